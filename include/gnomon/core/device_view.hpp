@@ -1,0 +1,89 @@
+// The adapter between host objects, which may own anything, and the plain data that kernels get.
+#pragma once
+
+#include <gnomon/core/tuple.hpp>
+
+namespace gnomon {
+
+/// What a kernel gets for a `Kokkos::View`: its pointer, extents and strides, and no ownership.
+template <class T, int Rank>
+struct ViewAccessor {
+  T* data;
+  Index extents[std::size_t{Rank > 0 ? Rank : 1}];
+  Index strides[std::size_t{Rank > 0 ? Rank : 1}];
+
+  GNOMON_INLINE Index extent(int axis) const { return extents[axis]; }
+
+  template <class... Indices>
+  GNOMON_INLINE T& operator()(Indices... indices) const {
+    static_assert(sizeof...(Indices) == Rank, "Give one index for each dimension of the View.");
+    Index offset = 0;
+    [[maybe_unused]] int axis = 0;
+    ((offset += static_cast<Index>(indices) * strides[axis++]), ...);
+    return data[offset];
+  }
+};
+
+namespace detail {
+
+template <class T, class = void>
+constexpr bool has_device_view = false;
+template <class T>
+inline constexpr bool
+    has_device_view<T, std::void_t<decltype(std::declval<const T&>().device_view())>> = true;
+
+template <class T>
+constexpr bool is_tuple = false;
+template <class... Ts>
+inline constexpr bool is_tuple<Tuple<Ts...>> = true;
+
+/// Whether a copy of the bytes is a copy of the object.
+template <class T>
+constexpr bool is_plain_data =
+#ifdef __NVCC__
+    true;  // nvcc wraps extended lambdas in a type that is not; a host build checks them.
+#else
+    std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+#endif
+
+}  // namespace detail
+
+/// The form of `object` that a kernel receives: pointers, strides and numbers. It is
+/// `object.device_view()` where the type has that member, and plain data is its own. The result
+/// owns nothing, so `object` must outlive the kernel's launch.
+template <class T>
+auto device_view(const T& object) {
+  if constexpr (detail::has_device_view<T>) {
+    static_assert(detail::is_plain_data<decltype(object.device_view())>,
+                  "This type's device_view() returns something that owns memory. Return only "
+                  "numbers, and the gnomon::device_view of its fields and Views.");
+    return object.device_view();
+  } else if constexpr (Kokkos::is_view<T>::value) {
+    static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, typename T::memory_space>::accessible,
+                  "Kernels cannot read this View's memory. Allocate it in gnomon::MemorySpace.");
+    constexpr int rank = int(T::rank);
+    ViewAccessor<typename T::value_type, rank> accessor{object.data(), {}, {}};
+    for (int axis = 0; axis < rank; ++axis) {
+      accessor.extents[axis] = static_cast<Index>(object.extent(static_cast<unsigned>(axis)));
+      accessor.strides[axis] = static_cast<Index>(object.stride(axis));
+    }
+    return accessor;
+  } else if constexpr (detail::is_tuple<T>) {
+    return detail::unpack(
+        [](const auto&... items) { return tuple_of(gnomon::device_view(items)...); }, object);
+  } else {
+    static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
+                  "A GPU cannot call a function through a host pointer. Use a functor or a "
+                  "KOKKOS_LAMBDA.");
+    static_assert(detail::is_plain_data<T>,
+                  "This object owns host memory (a vector, string, shared_ptr, Field or View), so "
+                  "it cannot enter a kernel. Pass fields and Views as arguments, capture their "
+                  "gnomon::device_view, or give the type a device_view() member.");
+    return object;
+  }
+}
+
+template <class T>
+using DeviceView = decltype(gnomon::device_view(std::declval<const T&>()));
+
+}  // namespace gnomon

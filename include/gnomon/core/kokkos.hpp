@@ -1,0 +1,41 @@
+// The one header that includes Kokkos, and the only one that knows how its versions differ.
+#pragma once
+
+#include <Kokkos_Core.hpp>
+#include <cstdint>
+
+/// Marks a function that runs in kernels, on any backend. It is always inlined.
+#define GNOMON_INLINE KOKKOS_FORCEINLINE_FUNCTION
+
+#if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
+#define GNOMON_DETAIL_GPU_COMPILER 1
+#define GNOMON_DETAIL_INLINED
+#define GNOMON_DETAIL_UNROLL
+#else
+#define GNOMON_DETAIL_GPU_COMPILER 0
+// A kernel's inner lambdas must vanish, or packs would travel through memory.
+#define GNOMON_DETAIL_INLINED __attribute__((always_inline))
+#define GNOMON_DETAIL_UNROLL _Pragma("GCC unroll 8")
+#endif
+
+namespace gnomon {
+
+/// Counts and offsets of elements and nodes.
+using Index = std::int64_t;
+
+using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+using MemorySpace = ExecutionSpace::memory_space;
+
+namespace detail {
+
+constexpr bool device_is_host =
+    Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible;
+
+#if KOKKOS_VERSION >= 30700
+namespace kokkos_math = ::Kokkos;
+#else
+namespace kokkos_math = ::Kokkos::Experimental;
+#endif
+
+}  // namespace detail
+}  // namespace gnomon

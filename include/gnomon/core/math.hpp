@@ -1,0 +1,133 @@
+// Math functions for kernels. Each takes a `float`, a `double` or a pack, and keeps its precision.
+#pragma once
+
+#include <gnomon/core/pack.hpp>
+
+/// The functions of one argument that Kokkos supplies on every backend.
+#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                                 \
+  X(cbrt) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan)       \
+  X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc)   \
+  X(tgamma) X(floor) X(ceil) X(trunc)
+
+namespace gnomon::math {
+
+constexpr double pi = 3.14159265358979323846;
+
+/// `yes` where the condition holds, else `no`. Both are evaluated.
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S select(typename detail::LaneTraits<S>::Truth condition, S yes, S no) {
+  if constexpr (detail::is_pack<S>) {
+    return S::of(condition.lanes ? yes.lanes : no.lanes);
+  } else {
+    return condition ? yes : no;
+  }
+}
+
+#define GNOMON_DETAIL_UNARY(name, kokkos_name)                                     \
+  template <class S, detail::Requires<detail::is_scalar<S>> = 0>                   \
+  GNOMON_INLINE auto name(S x) {                                                   \
+    if constexpr (detail::is_pack<S>) {                                            \
+      for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) {            \
+        x.set(lane, detail::kokkos_math::kokkos_name(x[lane]));                    \
+      }                                                                            \
+      return x;                                                                    \
+    } else {                                                                       \
+      return detail::kokkos_math::kokkos_name(x);                                  \
+    }                                                                              \
+  }
+#define GNOMON_DETAIL_SAME_NAME(name) GNOMON_DETAIL_UNARY(name, name)
+GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(GNOMON_DETAIL_SAME_NAME)
+GNOMON_DETAIL_SAME_NAME(sqrt)
+#undef GNOMON_DETAIL_SAME_NAME
+#undef GNOMON_DETAIL_UNARY
+
+#if GNOMON_DETAIL_AVX
+// Setting errno would keep the compiler from vectorising the general form.
+GNOMON_INLINE Pack<double, 4> sqrt(Pack<double, 4> x) {
+  return Pack<double, 4>::of(_mm256_sqrt_pd(x.lanes));
+}
+GNOMON_INLINE Pack<float, 8> sqrt(Pack<float, 8> x) {
+  return Pack<float, 8>::of(_mm256_sqrt_ps(x.lanes));
+}
+#endif
+
+#define GNOMON_DETAIL_BINARY(name)                                                          \
+  template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0> \
+  GNOMON_INLINE auto name(A first, B second) {                                              \
+    using S = detail::CommonScalar<A, B>;                                                   \
+    S a = static_cast<S>(first);                                                            \
+    const S b = static_cast<S>(second);                                                     \
+    if constexpr (detail::is_pack<S>) {                                                     \
+      for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) {                     \
+        a.set(lane, detail::kokkos_math::name(a[lane], b[lane]));                           \
+      }                                                                                     \
+      return a;                                                                             \
+    } else {                                                                                \
+      return detail::kokkos_math::name(a, b);                                               \
+    }                                                                                       \
+  }
+GNOMON_DETAIL_BINARY(pow)
+GNOMON_DETAIL_BINARY(atan2)
+GNOMON_DETAIL_BINARY(hypot)
+GNOMON_DETAIL_BINARY(fmod)
+#undef GNOMON_DETAIL_BINARY
+
+/// `x` to a whole power, by multiplication.
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S whole_power(S x, Index power) {
+  S result(1);
+  for (Index rest = power; rest != 0; rest /= 2) {
+    if (rest % 2 != 0) result *= x;
+    if (rest / 2 != 0) x *= x;
+  }
+  return power < 0 ? S(1) / result : result;
+}
+
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S abs(S x) {
+  return select(x <= S(0), S(0) - x, x);
+}
+
+/// -1, 0 or 1. A NaN stays one.
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S sign(S x) {
+  return select(x > S(0), S(1), select(x < S(0), S(-1), x));
+}
+
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE typename detail::LaneTraits<S>::Truth isnan(S x) {
+  return x != x;  // NOLINT(misc-redundant-expression): true of NaN alone
+}
+
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE typename detail::LaneTraits<S>::Truth isfinite(S x) {
+  return x * S(0) == S(0);
+}
+
+/// The smaller of two, or NaN if either is.
+template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0>
+GNOMON_INLINE detail::CommonScalar<A, B> min(A first, B second) {
+  using S = detail::CommonScalar<A, B>;
+  const S a = static_cast<S>(first), b = static_cast<S>(second);
+  return select(a < b || math::isnan(a), a, b);
+}
+
+/// The larger of two, or NaN if either is.
+template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0>
+GNOMON_INLINE detail::CommonScalar<A, B> max(A first, B second) {
+  using S = detail::CommonScalar<A, B>;
+  const S a = static_cast<S>(first), b = static_cast<S>(second);
+  return select(a > b || math::isnan(a), a, b);
+}
+
+template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
+GNOMON_INLINE S radians(S degrees) {
+  return degrees * S(pi / 180);
+}
+
+template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
+GNOMON_INLINE S degrees(S radians) {
+  return radians * S(180 / pi);
+}
+
+}  // namespace gnomon::math

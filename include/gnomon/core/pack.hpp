@@ -1,0 +1,188 @@
+// Pack: several numbers in one vector register, used like a single number. CPU kernels only.
+#pragma once
+
+#include <gnomon/core/tuple.hpp>
+
+#if defined(__AVX__) && !GNOMON_DETAIL_GPU_COMPILER
+#define GNOMON_DETAIL_AVX 1
+#include <immintrin.h>
+#else
+#define GNOMON_DETAIL_AVX 0
+#endif
+
+/// The width of a pack in bytes. It follows the compiler's target unless it is defined.
+#ifndef GNOMON_PACK_BYTES
+#if defined(__AVX512F__)
+#define GNOMON_PACK_BYTES 64
+#elif defined(__AVX__)
+#define GNOMON_PACK_BYTES 32
+#else
+#define GNOMON_PACK_BYTES 16
+#endif
+#endif
+
+namespace gnomon {
+
+/// One truth value for each lane of a `Pack<T, W>`: the result of comparing packs.
+template <class T, int W>
+struct Mask {
+  using Bits = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
+  // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
+  typedef Bits Native __attribute__((vector_size(sizeof(T) * W)));
+  Native lanes;
+
+  GNOMON_INLINE bool operator[](int lane) const { return lanes[lane] != 0; }
+  GNOMON_INLINE void set(int lane, bool value) { lanes[lane] = value ? -1 : 0; }
+
+  friend GNOMON_INLINE Mask operator&&(Mask a, Mask b) { return {a.lanes & b.lanes}; }
+  friend GNOMON_INLINE Mask operator||(Mask a, Mask b) { return {a.lanes | b.lanes}; }
+  friend GNOMON_INLINE Mask operator!(Mask a) { return {~a.lanes}; }
+};
+
+/// `W` values of `T`. A plain number converts to a pack that holds it, as a `T`, in every lane.
+template <class T, int W>
+struct Pack {
+  // NOLINTBEGIN(modernize-use-using): an alias would drop the attributes
+  typedef T Native __attribute__((vector_size(sizeof(T) * W)));
+  typedef T Unaligned __attribute__((vector_size(sizeof(T) * W), aligned(sizeof(T))));
+  // NOLINTEND(modernize-use-using)
+  using Truth = Mask<T, W>;
+  Native lanes;
+
+  Pack() = default;
+  template <class Number, detail::Requires<std::is_arithmetic_v<Number>> = 0>
+  GNOMON_INLINE Pack(Number x) : lanes(static_cast<T>(x) - Native{}) {}
+
+  static GNOMON_INLINE Pack of(const Native& lanes) {
+    Pack pack;
+    pack.lanes = lanes;
+    return pack;
+  }
+
+  static GNOMON_INLINE Pack load(const T* source) {
+    return of(*reinterpret_cast<const Unaligned*>(source));
+  }
+
+  /// Reads `count` values. Later lanes repeat the last, so that they cannot raise a floating-point
+  /// exception, or hand a user's function a value, that a real node would not.
+  static GNOMON_INLINE Pack load(const T* source, int count) {
+    Pack pack(source[count - 1]);
+#if GNOMON_DETAIL_AVX
+    if constexpr (sizeof(Native) == 32) {
+      const auto real = lane_numbers(std::make_integer_sequence<int, W>{}) < count;
+      const auto bits = reinterpret_cast<__m256i>(real);
+      if constexpr (W == 4) {
+        return of(real ? _mm256_maskload_pd(source, bits) : pack.lanes);
+      } else {
+        return of(real ? _mm256_maskload_ps(source, bits) : pack.lanes);
+      }
+    }
+#endif
+    for (int lane = 0; lane < count - 1; ++lane) pack.set(lane, source[lane]);
+    return pack;
+  }
+
+  GNOMON_INLINE void store(T* target) const { *reinterpret_cast<Unaligned*>(target) = lanes; }
+
+  GNOMON_INLINE void store(T* target, int count) const {
+    detail::static_for<W>([&](auto lane) GNOMON_DETAIL_INLINED {
+      if (lane.value < count) target[lane.value] = lanes[lane.value];
+    });
+  }
+
+  GNOMON_INLINE T operator[](int lane) const { return lanes[lane]; }
+  GNOMON_INLINE void set(int lane, T value) { lanes[lane] = value; }
+
+  /// Fills each group of four lanes with its own `K`th.
+  template <int K>
+  GNOMON_INLINE Pack spread_in_fours() const {
+    return spread<K>(std::make_integer_sequence<int, W>{});
+  }
+
+  /// Four values, repeated to fill the pack.
+  static GNOMON_INLINE Pack load_four_repeated(const T* source) {
+#if GNOMON_DETAIL_AVX
+    // GCC would load, then shuffle across lanes.
+    if constexpr (W == 8 && sizeof(T) == 4) {
+      return of(_mm256_broadcast_ps(reinterpret_cast<const __m128*>(source)));
+    }
+#endif
+    return repeat_four(source, std::make_integer_sequence<int, W>{});
+  }
+
+  friend GNOMON_INLINE Pack operator-(Pack a) { return of(-a.lanes); }
+  friend GNOMON_INLINE Pack operator+(Pack a, Pack b) { return of(a.lanes + b.lanes); }
+  friend GNOMON_INLINE Pack operator-(Pack a, Pack b) { return of(a.lanes - b.lanes); }
+  friend GNOMON_INLINE Pack operator*(Pack a, Pack b) { return of(a.lanes * b.lanes); }
+  friend GNOMON_INLINE Pack operator/(Pack a, Pack b) { return of(a.lanes / b.lanes); }
+  GNOMON_INLINE Pack& operator+=(Pack b) { return *this = *this + b; }
+  GNOMON_INLINE Pack& operator-=(Pack b) { return *this = *this - b; }
+  GNOMON_INLINE Pack& operator*=(Pack b) { return *this = *this * b; }
+  GNOMON_INLINE Pack& operator/=(Pack b) { return *this = *this / b; }
+
+  friend GNOMON_INLINE Truth operator<(Pack a, Pack b) { return {a.lanes < b.lanes}; }
+  friend GNOMON_INLINE Truth operator<=(Pack a, Pack b) { return {a.lanes <= b.lanes}; }
+  friend GNOMON_INLINE Truth operator>(Pack a, Pack b) { return {a.lanes > b.lanes}; }
+  friend GNOMON_INLINE Truth operator>=(Pack a, Pack b) { return {a.lanes >= b.lanes}; }
+  friend GNOMON_INLINE Truth operator==(Pack a, Pack b) { return {a.lanes == b.lanes}; }
+  friend GNOMON_INLINE Truth operator!=(Pack a, Pack b) { return {a.lanes != b.lanes}; }
+
+ private:
+  template <int... L>
+  static GNOMON_INLINE auto lane_numbers(std::integer_sequence<int, L...>) {
+    return typename Truth::Native{L...};
+  }
+  template <int K, int... L>
+  GNOMON_INLINE Pack spread(std::integer_sequence<int, L...>) const {
+    return of(Native{lanes[L / 4 * 4 + K]...});
+  }
+  template <int... L>
+  static GNOMON_INLINE Pack repeat_four(const T* source, std::integer_sequence<int, L...>) {
+    const Pack<T, 4> four = Pack<T, 4>::load(source);
+    return of(Native{four.lanes[L % 4]...});
+  }
+};
+
+namespace detail {
+
+/// What a type is when seen as lanes of numbers. A plain number is one lane.
+template <class S>
+struct LaneTraits {
+  using Real = S;
+  using Truth = bool;
+  static constexpr int count = 1;
+};
+template <class T, int W>
+struct LaneTraits<Pack<T, W>> {
+  using Real = T;
+  using Truth = Mask<T, W>;
+  static constexpr int count = W;
+};
+
+template <class T, int W>
+using Lanes = std::conditional_t<W == 1, T, Pack<T, W>>;
+
+template <class S>
+constexpr bool is_pack = LaneTraits<S>::count > 1;
+
+template <class S>
+constexpr bool is_scalar = std::is_arithmetic_v<S> || is_pack<S>;
+
+template <class S>
+constexpr bool is_mask = false;
+template <class T, int W>
+inline constexpr bool is_mask<Mask<T, W>> = true;
+
+template <class S>
+constexpr bool is_truth = std::is_same_v<S, bool> || is_mask<S>;
+
+/// The type in which two scalars combine: a pack, else the narrower real. Literals never widen.
+template <class A, class B>
+using CommonScalar =
+    std::conditional_t<is_pack<A> || (!is_pack<B> && (std::is_integral_v<B> ||
+                                                      (std::is_floating_point_v<A> &&
+                                                       sizeof(A) <= sizeof(B)))),
+                       A, B>;
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,88 @@
+// A tuple and compile-time loops that work in kernels, where std::tuple does not.
+#pragma once
+
+#include <cstddef>
+#include <gnomon/core/kokkos.hpp>
+#include <type_traits>
+#include <utility>
+
+namespace gnomon {
+namespace detail {
+
+template <std::size_t I, class T>
+struct TupleSlot {
+  T item;
+};
+
+template <class Indices, class... Ts>
+struct TupleSlots;
+template <std::size_t... I, class... Ts>
+struct TupleSlots<std::index_sequence<I...>, Ts...> : TupleSlot<I, Ts>... {};
+
+}  // namespace detail
+
+/// An aggregate of values of any types. Build one with `tuple_of` and read it with `get<I>`.
+template <class... Ts>
+struct Tuple : detail::TupleSlots<std::index_sequence_for<Ts...>, Ts...> {};
+
+template <class... Ts>
+GNOMON_INLINE constexpr Tuple<Ts...> tuple_of(const Ts&... items) {
+  return {{{items}...}};
+}
+
+template <std::size_t I, class T>
+GNOMON_INLINE constexpr T& get(detail::TupleSlot<I, T>& slot) {
+  return slot.item;
+}
+
+template <std::size_t I, class T>
+GNOMON_INLINE constexpr const T& get(const detail::TupleSlot<I, T>& slot) {
+  return slot.item;
+}
+
+namespace detail {
+
+template <class T>
+using Plain = std::remove_cv_t<std::remove_reference_t<T>>;
+
+template <bool Condition>
+using Requires = std::enable_if_t<Condition, int>;
+
+template <class...>
+constexpr bool never = false;
+
+/// A compile-time integer as a value. `std::integral_constant` converts only on the host.
+template <int N>
+struct Int {
+  static constexpr int value = N;
+};
+
+template <class F, int... I>
+GNOMON_INLINE void static_for([[maybe_unused]] const F& f, std::integer_sequence<int, I...>) {
+  (f(Int<I>{}), ...);
+}
+
+/// Calls `f(Int<0>{})` to `f(Int<N - 1>{})`.
+template <int N, class F>
+GNOMON_INLINE void static_for(const F& f) {
+  static_for(f, std::make_integer_sequence<int, N>{});
+}
+
+/// The sum of the first `Count` of `Sizes`.
+template <int Count, int... Sizes>
+struct PrefixSum {
+  static constexpr int value = 0;
+};
+template <int Count, int First, int... Rest>
+struct PrefixSum<Count, First, Rest...> {
+  static constexpr int value = Count > 0 ? First + PrefixSum<Count - 1, Rest...>::value : 0;
+};
+
+/// `f(items...)`, on the host.
+template <class F, std::size_t... I, class... Ts>
+decltype(auto) unpack(const F& f, const TupleSlots<std::index_sequence<I...>, Ts...>& items) {
+  return f(get<I>(items)...);
+}
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,134 @@
+// The evaluators of fields, constants and functions of a point. element.hpp says what one is.
+#pragma once
+
+#include <gnomon/field/detail/element.hpp>
+
+namespace gnomon::detail {
+
+struct Unstaged {
+  static constexpr Needs needs = {};
+
+  template <class Element>
+  GNOMON_INLINE void stage(const Element&, int) const {}
+};
+
+/// Values in memory. With a stride of 0, every element has the same.
+template <class V>
+struct Stored : Unstaged {
+  ScalarOf<V>* data;
+  int element_stride;
+
+  template <class Element>
+  GNOMON_INLINE auto at(const Element& element, Cursor at, int) const {
+    return load_value<V>(element.shape, data + element.index * element_stride, at);
+  }
+
+  template <class Element, class Packed>
+  GNOMON_INLINE void store(const Element& element, Cursor at, const Packed& value) const {
+    ScalarOf<V>* const first = data + element.index * element_stride;
+    static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+      element.shape.store(first + k.value * element.shape.nodes(), at, scalar_at(value, k));
+    });
+  }
+};
+
+/// One value for all nodes: a field's kind of value is spread over the pack, and anything else,
+/// such as an integer or a struct of parameters, is handed on as it is.
+template <class V>
+struct Uniform : Unstaged {
+  V value;
+
+  template <class Element>
+  GNOMON_INLINE decltype(auto) at(const Element&, Cursor, int) const {
+    if constexpr (is_value<V> && !std::is_integral_v<V>) {
+      return with_scalar<typename Element::Scalar>(value);
+    } else {
+      return (value);
+    }
+  }
+};
+
+/// What a function's result becomes on the scalar `S`.
+template <class Result, class S>
+using ResultOn = std::conditional_t<is_truth<Result>, typename LaneTraits<S>::Truth, Rebind<Result, S>>;
+
+template <class X>
+GNOMON_INLINE decltype(auto) lane_of(const X& x, [[maybe_unused]] int lane) {
+  if constexpr (is_mask<X>) {
+    return x[lane];
+  } else if constexpr (is_value<X> && !std::is_integral_v<X>) {
+    using Real = typename LaneTraits<ScalarOf<X>>::Real;
+    return generate<Rebind<X, Real>>([&](auto k)
+                                         GNOMON_DETAIL_INLINED { return scalar_at(x, k)[lane]; });
+  } else {
+    return x;
+  }
+}
+
+/// `f(xs...)` for a function that knows nothing of packs.
+template <class S, class F, class... Xs>
+GNOMON_INLINE auto lane_by_lane(const F& f, const Xs&... xs) {
+  using Result = Plain<decltype(f(lane_of(xs, 0)...))>;
+  ResultOn<Result, S> packed{};
+  for (int lane = 0; lane < LaneTraits<S>::count; ++lane) {
+    const Result result = f(lane_of(xs, lane)...);
+    if constexpr (is_truth<Result>) {
+      packed.set(lane, result);
+    } else {
+      static_for<component_count<Result>>([&](auto k) GNOMON_DETAIL_INLINED {
+        scalar_at(packed, k).set(lane,
+                                 static_cast<typename LaneTraits<S>::Real>(scalar_at(result, k)));
+      });
+    }
+  }
+  return packed;
+}
+
+template <class F, class = void>
+constexpr bool accepts_packs = false;
+template <class F>
+inline constexpr bool accepts_packs<F, std::enable_if_t<F::accepts_packs>> = true;
+
+template <class F, class Indices, class... Args>
+struct Applied;
+
+/// A function of its arguments' values at the same node.
+template <class F, std::size_t... I, class... Args>
+struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
+  static constexpr Needs needs = (Args::needs + ...);
+  F function;
+
+  template <class Element>
+  GNOMON_INLINE void stage([[maybe_unused]] const Element& element,
+                           [[maybe_unused]] int slot) const {
+    if constexpr (slots > 0) (argument<I, Args>().stage(element, slot + first_slot<I>), ...);
+  }
+
+  template <class Element>
+  GNOMON_INLINE auto at(const Element& element, Cursor at, int slot) const {
+    using S = typename Element::Scalar;
+    if constexpr (is_pack<S> && !accepts_packs<F>) {
+      return lane_by_lane<S>(function, argument<I, Args>().at(element, at, slot + first_slot<I>)...);
+    } else {
+      const auto result = function(argument<I, Args>().at(element, at, slot + first_slot<I>)...);
+      using Result = Plain<decltype(result)>;
+      if constexpr (std::is_same_v<Result, ResultOn<Result, S>>) {
+        return result;
+      } else {
+        return with_scalar<S>(result);
+      }
+    }
+  }
+
+ private:
+  static constexpr int slots = needs.slots;
+  template <std::size_t K>
+  static constexpr int first_slot = (0 + ... + (I < K ? Args::needs.slots : 0));
+
+  template <std::size_t K, class Arg>
+  GNOMON_INLINE const Arg& argument() const {
+    return static_cast<const TupleSlot<K, Arg>&>(*this).item;
+  }
+};
+
+}  // namespace gnomon::detail

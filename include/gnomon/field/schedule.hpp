@@ -1,0 +1,44 @@
+// The two ways in which kernels divide their work, and the switch between them on a CPU.
+#pragma once
+
+#include <gnomon/core/kokkos.hpp>
+
+namespace gnomon {
+
+enum class Schedule {
+  cpu,  ///< a thread takes whole elements, in packs
+  gpu,  ///< a thread takes one node, and a team shares scratch between barriers
+};
+
+/// The schedule that kernels run on. A GPU has only its own. A CPU uses its own unless a
+/// ScheduleScope says otherwise.
+Schedule schedule();
+
+namespace detail {
+
+void set_schedule(Schedule schedule);
+
+// Each schedule is a second instance of every kernel, so the GPU's is compiled only on request.
+#if defined(GNOMON_BOTH_SCHEDULES)
+constexpr bool has_gpu_schedule = true;
+#else
+constexpr bool has_gpu_schedule = !device_is_host;
+#endif
+
+}  // namespace detail
+
+#if defined(GNOMON_BOTH_SCHEDULES)
+/// Selects a schedule for as long as it lives. Define GNOMON_BOTH_SCHEDULES for the whole program.
+class ScheduleScope {
+ public:
+  explicit ScheduleScope(Schedule chosen) : m_before(schedule()) { detail::set_schedule(chosen); }
+  ScheduleScope(const ScheduleScope&) = delete;
+  ScheduleScope& operator=(const ScheduleScope&) = delete;
+  ~ScheduleScope() { detail::set_schedule(m_before); }
+
+ private:
+  Schedule m_before;
+};
+#endif
+
+}  // namespace gnomon

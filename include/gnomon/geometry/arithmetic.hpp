@@ -1,0 +1,120 @@
+// Sums and multiples of values made of members, taken scalar by scalar.
+#pragma once
+
+#include <gnomon/core/math.hpp>
+#include <gnomon/geometry/value.hpp>
+
+namespace gnomon {
+namespace detail {
+
+template <class V>
+constexpr bool is_zero = std::is_same_v<V, Zero>;
+
+template <class V>
+constexpr bool has_members = is_composite<V> && !is_zero<V>;
+
+template <class V>
+GNOMON_INLINE V operator+(const V& a, Zero) {
+  return a;
+}
+template <class V, Requires<!is_zero<V>> = 0>
+GNOMON_INLINE V operator+(Zero, const V& b) {
+  return b;
+}
+GNOMON_INLINE Zero operator-(Zero) { return {}; }
+template <class V>
+GNOMON_INLINE V operator-(const V& a, Zero) {
+  return a;
+}
+template <class V>
+GNOMON_INLINE Zero operator*(const V&, Zero) {
+  return {};
+}
+template <class V, Requires<!is_zero<V>> = 0>
+GNOMON_INLINE Zero operator*(Zero, const V&) {
+  return {};
+}
+
+/// The scalar of a value times `S`. A plain number takes the value's precision.
+template <class V, class S>
+using ProductScalar = std::conditional_t<is_pack<S>, S, ScalarOf<V>>;
+
+}  // namespace detail
+
+template <class V, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V operator+(const V& a, const V& b) {
+  return detail::generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
+    return detail::scalar_at(a, k) + detail::scalar_at(b, k);
+  });
+}
+
+template <class V, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V operator-(const V& a, const V& b) {
+  return detail::generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
+    return detail::scalar_at(a, k) - detail::scalar_at(b, k);
+  });
+}
+
+template <class V, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V operator-(const V& a) {
+  return detail::generate<V>([&](auto k)
+                                 GNOMON_DETAIL_INLINED { return -detail::scalar_at(a, k); });
+}
+
+template <class V, class S, detail::Requires<detail::has_members<V> && detail::is_scalar<S>> = 0>
+GNOMON_INLINE auto operator*(const V& a, const S& factor) {
+  using Scalar = detail::ProductScalar<V, S>;
+  return detail::generate<detail::Rebind<V, Scalar>>([&](auto k) GNOMON_DETAIL_INLINED {
+    return detail::scalar_at(a, k) * static_cast<Scalar>(factor);
+  });
+}
+
+template <class S, class V, detail::Requires<detail::is_scalar<S> && detail::has_members<V>> = 0>
+GNOMON_INLINE auto operator*(const S& factor, const V& a) {
+  return a * factor;
+}
+
+template <class V, class S, detail::Requires<detail::has_members<V> && detail::is_scalar<S>> = 0>
+GNOMON_INLINE auto operator/(const V& a, const S& divisor) {
+  using Scalar = detail::ProductScalar<V, S>;
+  return detail::generate<detail::Rebind<V, Scalar>>([&](auto k) GNOMON_DETAIL_INLINED {
+    return detail::scalar_at(a, k) / static_cast<Scalar>(divisor);
+  });
+}
+
+namespace math {
+
+/// `select` for values made of members.
+template <class Truth, class V, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V select(const Truth& condition, const V& yes, const V& no) {
+  return detail::generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
+    return select(condition, detail::scalar_at(yes, k), detail::scalar_at(no, k));
+  });
+}
+
+/// Whether every scalar of a value is finite.
+template <class V, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE auto isfinite(const V& value) {
+  auto finite = math::isfinite(detail::scalar_at<0>(value));
+  detail::static_for<detail::component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+    finite = finite && math::isfinite(detail::scalar_at(value, k));
+  });
+  return finite;
+}
+
+}  // namespace math
+
+namespace detail {
+
+// Without these, the operators on Zero would hide those above from code in this namespace.
+using gnomon::operator+;  // NOLINT(misc-unused-using-decls)
+using gnomon::operator-;
+using gnomon::operator*;
+
+template <class V, Requires<!is_zero<V>> = 0>
+GNOMON_INLINE V operator-(Zero, const V& b) {
+  return -b;
+}
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,134 @@
+// Tensors of rank two, and the products that turn scalars, vectors and tensors into one another.
+#pragma once
+
+#include <gnomon/geometry/vector.hpp>
+
+namespace gnomon {
+
+/// `tensor[i][j]`, with `i` over the stored axes of `First` and `j` over those of `Second`.
+template <class T, class First, class Second = First>
+struct Tensor {
+  using basis_type = First;
+  Vector<T, Second> rows[First::size];
+
+  GNOMON_INLINE constexpr Vector<T, Second>& operator[](int i) { return rows[i]; }
+  GNOMON_INLINE constexpr const Vector<T, Second>& operator[](int i) const { return rows[i]; }
+};
+
+namespace detail {
+
+template <class T, class First, class Second>
+struct Members<Tensor<T, First, Second>> : IndexedMembers<First::size> {
+  template <class S>
+  using With = Tensor<S, First, Second>;
+  static std::string name(int k) { return axis_name(First::frame, First::axes, k); }
+};
+
+template <class V>
+constexpr bool is_tensor = false;
+template <class T, class First, class Second>
+inline constexpr bool is_tensor<Tensor<T, First, Second>> = true;
+
+template <class V>
+constexpr bool is_array = false;
+template <class V, int N>
+inline constexpr bool is_array<Array<V, N>> = true;
+
+/// `f` of each member, as a value of the type `Result`.
+template <class Result, class F, class V>
+GNOMON_INLINE Result map_members(const F& f, const V& value) {
+  Result result{};
+  static_for<Members<V>::count>([&](auto i) GNOMON_DETAIL_INLINED {
+    member_of<decltype(i)::value>(result) = f(member_of<decltype(i)::value>(value));
+  });
+  return result;
+}
+
+template <class F, class V, int N>
+GNOMON_INLINE auto map_items(const F& f, const Array<V, N>& array) {
+  return map_members<Array<decltype(f(array[0])), N>>(f, array);
+}
+
+template <class F, class T, class First, class Second>
+GNOMON_INLINE auto map_rows(const F& f, const Tensor<T, First, Second>& tensor) {
+  return map_members<Tensor<T, First, typename decltype(f(tensor[0]))::basis_type>>(f, tensor);
+}
+
+}  // namespace detail
+
+/// The tensor with the entries `a[i] * b[j]`.
+template <class T, class A, class B>
+GNOMON_INLINE Tensor<T, A, B> outer(const Vector<T, A>& a, const Vector<T, B>& b) {
+  return detail::map_members<Tensor<T, A, B>>([&](const T& x)
+                                                  GNOMON_DETAIL_INLINED { return x * b; }, a);
+}
+
+template <class T, class First, class Second>
+GNOMON_INLINE Tensor<T, Second, First> transpose(const Tensor<T, First, Second>& tensor) {
+  return detail::generate<Tensor<T, Second, First>>([&](auto k) GNOMON_DETAIL_INLINED {
+    return tensor[k.value % First::size][k.value / First::size];
+  });
+}
+
+/// Contracts the tensor's first index.
+template <class T, class B, class First, class Second>
+GNOMON_INLINE Vector<T, Second> dot(const Vector<T, B>& vector,
+                                    const Tensor<T, First, Second>& tensor) {
+  if constexpr (detail::is_zero<decltype(detail::contract(vector, tensor))>) {
+    return {};
+  } else {
+    return detail::contract(vector, tensor);
+  }
+}
+
+/// Contracts the tensor's second index.
+template <class T, class B, class First, class Second>
+GNOMON_INLINE Vector<T, First> dot(const Tensor<T, First, Second>& tensor,
+                                   const Vector<T, B>& vector) {
+  return dot(vector, transpose(tensor));
+}
+
+template <class T, class B>
+GNOMON_INLINE T trace(const Tensor<T, B, B>& tensor) {
+  static_assert(detail::is_orthonormal<B>, "trace needs a tensor in the local or Cartesian frame.");
+  T sum = tensor[0][0];
+  for (int k = 1; k < B::size; ++k) sum += tensor[k][k];
+  return sum;
+}
+
+namespace detail {
+
+/// Adds an index in front: a scalar becomes a vector, and a vector a tensor.
+template <class T, class B, class V>
+GNOMON_INLINE auto raise_rank(const Vector<T, B>& direction, const V& value) {
+  if constexpr (is_array<V>) {
+    return map_items(
+        [&](const auto& item) GNOMON_DETAIL_INLINED { return raise_rank(direction, item); }, value);
+  } else if constexpr (is_vector<V>) {
+    return outer(direction, value);
+  } else {
+    return direction * value;
+  }
+}
+
+/// Contracts the first index: a vector becomes a scalar, and a tensor a vector.
+template <class T, class B, class V>
+GNOMON_INLINE auto lower_rank(const Vector<T, B>& direction, const V& value) {
+  if constexpr (is_array<V>) {
+    return map_items(
+        [&](const auto& item) GNOMON_DETAIL_INLINED { return lower_rank(direction, item); }, value);
+  } else {
+    return dot(direction, value);
+  }
+}
+
+/// The type inside any number of Arrays.
+template <class V>
+struct Innermost {
+  using type = V;
+};
+template <class V, int N>
+struct Innermost<Array<V, N>> : Innermost<V> {};
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,223 @@
+// What a field can hold at a node: a scalar, or anything made of members that are values.
+// A value is stored as its scalars, one after another, and kernels rebuild it on packs.
+#pragma once
+
+#include <gnomon/core/device_view.hpp>
+#include <gnomon/core/pack.hpp>
+#include <string>
+#include <vector>
+
+/// Makes a struct a field value. The struct is a template on its scalar, and lists every member:
+///
+///     template <class T> struct Flow { T h; UVVector<T> u; GNOMON_MEMBERS(h, u) };
+#define GNOMON_MEMBERS(...)                                                                 \
+  GNOMON_INLINE auto gnomon_members() { return ::gnomon::detail::refer_to(__VA_ARGS__); }   \
+  GNOMON_INLINE auto gnomon_members() const {                                               \
+    return ::gnomon::detail::refer_to(__VA_ARGS__);                                         \
+  }                                                                                         \
+  static const char* gnomon_member_names() { return #__VA_ARGS__; }
+
+namespace gnomon {
+
+/// `N` values of one type, such as a set of tracers.
+template <class V, int N>
+struct Array {
+  V items[std::size_t{N}];
+
+  GNOMON_INLINE constexpr V& operator[](int k) { return items[k]; }
+  GNOMON_INLINE constexpr const V& operator[](int k) const { return items[k]; }
+};
+
+namespace detail {
+
+template <class... Ts>
+GNOMON_INLINE Tuple<Ts&...> refer_to(Ts&... members) {
+  return {{{members}...}};
+}
+
+/// The `k`th name in a list such as "h, u".
+std::string listed_name(const char* list, int k);
+
+/// A component that is known at compile time to vanish. Arithmetic on it costs nothing, so one
+/// formula serves a line and a surface, and vectors with any set of axes.
+struct Zero {};
+
+/// Describes a value made of members: `count`, `member<I>(value)`, `name(i)`, and `With<S>`, the
+/// same value on the scalar `S`.
+template <class V, class = void>
+struct Members {
+  static constexpr int count = -1;
+  template <class S>
+  using With = S;
+};
+
+template <class V>
+constexpr bool is_composite = Members<V>::count >= 0;
+
+template <class V>
+constexpr bool is_value = is_scalar<V> || is_composite<V>;
+
+/// `V` with every scalar replaced by an `S`.
+template <class V, class S>
+using Rebind = typename Members<V>::template With<S>;
+
+template <int I, class V>
+using MemberType = Plain<decltype(Members<V>::template member<I>(std::declval<V&>()))>;
+
+/// For values whose members are `value[0]` to `value[N - 1]`.
+template <int N>
+struct IndexedMembers {
+  static constexpr int count = N;
+  template <int I, class V>
+  static GNOMON_INLINE auto& member(V& value) {
+    return value[I];
+  }
+  static std::string name(int i) { return std::to_string(i); }
+};
+
+template <>
+struct Members<Zero> : IndexedMembers<0> {
+  template <class S>
+  using With = Zero;
+};
+
+template <class V, int N>
+struct Members<Array<V, N>> : IndexedMembers<N> {
+  template <class S>
+  using With = Array<Rebind<V, S>, N>;
+};
+
+template <class... Vs>
+struct Members<Tuple<Vs...>, std::enable_if_t<(is_value<Vs> && ...)>>
+    : IndexedMembers<sizeof...(Vs)> {
+  template <class S>
+  using With = Tuple<Rebind<Vs, S>...>;
+  template <int I, class V>
+  static GNOMON_INLINE auto& member(V& value) {
+    return get<I>(value);
+  }
+};
+
+template <class... Ts>
+Int<sizeof...(Ts)> tuple_size(const Tuple<Ts...>&);
+
+template <template <class...> class Struct, class T, class... Tags>
+struct Members<Struct<T, Tags...>, std::void_t<decltype(Struct<T, Tags...>::gnomon_member_names())>> {
+  static constexpr int count =
+      decltype(tuple_size(std::declval<Struct<T, Tags...>&>().gnomon_members()))::value;
+  template <class S>
+  using With = Struct<S, Tags...>;
+  template <int I, class V>
+  static GNOMON_INLINE auto& member(V& value) {
+    return get<I>(value.gnomon_members());
+  }
+  static std::string name(int i) {
+    return listed_name(Struct<T, Tags...>::gnomon_member_names(), i);
+  }
+};
+
+template <class V>
+using MemberIndices = std::make_integer_sequence<int, is_composite<V> ? Members<V>::count : 0>;
+
+/// Where a value's members start among its scalars.
+template <class V, class = MemberIndices<V>>
+struct Components;
+
+template <class V>
+constexpr int component_count = Components<V>::count;
+
+template <class V, int... I>
+struct Components<V, std::integer_sequence<int, I...>> {
+  static constexpr int count =
+      is_composite<V> ? (0 + ... + Components<MemberType<I, V>>::count) : 1;
+  template <int Member>
+  static constexpr int first = (0 + ... + (I < Member ? Components<MemberType<I, V>>::count : 0));
+};
+
+template <int I, class V>
+GNOMON_INLINE auto& member_of(V& value) {
+  return Members<Plain<V>>::template member<I>(value);
+}
+
+template <class V, int K, int... I>
+Int<(0 + ... + int(Components<V>::template first<I + 1> <= K))> member_holding(
+    std::integer_sequence<int, I...>);
+
+/// The `K`th scalar of a value.
+template <int K, class V>
+GNOMON_INLINE auto& scalar_at(V& value) {
+  using P = Plain<V>;
+  if constexpr (is_composite<P>) {
+    constexpr int member = decltype(member_holding<P, K>(MemberIndices<P>{}))::value;
+    return scalar_at<K - Components<P>::template first<member>>(member_of<member>(value));
+  } else {
+    return value;
+  }
+}
+
+template <class V>
+using ScalarOf = Plain<decltype(scalar_at<0>(std::declval<V&>()))>;
+
+/// The value whose `K`th scalar is `scalar(Int<K>{})`.
+template <class V, class F>
+GNOMON_INLINE V generate(const F& scalar) {
+  V value{};
+  static_for<component_count<V>>(
+      [&](auto k) GNOMON_DETAIL_INLINED { scalar_at<decltype(k)::value>(value) = scalar(k); });
+  return value;
+}
+
+/// The `K`th scalar, for the index that `generate` and `static_for` pass.
+template <class V, int K>
+GNOMON_INLINE auto& scalar_at(V& value, Int<K>) {
+  return scalar_at<K>(value);
+}
+
+/// The same value on the scalar `S`: rounded, widened, or spread over a pack.
+template <class S, class V>
+GNOMON_INLINE Rebind<V, S> with_scalar(const V& value) {
+  return generate<Rebind<V, S>>(
+      [&](auto k) GNOMON_DETAIL_INLINED { return static_cast<S>(scalar_at(value, k)); });
+}
+
+/// The path to each scalar of `V`, such as "u.east". A scalar's own is empty.
+template <class V>
+std::vector<std::string> component_names();
+
+template <class V, int... I>
+std::vector<std::string> component_names(std::integer_sequence<int, I...>) {
+  std::vector<std::string> names;
+  const auto append = [&](const std::string& member, const std::vector<std::string>& inner) {
+    for (const std::string& name : inner) names.push_back(member + (name.empty() ? "" : ".") + name);
+  };
+  (append(Members<V>::name(I), component_names<MemberType<I, V>>()), ...);
+  return names;
+}
+
+template <class V>
+std::vector<std::string> component_names() {
+  if constexpr (is_composite<V>) {
+    return component_names<V>(MemberIndices<V>{});
+  } else {
+    return {""};
+  }
+}
+
+/// Refuses, in plain words, a type that a field of precision `T` cannot hold.
+template <class V, class T>
+constexpr bool check_value() {
+  static_assert(is_value<V>,
+                "A field holds a scalar, Vector, Tensor or Array, or a struct that is a template "
+                "on its scalar and lists its members with GNOMON_MEMBERS.");
+  static_assert(std::is_same_v<V, Rebind<V, T>>,
+                "A field's values must have the precision of its space.");
+  if constexpr (is_value<V>) {
+    static_assert(sizeof(V) == component_count<V> * sizeof(T),
+                  "GNOMON_MEMBERS must list every member, and all must be built on the struct's "
+                  "scalar.");
+  }
+  return true;
+}
+
+}  // namespace detail
+}  // namespace gnomon

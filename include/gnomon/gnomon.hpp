@@ -1,0 +1,12 @@
+// All of Gnomon's public interface.
+#pragma once
+
+#include <gnomon/core/names.hpp>
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/field/host.hpp>
+#include <gnomon/field/print.hpp>
+#include <gnomon/field/reduce.hpp>
+#include <gnomon/operators/dss.hpp>
+#include <gnomon/operators/spectral/boundary.hpp>
+#include <gnomon/operators/spectral/derivatives.hpp>
+#include <gnomon/operators/spectral/resample.hpp>

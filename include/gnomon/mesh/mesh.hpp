@@ -1,0 +1,53 @@
+// What can be asked of any mesh. A mesh stores nothing per element: it computes each answer, so a
+// process can work with its own part of a mesh of any size.
+#pragma once
+
+#include <array>
+#include <gnomon/mesh/cubed_sphere.hpp>
+#include <gnomon/mesh/rectangle.hpp>
+#include <optional>
+#include <variant>
+
+namespace gnomon {
+
+using AnyMesh = std::variant<Interval, Rectangle, CubedSphere>;
+
+/// The position of the point (`xi`, `eta`) of the reference square [-1, 1]^2 in an element.
+XPoint<double> point_in(const Interval& mesh, Index element, double xi, double eta = 0);
+XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double eta);
+LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta);
+
+namespace detail {
+
+int dimension(const AnyMesh& mesh);
+Index element_count(const AnyMesh& mesh);
+std::string description(const AnyMesh& mesh);
+
+/// Faces 0 and 1 of an element lie at xi = -1 and 1, and faces 2 and 3 at eta = -1 and 1.
+struct Neighbour {
+  Index element;
+  int face;       ///< the neighbour's own number for the shared face
+  bool reversed;  ///< whether its coordinate along that face runs the other way
+};
+
+/// What lies across each face of an element: nothing at a boundary.
+std::array<std::optional<Neighbour>, 4> neighbours(const AnyMesh& mesh, Index element);
+
+/// The name of the boundary that each face of an element may lie on, or "".
+std::vector<std::string> side_names(const AnyMesh& mesh);
+
+// The next two evaluate an element's map at the tensor product of `nodes`, xi fastest, and write
+// one component after another.
+
+/// The members of the mesh's `Point`.
+void map_points(const AnyMesh& mesh, Index element, const std::vector<double>& nodes, double* out);
+
+/// The components of the `Metric`: the exact derivatives of the map.
+void map_tangents(const AnyMesh& mesh, Index element, const std::vector<double>& nodes,
+                  double* out);
+
+/// An element's exact area, or length.
+double element_area(const AnyMesh& mesh, Index element);
+
+}  // namespace detail
+}  // namespace gnomon

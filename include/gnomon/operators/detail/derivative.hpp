@@ -1,0 +1,107 @@
+// The one evaluator behind every spectral derivative: stage what is to be differentiated for the
+// whole element, then contract it with the differentiation matrix wherever it is read.
+//
+// A Formula has
+//   prepare(metric, value)    the Tuple of values to stage at a node
+//   finish(metric, staged)    J times the result, from `staged.d1<K>()`, `d2<K>()` and `value<K>()`
+#pragma once
+
+#include <gnomon/field/geometry.hpp>
+
+namespace gnomon::detail {
+
+enum class Form { strong, weak };
+
+/// A staged Tuple, as seen from one pack of nodes.
+template <class Staged, Form Default, class Element>
+struct StagedAt {
+  using Real = typename Element::Real;
+  const Element& element;
+  Cursor at;
+  int slot;
+
+  template <int K>
+  GNOMON_INLINE auto value() const {
+    return read<K>([&](const Real* slab)
+                       GNOMON_DETAIL_INLINED { return element.shape.read(slab, at); });
+  }
+
+  template <int K, Form F = Default>
+  GNOMON_INLINE auto d1() const {
+    return read<K>([&](const Real* slab) GNOMON_DETAIL_INLINED {
+      return element.shape.along_i(matrix<F>(), slab, element.shape, at);
+    });
+  }
+
+  template <int K, Form F = Default>
+  GNOMON_INLINE auto d2() const {
+    if constexpr (Element::dimension == 1) {
+      return Zero{};
+    } else {
+      return read<K>([&](const Real* slab) GNOMON_DETAIL_INLINED {
+        return element.shape.along_j(matrix<F>(), slab, element.shape, at);
+      });
+    }
+  }
+
+ private:
+  template <Form F>
+  GNOMON_INLINE const Real* matrix() const {
+    return F == Form::strong ? element.geometry.strong : element.geometry.weak;
+  }
+
+  template <int K, class F>
+  GNOMON_INLINE auto read(const F& from_slab) const {
+    constexpr int first = Components<Staged>::template first<K>;
+    return generate<Rebind<MemberType<K, Staged>, typename Element::Scalar>>(
+        [&](auto k) GNOMON_DETAIL_INLINED { return from_slab(element.slab(slot + first + k.value)); });
+  }
+};
+
+template <class Formula, Form F, class Staged, class Arg>
+struct Differentiated {
+  static constexpr Needs needs = Arg::needs + Needs{component_count<Staged>, true};
+  static constexpr int argument_slots = Arg::needs.slots;
+  Arg argument;
+
+  template <class Element>
+  GNOMON_INLINE void stage(const Element& element, int slot) const {
+    argument.stage(element, slot);
+    element.stage(slot + argument_slots, [&](Cursor at) GNOMON_DETAIL_INLINED {
+      return Formula::prepare(element.metric(at), argument.at(element, at, slot));
+    });
+    element.worker.barrier();
+  }
+
+  template <class Element>
+  GNOMON_INLINE auto at(const Element& element, Cursor at, int slot) const {
+    const StagedAt<Staged, F, Element> staged{element, at, slot + argument_slots};
+    return Formula::finish(element.metric(at), staged) * element.inverse_jacobian(at);
+  }
+};
+
+template <class Formula, Form F, class Argument>
+struct Differentiate {
+  using Space = typename Argument::space_type;
+  using Real = typename Space::Real;
+  using NodeMetric = Metric<Real, typename Space::Axes>;
+  using Staged = decltype(Formula::prepare(NodeMetric{}, typename Argument::value_type{}));
+  using Probe = StagedAt<Staged, F, Element<Space, SpaceShape<Space, 1>, Solo>>;
+
+  using value_type = decltype(Formula::finish(NodeMetric{}, std::declval<Probe>()));
+  using space_type = void;
+  static_assert(!is_zero<value_type>, "This derivative is always zero on this space.");
+  const char* label;
+
+  std::string name() const { return label; }
+  Differentiated<Formula, F, Staged, DeviceView<Argument>> evaluator(const Argument& argument) const {
+    return {argument.device_view()};
+  }
+};
+
+template <class Formula, Form F, class Argument>
+auto differentiate(const char* name, Argument argument) {
+  return Expr<Differentiate<Formula, F, Argument>, Argument>({name}, std::move(argument));
+}
+
+}  // namespace gnomon::detail

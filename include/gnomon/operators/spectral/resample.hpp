@@ -1,0 +1,123 @@
+// Moving values between two quadratures on one mesh, inside the kernel that uses them.
+#pragma once
+
+#include <gnomon/operators/detail/reframe.hpp>
+
+namespace gnomon {
+namespace detail {
+
+/// Stages its argument on the `Source` space, then applies a matrix along i and along j.
+template <class Source, class V, class Arg>
+struct Resampled {
+  using Real = typename Source::Real;
+  static constexpr int count = component_count<V>;
+  static constexpr int source_slots = total_slots<Arg>;
+  static constexpr Needs needs = {source_slots + 2 * count, false, true};
+  Arg argument;
+  Geometry<Real> geometry;
+  const Real* matrix;
+
+  template <class Target>
+  GNOMON_INLINE void stage(const Target& target, int slot) const {
+    using SourceShape = SpaceShape<Source, Target::Shape::max_lanes>;
+    using Worker = decltype(target.worker);
+    const Element<Source, SourceShape, Worker> source{{geometry.ni, geometry.nj}, target.worker,
+                                                      target.index,               geometry,
+                                                      target.slab(slot),          target.slab_size};
+    source.template prepare_for<Arg>();
+    argument.stage(source, first_free_slot<Arg>);
+    source.stage(source_slots, [&](Cursor at) GNOMON_DETAIL_INLINED {
+      return argument.at(source, at, first_free_slot<Arg>);
+    });
+    source.worker.barrier();
+
+    // The target's columns and the source's rows.
+    using Halfway = Shape<Real, Target::Shape::static_ni, dynamic, Target::Shape::max_lanes>;
+    const Halfway halfway{target.shape.ni(), source.shape.nj()};
+    source.worker.for_each(halfway, [&](Cursor at) GNOMON_DETAIL_INLINED {
+      for (int k = source_slots; k < source_slots + count; ++k) {
+        halfway.write(source.slab(k + count), at,
+                      halfway.along_i(matrix, source.slab(k), source.shape, at));
+      }
+    });
+    source.worker.barrier();
+  }
+
+  template <class Target>
+  GNOMON_INLINE auto at(const Target& target, Cursor at, int slot) const {
+    return generate<Rebind<V, typename Target::Scalar>>([&](auto k) GNOMON_DETAIL_INLINED {
+      const Real* const slab = target.slab(slot + source_slots + count + k.value);
+      if constexpr (Source::dimension == 1) {
+        return target.shape.read(slab, at);
+      } else {
+        return target.shape.along_j(matrix, slab, SpaceShape<Source, 1>{geometry.ni, geometry.nj}, at);
+      }
+    });
+  }
+};
+
+template <class V, class Space>
+struct Resample {
+  using value_type = V;
+  using space_type = Space;
+  Space target;
+  const char* label;
+  const typename Space::Real* matrix;
+
+  const Space& space() const { return target; }
+  std::string name() const { return label; }
+
+  template <class Argument>
+  Resampled<typename Argument::space_type, V, DeviceView<Argument>> evaluator(
+      const Argument& argument) const {
+    return {argument.device_view(), geometry_of(argument.space().grid()), matrix};
+  }
+};
+
+template <class Argument, class Space>
+auto resample(const char* name, const Argument& argument, const Space& target,
+              const typename Space::Real* matrix) {
+  using Source = typename Argument::space_type;
+  static_assert(std::is_same_v<typename Source::Real, typename Space::Real> &&
+                    std::is_same_v<typename Source::Mesh, typename Space::Mesh>,
+                "Both spaces must have the same precision and the same mesh.");
+  if (!(argument.space().mesh() == target.mesh())) {
+    fail(name, ": \"", argument.anchor().name(), "\" is on the ",
+         argument.space().mesh().description(), ", but the target is the ",
+         target.mesh().description(), ". Both spaces must have the same mesh.");
+  }
+  using Op = Resample<typename Argument::value_type, Space>;
+  return Expr<Op, Argument>({target, name, matrix}, argument);
+}
+
+}  // namespace detail
+
+/// Each element's polynomial, evaluated at the nodes of `target`. Vectors go by their covariant
+/// components, which unlike east and north are smooth at a pole.
+template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
+auto interpolate(const X& x, const Space& target) {
+  return detail::over_bundles(
+      [&](const auto& one) {
+        return detail::reframe<Frame::covariant, true>(
+            detail::resample("interpolate", detail::reframe<Frame::covariant>(one), target,
+                             one.space().grid().interpolation_to(target.quadrature())));
+      },
+      x);
+}
+
+/// The adjoint of interpolating from `target`: I^T (x node_area) / node_area(target). It keeps the
+/// integral of a scalar over each element. Like a weak derivative, it is followed by DSS.
+template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
+auto restrict_to(const X& x, const Space& target) {
+  return detail::over_bundles(
+      [&](const auto& one) {
+        const auto weighted = detail::reframe<Frame::contravariant>(one) * node_area(one.space());
+        return detail::reframe<Frame::contravariant, true>(
+            detail::resample("restrict_to", weighted, target,
+                             one.space().grid().restriction_to(target.quadrature())) /
+            node_area(target));
+      },
+      x);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,93 @@
+// Everything that a space owns. It does not depend on Nq or on the kind of mesh as types, so it is
+// compiled once, into the library.
+#pragma once
+
+#include <gnomon/core/tree.hpp>
+#include <gnomon/geometry/quadrature.hpp>
+#include <gnomon/mesh/mesh.hpp>
+#include <gnomon/space/detail/connectivity.hpp>
+#include <map>
+#include <string_view>
+#include <tuple>
+
+namespace gnomon {
+
+enum class AreaCorrection {
+  none,
+  /// Scales the metric at each element's interior nodes so that its area is exact.
+  bubble,
+};
+
+namespace detail {
+
+/// What a space is built from. Spaces with equal recipes are the same space.
+struct Recipe {
+  AnyMesh mesh;
+  Quadrature quadrature;
+  AreaCorrection correction;
+
+  int ni() const { return quadrature.size(); }
+  int nj() const { return dimension(mesh) == 2 ? ni() : 1; }
+  bool operator==(const Recipe& other) const;
+  std::string description() const;
+};
+
+/// The memory that a grid with reals of `real_bytes` takes.
+double grid_bytes(const Recipe& recipe, std::size_t real_bytes);
+
+template <class T>
+class Grid {
+ public:
+  explicit Grid(Recipe recipe);
+
+  const Recipe recipe;
+  const Index elements;
+  const int ni, nj;
+  const Patches patches;
+
+  Connectivity connectivity;
+  Buffer<T> metric;        ///< a field of Metric
+  Buffer<T> dss_weights;   ///< a field: each copy's share of its point, summing to exactly 1
+  Buffer<T> node_weights;  ///< w_i w_j, for one element
+  /// For one element and each face: 1 / w at the nodes on that face, else 0. Then all zeros.
+  Buffer<T> face_weights;
+  Buffer<T> strong, weak;  ///< the differentiation matrices
+
+  // The rest is built when first asked for, and kept.
+
+  /// A field of the mesh's Point.
+  const T* coordinates() const;
+  /// The matrix that interpolates from these nodes to `other`'s.
+  const T* interpolation_to(const Quadrature& other) const;
+  /// The transpose of the matrix that interpolates from `other`'s nodes to these.
+  const T* restriction_to(const Quadrature& other) const;
+
+  /// Room for a reduction's partial results, on the device and on the host.
+  struct Workspace {
+    Buffer<double> device;
+    std::vector<double> host;
+  };
+  Workspace& workspace(Index size) const;
+
+  /// The face of an element that lies on the named side. Throws if there is none.
+  int face_on_side(std::string_view side) const;
+
+  Tree tree() const;
+
+ private:
+  const T* transfer(const Quadrature& other, bool restriction) const;
+
+  std::vector<std::string> m_sides;
+  mutable Buffer<T> m_coordinates;
+  mutable std::map<std::tuple<Quadrature::Kind, int, bool>, Buffer<T>> m_transfers;
+  mutable Workspace m_workspace;
+};
+
+extern template class Grid<float>;
+extern template class Grid<double>;
+
+template <class T>
+constexpr const char* precision_name = sizeof(T) == 4 ? "Float32" : "Float64";
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,150 @@
+// How a kernel walks an element's nodes, and how it reads fields, scratch and matrices there.
+#pragma once
+
+#include <gnomon/core/pack.hpp>
+#include <gnomon/space/detail/node_matrix.hpp>
+
+namespace gnomon::detail {
+
+/// The first node of a pack.
+struct Cursor {
+  int i, j;
+};
+
+/// Calls `f(k)` for k from 0 to `count - 1`; unrolled if `Count` gives the same small number.
+template <int Count, class F>
+GNOMON_INLINE void repeat([[maybe_unused]] int count, const F& f) {
+  if constexpr (Count > 0 && Count <= 8) {
+    GNOMON_DETAIL_UNROLL
+    for (int k = 0; k < Count; ++k) f(k);
+  } else {
+    for (int k = 0; k < count; ++k) f(k);
+  }
+}
+
+/// The lanes that a row of `nodes` can use, out of `available`. 0 nodes stands for any number.
+constexpr int lanes_for_row(int nodes, int available) {
+  int lanes = available;
+  while (lanes > 1 && (nodes == 0 ? lanes > 8 : lanes >= 2 * nodes)) lanes /= 2;
+  return lanes;
+}
+
+/// `Ni` x `Nj` nodes, where 0 is an extent given at run time, in packs of at most `MaxLanes`.
+///
+/// A pack is a piece of a row, except that one holds several whole rows of a 4 x 4 element. The
+/// lanes past a row's end repeat its last node. Scratch holds them, so its rows are whole packs;
+/// a field does not. A slab is one scalar of scratch for every node.
+template <class T, int Ni, int Nj, int MaxLanes>
+struct Shape {
+  static constexpr int columns = lanes_for_row(Ni, MaxLanes);
+  static constexpr int rows = Ni == 4 && Nj == 4 ? MaxLanes / columns : 1;
+  static constexpr int lanes = columns * rows;
+  static constexpr int static_ni = Ni, static_nj = Nj, max_lanes = MaxLanes;
+  static constexpr bool is_static = Ni > 0 && Nj > 0;
+  using Real = T;
+  using Scalar = Lanes<T, lanes>;
+
+  int runtime_ni, runtime_nj;
+
+  GNOMON_INLINE constexpr int ni() const { return Ni > 0 ? Ni : runtime_ni; }
+  GNOMON_INLINE constexpr int nj() const { return Nj > 0 ? Nj : runtime_nj; }
+  GNOMON_INLINE constexpr int nodes() const { return ni() * nj(); }
+  GNOMON_INLINE constexpr int pitch() const { return (ni() + columns - 1) / columns * columns; }
+  GNOMON_INLINE constexpr int slab_size() const { return pitch() * nj(); }
+
+  template <class F>
+  GNOMON_INLINE void for_each_pack(const F& f) const {
+    constexpr int across = (Ni + columns - 1) / columns, down = Nj / rows;
+    constexpr bool unrolled = across * down <= 8;
+    repeat<unrolled ? down : 0>(nj() / rows, [&](int j) GNOMON_DETAIL_INLINED {
+      repeat<across>(pitch() / columns,
+                     [&](int i) GNOMON_DETAIL_INLINED { f(Cursor{i * columns, j * rows}); });
+    });
+  }
+
+  /// From one component of a field, which starts at `nodes`.
+  GNOMON_INLINE Scalar load(const T* nodes, Cursor at) const {
+    const T* const source = nodes + at.j * ni() + at.i;
+    if constexpr (may_overhang) {
+      if (at.i + columns > ni()) return Scalar::load(source, ni() - at.i);
+    }
+    return load_whole(source);
+  }
+
+  GNOMON_INLINE void store(T* nodes, Cursor at, const Scalar& value) const {
+    T* const target = nodes + at.j * ni() + at.i;
+    if constexpr (may_overhang) {
+      if (at.i + columns > ni()) return value.store(target, ni() - at.i);
+    }
+    store_whole(target, value);
+  }
+
+  GNOMON_INLINE Scalar read(const T* slab, Cursor at) const {
+    return load_whole(slab + at.j * pitch() + at.i);
+  }
+
+  GNOMON_INLINE void write(T* slab, Cursor at, const Scalar& value) const {
+    store_whole(slab + at.j * pitch() + at.i, value);
+  }
+
+  /// The sum over k of matrix(i, k) slab(k, j), for a slab of the shape `from`.
+  template <class From>
+  GNOMON_INLINE Scalar along_i(const T* matrix, const T* slab, const From& from, Cursor at) const {
+    const int step = matrix_pitch(ni());
+    const T* const row = slab + at.j * from.pitch();
+    if constexpr (rows > 1) {
+      const T* const by_node = matrix + 4 * step;
+      const Scalar values = load_whole(row);
+      return load_whole(by_node) * values.template spread_in_fours<0>() +
+             load_whole(by_node + step) * values.template spread_in_fours<1>() +
+             load_whole(by_node + 2 * step) * values.template spread_in_fours<2>() +
+             load_whole(by_node + 3 * step) * values.template spread_in_fours<3>();
+    } else {
+      return sum<From::static_ni>(from.ni(), [&](int k) GNOMON_DETAIL_INLINED {
+        return load_whole(matrix + k * step + at.i) * Scalar(row[k]);
+      });
+    }
+  }
+
+  /// The sum over k of matrix(j, k) slab(i, k), for a slab of the shape `from`.
+  template <class From>
+  GNOMON_INLINE Scalar along_j(const T* matrix, const T* slab, const From& from, Cursor at) const {
+    const int step = matrix_pitch(nj());
+    return sum<From::static_nj>(from.nj(), [&](int k) GNOMON_DETAIL_INLINED {
+      if constexpr (rows > 1) {
+        return load_whole(matrix + (2 * from.nj() + k) * step + 4 * at.j) *
+               Scalar::load_four_repeated(slab + 4 * k);
+      } else {
+        return Scalar(matrix[k * step + at.j]) * load_whole(slab + k * pitch() + at.i);
+      }
+    });
+  }
+
+ private:
+  static constexpr bool may_overhang = columns > 1 && (Ni == 0 || Ni % columns != 0);
+
+  static GNOMON_INLINE Scalar load_whole(const T* source) {
+    if constexpr (lanes == 1) {
+      return *source;
+    } else {
+      return Scalar::load(source);
+    }
+  }
+
+  static GNOMON_INLINE void store_whole(T* target, const Scalar& value) {
+    if constexpr (lanes == 1) {
+      *target = value;
+    } else {
+      value.store(target);
+    }
+  }
+
+  template <int Count, class F>
+  static GNOMON_INLINE Scalar sum(int count, const F& term) {
+    Scalar total = term(0);
+    repeat<Count - 1>(count - 1, [&](int k) GNOMON_DETAIL_INLINED { total += term(k + 1); });
+    return total;
+  }
+};
+
+}  // namespace gnomon::detail

@@ -1,0 +1,105 @@
+// A horizontal space of spectral elements: a mesh, the nodes in each element, and their metric.
+#pragma once
+
+#include <gnomon/core/error.hpp>
+#include <gnomon/geometry/metric.hpp>
+#include <gnomon/space/detail/grid.hpp>
+#include <memory>
+
+namespace gnomon {
+
+/// In place of a node count: the count is given at run time. Kernels are then slower.
+constexpr int dynamic = 0;
+
+/// A handle: copies share the space. `T` is `float` or `double`, and `Nq` the number of nodes
+/// along each direction of an element.
+template <class T, int Nq = dynamic, class MeshType = CubedSphere>
+class SpectralSpace {
+  static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
+                "A space's precision is float or double.");
+  static_assert(Nq >= 0 && Nq <= Quadrature::max_nodes, "Nq must be 1 to 32, or gnomon::dynamic.");
+
+ public:
+  using Real = T;
+  using Mesh = MeshType;
+  /// A position as the host computes it.
+  using Point = typename Mesh::template Point<double>;
+  static constexpr int dimension = Mesh::dimension;
+  /// The axes of the local frame that the space extends along.
+  using Axes = std::conditional_t<dimension == 2, basis::UV, basis::U>;
+  static constexpr int static_nq = Nq;
+
+  SpectralSpace(const Mesh& mesh, const Quadrature& quadrature,
+                AreaCorrection correction = AreaCorrection::none) {
+    if (Nq != dynamic && quadrature.size() != Nq) {
+      fail("SpectralSpace: the type has Nq = ", Nq, ", but the quadrature has ", quadrature.size(),
+           " nodes. Make them agree, or use Nq = gnomon::dynamic.");
+    }
+    m_grid = std::make_shared<const detail::Grid<T>>(detail::Recipe{mesh, quadrature, correction});
+  }
+
+  /// With `Nq` Gauss-Lobatto nodes.
+  explicit SpectralSpace(const Mesh& mesh, AreaCorrection correction = AreaCorrection::none)
+      : SpectralSpace(mesh, Quadrature::gauss_lobatto(Nq), correction) {
+    static_assert(Nq != dynamic, "A space with a dynamic Nq needs a Quadrature.");
+  }
+
+  /// The memory that such a space would take, without building it.
+  static double bytes_needed(const Mesh& mesh, const Quadrature& quadrature) {
+    return detail::grid_bytes({mesh, quadrature, AreaCorrection::none}, sizeof(T));
+  }
+
+  const Mesh& mesh() const { return std::get<Mesh>(m_grid->recipe.mesh); }
+  const Quadrature& quadrature() const { return m_grid->recipe.quadrature; }
+  AreaCorrection area_correction() const { return m_grid->recipe.correction; }
+
+  Index element_count() const { return m_grid->elements; }
+  /// The nodes of an element along its first and second direction. On a line `nj()` is 1.
+  int ni() const { return m_grid->ni; }
+  int nj() const { return m_grid->nj; }
+  int nodes_per_element() const { return ni() * nj(); }
+  /// A point that elements share counts once for each.
+  Index node_count() const { return element_count() * nodes_per_element(); }
+
+  /// The position of a node.
+  Point point(int i, int j, Index element) const {
+    const std::vector<double>& nodes = quadrature().nodes();
+    return point_in(mesh(), element, nodes.at(static_cast<std::size_t>(i)),
+                    nodes.at(static_cast<std::size_t>(j)));
+  }
+
+  /// Spaces built from equal meshes, quadratures and corrections are the same space.
+  bool operator==(const SpectralSpace& other) const {
+    return m_grid == other.m_grid || m_grid->recipe == other.m_grid->recipe;
+  }
+  bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
+
+  friend std::ostream& operator<<(std::ostream& out, const SpectralSpace& space) {
+    return out << space.m_grid->tree();
+  }
+
+  /// For the library's own use.
+  const detail::Grid<T>& grid() const { return *m_grid; }
+
+ private:
+  std::shared_ptr<const detail::Grid<T>> m_grid;
+};
+
+namespace detail {
+
+template <class S>
+constexpr bool is_space = false;
+template <class T, int Nq, class Mesh>
+inline constexpr bool is_space<SpectralSpace<T, Nq, Mesh>> = true;
+
+template <class Space>
+constexpr bool is_sphere = std::is_same_v<typename Space::Mesh, CubedSphere>;
+
+/// An element's extents where the type fixes them, else `dynamic`.
+template <class Space>
+constexpr int static_nj = Space::dimension == 2 ? Space::static_nq : 1;
+template <class Space>
+constexpr int static_nodes = Space::static_nq* static_nj<Space>;
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,79 @@
+#include <sys/mman.h>
+
+#include <gnomon/core/launch.hpp>
+#include <gnomon/core/memory.hpp>
+
+namespace gnomon::detail {
+namespace {
+
+// Kernels stream through many fields at once, and with small pages they wait on the TLB.
+void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+  constexpr std::size_t page = 1 << 21;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(data) % page;
+  if (device_is_host && bytes >= skipped + page) {
+    madvise(static_cast<char*>(data) + skipped, (bytes - skipped) / page * page, MADV_HUGEPAGE);
+  }
+#endif
+}
+
+}  // namespace
+
+template <class T>
+struct ZeroFill {
+  T* data;
+  GNOMON_INLINE void operator()(Index item) const { data[item] = 0; }
+};
+
+template <class T>
+struct CopyRuns {
+  Runs<T> target, source;
+  GNOMON_INLINE void operator()(Index item) const {
+    const Index run = item / target.length, offset = item % target.length;
+    target.data[run * target.stride + offset] = source.data[run * source.stride + offset];
+  }
+};
+
+template <class T>
+void zero_fill(const std::string& label, T* data, Index size) {
+  ask_for_huge_pages(data, static_cast<std::size_t>(size) * sizeof(T));
+  launch({"zero", label.c_str()}, Items{size}, ZeroFill<T>{data});
+}
+
+// Kokkos copies only contiguous Views between memory spaces, so gaps are closed on the device.
+template <class T>
+void download(const Runs<T>& device, T* host) {
+  const Index size = device.length * device.count;
+  const auto count = static_cast<std::size_t>(size);
+  Buffer<T> packed(device.data, count);
+  if (device.stride != device.length) {
+    packed = allocate<Buffer<T>>("gnomon::download", size);
+    launch({"pack"}, Items{size},
+           CopyRuns<T>{{packed.data(), device.length, device.length, device.count}, device});
+  }
+  Kokkos::deep_copy(HostSpan<T>(host, count), packed);
+}
+
+template <class T>
+void upload(const T* host, const Runs<T>& device) {
+  const Index size = device.length * device.count;
+  const auto count = static_cast<std::size_t>(size);
+  const bool has_gaps = device.stride != device.length;
+  const Buffer<T> packed =
+      has_gaps ? allocate<Buffer<T>>("gnomon::upload", size) : Buffer<T>(device.data, count);
+  Kokkos::deep_copy(packed, HostSpan<const T>(host, count));
+  if (has_gaps) {
+    launch({"unpack"}, Items{size},
+           CopyRuns<T>{device, {packed.data(), device.length, device.length, device.count}});
+    Kokkos::fence();
+  }
+}
+
+template void zero_fill(const std::string&, float*, Index);
+template void zero_fill(const std::string&, double*, Index);
+template void download(const Runs<float>&, float*);
+template void download(const Runs<double>&, double*);
+template void upload(const float*, const Runs<float>&);
+template void upload(const double*, const Runs<double>&);
+
+}  // namespace gnomon::detail

@@ -1,0 +1,50 @@
+#include <algorithm>
+#include <gnomon/core/names.hpp>
+#include <numeric>
+
+namespace gnomon {
+namespace {
+
+bool same_letter(char a, char b) {
+  const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+  return lower(a) == lower(b);
+}
+
+// Levenshtein's distance, except that letters missing from the end of `typed` cost a quarter, so
+// that an abbreviation finds its full name.
+std::size_t edit_cost(const std::string& typed, const std::string& name) {
+  std::vector<std::size_t> row(name.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : typed) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t k = 1; k < row.size(); ++k) {
+      const std::size_t replaced = diagonal + (same_letter(letter, name[k - 1]) ? 0 : 1);
+      diagonal = row[k];
+      row[k] = std::min({replaced, row[k] + 1, row[k - 1] + 1});
+    }
+  }
+  std::size_t cost = 4 * row.back();
+  for (std::size_t k = 0; k < row.size(); ++k) cost = std::min(cost, 4 * row[k] + name.size() - k);
+  return cost;
+}
+
+}  // namespace
+
+bool same_name(const std::string& a, const std::string& b) {
+  return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_letter);
+}
+
+std::string nearest_name(const std::string& name, const std::vector<std::string>& candidates) {
+  const auto nearest = std::min_element(
+      candidates.begin(), candidates.end(),
+      [&](const auto& a, const auto& b) { return edit_cost(name, a) < edit_cost(name, b); });
+  return nearest == candidates.end() ? "" : *nearest;
+}
+
+std::string join_names(const std::vector<std::string>& names) {
+  std::string list;
+  for (const std::string& name : names) list += (&name == names.data() ? "" : ", ") + name;
+  return list;
+}
+
+}  // namespace gnomon

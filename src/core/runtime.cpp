@@ -1,0 +1,27 @@
+#include <gnomon/core/kokkos.hpp>
+#include <gnomon/core/runtime.hpp>
+
+namespace gnomon {
+
+Runtime::Runtime() : m_owns_kokkos(!Kokkos::is_initialized()) {
+  if (m_owns_kokkos) Kokkos::initialize();
+}
+
+Runtime::Runtime(int& argc, char** argv) : m_owns_kokkos(!Kokkos::is_initialized()) {
+  if (m_owns_kokkos) Kokkos::initialize(argc, argv);
+}
+
+Runtime::~Runtime() {
+  if (m_owns_kokkos) Kokkos::finalize();
+}
+
+std::string version() { return GNOMON_VERSION; }
+
+std::string backend() { return GNOMON_BACKEND; }
+
+// NOLINTNEXTLINE(readability-static-accessed-through-instance): a member since Kokkos 4
+int concurrency() { return ExecutionSpace().concurrency(); }
+
+void fence() { Kokkos::fence(); }
+
+}  // namespace gnomon

@@ -1,0 +1,168 @@
+#include <cmath>
+#include <gnomon/core/error.hpp>
+
+#include "elements.hpp"
+
+namespace gnomon {
+
+CubedSphere::CubedSphere(double radius, Index panel_size, ElementMap map)
+    : m_radius(radius), m_panel_size(panel_size), m_map(map) {
+  if (!std::isfinite(radius) || radius <= 0) {
+    fail("CubedSphere: the radius must be positive and finite, not ", radius, ".");
+  }
+  const auto largest = static_cast<Index>(std::sqrt(detail::max_elements / 6));
+  if (panel_size < 1 || panel_size > largest) {
+    fail("CubedSphere: the panel size must be 1 to ", largest, ", not ", panel_size, ".");
+  }
+}
+
+double CubedSphere::element_width() const {
+  return std::sqrt(4 * math::pi / 6) * m_radius / static_cast<double>(m_panel_size);
+}
+
+std::string CubedSphere::description() const {
+  return concatenate("cubed sphere of 6 x ", m_panel_size, " x ", m_panel_size,
+                     " elements, radius ", m_radius, ", ",
+                     m_map == ElementMap::equiangular ? "equiangular" : "normalized bilinear",
+                     " map");
+}
+
+bool CubedSphere::operator==(const CubedSphere& other) const {
+  return m_radius == other.m_radius && m_panel_size == other.m_panel_size && m_map == other.m_map;
+}
+
+namespace detail {
+namespace {
+
+using Direction = XYZVector<double>;
+
+// A face of the cube [-1, 1]^3. Its point (a, b) is normal + a * first + b * second.
+struct Panel {
+  Direction normal, first, second;
+};
+
+// ClimaCore's numbering and orientation. All six are right-handed seen from outside.
+constexpr std::array<Panel, 6> panels = {{
+    {{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}},
+    {{{0, 1, 0}}, {{-1, 0, 0}}, {{0, 0, 1}}},
+    {{{0, 0, 1}}, {{-1, 0, 0}}, {{0, -1, 0}}},
+    {{{-1, 0, 0}}, {{0, 0, -1}}, {{0, -1, 0}}},
+    {{{0, -1, 0}}, {{0, 0, -1}}, {{1, 0, 0}}},
+    {{{0, 0, -1}}, {{0, 1, 0}}, {{1, 0, 0}}},
+}};
+
+// Transposing the curve on every second panel makes it end where the next panel's begins.
+Cell oriented(Cell cell, std::size_t panel) { return panel % 2 == 0 ? cell : Cell{cell.y, cell.x}; }
+
+Direction unit(const Direction& direction) { return direction / norm(direction); }
+
+// The gnomonic coordinate of the reference coordinate `xi` in a panel's `cell`th row or column.
+double gnomonic(Index cell, double xi, Index panel_size) {
+  const double fraction =
+      (static_cast<double>(2 * cell + 1 - panel_size) + xi) / static_cast<double>(panel_size);
+  // tan(pi / 4) rounds to just under 1, which would part the panels.
+  return std::abs(fraction) == 1 ? fraction : std::tan(math::pi / 4 * fraction);
+}
+
+// Every element at a pole must take the same longitude there, whatever its rounding.
+bool is_pole(const Direction& point) {
+  return std::abs(point[0]) + std::abs(point[1]) < 1e-14 * std::abs(point[2]);
+}
+
+// Van Oosterom and Strackee (1983), with differences in the triple product for small triangles.
+double solid_angle(const Direction& a, const Direction& b, const Direction& c) {
+  return 2 * std::atan2(dot(a, cross(b - a, c - a)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+}
+
+}  // namespace
+
+SphereElement::SphereElement(const CubedSphere& mesh, Index index) : m_mesh(mesh) {
+  const Index n = mesh.panel_size();
+  m_panel = static_cast<std::size_t>(index / (n * n));
+  m_cell = oriented(Curve(n, n).cell_at(index % (n * n)), m_panel);
+  const Panel& panel = panels[m_panel];
+  const std::array<double, 2> a = {gnomonic(m_cell.x, -1, n), gnomonic(m_cell.x, 1, n)};
+  const std::array<double, 2> b = {gnomonic(m_cell.y, -1, n), gnomonic(m_cell.y, 1, n)};
+  for (std::size_t k = 0; k < 4; ++k) {
+    m_corners[k] = unit(panel.normal + a[k % 2] * panel.first + b[k / 2] * panel.second);
+  }
+}
+
+// On the cube [-n, n]^3 the centres of cells are whole numbers, which doubles hold exactly.
+std::optional<Neighbour> SphereElement::across(int face) const {
+  const Index n = m_mesh.panel_size();
+  const Panel& panel = panels[m_panel];
+  const Direction outward = (face < 2 ? panel.first : panel.second) * (face % 2 == 0 ? -1 : 1);
+  Direction centre = n * panel.normal + (2 * m_cell.x + 1 - n) * panel.first +
+                     (2 * m_cell.y + 1 - n) * panel.second + 2 * outward;
+  Direction back = -outward;
+  std::size_t next_panel = m_panel;
+  if (dot(centre, outward) > static_cast<double>(n)) {
+    centre = centre - outward - panel.normal;
+    back = panel.normal;
+    next_panel = 0;
+    while (dot(panels[next_panel].normal, outward) != 1) ++next_panel;
+  }
+
+  const Panel& next = panels[next_panel];
+  const auto row = [&](const Direction& axis) {
+    return (static_cast<Index>(dot(centre, axis)) + n - 1) / 2;
+  };
+  const Cell cell = oriented({row(next.first), row(next.second)}, next_panel);
+  const bool crosses_first = dot(back, next.first) != 0;
+  const int next_face = (crosses_first ? 0 : 2) + (dot(back, next.first + next.second) > 0 ? 1 : 0);
+  const bool reversed =
+      dot(face < 2 ? panel.second : panel.first, crosses_first ? next.second : next.first) < 0;
+  return Neighbour{static_cast<Index>(next_panel) * n * n + Curve(n, n).position_of(cell),
+                   next_face, reversed};
+}
+
+SphereElement::Ray SphereElement::ray(double xi, double eta) const {
+  if (m_mesh.element_map() == ElementMap::equiangular) {
+    const Index n = m_mesh.panel_size();
+    const Panel& panel = panels[m_panel];
+    const double a = gnomonic(m_cell.x, xi, n), b = gnomonic(m_cell.y, eta, n);
+    const double half_angle = math::pi / 4 / static_cast<double>(n);
+    return {panel.normal + a * panel.first + b * panel.second,
+            half_angle * (1 + a * a) * panel.first, half_angle * (1 + b * b) * panel.second};
+  }
+  const auto blend = [](double x, const Direction& low, const Direction& high) {
+    return (1 - x) / 2 * low + (1 + x) / 2 * high;
+  };
+  const auto& c = m_corners;
+  const Direction below = blend(xi, c[0], c[1]), above = blend(xi, c[2], c[3]);
+  return {blend(eta, below, above), blend(eta, c[1] - c[0], c[3] - c[2]) / 2,
+          blend(xi, c[2] - c[0], c[3] - c[1]) / 2};
+}
+
+LonLat<double> SphereElement::point(double xi, double eta) const {
+  const Direction p = ray(xi, eta).point;
+  if (is_pole(p)) return {0, p[2] > 0 ? 90.0 : -90.0};
+  // Adding 0 clears the sign of a zero, so that all copies of a node lie on one side of the
+  // date line.
+  return {math::degrees(std::atan2(p[1] + 0.0, p[0])),
+          math::degrees(std::atan2(p[2] + 0.0, std::sqrt(p[0] * p[0] + p[1] * p[1])))};
+}
+
+Metric<double, basis::UV> SphereElement::metric(double xi, double eta) const {
+  const Ray r = ray(xi, eta);
+  const double inverse_length = 1 / norm(r.point);
+  const Direction east =
+      is_pole(r.point) ? Direction{{0, 1, 0}} : unit({{-r.point[1], r.point[0], 0}});
+  const Direction north = cross(r.point * inverse_length, east);
+  const auto tangent = [&](const Direction& slope) {
+    return m_mesh.radius() * inverse_length *
+           UVVector<double>{{dot(slope, east), dot(slope, north)}};
+  };
+  return {{{tangent(r.by_xi), tangent(r.by_eta)}}};
+}
+
+// Under both maps the edges are arcs of great circles.
+double SphereElement::area() const {
+  const auto& c = m_corners;
+  return m_mesh.radius() * m_mesh.radius() *
+         (solid_angle(c[0], c[1], c[3]) + solid_angle(c[0], c[3], c[2]));
+}
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,71 @@
+// One element of each kind of mesh: its neighbours, and its map from the reference square.
+#pragma once
+
+#include <gnomon/geometry/metric.hpp>
+#include <gnomon/mesh/mesh.hpp>
+
+#include "curve.hpp"
+
+namespace gnomon::detail {
+
+/// Elements are numbered in 32 bits within connectivity tables.
+constexpr Index max_elements = 2147483647;
+
+class IntervalElement {
+ public:
+  IntervalElement(const Interval& mesh, Index index) : m_mesh(mesh), m_index(index) {}
+
+  std::optional<Neighbour> across(int face) const;
+  XPoint<double> point(double xi, double eta = 0) const;
+  Metric<double, basis::U> metric(double xi, double eta) const;
+  double area() const;
+
+ private:
+  const Interval& m_mesh;
+  Index m_index;
+};
+
+class RectangleElement {
+ public:
+  RectangleElement(const Rectangle& mesh, Index index);
+
+  std::optional<Neighbour> across(int face) const;
+  XYPoint<double> point(double xi, double eta) const;
+  Metric<double, basis::UV> metric(double xi, double eta) const;
+  double area() const;
+
+ private:
+  Curve m_curve;
+  Cell m_cell;
+  IntervalElement m_x, m_y;
+};
+
+class SphereElement {
+ public:
+  SphereElement(const CubedSphere& mesh, Index index);
+
+  std::optional<Neighbour> across(int face) const;
+  LonLat<double> point(double xi, double eta) const;
+  Metric<double, basis::UV> metric(double xi, double eta) const;
+  double area() const;
+
+ private:
+  using Direction = XYZVector<double>;
+
+  /// A point on the ray through (xi, eta), and its derivatives.
+  struct Ray {
+    Direction point, by_xi, by_eta;
+  };
+  Ray ray(double xi, double eta) const;
+
+  const CubedSphere& m_mesh;
+  std::size_t m_panel;
+  Cell m_cell;
+  std::array<Direction, 4> m_corners;  ///< unit vectors, xi fastest
+};
+
+inline IntervalElement element_of(const Interval& mesh, Index index) { return {mesh, index}; }
+inline RectangleElement element_of(const Rectangle& mesh, Index index) { return {mesh, index}; }
+inline SphereElement element_of(const CubedSphere& mesh, Index index) { return {mesh, index}; }
+
+}  // namespace gnomon::detail

@@ -1,0 +1,96 @@
+#include <gnomon/core/error.hpp>
+
+#include "elements.hpp"
+
+namespace gnomon {
+namespace {
+
+template <class Mesh>
+auto checked_point(const Mesh& mesh, Index element, double xi, double eta) {
+  if (element < 0 || element >= mesh.element_count()) {
+    fail("point_in: there is no element ", element, " in a mesh of ", mesh.element_count(), ".");
+  }
+  return detail::element_of(mesh, element).point(xi, eta);
+}
+
+// Writes `value_at(element, xi, eta)` for each node, component by component.
+template <class F>
+void tabulate(const AnyMesh& any, Index index, const std::vector<double>& nodes, double* out,
+              const F& value_at) {
+  std::visit(
+      [&](const auto& mesh) {
+        const auto element = detail::element_of(mesh, index);
+        const std::size_t ni = nodes.size(), nj = mesh.dimension == 2 ? ni : 1;
+        for (std::size_t j = 0; j < nj; ++j) {
+          for (std::size_t i = 0; i < ni; ++i) {
+            const auto value = value_at(element, nodes[i], nodes[j]);
+            constexpr int count = detail::component_count<detail::Plain<decltype(value)>>;
+            detail::static_for<count>([&](auto k) {
+              out[(std::size_t{k.value} * nj + j) * ni + i] = detail::scalar_at(value, k);
+            });
+          }
+        }
+      },
+      any);
+}
+
+}  // namespace
+
+XPoint<double> point_in(const Interval& mesh, Index element, double xi, double eta) {
+  return checked_point(mesh, element, xi, eta);
+}
+
+XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double eta) {
+  return checked_point(mesh, element, xi, eta);
+}
+
+LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta) {
+  return checked_point(mesh, element, xi, eta);
+}
+
+namespace detail {
+
+int dimension(const AnyMesh& mesh) {
+  return std::visit([](const auto& m) { return m.dimension; }, mesh);
+}
+
+Index element_count(const AnyMesh& mesh) {
+  return std::visit([](const auto& m) { return m.element_count(); }, mesh);
+}
+
+std::string description(const AnyMesh& mesh) {
+  return std::visit([](const auto& m) { return m.description(); }, mesh);
+}
+
+std::array<std::optional<Neighbour>, 4> neighbours(const AnyMesh& mesh, Index element) {
+  return std::visit(
+      [&](const auto& m) -> std::array<std::optional<Neighbour>, 4> {
+        const auto e = element_of(m, element);
+        return {e.across(0), e.across(1), e.across(2), e.across(3)};
+      },
+      mesh);
+}
+
+std::vector<std::string> side_names(const AnyMesh& mesh) {
+  if (const auto* interval = std::get_if<Interval>(&mesh)) return interval->sides();
+  if (const auto* rectangle = std::get_if<Rectangle>(&mesh)) return rectangle->sides();
+  return {};
+}
+
+void map_points(const AnyMesh& mesh, Index element, const std::vector<double>& nodes, double* out) {
+  tabulate(mesh, element, nodes, out,
+           [](const auto& e, double xi, double eta) { return e.point(xi, eta); });
+}
+
+void map_tangents(const AnyMesh& mesh, Index element, const std::vector<double>& nodes,
+                  double* out) {
+  tabulate(mesh, element, nodes, out,
+           [](const auto& e, double xi, double eta) { return e.metric(xi, eta); });
+}
+
+double element_area(const AnyMesh& mesh, Index element) {
+  return std::visit([&](const auto& m) { return element_of(m, element).area(); }, mesh);
+}
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,66 @@
+// The shallow-water equations in vector-invariant form, with hyperdiffusion, and their time step.
+#pragma once
+
+#include <gnomon/gnomon.hpp>
+
+namespace gnomon::shallow_water {
+
+template <class Space>
+class Dynamics {
+ public:
+  using Real = typename Space::Real;
+  using Scalars = Field<Real, Space>;
+  /// The fluid's depth and velocity. It must be continuous.
+  using State = Bundle<Scalars, Field<UVVector<Real>, Space>>;
+
+  /// `coriolis` is the planet's vorticity, and `ground` the height that the fluid lies on.
+  Dynamics(const State& like, Field<WVector<Real>, Space> coriolis, Scalars ground, double gravity,
+           double hyperdiffusion)
+      : m_coriolis(std::move(coriolis)),
+        m_ground(std::move(ground)),
+        m_gravity(gravity),
+        m_hyperdiffusion(hyperdiffusion),
+        m_laplacian(similar(like, "laplacian")),
+        m_stage(similar(like, "stage")) {}
+
+  /// The rate of change of `y` before DSS, as a lazy expression that holds until the next call.
+  auto tendency(const State& y) const {
+    const auto& h = get<0>(y);
+    const auto& u = get<1>(y);
+    assign_dss(m_laplacian, laplacian(y));
+    const auto energy = m_gravity * (h + m_ground) + 0.5 * norm_sqr(u);
+    const auto vorticity = m_coriolis + curl(u);
+    return tie(-weak_div(h * u), cross(u, vorticity) - grad(energy)) -
+           m_hyperdiffusion * laplacian(m_laplacian);
+  }
+
+  /// One step of the three-stage, third-order scheme of Shu and Osher.
+  void step(const State& y, double dt) const {
+    advance(m_stage, y, y, 1, dt);
+    advance(m_stage, y, m_stage, 1.0 / 4, dt);
+    advance(y, y, m_stage, 2.0 / 3, dt);
+  }
+
+  /// Kinetic and potential, for each unit of the fluid's density.
+  double energy(const State& y) const {
+    const auto& h = get<0>(y);
+    return sum(0.5 * h * (norm_sqr(get<1>(y)) + m_gravity * (h + 2 * m_ground)));
+  }
+
+ private:
+  // DSS leaves the continuous states as they are, so it can follow the update, in the same pass.
+  // Two weights, rounded, would not sum to 1; one weight on the difference keeps the mass.
+  void advance(const State& next, const State& start, const State& stage, double weight,
+               double dt) const {
+    assign_dss(next, start + weight * (stage - start + dt * tendency(stage)));
+  }
+
+  Field<WVector<Real>, Space> m_coriolis;
+  Scalars m_ground;
+  double m_gravity;
+  double m_hyperdiffusion;
+  State m_laplacian;
+  State m_stage;
+};
+
+}  // namespace gnomon::shallow_water

@@ -1,0 +1,157 @@
+#include <algorithm>
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/space/detail/node_matrix.hpp>
+
+#include "node_geometry.hpp"
+
+namespace gnomon::detail {
+namespace {
+
+Patches one_patch_per_thread(Index elements) {
+  if (!Kokkos::is_initialized()) {
+    fail("A space needs Kokkos running. Create a gnomon::Runtime first, and keep it alive.");
+  }
+  return {elements, std::min<Index>(concurrency(), Patches{elements, 1}.blocks())};
+}
+
+template <class T>
+Buffer<T> field_on_device(const std::string& label, const std::vector<T>& values) {
+  const auto size = static_cast<Index>(values.size());
+  Buffer<T> buffer = allocate<Buffer<T>>(label, size);
+  upload(values.data(), {buffer.data(), size, size, 1});
+  return buffer;
+}
+
+template <class T>
+Buffer<T> rounded_on_device(const std::string& label, const std::vector<double>& values) {
+  return to_device(label, std::vector<T>(values.begin(), values.end()));
+}
+
+Matrix transposed(const Matrix& matrix) {
+  Matrix result(matrix.front().size());
+  for (const std::vector<double>& row : matrix) {
+    for (std::size_t k = 0; k < row.size(); ++k) result[k].push_back(row[k]);
+  }
+  return result;
+}
+
+}  // namespace
+
+bool Recipe::operator==(const Recipe& other) const {
+  return mesh == other.mesh && quadrature == other.quadrature && correction == other.correction;
+}
+
+std::string Recipe::description() const {
+  return concatenate(detail::description(mesh), ", ", quadrature.description(), " nodes",
+                     correction == AreaCorrection::bubble ? ", bubble correction" : "");
+}
+
+double grid_bytes(const Recipe& recipe, std::size_t real_bytes) {
+  const int d = dimension(recipe.mesh);
+  const auto reals = static_cast<std::size_t>(recipe.ni() * recipe.nj() * (d * d + 1));
+  const std::size_t tables = 2 * sizeof(SharedEdge) + sizeof(SharedVertex) + 2;
+  return static_cast<double>(element_count(recipe.mesh)) *
+         static_cast<double>(reals * real_bytes + tables);
+}
+
+template <class T>
+Grid<T>::Grid(Recipe recipe_to_build)
+    : recipe(std::move(recipe_to_build)),
+      elements(element_count(recipe.mesh)),
+      ni(recipe.ni()),
+      nj(recipe.nj()),
+      patches(one_patch_per_thread(elements)),
+      m_sides(side_names(recipe.mesh)) {
+  const Index nodes = elements * ni * nj;
+  const int metric_size = dimension(recipe.mesh) * dimension(recipe.mesh);
+  // The host holds a copy of everything, and J, while it builds.
+  require_memory(2 * grid_bytes(recipe, sizeof(T)) + static_cast<double>(nodes) * sizeof(double),
+                 "The space (" + recipe.description() + ")");
+
+  const SharedNodes shared = find_shared_nodes(recipe, patches);
+  connectivity = {to_device("gnomon::shared_edges", shared.edges),
+                  to_device("gnomon::shared_vertices", shared.vertices),
+                  to_device("gnomon::block_starts", shared.starts), shared.starts.back(),
+                  to_device("gnomon::boundary_faces", shared.boundary_faces)};
+
+  std::vector<T> host_metric(static_cast<std::size_t>(nodes * metric_size));
+  const std::vector<double> jacobians = compute_metric(recipe, host_metric.data());
+  metric = field_on_device("gnomon::metric", host_metric);
+  dss_weights =
+      field_on_device("gnomon::dss_weights", compute_dss_weights<T>(recipe, shared, jacobians));
+  node_weights = rounded_on_device<T>("gnomon::node_weights", quadrature_weights(recipe));
+  face_weights = rounded_on_device<T>("gnomon::face_weights", detail::face_weights(recipe));
+  strong = to_node_matrix<T>("gnomon::strong_derivative", recipe.quadrature.differentiation());
+  weak = to_node_matrix<T>("gnomon::weak_derivative", recipe.quadrature.weak_differentiation());
+}
+
+template <class T>
+const T* Grid<T>::coordinates() const {
+  if (m_coordinates.size() == 0) {
+    m_coordinates = field_on_device("gnomon::coordinates", compute_coordinates<T>(recipe));
+  }
+  return m_coordinates.data();
+}
+
+template <class T>
+const T* Grid<T>::interpolation_to(const Quadrature& other) const {
+  return transfer(other, false);
+}
+
+template <class T>
+const T* Grid<T>::restriction_to(const Quadrature& other) const {
+  return transfer(other, true);
+}
+
+template <class T>
+const T* Grid<T>::transfer(const Quadrature& other, bool restriction) const {
+  Buffer<T>& matrix = m_transfers[{other.kind(), other.size(), restriction}];
+  if (matrix.size() == 0) {
+    matrix = to_node_matrix<T>("gnomon::resampling",
+                               restriction
+                                   ? transposed(other.interpolation(recipe.quadrature.nodes()))
+                                   : recipe.quadrature.interpolation(other.nodes()));
+  }
+  return matrix.data();
+}
+
+template <class T>
+typename Grid<T>::Workspace& Grid<T>::workspace(Index size) const {
+  const auto count = static_cast<std::size_t>(size);
+  if (m_workspace.host.size() < count) {
+    m_workspace = {allocate<Buffer<double>>("gnomon::reduction", size), std::vector<double>(count)};
+  }
+  return m_workspace;
+}
+
+template <class T>
+int Grid<T>::face_on_side(std::string_view side) const {
+  const auto found = std::find(m_sides.begin(), m_sides.end(), side);
+  if (side.empty() || found == m_sides.end()) {
+    std::vector<std::string> names = m_sides;
+    names.erase(std::remove(names.begin(), names.end(), ""), names.end());
+    fail("There is no side \"", side, "\" on the ", description(recipe.mesh), ". ",
+         names.empty() ? "It has no boundary." : "Its sides are: " + join_names(names) + ".");
+  }
+  if (recipe.quadrature.kind() == Quadrature::Kind::gauss) {
+    fail("Gauss quadrature has no nodes on the side \"", side, "\". Use Gauss-Lobatto nodes.");
+  }
+  return static_cast<int>(found - m_sides.begin());
+}
+
+template <class T>
+Tree Grid<T>::tree() const {
+  return {concatenate("SpectralSpace, ", precision_name<T>, " on ", backend()),
+          {{"mesh: " + description(recipe.mesh)},
+           {concatenate("nodes: ", elements * ni * nj, ", ", recipe.quadrature.description(),
+                        " along each direction",
+                        recipe.correction == AreaCorrection::bubble ? ", bubble correction" : "")},
+           {"staggering: none (horizontal)"}}};
+}
+
+template class Grid<float>;
+template class Grid<double>;
+
+}  // namespace gnomon::detail

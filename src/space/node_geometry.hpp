@@ -1,0 +1,27 @@
+// The geometry at a grid's nodes, computed on the host in double and rounded once.
+#pragma once
+
+#include "shared_nodes.hpp"
+
+namespace gnomon::detail {
+
+/// w_i w_j for each node of an element.
+std::vector<double> quadrature_weights(const Recipe& recipe);
+
+/// See Grid::face_weights.
+std::vector<double> face_weights(const Recipe& recipe);
+
+/// Writes a field of Metric to `metric`, and returns J at each node.
+template <class T>
+std::vector<double> compute_metric(const Recipe& recipe, T* metric);
+
+/// J over the sum of J at all copies of the point, for each node.
+template <class T>
+std::vector<T> compute_dss_weights(const Recipe& recipe, const SharedNodes& shared,
+                                   const std::vector<double>& jacobians);
+
+/// A field of the mesh's Point.
+template <class T>
+std::vector<T> compute_coordinates(const Recipe& recipe);
+
+}  // namespace gnomon::detail

@@ -6,6 +6,9 @@
 #include <gnomon/field/host.hpp>
 #include <gnomon/field/print.hpp>
 #include <gnomon/field/reduce.hpp>
+#include <gnomon/io/atomic_file.hpp>
+#include <gnomon/io/parameters.hpp>
+#include <gnomon/io/state_file.hpp>
 #include <gnomon/operators/dss.hpp>
 #include <gnomon/operators/spectral/boundary.hpp>
 #include <gnomon/operators/spectral/derivatives.hpp>

@@ -99,15 +99,10 @@ struct Pack {
     return spread<K>(std::make_integer_sequence<int, W>{});
   }
 
-  /// Four values, repeated to fill the pack.
-  static GNOMON_INLINE Pack load_four_repeated(const T* source) {
-#if GNOMON_DETAIL_AVX
-    // GCC would load, then shuffle across lanes.
-    if constexpr (W == 8 && sizeof(T) == 4) {
-      return of(_mm256_broadcast_ps(reinterpret_cast<const __m128*>(source)));
-    }
-#endif
-    return repeat_four(source, std::make_integer_sequence<int, W>{});
+  /// Fills the pack with copies of its `K`th group of four lanes.
+  template <int K>
+  GNOMON_INLINE Pack repeat_four() const {
+    return repeat<K>(std::make_integer_sequence<int, W>{});
   }
 
   friend GNOMON_INLINE Pack operator-(Pack a) { return of(-a.lanes); }
@@ -136,10 +131,9 @@ struct Pack {
   GNOMON_INLINE Pack spread(std::integer_sequence<int, L...>) const {
     return of(Native{lanes[L / 4 * 4 + K]...});
   }
-  template <int... L>
-  static GNOMON_INLINE Pack repeat_four(const T* source, std::integer_sequence<int, L...>) {
-    const Pack<T, 4> four = Pack<T, 4>::load(source);
-    return of(Native{four.lanes[L % 4]...});
+  template <int K, int... L>
+  GNOMON_INLINE Pack repeat(std::integer_sequence<int, L...>) const {
+    return of(Native{lanes[4 * K + L % 4]...});
   }
 };
 

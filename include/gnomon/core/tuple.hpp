@@ -68,16 +68,6 @@ GNOMON_INLINE void static_for(const F& f) {
   static_for(f, std::make_integer_sequence<int, N>{});
 }
 
-/// The sum of the first `Count` of `Sizes`.
-template <int Count, int... Sizes>
-struct PrefixSum {
-  static constexpr int value = 0;
-};
-template <int Count, int First, int... Rest>
-struct PrefixSum<Count, First, Rest...> {
-  static constexpr int value = Count > 0 ? First + PrefixSum<Count - 1, Rest...>::value : 0;
-};
-
 /// `f(items...)`, on the host.
 template <class F, std::size_t... I, class... Ts>
 decltype(auto) unpack(const F& f, const TupleSlots<std::index_sequence<I...>, Ts...>& items) {

@@ -16,8 +16,9 @@ class HostMirror {
   /// All zeros.
   explicit HostMirror(const Space& space)
       : m_space(space),
-        m_view("gnomon::host_mirror", space.ni(), space.nj(), detail::component_count<V>,
-               space.element_count()) {}
+        m_view("gnomon::host_mirror", static_cast<std::size_t>(space.ni()),
+               static_cast<std::size_t>(space.nj()), std::size_t{detail::component_count<V>},
+               static_cast<std::size_t>(space.element_count())) {}
 
   const Space& space() const { return m_space; }
   std::string name() const { return "host mirror"; }

@@ -19,12 +19,17 @@ struct CopySum {
 
   GNOMON_INLINE int nq() const { return Space::static_nq > 0 ? Space::static_nq : runtime_nq; }
 
-  /// The `k`th node between the ends of an edge.
-  GNOMON_INLINE void sum_edge(const SharedEdge& edge, int k) const {
-    for_each_component([&](Real* data, Index stride) GNOMON_DETAIL_INLINED {
-      Real& a = data[edge.element[0] * stride + (edge.first[0] + k * edge.step[0])];
-      Real& b = data[edge.element[1] * stride + (edge.first[1] + k * edge.step[1])];
-      a = b = a + b;
+  /// `count` nodes from the `first` between the ends of an edge. `Count` may give that number too.
+  template <int Count>
+  GNOMON_INLINE void sum_edge(const SharedEdge& edge, int first, int count) const {
+    for_each_field([&](const auto& field, auto components) GNOMON_DETAIL_INLINED {
+      Real* a = node_of(field, edge.element[0], edge.first[0] + first * edge.step[0]);
+      Real* b = node_of(field, edge.element[1], edge.first[1] + first * edge.step[1]);
+      repeat<Count>(count, [&](int) GNOMON_DETAIL_INLINED {
+        for_each_offset(components, [&](int at) GNOMON_DETAIL_INLINED { a[at] = b[at] = a[at] + b[at]; });
+        a += edge.step[0];
+        b += edge.step[1];
+      });
     });
   }
 
@@ -42,35 +47,44 @@ struct CopySum {
   GNOMON_INLINE void operator()(Index block) const {
     const SharedCount begin = starts[block], end = starts[block + 1];
     for (Index e = begin.edges; e < end.edges; ++e) {
-      const SharedEdge edge = edges[e];
-      repeat<Space::static_nq - 2>(nq() - 2, [&](int k) GNOMON_DETAIL_INLINED { sum_edge(edge, k); });
+      sum_edge<Space::static_nq - 2>(edges[e], 0, nq() - 2);
     }
     for (Index v = begin.vertices; v < end.vertices; ++v) sum_vertex(vertices[v]);
   }
 
  private:
+  template <class V>
+  static GNOMON_INLINE Real* node_of(const Stored<V>& field, Index element, int node) {
+    return field.data + (element * field.element_stride + node);
+  }
+
   template <class F>
-  GNOMON_INLINE void for_each_component(const F& f) const {
-    const int nodes = Space::dimension == 2 ? nq() * nq() : nq();
+  GNOMON_INLINE void for_each_field(const F& f) const {
     static_for<sizeof...(Vs)>([&](auto index) GNOMON_DETAIL_INLINED {
       constexpr int k = decltype(index)::value;
-      const auto& field = get<std::size_t{k}>(fields);
-      constexpr int count = component_count<MemberType<k, Tuple<Vs...>>>;
-      repeat<count>(count, [&](int component) GNOMON_DETAIL_INLINED {
-        f(field.data + component * nodes, field.element_stride);
-      });
+      f(get<std::size_t{k}>(fields), Int<component_count<MemberType<k, Tuple<Vs...>>>>{});
     });
+  }
+
+  /// Calls `f` with the distance from a node's first component to each of them.
+  template <int Components, class F>
+  GNOMON_INLINE void for_each_offset(Int<Components>, const F& f) const {
+    const int nodes = Space::dimension == 2 ? nq() * nq() : nq();
+    repeat<Components>(Components, [&](int k) GNOMON_DETAIL_INLINED { f(k * nodes); });
   }
 
   template <int Count>
   GNOMON_INLINE void sum_copies(const SharedVertex& vertex) const {
-    for_each_component([&](Real* data, Index stride) GNOMON_DETAIL_INLINED {
-      const auto copy = [&](int k) GNOMON_DETAIL_INLINED {
-        return data + (vertex.element[k] * stride + vertex.node[k]);
-      };
-      Real total = *copy(0);
-      static_for<Count - 1>([&](auto k) GNOMON_DETAIL_INLINED { total += *copy(k.value + 1); });
-      static_for<Count>([&](auto k) GNOMON_DETAIL_INLINED { *copy(k.value) = total; });
+    for_each_field([&](const auto& field, auto components) GNOMON_DETAIL_INLINED {
+      Array<Real*, Count> copies{};
+      repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED {
+        copies[k] = node_of(field, vertex.element[k], vertex.node[k]);
+      });
+      for_each_offset(components, [&](int at) GNOMON_DETAIL_INLINED {
+        Real total = copies[0][at];
+        repeat<Count - 1>(Count - 1, [&](int k) GNOMON_DETAIL_INLINED { total += copies[k + 1][at]; });
+        repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED { copies[k][at] = total; });
+      });
     });
   }
 };
@@ -85,10 +99,10 @@ struct CopySumKernel {
   GNOMON_INLINE void operator()(Index item) const {
     if (item < edge_nodes) {
       const int per_edge = sum.nq() > 2 ? sum.nq() - 2 : 1;
-      sum.sum_edge(SharedEdge(sum.edges[first.edges + item / per_edge]),
-                   static_cast<int>(item % per_edge));
+      sum.template sum_edge<1>(sum.edges[first.edges + item / per_edge],
+                               static_cast<int>(item % per_edge), 1);
     } else {
-      sum.sum_vertex(SharedVertex(sum.vertices[first.vertices + item - edge_nodes]));
+      sum.sum_vertex(sum.vertices[first.vertices + item - edge_nodes]);
     }
   }
 };

@@ -57,6 +57,12 @@ struct ElementWork {
 template <class Work, class AfterBlock, int Lanes>
 struct PatchKernel {
   using Real = typename Work::Real;
+  using Shape = typename Work::template ShapeFor<Lanes>;
+  static constexpr int known_scratch =
+      Shape::is_static && !Work::resamples ? Work::slots * Shape{}.slab_size() : 0;
+  /// Scratch of a small, known size is a local array, which the compiler turns into registers.
+  static constexpr int local_scratch = known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;
+
   Work work;
   AfterBlock after_block;
   Patches patches;
@@ -75,7 +81,12 @@ struct PatchKernel {
     for (Index block = local.patches.first_block(patch); block < last_block; ++block) {
       const Index end = std::min((block + 1) * Patches::block_size, local.patches.elements);
       for (Index element = block * Patches::block_size; element < end; ++element) {
-        local.work.template run<Lanes>(Solo{}, element, scratch);
+        if constexpr (local_scratch > 0) {
+          alignas(scratch_alignment) Real slabs[std::size_t{local_scratch}];
+          local.work.template run<Lanes>(Solo{}, element, slabs);
+        } else {
+          local.work.template run<Lanes>(Solo{}, element, scratch);
+        }
       }
       local.after_block(block);
     }
@@ -127,8 +138,8 @@ void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
   if constexpr (Work::slots == 0) {
     launch(label, Items{patches.count, 1}, kernel);
   } else {
-    const auto scratch = static_cast<std::size_t>(Work::slots * work.template slab_size<lanes>());
-    launch(label, Teams{patches.count, 1, scratch * sizeof(Real)}, kernel);
+    const int scratch = Work::slots * work.template slab_size<lanes>() - kernel.local_scratch;
+    launch(label, Teams{patches.count, 1, static_cast<std::size_t>(scratch) * sizeof(Real)}, kernel);
   }
 }
 

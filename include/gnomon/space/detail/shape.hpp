@@ -92,13 +92,12 @@ struct Shape {
   GNOMON_INLINE Scalar along_i(const T* matrix, const T* slab, const From& from, Cursor at) const {
     const int step = matrix_pitch(ni());
     const T* const row = slab + at.j * from.pitch();
-    if constexpr (rows > 1) {
-      const T* const by_node = matrix + 4 * step;
+    if constexpr (holds_rows_of_four) {
       const Scalar values = load_whole(row);
-      return load_whole(by_node) * values.template spread_in_fours<0>() +
-             load_whole(by_node + step) * values.template spread_in_fours<1>() +
-             load_whole(by_node + 2 * step) * values.template spread_in_fours<2>() +
-             load_whole(by_node + 3 * step) * values.template spread_in_fours<3>();
+      return sum_of_four([&](auto k) GNOMON_DETAIL_INLINED {
+        return load_whole(matrix + (4 + k.value) * step) *
+               values.template spread_in_fours<decltype(k)::value>();
+      });
     } else {
       return sum<From::static_ni>(from.ni(), [&](int k) GNOMON_DETAIL_INLINED {
         return load_whole(matrix + k * step + at.i) * Scalar(row[k]);
@@ -110,17 +109,29 @@ struct Shape {
   template <class From>
   GNOMON_INLINE Scalar along_j(const T* matrix, const T* slab, const From& from, Cursor at) const {
     const int step = matrix_pitch(nj());
-    return sum<From::static_nj>(from.nj(), [&](int k) GNOMON_DETAIL_INLINED {
-      if constexpr (rows > 1) {
-        return load_whole(matrix + (2 * from.nj() + k) * step + 4 * at.j) *
-               Scalar::load_four_repeated(slab + 4 * k);
-      } else {
-        return Scalar(matrix[k * step + at.j]) * load_whole(slab + k * pitch() + at.i);
-      }
-    });
+    const T* const by_node = matrix + 2 * from.nj() * step + 4 * at.j;
+    if constexpr (holds_rows_of_four && From::static_nj == 4) {
+      // Whole packs, as they were written, so that the compiler can keep them in registers.
+      return sum_of_four([&](auto index) GNOMON_DETAIL_INLINED {
+        constexpr int k = decltype(index)::value;
+        return load_whole(by_node + k * step) *
+               load_whole(slab + k / rows * lanes).template repeat_four<k % rows>();
+      });
+    } else {
+      return sum<From::static_nj>(from.nj(), [&](int k) GNOMON_DETAIL_INLINED {
+        if constexpr (rows > 1) {
+          Scalar row{};
+          for (int lane = 0; lane < lanes; ++lane) row.set(lane, slab[4 * k + lane % 4]);
+          return load_whole(by_node + k * step) * row;
+        } else {
+          return Scalar(matrix[k * step + at.j]) * load_whole(slab + k * pitch() + at.i);
+        }
+      });
+    }
   }
 
  private:
+  static constexpr bool holds_rows_of_four = Ni == 4 && Nj == 4 && columns == 4;
   static constexpr bool may_overhang = columns > 1 && (Ni == 0 || Ni % columns != 0);
 
   static GNOMON_INLINE Scalar load_whole(const T* source) {
@@ -137,6 +148,11 @@ struct Shape {
     } else {
       value.store(target);
     }
+  }
+
+  template <class F>
+  static GNOMON_INLINE Scalar sum_of_four(const F& term) {
+    return term(Int<0>{}) + term(Int<1>{}) + term(Int<2>{}) + term(Int<3>{});
   }
 
   template <int Count, class F>

@@ -1,0 +1,11 @@
+// The program's subcommands. Each adds itself, its flags and its action to the command line.
+#pragma once
+
+#include <CLI/CLI.hpp>
+
+namespace gnomon::cli {
+
+void add_shallow_water(CLI::App& program);
+void add_convert(CLI::App& program);
+
+}  // namespace gnomon::cli

@@ -1,0 +1,71 @@
+// The `gnomon` program: it reads the command line, runs a subcommand and reports what goes wrong.
+#include <csignal>
+#include <cstdlib>
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
+#include <gnomon/core/runtime.hpp>
+#include <iostream>
+
+#include "commands.hpp"
+
+namespace {
+
+using gnomon::concatenate;
+
+// Why the first word that the command line has no place for is wrong, or "" if there is none.
+std::string explain_leftovers(const CLI::App& program) {
+  const CLI::App* command = &program;
+  if (program.remaining().empty() && !program.get_subcommands().empty()) {
+    command = program.get_subcommands().front();
+  }
+  const std::vector<std::string> words = command->remaining();
+  if (words.empty()) return "";
+  const std::string& word = words.front();
+  std::vector<std::string> names;
+  if (word.rfind('-', 0) == 0) {
+    for (const CLI::Option* option : command->get_options()) {
+      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
+    }
+    const std::string flag = word.substr(0, word.find('='));
+    return concatenate("Unknown flag ", flag, ". Did you mean ", gnomon::nearest_name(flag, names), "?",
+                       command == &program ? " A command's flags go after its name." : "");
+  }
+  if (command != &program) return concatenate("Unexpected argument \"", word, "\".");
+  for (const CLI::App* known : program.get_subcommands({})) names.push_back(known->get_name());
+  return concatenate("Unknown command \"", word, "\". Did you mean ", gnomon::nearest_name(word, names), "?");
+}
+
+int run(int argc, char** argv) {
+  CLI::App program("Spectral-element models on Kokkos", "gnomon");
+  program.set_version_flag("--version", "gnomon " + gnomon::version());
+  program.require_subcommand(1);
+  gnomon::cli::add_shallow_water(program);
+  gnomon::cli::add_convert(program);
+  try {
+    program.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    return program.exit(request);
+  } catch (const CLI::ParseError& error) {
+    const std::string leftovers = explain_leftovers(program);
+    if (argc == 1) std::cerr << program.help();
+    std::cerr << "error: " << (leftovers.empty() ? error.what() + std::string(".") : leftovers)
+              << " See --help.\n";
+    return 2;
+  }
+  return 0;
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // Kokkos would advise on thread binding in every run; docs/performance.md does that once.
+  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+  // A file past the size limit then fails to be written, with a message, as on a full disk.
+  std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& error) {
+    std::cerr << "error: " << error.what() << '\n';
+    return 1;
+  }
+}

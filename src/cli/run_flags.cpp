@@ -1,0 +1,134 @@
+#include "run_flags.hpp"
+
+#include <cmath>
+#include <cstdlib>
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/geometry/quadrature.hpp>
+
+namespace gnomon::cli {
+namespace {
+
+using Names = std::vector<std::string>;
+
+// The flags as they were typed. They are checked here, where a message can name the cure.
+struct Typed {
+  std::string test_case, device, comms = "Singleton", float_type = "Float64";
+  std::string panel_size = "8", poly_nodes = "4", time_step = "360", time_end = "172800";
+  std::string output_nsteps = "5";
+  driver::RunOptions options;
+};
+
+std::string one_of(const std::string& what, const std::string& typed, const Names& choices) {
+  for (const std::string& choice : choices) {
+    if (same_name(typed, choice)) return choice;
+  }
+  fail("Unknown ", what, " \"", typed, "\". Did you mean ", nearest_name(typed, choices),
+       "? The choices are: ", join_names(choices), ".");
+}
+
+// NaN, unless all of the text is a finite decimal number.
+double number_in(const std::string& text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  const bool decimal = !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string::npos;
+  return decimal && *end == '\0' && std::isfinite(value) ? value : std::nan("");
+}
+
+std::int64_t whole_number(const std::string& flag, const std::string& typed, double least,
+                          double most = 1e15) {
+  const double value = number_in(typed);
+  if (!(value >= least && value <= most && value == std::floor(value))) {
+    fail(flag, " takes a whole number ",
+         most == 1e15 ? concatenate("of ", least, " or more") : concatenate("from ", least, " to ", most),
+         ", not \"", typed, "\".");
+  }
+  return static_cast<std::int64_t>(value);
+}
+
+std::string built_device() { return backend() == "CUDA" || backend() == "HIP" ? backend() : "CPU"; }
+
+void check_device(const std::string& typed) {
+  const std::string device = one_of("--device", typed, {"CPU", "CUDA", "HIP"});
+  if (device != built_device()) {
+    fail("--device ", device, " is not in this build, whose backend is ", backend(), ". Use --device ",
+         built_device(), ", or build with -DGNOMON_BACKEND=", device == "CPU" ? "OpenMP" : device, ".");
+  }
+}
+
+void check_comms(const std::string& typed) {
+  if (one_of("--comms", typed, {"Singleton", "MPI"}) == "MPI") {
+    fail("--comms MPI is not in this build, which runs as one process. Use --comms Singleton, and ",
+         "OMP_NUM_THREADS for more cores.");
+  }
+  // Each copy would run the whole model, and write over the others' files.
+  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
+    const char* const ranks = std::getenv(variable);
+    if (ranks != nullptr && number_in(ranks) > 1) {
+      fail("This build has no MPI, but it was started as one of ", ranks, " ranks. Start it once, ",
+           "and use OMP_NUM_THREADS for more cores.");
+    }
+  }
+}
+
+driver::RunOptions checked(const Typed& typed, const Names& test_cases) {
+  driver::RunOptions options = typed.options;
+  options.test_case = one_of("test case", typed.test_case, test_cases);
+  check_device(typed.device);
+  check_comms(typed.comms);
+  options.single_precision =
+      one_of("--float-type", typed.float_type, {"Float32", "Float64"}) == "Float32";
+  options.panel_size = whole_number("--panel-size", typed.panel_size, 1);
+  options.poly_nodes =
+      static_cast<int>(whole_number("--poly-nodes", typed.poly_nodes, 2, Quadrature::max_nodes));
+  options.output_nsteps = whole_number("--output-nsteps", typed.output_nsteps, 0);
+  options.time_end = number_in(typed.time_end);
+  if (!(options.time_end >= 0)) {
+    fail("--time-end takes a number of seconds, 0 or more, not \"", typed.time_end, "\".");
+  }
+  if (same_name(typed.time_step, "auto")) {
+    options.time_step.reset();
+  } else if (number_in(typed.time_step) > 0) {
+    options.time_step = number_in(typed.time_step);
+  } else {
+    fail("--time-step takes a positive number of seconds or \"auto\", not \"", typed.time_step, "\".");
+  }
+  if (options.output_dir.empty()) fail("--output-dir is empty. Use \".\" for the current folder.");
+  return options;
+}
+
+}  // namespace
+
+void add_run_flags(CLI::App& command, const Names& test_cases,
+                   const std::function<void(const driver::RunOptions&)>& run) {
+  const auto typed = std::make_shared<Typed>();
+  typed->test_case = test_cases.front();
+  typed->device = built_device();
+  const auto add = [&](const char* flag, const char* kind, std::string& value,
+                       const std::string& help) {
+    return command.add_option(flag, value, help)->type_name(kind)->capture_default_str();
+  };
+  const auto add_flag = [&](const char* flag, const char* kind, std::string& value,
+                            const std::string& help) { add(flag, kind, value, help)->take_last(); };
+  add("testcase", "CASE", typed->test_case, join_names(test_cases));
+  add_flag("--device", "NAME", typed->device, "CPU, CUDA or HIP: it must be that of the build");
+  add_flag("--comms", "NAME", typed->comms, "Singleton; this build has no MPI");
+  add_flag("--float-type", "NAME", typed->float_type, "Float32 or Float64");
+  add_flag("--panel-size", "N", typed->panel_size, "Elements along each side of a panel");
+  add_flag("--poly-nodes", "N", typed->poly_nodes, "Nodes along each side of an element; 4 is tuned");
+  add_flag("--time-step", "SECONDS", typed->time_step, "Or auto, for a stable one");
+  add_flag("--time-end", "SECONDS", typed->time_end, "The model time at which to stop");
+  add_flag("--output-nsteps", "N", typed->output_nsteps, "Steps between state files; 0 for none");
+  add_flag("--output-dir", "FOLDER", typed->options.output_dir, "Where state files go");
+  command
+      .add_option("--toml", typed->options.parameter_files,
+                  "A parameter file. Repeat the flag for more; later files win")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_flag("--compat", typed->options.compat,
+                   "Start from ClimaShallowWater.jl's states where they depart from the papers");
+  command.callback([=] { run(checked(*typed, test_cases)); });
+}
+
+}  // namespace gnomon::cli

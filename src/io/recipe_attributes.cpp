@@ -1,0 +1,87 @@
+#include "recipe_attributes.hpp"
+
+#include <algorithm>
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
+
+namespace gnomon::detail {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Each in the order of its variant or enumeration.
+const Words meshes = {"interval", "rectangle", "cubed_sphere"};
+const Words element_maps = {"normalized_bilinear", "equiangular"};
+const Words quadratures = {"gauss_lobatto", "gauss"};
+const Words corrections = {"none", "bubble"};
+
+template <class Choice>
+const std::string& word(const Words& words, Choice choice) {
+  return words[static_cast<std::size_t>(choice)];
+}
+
+template <class Choice>
+Choice choice(const hdf5::Node& group, const std::string& name, const Words& words) {
+  const std::string text = group.text(name);
+  const auto found = std::find(words.begin(), words.end(), text);
+  if (found == words.end()) fail("its ", name, " is \"", text, "\", not one of: ", join_names(words));
+  return static_cast<Choice>(found - words.begin());
+}
+
+void write_interval(const hdf5::Node& group, const std::string& axis, const Interval& interval,
+                    const std::string& start_side, const std::string& end_side) {
+  group.set(axis + "_start", interval.start());
+  group.set(axis + "_end", interval.end());
+  group.set(axis + "_elements", interval.element_count());
+  group.set(axis + "_periodic", Index{interval.is_periodic() ? 1 : 0});
+  group.set(axis + "_start_side", start_side);
+  group.set(axis + "_end_side", end_side);
+}
+
+Interval read_interval(const hdf5::Node& group, const std::string& axis) {
+  const double start = group.real(axis + "_start"), end = group.real(axis + "_end");
+  const Index elements = group.integer(axis + "_elements");
+  if (group.integer(axis + "_periodic") != 0) return Interval::periodic(start, end, elements);
+  return {start, end, elements, group.text(axis + "_start_side"), group.text(axis + "_end_side")};
+}
+
+AnyMesh read_mesh(const hdf5::Node& group) {
+  switch (choice<int>(group, "mesh", meshes)) {
+    case 0: return read_interval(group, "x");
+    case 1: return Rectangle(read_interval(group, "x"), read_interval(group, "y"));
+    default:
+      return CubedSphere(group.real("radius"), group.integer("panel_size"),
+                         choice<ElementMap>(group, "element_map", element_maps));
+  }
+}
+
+}  // namespace
+
+void write_recipe(const hdf5::Node& group, const Recipe& recipe) {
+  group.set("mesh", word(meshes, recipe.mesh.index()));
+  const Words sides = side_names(recipe.mesh);
+  if (const auto* interval = std::get_if<Interval>(&recipe.mesh)) {
+    write_interval(group, "x", *interval, sides[0], sides[1]);
+  } else if (const auto* rectangle = std::get_if<Rectangle>(&recipe.mesh)) {
+    write_interval(group, "x", rectangle->x(), sides[0], sides[1]);
+    write_interval(group, "y", rectangle->y(), sides[2], sides[3]);
+  } else {
+    const auto& sphere = std::get<CubedSphere>(recipe.mesh);
+    group.set("radius", sphere.radius());
+    group.set("panel_size", sphere.panel_size());
+    group.set("element_map", word(element_maps, sphere.element_map()));
+  }
+  group.set("quadrature", word(quadratures, recipe.quadrature.kind()));
+  group.set("nq", Index{recipe.quadrature.size()});
+  group.set("area_correction", word(corrections, recipe.correction));
+}
+
+Recipe read_recipe(const hdf5::Node& group) {
+  const auto nq = static_cast<int>(std::clamp<Index>(group.integer("nq"), -1, 1 << 20));
+  const bool gauss =
+      choice<Quadrature::Kind>(group, "quadrature", quadratures) == Quadrature::Kind::gauss;
+  return {read_mesh(group), gauss ? Quadrature::gauss(nq) : Quadrature::gauss_lobatto(nq),
+          choice<AreaCorrection>(group, "area_correction", corrections)};
+}
+
+}  // namespace gnomon::detail

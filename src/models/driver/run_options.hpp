@@ -1,0 +1,24 @@
+// What the command line says about a run, whatever the model.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace gnomon::driver {
+
+struct RunOptions {
+  std::string test_case;
+  bool single_precision = false;
+  std::int64_t panel_size = 8;
+  int poly_nodes = 4;
+  std::optional<double> time_step = 360;  ///< none: pick a stable one
+  double time_end = 172800;
+  std::int64_t output_nsteps = 5;
+  std::string output_dir = "output";
+  std::vector<std::string> parameter_files;
+  bool compat = false;
+};
+
+}  // namespace gnomon::driver

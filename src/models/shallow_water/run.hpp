@@ -1,0 +1,15 @@
+// `gnomon shallow-water`: from the options to the last line of the report.
+#pragma once
+
+#include "models/driver/run_options.hpp"
+#include "test_cases.hpp"
+
+namespace gnomon::shallow_water {
+
+void run(const driver::RunOptions& options);
+
+/// Defined in simulate.cpp, which is compiled once for each pair of arguments.
+template <class Real, int Nq>
+void simulate(const driver::RunOptions& options, const TestCase& test);
+
+}  // namespace gnomon::shallow_water

@@ -1,0 +1,73 @@
+#include "stability.hpp"
+
+#include <complex>
+#include <random>
+
+namespace gnomon::shallow_water {
+namespace {
+
+// The largest wavenumbers that the discrete operators see, for each unit of Fineness.
+struct Wavenumbers {
+  double wave, laplacian;
+};
+
+// By power iteration, for an operator that is symmetric and acts in place.
+template <class F, class Operator>
+double largest_eigenvalue(const F& field, const Operator& apply) {
+  const auto noise = host_mirror(field * 0);
+  std::minstd_rand random;  // NOLINT(cert-msc51-cpp): the same estimate in every run
+  for (std::size_t k = 0; k < noise.view().size(); ++k) {
+    noise.view().data()[k] = static_cast<double>(random() % 2001) - 1000;
+  }
+  noise.copy_to(field);
+  double growth = 0;
+  for (int iteration = 0; iteration < 40; ++iteration) {
+    apply();
+    growth = norm_l2(field);
+    field /= growth;
+  }
+  return growth;
+}
+
+// The ratios hardly depend on the panel size, so a small sphere gives them.
+Wavenumbers measure_wavenumbers(int nq) {
+  const SpectralSpace<double> sphere(CubedSphere(1, nq <= 8 ? 4 : 2), Quadrature::gauss_lobatto(nq));
+  const auto h = make_field(sphere, 0);
+  const auto u = make_field(sphere, UVVector<double>{});
+  const double wave = largest_eigenvalue(h, [&] {
+    assign_dss(u, grad(h));
+    assign_dss(h, weak_div(u));
+  });
+  const double diffusion = largest_eigenvalue(u, [&] { assign_dss(u, laplacian(u)); });
+  const double fineness = max(pointwise(Fineness{}, metric(sphere)));
+  return {std::sqrt(wave) / fineness, std::sqrt(diffusion) / fineness};
+}
+
+}  // namespace
+
+// A mode at the fraction x of the largest wavenumber turns at a rate in proportion to x, and is
+// damped in proportion to x^4. The step is stable if it lets none of them grow.
+double stability_limit(int nq, const Stiffness& stiffness) {
+  const Wavenumbers k = measure_wavenumbers(nq);
+  const double frequency = std::hypot(k.wave * stiffness.wave_rate, stiffness.coriolis);
+  const double damping = stiffness.hyperdiffusion * std::pow(k.laplacian * stiffness.fineness, 4);
+  if (getenv("DBG")) printf("freq %g damp %g\n", frequency, damping);
+  const auto is_stable = [&](double dt) {
+    constexpr int samples = 32;
+    for (int sample = 1; sample <= samples; ++sample) {
+      const double x = static_cast<double>(sample) / samples;
+      const std::complex<double> z(-damping * std::pow(x, 4) * dt, frequency * x * dt);
+      if (std::abs(1.0 + z * (1.0 + z / 2.0 * (1.0 + z / 3.0))) > 1 + 1e-12) return false;
+    }
+    return true;
+  };
+  // The region of stability lies within 3 of the origin.
+  double stable = 0, unstable = 3 / std::hypot(frequency, damping);
+  for (int halving = 0; halving < 30; ++halving) {
+    const double middle = (stable + unstable) / 2;
+    (is_stable(middle) ? stable : unstable) = middle;
+  }
+  return stable;
+}
+
+}  // namespace gnomon::shallow_water

@@ -1,0 +1,261 @@
+// Cases 2, 3, 5 and 6 of Williamson et al. (1992), and the jet of Galewsky et al. (2004).
+// The parameters keep ClimaShallowWater.jl's names, even where those mislead.
+#include "test_cases.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
+#include <set>
+
+#include "models/driver/report.hpp"
+#include "zonal_jet.hpp"
+
+namespace gnomon::shallow_water {
+namespace {
+
+using math::pi;
+using math::radians;
+
+// Reads parameters, checks their ranges, and remembers which it has read.
+class Reader {
+ public:
+  Reader(const Parameters& parameters, bool is_compat)
+      : compat(is_compat), m_parameters(parameters) {}
+
+  double any(const std::string& name, double fallback) {
+    m_used.insert(name);
+    return m_parameters.get(name, fallback);
+  }
+
+  double positive(const std::string& name, double fallback) {
+    require(any(name, fallback) > 0, name, "positive");
+    return any(name, fallback);
+  }
+
+  /// In radians.
+  double latitude(const std::string& name, double fallback_degrees) {
+    require(std::abs(any(name, fallback_degrees)) <= 90, name, "from -90 to 90 degrees");
+    return radians(any(name, fallback_degrees));
+  }
+
+  /// Only a given value can be at fault.
+  void require(bool holds, const std::string& name, const std::string& what) const {
+    if (!holds && m_parameters.has(name)) {
+      fail(m_parameters.source(name), ": \"", name, "\" must be ", what, ", not ",
+           m_parameters.get(name, 0), ".");
+    }
+  }
+
+  void warn_of_unused(const std::string& test_case) const {
+    for (const std::string& name : m_parameters.given()) {
+      if (m_used.count(name) > 0) continue;
+      driver::warn(concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
+    }
+  }
+
+  const bool compat;
+
+ private:
+  const Parameters& m_parameters;
+  std::set<std::string> m_used;
+};
+
+double square(double x) { return x * x; }
+
+// The speed and the depth that cases 2 and 3 share.
+double read_steady_flow(Reader& read, TestCase& test) {
+  test.is_steady = true;
+  test.reference_depth =
+      read.positive("peak_analytic_height_field",
+                    read.positive("peak_analytic_height_field_parameter", 2.94e4) / test.planet.gravity);
+  return read.any("advection_velocity", 2 * pi * test.planet.radius / (12 * 86400));
+}
+
+void set_solid_rotation(TestCase& test, double speed) {
+  const Planet planet = test.planet;
+  const double polar_drop = (planet.radius * planet.rotation_rate + speed / 2) * speed / planet.gravity;
+  test.velocity = [=](const Point& p) { return speed * planet.solid_rotation(p); };
+  test.depth = [=, equator = test.reference_depth](const Point& p) {
+    return equator - polar_drop * square(planet.sin_latitude(p));
+  };
+}
+
+void steady_state(Reader& read, TestCase& test) {
+  set_solid_rotation(test, read_steady_flow(read, test));
+}
+
+void steady_state_compact(Reader& read, TestCase& test) {
+  const double peak = read_steady_flow(read, test);
+  const double begin = read.latitude("coord_transform_lower_bound", -30);
+  const double end = read.latitude("coord_transform_upper_bound", read.compat ? -90 : 90);
+  for (const char* name : {"coord_transform_lower_bound", "coord_transform_upper_bound"}) {
+    read.require(begin != end, name, "different from the jet's other edge");
+  }
+  const double width = read.positive("velocity_perturbation", 0.3);
+  const ZonalJet jet(test.planet, begin, end, [=](double latitude) {
+    const double x = width * (latitude - begin) / (end - begin);
+    return x > 0 && x < width ? peak * std::exp(4 / width - 1 / x - 1 / (width - x)) : 0;
+  });
+  test.velocity = [=](const Point& p) { return jet.velocity(p); };
+  test.depth = [=, planet = test.planet, south = test.reference_depth](const Point& p) {
+    return south - jet.drop(planet.latitude(p));
+  };
+}
+
+void mountain(Reader& read, TestCase& test) {
+  test.reference_depth = read.positive("peak_analytic_height_field", 5960);
+  set_solid_rotation(test, read.any("advection_velocity", 20));
+  const double radius = read.positive("velocity_amplitude", 20);
+  const double peak = read.any("mountain_peak_height", 2000);
+  const double lon = read.any("mountain_center_longitude", read.compat ? 135 : 270);
+  const double lat = math::degrees(read.latitude("mountain_center_latitude", 30));
+  test.ground = [=, wraps = !read.compat](const Point& p) {
+    const double east = wraps ? std::remainder(p.lon - lon, 360) : p.lon - lon;
+    return peak * (1 - std::min(radius, std::hypot(east, p.lat - lat)) / radius);
+  };
+  // In the paper the balanced profile is the free surface, not the depth.
+  if (!read.compat) {
+    test.depth = [surface = test.depth, ground = test.ground](const Point& p) {
+      return surface(p) - ground(p);
+    };
+  }
+}
+
+void rossby_haurwitz(Reader& read, TestCase& test) {
+  test.reference_depth = read.positive("peak_analytic_height_field", 8000);
+  const double m = read.any("velocity_amplitude", 4);
+  read.require(m >= 1 && m == std::floor(m), "velocity_amplitude", "a whole wavenumber of 1 or more");
+  const double w = read.any("vorticity_amplitude_ω", 7.848e-6);
+  const double k = read.any("vorticity_amplitude_K", 7.848e-6);
+  const Planet planet = test.planet;
+  test.velocity = [=](const Point& p) {
+    const double c = std::cos(radians(p.lat)), s = std::sin(radians(p.lat));
+    const double wave = k * std::pow(c, m - 1), phase = m * radians(p.lon);
+    return planet.radius * UVVector<double>{{w * c + wave * (m * s * s - c * c) * std::cos(phase),
+                                             -wave * m * s * std::sin(phase)}};
+  };
+  test.depth = [=, polar = test.reference_depth](const Point& p) {
+    const double c = std::cos(radians(p.lat)), c2 = c * c, phase = m * radians(p.lon);
+    const double wave = k * std::pow(c, m - 1), spin = planet.rotation_rate;
+    const double zonal =
+        w * (2 * spin + w) * c2 / 2 +
+        square(wave) / 4 * ((m + 1) * c2 * c2 + (2 * m * m - m - 2) * c2 - 2 * m * m);
+    const double first = 2 * (spin + w) * wave * c * (m * m + 2 * m + 2 - square(m + 1) * c2) /
+                         ((m + 1) * (m + 2));
+    const double second = square(wave) * c2 * ((m + 1) * c2 - (m + 2)) / 4;
+    return polar + square(planet.radius) / planet.gravity *
+                       (zonal + first * std::cos(phase) + second * std::cos(2 * phase));
+  };
+}
+
+void barotropic_instability(Reader& read, TestCase& test) {
+  const bool compat = read.compat;
+  const double south = read.latitude("southern_jet_boundary", compat ? 25.71428 : 180.0 / 7);
+  const double north = read.latitude("northern_jet_boundary", compat ? 64.28571 : 90 - 180.0 / 7);
+  read.require(south < north, "southern_jet_boundary", "south of the northern boundary");
+  read.require(south < north, "northern_jet_boundary", "north of the southern boundary");
+  const double peak = read.any("max_zonal_velocity", 80);
+  const ZonalJet jet(test.planet, south, north, [=](double latitude) {
+    return peak * std::exp(1 / ((latitude - south) * (latitude - north)) + 4 / square(north - south));
+  });
+  test.reference_depth =
+      read.positive("peak_analytic_height_field", compat ? 10158.18617 : 1e4 + jet.mean_drop());
+
+  const Planet planet = test.planet;
+  test.velocity = [=](const Point& p) {
+    return compat ? UVVector<double>{{jet.speed(planet.latitude(p)), 0}} : jet.velocity(p);
+  };
+  const double bump = read.any("local_perturb_peak_height", 120);
+  const double centre = read.latitude("height_perturbation_peak_location", 45);
+  const double length = read.positive("mountain_shape_α", compat ? 19.09859 : math::degrees(1.0 / 3));
+  const double width = read.positive("mountain_shape_β", compat ? 3.81971 : math::degrees(1.0 / 15));
+  test.depth = [=, polar = test.reference_depth](const Point& p) {
+    const double lon = compat && p.lon > 0 ? p.lon - 360 : p.lon;
+    return polar - jet.drop(planet.latitude(p)) +
+           bump * std::cos(radians(p.lat)) *
+               std::exp(-square(lon / length) - square((math::degrees(centre) - p.lat) / width));
+  };
+}
+
+struct Entry {
+  const char* name;
+  void (*define)(Reader&, TestCase&);
+};
+
+constexpr Entry entries[] = {{"SteadyState", steady_state},
+                             {"SteadyStateCompact", steady_state_compact},
+                             {"Mountain", mountain},
+                             {"RossbyHaurwitz", rossby_haurwitz},
+                             {"BarotropicInstability", barotropic_instability}};
+
+}  // namespace
+
+double Planet::sin_latitude(const Point& point) const {
+  const double lat = radians(point.lat);
+  if (tilt == 0) return std::sin(lat);
+  return std::sin(lat) * std::cos(tilt) - std::cos(radians(point.lon)) * std::cos(lat) * std::sin(tilt);
+}
+
+UVVector<double> Planet::solid_rotation(const Point& point) const {
+  const double lon = radians(point.lon), lat = radians(point.lat);
+  if (tilt == 0) return {{std::cos(lat), 0}};
+  return {{std::cos(lat) * std::cos(tilt) + std::cos(lon) * std::sin(lat) * std::sin(tilt),
+           -std::sin(lon) * std::sin(tilt)}};
+}
+
+double Planet::latitude(const Point& point) const {
+  if (tilt == 0) return radians(point.lat);
+  return std::atan2(sin_latitude(point), norm(solid_rotation(point)));
+}
+
+std::vector<std::string> test_case_names() {
+  std::vector<std::string> names;
+  for (const Entry& entry : entries) names.emplace_back(entry.name);
+  return names;
+}
+
+Parameters valid_parameters() {
+  return Parameters({{"planet_radius"},
+                     {"rotation_rate", "angular_velocity_planet_rotation"},
+                     {"grav", "gravitational_acceleration"},
+                     {"hyperdiff_coefficient"},
+                     {"angle_α", "angle_alpha"},
+                     {"advection_velocity"},
+                     {"peak_analytic_height_field"},
+                     {"peak_analytic_height_field_parameter"},
+                     {"coord_transform_lower_bound"},
+                     {"coord_transform_upper_bound"},
+                     {"velocity_perturbation"},
+                     {"velocity_amplitude"},
+                     {"mountain_center_longitude"},
+                     {"mountain_center_latitude"},
+                     {"mountain_peak_height"},
+                     {"vorticity_amplitude_ω", "vorticity_amplitude_omega"},
+                     {"vorticity_amplitude_K"},
+                     {"max_zonal_velocity"},
+                     {"southern_jet_boundary"},
+                     {"northern_jet_boundary"},
+                     {"height_perturbation_peak_location"},
+                     {"local_perturb_peak_height"},
+                     {"mountain_shape_α", "mountain_shape_alpha"},
+                     {"mountain_shape_β", "mountain_shape_beta"}});
+}
+
+TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat) {
+  const auto* const entry = std::find_if(std::begin(entries), std::end(entries),
+                                         [&](const Entry& e) { return e.name == name; });
+  if (entry == std::end(entries)) {
+    fail("There is no test case \"", name, "\". Choose from: ", join_names(test_case_names()), ".");
+  }
+  Reader read(parameters, compat);
+  TestCase test{{read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
+                 read.positive("grav", 9.80616), radians(read.any("angle_α", 0))}};
+  test.hyperdiffusion_factor = read.any("hyperdiff_coefficient", 0.0015);
+  read.require(test.hyperdiffusion_factor >= 0, "hyperdiff_coefficient", "0 or more");
+  entry->define(read, test);
+  read.warn_of_unused(name);
+  return test;
+}
+
+}  // namespace gnomon::shallow_water

@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.21)
+cmake_minimum_required(VERSION 3.22)
 project(Gnomon VERSION 0.1.0 LANGUAGES C CXX) # C is for finding HDF5
 
 option(GNOMON_NATIVE "Tune for the processor of this machine" OFF)

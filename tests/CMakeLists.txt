@@ -1,0 +1,53 @@
+find_package(GTest REQUIRED)
+find_package(HDF5 REQUIRED COMPONENTS C)
+include(GoogleTest)
+
+# Two threads give the GPU's schedule real teams, whatever the machine.
+set(environment "OMP_NUM_THREADS=2")
+
+add_executable(gnomon_tests
+  support/fields.cpp
+  support/files.cpp
+  support/main.cpp
+  support/process.cpp
+  support/tools.cpp
+  core/host_utilities_test.cpp
+  geometry/quadrature_test.cpp
+  geometry/values_test.cpp
+  mesh/mesh_test.cpp
+  space/spectral_space_test.cpp
+  field/assign_test.cpp
+  field/field_test.cpp
+  field/functions_test.cpp
+  field/reduce_test.cpp
+  operators/boundary_test.cpp
+  operators/derivatives_test.cpp
+  operators/dss_test.cpp
+  operators/identities_test.cpp
+  operators/reference_test.cpp
+  operators/resample_test.cpp
+  io/parameters_test.cpp
+  io/state_file_test.cpp
+  models/shallow_water_test.cpp
+  models/test_cases_test.cpp
+  cli/convert_test.cpp
+  cli/shallow_water_test.cpp)
+target_include_directories(gnomon_tests PRIVATE .)
+target_compile_definitions(gnomon_tests PRIVATE GNOMON_STRICT
+  GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(gnomon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
+target_link_libraries(gnomon_tests PRIVATE gnomon_models GTest::gtest HDF5::HDF5)
+target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
+add_dependencies(gnomon_tests gnomon_cli)
+
+function(discover label filter)
+  gtest_discover_tests(gnomon_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" TIMEOUT 600)
+endfunction()
+discover(reference "Reference*")
+discover(case5 "Case5.*")
+discover(unit "-Reference*:Case5.*")
+
+add_executable(gnomon_no_allocation models/no_allocation.cpp)
+target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models)
+add_test(NAME ShallowWater.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)

@@ -16,10 +16,6 @@ CubedSphere::CubedSphere(double radius, Index panel_size, ElementMap map)
   }
 }
 
-double CubedSphere::element_width() const {
-  return std::sqrt(4 * math::pi / 6) * m_radius / static_cast<double>(m_panel_size);
-}
-
 std::string CubedSphere::description() const {
   return concatenate("cubed sphere of 6 x ", m_panel_size, " x ", m_panel_size,
                      " elements, radius ", m_radius, ", ",

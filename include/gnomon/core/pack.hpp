@@ -42,10 +42,8 @@ struct Mask {
 /// `W` values of `T`. A plain number converts to a pack that holds it, as a `T`, in every lane.
 template <class T, int W>
 struct Pack {
-  // NOLINTBEGIN(modernize-use-using): an alias would drop the attributes
+  // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
   typedef T Native __attribute__((vector_size(sizeof(T) * W)));
-  typedef T Unaligned __attribute__((vector_size(sizeof(T) * W), aligned(sizeof(T))));
-  // NOLINTEND(modernize-use-using)
   using Truth = Mask<T, W>;
   Native lanes;
 
@@ -60,7 +58,9 @@ struct Pack {
   }
 
   static GNOMON_INLINE Pack load(const T* source) {
-    return of(*reinterpret_cast<const Unaligned*>(source));
+    Native lanes;
+    __builtin_memcpy(&lanes, source, sizeof lanes);
+    return of(lanes);
   }
 
   /// Reads `count` values. Later lanes repeat the last, so that they cannot raise a floating-point
@@ -82,7 +82,10 @@ struct Pack {
     return pack;
   }
 
-  GNOMON_INLINE void store(T* target) const { *reinterpret_cast<Unaligned*>(target) = lanes; }
+  GNOMON_INLINE void store(T* target) const {
+    const Native copy = lanes;
+    __builtin_memcpy(target, &copy, sizeof copy);
+  }
 
   GNOMON_INLINE void store(T* target, int count) const {
     detail::static_for<W>([&](auto lane) GNOMON_DETAIL_INLINED {

@@ -19,7 +19,7 @@ namespace detail {
 void set_schedule(Schedule schedule);
 
 // Each schedule is a second instance of every kernel, so the GPU's is compiled only on request.
-#if defined(GNOMON_BOTH_SCHEDULES)
+#if defined(GNOMON_STRICT)
 constexpr bool has_gpu_schedule = true;
 #else
 constexpr bool has_gpu_schedule = !device_is_host;
@@ -27,8 +27,8 @@ constexpr bool has_gpu_schedule = !device_is_host;
 
 }  // namespace detail
 
-#if defined(GNOMON_BOTH_SCHEDULES)
-/// Selects a schedule for as long as it lives. Define GNOMON_BOTH_SCHEDULES for the whole program.
+#if defined(GNOMON_STRICT)
+/// Selects a schedule for as long as it lives. Define GNOMON_STRICT for the whole program.
 class ScheduleScope {
  public:
   explicit ScheduleScope(Schedule chosen) : m_before(schedule()) { detail::set_schedule(chosen); }

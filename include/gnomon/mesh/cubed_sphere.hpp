@@ -26,9 +26,6 @@ class CubedSphere {
   ElementMap element_map() const { return m_map; }
   Index element_count() const { return 6 * m_panel_size * m_panel_size; }
 
-  /// The side of a square with the mean area of an element.
-  double element_width() const;
-
   std::string description() const;
   bool operator==(const CubedSphere& other) const;
 

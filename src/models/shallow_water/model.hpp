@@ -42,14 +42,18 @@ class Model {
   const Space& space() const { return depth().space(); }
   void step(double dt) const { m_dynamics.step(m_state, dt); }
 
-  /// The mean distance between nodes.
-  Real resolution() const { return static_cast<Real>(space().mesh().element_width() / (space().ni() - 1)); }
+  /// The mean distance between nodes. Like D4, it is computed in the model's precision.
+  Real resolution() const {
+    const CubedSphere& mesh = space().mesh();
+    return static_cast<Real>(std::sqrt(4 * math::pi / 6)) * static_cast<Real>(mesh.radius()) /
+           static_cast<Real>(mesh.panel_size() * (space().ni() - 1));
+  }
 
   /// D4, the coefficient of the squared Laplacian.
   Real hyperdiffusion() const {
     const auto speed = static_cast<Real>(std::sqrt(m_test.planet.gravity * m_test.reference_depth));
     const Real spacing = resolution();
-    return static_cast<Real>(m_test.hyperdiffusion_factor) * speed * (spacing * spacing * spacing);
+    return static_cast<Real>(m_test.hyperdiffusion_factor) * speed * spacing * spacing * spacing;
   }
 
   double stability_limit() const {

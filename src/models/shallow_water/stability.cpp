@@ -51,7 +51,6 @@ double stability_limit(int nq, const Stiffness& stiffness) {
   const Wavenumbers k = measure_wavenumbers(nq);
   const double frequency = std::hypot(k.wave * stiffness.wave_rate, stiffness.coriolis);
   const double damping = stiffness.hyperdiffusion * std::pow(k.laplacian * stiffness.fineness, 4);
-  if (getenv("DBG")) printf("freq %g damp %g\n", frequency, damping);
   const auto is_stable = [&](double dt) {
     constexpr int samples = 32;
     for (int sample = 1; sample <= samples; ++sample) {
@@ -67,7 +66,9 @@ double stability_limit(int nq, const Stiffness& stiffness) {
     const double middle = (stable + unstable) / 2;
     (is_stable(middle) ? stable : unstable) = middle;
   }
-  return stable;
+  // Damping widens the region, but the fastest waves are not always the most damped. The factor
+  // covers the worst shortfall of the true limit in runs of the five cases.
+  return 0.92 * std::min(stable, std::sqrt(3.0) / frequency);
 }
 
 }  // namespace gnomon::shallow_water

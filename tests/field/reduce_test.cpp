@@ -1,0 +1,66 @@
+#include "support/fields.hpp"
+
+namespace gnomon::test {
+namespace {
+
+class Reduce : public testing::TestWithParam<Schedule> {
+ protected:
+  const ScheduleScope m_scope{GetParam()};
+  const Plane m_plane{Rectangle(Interval(0, 2, 5), Interval(0, 3, 7)), Quadrature::gauss_lobatto(3)};
+  const Field<double, Plane> m_xy = make_field(m_plane, [](auto p) { return p.x * p.y; });
+};
+INSTANTIATE_TEST_SUITE_P(, Reduce, testing::Values(Schedule::cpu, Schedule::gpu),
+                         [](auto test) { return test.param == Schedule::cpu ? "cpu" : "gpu"; });
+
+TEST_P(Reduce, SumsMeansAndNormsAreIntegrals) {
+  EXPECT_NEAR(sum(m_xy), 9, 1e-14);
+  EXPECT_NEAR(mean(m_xy), 1.5, 1e-15);
+  EXPECT_NEAR(norm_l1(-m_xy), 9, 1e-14);
+  EXPECT_NEAR(norm_l2(m_xy), std::sqrt(24.0), 1e-14);
+  EXPECT_NEAR(sum(m_xy >= 0), 6, 1e-14);
+  const UVVector<double> slope = mean(grad(m_xy));
+  EXPECT_NEAR(slope[0], 1.5, 1e-14);
+  EXPECT_NEAR(slope[1], 1, 1e-14);
+  EXPECT_NEAR(norm_linf(grad(m_xy)), std::sqrt(13.0), 1e-13);
+}
+
+TEST_P(Reduce, ExtremaComeWithTheirPlace) {
+  const auto highest = locate_max(m_xy);
+  EXPECT_EQ(highest.value, 6);
+  EXPECT_EQ(highest.point.x, 2);
+  EXPECT_EQ(highest.point.y, 3);
+  const auto mirror = host_mirror(m_xy);
+  mirror.set(1, 2, 20, -4);
+  mirror.set(2, 2, 20, -4);
+  mirror.set(0, 0, 30, -4);
+  mirror.copy_to(m_xy);
+  const auto lowest = locate_min(m_xy);
+  EXPECT_EQ(std::tuple(lowest.value, lowest.i, lowest.j, lowest.element), std::tuple(-4.0, 1, 2, Index{20}));
+  EXPECT_TRUE(any(m_xy < -3));
+  EXPECT_FALSE(all(m_xy < 6));
+}
+
+TEST_P(Reduce, ANaNIsNeverHidden) {
+  const auto mirror = host_mirror(m_xy);
+  mirror.set(1, 1, 17, std::nan(""));
+  mirror.copy_to(m_xy);
+  EXPECT_TRUE(std::isnan(sum(m_xy)));
+  EXPECT_TRUE(std::isnan(min(m_xy)));
+  EXPECT_EQ(locate_max(m_xy).element, 17);
+}
+
+TEST_P(Reduce, ElementsAreCombinedExactly) {
+  const SpectralSpace<float, 1, Interval> line(Interval(0, 4, 4), Quadrature::gauss(1));
+  const auto f = make_field(line, [](auto p) { return std::array{1e30, 1.0, -1e30, 2.0}[int(p.x)]; });
+  EXPECT_EQ(sum(f), 3);
+  EXPECT_NEAR(norm_l2(f), std::sqrt(2.0) * 1e30, 1e23);  // its square is beyond float
+}
+
+TEST_P(Reduce, CoversMoreElementsThanAGridAxisHolds) {
+  const auto ones = make_field(SpectralSpace<float, 2>(CubedSphere(1, 129)), 1);
+  EXPECT_EQ(min(ones), 1);
+  EXPECT_EQ(mean(ones), 1);
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -1,0 +1,13 @@
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <gnomon/core/runtime.hpp>
+
+int main(int argc, char** argv) {
+  testing::InitGoogleTest(&argc, argv);
+  // Listing must work where the backend's device is absent.
+  if (GTEST_FLAG_GET(list_tests)) return RUN_ALL_TESTS();
+  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+  const gnomon::Runtime runtime;
+  return RUN_ALL_TESTS();
+}

@@ -1,0 +1,17 @@
+// What a piece of code asks of Kokkos and of the heap, as Kokkos Tools would see it.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace gnomon::test {
+
+struct Activity {
+  std::vector<std::string> kernels, allocations;
+  int copies = 0;
+};
+
+Activity activity_of(const std::function<void()>& action);
+
+}  // namespace gnomon::test

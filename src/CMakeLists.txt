@@ -9,6 +9,8 @@ add_library(gnomon SHARED
   core/memory.cpp
   core/names.cpp
   core/runtime.cpp
+  core/strict.cpp
+  core/team.cpp
   core/tree.cpp
   geometry/component_names.cpp
   geometry/quadrature.cpp
@@ -21,6 +23,7 @@ add_library(gnomon SHARED
   space/node_geometry.cpp
   space/node_matrix.cpp
   space/shared_nodes.cpp
+  field/checks.cpp
   field/schedule.cpp
   field/storage.cpp
   io/atomic_file.cpp
@@ -36,6 +39,9 @@ target_compile_definitions(gnomon PRIVATE
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
   PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+if(GNOMON_STRICT)
+  target_compile_definitions(gnomon INTERFACE GNOMON_STRICT)
+endif()
 if(GNOMON_NATIVE)
   target_compile_options(gnomon PUBLIC -march=native)
 endif()

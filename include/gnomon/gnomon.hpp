@@ -1,8 +1,11 @@
 // All of Gnomon's public interface.
 #pragma once
 
+// First, so that its messages come without a long list of includes before them.
+#include <gnomon/core/device_view.hpp>
 #include <gnomon/core/names.hpp>
 #include <gnomon/core/runtime.hpp>
+#include <gnomon/field/for_each_node.hpp>
 #include <gnomon/field/host.hpp>
 #include <gnomon/field/print.hpp>
 #include <gnomon/field/reduce.hpp>

@@ -1,12 +1,43 @@
 #include <exception>
+#include <gnomon/core/error.hpp>
 #include <gnomon/core/launch.hpp>
 #include <mutex>
 
-namespace gnomon::detail {
+namespace gnomon {
 
 std::string Label::text() const {
-  if (!Kokkos::Profiling::profileLibraryLoaded()) return {};
   return std::string("gnomon::") + kernel + (*subject != '\0' ? "::" : "") + subject;
+}
+
+std::string Label::text_for_tools() const {
+  return Kokkos::Profiling::profileLibraryLoaded() ? text() : std::string();
+}
+
+namespace detail {
+namespace {
+
+constexpr Index most_blocks = 2147483647, most_threads = 1024;
+
+void check_range(const Label& label, const char* what, Index value, Index least, Index most) {
+  if (value < least || value > most) {
+    fail("A GPU would reject the kernel \"", label.text(), "\": it asks for ", value, " ", what,
+         ", but ", least, " to ", most, " are possible.");
+  }
+}
+
+}  // namespace
+
+void check_limits(const Label& label, const Items& items) {
+  check_range(label, "items in a tile", items.tile, 1, most_threads / 2);
+  check_range(label, "items", items.count, 0, most_blocks * items.tile);
+}
+
+void check_limits(const Label& label, const Teams& teams) {
+  check_range(label, "teams", teams.count, 0, most_blocks);
+  check_range(label, "threads in a team", teams.size, 1, most_threads);
+  // Kokkos's limit for the slower level of scratch, less the room for aligning it.
+  check_range(label, "bytes of scratch for a team", static_cast<Index>(teams.scratch_bytes), 0,
+              (20 << 20) - 128);
 }
 
 void launch_on_host(const Label& label, Index count, const std::function<void(Index)>& work) {
@@ -25,11 +56,13 @@ void launch_on_host(const Label& label, Index count, const std::function<void(In
       }
     }
   };
+  const strict::Override shut(false);
   using Host = Kokkos::DefaultHostExecutionSpace;
-  Kokkos::parallel_for(label.text(), Kokkos::RangePolicy<Host, Kokkos::IndexType<Index>>(0, count),
+  Kokkos::parallel_for(label.text_for_tools(), Kokkos::RangePolicy<Host, Kokkos::IndexType<Index>>(0, count),
                        guarded);
   Host().fence();
   if (failure) std::rethrow_exception(failure);
 }
 
-}  // namespace gnomon::detail
+}  // namespace detail
+}  // namespace gnomon

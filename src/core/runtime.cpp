@@ -1,14 +1,17 @@
 #include <gnomon/core/kokkos.hpp>
 #include <gnomon/core/runtime.hpp>
+#include <gnomon/core/strict.hpp>
 
 namespace gnomon {
 
 Runtime::Runtime() : m_owns_kokkos(!Kokkos::is_initialized()) {
   if (m_owns_kokkos) Kokkos::initialize();
+  detail::strict::attach();
 }
 
 Runtime::Runtime(int& argc, char** argv) : m_owns_kokkos(!Kokkos::is_initialized()) {
   if (m_owns_kokkos) Kokkos::initialize(argc, argv);
+  detail::strict::attach();
 }
 
 Runtime::~Runtime() {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <gnomon/core/error.hpp>
+#include <gnomon/core/strict.hpp>
 #include <gnomon/field/detail/storage.hpp>
 #include <limits>
 
@@ -8,6 +9,22 @@ namespace {
 
 template <class T>
 using Contiguous = Kokkos::View<T****, Kokkos::LayoutLeft, MemorySpace>;
+
+template <class T>
+FieldView<T> allocate_field(const std::string& name, const Grid<T>& grid, Index components) {
+  if (!strict::is_enabled()) {
+    return allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements);
+  }
+  // Spare elements at both ends give the field pages of its own.
+  const std::size_t element_bytes = static_cast<std::size_t>(components * grid.ni * grid.nj) * sizeof(T);
+  const auto spare = static_cast<Index>(strict::guard_margin() / element_bytes + 1);
+  const auto whole = allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements + 2 * spare);
+  std::fill_n(whole.data(), whole.size(), strict::unwritten<T>());
+  FieldView<T> view = Kokkos::subview(FieldView<T>(whole), Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
+                                      std::make_pair(spare, spare + grid.elements));
+  strict::guard(view.data(), view.size() * sizeof(T), name);
+  return view;
+}
 
 template <class T>
 void check_layout(const FieldView<T>& view, const Grid<T>& grid, std::size_t components,
@@ -43,7 +60,7 @@ Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
                     std::vector<std::string> component_names)
     : name(std::move(field_name)),
       components(std::move(component_names)),
-      view(allocate<Contiguous<T>>(name, grid.ni, grid.nj, components.size(), grid.elements)) {}
+      view(allocate_field(name, grid, static_cast<Index>(components.size()))) {}
 
 template <class T>
 Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
@@ -52,6 +69,11 @@ Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
       components(std::move(component_names)),
       view(std::move(adopted)) {
   check_layout(view, grid, components.size(), name);
+  const char* const region = strict::is_enabled() ? strict::host_region(view.data()) : nullptr;
+  if (region != nullptr) {
+    fail("Gnomon strict mode: the field \"", name, "\" wraps data ", region, ", which a GPU cannot ",
+         "read. Let a Kokkos::View own it, or call gnomon::declare_device_memory.");
+  }
 }
 
 template <class T>

@@ -13,6 +13,7 @@ Patches one_patch_per_thread(Index elements) {
   if (!Kokkos::is_initialized()) {
     fail("A space needs Kokkos running. Create a gnomon::Runtime first, and keep it alive.");
   }
+  strict::attach();
   return {elements, std::min<Index>(concurrency(), Patches{elements, 1}.blocks())};
 }
 
@@ -115,15 +116,6 @@ const T* Grid<T>::transfer(const Quadrature& other, bool restriction) const {
                                    : recipe.quadrature.interpolation(other.nodes()));
   }
   return matrix.data();
-}
-
-template <class T>
-typename Grid<T>::Workspace& Grid<T>::workspace(Index size) const {
-  const auto count = static_cast<std::size_t>(size);
-  if (m_workspace.host.size() < count) {
-    m_workspace = {allocate<Buffer<double>>("gnomon::reduction", size), std::vector<double>(count)};
-  }
-  return m_workspace;
 }
 
 template <class T>

@@ -1,6 +1,7 @@
 // The adapter between host objects, which may own anything, and the plain data that kernels get.
 #pragma once
 
+#include <gnomon/core/strict.hpp>
 #include <gnomon/core/tuple.hpp>
 
 namespace gnomon {
@@ -19,7 +20,9 @@ struct ViewAccessor {
     static_assert(sizeof...(Indices) == Rank, "Give one index for each dimension of the View.");
     Index offset = 0;
     [[maybe_unused]] int axis = 0;
-    ((offset += static_cast<Index>(indices) * strides[axis++]), ...);
+    ((detail::strict::check_index(data, "an index", static_cast<Index>(indices), extents[axis]),
+      offset += static_cast<Index>(indices) * strides[axis++]),
+     ...);
     return data[offset];
   }
 };
@@ -46,6 +49,31 @@ constexpr bool is_plain_data =
     std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 #endif
 
+template <class T>
+constexpr bool has_plain_view() {
+  if constexpr (has_device_view<T>) {
+    return is_plain_data<decltype(std::declval<const T&>().device_view())>;
+  } else {
+    return true;
+  }
+}
+
+/// Refuses, in plain words, what cannot enter a kernel. Public functions name it first thing, so
+/// that the message comes at the top of the compiler's output.
+template <class T>
+struct DeviceSafe {
+  static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
+                "A GPU cannot call a host function through a pointer. Use a functor or a lambda.");
+  static_assert(std::is_function_v<T> || has_device_view<T> || Kokkos::is_view<T>::value || is_tuple<T> || is_plain_data<T>,
+                "This object owns host memory, so it cannot enter a kernel: it is or holds a "
+                "std::vector, string, shared_ptr, std::function, Field or View. Pass fields and "
+                "Views as arguments, or give the type a device_view() member.");
+  static_assert(has_plain_view<T>(),
+                "This type's device_view() returns something that owns host memory. Return only "
+                "numbers, and the gnomon::device_view of its fields and Views.");
+  static constexpr bool value = true;
+};
+
 }  // namespace detail
 
 /// The form of `object` that a kernel receives: pointers, strides and numbers. It is
@@ -53,10 +81,8 @@ constexpr bool is_plain_data =
 /// owns nothing, so `object` must outlive the kernel's launch.
 template <class T>
 auto device_view(const T& object) {
+  static_assert(detail::DeviceSafe<T>::value);
   if constexpr (detail::has_device_view<T>) {
-    static_assert(detail::is_plain_data<decltype(object.device_view())>,
-                  "This type's device_view() returns something that owns memory. Return only "
-                  "numbers, and the gnomon::device_view of its fields and Views.");
     return object.device_view();
   } else if constexpr (Kokkos::is_view<T>::value) {
     static_assert(Kokkos::SpaceAccessibility<ExecutionSpace, typename T::memory_space>::accessible,
@@ -72,13 +98,6 @@ auto device_view(const T& object) {
     return detail::unpack(
         [](const auto&... items) { return tuple_of(gnomon::device_view(items)...); }, object);
   } else {
-    static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
-                  "A GPU cannot call a function through a host pointer. Use a functor or a "
-                  "KOKKOS_LAMBDA.");
-    static_assert(detail::is_plain_data<T>,
-                  "This object owns host memory (a vector, string, shared_ptr, Field or View), so "
-                  "it cannot enter a kernel. Pass fields and Views as arguments, capture their "
-                  "gnomon::device_view, or give the type a device_view() member.");
     return object;
   }
 }

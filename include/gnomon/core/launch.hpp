@@ -1,19 +1,22 @@
-// The only caller of Kokkos's parallel dispatch: it adapts a kernel, labels it and picks a policy.
+// The only caller of Kokkos's parallel dispatch: it adapts a kernel, checks it, labels it and
+// picks a policy.
 #pragma once
 
 #include <functional>
 #include <gnomon/core/device_view.hpp>
+#include <gnomon/core/team.hpp>
 #include <string>
 
-namespace gnomon::detail {
+namespace gnomon {
 
-/// A kernel's name for Kokkos Tools. It becomes a string only when a tool is listening, so that
-/// a launch allocates nothing.
+/// A kernel's name in errors and for Kokkos Tools: "gnomon::kernel::subject".
 struct Label {
   const char* kernel;
   const char* subject = "";
 
   std::string text() const;
+  /// Empty unless a tool is listening, so that a launch allocates nothing.
+  std::string text_for_tools() const;
 };
 
 /// `count` independent calls `kernel(item)`, in groups of `tile` neighbours.
@@ -26,15 +29,16 @@ struct Items {
 struct Teams {
   Index count;
   int size;
-  std::size_t scratch_bytes;
+  std::size_t scratch_bytes = 0;
 };
 
-// Without the hint, a kernel past 512 bytes waits for the one before it on a GPU.
-using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
-using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight>;
-using Team = TeamPolicy::member_type;
+namespace detail {
 
-/// The fast scratch memory that every backend can give a team.
+/// These throw, on every backend, if any GPU would reject the launch.
+void check_limits(const Label& label, const Items& items);
+void check_limits(const Label& label, const Teams& teams);
+
+/// The fast scratch memory that every backend can give a team. More lies in main memory.
 constexpr std::size_t fast_scratch_bytes = 32768;
 constexpr std::size_t scratch_alignment = device_is_host ? 64 : 8;
 
@@ -48,54 +52,76 @@ struct ItemFunctor {
 template <class Kernel>
 struct TeamFunctor {
   Kernel kernel;
-  std::size_t bytes;
+  Teams teams;
+  const char* name;  ///< read on the host alone
 
-  GNOMON_INLINE int level() const { return bytes <= fast_scratch_bytes ? 0 : 1; }
-
-  GNOMON_INLINE void operator()(const Team& team) const {
-    auto* const block = static_cast<char*>(team.team_scratch(level()).get_shmem(bytes));
-    kernel(team, block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment);
+  GNOMON_INLINE void operator()(const TeamPolicy::member_type& member) const {
+    auto* const block = static_cast<char*>(member.team_scratch(level()).get_shmem(bytes()));
+    char* const scratch = block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment;
+#if GNOMON_DETAIL_GPU_COMPILER
+    kernel(member, scratch);
+#else
+    const auto call = [](const void* erased, const HostTeam& team, void* memory) {
+      (*static_cast<const Kernel*>(erased))(team, memory);
+    };
+    run_host_team({call, &kernel, name, scratch, teams.scratch_bytes}, member.league_rank(), teams.size);
+#endif
   }
 
-  TeamPolicy policy(const Teams& teams) const {
-    TeamPolicy policy(static_cast<int>(teams.count), teams.size);
-    policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<int>(bytes)));
+  TeamPolicy policy() const {
+    TeamPolicy policy(static_cast<int>(teams.count), device_is_host ? 1 : teams.size);
+    policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<int>(bytes())));
     return policy.set_chunk_size(1);
   }
+
+ private:
+  GNOMON_INLINE std::size_t bytes() const {
+    return (teams.scratch_bytes + 7) / 8 * 8 + scratch_alignment;
+  }
+  GNOMON_INLINE int level() const { return teams.scratch_bytes <= fast_scratch_bytes ? 0 : 1; }
 };
 
+/// The most threads that a team of this kernel can have, given its registers and scratch. The host
+/// answers as a GPU does for a kernel that uses all the registers it may.
 template <class Kernel>
-TeamFunctor<DeviceView<Kernel>> team_functor(const Kernel& kernel, std::size_t scratch_bytes) {
-  return {gnomon::device_view(kernel), (scratch_bytes + 7) / 8 * 8 + scratch_alignment};
-}
-
-/// The items lie along the policy's first index, because the others map to axes of a GPU's grid
-/// that hold only 65,535 blocks.
-template <class Kernel>
-void launch(const Label& label, const Items& items, const Kernel& kernel) {
-  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>, LightWeight>;
-  if (items.count == 0) return;
-  const Index zero = 0, one = 1, tile = items.tile;
-  Kokkos::parallel_for(label.text(), Policy({zero, zero}, {items.count, one}, {tile, one}),
-                       ItemFunctor<DeviceView<Kernel>>{gnomon::device_view(kernel)});
-}
-
-template <class Kernel>
-void launch(const Label& label, const Teams& teams, const Kernel& kernel) {
-  if (teams.count == 0) return;
-  const auto functor = team_functor(kernel, teams.scratch_bytes);
-  Kokkos::parallel_for(label.text(), functor.policy(teams), functor);
-}
-
-/// The most threads that a team of this kernel can have, given its registers and scratch.
-template <class Kernel>
-int largest_team(const Kernel& kernel, std::size_t scratch_bytes) {
-  const auto functor = team_functor(kernel, scratch_bytes);
-  return functor.policy({1, 1, scratch_bytes}).team_size_max(functor, Kokkos::ParallelForTag());
+int largest_team([[maybe_unused]] const Kernel& kernel, [[maybe_unused]] std::size_t scratch_bytes) {
+  if constexpr (device_is_host) {
+    return 256;
+  } else {
+    const TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), {1, 1, scratch_bytes}, ""};
+    return functor.policy().team_size_max(functor, Kokkos::ParallelForTag());
+  }
 }
 
 /// Calls `work(item)` on the host's threads, for set-up. Rethrows the lowest item's exception.
 void launch_on_host(const Label& label, Index count, const std::function<void(Index)>& work);
 
-}  // namespace gnomon::detail
+}  // namespace detail
+
+/// Runs the `device_view` of a kernel, without waiting for it. The items lie along the policy's
+/// first index, because the others map to axes of a GPU's grid that hold only 65,535 blocks.
+template <class Kernel>
+void launch(const Label& label, const Items& items, const Kernel& kernel) {
+  static_assert(detail::DeviceSafe<Kernel>::value);
+  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
+  using Policy =
+      Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>, detail::LightWeight>;
+  detail::check_limits(label, items);
+  const detail::ItemFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel)};
+  detail::strict::check_captures(label, functor.kernel);
+  if (items.count == 0) return;
+  const Index zero = 0, one = 1, tile = items.tile;
+  Kokkos::parallel_for(label.text_for_tools(), Policy({zero, zero}, {items.count, one}, {tile, one}),
+                       functor);
+}
+
+template <class Kernel>
+void launch(const Label& label, const Teams& teams, const Kernel& kernel) {
+  static_assert(detail::DeviceSafe<Kernel>::value);
+  detail::check_limits(label, teams);
+  const detail::TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), teams, label.kernel};
+  detail::strict::check_captures(label, functor.kernel);
+  if (teams.count > 0) Kokkos::parallel_for(label.text_for_tools(), functor.policy(), functor);
+}
+
+}  // namespace gnomon

@@ -67,10 +67,13 @@ Schedule store(const char* operation, const Values& values, const AfterBlock& af
   (check_same_space(operation, outputs, values.anchor()), ...);
   check_distinct(operation, outputs...);
   values.for_each_anchor([&](const auto& op) { (check_overlap(operation, op, outputs), ...); });
-  const char* const names[] = {FieldInternals::storage(outputs).name.c_str()...};
+  const char* const names[] = {FieldInternals::part(outputs).storage.name.c_str()...};
   using Body = StoreBody<DeviceView<Values>, typename Outputs::value_type...>;
-  return sweep({operation, names[0]}, values,
-               Body{values.device_view(), tuple_of(stored(outputs)...)}, after_block);
+  const Label label{operation, names[0]};
+  const Schedule ran =
+      sweep(label, values, Body{values.device_view(), tuple_of(stored(outputs)...)}, after_block);
+  (check_finite(label, FieldInternals::part(outputs)), ...);
+  return ran;
 }
 
 /// Gives an expression of constants a space to be evaluated on.

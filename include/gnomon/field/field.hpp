@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnomon/field/accessor.hpp>
-#include <gnomon/field/detail/storage.hpp>
+#include <gnomon/field/checks.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -66,7 +66,7 @@ class Field {
   Accessor<V> device_view() const {
     const FieldView<Real>& whole = m_shared->storage.view;
     return {whole.data() + m_first * space().nodes_per_element(), space().ni(), space().nj(),
-            static_cast<int>(whole.stride(3))};
+            static_cast<int>(whole.stride(3)), static_cast<int>(space().element_count())};
   }
 
  private:
@@ -102,16 +102,14 @@ inline constexpr bool is_field<Field<V, Space>> = true;
 
 struct FieldInternals {
   template <class V, class Space>
-  static const Storage<typename Space::Real>& storage(const Field<V, Space>& field) {
-    return field.m_shared->storage;
+  static FieldPart<typename Space::Real> part(const Field<V, Space>& field) {
+    return {field.space().grid(), field.m_shared->storage, field.m_first, component_count<V>};
   }
 };
 
 template <class V, class Space>
 Runs<typename Space::Real> runs_of(const Field<V, Space>& field) {
-  const Accessor<V> at = field.device_view();
-  return {at.data, Index{at.ni} * at.nj * component_count<V>, at.element_stride,
-          field.space().element_count()};
+  return FieldInternals::part(field).runs();
 }
 
 template <class V, class Space>

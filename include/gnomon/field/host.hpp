@@ -41,6 +41,7 @@ class HostMirror {
   void copy_to(const Field<V, Space>& field) const {
     detail::check_same_space("copy_to", *this, field);
     detail::upload<Real>(m_view.data(), detail::runs_of(field));
+    detail::check_finite({"copy_to"}, detail::FieldInternals::part(field));
   }
 
  private:
@@ -50,7 +51,7 @@ class HostMirror {
       fail("HostMirror: there is no node (", i, ", ", j, ") of element ", element, " in ",
            m_space.element_count(), " elements of ", ni, " x ", nj, " nodes.");
     }
-    return {m_view.data(), ni, nj, ni * nj * detail::component_count<V>};
+    return {m_view.data(), ni, nj, ni * nj * detail::component_count<V>, static_cast<int>(m_space.element_count())};
   }
 
   Space m_space;

@@ -13,6 +13,7 @@ namespace gnomon {
 /// `static constexpr bool accepts_packs = true`.
 template <class F, class... Xs>
 auto pointwise(const F& function, const Xs&... arguments) {
+  static_assert(detail::DeviceSafe<F>::value && (detail::DeviceSafe<Xs>::value && ...));
   static_assert(detail::any_lazy<Xs...>, "pointwise needs a field or an expression to run over.");
   return detail::over_bundles(
       [&](const auto&... xs) { return detail::apply("pointwise", function, xs...); }, arguments...);

@@ -1,4 +1,4 @@
-// Reductions of fields and expressions. Each element is reduced in a fixed order in double, and
+// Reductions of fields and expressions. Each element is summed in a fixed order in double, and
 // the elements are combined exactly, so a result does not depend on how the work was divided.
 #pragma once
 
@@ -20,14 +20,15 @@ struct Extremum {
 
 namespace detail {
 
-/// Stages an element's values, then has one thread fold them into `Fold::Partial`, a value made of
-/// doubles: `fold.start(value)` for the first node, and `fold.add(partial, value, node)` after.
+/// Stages an element's values, then has one thread fold them into a partial result:
+/// `Fold::start(value)` for the first node, and `Fold::add(partial, value, node)` after.
 template <class Source, class V, class Fold>
 struct FoldBody {
   static constexpr Needs needs = Source::needs + Needs{component_count<V>};
   static constexpr int source_slots = Source::needs.slots;
+  using Partial = decltype(Fold::start(V{}));
   Source source;
-  double* partials;
+  ScalarOf<Partial>* partials;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -43,13 +44,13 @@ struct FoldBody {
         return element.slab(own + k.value)[j * shape.pitch() + i];
       });
     };
-    auto partial = Fold::start(value_at(0, 0));
+    Partial partial = Fold::start(value_at(0, 0));
     for (int j = 0; j < shape.nj(); ++j) {
       for (int i = j == 0 ? 1 : 0; i < shape.ni(); ++i) {
         Fold::add(partial, value_at(i, j), j * shape.ni() + i);
       }
     }
-    constexpr int width = component_count<decltype(partial)>;
+    constexpr int width = component_count<Partial>;
     static_for<width>([&](auto k) GNOMON_DETAIL_INLINED {
       partials[element.index * width + k.value] = scalar_at(partial, k);
     });
@@ -58,12 +59,13 @@ struct FoldBody {
 
 /// Each element's partial result, one after another, on the host.
 template <class Fold, class X>
-const double* fold_elements(const char* operation, const X& expr) {
-  using V = typename X::value_type;
-  const Index size = expr.space().element_count() * component_count<decltype(Fold::start(V{}))>;
-  auto& workspace = expr.space().grid().workspace(size);
-  sweep({operation}, expr, FoldBody<DeviceView<X>, V, Fold>{expr.device_view(), workspace.device.data()});
-  download<double>({workspace.device.data(), size, size, 1}, workspace.host.data());
+const auto* fold_elements(const char* operation, const X& expr) {
+  using Body = FoldBody<DeviceView<X>, typename X::value_type, Fold>;
+  using Scalar = ScalarOf<typename Body::Partial>;
+  const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
+  auto& workspace = expr.space().grid().template workspace<Scalar>(size);
+  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()});
+  download<Scalar>({workspace.device.data(), size, size, 1}, workspace.host.data());
   return workspace.host.data();
 }
 
@@ -109,20 +111,19 @@ auto integrate(const char* operation, const X& x) {
 /// Folds values into (value, node) for the first greatest of `Sign` times them, or the first NaN.
 template <int Sign>
 struct ExtremumFold {
-  static GNOMON_INLINE bool beats(double challenger, double best) {
-    return !(Sign * challenger <= Sign * best) && !math::isnan(best);
+  template <class T>
+  static GNOMON_INLINE bool beats(T challenger, T best) {
+    return !(Sign > 0 ? challenger <= best : challenger >= best) && !math::isnan(best);
   }
 
   template <class T>
-  static GNOMON_INLINE Array<double, 2> start(T value) {
-    return {{static_cast<double>(value), 0}};
+  static GNOMON_INLINE Array<T, 2> start(T value) {
+    return {{value, 0}};
   }
 
   template <class T>
-  static GNOMON_INLINE void add(Array<double, 2>& best, T value, int node) {
-    if (beats(static_cast<double>(value), best[0])) {
-      best = {{static_cast<double>(value), static_cast<double>(node)}};
-    }
+  static GNOMON_INLINE void add(Array<T, 2>& best, T value, int node) {
+    if (beats(value, best[0])) best = {{value, static_cast<T>(node)}};
   }
 };
 
@@ -132,14 +133,14 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
   const auto values = as_number(x);
   static_assert(std::is_same_v<typename decltype(values)::value_type, Real>,
                 "Only scalars have a least and a greatest. Take a component, or the norm.");
-  const double* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
+  const Real* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
   Index best = 0;
   for (Index element = 1; element < x.space().element_count(); ++element) {
     if (ExtremumFold<Sign>::beats(partials[2 * element], partials[2 * best])) best = element;
   }
   const auto node = static_cast<int>(partials[2 * best + 1]);
   const int i = node % x.space().ni(), j = node / x.space().ni();
-  return {static_cast<Real>(partials[2 * best]), i, j, best, x.space().point(i, j, best)};
+  return {partials[2 * best], i, j, best, x.space().point(i, j, best)};
 }
 
 template <class X>

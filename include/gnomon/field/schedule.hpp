@@ -18,7 +18,7 @@ namespace detail {
 
 void set_schedule(Schedule schedule);
 
-// Each schedule is a second instance of every kernel, so the GPU's is compiled only on request.
+// Each schedule is a second instance of every kernel, so the GPU's is compiled only in strict mode.
 #if defined(GNOMON_STRICT)
 constexpr bool has_gpu_schedule = true;
 #else
@@ -28,7 +28,7 @@ constexpr bool has_gpu_schedule = !device_is_host;
 }  // namespace detail
 
 #if defined(GNOMON_STRICT)
-/// Selects a schedule for as long as it lives. Define GNOMON_STRICT for the whole program.
+/// Selects a schedule for as long as it lives. It exists in strict mode only.
 class ScheduleScope {
  public:
   explicit ScheduleScope(Schedule chosen) : m_before(schedule()) { detail::set_schedule(chosen); }

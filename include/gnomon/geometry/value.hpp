@@ -24,8 +24,14 @@ template <class V, int N>
 struct Array {
   V items[std::size_t{N}];
 
-  GNOMON_INLINE constexpr V& operator[](int k) { return items[k]; }
-  GNOMON_INLINE constexpr const V& operator[](int k) const { return items[k]; }
+  GNOMON_INLINE constexpr V& operator[](int k) {
+    detail::strict::check_index(nullptr, "the index", k, N);
+    return items[k];
+  }
+  GNOMON_INLINE constexpr const V& operator[](int k) const {
+    detail::strict::check_index(nullptr, "the index", k, N);
+    return items[k];
+  }
 };
 
 namespace detail {

@@ -38,6 +38,7 @@ void write_state(const std::string& path, const Fields& fields, const StateInfo&
   detail::unpack(
       [&](const auto&... field) {
         (detail::check_same_space("write_state", first, field), ...);
+        (detail::check_written({"write_state"}, detail::FieldInternals::part(field)), ...);
         detail::write_state(
             path, info, first.space().grid(),
             {{field.name(),

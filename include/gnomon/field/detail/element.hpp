@@ -41,9 +41,8 @@ struct Solo {
 
 /// The GPU's way: this thread does every `step`th node from the `first`. One with no element to
 /// work on starts past the last node, so that it does nothing but meet the barriers.
-template <class TeamType>
 struct Teammate {
-  const TeamType& team;
+  const Team& team;
   int first, step;
 
   template <class Shape, class F>

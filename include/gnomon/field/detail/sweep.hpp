@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <gnomon/field/detail/element.hpp>
+#include <gnomon/field/expression.hpp>
 #include <gnomon/field/schedule.hpp>
 
 namespace gnomon::detail {
@@ -105,8 +106,8 @@ struct NodeKernel {
 };
 
 /// The GPU's kernel for stages: a team takes several elements, with adjacent nodes on adjacent
-/// threads.
-template <class Work>
+/// threads. The count of slabs is in its name, where perf/kernels reads it.
+template <class Work, int Slabs = (Work::slots | 1)>
 struct TeamKernel {
   using Real = typename Work::Real;
   Work work;
@@ -115,16 +116,15 @@ struct TeamKernel {
 
   /// An odd number of slabs puts neighbouring elements in different banks of shared memory.
   GNOMON_INLINE int scratch_per_element() const {
-    return (Work::slots | 1) * work.template slab_size<1>();
+    return Slabs * work.template slab_size<1>();
   }
 
-  template <class TeamType>
-  GNOMON_INLINE void operator()(const TeamType& team, void* scratch) const {
+  GNOMON_INLINE void operator()(const Team& team, void* scratch) const {
     constexpr int past_any_node = Quadrature::max_nodes * Quadrature::max_nodes;
     const int place = team.team_rank() / threads_per_element;
     const Index element = Index{team.league_rank()} * elements_per_team + place;
     const int first = element < elements ? team.team_rank() % threads_per_element : past_any_node;
-    work.template run<1>(Teammate<TeamType>{team, first, threads_per_element}, element,
+    work.template run<1>(Teammate{team, first, threads_per_element}, element,
                          static_cast<Real*>(scratch) + place * scratch_per_element());
   }
 };
@@ -167,6 +167,14 @@ void sweep_as_gpu(const Label& label, Index elements, const Work& work) {
   }
 }
 
+template <class Op>
+void check_input(const Label&, const Op&) {}
+
+template <class V, class Space>
+void check_input(const Label& label, const ReadField<V, Space>& input) {
+  check_written(label, FieldInternals::part(input.field));
+}
+
 struct NothingAfterBlock {
   GNOMON_INLINE void operator()(Index) const {}
 };
@@ -182,6 +190,9 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body,
   if constexpr (Work::resamples) {
     expr.for_each_anchor(
         [&](const auto& op) { work.widest_nq = std::max(work.widest_nq, op.space().ni()); });
+  }
+  if constexpr (GNOMON_DETAIL_STRICT != 0) {
+    expr.for_each_anchor([&](const auto& op) { check_input(label, op); });
   }
   if constexpr (has_gpu_schedule) {
     if (schedule() == Schedule::gpu) {

@@ -9,6 +9,7 @@ namespace gnomon {
 /// The value on a side: a number, a constant value, a field or an expression.
 template <class X>
 struct SetValue {
+  static_assert(detail::DeviceSafe<X>::value);
   X value;
   explicit SetValue(X x) : value(std::move(x)) {}
 };
@@ -17,6 +18,7 @@ struct SetValue {
 /// then taken. Each is a constant, a field or an expression.
 template <class X>
 struct SetFlux {
+  static_assert(detail::DeviceSafe<X>::value);
   X value;
   explicit SetFlux(X x) : value(std::move(x)) {}
 };

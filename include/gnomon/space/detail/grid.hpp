@@ -36,6 +36,12 @@ struct Recipe {
 double grid_bytes(const Recipe& recipe, std::size_t real_bytes);
 
 template <class T>
+struct Workspace {
+  Buffer<T> device;
+  std::vector<T> host;
+};
+
+template <class T>
 class Grid {
  public:
   explicit Grid(Recipe recipe);
@@ -63,11 +69,15 @@ class Grid {
   const T* restriction_to(const Quadrature& other) const;
 
   /// Room for a reduction's partial results, on the device and on the host.
-  struct Workspace {
-    Buffer<double> device;
-    std::vector<double> host;
-  };
-  Workspace& workspace(Index size) const;
+  template <class Scalar>
+  Workspace<Scalar>& workspace(Index size) const {
+    auto& room = std::get<Workspace<Scalar>>(m_workspaces);
+    if (room.host.size() < static_cast<std::size_t>(size)) {
+      room.device = allocate<Buffer<Scalar>>("gnomon::reduction", size);
+      room.host.resize(static_cast<std::size_t>(size));
+    }
+    return room;
+  }
 
   /// The face of an element that lies on the named side. Throws if there is none.
   int face_on_side(std::string_view side) const;
@@ -80,7 +90,7 @@ class Grid {
   std::vector<std::string> m_sides;
   mutable Buffer<T> m_coordinates;
   mutable std::map<std::tuple<Quadrature::Kind, int, bool>, Buffer<T>> m_transfers;
-  mutable Workspace m_workspace;
+  mutable std::tuple<Workspace<float>, Workspace<double>> m_workspaces;
 };
 
 extern template class Grid<float>;

@@ -1,0 +1,57 @@
+// A team of threads that share scratch memory and meet at barriers, on a GPU or on the host.
+#pragma once
+
+#include <gnomon/core/kokkos.hpp>
+#include <type_traits>
+
+namespace gnomon {
+namespace detail {
+
+// Without the hint, a kernel past 512 bytes waits for the one before it on a GPU.
+using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
+using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight>;
+
+class Fibers;
+
+/// OpenMP's teams cannot outnumber its threads, so on the host a team's threads are fibers. Each
+/// runs to its next barrier before another starts, in a shuffled order, and their scratch starts
+/// full of NaN: a missing barrier spoils the result every time.
+class HostTeam {
+ public:
+  HostTeam(int league_rank, int rank, int size, Fibers* fibers)
+      : m_league_rank(league_rank), m_rank(rank), m_size(size), m_fibers(fibers) {}
+
+  int league_rank() const { return m_league_rank; }
+  int team_rank() const { return m_rank; }
+  int team_size() const { return m_size; }
+  void team_barrier() const;
+
+ private:
+  int m_league_rank, m_rank, m_size;
+  Fibers* m_fibers;
+};
+
+struct HostTeamWork {
+  void (*call)(const void* kernel, const HostTeam& team, void* scratch);
+  const void* kernel;
+  const char* name;
+  void* scratch;
+  std::size_t scratch_bytes;
+};
+
+void run_host_team(const HostTeamWork& work, int league_rank, int size);
+
+/// Lets the tests show that they notice a missing barrier, in whatever order the threads run.
+struct HostTeamOptions {
+  unsigned seed = 1;
+  int skipped_barrier = -1;  ///< each thread's nth, from 0
+};
+HostTeamOptions& host_team_options();
+
+}  // namespace detail
+
+/// Has `league_rank()`, `team_rank()`, `team_size()` and `team_barrier()`, as in Kokkos.
+using Team =
+    std::conditional_t<detail::device_is_host, detail::HostTeam, detail::TeamPolicy::member_type>;
+
+}  // namespace gnomon

@@ -1,0 +1,40 @@
+// Checks on the values in fields, made between kernels.
+#pragma once
+
+#include <gnomon/core/launch.hpp>
+#include <gnomon/field/detail/storage.hpp>
+
+namespace gnomon {
+
+/// While on, every write to a field is followed by a search of it, and the first value that is not
+/// finite throws an Error that says where. It starts on if GNOMON_CHECK_FINITE=1 is in the
+/// environment. It is slow: each output is copied to the host.
+void set_finite_check(bool on);
+bool finite_check();
+
+namespace detail {
+
+/// `count` components of a field's storage, from the `first`.
+template <class T>
+struct FieldPart {
+  const Grid<T>& grid;
+  const Storage<T>& storage;
+  int first, count;
+
+  Runs<T> runs() const {
+    const Index nodes = Index{grid.ni} * grid.nj;
+    return {storage.view.data() + first * nodes, count * nodes,
+            static_cast<Index>(storage.view.stride(3)), grid.elements};
+  }
+};
+
+/// Does nothing unless `finite_check()`.
+template <class T>
+void check_finite(const Label& writer, const FieldPart<T>& output);
+
+/// Does nothing outside strict mode.
+template <class T>
+void check_written(const Label& reader, const FieldPart<T>& input);
+
+}  // namespace detail
+}  // namespace gnomon

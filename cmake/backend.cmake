@@ -41,4 +41,8 @@ if(NOT KokkosKernels_FOUND)
   message(FATAL_ERROR "Kokkos Kernels was not found. Build it against the Kokkos in ${Kokkos_DIR}, "
                       "and set KokkosKernels_ROOT.")
 endif()
+if(gnomon_backend MATCHES "CUDA|HIP" AND Kokkos_OPTIONS MATCHES "RELOCATABLE_DEVICE_CODE|CUDA_UVM")
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} has relocatable device code or unified memory "
+                      "on. Gnomon is a shared library that uses neither: build Kokkos without them.")
+endif()
 message(STATUS "Gnomon: ${gnomon_backend} backend, on Kokkos ${Kokkos_VERSION} in ${Kokkos_DIR}")

@@ -4,6 +4,7 @@ find_package(CLI11 2 REQUIRED)
 
 add_library(gnomon SHARED
   core/available_memory.cpp
+  core/device_name.cpp
   core/exact_sum.cpp
   core/launch.cpp
   core/memory.cpp
@@ -39,6 +40,11 @@ target_compile_definitions(gnomon PRIVATE
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
   PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend})
+if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
+  list(JOIN GNOMON_NVCC_ERRORS " " errors)
+  target_compile_options(gnomon PUBLIC "SHELL:${errors}")
+endif()
 if(GNOMON_STRICT)
   target_compile_definitions(gnomon INTERFACE GNOMON_STRICT)
 endif()
@@ -62,22 +68,32 @@ gnomon_warn(gnomon_models)
 
 add_executable(gnomon_cli
   cli/convert.cpp
+  cli/info.cpp
   cli/main.cpp
   cli/run_flags.cpp
+  cli/selftest.cpp
   cli/shallow_water.cpp
   models/shallow_water/run.cpp)
 set_target_properties(gnomon_cli PROPERTIES OUTPUT_NAME gnomon)
 target_link_libraries(gnomon_cli PRIVATE gnomon_models CLI11::CLI11)
 gnomon_warn(gnomon_cli)
+configure_file(cli/versions.hpp.in cli/versions.hpp @ONLY)
+target_include_directories(gnomon_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# One object for each precision and node count, so that they compile in parallel.
+# Templates are instantiated an object at a time, so that they compile in parallel.
+function(gnomon_add_instance name source)
+  add_library(${name} OBJECT ${source})
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE gnomon)
+  gnomon_warn(${name})
+  target_link_libraries(gnomon_cli PRIVATE ${name})
+endfunction()
+
 foreach(real float double)
+  gnomon_add_instance(gnomon_selftest_${real} selftest/checks.cpp SELFTEST_REAL=${real})
   foreach(nq 4 dynamic)
-    set(instance gnomon_shallow_water_${real}_${nq})
-    add_library(${instance} OBJECT models/shallow_water/simulate.cpp)
-    target_compile_definitions(${instance} PRIVATE MODEL_REAL=${real} MODEL_NQ=${nq})
-    target_link_libraries(${instance} PRIVATE gnomon_models)
-    gnomon_warn(${instance})
-    target_link_libraries(gnomon_cli PRIVATE ${instance})
+    gnomon_add_instance(gnomon_shallow_water_${real}_${nq} models/shallow_water/simulate.cpp
+      MODEL_REAL=${real} MODEL_NQ=${nq})
   endforeach()
 endforeach()

@@ -2,9 +2,6 @@ find_package(GTest REQUIRED)
 find_package(HDF5 REQUIRED COMPONENTS C)
 include(GoogleTest)
 
-# Two threads give the GPU's schedule real teams, whatever the machine.
-set(environment "OMP_NUM_THREADS=2")
-
 add_executable(gnomon_tests
   support/fields.cpp
   support/files.cpp
@@ -19,6 +16,7 @@ add_executable(gnomon_tests
   field/assign_test.cpp
   field/field_test.cpp
   field/functions_test.cpp
+  field/guards_test.cpp
   field/reduce_test.cpp
   operators/boundary_test.cpp
   operators/derivatives_test.cpp
@@ -31,18 +29,23 @@ add_executable(gnomon_tests
   models/shallow_water_test.cpp
   models/test_cases_test.cpp
   cli/convert_test.cpp
-  cli/shallow_water_test.cpp)
+  cli/shallow_water_test.cpp
+  project/structure_test.cpp)
 target_include_directories(gnomon_tests PRIVATE .)
 target_compile_definitions(gnomon_tests PRIVATE GNOMON_STRICT
   GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(gnomon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(gnomon_tests PRIVATE gnomon_models GTest::gtest HDF5::HDF5)
-target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
+if(NOT gnomon_backend MATCHES "CUDA|HIP")
+  target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
+endif()
 add_dependencies(gnomon_tests gnomon_cli)
 
+# Listed when the tests run, because a build machine may be unable to load a GPU's driver.
 function(discover label filter)
-  gtest_discover_tests(gnomon_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${label} ENVIRONMENT "${environment}" TIMEOUT 600)
+  gtest_discover_tests(gnomon_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES
+    DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=2 TIMEOUT 600)
 endfunction()
 discover(reference "Reference*")
 discover(case5 "Case5.*")
@@ -51,3 +54,28 @@ discover(unit "-Reference*:Case5.*")
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
 target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models)
 add_test(NAME ShallowWater.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)
+
+add_test(NAME Program.Selftest COMMAND gnomon_cli selftest)
+add_test(NAME Program.Info COMMAND gnomon_cli info)
+set_tests_properties(Program.Info PROPERTIES PASS_REGULAR_EXPRESSION
+  "version: ${PROJECT_VERSION}.backend: ${gnomon_backend}.pack width: [1-9].*Kokkos: ${Kokkos_VERSION}.*device: .*threads: [1-9]")
+
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp)
+foreach(source IN LISTS examples)
+  cmake_path(GET source STEM name)
+  add_executable(example_${name} ${source})
+  target_compile_definitions(example_${name} PRIVATE GNOMON_STRICT)
+  target_compile_options(example_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
+  add_test(NAME Example.${name} COMMAND example_${name})
+endforeach()
+
+if(NOT gnomon_backend MATCHES "CUDA|HIP")
+  add_subdirectory(gallery)
+
+  add_test(NAME Build.RefusesABackendThatKokkosLacks COMMAND ${CMAKE_COMMAND}
+    -S ${PROJECT_SOURCE_DIR} -B wrong_backend -G ${CMAKE_GENERATOR} -DGNOMON_BACKEND=CUDA
+    -DKokkos_DIR=${Kokkos_DIR})
+  set_tests_properties(Build.RefusesABackendThatKokkosLacks PROPERTIES
+    PASS_REGULAR_EXPRESSION "GNOMON_BACKEND is CUDA, but the Kokkos")
+endif()

@@ -7,5 +7,7 @@ namespace gnomon::cli {
 
 void add_shallow_water(CLI::App& program);
 void add_convert(CLI::App& program);
+void add_info(CLI::App& program);
+void add_selftest(CLI::App& program);
 
 }  // namespace gnomon::cli

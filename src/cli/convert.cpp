@@ -19,7 +19,8 @@ void write_row(std::ostream& out, std::initializer_list<double> values) {
   std::array<char, 256> row{};
   char* end = row.data();
   for (const double value : values) {
-    end = std::to_chars(end, row.data() + row.size() - 1, value, std::chars_format::general, 17).ptr;
+    end =
+        std::to_chars(end, row.data() + row.size() - 1, value, std::chars_format::general, 17).ptr;
     *end++ = ',';
   }
   end[-1] = '\n';
@@ -52,7 +53,8 @@ void convert(const std::string& input, const std::string& output) {
   const StateFile state(input);
   if (!std::holds_alternative<CubedSphere>(state.mesh()) || state.components("h") != Names{""} ||
       state.components("u") != Names{"u", "v"}) {
-    fail("\"", input, "\" is not a shallow-water state: a scalar h and a local vector u on a sphere.");
+    fail("\"", input,
+         "\" is not a shallow-water state: a scalar h and a local vector u on a sphere.");
   }
   write_atomically(output, [&](const std::string& temporary) {
     std::ofstream out(temporary, std::ios::binary);
@@ -65,7 +67,8 @@ void convert(const std::string& input, const std::string& output) {
 }  // namespace
 
 void add_convert(CLI::App& program) {
-  CLI::App& command = *program.add_subcommand("convert", "Write a state as CSV, a row for each node");
+  CLI::App& command =
+      *program.add_subcommand("convert", "Write a state as CSV, a row for each node");
   const auto paths = std::make_shared<std::array<std::string, 2>>();
   command.add_option("state", (*paths)[0], "A state file")->type_name("STATE.hdf5")->required();
   command.add_option("table", (*paths)[1], "The table to write")->type_name("OUT.csv")->required();

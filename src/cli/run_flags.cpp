@@ -32,7 +32,8 @@ std::string one_of(const std::string& what, const std::string& typed, const Name
 double number_in(const std::string& text) {
   char* end = nullptr;
   const double value = std::strtod(text.c_str(), &end);
-  const bool decimal = !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string::npos;
+  const bool decimal =
+      !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string::npos;
   return decimal && *end == '\0' && std::isfinite(value) ? value : std::nan("");
 }
 
@@ -41,7 +42,8 @@ std::int64_t whole_number(const std::string& flag, const std::string& typed, dou
   const double value = number_in(typed);
   if (!(value >= least && value <= most && value == std::floor(value))) {
     fail(flag, " takes a whole number ",
-         most == 1e15 ? concatenate("of ", least, " or more") : concatenate("from ", least, " to ", most),
+         most == 1e15 ? concatenate("of ", least, " or more")
+                      : concatenate("from ", least, " to ", most),
          ", not \"", typed, "\".");
   }
   return static_cast<std::int64_t>(value);
@@ -52,8 +54,9 @@ std::string built_device() { return backend() == "CUDA" || backend() == "HIP" ? 
 void check_device(const std::string& typed) {
   const std::string device = one_of("--device", typed, {"CPU", "CUDA", "HIP"});
   if (device != built_device()) {
-    fail("--device ", device, " is not in this build, whose backend is ", backend(), ". Use --device ",
-         built_device(), ", or build with -DGNOMON_BACKEND=", device == "CPU" ? "OpenMP" : device, ".");
+    fail("--device ", device, " is not in this build, whose backend is ", backend(),
+         ". Use --device ", built_device(),
+         ", or build with -DGNOMON_BACKEND=", device == "CPU" ? "OpenMP" : device, ".");
   }
 }
 
@@ -92,7 +95,8 @@ driver::RunOptions checked(const Typed& typed, const Names& test_cases) {
   } else if (number_in(typed.time_step) > 0) {
     options.time_step = number_in(typed.time_step);
   } else {
-    fail("--time-step takes a positive number of seconds or \"auto\", not \"", typed.time_step, "\".");
+    fail("--time-step takes a positive number of seconds or \"auto\", not \"", typed.time_step,
+         "\".");
   }
   if (options.output_dir.empty()) fail("--output-dir is empty. Use \".\" for the current folder.");
   return options;
@@ -116,7 +120,8 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
   add_flag("--comms", "NAME", typed->comms, "Singleton; this build has no MPI");
   add_flag("--float-type", "NAME", typed->float_type, "Float32 or Float64");
   add_flag("--panel-size", "N", typed->panel_size, "Elements along each side of a panel");
-  add_flag("--poly-nodes", "N", typed->poly_nodes, "Nodes along each side of an element; 4 is tuned");
+  add_flag("--poly-nodes", "N", typed->poly_nodes,
+           "Nodes along each side of an element; 4 is tuned");
   add_flag("--time-step", "SECONDS", typed->time_step, "Or auto, for a stable one");
   add_flag("--time-end", "SECONDS", typed->time_end, "The model time at which to stop");
   add_flag("--output-nsteps", "N", typed->output_nsteps, "Steps between state files; 0 for none");

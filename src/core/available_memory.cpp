@@ -83,9 +83,9 @@ std::string in_binary_units(double bytes) {
 double available_memory() {
   if (!detail::device_is_host) return left_on_device();
   const double machine = 1024 * read_number("/proc/meminfo", "MemAvailable:").value_or(unlimited);
-  return std::max(0.0, std::min({machine, left_in_control_group(),
-                                 left_under_limit(RLIMIT_AS, "VmSize:"),
-                                 left_under_limit(RLIMIT_DATA, "VmData:")}));
+  return std::max(
+      0.0, std::min({machine, left_in_control_group(), left_under_limit(RLIMIT_AS, "VmSize:"),
+                     left_under_limit(RLIMIT_DATA, "VmData:")}));
 }
 
 void require_memory(double bytes, const std::string& purpose) {

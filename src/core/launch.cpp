@@ -58,8 +58,8 @@ void launch_on_host(const Label& label, Index count, const std::function<void(In
   };
   const strict::Override shut(false);
   using Host = Kokkos::DefaultHostExecutionSpace;
-  Kokkos::parallel_for(label.text_for_tools(), Kokkos::RangePolicy<Host, Kokkos::IndexType<Index>>(0, count),
-                       guarded);
+  Kokkos::parallel_for(label.text_for_tools(),
+                       Kokkos::RangePolicy<Host, Kokkos::IndexType<Index>>(0, count), guarded);
   Host().fence();
   if (failure) std::rethrow_exception(failure);
 }

@@ -125,9 +125,10 @@ std::string name_of(const void* data) {
 // The fault comes from a plain load or store in the user's code, so it is safe to build a string.
 void on_fault(int signal, siginfo_t* info, void*) {
   if (find(state().guarded, info->si_addr) != nullptr) {
-    stop(concatenate("host code touched the memory of ", name_of(info->si_addr), " after the kernel \"",
-                     state().kernel, "\". On a GPU, only kernels can. Use gnomon::host_mirror, or ",
-                     "Kokkos::create_mirror and deep_copy; on a CPU, create_mirror_view is no copy."));
+    stop(concatenate(
+        "host code touched the memory of ", name_of(info->si_addr), " after the kernel \"",
+        state().kernel, "\". On a GPU, only kernels can. Use gnomon::host_mirror, or ",
+        "Kokkos::create_mirror and deep_copy; on a CPU, create_mirror_view is no copy."));
   }
   // Not ours: the instruction faults again, into the handler that was there before.
   sigaction(signal, &state().next_on_fault, nullptr);
@@ -210,26 +211,28 @@ void check_captures(const std::string& kernel, const void* bytes, std::size_t si
     const void* word = nullptr;
     std::memcpy(&word, static_cast<const char*>(bytes) + offset, sizeof word);
     if (const char* const region = host_region(word)) {
-      fail("Gnomon strict mode: the kernel \"", kernel, "\" holds a pointer or a reference to data ",
-           region, ", which a GPU cannot read. Capture by value, not with [&] or through `this`, ",
+      fail("Gnomon strict mode: the kernel \"", kernel,
+           "\" holds a pointer or a reference to data ", region,
+           ", which a GPU cannot read. Capture by value, not with [&] or through `this`, ",
            "and keep arrays in a Kokkos::View that is still alive.");
     }
   }
 }
 
 void warn_that_captures_are_unchecked() {
-  static const int once =
-      std::fputs("Gnomon strict mode: checking for captured pointers needs GCC 11 or later.\n", stderr);
+  static const int once = std::fputs(
+      "Gnomon strict mode: checking for captured pointers needs GCC 11 or later.\n", stderr);
   static_cast<void>(once);
 }
 
 void stop_out_of_bounds(const void* data, const char* axis, Index index, Index extent) {
-  stop(concatenate(running_kernel(), " indexed ", name_of(data), " out of bounds: ", axis, " is ", index,
-                   ", but must be 0 to ", extent - 1, "."));
+  stop(concatenate(running_kernel(), " indexed ", name_of(data), " out of bounds: ", axis, " is ",
+                   index, ", but must be 0 to ", extent - 1, "."));
 }
 
 void stop_unwritten(const void* data) {
-  stop(concatenate(running_kernel(), " read a value of ", name_of(data), " that was never written."));
+  stop(concatenate(running_kernel(), " read a value of ", name_of(data),
+                   " that was never written."));
 }
 
 }  // namespace detail::strict

@@ -96,7 +96,8 @@ class Fibers {
 
   static void enter() {
     Fibers& self = of_this_thread();
-    const HostTeam team(self.m_league_rank, self.m_rank, static_cast<int>(self.m_order.size()), &self);
+    const HostTeam team(self.m_league_rank, self.m_rank, static_cast<int>(self.m_order.size()),
+                        &self);
     self.m_work->call(self.m_work->kernel, team, self.m_work->scratch);
     self.current().finished = true;
   }

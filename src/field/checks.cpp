@@ -32,17 +32,20 @@ std::string find_first(const detail::FieldPart<T>& part, const detail::Runs<T>& 
   for (Index element = 0; element < values.count; ++element) {
     for (Index k = 0; k < values.length; ++k) {
       if (!is_wrong(values.data[element * values.stride + k])) continue;
-      const auto ni = static_cast<std::size_t>(part.grid.ni), nj = static_cast<std::size_t>(part.grid.nj);
+      const auto ni = static_cast<std::size_t>(part.grid.ni),
+                 nj = static_cast<std::size_t>(part.grid.nj);
       const auto offset = static_cast<std::size_t>(k);
       const std::size_t i = offset % ni, j = offset / ni % nj, component = offset / (ni * nj);
       const std::vector<double>& xi = part.grid.recipe.quadrature.nodes();
       const std::string place = std::visit(
           [&](const auto& mesh) { return describe(point_in(mesh, element, xi[i], xi[j])); },
           part.grid.recipe.mesh);
-      const std::string name = part.storage.components[static_cast<std::size_t>(part.first) + component];
-      return concatenate("the field \"", part.storage.name_of(part.first, part.count), "\", component ",
-                         component, name.empty() ? "" : " (" + name + ")", ", element ", element,
-                         ", node (", i, ", ", j, "), level 0: ", place, ", height 0");
+      const std::string name =
+          part.storage.components[static_cast<std::size_t>(part.first) + component];
+      return concatenate("the field \"", part.storage.name_of(part.first, part.count),
+                         "\", component ", component, name.empty() ? "" : " (" + name + ")",
+                         ", element ", element, ", node (", i, ", ", j, "), level 0: ", place,
+                         ", height 0");
     }
   }
   return "";
@@ -75,8 +78,8 @@ void check_written(const Label& reader, const FieldPart<T>& input) {
   const strict::Override open(true);
   const std::string place = find_first(input, input.runs(), strict::is_unwritten<T>);
   if (!place.empty()) {
-    fail("Gnomon strict mode: the kernel \"", reader.text(), "\" reads a value that was never written: ",
-         place, ". Assign to the field first.");
+    fail("Gnomon strict mode: the kernel \"", reader.text(),
+         "\" reads a value that was never written: ", place, ". Assign to the field first.");
   }
 }
 

@@ -16,9 +16,11 @@ FieldView<T> allocate_field(const std::string& name, const Grid<T>& grid, Index 
     return allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements);
   }
   // Spare elements at both ends give the field pages of its own.
-  const std::size_t element_bytes = static_cast<std::size_t>(components * grid.ni * grid.nj) * sizeof(T);
+  const std::size_t element_bytes =
+      static_cast<std::size_t>(components * grid.ni * grid.nj) * sizeof(T);
   const auto spare = static_cast<Index>(strict::guard_margin() / element_bytes + 1);
-  const auto whole = allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements + 2 * spare);
+  const auto whole =
+      allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements + 2 * spare);
   std::fill_n(whole.data(), whole.size(), strict::unwritten<T>());
   FieldView<T> view = Kokkos::subview(FieldView<T>(whole), Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
                                       std::make_pair(spare, spare + grid.elements));
@@ -36,8 +38,8 @@ void check_layout(const FieldView<T>& view, const Grid<T>& grid, std::size_t com
   for (unsigned axis = 0; axis < 4; ++axis) {
     if (view.extent(axis) != extents[axis]) {
       fail("Field: the View \"", name, "\" has the extents (", view.extent(0), ", ", view.extent(1),
-           ", ", view.extent(2), ", ", view.extent(3), "), but this field needs (", extents[0], ", ",
-           extents[1], ", ", extents[2], ", ", extents[3], "): i, j, component and element.");
+           ", ", view.extent(2), ", ", view.extent(3), "), but this field needs (", extents[0],
+           ", ", extents[1], ", ", extents[2], ", ", extents[3], "): i, j, component and element.");
     }
   }
   for (unsigned axis = 0; axis < 4; ++axis) {
@@ -71,7 +73,8 @@ Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
   check_layout(view, grid, components.size(), name);
   const char* const region = strict::is_enabled() ? strict::host_region(view.data()) : nullptr;
   if (region != nullptr) {
-    fail("Gnomon strict mode: the field \"", name, "\" wraps data ", region, ", which a GPU cannot ",
+    fail("Gnomon strict mode: the field \"", name, "\" wraps data ", region,
+         ", which a GPU cannot ",
          "read. Let a Kokkos::View own it, or call gnomon::declare_device_memory.");
   }
 }

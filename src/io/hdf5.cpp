@@ -15,8 +15,8 @@ bool a_close_failed = false;
 // HDF5's own clean-up at exit crashes on a file that it failed to close, as on a full disk.
 void start_library() {
   static const bool started = H5dont_atexit() >= 0 && std::atexit([] {
-                                if (!a_close_failed) H5close();
-                              }) == 0;
+                                                        if (!a_close_failed) H5close();
+                                                      }) == 0;
   static_cast<void>(started);
 }
 
@@ -75,7 +75,8 @@ Node::Id Node::own(hid_t id, const std::string& subject) const {
 Node Node::create_file(const std::string& path, const std::string& shown) {
   const Quiet quiet;
   Node file(nullptr, "Cannot write \"" + shown + '"');
-  file.m_id = file.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), "creating");
+  file.m_id =
+      file.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), "creating");
   return file;
 }
 
@@ -99,7 +100,8 @@ Node Node::create_group(const std::string& name) const {
   const Quiet quiet;
   const Id options = own(H5Pcreate(H5P_GROUP_CREATE), name);
   check(H5Pset_obj_track_times(*options, false), name);
-  return {own(H5Gcreate2(*m_id, name.c_str(), H5P_DEFAULT, *options, H5P_DEFAULT), name), m_context};
+  return {own(H5Gcreate2(*m_id, name.c_str(), H5P_DEFAULT, *options, H5P_DEFAULT), name),
+          m_context};
 }
 
 // Without the times of its objects, the same state makes the same bytes.
@@ -108,7 +110,8 @@ Node Node::create_dataset(const std::string& name, const std::vector<hsize_t>& s
                           const T* values) const {
   const Quiet quiet;
   const hid_t type = sizeof(T) == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
-  const Id space = own(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr), name);
+  const Id space =
+      own(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr), name);
   const Id options = own(H5Pcreate(H5P_DATASET_CREATE), name);
   check(H5Pset_obj_track_times(*options, false), name);
   const Id dataset =

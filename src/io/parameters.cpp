@@ -94,8 +94,9 @@ void Parameters::read(const std::string& path) {
       for (const auto& [inner, inner_node] : *table) {
         const std::string name(inner.str());
         if (inner_node.is_number() && !same_name(name, "value")) {
-          fail(path, ":", inner_node.source().begin.line, ": \"", name, "\" lies inside the table [",
-               key.str(), "]. Name it \"value\", or move it above the first table.");
+          fail(path, ":", inner_node.source().begin.line, ": \"", name,
+               "\" lies inside the table [", key.str(),
+               "]. Name it \"value\", or move it above the first table.");
         }
       }
     }

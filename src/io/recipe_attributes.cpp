@@ -24,7 +24,8 @@ template <class Choice>
 Choice choice(const hdf5::Node& group, const std::string& name, const Words& words) {
   const std::string text = group.text(name);
   const auto found = std::find(words.begin(), words.end(), text);
-  if (found == words.end()) fail("its ", name, " is \"", text, "\", not one of: ", join_names(words));
+  if (found == words.end())
+    fail("its ", name, " is \"", text, "\", not one of: ", join_names(words));
   return static_cast<Choice>(found - words.begin());
 }
 

@@ -40,9 +40,10 @@ void write_space(const Node& group, const detail::Grid<T>& grid) {
   std::vector<std::string> names = {sphere ? "lon" : "x", sphere ? "lat" : "y"};
   names.resize(static_cast<std::size_t>(detail::dimension(grid.recipe.mesh)));
   const Index size = static_cast<Index>(names.size()) * grid.ni * grid.nj;
-  write_field<T>(group, grid.recipe,
-                 {"coordinates", names, {const_cast<T*>(grid.coordinates()), size, size, grid.elements}},
-                 sphere ? "degrees" : "");
+  write_field<T>(
+      group, grid.recipe,
+      {"coordinates", names, {const_cast<T*>(grid.coordinates()), size, size, grid.elements}},
+      sphere ? "degrees" : "");
 }
 
 }  // namespace
@@ -118,8 +119,10 @@ StateFile::StateFile(const std::string& path) {
       fail("The space in \"", path, "\" is not valid: ", error.what());
     }
   };
-  Contents contents{path, fields, recipe(), fields.children(), {file.real("time"), file.integer("step")}};
-  for (const std::string& topic : notes.attributes()) contents.info.notes[topic] = notes.text(topic);
+  Contents contents{
+      path, fields, recipe(), fields.children(), {file.real("time"), file.integer("step")}};
+  for (const std::string& topic : notes.attributes())
+    contents.info.notes[topic] = notes.text(topic);
   for (const std::string& name : contents.names) {
     const Node field = fields.open(name);
     if (field.has("units")) contents.info.units[name] = field.text("units");

@@ -17,10 +17,9 @@ CubedSphere::CubedSphere(double radius, Index panel_size, ElementMap map)
 }
 
 std::string CubedSphere::description() const {
-  return concatenate("cubed sphere of 6 x ", m_panel_size, " x ", m_panel_size,
-                     " elements, radius ", m_radius, ", ",
-                     m_map == ElementMap::equiangular ? "equiangular" : "normalized bilinear",
-                     " map");
+  return concatenate(
+      "cubed sphere of 6 x ", m_panel_size, " x ", m_panel_size, " elements, radius ", m_radius,
+      ", ", m_map == ElementMap::equiangular ? "equiangular" : "normalized bilinear", " map");
 }
 
 bool CubedSphere::operator==(const CubedSphere& other) const {

@@ -110,10 +110,10 @@ template <class T>
 const T* Grid<T>::transfer(const Quadrature& other, bool restriction) const {
   Buffer<T>& matrix = m_transfers[{other.kind(), other.size(), restriction}];
   if (matrix.size() == 0) {
-    matrix = to_node_matrix<T>("gnomon::resampling",
-                               restriction
-                                   ? transposed(other.interpolation(recipe.quadrature.nodes()))
-                                   : recipe.quadrature.interpolation(other.nodes()));
+    matrix =
+        to_node_matrix<T>("gnomon::resampling",
+                          restriction ? transposed(other.interpolation(recipe.quadrature.nodes()))
+                                      : recipe.quadrature.interpolation(other.nodes()));
   }
   return matrix.data();
 }

@@ -143,7 +143,8 @@ std::vector<T> compute_coordinates(const Recipe& recipe) {
   launch_on_host({"coordinates"}, element_count(recipe.mesh), [&](Index element) {
     double points[2 * max_nodes];
     map_points(recipe.mesh, element, recipe.quadrature.nodes(), points);
-    std::transform(points, points + values, &coordinates[static_cast<std::size_t>(element) * values],
+    std::transform(points, points + values,
+                   &coordinates[static_cast<std::size_t>(element) * values],
                    [](double x) { return static_cast<T>(x); });
   });
   return coordinates;

@@ -10,7 +10,8 @@ Buffer<T> to_node_matrix(const std::string& label, const Matrix& matrix) {
   std::vector<T> values;
   const auto append_table = [&](const auto& row_at) {
     for (std::size_t k = 0; k < matrix.front().size(); ++k) {
-      for (std::size_t n = 0; n < pitch; ++n) values.push_back(static_cast<T>(matrix[row_at(n)][k]));
+      for (std::size_t n = 0; n < pitch; ++n)
+        values.push_back(static_cast<T>(matrix[row_at(n)][k]));
     }
   };
   append_table([&](std::size_t n) { return std::min(n, rows - 1); });

@@ -133,7 +133,8 @@ SharedNodes find_shared_nodes(const Recipe& recipe, const Patches& patches) {
         std::min(patches.elements, patches.first_block(patch + 1) * Patches::block_size);
     for (Index element = start; element < end; ++element) {
       if (element % Patches::block_size == 0) mark_block();
-      if (has_shared_nodes) collector.add_element(static_cast<std::int32_t>(element), start, shared);
+      if (has_shared_nodes)
+        collector.add_element(static_cast<std::int32_t>(element), start, shared);
     }
   }
   mark_block();

@@ -16,7 +16,8 @@ TEST(Convert, WritesEveryNodeWithItsPlaceAndAllItsDigits) {
   const auto h = make_field(sphere, smooth_scalar, "h");
   write_state(folder / "s.hdf5", tie(h, make_field(sphere, smooth_vector, "u")));
   Table table = converted(folder, "s.hdf5");
-  EXPECT_EQ(read_file(folder / "out.csv").rfind("lon,lat,elem_lon,elem_lat,h,u_east,u_north\n", 0), 0);
+  EXPECT_EQ(read_file(folder / "out.csv").rfind("lon,lat,elem_lon,elem_lat,h,u_east,u_north\n", 0),
+            0);
   ASSERT_EQ(table["h"], scalars(h));
   for (std::size_t row = 0; row < table["h"].size(); ++row) {
     const UVVector<double> u = smooth_vector({table["lon"][row], table["lat"][row]});
@@ -48,7 +49,9 @@ using ReferenceConvert = ReferenceTest;
 
 TEST_F(ReferenceConvert, TwentyStepsOverTheMountainAreClimaCores) {
   const Folder folder;
-  ASSERT_EQ(run_gnomon(folder, "shallow-water Mountain --compat --panel-size 5 --time-end 7200").status, 0);
+  ASSERT_EQ(
+      run_gnomon(folder, "shallow-water Mountain --compat --panel-size 5 --time-end 7200").status,
+      0);
   Table found = converted(folder, "output/state_000004.hdf5");
   Table expected = in_order_of(found, read_table(reference_file("shallow_water_mountain.csv")));
   EXPECT_LT(relative_error(found["h"], expected["h20"]), 1e-10);

@@ -24,7 +24,8 @@ class InFolder : public Base {
     return outcome;
   }
 
-  void expect_refusal(const std::string& arguments, const Names& phrases, const Setting& setting = {}) const {
+  void expect_refusal(const std::string& arguments, const Names& phrases,
+                      const Setting& setting = {}) const {
     const Outcome outcome = run(arguments, setting);
     EXPECT_TRUE(outcome.status == 1 || outcome.status == 2) << arguments << ": " << outcome.status;
     EXPECT_TRUE(mentions(outcome.err, phrases));
@@ -64,9 +65,12 @@ TEST_F(Program, SteadyFlowsConvergeAtThirdOrderAtAnyTilt) {
 }
 
 TEST_F(Program, EveryCaseRunsOnItsAutomaticStepAndKeepsItsMass) {
-  for (const char* name : {"SteadyState", "SteadyStateCompact", "Mountain", "RossbyHaurwitz", "BarotropicInstability"}) {
-    for (const char* variant : {"", "--compat", "--poly-nodes 3", "--poly-nodes 8 --panel-size 3"}) {
-      const Outcome outcome = succeed(concatenate(name, " --time-step auto --time-end 432000 --output-nsteps 0 ", variant));
+  for (const char* name : {"SteadyState", "SteadyStateCompact", "Mountain", "RossbyHaurwitz",
+                           "BarotropicInstability"}) {
+    for (const char* variant :
+         {"", "--compat", "--poly-nodes 3", "--poly-nodes 8 --panel-size 3"}) {
+      const Outcome outcome = succeed(
+          concatenate(name, " --time-step auto --time-end 432000 --output-nsteps 0 ", variant));
       EXPECT_LT(std::abs(outcome.number("mass drift")), 1e-13) << name << variant;
       EXPECT_LT(std::abs(outcome.number("energy drift")), 1e-2) << name << variant;
     }
@@ -78,19 +82,23 @@ TEST_F(Program, TheSameBitsComeFromAnyNumberOfThreads) {
     for (const int nodes : {3, 4, 5}) {
       const auto result = [&](int threads) {
         const Outcome outcome = succeed(
-            concatenate("Mountain --panel-size 7 --time-end 3600 --output-nsteps 10 --poly-nodes ", nodes, " --float-type ", precision),
+            concatenate("Mountain --panel-size 7 --time-end 3600 --output-nsteps 10 --poly-nodes ",
+                        nodes, " --float-type ", precision),
             {{concatenate("OMP_NUM_THREADS=", threads), "OMP_WAIT_POLICY=passive"}});
-        return std::tuple(read_file(m_folder / "output/state_000001.hdf5"), outcome.number("mass drift"),
-                          outcome.number("energy drift"));
+        return std::tuple(read_file(m_folder / "output/state_000001.hdf5"),
+                          outcome.number("mass drift"), outcome.number("energy drift"));
       };
       const auto on_one = result(1);
-      for (const int threads : {2, 3, 7}) EXPECT_TRUE(result(threads) == on_one) << precision << nodes << threads;
+      for (const int threads : {2, 3, 7})
+        EXPECT_TRUE(result(threads) == on_one) << precision << nodes << threads;
     }
   }
 }
 
 TEST_F(Program, TheLastStepIsCutShortAndItsStateWritten) {
-  succeed("--panel-size=2 --time-step=100 --time-end=250 --output-nsteps=2 --output-dir=a/b --comms=singleton");
+  succeed(
+      "--panel-size=2 --time-step=100 --time-end=250 --output-nsteps=2 --output-dir=a/b "
+      "--comms=singleton");
   EXPECT_EQ(m_folder.list("a/b").size(), 3);
   EXPECT_EQ(time_of("a/b/state_000001.hdf5"), 200);
   EXPECT_EQ(time_of("a/b/state_000002.hdf5"), 250);
@@ -100,7 +108,8 @@ TEST_F(Program, TheLastStepIsCutShortAndItsStateWritten) {
 TEST_F(Program, AnEarlierRunsStatesAreMovedAside) {
   succeed("--panel-size 1 --time-end 3600");
   m_folder.write("output/notes.txt", "mine");
-  EXPECT_TRUE(mentions(succeed("--panel-size 1 --time-end 0").out, {"moved to: output/previous_1"}));
+  EXPECT_TRUE(
+      mentions(succeed("--panel-size 1 --time-end 0").out, {"moved to: output/previous_1"}));
   EXPECT_EQ(m_folder.list("output"), (Names{"notes.txt", "previous_1", "state_000000.hdf5"}));
   EXPECT_EQ(time_of("output/previous_1/state_000002.hdf5"), 3600);
 }
@@ -114,7 +123,8 @@ TEST_F(Program, BadInputIsRefusedBeforeAnythingIsWritten) {
   expect_refusal("--timestep 4", {"Did you mean --time-step?"});
   expect_refusal("Mountian", {"Did you mean Mountain?"});
   expect_refusal("Mountain extra", {"Unexpected argument \"extra\""});
-  expect_refusal(backend() == "CUDA" ? "--device HIP" : "--device CUDA", {"not in this build", backend()});
+  expect_refusal(backend() == "CUDA" ? "--device HIP" : "--device CUDA",
+                 {"not in this build", backend()});
   expect_refusal("--comms MPI", {"not in this build"});
   expect_refusal("", {"one of 4 ranks"}, {{"OMPI_COMM_WORLD_SIZE=4"}});
   expect_refusal("--float-type Float16", {"Float32, Float64"});
@@ -125,22 +135,27 @@ TEST_F(Program, BadInputIsRefusedBeforeAnythingIsWritten) {
   expect_refusal("--time-step 1e-30", {"steps"});
   expect_refusal("--time-end nan", {"--time-end"});
   expect_refusal("--panel-size 18000 --poly-nodes 32", {"--panel-size 18000", "of memory"});
-  expect_refusal("--toml " + m_folder.write("p.toml", "planet_raduis = 1"), {"Did you mean \"planet_radius\""});
-  expect_refusal("Mountain --toml " + m_folder.write("p.toml", "mountain_peak_height = 9e3"), {"initial depth", "latitude"});
+  expect_refusal("--toml " + m_folder.write("p.toml", "planet_raduis = 1"),
+                 {"Did you mean \"planet_radius\""});
+  expect_refusal("Mountain --toml " + m_folder.write("p.toml", "mountain_peak_height = 9e3"),
+                 {"initial depth", "latitude"});
   expect_refusal("--output-dir p.toml", {"Cannot use \"p.toml\"", "--output-dir"});
   EXPECT_TRUE(mentions(run_gnomon(m_folder, "shallowwater").err, {"Did you mean shallow-water?"}));
   EXPECT_EQ(m_folder.list(), Names{"p.toml"});
 }
 
 TEST_F(Program, AParameterOfAnotherCaseGetsAWarning) {
-  const Outcome outcome = run("--time-end 0 --toml " + m_folder.write("p.toml", "max_zonal_velocity = 1"));
+  const Outcome outcome =
+      run("--time-end 0 --toml " + m_folder.write("p.toml", "max_zonal_velocity = 1"));
   EXPECT_EQ(outcome.status, 0);
-  EXPECT_TRUE(mentions(outcome.err, {"warning", "SteadyState does not use \"max_zonal_velocity\""}));
+  EXPECT_TRUE(
+      mentions(outcome.err, {"warning", "SteadyState does not use \"max_zonal_velocity\""}));
 }
 
 TEST_F(Program, AFullDiskLeavesNoPartialFile) {
   for (const long bytes : {1000, 5000, 150000}) {
-    expect_refusal("", {"Cannot write \"output/state_000000.hdf5\"", "File too large"}, {{}, bytes});
+    expect_refusal("", {"Cannot write \"output/state_000000.hdf5\"", "File too large"},
+                   {{}, bytes});
     EXPECT_EQ(m_folder.list("output"), Names{});
   }
 }
@@ -148,7 +163,8 @@ TEST_F(Program, AFullDiskLeavesNoPartialFile) {
 // ClimaCore is stable in the first of each pair, and not in the second.
 TEST_F(Program, TheWarningFallsBetweenStableAndUnstableSteps) {
   const auto warns = [&](const std::string& arguments) {
-    return static_cast<bool>(mentions(run(arguments + " --time-end 360 --output-nsteps 0").err, {"stability limit"}));
+    return static_cast<bool>(
+        mentions(run(arguments + " --time-end 360 --output-nsteps 0").err, {"stability limit"}));
   };
   EXPECT_FALSE(warns("--panel-size 32 --time-step 300"));
   EXPECT_TRUE(warns("--panel-size 32 --time-step 360"));
@@ -171,7 +187,9 @@ TEST_F(Case5, TheDefaultStepIsWarnedOfAndStopsCleanly) {
 
   const std::string offer = "use --time-step ";
   const double step = std::stod(outcome.err.substr(outcome.err.find(offer) + offer.size()));
-  EXPECT_LT(succeed(concatenate(large_sphere, " --time-step ", step, " --time-end ", 60 * step)).number("l2 error"), 1e-5);
+  EXPECT_LT(succeed(concatenate(large_sphere, " --time-step ", step, " --time-end ", 60 * step))
+                .number("l2 error"),
+            1e-5);
 }
 
 TEST_F(Case5, TheAutomaticStepFinishes) {
@@ -186,8 +204,9 @@ TEST_F(ReferenceProgram, SteadyStateErrorsAreClimaCores) {
   ASSERT_EQ(table["ne"].size(), 8);
   for (std::size_t row = 0; row < table["ne"].size(); ++row) {
     m_folder.write("tilt.toml", concatenate("angle_alpha = ", table["alpha_deg"][row]));
-    const Outcome outcome = succeed(concatenate("--compat --output-nsteps 0 --toml tilt.toml --panel-size ",
-                                                table["ne"][row], " --time-step ", table["dt"][row]));
+    const Outcome outcome =
+        succeed(concatenate("--compat --output-nsteps 0 --toml tilt.toml --panel-size ",
+                            table["ne"][row], " --time-step ", table["dt"][row]));
     // Errors are relative to the depth, so this is the tolerance on the state.
     for (const std::string norm : {"l1", "l2", "linf"}) {
       EXPECT_NEAR(outcome.number(norm + " error"), table[norm][row], 1e-10) << "row " << row;
@@ -197,7 +216,8 @@ TEST_F(ReferenceProgram, SteadyStateErrorsAreClimaCores) {
 }
 
 TEST_F(ReferenceProgram, ClimaShallowWatersParameterFilesGiveItsDefaults) {
-  for (const std::string name : {"SteadyState", "SteadyStateCompact", "Mountain", "RossbyHaurwitz", "BarotropicInstability"}) {
+  for (const std::string name : {"SteadyState", "SteadyStateCompact", "Mountain", "RossbyHaurwitz",
+                                 "BarotropicInstability"}) {
     const std::string arguments = name + " --compat --panel-size 3 --time-end 1800";
     succeed(arguments);
     const std::string by_default = read_file(m_folder / "output/state_000001.hdf5");

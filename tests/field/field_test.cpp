@@ -42,7 +42,8 @@ TEST(Field, MembersAndComponentsShareItsMemory) {
 TEST(Field, WrapsAViewWithoutACopy) {
   const Sphere sphere(CubedSphere(1, 1));
   const Block mine("mine", 4, 4, 3, 6);
-  const auto middle = Kokkos::subview(mine, Kokkos::ALL, Kokkos::ALL, std::make_pair(1, 2), Kokkos::ALL);
+  const auto middle =
+      Kokkos::subview(mine, Kokkos::ALL, Kokkos::ALL, std::make_pair(1, 2), Kokkos::ALL);
   const Field<double, Sphere> field(sphere, middle);
   EXPECT_EQ(field.name(), "mine");
   field += 4;
@@ -63,8 +64,10 @@ TEST(Field, AnOutputMayNotOverlapOtherNodes) {
   const Sphere sphere(CubedSphere(1, 1));
   const Block memory("memory", 4, 4, 1, 7);
   const auto from = [&](int first, const char* name) {
-    return Field<double, Sphere>(
-        sphere, Kokkos::subview(memory, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL, std::make_pair(first, first + 6)), name);
+    return Field<double, Sphere>(sphere,
+                                 Kokkos::subview(memory, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
+                                                 std::make_pair(first, first + 6)),
+                                 name);
   };
   EXPECT_ERROR(assign(from(0, "low"), from(1, "high")), "\"low\"", "\"high\"", "other nodes");
   const auto flow = make_field(sphere, Flow<double>{}, "flow");
@@ -106,15 +109,17 @@ TEST(HostMirror, IsASeparateCopyOnEveryBackend) {
 
 TEST(Print, ShowsSpacesFieldsAndExpressionsAsTrees) {
   const SpectralSpace<float, 3, Interval> line(Interval(0, 4, 2));
-  const auto x = make_field(line, [](auto p) { return p.x; }, "x");
+  const auto x = make_field(
+      line, [](auto p) { return p.x; }, "x");
   const auto text = [](const auto& printable) { return concatenate(printable); };
   EXPECT_EQ(text(line), "SpectralSpace, Float32 on " + backend() +
                             "\n├─ mesh: interval [0, 4] of 2 elements"
                             "\n├─ nodes: 6, 3 Gauss-Lobatto along each direction"
                             "\n└─ staggering: none (horizontal)");
-  EXPECT_TRUE(mentions(text(x), {"Field \"x\"\n├─ SpectralSpace", "└─ values: min 0, mean 2, max 4"}));
-  EXPECT_TRUE(mentions(text(grad(3 * x)),
-                       {"Expression\n├─ grad\n│  └─ *\n│     ├─ 3\n│     └─ x\n", "u: min 3, mean 3, max 3"}));
+  EXPECT_TRUE(
+      mentions(text(x), {"Field \"x\"\n├─ SpectralSpace", "└─ values: min 0, mean 2, max 4"}));
+  EXPECT_TRUE(mentions(text(grad(3 * x)), {"Expression\n├─ grad\n│  └─ *\n│     ├─ 3\n│     └─ x\n",
+                                           "u: min 3, mean 3, max 3"}));
   EXPECT_TRUE(mentions(text(tie(x, x)), {"Bundle of 2\n├─ Field \"x\"", "└─ Field \"x\""}));
 }
 

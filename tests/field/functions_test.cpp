@@ -9,11 +9,13 @@ class Functions : public testing::Test {
  protected:
   using Space = SpectralSpace<T, 5, Interval>;
   const Space m_line{Interval(0.125, 0.875, 3)};
-  const Field<T, Space> m_x = make_field(m_line, [](auto p) { return p.x; }, "x");
+  const Field<T, Space> m_x = make_field(
+      m_line, [](auto p) { return p.x; }, "x");
 
   template <class X, class F>
   void expect_values(const X& expression, const F& exact) const {
-    EXPECT_LT(error_against(evaluate(expression), [&](auto p) { return exact(p.x); }), 16 * epsilon<T>);
+    EXPECT_LT(error_against(evaluate(expression), [&](auto p) { return exact(p.x); }),
+              16 * epsilon<T>);
   }
 };
 using Precisions = testing::Types<float, double>;
@@ -29,26 +31,35 @@ TYPED_TEST(Functions, LiteralsTakeThePrecisionOfTheField) {
 // The distinct factors make any two functions that were swapped show.
 TYPED_TEST(Functions, MatchTheStandardLibrary) {
   const auto& x = this->m_x;
-  this->expect_values(sin(x) + 2 * cos(x) + 3 * tan(x) + 4 * exp(x) - 5 * log(x) + 6 * sqrt(x), [](double v) {
-    return std::sin(v) + 2 * std::cos(v) + 3 * std::tan(v) + 4 * std::exp(v) - 5 * std::log(v) + 6 * std::sqrt(v);
-  });
-  this->expect_values(atan2(x, 2) + 2 * pow(x, 1.5) + 3 * pow(x, -3) + 4 * hypot(1, x) + 5 * tanh(x), [](double v) {
-    return std::atan2(v, 2) + 2 * std::pow(v, 1.5) + 3 / (v * v * v) + 4 * std::hypot(1, v) + 5 * std::tanh(v);
-  });
-  this->expect_values(abs(x - 0.6) + 2 * sign(x - 0.6) + 3 * clamp(x, 0.3, 0.7) + floor(3.1 * x), [](double v) {
-    return std::abs(v - 0.6) + (v > 0.6 ? 2 : -2) + 3 * std::clamp(v, 0.3, 0.7) + std::floor(3.1 * v);
-  });
+  this->expect_values(sin(x) + 2 * cos(x) + 3 * tan(x) + 4 * exp(x) - 5 * log(x) + 6 * sqrt(x),
+                      [](double v) {
+                        return std::sin(v) + 2 * std::cos(v) + 3 * std::tan(v) + 4 * std::exp(v) -
+                               5 * std::log(v) + 6 * std::sqrt(v);
+                      });
+  this->expect_values(
+      atan2(x, 2) + 2 * pow(x, 1.5) + 3 * pow(x, -3) + 4 * hypot(1, x) + 5 * tanh(x), [](double v) {
+        return std::atan2(v, 2) + 2 * std::pow(v, 1.5) + 3 / (v * v * v) + 4 * std::hypot(1, v) +
+               5 * std::tanh(v);
+      });
+  this->expect_values(abs(x - 0.6) + 2 * sign(x - 0.6) + 3 * clamp(x, 0.3, 0.7) + floor(3.1 * x),
+                      [](double v) {
+                        return std::abs(v - 0.6) + (v > 0.6 ? 2 : -2) +
+                               3 * std::clamp(v, 0.3, 0.7) + std::floor(3.1 * v);
+                      });
 }
 
 TYPED_TEST(Functions, ConditionsCombineChooseAndCount) {
   const auto& x = this->m_x;
-  this->expect_values(where((x > 0.25 && x <= 0.5) || !(x != 0.875), x, -1) + 10 * (x >= 0.75) + (x < 0.5) - (x == 0.5),
+  this->expect_values(where((x > 0.25 && x <= 0.5) || !(x != 0.875), x, -1) + 10 * (x >= 0.75) +
+                          (x < 0.5) - (x == 0.5),
                       [](double v) {
                         const double chosen = (v > 0.25 && v <= 0.5) || v == 0.875 ? v : -1;
-                        return chosen + (v >= 0.75 ? 10 : 0) + (v < 0.5 ? 1 : 0) - (v == 0.5 ? 1 : 0);
+                        return chosen + (v >= 0.75 ? 10 : 0) + (v < 0.5 ? 1 : 0) -
+                               (v == 0.5 ? 1 : 0);
                       });
-  this->expect_values(where(isfinite(log(x - 0.6)), as_vector<basis::UV>(x, 2), 0),
-                      [](double v) { return v > 0.6 ? UVVector<double>{{v, 2}} : UVVector<double>{}; });
+  this->expect_values(where(isfinite(log(x - 0.6)), as_vector<basis::UV>(x, 2), 0), [](double v) {
+    return v > 0.6 ? UVVector<double>{{v, 2}} : UVVector<double>{};
+  });
   EXPECT_TRUE(all(isnan(min(sqrt(-x), 0)) && isnan(max(0, sqrt(-x)))));
 }
 
@@ -75,8 +86,9 @@ struct CountLanes {
 
 TYPED_TEST(Functions, AUsersFunctorRunsByLaneUnlessItAcceptsPacks) {
   const auto& x = this->m_x;
-  this->expect_values(pointwise(Classify{}, x, x > 0.6, 3, Limits{0.125, 0.875}),
-                      [](double v) { return Flow<double>{3 * v, {{v > 0.6 ? 1.0 : 0.0, v}}}; });
+  this->expect_values(pointwise(Classify{}, x, x > 0.6, 3, Limits{0.125, 0.875}), [](double v) {
+    return Flow<double>{3 * v, {{v > 0.6 ? 1.0 : 0.0, v}}};
+  });
   EXPECT_EQ(min(pointwise(CountLanes{}, x)) > 1, schedule() == Schedule::cpu);
 }
 
@@ -97,8 +109,9 @@ struct NamedTable {
 TYPED_TEST(Functions, ViewsAndHostObjectsArriveAsTheirDeviceViews) {
   const NamedTable table{"steps", Kokkos::View<double*, MemorySpace>("steps", 2)};
   Kokkos::deep_copy(Kokkos::subview(table.values, 1), 8.0);
-  this->expect_values(pointwise(LookUp{}, this->m_x, table) + pointwise(LookUp{}, this->m_x, table.values),
-                      [](double v) { return v > 0.6 ? 16.0 : 0.0; });
+  this->expect_values(
+      pointwise(LookUp{}, this->m_x, table) + pointwise(LookUp{}, this->m_x, table.values),
+      [](double v) { return v > 0.6 ? 16.0 : 0.0; });
 }
 
 }  // namespace

@@ -6,7 +6,8 @@ namespace {
 class Reduce : public testing::TestWithParam<Schedule> {
  protected:
   const ScheduleScope m_scope{GetParam()};
-  const Plane m_plane{Rectangle(Interval(0, 2, 5), Interval(0, 3, 7)), Quadrature::gauss_lobatto(3)};
+  const Plane m_plane{Rectangle(Interval(0, 2, 5), Interval(0, 3, 7)),
+                      Quadrature::gauss_lobatto(3)};
   const Field<double, Plane> m_xy = make_field(m_plane, [](auto p) { return p.x * p.y; });
 };
 INSTANTIATE_TEST_SUITE_P(, Reduce, testing::Values(Schedule::cpu, Schedule::gpu),
@@ -35,7 +36,8 @@ TEST_P(Reduce, ExtremaComeWithTheirPlace) {
   mirror.set(0, 0, 30, -4);
   mirror.copy_to(m_xy);
   const auto lowest = locate_min(m_xy);
-  EXPECT_EQ(std::tuple(lowest.value, lowest.i, lowest.j, lowest.element), std::tuple(-4.0, 1, 2, Index{20}));
+  EXPECT_EQ(std::tuple(lowest.value, lowest.i, lowest.j, lowest.element),
+            std::tuple(-4.0, 1, 2, Index{20}));
   EXPECT_TRUE(any(m_xy < -3));
   EXPECT_FALSE(all(m_xy < 6));
 }
@@ -51,7 +53,9 @@ TEST_P(Reduce, ANaNIsNeverHidden) {
 
 TEST_P(Reduce, ElementsAreCombinedExactly) {
   const SpectralSpace<float, 1, Interval> line(Interval(0, 4, 4), Quadrature::gauss(1));
-  const auto f = make_field(line, [](auto p) { return std::array{1e30, 1.0, -1e30, 2.0}[int(p.x)]; });
+  const auto f = make_field(line, [](auto p) {
+    return std::array{1e30, 1.0, -1e30, 2.0}[int(p.x)];
+  });
   EXPECT_EQ(sum(f), 3);
   EXPECT_NEAR(norm_l2(f), std::sqrt(2.0) * 1e30, 1e23);  // its square is beyond float
 }

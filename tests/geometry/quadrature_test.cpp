@@ -71,8 +71,10 @@ TEST(Quadrature, WeightsSolveTheVandermondeSystem) {
   }
   using Plain = kb::Algo::Trsv::Unblocked;
   kb::SerialLU<kb::Algo::LU::Unblocked>::invoke(powers);
-  kb::SerialTrsv<kb::Uplo::Lower, kb::Trans::NoTranspose, kb::Diag::Unit, Plain>::invoke(1.0, powers, moments);
-  kb::SerialTrsv<kb::Uplo::Upper, kb::Trans::NoTranspose, kb::Diag::NonUnit, Plain>::invoke(1.0, powers, moments);
+  kb::SerialTrsv<kb::Uplo::Lower, kb::Trans::NoTranspose, kb::Diag::Unit, Plain>::invoke(
+      1.0, powers, moments);
+  kb::SerialTrsv<kb::Uplo::Upper, kb::Trans::NoTranspose, kb::Diag::NonUnit, Plain>::invoke(
+      1.0, powers, moments);
   for (int k = 0; k < 7; ++k) EXPECT_NEAR(rule.weights()[k], moments(k), 1e-13);
 }
 

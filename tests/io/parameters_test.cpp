@@ -14,9 +14,10 @@ Parameters read(const std::string& text) {
 }
 
 TEST(Parameters, AreTheSameHoweverTheFileWasSaved) {
-  for (const char* text : {"[gravitational_acceleration]\nvalue = 10.0\ntype = \"float\"\nalias = \"grav\"\n",
-                           "[any_name]\nvalue = 10.0\nalias = \"grav\"", "[grav]\nvalue = 10",
-                           "\xEF\xBB\xBF[grav]\r\nvalue = 1e1\r\n", "[GRAV]\nValue = 10.0 # m/s^2\n", "grav = 10"}) {
+  for (const char* text :
+       {"[gravitational_acceleration]\nvalue = 10.0\ntype = \"float\"\nalias = \"grav\"\n",
+        "[any_name]\nvalue = 10.0\nalias = \"grav\"", "[grav]\nvalue = 10",
+        "\xEF\xBB\xBF[grav]\r\nvalue = 1e1\r\n", "[GRAV]\nValue = 10.0 # m/s^2\n", "grav = 10"}) {
     EXPECT_EQ(read(text).get("grav", 0), 10) << text;
   }
   EXPECT_EQ(read("[\"angle_α\"]\nvalue = 45").get("angle_α", 0), 45);

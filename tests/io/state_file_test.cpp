@@ -25,7 +25,8 @@ void check_round_trip(const Space& space) {
   EXPECT_EQ(file.field_names(), (Names{"flow", "flow.u"}));
   EXPECT_EQ(file.components("flow"), (Names{"h", "u.u", "u.v"}));
   EXPECT_EQ(file.values("flow.u"), scalars(flow.template member<1>()));
-  const Space rebuilt(std::get<typename Space::Mesh>(file.mesh()), file.quadrature(), file.area_correction());
+  const Space rebuilt(std::get<typename Space::Mesh>(file.mesh()), file.quadrature(),
+                      file.area_correction());
   EXPECT_EQ(rebuilt, space);
   const Field<Flow<T>, Space> read(rebuilt, "flow");
   file.read(read);
@@ -33,8 +34,10 @@ void check_round_trip(const Space& space) {
 }
 
 TEST(StateFile, GivesBackTheFieldsAndTheirSpace) {
-  check_round_trip(SpectralSpace<float, 4>(CubedSphere(3, 2, ElementMap::equiangular), AreaCorrection::bubble));
-  check_round_trip(Plane(Rectangle(Interval::periodic(0, 1, 2), Interval(-1, 3, 3)), Quadrature::gauss(2)));
+  check_round_trip(
+      SpectralSpace<float, 4>(CubedSphere(3, 2, ElementMap::equiangular), AreaCorrection::bubble));
+  check_round_trip(
+      Plane(Rectangle(Interval::periodic(0, 1, 2), Interval(-1, 3, 3)), Quadrature::gauss(2)));
   check_round_trip(Line(Interval(0, 1, 5, "inlet", "outlet"), Quadrature::gauss_lobatto(3)));
 }
 
@@ -45,9 +48,13 @@ TEST(StateFile, ReadsFormatVersion1) {
   const Field<UVVector<double>, AnySphere> u(sphere, "u");
   file.read(u);
   // Williamson's case 2 goes round in 12 days.
-  EXPECT_LT(error_against(u, [](auto p) {
-    return UVVector<double>{{2 * math::pi * 6.37122e6 / (12 * 86400) * std::cos(math::radians(p.lat)), 0}};
-  }), 1e-14);
+  EXPECT_LT(error_against(u,
+                          [](auto p) {
+                            return UVVector<double>{{2 * math::pi * 6.37122e6 / (12 * 86400) *
+                                                         std::cos(math::radians(p.lat)),
+                                                     0}};
+                          }),
+            1e-14);
 }
 
 void overwrite(const std::string& path, const char* group, const char* name, std::int64_t value) {
@@ -65,11 +72,13 @@ TEST(StateFile, SaysWhatIsWrongWithAFile) {
   write_state(path, make_field(sphere, 1, "h"));
   EXPECT_ERROR(StateFile(folder / "none"), "No such file");
   EXPECT_ERROR(StateFile(folder.write("text", "hello")), "not an HDF5 file");
-  EXPECT_ERROR(StateFile(folder.write("cut", read_file(path).substr(0, 5000))), "damaged or incomplete");
+  EXPECT_ERROR(StateFile(folder.write("cut", read_file(path).substr(0, 5000))),
+               "damaged or incomplete");
   H5Fclose(H5Fcreate((folder / "foreign").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT));
   EXPECT_ERROR(StateFile(folder / "foreign"), "not a state that Gnomon wrote");
   EXPECT_ERROR(StateFile(path).values("q"), "no field \"q\"", "holds: h");
-  EXPECT_ERROR(StateFile(path).read(make_field(Sphere(CubedSphere(1, 3)), 0), "h"), "6 x 2 x 2", "6 x 3 x 3");
+  EXPECT_ERROR(StateFile(path).read(make_field(Sphere(CubedSphere(1, 3)), 0), "h"), "6 x 2 x 2",
+               "6 x 3 x 3");
   EXPECT_ERROR(StateFile(path).read(make_field(sphere, UVVector<double>{}), "h"), "(u, v)");
   overwrite(path, "space", "panel_size", 18000);
   EXPECT_ERROR(StateFile(path).values("h"), "damaged", "size of \"h\"");
@@ -84,10 +93,12 @@ TEST(StateFile, AFailedWriteLeavesTheOldFile) {
   EXPECT_ERROR(write_state(path, tie(h, h)), "two fields are named \"h\"");
   EXPECT_ERROR(write_state(path, copy(h, "a/b")), "no slash");
   EXPECT_ERROR(write_state(folder / "no/s.hdf5", h), "Cannot write", "No such file");
-  EXPECT_ERROR(write_atomically(path, [&](const std::string& temporary) {
-    folder.write(temporary, "half");
-    fail("interrupted");
-  }), "interrupted");
+  EXPECT_ERROR(write_atomically(path,
+                                [&](const std::string& temporary) {
+                                  folder.write(temporary, "half");
+                                  fail("interrupted");
+                                }),
+               "interrupted");
   EXPECT_EQ(folder.list(), Names{"s.hdf5"});
   EXPECT_EQ(read_file(path), "old");
 }

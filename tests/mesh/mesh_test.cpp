@@ -19,13 +19,15 @@ TEST(CubedSphere, NeighboursMeetAlongTheirFacesAndTheCurveIsClosed) {
       for (Index element = 0; element < mesh.element_count(); ++element) {
         std::set<Index> touching;
         for (int face = 0; face < 4; ++face) {
-          const auto next = detail::neighbours(mesh, element)[face].value_or(detail::Neighbour{-1, 0, false});
+          const auto next =
+              detail::neighbours(mesh, element)[face].value_or(detail::Neighbour{-1, 0, false});
           touching.insert(next.element);
           ASSERT_LT(norm(on_face(mesh, element, face, 0.3) -
                          on_face(mesh, next.element, next.face, next.reversed ? -0.3 : 0.3)),
                     1e-14);
         }
-        ASSERT_EQ(touching.count((element + 1) % mesh.element_count()), 1) << size << " " << element;
+        ASSERT_EQ(touching.count((element + 1) % mesh.element_count()), 1)
+            << size << " " << element;
       }
     }
   }

@@ -42,7 +42,8 @@ TEST(ShallowWater, TheTimeStepIsThirdOrder) {
   };
   const std::vector<double> middle = depth_after_an_hour(32);
   EXPECT_NEAR(std::log2(relative_error(depth_after_an_hour(16), middle) /
-                        relative_error(depth_after_an_hour(64), middle)), 3, 0.1);
+                        relative_error(depth_after_an_hour(64), middle)),
+              3, 0.1);
 }
 
 using ReferenceShallowWater = ReferenceTest;
@@ -50,10 +51,12 @@ using ReferenceShallowWater = ReferenceTest;
 TEST_F(ReferenceShallowWater, InitialStatesAgreeWithClimaShallowWater) {
   const Sphere sphere(CubedSphere(6.37122e6, 5));
   const Reference reference("shallow_water_initial_states.csv", sphere);
-  const std::vector<std::string> columns = {"steady", "compact", "mountain", "rossby", "barotropic"};
+  const std::vector<std::string> columns = {"steady", "compact", "mountain", "rossby",
+                                            "barotropic"};
   for (std::size_t k = 0; k < columns.size(); ++k) {
     const TestCase test = make_test_case(test_case_names()[k], valid_parameters(), true);
-    EXPECT_LT(reference.error(make_field(sphere, test.depth), columns[k] + "_h"), 1e-10) << columns[k];
+    EXPECT_LT(reference.error(make_field(sphere, test.depth), columns[k] + "_h"), 1e-10)
+        << columns[k];
     EXPECT_LT(reference.error(make_field(sphere, test.velocity), columns[k]), 1e-11) << columns[k];
   }
 }
@@ -61,8 +64,10 @@ TEST_F(ReferenceShallowWater, InitialStatesAgreeWithClimaShallowWater) {
 TEST_F(ReferenceShallowWater, TheMountainsTendencyAndStepsAgreeWithClimaCore) {
   const Model<Sphere> model = model_of("Mountain", 5);
   const Reference reference("shallow_water_mountain.csv", model.space());
-  const auto expect = [&](const Model<Sphere>::State& state, const std::string& h, const std::string& u) {
-    const double h_error = reference.error(get<0>(state), h), u_error = reference.error(get<1>(state), u);
+  const auto expect = [&](const Model<Sphere>::State& state, const std::string& h,
+                          const std::string& u) {
+    const double h_error = reference.error(get<0>(state), h),
+                 u_error = reference.error(get<1>(state), u);
     RecordProperty(h, concatenate(h_error));
     RecordProperty(u, concatenate(u_error));
     EXPECT_LT(h_error, 1e-10) << h;

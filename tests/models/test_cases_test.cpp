@@ -46,7 +46,8 @@ TEST(TestCases, TheMountainStandsAt270EastUnderASmoothSurface) {
 }
 
 TEST(TestCases, GalewskysJetHasAMeanDepthOf10KilometresAndAWholeBump) {
-  const TestCase test = with("BarotropicInstability"), upstream = with("BarotropicInstability", "", true);
+  const TestCase test = with("BarotropicInstability"),
+                 upstream = with("BarotropicInstability", "", true);
   EXPECT_NEAR(test.depth({180, 0}), 10158.18617, 5e-6);
   EXPECT_NEAR(test.depth({180, 80}), 9071.208, 5e-4);
   EXPECT_NEAR(test.velocity({0, 45})[0], 80, 1e-12);
@@ -56,10 +57,12 @@ TEST(TestCases, GalewskysJetHasAMeanDepthOf10KilometresAndAWholeBump) {
 }
 
 TEST(TestCases, ValuesOutOfRangeAreRefusedWithTheirLine) {
-  EXPECT_ERROR(with("SteadyState", "\nplanet_radius = -1"), "p.toml:2", "planet_radius", "positive");
+  EXPECT_ERROR(with("SteadyState", "\nplanet_radius = -1"), "p.toml:2", "planet_radius",
+               "positive");
   EXPECT_ERROR(with("SteadyState", "hyperdiff_coefficient = -1"), "0 or more");
   EXPECT_ERROR(with("RossbyHaurwitz", "velocity_amplitude = 2.5"), "whole wavenumber");
-  EXPECT_ERROR(with("BarotropicInstability", "southern_jet_boundary = 70"), "south of the northern");
+  EXPECT_ERROR(with("BarotropicInstability", "southern_jet_boundary = 70"),
+               "south of the northern");
   EXPECT_ERROR(with("SteadyStateCompact", "coord_transform_upper_bound = 100"), "-90 to 90");
 }
 

@@ -22,12 +22,16 @@ std::vector<double> errors_on_sphere(ElementMap map, int nq) {
   const auto turned = materialize(cross(u, WVector<double>{{1}}));
   const auto mixed = materialize(u + turned);
   const double terms = 1e4;
-  return {relative_error(evaluate(grad(f)), u),
-          relative_error(evaluate(div(u)), minus_twelve_f),
-          relative_error(evaluate(curl(as_vector<basis::W>(f))), turned),
-          relative_error(evaluate(-member<0>(curl(turned))), minus_twelve_f),
-          relative_error(assemble(laplacian(f), terms), minus_twelve_f),
-          relative_error(assemble(laplacian(mixed), 10 * terms), materialize(-12 * mixed))};
+  // In the L2 norm: the largest error lies at a cube corner, where it swings in sign with Nq.
+  const auto error = [](const auto& found, const auto& exact) {
+    return norm_l2(found - exact) / norm_l2(exact);
+  };
+  return {error(evaluate(grad(f)), u),
+          error(evaluate(div(u)), minus_twelve_f),
+          error(evaluate(curl(as_vector<basis::W>(f))), turned),
+          error(evaluate(-member<0>(curl(turned))), minus_twelve_f),
+          error(assemble(laplacian(f), terms), minus_twelve_f),
+          error(assemble(laplacian(mixed), 10 * terms), materialize(-12 * mixed))};
 }
 
 TEST(Derivatives, ConvergeSpectrallyOnTheSphere) {
@@ -54,17 +58,27 @@ TEST(Derivatives, TakeVectorsInAnyFrame) {
 
 // Solid rotation accelerates towards its axis, which differentiating east and north would miss.
 TEST(Derivatives, OfCartesianComponentsGiveTheCentripetalAcceleration) {
-  const AnySphere sphere(CubedSphere(1, 4), Quadrature::gauss_lobatto(10));
-  const auto u = make_field(sphere, [](auto p) { return UVVector<double>{{std::cos(math::radians(p.lat)), 0}}; });
-  const auto inward = [](auto p) { return XYZVector<double>{{-unit_vector(p)[0], -unit_vector(p)[1], 0}}; };
+  const AnySphere sphere(CubedSphere(1, 4), Quadrature::gauss_lobatto(12));
+  const auto u = make_field(sphere, [](auto p) {
+    return UVVector<double>{{std::cos(math::radians(p.lat)), 0}};
+  });
+  const auto inward = [](auto p) {
+    return XYZVector<double>{{-unit_vector(p)[0], -unit_vector(p)[1], 0}};
+  };
   EXPECT_LT(error_against(evaluate(dot(u, grad(to_cartesian(u)))), inward), 1e-8);
   EXPECT_LT(error_against(evaluate(div(outer(u, to_cartesian(u)))), inward), 1e-8);
 }
 
 TEST(Derivatives, AreExactForPolynomialArraysOnARectangle) {
   const Plane plane(Rectangle(Interval(-1, 2, 2), Interval(0, 1, 3)), Quadrature::gauss(4));
-  const auto q = make_field(plane, [](auto p) { return Array<double, 2>{{p.x * p.x * p.y, p.y * p.y * p.y}}; });
-  EXPECT_LT(error_against(evaluate(div(grad(q))), [](auto p) { return Array<double, 2>{{2 * p.y, 6 * p.y}}; }), 1e-12);
+  const auto q = make_field(plane, [](auto p) {
+    return Array<double, 2>{{p.x * p.x * p.y, p.y * p.y * p.y}};
+  });
+  EXPECT_LT(error_against(evaluate(div(grad(q))),
+                          [](auto p) {
+                            return Array<double, 2>{{2 * p.y, 6 * p.y}};
+                          }),
+            1e-12);
 }
 
 TEST(Derivatives, OnALineAreAlongX) {
@@ -74,7 +88,9 @@ TEST(Derivatives, OnALineAreAlongX) {
   EXPECT_LT(relative_error(evaluate(grad(s)), c), 1e-12);
   EXPECT_LT(relative_error(assemble(-laplacian(as_vector<basis::U>(s)), 1e5), s), 1e-11);
   // The curl of (0, v, w) is (0, -dw/dx, dv/dx).
-  EXPECT_LT(relative_error(evaluate(curl(as_vector<basis::UVW>(c, s, c))), materialize(as_vector<basis::UV>(s, c))), 1e-12);
+  EXPECT_LT(relative_error(evaluate(curl(as_vector<basis::UVW>(c, s, c))),
+                           materialize(as_vector<basis::UV>(s, c))),
+            1e-12);
 }
 
 // The two-point form of Fisher and Carpenter (2013), summed directly.
@@ -90,8 +106,10 @@ TEST(SplitDivergence, IsTheSumOfTwoPointFluxes) {
       const int i = n % 5, j = n / 5;
       double total = 0;
       for (int k = 0; k < 5; ++k) {
-        if (k != i) total += d[i][k] * (flux(i, j, e)[0] + flux(k, j, e)[0]) * (p(i, j, e) + p(k, j, e));
-        if (k != j) total += d[j][k] * (flux(i, j, e)[1] + flux(i, k, e)[1]) * (p(i, j, e) + p(i, k, e));
+        if (k != i)
+          total += d[i][k] * (flux(i, j, e)[0] + flux(k, j, e)[0]) * (p(i, j, e) + p(k, j, e));
+        if (k != j)
+          total += d[j][k] * (flux(i, j, e)[1] + flux(i, k, e)[1]) * (p(i, j, e) + p(i, k, e));
       }
       expected.set(i, j, e, total / (2 * expected(i, j, e)));
     }

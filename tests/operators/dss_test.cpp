@@ -29,8 +29,10 @@ std::vector<double> averaged_by_position(const Field<double, AnySphere>& field) 
 TEST(Dss, AveragesTheCopiesOfEachPoint) {
   for (const Index size : {1, 2, 3, 5}) {
     for (const int nq : {2, 3, 4, 5}) {
-      const auto f = noise<double>(AnySphere(CubedSphere(1, size), Quadrature::gauss_lobatto(nq)), 1);
-      EXPECT_LT(relative_error(scalars(assemble(f)), averaged_by_position(f)), 1e-15) << size << " " << nq;
+      const auto f =
+          noise<double>(AnySphere(CubedSphere(1, size), Quadrature::gauss_lobatto(nq)), 1);
+      EXPECT_LT(relative_error(scalars(assemble(f)), averaged_by_position(f)), 1e-15)
+          << size << " " << nq;
     }
   }
 }
@@ -75,13 +77,16 @@ TEST(Dss, LeavesSmoothVectorsAndTensorsUnchangedInAnyFramePolesIncluded) {
   const Sphere sphere(CubedSphere(5, 2));
   const auto f = make_field(sphere, smooth_scalar);
   const auto u = make_field(sphere, smooth_vector);
-  const auto expect_unchanged = [](const auto& field) { EXPECT_LT(relative_error(assemble(field), field), 1e-14); };
+  const auto expect_unchanged = [](const auto& field) {
+    EXPECT_LT(relative_error(assemble(field), field), 1e-14);
+  };
   expect_unchanged(u);
   expect_unchanged(materialize(to_contravariant(u)));
   expect_unchanged(materialize(to_cartesian(u)));
 
   const Field<Mixed<double>, Sphere> mixed(sphere);
-  assign(tie(mixed.member<0>(), mixed.member<1>(), mixed.member<2>()), to_covariant(u + as_vector<basis::W>(f)), f,
+  assign(tie(mixed.member<0>(), mixed.member<1>(), mixed.member<2>()),
+         to_covariant(u + as_vector<basis::W>(f)), f,
          outer(to_contravariant(u), to_covariant(f * u)));
   expect_unchanged(mixed);
 }

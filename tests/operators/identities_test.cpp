@@ -33,8 +33,8 @@ TEST(Identities, HoldForEveryNodeCountOnTheSphere) {
     check_identities(AnySphere(CubedSphere(2, 2), Quadrature::gauss_lobatto(nq + 1)));
   }
   check_identities(AnySphere(CubedSphere(2, 1), Quadrature::gauss_lobatto(32)));
-  check_identities(AnySphere(CubedSphere(2, 3, ElementMap::equiangular), Quadrature::gauss_lobatto(4),
-                             AreaCorrection::bubble));
+  check_identities(AnySphere(CubedSphere(2, 3, ElementMap::equiangular),
+                             Quadrature::gauss_lobatto(4), AreaCorrection::bubble));
 }
 
 TEST(Identities, HoldInFloatOnTheTunedElement) {
@@ -42,7 +42,8 @@ TEST(Identities, HoldInFloatOnTheTunedElement) {
 }
 
 TEST(Identities, HoldInFloatOnARectangleWithPartFilledPacks) {
-  check_identities(SpectralSpace<float, 3, Rectangle>(Rectangle(Interval(0, 1, 3), Interval::periodic(0, 2, 5))));
+  check_identities(SpectralSpace<float, 3, Rectangle>(
+      Rectangle(Interval(0, 1, 3), Interval::periodic(0, 2, 5))));
 }
 
 }  // namespace

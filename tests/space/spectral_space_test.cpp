@@ -3,12 +3,15 @@
 namespace gnomon::test {
 namespace {
 
-double area_error(const AnySphere& sphere) { return sum(make_field(sphere, 1)) / (16 * math::pi) - 1; }
+double area_error(const AnySphere& sphere) {
+  return sum(make_field(sphere, 1)) / (16 * math::pi) - 1;
+}
 
 TEST(SpectralSpace, TheBubbleCorrectionMakesTheAreaExact) {
   for (const ElementMap map : {ElementMap::normalized_bilinear, ElementMap::equiangular}) {
-    for (const Quadrature& rule : {Quadrature::gauss_lobatto(2), Quadrature::gauss_lobatto(3),
-                                   Quadrature::gauss_lobatto(4), Quadrature::gauss(1), Quadrature::gauss(3)}) {
+    for (const Quadrature& rule :
+         {Quadrature::gauss_lobatto(2), Quadrature::gauss_lobatto(3), Quadrature::gauss_lobatto(4),
+          Quadrature::gauss(1), Quadrature::gauss(3)}) {
       const CubedSphere mesh(2, 3, map);
       EXPECT_GT(std::abs(area_error(AnySphere(mesh, rule))), 1e-8);
       EXPECT_NEAR(area_error(AnySphere(mesh, rule, AreaCorrection::bubble)), 0, 1e-15);
@@ -28,7 +31,8 @@ TEST(SpectralSpace, TheBubbleCorrectionLeavesSharedNodesAlone) {
 
 TEST(SpectralSpace, TheAreaConvergesUnderBothMaps) {
   for (const ElementMap map : {ElementMap::normalized_bilinear, ElementMap::equiangular}) {
-    EXPECT_NEAR(area_error(AnySphere(CubedSphere(2, 3, map), Quadrature::gauss_lobatto(12))), 0, 1e-14);
+    EXPECT_NEAR(area_error(AnySphere(CubedSphere(2, 3, map), Quadrature::gauss_lobatto(12))), 0,
+                1e-14);
   }
 }
 

@@ -30,6 +30,6 @@ std::string error_of(const F& action) {
 
 }  // namespace gnomon::test
 
-#define EXPECT_ERROR(statement, ...)                                                        \
-  EXPECT_TRUE(::gnomon::test::mentions(                                                     \
+#define EXPECT_ERROR(statement, ...)    \
+  EXPECT_TRUE(::gnomon::test::mentions( \
       ::gnomon::test::error_of([&] { static_cast<void>(statement); }), {__VA_ARGS__}))

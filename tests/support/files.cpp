@@ -66,7 +66,8 @@ Table in_order_of(const Table& like, const Table& table) {
     std::vector<Key> keys;
     for (std::size_t k = 0; k < rows.at("lon").size(); ++k) {
       const auto direction = [&](const std::string& prefix) {
-        return local_axes(LonLat<double>{rows.at(prefix + "lon")[k], rows.at(prefix + "lat")[k]})[2];
+        return local_axes(
+            LonLat<double>{rows.at(prefix + "lon")[k], rows.at(prefix + "lat")[k]})[2];
       };
       keys.push_back({{direction(""), direction("elem_")}});
     }
@@ -76,8 +77,8 @@ Table in_order_of(const Table& like, const Table& table) {
   if (wanted.size() != keys.size()) throw std::runtime_error("the tables differ in length");
   Table ordered;
   for (const Key& key : wanted) {
-    const auto match = std::find_if(keys.begin(), keys.end(),
-                                    [&](const Key& other) { return norm_sqr(other - key) < 1e-26; });
+    const auto match = std::find_if(
+        keys.begin(), keys.end(), [&](const Key& other) { return norm_sqr(other - key) < 1e-26; });
     if (match == keys.end()) throw std::runtime_error("a node is in only one of the tables");
     for (const auto& [name, column] : table) ordered[name].push_back(column[match - keys.begin()]);
   }

@@ -64,7 +64,8 @@ template <class T>
 struct DeviceSafe {
   static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
                 "A GPU cannot call a host function through a pointer. Use a functor or a lambda.");
-  static_assert(std::is_function_v<T> || has_device_view<T> || Kokkos::is_view<T>::value || is_tuple<T> || is_plain_data<T>,
+  static_assert(std::is_function_v<T> || has_device_view<T> || Kokkos::is_view<T>::value ||
+                    is_tuple<T> || is_plain_data<T>,
                 "This object owns host memory, so it cannot enter a kernel: it is or holds a "
                 "std::vector, string, shared_ptr, std::function, Field or View. Pass fields and "
                 "Views as arguments, or give the type a device_view() member.");

@@ -64,7 +64,8 @@ struct TeamFunctor {
     const auto call = [](const void* erased, const HostTeam& team, void* memory) {
       (*static_cast<const Kernel*>(erased))(team, memory);
     };
-    run_host_team({call, &kernel, name, scratch, teams.scratch_bytes}, member.league_rank(), teams.size);
+    run_host_team({call, &kernel, name, scratch, teams.scratch_bytes}, member.league_rank(),
+                  teams.size);
 #endif
   }
 
@@ -84,11 +85,13 @@ struct TeamFunctor {
 /// The most threads that a team of this kernel can have, given its registers and scratch. The host
 /// answers as a GPU does for a kernel that uses all the registers it may.
 template <class Kernel>
-int largest_team([[maybe_unused]] const Kernel& kernel, [[maybe_unused]] std::size_t scratch_bytes) {
+int largest_team([[maybe_unused]] const Kernel& kernel,
+                 [[maybe_unused]] std::size_t scratch_bytes) {
   if constexpr (device_is_host) {
     return 256;
   } else {
-    const TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), {1, 1, scratch_bytes}, ""};
+    const TeamFunctor<DeviceView<Kernel>> functor{
+        gnomon::device_view(kernel), {1, 1, scratch_bytes}, ""};
     return functor.policy().team_size_max(functor, Kokkos::ParallelForTag());
   }
 }
@@ -111,15 +114,16 @@ void launch(const Label& label, const Items& items, const Kernel& kernel) {
   detail::strict::check_captures(label, functor.kernel);
   if (items.count == 0) return;
   const Index zero = 0, one = 1, tile = items.tile;
-  Kokkos::parallel_for(label.text_for_tools(), Policy({zero, zero}, {items.count, one}, {tile, one}),
-                       functor);
+  Kokkos::parallel_for(label.text_for_tools(),
+                       Policy({zero, zero}, {items.count, one}, {tile, one}), functor);
 }
 
 template <class Kernel>
 void launch(const Label& label, const Teams& teams, const Kernel& kernel) {
   static_assert(detail::DeviceSafe<Kernel>::value);
   detail::check_limits(label, teams);
-  const detail::TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), teams, label.kernel};
+  const detail::TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), teams,
+                                                        label.kernel};
   detail::strict::check_captures(label, functor.kernel);
   if (teams.count > 0) Kokkos::parallel_for(label.text_for_tools(), functor.policy(), functor);
 }

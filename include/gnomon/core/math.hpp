@@ -4,10 +4,12 @@
 #include <gnomon/core/pack.hpp>
 
 /// The functions of one argument that Kokkos supplies on every backend.
-#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                                 \
-  X(cbrt) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan)       \
-  X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc)   \
-  X(tgamma) X(floor) X(ceil) X(trunc)
+#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                                      \
+  X(cbrt)                                                                                          \
+  X(exp)                                                                                           \
+  X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan)   \
+      X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(tgamma) X(floor) X(ceil) \
+          X(trunc)
 
 namespace gnomon::math {
 
@@ -23,17 +25,17 @@ GNOMON_INLINE S select(typename detail::LaneTraits<S>::Truth condition, S yes, S
   }
 }
 
-#define GNOMON_DETAIL_UNARY(name, kokkos_name)                                     \
-  template <class S, detail::Requires<detail::is_scalar<S>> = 0>                   \
-  GNOMON_INLINE auto name(S x) {                                                   \
-    if constexpr (detail::is_pack<S>) {                                            \
-      for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) {            \
-        x.set(lane, detail::kokkos_math::kokkos_name(x[lane]));                    \
-      }                                                                            \
-      return x;                                                                    \
-    } else {                                                                       \
-      return detail::kokkos_math::kokkos_name(x);                                  \
-    }                                                                              \
+#define GNOMON_DETAIL_UNARY(name, kokkos_name)                          \
+  template <class S, detail::Requires<detail::is_scalar<S>> = 0>        \
+  GNOMON_INLINE auto name(S x) {                                        \
+    if constexpr (detail::is_pack<S>) {                                 \
+      for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) { \
+        x.set(lane, detail::kokkos_math::kokkos_name(x[lane]));         \
+      }                                                                 \
+      return x;                                                         \
+    } else {                                                            \
+      return detail::kokkos_math::kokkos_name(x);                       \
+    }                                                                   \
   }
 #define GNOMON_DETAIL_SAME_NAME(name) GNOMON_DETAIL_UNARY(name, name)
 GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(GNOMON_DETAIL_SAME_NAME)
@@ -51,20 +53,20 @@ GNOMON_INLINE Pack<float, 8> sqrt(Pack<float, 8> x) {
 }
 #endif
 
-#define GNOMON_DETAIL_BINARY(name)                                                          \
+#define GNOMON_DETAIL_BINARY(name)                                                                \
   template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0> \
-  GNOMON_INLINE auto name(A first, B second) {                                              \
-    using S = detail::CommonScalar<A, B>;                                                   \
-    S a = static_cast<S>(first);                                                            \
-    const S b = static_cast<S>(second);                                                     \
-    if constexpr (detail::is_pack<S>) {                                                     \
-      for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) {                     \
-        a.set(lane, detail::kokkos_math::name(a[lane], b[lane]));                           \
-      }                                                                                     \
-      return a;                                                                             \
-    } else {                                                                                \
-      return detail::kokkos_math::name(a, b);                                               \
-    }                                                                                       \
+  GNOMON_INLINE auto name(A first, B second) {                                                    \
+    using S = detail::CommonScalar<A, B>;                                                         \
+    S a = static_cast<S>(first);                                                                  \
+    const S b = static_cast<S>(second);                                                           \
+    if constexpr (detail::is_pack<S>) {                                                           \
+      for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) {                           \
+        a.set(lane, detail::kokkos_math::name(a[lane], b[lane]));                                 \
+      }                                                                                           \
+      return a;                                                                                   \
+    } else {                                                                                      \
+      return detail::kokkos_math::name(a, b);                                                     \
+    }                                                                                             \
   }
 GNOMON_DETAIL_BINARY(pow)
 GNOMON_DETAIL_BINARY(atan2)

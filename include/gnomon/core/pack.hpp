@@ -23,6 +23,10 @@
 
 namespace gnomon {
 
+/// The most lanes that a kernel's packs have. On a GPU, a thread takes one value.
+template <class T>
+constexpr int pack_width = detail::device_is_host ? GNOMON_PACK_BYTES / int{sizeof(T)} : 1;
+
 /// One truth value for each lane of a `Pack<T, W>`: the result of comparing packs.
 template <class T, int W>
 struct Mask {
@@ -176,9 +180,9 @@ constexpr bool is_truth = std::is_same_v<S, bool> || is_mask<S>;
 /// The type in which two scalars combine: a pack, else the narrower real. Literals never widen.
 template <class A, class B>
 using CommonScalar =
-    std::conditional_t<is_pack<A> || (!is_pack<B> && (std::is_integral_v<B> ||
-                                                      (std::is_floating_point_v<A> &&
-                                                       sizeof(A) <= sizeof(B)))),
+    std::conditional_t<is_pack<A> ||
+                           (!is_pack<B> && (std::is_integral_v<B> || (std::is_floating_point_v<A> &&
+                                                                      sizeof(A) <= sizeof(B)))),
                        A, B>;
 
 }  // namespace detail

@@ -26,6 +26,9 @@ std::string version();
 /// "OpenMP", "Serial", "CUDA" or "HIP".
 std::string backend();
 
+/// The model of the GPU, or of the processor, that kernels run on.
+std::string device_name();
+
 /// How many threads the backend runs at once.
 int concurrency();
 

@@ -26,8 +26,9 @@ struct Accessor {
   // NOLINTNEXTLINE(readability-const-return-type)
   GNOMON_INLINE std::conditional_t<std::is_class_v<V>, const V, V> operator()(int i, int j,
                                                                               Index element) const {
-    return detail::generate<V>([&](auto k)
-                                   GNOMON_DETAIL_INLINED { return detail::strict::check_written((*this)(i, j, k.value, element)); });
+    return detail::generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
+      return detail::strict::check_written((*this)(i, j, k.value, element));
+    });
   }
 
   GNOMON_INLINE void set(int i, int j, Index element, const V& value) const {

@@ -94,7 +94,8 @@ template <std::size_t... I, class... Outputs, class... Sources>
 auto values_for(const char* operation, std::index_sequence<I...> indices,
                 const Bundle<Outputs...>& outputs, const Sources&... sources) {
   static_assert((is_field<Outputs> && ...), "Only fields can be assigned to, not expressions.");
-  if constexpr (sizeof...(Sources) == 1 && (sizeof...(Outputs) > 1 || (is_bundle<Sources> && ...))) {
+  if constexpr (sizeof...(Sources) == 1 &&
+                (sizeof...(Outputs) > 1 || (is_bundle<Sources> && ...))) {
     static_assert(((!is_bundle<Sources> || bundle_size<Sources> == sizeof...(Outputs)) && ...),
                   "These bundles have different numbers of members.");
     return values_for(operation, indices, outputs, member_or_whole<I>(sources...)...);

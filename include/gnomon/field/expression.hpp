@@ -19,7 +19,8 @@ template <class... Rest>
 struct FirstSpace<void, Rest...> : FirstSpace<Rest...> {};
 
 template <class First, class... Rest>
-const auto& first_anchor([[maybe_unused]] const First& first, [[maybe_unused]] const Rest&... rest) {
+const auto& first_anchor([[maybe_unused]] const First& first,
+                         [[maybe_unused]] const Rest&... rest) {
   if constexpr (std::is_void_v<typename First::space_type>) {
     return first_anchor(rest...);
   } else {
@@ -71,7 +72,10 @@ class Expr {
 
   detail::Tree tree() const {
     return detail::unpack(
-        [&](const Args&... args) { return detail::Tree{m_op.name(), {args.tree()...}}; }, m_args);
+        [&](const Args&... args) {
+          return detail::Tree{m_op.name(), {args.tree()...}};
+        },
+        m_args);
   }
 
  private:

@@ -26,7 +26,8 @@ template <class Space, class F>
 void for_each_node(const char* name, const Space& space, const F& function) {
   static_assert(detail::DeviceSafe<F>::value);
   launch({name}, Items{space.node_count()},
-         detail::AtNode<DeviceView<F>>{gnomon::device_view(function), space.ni(), space.nodes_per_element()});
+         detail::AtNode<DeviceView<F>>{gnomon::device_view(function), space.ni(),
+                                       space.nodes_per_element()});
 }
 
 }  // namespace gnomon

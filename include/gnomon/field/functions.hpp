@@ -5,36 +5,38 @@
 #include <gnomon/field/pointwise.hpp>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and operators
-#define GNOMON_DETAIL_FUNCTOR(Name, formula)                   \
-  namespace detail::lazy {                                     \
-  struct Name : OnPacks {                                      \
-    template <class... Vs>                                     \
+#define GNOMON_DETAIL_FUNCTOR(Name, formula)                                   \
+  namespace detail::lazy {                                                     \
+  struct Name : OnPacks {                                                      \
+    template <class... Vs>                                                     \
     GNOMON_INLINE auto operator()(const Vs&... x) const -> decltype(formula) { \
-      return formula;                                          \
-    }                                                          \
-  };                                                           \
+      return formula;                                                          \
+    }                                                                          \
+  };                                                                           \
   }
 
-#define GNOMON_DETAIL_LAZY_1(function, Name, label, formula)   \
-  GNOMON_DETAIL_FUNCTOR(Name, formula)                         \
+#define GNOMON_DETAIL_LAZY_1(function, Name, label, formula)    \
+  GNOMON_DETAIL_FUNCTOR(Name, formula)                          \
   template <class X, detail::Requires<detail::any_lazy<X>> = 0> \
-  auto function(const X& x) {                                  \
-    return detail::arithmetic<detail::lazy::Name>(label, x);   \
+  auto function(const X& x) {                                   \
+    return detail::arithmetic<detail::lazy::Name>(label, x);    \
   }
 
-#define GNOMON_DETAIL_LAZY_2(function, Name, label, formula)              \
-  GNOMON_DETAIL_FUNCTOR(Name, formula)                                    \
+#define GNOMON_DETAIL_LAZY_2(function, Name, label, formula)                \
+  GNOMON_DETAIL_FUNCTOR(Name, formula)                                      \
   template <class A, class B, detail::Requires<detail::any_lazy<A, B>> = 0> \
-  auto function(const A& a, const B& b) {                                 \
-    return detail::arithmetic<detail::lazy::Name>(label, a, b);           \
+  auto function(const A& a, const B& b) {                                   \
+    return detail::arithmetic<detail::lazy::Name>(label, a, b);             \
   }
 
 #define GNOMON_DETAIL_OPERATOR(symbol, Name) \
   GNOMON_DETAIL_LAZY_2(operator symbol, Name, #symbol, (... symbol x))
 #define GNOMON_DETAIL_MATH_1(name) GNOMON_DETAIL_LAZY_1(name, name##_of, #name, math::name(x...))
 #define GNOMON_DETAIL_MATH_2(name) GNOMON_DETAIL_LAZY_2(name, name##_of, #name, math::name(x...))
-#define GNOMON_DETAIL_ALGEBRA_1(name) GNOMON_DETAIL_LAZY_1(name, name##_of, #name, gnomon::name(x...))
-#define GNOMON_DETAIL_ALGEBRA_2(name) GNOMON_DETAIL_LAZY_2(name, name##_of, #name, gnomon::name(x...))
+#define GNOMON_DETAIL_ALGEBRA_1(name) \
+  GNOMON_DETAIL_LAZY_1(name, name##_of, #name, gnomon::name(x...))
+#define GNOMON_DETAIL_ALGEBRA_2(name) \
+  GNOMON_DETAIL_LAZY_2(name, name##_of, #name, gnomon::name(x...))
 // NOLINTEND(bugprone-macro-parentheses)
 
 namespace gnomon {

@@ -69,8 +69,9 @@ namespace detail {
 template <class F, class V>
 GNOMON_INLINE auto on_first_index(const F& convert, const V& value) {
   if constexpr (is_array<V>) {
-    return map_items(
-        [&](const auto& item) GNOMON_DETAIL_INLINED { return on_first_index(convert, item); }, value);
+    return map_items([&](const auto& item)
+                         GNOMON_DETAIL_INLINED { return on_first_index(convert, item); },
+                     value);
   } else if constexpr (is_tensor<V>) {
     return gnomon::transpose(map_rows(convert, gnomon::transpose(value)));
   } else {

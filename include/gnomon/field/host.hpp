@@ -1,4 +1,5 @@
-// Fields on the host: mirrors to read and write node by node, and fields from functions of position.
+// Fields on the host: mirrors to read and write node by node, and fields from functions of
+// position.
 #pragma once
 
 #include <gnomon/field/assign.hpp>
@@ -51,7 +52,8 @@ class HostMirror {
       fail("HostMirror: there is no node (", i, ", ", j, ") of element ", element, " in ",
            m_space.element_count(), " elements of ", ni, " x ", nj, " nodes.");
     }
-    return {m_view.data(), ni, nj, ni * nj * detail::component_count<V>, static_cast<int>(m_space.element_count())};
+    return {m_view.data(), ni, nj, ni * nj * detail::component_count<V>,
+            static_cast<int>(m_space.element_count())};
   }
 
   Space m_space;
@@ -86,7 +88,8 @@ void fill(const Field<V, Space>& field, const F& function) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
     detail::map_points(space.grid().recipe.mesh, element, space.quadrature().nodes(), points);
     for (int n = 0; n < nodes; ++n) {
-      const auto point = detail::generate<Point>([&](auto k) { return points[k.value * nodes + n]; });
+      const auto point =
+          detail::generate<Point>([&](auto k) { return points[k.value * nodes + n]; });
       mirror.set(n % ni, n / ni, element, detail::with_scalar<Real>(function(point)));
     }
   });

@@ -34,7 +34,8 @@ struct FoldBody {
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
     const int own = slot + source_slots;
     source.stage(element, slot);
-    element.stage(own, [&](Cursor at) GNOMON_DETAIL_INLINED { return source.at(element, at, slot); });
+    element.stage(own,
+                  [&](Cursor at) GNOMON_DETAIL_INLINED { return source.at(element, at, slot); });
     element.worker.barrier();
     if (!element.worker.leads()) return;
 

@@ -49,12 +49,14 @@ struct Metric {
     if constexpr (B::frame == F) {
       return vector;
     } else if constexpr (B::frame != Frame::local) {
-      const auto up = detail::vector_of<Frame::local>(detail::Zero{}, detail::Zero{}, along<2>(vector));
+      const auto up =
+          detail::vector_of<Frame::local>(detail::Zero{}, detail::Zero{}, along<2>(vector));
       if constexpr (B::frame == Frame::contravariant) {
         return in_frame<F>(along<0>(vector) * tangent1() + along<1>(vector) * tangent2() + up);
       } else {
-        return in_frame<F>(
-            (along<0>(vector) * normal1() + along<1>(vector) * normal2()) * (T(1) / jacobian()) + up);
+        return in_frame<F>((along<0>(vector) * normal1() + along<1>(vector) * normal2()) *
+                               (T(1) / jacobian()) +
+                           up);
       }
     } else if constexpr (F == Frame::covariant) {
       return detail::vector_of<F>(contract(tangent1(), vector), contract(tangent2(), vector),

@@ -59,8 +59,8 @@ GNOMON_INLINE auto map_rows(const F& f, const Tensor<T, First, Second>& tensor) 
 /// The tensor with the entries `a[i] * b[j]`.
 template <class T, class A, class B>
 GNOMON_INLINE Tensor<T, A, B> outer(const Vector<T, A>& a, const Vector<T, B>& b) {
-  return detail::map_members<Tensor<T, A, B>>([&](const T& x)
-                                                  GNOMON_DETAIL_INLINED { return x * b; }, a);
+  return detail::map_members<Tensor<T, A, B>>(
+      [&](const T& x) GNOMON_DETAIL_INLINED { return x * b; }, a);
 }
 
 template <class T, class First, class Second>

@@ -10,11 +10,9 @@
 /// Makes a struct a field value. The struct is a template on its scalar, and lists every member:
 ///
 ///     template <class T> struct Flow { T h; UVVector<T> u; GNOMON_MEMBERS(h, u) };
-#define GNOMON_MEMBERS(...)                                                                 \
-  GNOMON_INLINE auto gnomon_members() { return ::gnomon::detail::refer_to(__VA_ARGS__); }   \
-  GNOMON_INLINE auto gnomon_members() const {                                               \
-    return ::gnomon::detail::refer_to(__VA_ARGS__);                                         \
-  }                                                                                         \
+#define GNOMON_MEMBERS(...)                                                                     \
+  GNOMON_INLINE auto gnomon_members() { return ::gnomon::detail::refer_to(__VA_ARGS__); }       \
+  GNOMON_INLINE auto gnomon_members() const { return ::gnomon::detail::refer_to(__VA_ARGS__); } \
   static const char* gnomon_member_names() { return #__VA_ARGS__; }
 
 namespace gnomon {
@@ -108,7 +106,8 @@ template <class... Ts>
 Int<sizeof...(Ts)> tuple_size(const Tuple<Ts...>&);
 
 template <template <class...> class Struct, class T, class... Tags>
-struct Members<Struct<T, Tags...>, std::void_t<decltype(Struct<T, Tags...>::gnomon_member_names())>> {
+struct Members<Struct<T, Tags...>,
+               std::void_t<decltype(Struct<T, Tags...>::gnomon_member_names())>> {
   static constexpr int count =
       decltype(tuple_size(std::declval<Struct<T, Tags...>&>().gnomon_members()))::value;
   template <class S>
@@ -194,7 +193,8 @@ template <class V, int... I>
 std::vector<std::string> component_names(std::integer_sequence<int, I...>) {
   std::vector<std::string> names;
   const auto append = [&](const std::string& member, const std::vector<std::string>& inner) {
-    for (const std::string& name : inner) names.push_back(member + (name.empty() ? "" : ".") + name);
+    for (const std::string& name : inner)
+      names.push_back(member + (name.empty() ? "" : ".") + name);
   };
   (append(Members<V>::name(I), component_names<MemberType<I, V>>()), ...);
   return names;

@@ -26,7 +26,8 @@ struct CopySum {
       Real* a = node_of(field, edge.element[0], edge.first[0] + first * edge.step[0]);
       Real* b = node_of(field, edge.element[1], edge.first[1] + first * edge.step[1]);
       repeat<Count>(count, [&](int) GNOMON_DETAIL_INLINED {
-        for_each_offset(components, [&](int at) GNOMON_DETAIL_INLINED { a[at] = b[at] = a[at] + b[at]; });
+        for_each_offset(components,
+                        [&](int at) GNOMON_DETAIL_INLINED { a[at] = b[at] = a[at] + b[at]; });
         a += edge.step[0];
         b += edge.step[1];
       });
@@ -82,7 +83,8 @@ struct CopySum {
       });
       for_each_offset(components, [&](int at) GNOMON_DETAIL_INLINED {
         Real total = copies[0][at];
-        repeat<Count - 1>(Count - 1, [&](int k) GNOMON_DETAIL_INLINED { total += copies[k + 1][at]; });
+        repeat<Count - 1>(Count - 1,
+                          [&](int k) GNOMON_DETAIL_INLINED { total += copies[k + 1][at]; });
         repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED { copies[k][at] = total; });
       });
     });
@@ -139,8 +141,10 @@ void store_and_sum(const char* operation, const Values& values, const Outputs&..
       read_grid<typename Space::Real>(space, "dss weights", space.grid().dss_weights.data());
   const Schedule ran = store(operation, reframe<Frame::local>(values) * weights, sum, outputs...);
   const SharedCount done = ran == Schedule::cpu ? shared.within_patches : SharedCount{0, 0};
-  const Index edge_nodes = (static_cast<Index>(shared.edges.size()) - done.edges) * (space.ni() - 2);
-  launch({"dss_sum"}, Items{edge_nodes + static_cast<Index>(shared.vertices.size()) - done.vertices},
+  const Index edge_nodes =
+      (static_cast<Index>(shared.edges.size()) - done.edges) * (space.ni() - 2);
+  launch({"dss_sum"},
+         Items{edge_nodes + static_cast<Index>(shared.vertices.size()) - done.vertices},
          CopySumKernel<Plain<decltype(sum)>>{sum, done, edge_nodes});
   (restore_frames(outputs), ...);
 }
@@ -150,7 +154,8 @@ void store_and_sum(const char* operation, const Values& values, const Outputs&..
 /// `assign`, then `dss` of its outputs, in one pass over memory.
 template <class Outputs, class... Sources>
 void assign_dss(const Outputs& outputs, const Sources&... sources) {
-  static_assert(detail::is_writable<Outputs>, "assign_dss writes to a field or a bundle of fields.");
+  static_assert(detail::is_writable<Outputs>,
+                "assign_dss writes to a field or a bundle of fields.");
   const auto bundle = detail::as_bundle(outputs);
   detail::unpack(
       [&](const auto&... fields) {

@@ -99,7 +99,7 @@ constexpr bool is_sphere = std::is_same_v<typename Space::Mesh, CubedSphere>;
 template <class Space>
 constexpr int static_nj = Space::dimension == 2 ? Space::static_nq : 1;
 template <class Space>
-constexpr int static_nodes = Space::static_nq* static_nj<Space>;
+constexpr int static_nodes = Space::static_nq * static_nj<Space>;
 
 }  // namespace detail
 }  // namespace gnomon

@@ -27,8 +27,8 @@ void Progress::show(std::int64_t step) {
   const double done = static_cast<double>(step) / static_cast<double>(m_step_count);
   const long left =
       std::lround(std::chrono::duration<double>(now - m_start).count() * (1 - done) / done);
-  std::fprintf(stderr, "%sstep %" PRId64 " of %" PRId64 " (%.0f%%), %ld:%02ld:%02ld left", clear_line,
-               step, m_step_count, 100 * done, left / 3600, left / 60 % 60, left % 60);
+  std::fprintf(stderr, "%sstep %" PRId64 " of %" PRId64 " (%.0f%%), %ld:%02ld:%02ld left",
+               clear_line, step, m_step_count, 100 * done, left / 3600, left / 60 % 60, left % 60);
 }
 
 }  // namespace gnomon::driver

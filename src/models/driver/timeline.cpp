@@ -33,8 +33,9 @@ Timeline::Timeline(const RunOptions& options, double stability_limit)
   }
   m_count = static_cast<std::int64_t>(count);
   if (m_count > 0 && m_step > m_limit) {
-    warn(concatenate("the time step of ", shortest(m_step), " s is past the stability limit of about ",
-                     shortest(round_down(m_limit, 3)), " s, so the run is likely to fail. ", advice()));
+    warn(concatenate("the time step of ", shortest(m_step),
+                     " s is past the stability limit of about ", shortest(round_down(m_limit, 3)),
+                     " s, so the run is likely to fail. ", advice()));
   }
 }
 

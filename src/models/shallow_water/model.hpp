@@ -60,8 +60,9 @@ class Model {
     const auto fineness = pointwise(Fineness{}, metric(space()));
     const auto speed = norm(velocity()) + sqrt(m_test.planet.gravity * depth());
     return shallow_water::stability_limit(
-        space().ni(), {static_cast<double>(max(speed * fineness)), static_cast<double>(max(fineness)),
-                       2 * m_test.planet.rotation_rate, static_cast<double>(hyperdiffusion())});
+        space().ni(),
+        {static_cast<double>(max(speed * fineness)), static_cast<double>(max(fineness)),
+         2 * m_test.planet.rotation_rate, static_cast<double>(hyperdiffusion())});
   }
 
   double mass() const { return sum(depth()); }
@@ -91,7 +92,9 @@ class Model {
     return state;
   }
 
-  static Errors norms(const Field<Real, Space>& f) { return {norm_l1(f), norm_l2(f), norm_linf(f)}; }
+  static Errors norms(const Field<Real, Space>& f) {
+    return {norm_l1(f), norm_l2(f), norm_linf(f)};
+  }
 
   const Field<Real, Space>& depth() const { return get<0>(m_state); }
   const Field<UVVector<Real>, Space>& velocity() const { return get<1>(m_state); }

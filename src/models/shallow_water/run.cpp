@@ -14,7 +14,8 @@ void run(const driver::RunOptions& options) {
   if (options.poly_nodes == 4) {
     (options.single_precision ? simulate<float, 4> : simulate<double, 4>)(options, test);
   } else {
-    (options.single_precision ? simulate<float, dynamic> : simulate<double, dynamic>)(options, test);
+    (options.single_precision ? simulate<float, dynamic> : simulate<double, dynamic>)(options,
+                                                                                      test);
   }
 }
 

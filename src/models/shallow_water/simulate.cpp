@@ -78,8 +78,8 @@ double integrate(const driver::RunOptions& options, const Model<Space>& model,
     fence();
     stepping += Clock::now() - start;
     if (const auto node = model.first_non_finite()) {
-      fail("The state turned non-finite in step ", step, " (time ", shortest(timeline.time_after(step)),
-           " s) at ", place(*node), ". ", timeline.advice());
+      fail("The state turned non-finite in step ", step, " (time ",
+           shortest(timeline.time_after(step)), " s) at ", place(*node), ". ", timeline.advice());
     }
     write(step);
     progress.show(step);
@@ -94,8 +94,9 @@ void simulate(const driver::RunOptions& options, const TestCase& test) {
   using Space = SpectralSpace<Real, Nq>;
   const CubedSphere mesh(test.planet.radius, options.panel_size);
   const Quadrature quadrature = Quadrature::gauss_lobatto(options.poly_nodes);
-  require_memory(Model<Space>::bytes_needed(mesh, quadrature),
-                 concatenate("--panel-size ", options.panel_size, " with --poly-nodes ", options.poly_nodes));
+  require_memory(
+      Model<Space>::bytes_needed(mesh, quadrature),
+      concatenate("--panel-size ", options.panel_size, " with --poly-nodes ", options.poly_nodes));
 
   const Model<Space> model(test, Space(mesh, quadrature));
   check_initial_state(model);
@@ -113,8 +114,8 @@ void simulate(const driver::RunOptions& options, const TestCase& test) {
     report("linf error", shortest(errors->linf));
   }
   if (timeline.step_count() > 0) {
-    const double node_steps =
-        static_cast<double>(model.space().node_count()) * static_cast<double>(timeline.step_count());
+    const double node_steps = static_cast<double>(model.space().node_count()) *
+                              static_cast<double>(timeline.step_count());
     report("ns per node per step", shortest(std::round(1e12 * seconds / node_steps) / 1000));
   }
 }

@@ -31,7 +31,8 @@ double largest_eigenvalue(const F& field, const Operator& apply) {
 
 // The ratios hardly depend on the panel size, so a small sphere gives them.
 Wavenumbers measure_wavenumbers(int nq) {
-  const SpectralSpace<double> sphere(CubedSphere(1, nq <= 8 ? 4 : 2), Quadrature::gauss_lobatto(nq));
+  const SpectralSpace<double> sphere(CubedSphere(1, nq <= 8 ? 4 : 2),
+                                     Quadrature::gauss_lobatto(nq));
   const auto h = make_field(sphere, 0);
   const auto u = make_field(sphere, UVVector<double>{});
   const double wave = largest_eigenvalue(h, [&] {

@@ -33,10 +33,10 @@ class Reader {
     return any(name, fallback);
   }
 
-  /// In radians.
+  /// In degrees.
   double latitude(const std::string& name, double fallback_degrees) {
     require(std::abs(any(name, fallback_degrees)) <= 90, name, "from -90 to 90 degrees");
-    return radians(any(name, fallback_degrees));
+    return any(name, fallback_degrees);
   }
 
   /// Only a given value can be at fault.
@@ -50,7 +50,8 @@ class Reader {
   void warn_of_unused(const std::string& test_case) const {
     for (const std::string& name : m_parameters.given()) {
       if (m_used.count(name) > 0) continue;
-      driver::warn(concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
+      driver::warn(
+          concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
     }
   }
 
@@ -66,15 +67,16 @@ double square(double x) { return x * x; }
 // The speed and the depth that cases 2 and 3 share.
 double read_steady_flow(Reader& read, TestCase& test) {
   test.is_steady = true;
-  test.reference_depth =
-      read.positive("peak_analytic_height_field",
-                    read.positive("peak_analytic_height_field_parameter", 2.94e4) / test.planet.gravity);
+  test.reference_depth = read.positive(
+      "peak_analytic_height_field",
+      read.positive("peak_analytic_height_field_parameter", 2.94e4) / test.planet.gravity);
   return read.any("advection_velocity", 2 * pi * test.planet.radius / (12 * 86400));
 }
 
 void set_solid_rotation(TestCase& test, double speed) {
   const Planet planet = test.planet;
-  const double polar_drop = (planet.radius * planet.rotation_rate + speed / 2) * speed / planet.gravity;
+  const double polar_drop =
+      (planet.radius * planet.rotation_rate + speed / 2) * speed / planet.gravity;
   test.velocity = [=](const Point& p) { return speed * planet.solid_rotation(p); };
   test.depth = [=, equator = test.reference_depth](const Point& p) {
     return equator - polar_drop * square(planet.sin_latitude(p));
@@ -87,8 +89,8 @@ void steady_state(Reader& read, TestCase& test) {
 
 void steady_state_compact(Reader& read, TestCase& test) {
   const double peak = read_steady_flow(read, test);
-  const double begin = read.latitude("coord_transform_lower_bound", -30);
-  const double end = read.latitude("coord_transform_upper_bound", read.compat ? -90 : 90);
+  const double begin = radians(read.latitude("coord_transform_lower_bound", -30));
+  const double end = radians(read.latitude("coord_transform_upper_bound", read.compat ? -90 : 90));
   for (const char* name : {"coord_transform_lower_bound", "coord_transform_upper_bound"}) {
     read.require(begin != end, name, "different from the jet's other edge");
   }
@@ -109,7 +111,7 @@ void mountain(Reader& read, TestCase& test) {
   const double radius = read.positive("velocity_amplitude", 20);
   const double peak = read.any("mountain_peak_height", 2000);
   const double lon = read.any("mountain_center_longitude", read.compat ? 135 : 270);
-  const double lat = math::degrees(read.latitude("mountain_center_latitude", 30));
+  const double lat = read.latitude("mountain_center_latitude", 30);
   test.ground = [=, wraps = !read.compat](const Point& p) {
     const double east = wraps ? std::remainder(p.lon - lon, 360) : p.lon - lon;
     return peak * (1 - std::min(radius, std::hypot(east, p.lat - lat)) / radius);
@@ -125,7 +127,8 @@ void mountain(Reader& read, TestCase& test) {
 void rossby_haurwitz(Reader& read, TestCase& test) {
   test.reference_depth = read.positive("peak_analytic_height_field", 8000);
   const double m = read.any("velocity_amplitude", 4);
-  read.require(m >= 1 && m == std::floor(m), "velocity_amplitude", "a whole wavenumber of 1 or more");
+  read.require(m >= 1 && m == std::floor(m), "velocity_amplitude",
+               "a whole wavenumber of 1 or more");
   const double w = read.any("vorticity_amplitude_ω", 7.848e-6);
   const double k = read.any("vorticity_amplitude_K", 7.848e-6);
   const Planet planet = test.planet;
@@ -141,8 +144,8 @@ void rossby_haurwitz(Reader& read, TestCase& test) {
     const double zonal =
         w * (2 * spin + w) * c2 / 2 +
         square(wave) / 4 * ((m + 1) * c2 * c2 + (2 * m * m - m - 2) * c2 - 2 * m * m);
-    const double first = 2 * (spin + w) * wave * c * (m * m + 2 * m + 2 - square(m + 1) * c2) /
-                         ((m + 1) * (m + 2));
+    const double first =
+        2 * (spin + w) * wave * c * (m * m + 2 * m + 2 - square(m + 1) * c2) / ((m + 1) * (m + 2));
     const double second = square(wave) * c2 * ((m + 1) * c2 - (m + 2)) / 4;
     return polar + square(planet.radius) / planet.gravity *
                        (zonal + first * std::cos(phase) + second * std::cos(2 * phase));
@@ -151,13 +154,16 @@ void rossby_haurwitz(Reader& read, TestCase& test) {
 
 void barotropic_instability(Reader& read, TestCase& test) {
   const bool compat = read.compat;
-  const double south = read.latitude("southern_jet_boundary", compat ? 25.71428 : 180.0 / 7);
-  const double north = read.latitude("northern_jet_boundary", compat ? 64.28571 : 90 - 180.0 / 7);
+  const double south =
+      radians(read.latitude("southern_jet_boundary", compat ? 25.71428 : 180.0 / 7));
+  const double north =
+      radians(read.latitude("northern_jet_boundary", compat ? 64.28571 : 90 - 180.0 / 7));
   read.require(south < north, "southern_jet_boundary", "south of the northern boundary");
   read.require(south < north, "northern_jet_boundary", "north of the southern boundary");
   const double peak = read.any("max_zonal_velocity", 80);
   const ZonalJet jet(test.planet, south, north, [=](double latitude) {
-    return peak * std::exp(1 / ((latitude - south) * (latitude - north)) + 4 / square(north - south));
+    return peak *
+           std::exp(1 / ((latitude - south) * (latitude - north)) + 4 / square(north - south));
   });
   test.reference_depth =
       read.positive("peak_analytic_height_field", compat ? 10158.18617 : 1e4 + jet.mean_drop());
@@ -168,13 +174,15 @@ void barotropic_instability(Reader& read, TestCase& test) {
   };
   const double bump = read.any("local_perturb_peak_height", 120);
   const double centre = read.latitude("height_perturbation_peak_location", 45);
-  const double length = read.positive("mountain_shape_α", compat ? 19.09859 : math::degrees(1.0 / 3));
-  const double width = read.positive("mountain_shape_β", compat ? 3.81971 : math::degrees(1.0 / 15));
+  const double length =
+      read.positive("mountain_shape_α", compat ? 19.09859 : math::degrees(1.0 / 3));
+  const double width =
+      read.positive("mountain_shape_β", compat ? 3.81971 : math::degrees(1.0 / 15));
   test.depth = [=, polar = test.reference_depth](const Point& p) {
     const double lon = compat && p.lon > 0 ? p.lon - 360 : p.lon;
     return polar - jet.drop(planet.latitude(p)) +
            bump * std::cos(radians(p.lat)) *
-               std::exp(-square(lon / length) - square((math::degrees(centre) - p.lat) / width));
+               std::exp(-square(lon / length) - square((centre - p.lat) / width));
   };
 }
 
@@ -194,7 +202,8 @@ constexpr Entry entries[] = {{"SteadyState", steady_state},
 double Planet::sin_latitude(const Point& point) const {
   const double lat = radians(point.lat);
   if (tilt == 0) return std::sin(lat);
-  return std::sin(lat) * std::cos(tilt) - std::cos(radians(point.lon)) * std::cos(lat) * std::sin(tilt);
+  return std::sin(lat) * std::cos(tilt) -
+         std::cos(radians(point.lon)) * std::cos(lat) * std::sin(tilt);
 }
 
 UVVector<double> Planet::solid_rotation(const Point& point) const {

@@ -50,12 +50,15 @@ UVVector<double> ZonalJet::velocity(const Point& point) const {
 
 double ZonalJet::slope(double latitude) const {
   const double u = speed(latitude);
-  return u * (2 * m_planet.rotation_rate * m_planet.radius * std::sin(latitude) + u * std::tan(latitude)) /
+  return u *
+         (2 * m_planet.rotation_rate * m_planet.radius * std::sin(latitude) +
+          u * std::tan(latitude)) /
          m_planet.gravity;
 }
 
 double ZonalJet::drop(double latitude) const {
-  const double position = std::clamp((latitude - m_south) / (m_north - m_south), 0.0, 1.0) * intervals;
+  const double position =
+      std::clamp((latitude - m_south) / (m_north - m_south), 0.0, 1.0) * intervals;
   const std::size_t k = std::min(static_cast<std::size_t>(position), intervals - 1);
   const double t = position - static_cast<double>(k), gain = m_drops[k + 1] - m_drops[k];
   return m_drops[k] + t * gain +

@@ -84,8 +84,9 @@ template <class V, class Shape>
 GNOMON_INLINE Rebind<V, typename Shape::Scalar> load_value(const Shape& shape,
                                                            const typename Shape::Real* first,
                                                            Cursor at) {
-  return generate<Rebind<V, typename Shape::Scalar>>(
-      [&](auto k) GNOMON_DETAIL_INLINED { return shape.load(first + k.value * shape.nodes(), at); });
+  return generate<Rebind<V, typename Shape::Scalar>>([&](auto k) GNOMON_DETAIL_INLINED {
+    return shape.load(first + k.value * shape.nodes(), at);
+  });
 }
 
 template <class Space, class ShapeType, class Worker>

@@ -50,7 +50,8 @@ struct Uniform : Unstaged {
 
 /// What a function's result becomes on the scalar `S`.
 template <class Result, class S>
-using ResultOn = std::conditional_t<is_truth<Result>, typename LaneTraits<S>::Truth, Rebind<Result, S>>;
+using ResultOn =
+    std::conditional_t<is_truth<Result>, typename LaneTraits<S>::Truth, Rebind<Result, S>>;
 
 template <class X>
 GNOMON_INLINE decltype(auto) lane_of(const X& x, [[maybe_unused]] int lane) {
@@ -108,7 +109,8 @@ struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
   GNOMON_INLINE auto at(const Element& element, Cursor at, int slot) const {
     using S = typename Element::Scalar;
     if constexpr (is_pack<S> && !accepts_packs<F>) {
-      return lane_by_lane<S>(function, argument<I, Args>().at(element, at, slot + first_slot<I>)...);
+      return lane_by_lane<S>(function,
+                             argument<I, Args>().at(element, at, slot + first_slot<I>)...);
     } else {
       const auto result = function(argument<I, Args>().at(element, at, slot + first_slot<I>)...);
       using Result = Plain<decltype(result)>;

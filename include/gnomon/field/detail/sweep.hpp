@@ -39,7 +39,8 @@ struct ElementWork {
   template <int MaxLanes>
   GNOMON_INLINE int slab_size() const {
     if constexpr (resamples) {
-      return (widest_nq + MaxLanes - 1) / MaxLanes * MaxLanes * (Space::dimension == 2 ? widest_nq : 1);
+      return (widest_nq + MaxLanes - 1) / MaxLanes * MaxLanes *
+             (Space::dimension == 2 ? widest_nq : 1);
     } else {
       return shape<MaxLanes>().slab_size();
     }
@@ -62,7 +63,8 @@ struct PatchKernel {
   static constexpr int known_scratch =
       Shape::is_static && !Work::resamples ? Work::slots * Shape{}.slab_size() : 0;
   /// Scratch of a small, known size is a local array, which the compiler turns into registers.
-  static constexpr int local_scratch = known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;
+  static constexpr int local_scratch =
+      known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;
 
   Work work;
   AfterBlock after_block;
@@ -115,9 +117,7 @@ struct TeamKernel {
   int elements_per_team, threads_per_element;
 
   /// An odd number of slabs puts neighbouring elements in different banks of shared memory.
-  GNOMON_INLINE int scratch_per_element() const {
-    return Slabs * work.template slab_size<1>();
-  }
+  GNOMON_INLINE int scratch_per_element() const { return Slabs * work.template slab_size<1>(); }
 
   GNOMON_INLINE void operator()(const Team& team, void* scratch) const {
     constexpr int past_any_node = Quadrature::max_nodes * Quadrature::max_nodes;
@@ -133,13 +133,14 @@ template <class Work, class AfterBlock>
 void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
                   const AfterBlock& after_block) {
   using Real = typename Work::Real;
-  constexpr int lanes = GNOMON_PACK_BYTES / sizeof(Real);
+  constexpr int lanes = pack_width<Real>;
   const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches};
   if constexpr (Work::slots == 0) {
     launch(label, Items{patches.count, 1}, kernel);
   } else {
     const int scratch = Work::slots * work.template slab_size<lanes>() - kernel.local_scratch;
-    launch(label, Teams{patches.count, 1, static_cast<std::size_t>(scratch) * sizeof(Real)}, kernel);
+    launch(label, Teams{patches.count, 1, static_cast<std::size_t>(scratch) * sizeof(Real)},
+           kernel);
   }
 }
 

@@ -54,7 +54,8 @@ struct StagedAt {
   GNOMON_INLINE auto read(const F& from_slab) const {
     constexpr int first = Components<Staged>::template first<K>;
     return generate<Rebind<MemberType<K, Staged>, typename Element::Scalar>>(
-        [&](auto k) GNOMON_DETAIL_INLINED { return from_slab(element.slab(slot + first + k.value)); });
+        [&](auto k)
+            GNOMON_DETAIL_INLINED { return from_slab(element.slab(slot + first + k.value)); });
   }
 };
 
@@ -94,7 +95,8 @@ struct Differentiate {
   const char* label;
 
   std::string name() const { return label; }
-  Differentiated<Formula, F, Staged, DeviceView<Argument>> evaluator(const Argument& argument) const {
+  Differentiated<Formula, F, Staged, DeviceView<Argument>> evaluator(
+      const Argument& argument) const {
     return {argument.device_view()};
   }
 };

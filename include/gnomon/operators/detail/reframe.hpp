@@ -8,7 +8,7 @@ namespace gnomon::detail {
 
 /// Whether components in the basis `B` have a counterpart on the same axes in the frame `Working`.
 template <Frame Working, class B, int Dimension>
-constexpr bool changes_frame = B::frame != Working&& B::frame != Frame::cartesian&&
+constexpr bool changes_frame = B::frame != Working && B::frame != Frame::cartesian &&
                                B::template has<0> && (Dimension == 1 || B::template has<1>);
 
 /// Whether `Test<B>::value` holds for any basis inside the value `V`.
@@ -59,8 +59,8 @@ struct ChangesFrame {
 
 template <Frame Working, class X>
 constexpr bool needs_reframing =
-    any_basis<ChangesFrame<Working, X::space_type::dimension>::template Test, typename X::value_type>(
-        MemberIndices<typename X::value_type>{});
+    any_basis<ChangesFrame<Working, X::space_type::dimension>::template Test,
+              typename X::value_type>(MemberIndices<typename X::value_type>{});
 
 template <Frame Working, bool Back = false, class X>
 auto reframe(const X& x) {

@@ -77,8 +77,9 @@ struct Lift : OnPacks {
   template <class V, class S, class Axes>
   GNOMON_INLINE auto operator()(const V& flux, const S& weight,
                                 const Metric<S, Axes>& metric) const {
-    const auto normal = (face < 2 ? widen<basis::UV>(metric.normal1())
-                                  : widen<basis::UV>(metric.normal2())) * S(face % 2 == 0 ? -1 : 1);
+    const auto normal =
+        (face < 2 ? widen<basis::UV>(metric.normal1()) : widen<basis::UV>(metric.normal2())) *
+        S(face % 2 == 0 ? -1 : 1);
     const auto lifted = [&](const auto& outflow) GNOMON_DETAIL_INLINED {
       return math::select(weight > S(0), outflow * (weight / metric.jacobian()),
                           Plain<decltype(outflow)>{});
@@ -99,8 +100,8 @@ auto lift(const Space& space, const Side<SetFlux<X>>& side) {
   const auto flux = as_number<Real>(side.condition.value);
   if constexpr (std::is_arithmetic_v<X> ||
                 std::is_same_v<typename decltype(flux)::value_type, Result>) {
-    return detail::apply("SetFlux", Lift<false>{{}, face}, as_values_of<Result>(side.condition.value),
-                         weight, metric(space));
+    return detail::apply("SetFlux", Lift<false>{{}, face},
+                         as_values_of<Result>(side.condition.value), weight, metric(space));
   } else if constexpr (is_spatial<X>) {
     return detail::apply("SetFlux", Lift<true>{{}, face}, to_local(flux), weight, metric(space));
   } else {

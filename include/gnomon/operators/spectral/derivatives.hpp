@@ -116,7 +116,8 @@ auto divergence(const char* name, const X& x) {
                       "div takes vectors or tensors, or Arrays of them.");
         if constexpr (is_tensor<Inner>) {
           static_assert(
-              has_fixed_axes<typename Argument::space_type, typename MemberType<0, Inner>::basis_type>,
+              has_fixed_axes<typename Argument::space_type,
+                             typename MemberType<0, Inner>::basis_type>,
               "The axes of this tensor's second index turn from node to node. Build it from a "
               "vector converted with to_cartesian.");
         }
@@ -182,9 +183,9 @@ auto split_div(const Flux& flux, const X& psi) {
         using M = detail::Plain<decltype(m)>;
         static_assert(detail::is_vector<typename M::value_type>, "split_div takes a vector first.");
         const auto values = detail::as_number<typename M::space_type::Real>(carried);
-        static_assert(
-            detail::is_scalar<typename detail::Innermost<typename decltype(values)::value_type>::type>,
-            "split_div carries a scalar or an Array of scalars.");
+        static_assert(detail::is_scalar<
+                          typename detail::Innermost<typename decltype(values)::value_type>::type>,
+                      "split_div carries a scalar or an Array of scalars.");
         return detail::differentiate<detail::SplitDivergence, detail::Form::weak>(
             "split_div", detail::apply("split_div", detail::MakeTuple{}, to_local(m), values));
       },

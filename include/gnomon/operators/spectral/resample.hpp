@@ -21,9 +21,9 @@ struct Resampled {
   GNOMON_INLINE void stage(const Target& target, int slot) const {
     using SourceShape = SpaceShape<Source, Target::Shape::max_lanes>;
     using Worker = decltype(target.worker);
-    const Element<Source, SourceShape, Worker> source{{geometry.ni, geometry.nj}, target.worker,
-                                                      target.index,               geometry,
-                                                      target.slab(slot),          target.slab_size};
+    const Element<Source, SourceShape, Worker> source{
+        {geometry.ni, geometry.nj}, target.worker,   target.index, geometry,
+        target.slab(slot),          target.slab_size};
     source.template prepare_for<Arg>();
     argument.stage(source, first_free_slot<Arg>);
     source.stage(source_slots, [&](Cursor at) GNOMON_DETAIL_INLINED {
@@ -50,7 +50,8 @@ struct Resampled {
       if constexpr (Source::dimension == 1) {
         return target.shape.read(slab, at);
       } else {
-        return target.shape.along_j(matrix, slab, SpaceShape<Source, 1>{geometry.ni, geometry.nj}, at);
+        return target.shape.along_j(matrix, slab, SpaceShape<Source, 1>{geometry.ni, geometry.nj},
+                                    at);
       }
     });
   }

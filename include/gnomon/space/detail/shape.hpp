@@ -57,8 +57,9 @@ struct Shape {
     constexpr int across = (Ni + columns - 1) / columns, down = Nj / rows;
     constexpr bool unrolled = across * down <= 8;
     repeat<unrolled ? down : 0>(nj() / rows, [&](int j) GNOMON_DETAIL_INLINED {
-      repeat<across>(pitch() / columns,
-                     [&](int i) GNOMON_DETAIL_INLINED { f(Cursor{i * columns, j * rows}); });
+      repeat<across>(pitch() / columns, [&](int i) GNOMON_DETAIL_INLINED {
+        f(Cursor{i * columns, j * rows});
+      });
     });
   }
 

@@ -1,0 +1,20 @@
+// One check of every kind of kernel against an answer from mathematics.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace gnomon::selftest {
+
+struct Check {
+  std::string name;
+  double tolerance;
+  std::function<double()> error;
+};
+
+/// Defined in checks.cpp, which is compiled once for each precision.
+template <class Real>
+std::vector<Check> checks();
+
+}  // namespace gnomon::selftest

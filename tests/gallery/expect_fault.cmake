@@ -1,0 +1,26 @@
+# cmake -DSOURCE=FILE [-DFIRST_LINES=N] -P expect_fault.cmake -- COMMAND...
+# Passes if the command fails, and prints what the source's "// expect:" line says.
+file(STRINGS ${SOURCE} expected REGEX "^// expect: ")
+string(REPLACE "// expect: " "" expected "${expected}")
+
+set(command "")
+math(EXPR last "${CMAKE_ARGC} - 1")
+foreach(k RANGE ${last})
+  list(APPEND command "${CMAKE_ARGV${k}}")
+endforeach()
+list(FIND command "--" dashes)
+math(EXPR first "${dashes} + 1")
+list(SUBLIST command ${first} -1 command)
+execute_process(COMMAND ${command} RESULT_VARIABLE status OUTPUT_VARIABLE output ERROR_VARIABLE output)
+
+if(status STREQUAL "0")
+  message(FATAL_ERROR "The fault went unnoticed:\n${output}")
+endif()
+if(FIRST_LINES)
+  string(REPEAT "[^\n]*\n?" ${FIRST_LINES} lines)
+  string(REGEX MATCH "^${lines}" output "${output}")
+endif()
+if(NOT expected OR NOT output MATCHES "${expected}")
+  message(FATAL_ERROR "Expected \"${expected}\" in:\n${output}")
+endif()
+message("${CMAKE_MATCH_0}")

@@ -1,0 +1,96 @@
+// Rules about the source tree itself.
+#include <regex>
+
+#include "support/files.hpp"
+
+namespace gnomon::test {
+namespace {
+
+namespace fs = std::filesystem;
+const fs::path root = GNOMON_SOURCE_DIR;
+
+// The text of each C++ file in the library and the program, by its path from the layers' folder.
+std::multimap<std::string, std::string> sources() {
+  std::multimap<std::string, std::string> files;
+  for (const fs::path& top : {root / "include/gnomon", root / "src"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(top)) {
+      if (entry.path().extension() != ".hpp" && entry.path().extension() != ".cpp") continue;
+      files.emplace(entry.path().lexically_relative(top), read_file(entry.path()));
+    }
+  }
+  return files;
+}
+
+std::vector<std::string> files_matching(const char* pattern) {
+  std::vector<std::string> paths;
+  for (const auto& [path, text] : sources()) {
+    if (std::regex_search(text, std::regex(pattern))) paths.push_back(path);
+  }
+  return paths;
+}
+
+using Paths = std::vector<std::string>;
+
+TEST(Structure, ALayerIncludesOnlyLowerOnes) {
+  const Paths layers = {"core", "geometry",   "mesh",   "space",    "field", "operators",
+                        "io",   "gnomon.hpp", "models", "selftest", "cli"};
+  const auto height = [&](const std::string& path) {
+    const auto layer = std::find(layers.begin(), layers.end(), path.substr(0, path.find('/')));
+    EXPECT_NE(layer, layers.end()) << path << " is in no known layer";
+    return layer;
+  };
+  const std::regex include("#include (?:<gnomon/|\"(?=\\w+/))([^>\"]+)");
+  for (const auto& [path, text] : sources()) {
+    for (std::sregex_iterator match(text.begin(), text.end(), include), end; match != end;
+         ++match) {
+      EXPECT_LE(height((*match)[1]), height(path)) << path << " includes " << (*match)[1];
+    }
+  }
+}
+
+TEST(Structure, OnlyLaunchDispatchesKernels) {
+  EXPECT_EQ(files_matching("parallel_(for|reduce|scan) *\\(|pragma omp|<<<"),
+            (Paths{"core/launch.cpp", "core/launch.hpp"}));
+}
+
+TEST(Structure, KokkosAndHdf5EachComeThroughOneHeader) {
+  EXPECT_EQ(files_matching("#include <Kokkos|KOKKOS_VERSION [<>=]"), Paths{"core/kokkos.hpp"});
+  EXPECT_EQ(files_matching("#include <hdf5"), Paths{"io/hdf5.hpp"});
+}
+
+TEST(Structure, ModelsAndTheProgramUseOnlyThePublicInterface) {
+  const Paths users = files_matching("detail::|/detail/|\\.grid\\(\\)");
+  EXPECT_FALSE(users.empty());
+  for (const std::string& path : users) {
+    EXPECT_FALSE(std::regex_search(path, std::regex("^(models|selftest|cli)/"))) << path;
+  }
+}
+
+// The examples are built and run, so this shows that the code in the docs works.
+TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
+  const auto squeezed = [](const std::string& text) {
+    return std::regex_replace(text, std::regex("\\s+"), " ");
+  };
+  std::string compiled = read_file(root / "src/models/shallow_water/dynamics.hpp");
+  for (const auto& entry : fs::directory_iterator(root / "docs/examples"))
+    compiled += read_file(entry.path());
+  compiled = squeezed(compiled);
+  std::vector<fs::path> pages = {root / "README.md"};
+  for (const auto& entry : fs::directory_iterator(root / "docs")) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  int blocks = 0;
+  for (const fs::path& page : pages) {
+    const std::string text = read_file(page), fence = "```cpp\n";
+    for (std::size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
+      at += fence.size();
+      const std::string code = text.substr(at, text.find("```", at) - at);
+      EXPECT_NE(compiled.find(squeezed(code)), std::string::npos) << page << ":\n" << code;
+      ++blocks;
+    }
+  }
+  EXPECT_GT(blocks, 0);
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -23,11 +23,8 @@ void tabulate(const AnyMesh& any, Index index, const std::vector<double>& nodes,
         const std::size_t ni = nodes.size(), nj = mesh.dimension == 2 ? ni : 1;
         for (std::size_t j = 0; j < nj; ++j) {
           for (std::size_t i = 0; i < ni; ++i) {
-            const auto value = value_at(element, nodes[i], nodes[j]);
-            constexpr int count = detail::component_count<detail::Plain<decltype(value)>>;
-            detail::static_for<count>([&](auto k) {
-              out[(std::size_t{k.value} * nj + j) * ni + i] = detail::scalar_at(value, k);
-            });
+            detail::scatter(value_at(element, nodes[i], nodes[j]), out + j * ni + i,
+                            static_cast<Index>(ni * nj));
           }
         }
       },

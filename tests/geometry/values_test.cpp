@@ -5,10 +5,9 @@ namespace {
 
 template <class V>
 std::vector<double> flat(const V& value) {
-  std::vector<double> list;
-  detail::static_for<detail::component_count<V>>(
-      [&](auto k) { list.push_back(detail::scalar_at(value, k)); });
-  return list;
+  std::vector<detail::ScalarOf<V>> list(detail::component_count<V>);
+  detail::scatter(value, list.data(), 1);
+  return {list.begin(), list.end()};
 }
 
 using List = std::vector<double>;

@@ -56,7 +56,10 @@ struct TeamFunctor {
   const char* name;  ///< read on the host alone
 
   GNOMON_INLINE void operator()(const TeamPolicy::member_type& member) const {
-    auto* const block = static_cast<char*>(member.team_scratch(level()).get_shmem(bytes()));
+    // A level that is known only at run time would push Kokkos's table of levels out of registers.
+    auto* const block =
+        static_cast<char*>(level() == 0 ? member.team_scratch(0).get_shmem(bytes(), 0)
+                                        : member.team_scratch(1).get_shmem(bytes(), 1));
     char* const scratch = block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment;
 #if GNOMON_DETAIL_GPU_COMPILER
     kernel(member, scratch);

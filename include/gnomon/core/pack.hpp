@@ -27,6 +27,16 @@ namespace gnomon {
 template <class T>
 constexpr int pack_width = detail::device_is_host ? GNOMON_PACK_BYTES / int{sizeof(T)} : 1;
 
+#if GNOMON_DETAIL_GPU_COMPILER
+
+// Device code cannot even mention a vector type.
+template <class T, int W>
+struct Mask;
+template <class T, int W>
+struct Pack;
+
+#else
+
 /// One truth value for each lane of a `Pack<T, W>`: the result of comparing packs.
 template <class T, int W>
 struct Mask {
@@ -143,6 +153,8 @@ struct Pack {
     return of(Native{lanes[4 * K + L % 4]...});
   }
 };
+
+#endif
 
 namespace detail {
 

@@ -88,8 +88,7 @@ void fill(const Field<V, Space>& field, const F& function) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
     detail::map_points(space.grid().recipe.mesh, element, space.quadrature().nodes(), points);
     for (int n = 0; n < nodes; ++n) {
-      const auto point =
-          detail::generate<Point>([&](auto k) { return points[k.value * nodes + n]; });
+      const auto point = detail::gather<Point>(points + n, nodes);
       mirror.set(n % ni, n / ni, element, detail::with_scalar<Real>(function(point)));
     }
   });

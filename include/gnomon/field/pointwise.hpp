@@ -73,7 +73,8 @@ template <class V, class X>
 auto as_values_of(const X& x) {
   using Real = ScalarOf<V>;
   if constexpr (std::is_arithmetic_v<X>) {
-    return as_expr<Real>(generate<V>([&](auto) { return static_cast<Real>(x); }));
+    const auto number = static_cast<Real>(x);
+    return as_expr<Real>(gather<V>(&number, 0));
   } else {
     using From = typename decltype(as_number<Real>(x))::value_type;
     if constexpr (is_vector<V> && is_vector<From> && !std::is_same_v<V, From>) {

@@ -51,10 +51,7 @@ struct FoldBody {
         Fold::add(partial, value_at(i, j), j * shape.ni() + i);
       }
     }
-    constexpr int width = component_count<Partial>;
-    static_for<width>([&](auto k) GNOMON_DETAIL_INLINED {
-      partials[element.index * width + k.value] = scalar_at(partial, k);
-    });
+    scatter(partial, partials + element.index * component_count<Partial>, 1);
   }
 };
 
@@ -98,15 +95,16 @@ auto integrate(const char* operation, const X& x) {
   const auto nodes = detail::apply(operation, MakeTuple{}, as_number(x), node_area(x.space()));
   using Result = decltype(IntegralFold<Integrand>::start(typename decltype(nodes)::value_type{}));
   const double* const partials = fold_elements<IntegralFold<Integrand>>(operation, nodes);
-  Result result{};
-  static_for<component_count<Result>>([&](auto k) {
+  constexpr int width = component_count<Result>;
+  Array<double, width> totals{};
+  for (int k = 0; k < width; ++k) {
     ExactSum total;
     for (Index element = 0; element < x.space().element_count(); ++element) {
-      total.add(partials[element * component_count<Result> + k.value]);
+      total.add(partials[element * width + k]);
     }
-    scalar_at(result, k) = total.value();
-  });
-  return result;
+    totals[k] = total.value();
+  }
+  return gather<Result>(totals.items, 1);
 }
 
 /// Folds values into (value, node) for the first greatest of `Sign` times them, or the first NaN.

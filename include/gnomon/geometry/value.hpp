@@ -185,6 +185,19 @@ GNOMON_INLINE Rebind<V, S> with_scalar(const V& value) {
       [&](auto k) GNOMON_DETAIL_INLINED { return static_cast<S>(scalar_at(value, k)); });
 }
 
+/// The value whose scalars lie `stride` apart in memory.
+template <class V>
+GNOMON_INLINE V gather(const ScalarOf<V>* first, Index stride) {
+  return generate<V>([&](auto k) GNOMON_DETAIL_INLINED { return first[k.value * stride]; });
+}
+
+/// The reverse of `gather`.
+template <class V>
+GNOMON_INLINE void scatter(const V& value, ScalarOf<V>* first, Index stride) {
+  static_for<component_count<V>>(
+      [&](auto k) GNOMON_DETAIL_INLINED { first[k.value * stride] = scalar_at(value, k); });
+}
+
 /// The path to each scalar of `V`, such as "u.east". A scalar's own is empty.
 template <class V>
 std::vector<std::string> component_names();

@@ -1,6 +1,5 @@
 // Adds to a tendency that was never set.
-// expect: kernel "gnomon::assign::tendency" reads a value that was never written: the field
-// "tendency"
+// expect: kernel "gnomon::assign::tendency" reads a value that was never written: the field "tendency"
 #include <gnomon/gnomon.hpp>
 
 using namespace gnomon;

@@ -1,6 +1,6 @@
 # gnomon_add_device_check(<target> [BACKENDS CUDA HIP] [EXCLUDE_FROM_ALL])
 #
-# Compiles the target's C++ sources for GPUs as well, on a machine that has none, so that a
+# Compiles the target's sources for GPUs as well, as C++17 and on a machine that has none, so that a
 # host-only call in a kernel is an error. It adds the target <target>_device_check, and uses the
 # toolchains that `cmake/bootstrap toolchain BACKEND` provides: by default, all that are there.
 # In a build for a GPU that target does nothing, because the build is its own check.

@@ -9,6 +9,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/strict.hpp>
 #include <map>
+#include <mutex>
 
 namespace gnomon {
 namespace detail::strict {
@@ -27,6 +28,7 @@ enum Access { by_activity, always_open, always_shut };
 
 struct State {
   bool enabled = false;
+  std::mutex allocating;  ///< OpenMP's threads each allocate their own scratch
   Regions device, guarded;
   std::string kernel;  ///< the one that is running, or else the last
   int running = 0;
@@ -89,6 +91,7 @@ void on_allocate(Kokkos::Tools::SpaceHandle space, const char* name, const void*
   // Kokkos reports the address of its header, and the size of what follows that.
   constexpr Address largest_header = 256;
   if (std::strcmp(name, "gnomon::host_mirror") != 0) {
+    const std::lock_guard<std::mutex> lock(state().allocating);
     state().device[address_of(start)] = {address_of(start) + largest_header + size, name};
   }
   if (state().next.allocate_data != nullptr) state().next.allocate_data(space, name, start, size);
@@ -97,6 +100,7 @@ void on_allocate(Kokkos::Tools::SpaceHandle space, const char* name, const void*
 void on_deallocate(Kokkos::Tools::SpaceHandle space, const char* name, const void* start,
                    std::uint64_t size) {
   State& s = state();
+  const std::lock_guard<std::mutex> lock(s.allocating);
   const auto inside = s.guarded.lower_bound(address_of(start));
   if (inside != s.guarded.end() && inside->first < address_of(start) + size) {
     protect(*inside, true);
@@ -125,10 +129,9 @@ std::string name_of(const void* data) {
 // The fault comes from a plain load or store in the user's code, so it is safe to build a string.
 void on_fault(int signal, siginfo_t* info, void*) {
   if (find(state().guarded, info->si_addr) != nullptr) {
-    stop(concatenate(
-        "host code touched the memory of ", name_of(info->si_addr), " after the kernel \"",
-        state().kernel, "\". On a GPU, only kernels can. Use gnomon::host_mirror, or ",
-        "Kokkos::create_mirror and deep_copy; on a CPU, create_mirror_view is no copy."));
+    stop(concatenate("host code touched the memory of ", name_of(info->si_addr),
+                     " after the kernel \"", state().kernel,
+                     "\". On a GPU, only kernels can. Use gnomon::host_mirror and its copy_to."));
   }
   // Not ours: the instruction faults again, into the handler that was there before.
   sigaction(signal, &state().next_on_fault, nullptr);

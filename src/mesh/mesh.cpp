@@ -45,6 +45,18 @@ LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, doubl
   return checked_point(mesh, element, xi, eta);
 }
 
+std::ostream& operator<<(std::ostream& out, const Interval& mesh) {
+  return out << mesh.description();
+}
+
+std::ostream& operator<<(std::ostream& out, const Rectangle& mesh) {
+  return out << mesh.description();
+}
+
+std::ostream& operator<<(std::ostream& out, const CubedSphere& mesh) {
+  return out << mesh.description();
+}
+
 namespace detail {
 
 int dimension(const AnyMesh& mesh) {

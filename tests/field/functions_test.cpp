@@ -92,6 +92,25 @@ TYPED_TEST(Functions, AUsersFunctorRunsByLaneUnlessItAcceptsPacks) {
   EXPECT_EQ(min(pointwise(CountLanes{}, x)) > 1, schedule() == Schedule::cpu);
 }
 
+struct Phase {
+  KOKKOS_FUNCTION double operator()(double, double time, const Array<int, 2>& counts) const {
+    const int whole = counts[0] / counts[1];
+    return math::fmod(time, 86400.0) + whole;
+  }
+};
+
+TYPED_TEST(Functions, TimesAndIntegersCanArriveUnrounded) {
+  this->expect_values(pointwise(Phase{}, this->m_x, Unrounded{1e9 + 30}, Array<int, 2>{{7, 2}}),
+                      [](double) { return 6433; });
+  this->expect_values(round(5 * this->m_x - 3), [](double v) { return std::round(5 * v - 3); });
+  EXPECT_EQ(math::max(0, Index{5000000000}), 5000000000);
+}
+
+TYPED_TEST(Functions, FieldsChangePrecision) {
+  const SpectralSpace<float, 5, Interval> single(this->m_line.mesh());
+  EXPECT_EQ(error_against(change_precision(this->m_x, single), [](auto p) { return p.x; }), 0);
+}
+
 struct LookUp {
   template <class T, class Table>
   KOKKOS_FUNCTION double operator()(T x, const Table& table) const {

@@ -79,6 +79,21 @@ TEST(Launch, TeamsOfAnyLegalSizeShareScratch) {
   EXPECT_ERROR(launch({"big"}, Teams{1, 1, 1 << 30}, Reverse{}), "bytes of scratch");
 }
 
+struct DivideByElement {
+  Accessor<double> out;
+  KOKKOS_FUNCTION void operator()(int i, int j, Index element) const {
+    out.set(i, j, element, 1.0 / (element - 3));
+  }
+};
+
+TEST(FiniteCheck, CoversTheListedOutputsOfAUsersKernel) {
+  const Field<double, Sphere> f(Sphere(CubedSphere(1, 1)), "f");
+  set_finite_check(true);
+  EXPECT_ERROR(for_each_node("mine", f.space(), DivideByElement{device_view(f)}, f),
+               "\"gnomon::mine\" wrote inf", "element 3");
+  set_finite_check(false);
+}
+
 TEST(FiniteCheck, NamesTheKernelAndThePlaceOfTheFirstBadValue) {
   const Sphere sphere(CubedSphere(1, 1));
   const auto flow = make_field(sphere, Flow<double>{}, "flow");

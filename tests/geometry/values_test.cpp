@@ -43,6 +43,16 @@ TEST(Value, StructsAddAndScaleByMemberAndStayFloat) {
             (std::vector<std::string>{"0.h", "0.u.u", "0.u.v", "1.h", "1.u.u", "1.u.v"}));
 }
 
+TEST(Value, UpdatesInPlaceAndPrints) {
+  UVVector<double> u{{1, 2}};
+  u += VVector<double>{{4}};
+  u *= 2;
+  EXPECT_EQ(concatenate(Array<double, 2>{{1, -1}} * u), "(0.u: 2, 0.v: 12, 1.u: -2, 1.v: -12)");
+  EXPECT_EQ(concatenate(Interval(0, 1, 2)), "interval [0, 1] of 2 elements");
+  EXPECT_TRUE(math::isnan(UVVector<double>{{1, std::nan("")}}));
+  EXPECT_FALSE(math::isnan(u));
+}
+
 TEST(Metric, FramesFollowFromTheTangents) {
   const Metric<double, basis::UV> metric{{{{{2, 0}}, {{1, 4}}}}};
   const UVWVector<double> u{{5, 12, 7}};  // a_1 + 3 a_2 + 7 up

@@ -40,18 +40,26 @@ constexpr bool is_tuple = false;
 template <class... Ts>
 inline constexpr bool is_tuple<Tuple<Ts...>> = true;
 
+#ifdef __NVCC__
+// nvcc wraps a KOKKOS_LAMBDA in a type that is never plain data, and so spoils whatever holds one.
+// A host build checks those.
+constexpr bool wraps_lambdas = true;
+template <class T>
+constexpr bool is_wrapped_lambda = __nv_is_extended_host_device_lambda_closure_type(T);
+#else
+constexpr bool wraps_lambdas = false;
+template <class T>
+constexpr bool is_wrapped_lambda = false;
+#endif
+
 /// Whether a copy of the bytes is a copy of the object.
 template <class T>
-constexpr bool is_plain_data =
-#ifdef __NVCC__
-    true;  // nvcc wraps extended lambdas in a type that is not; a host build checks them.
-#else
-    std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
-#endif
+constexpr bool is_plain_data = is_wrapped_lambda<T> || (std::is_trivially_copy_constructible_v<T> &&
+                                                        std::is_trivially_destructible_v<T>);
 
 template <class T>
 constexpr bool has_plain_view() {
-  if constexpr (has_device_view<T>) {
+  if constexpr (has_device_view<T> && !wraps_lambdas) {
     return is_plain_data<decltype(std::declval<const T&>().device_view())>;
   } else {
     return true;
@@ -60,12 +68,12 @@ constexpr bool has_plain_view() {
 
 /// Refuses, in plain words, what cannot enter a kernel. Public functions name it first thing, so
 /// that the message comes at the top of the compiler's output.
-template <class T>
+template <class T, bool MayHoldLambdas = false>
 struct DeviceSafe {
   static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
                 "A GPU cannot call a host function through a pointer. Use a functor or a lambda.");
-  static_assert(std::is_function_v<T> || has_device_view<T> || Kokkos::is_view<T>::value ||
-                    is_tuple<T> || is_plain_data<T>,
+  static_assert((MayHoldLambdas && wraps_lambdas) || std::is_function_v<T> || has_device_view<T> ||
+                    Kokkos::is_view<T>::value || is_tuple<T> || is_plain_data<T>,
                 "This object owns host memory, so it cannot enter a kernel: it is or holds a "
                 "std::vector, string, shared_ptr, std::function, Field or View. Pass fields and "
                 "Views as arguments, or give the type a device_view() member.");
@@ -82,7 +90,7 @@ struct DeviceSafe {
 /// owns nothing, so `object` must outlive the kernel's launch.
 template <class T>
 auto device_view(const T& object) {
-  static_assert(detail::DeviceSafe<T>::value);
+  static_assert(detail::DeviceSafe<T, true>::value);
   if constexpr (detail::has_device_view<T>) {
     return object.device_view();
   } else if constexpr (Kokkos::is_view<T>::value) {

@@ -108,7 +108,7 @@ void launch_on_host(const Label& label, Index count, const std::function<void(In
 /// first index, because the others map to axes of a GPU's grid that hold only 65,535 blocks.
 template <class Kernel>
 void launch(const Label& label, const Items& items, const Kernel& kernel) {
-  static_assert(detail::DeviceSafe<Kernel>::value);
+  static_assert(detail::DeviceSafe<Kernel, true>::value);
   using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
   using Policy =
       Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>, detail::LightWeight>;
@@ -123,7 +123,7 @@ void launch(const Label& label, const Items& items, const Kernel& kernel) {
 
 template <class Kernel>
 void launch(const Label& label, const Teams& teams, const Kernel& kernel) {
-  static_assert(detail::DeviceSafe<Kernel>::value);
+  static_assert(detail::DeviceSafe<Kernel, true>::value);
   detail::check_limits(label, teams);
   const detail::TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), teams,
                                                         label.kernel};

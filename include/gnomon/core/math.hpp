@@ -4,13 +4,13 @@
 #include <gnomon/core/pack.hpp>
 
 /// The functions of one argument that Kokkos supplies on every backend.
-#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                                    \
-  X(cbrt)                                                                                        \
-  X(exp)                                                                                         \
-  X(exp2)                                                                                        \
-  X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) \
-      X(cosh) X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(tgamma) X(floor) X(ceil)       \
-          X(trunc)
+#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                                   \
+  X(cbrt)                                                                                       \
+  X(exp)                                                                                        \
+  X(exp2)                                                                                       \
+  X(expm1)                                                                                      \
+  X(log) X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) \
+      X(tanh) X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(tgamma) X(floor) X(ceil) X(trunc)
 
 namespace gnomon::math {
 
@@ -95,6 +95,13 @@ GNOMON_INLINE S abs(S x) {
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S sign(S x) {
   return select(x > S(0), S(1), select(x < S(0), S(-1), x));
+}
+
+/// Halves go away from zero.
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S round(S x) {
+  const S whole = math::trunc(x);
+  return select(math::abs(x - whole) >= S(0.5), whole + math::sign(x), whole);
 }
 
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>

@@ -189,13 +189,17 @@ inline constexpr bool is_mask<Mask<T, W>> = true;
 template <class S>
 constexpr bool is_truth = std::is_same_v<S, bool> || is_mask<S>;
 
-/// The type in which two scalars combine: a pack, else the narrower real. Literals never widen.
+/// The type in which two scalars combine: a pack, else the narrower real, else the wider integer.
 template <class A, class B>
-using CommonScalar =
-    std::conditional_t<is_pack<A> ||
-                           (!is_pack<B> && (std::is_integral_v<B> || (std::is_floating_point_v<A> &&
-                                                                      sizeof(A) <= sizeof(B)))),
-                       A, B>;
+constexpr bool combines_in_first() {
+  if (is_pack<A> || is_pack<B>) return is_pack<A>;
+  if (std::is_integral_v<A> != std::is_integral_v<B>) return std::is_integral_v<B>;
+  return std::is_integral_v<A> ? sizeof(A) >= sizeof(B) : sizeof(A) <= sizeof(B);
+}
+template <class A, class B>
+constexpr bool first_is_common = combines_in_first<A, B>();
+template <class A, class B>
+using CommonScalar = std::conditional_t<first_is_common<A, B>, A, B>;
 
 }  // namespace detail
 }  // namespace gnomon

@@ -161,7 +161,7 @@ auto as_expr(const X& x) {
   } else if constexpr (is_field<X>) {
     using Read = ReadField<typename X::value_type, typename X::space_type>;
     return Expr<Read>(Read{x});
-  } else if constexpr (is_value<X> && !std::is_integral_v<X>) {
+  } else if constexpr (is_real_value<X>) {
     return Expr<Constant<Rebind<X, Real>>>({with_scalar<Real>(x)});
   } else {
     return Expr<Constant<std::decay_t<const X>>>({x});
@@ -179,7 +179,8 @@ void check_operand(const char* operation, [[maybe_unused]] const Anchor& anchor,
 template <class Real, class F, class... Args>
 auto apply_to_exprs(const char* name, const F& function, Args... args) {
   static_assert(std::is_invocable_v<const DeviceView<F>&, const typename Args::value_type&...>,
-                "This operation does not take values of these types.");
+                "This operation does not take values of these types. A scalar does not add to a "
+                "vector: make it one first, as in as_vector<basis::W>(f).");
   using Result =
       Plain<std::invoke_result_t<const DeviceView<F>&, const typename Args::value_type&...>>;
   static_assert(is_value<Result>,

@@ -79,6 +79,8 @@ template <class V, class Space, class F>
 void fill(const Field<V, Space>& field, const F& function) {
   using Point = typename Space::Point;
   using Real = typename Space::Real;
+  static_assert(!detail::is_value<F>,
+                "fill takes a function of the point. Set a constant with assign.");
   static_assert(std::is_same_v<detail::Rebind<detail::Plain<decltype(function(Point{}))>, Real>, V>,
                 "The function must return the field's type of value, in any precision.");
   const Space& space = field.space();
@@ -93,6 +95,24 @@ void fill(const Field<V, Space>& field, const F& function) {
     }
   });
   mirror.copy_to(field);
+}
+
+/// A new field with the same values on a space of the other precision, by way of the host.
+template <class V, class From, class To>
+auto change_precision(const Field<V, From>& field, const To& space) {
+  if (!(field.space().grid().recipe == space.grid().recipe)) {
+    detail::fail_on_spaces("change_precision", field.name(), field.space().grid().recipe,
+                           "the result", space.grid().recipe);
+  }
+  using Result = detail::Rebind<V, typename To::Real>;
+  const auto source = host_mirror(field).view();
+  const HostMirror<Result, To> mirror(space);
+  for (std::size_t k = 0; k < source.size(); ++k) {
+    mirror.view().data()[k] = static_cast<typename To::Real>(source.data()[k]);
+  }
+  Field<Result, To> result(space, field.name());
+  mirror.copy_to(result);
+  return result;
 }
 
 /// A new field that holds a constant, or a function of the point as in `fill`.

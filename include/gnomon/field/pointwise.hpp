@@ -19,6 +19,12 @@ auto pointwise(const F& function, const Xs&... arguments) {
       [&](const auto&... xs) { return detail::apply("pointwise", function, xs...); }, arguments...);
 }
 
+/// An argument of `pointwise` that stays a double on a float space, as a model's time must.
+struct Unrounded {
+  double value;
+  GNOMON_INLINE operator double() const { return value; }
+};
+
 namespace detail {
 
 struct TruthToNumber : OnPacks {

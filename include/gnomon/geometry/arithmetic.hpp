@@ -3,6 +3,7 @@
 
 #include <gnomon/core/math.hpp>
 #include <gnomon/geometry/value.hpp>
+#include <ostream>
 
 namespace gnomon {
 namespace detail {
@@ -82,6 +83,38 @@ GNOMON_INLINE auto operator/(const V& a, const S& divisor) {
   });
 }
 
+template <class V, class X, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V& operator+=(V& a, const X& b) {
+  return a = a + b;
+}
+
+template <class V, class X, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V& operator-=(V& a, const X& b) {
+  return a = a - b;
+}
+
+template <class V, class X, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V& operator*=(V& a, const X& b) {
+  return a = a * b;
+}
+
+template <class V, class X, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE V& operator/=(V& a, const X& b) {
+  return a = a / b;
+}
+
+/// Prints a value as `(u: 1, v: 2)`.
+template <class V, detail::Requires<detail::has_members<V>> = 0>
+std::ostream& operator<<(std::ostream& out, const V& value) {
+  const std::vector<std::string> names = detail::component_names<V>();
+  std::vector<detail::ScalarOf<V>> scalars(names.size());
+  detail::scatter(value, scalars.data(), 1);
+  for (std::size_t k = 0; k < names.size(); ++k) {
+    out << (k == 0 ? "(" : ", ") << names[k] << ": " << scalars[k];
+  }
+  return out << ')';
+}
+
 namespace math {
 
 /// `select` for values made of members.
@@ -100,6 +133,16 @@ GNOMON_INLINE auto isfinite(const V& value) {
     finite = finite && math::isfinite(detail::scalar_at(value, k));
   });
   return finite;
+}
+
+/// Whether any scalar of a value is NaN.
+template <class V, detail::Requires<detail::has_members<V>> = 0>
+GNOMON_INLINE auto isnan(const V& value) {
+  auto found = math::isnan(detail::scalar_at<0>(value));
+  detail::static_for<detail::component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+    found = found || math::isnan(detail::scalar_at(value, k));
+  });
+  return found;
 }
 
 }  // namespace math

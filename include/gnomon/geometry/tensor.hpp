@@ -56,6 +56,20 @@ GNOMON_INLINE auto map_rows(const F& f, const Tensor<T, First, Second>& tensor) 
 
 }  // namespace detail
 
+/// The flux of each of a set of tracers.
+template <class T, int N, class B>
+GNOMON_INLINE Array<Vector<T, B>, N> operator*(const Array<T, N>& amounts,
+                                               const Vector<T, B>& vector) {
+  return detail::map_items([&](const T& amount) GNOMON_DETAIL_INLINED { return amount * vector; },
+                           amounts);
+}
+
+template <class T, int N, class B>
+GNOMON_INLINE Array<Vector<T, B>, N> operator*(const Vector<T, B>& vector,
+                                               const Array<T, N>& amounts) {
+  return amounts * vector;
+}
+
 /// The tensor with the entries `a[i] * b[j]`.
 template <class T, class A, class B>
 GNOMON_INLINE Tensor<T, A, B> outer(const Vector<T, A>& a, const Vector<T, B>& b) {

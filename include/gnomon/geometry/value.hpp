@@ -163,6 +163,18 @@ GNOMON_INLINE auto& scalar_at(V& value) {
 template <class V>
 using ScalarOf = Plain<decltype(scalar_at<0>(std::declval<V&>()))>;
 
+/// Whether `V` is a value made of reals, which take a kernel's precision and are put in packs.
+template <class V>
+constexpr bool is_made_of_reals() {
+  if constexpr (is_value<V>) {
+    return !std::is_integral_v<ScalarOf<V>>;
+  } else {
+    return false;
+  }
+}
+template <class V>
+constexpr bool is_real_value = is_made_of_reals<V>();
+
 /// The value whose `K`th scalar is `scalar(Int<K>{})`.
 template <class V, class F>
 GNOMON_INLINE V generate(const F& scalar) {

@@ -17,6 +17,10 @@ XPoint<double> point_in(const Interval& mesh, Index element, double xi, double e
 XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double eta);
 LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta);
 
+std::ostream& operator<<(std::ostream& out, const Interval& mesh);
+std::ostream& operator<<(std::ostream& out, const Rectangle& mesh);
+std::ostream& operator<<(std::ostream& out, const CubedSphere& mesh);
+
 namespace detail {
 
 int dimension(const AnyMesh& mesh);

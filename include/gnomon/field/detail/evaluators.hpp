@@ -40,7 +40,7 @@ struct Uniform : Unstaged {
 
   template <class Element>
   GNOMON_INLINE decltype(auto) at(const Element&, Cursor, int) const {
-    if constexpr (is_value<V> && !std::is_integral_v<V>) {
+    if constexpr (is_real_value<V>) {
       return with_scalar<typename Element::Scalar>(value);
     } else {
       return (value);
@@ -57,7 +57,7 @@ template <class X>
 GNOMON_INLINE decltype(auto) lane_of(const X& x, [[maybe_unused]] int lane) {
   if constexpr (is_mask<X>) {
     return x[lane];
-  } else if constexpr (is_value<X> && !std::is_integral_v<X>) {
+  } else if constexpr (is_real_value<X>) {
     using Real = typename LaneTraits<ScalarOf<X>>::Real;
     return generate<Rebind<X, Real>>([&](auto k)
                                          GNOMON_DETAIL_INLINED { return scalar_at(x, k)[lane]; });

@@ -51,10 +51,10 @@ std::string Recipe::description() const {
 
 double grid_bytes(const Recipe& recipe, std::size_t real_bytes) {
   const int d = dimension(recipe.mesh);
-  const auto reals = static_cast<std::size_t>(recipe.ni() * recipe.nj() * (d * d + 1));
+  const int reals = recipe.ni() * recipe.nj() * (d * d + 1);
   const std::size_t tables = 2 * sizeof(SharedEdge) + sizeof(SharedVertex) + 2;
   return static_cast<double>(element_count(recipe.mesh)) *
-         static_cast<double>(reals * real_bytes + tables);
+         static_cast<double>(static_cast<std::size_t>(reals) * real_bytes + tables);
 }
 
 template <class T>

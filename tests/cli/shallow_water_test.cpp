@@ -56,7 +56,8 @@ TEST_F(Program, SteadyFlowsConvergeAtThirdOrderAtAnyTilt) {
   m_folder.write("tilt.toml", "angle_alpha = 45");
   for (const std::string flow : {"SteadyState", "SteadyStateCompact --toml tilt.toml"}) {
     const auto error = [&](const std::string& size) {
-      return succeed(flow + " --time-end 86400 --output-nsteps 0 " + size).number("l2 error");
+      return succeed(concatenate(flow, " --time-end 86400 --output-nsteps 0 ", size))
+          .number("l2 error");
     };
     EXPECT_GT(error("--panel-size 8") / error("--panel-size 16"), 8) << flow;
     EXPECT_GT(error("--panel-size 4") / error("--panel-size 4 --poly-nodes 7"), 8) << flow;

@@ -10,8 +10,8 @@ namespace gnomon {
 template <class T, int Rank>
 struct ViewAccessor {
   T* data;
-  Index extents[std::size_t{Rank > 0 ? Rank : 1}];
-  Index strides[std::size_t{Rank > 0 ? Rank : 1}];
+  Index extents[std::size_t{Rank + int{Rank == 0}}];
+  Index strides[std::size_t{Rank + int{Rank == 0}}];
 
   GNOMON_INLINE Index extent(int axis) const { return extents[axis]; }
 

@@ -40,7 +40,7 @@ constexpr bool is_bundle = bundle_size<X> > 0;
 
 /// Whether a function of these is a lazy one.
 template <class... Xs>
-constexpr bool any_lazy = ((is_spatial<Xs> || is_bundle<Xs>) || ...);
+constexpr bool any_lazy = (0 + ... + int{is_spatial<Xs> || is_bundle<Xs>}) > 0;
 
 template <std::size_t I, class X>
 const auto& member_or_whole(const X& x) {

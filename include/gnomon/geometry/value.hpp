@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gnomon/core/device_view.hpp>
+#include <gnomon/core/error.hpp>
 #include <gnomon/core/pack.hpp>
 #include <string>
 #include <vector>
@@ -218,8 +219,9 @@ template <class V, int... I>
 std::vector<std::string> component_names(std::integer_sequence<int, I...>) {
   std::vector<std::string> names;
   const auto append = [&](const std::string& member, const std::vector<std::string>& inner) {
-    for (const std::string& name : inner)
-      names.push_back(member + (name.empty() ? "" : ".") + name);
+    for (const std::string& name : inner) {
+      names.push_back(name.empty() ? member : concatenate(member, '.', name));
+    }
   };
   (append(Members<V>::name(I), component_names<MemberType<I, V>>()), ...);
   return names;

@@ -4,14 +4,12 @@
 #include <gnomon/core/pack.hpp>
 
 /// The functions of one argument that Kokkos supplies on every backend.
-#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                                    \
-  X(cbrt)                                                                                        \
-  X(exp)                                                                                         \
-  X(exp2)                                                                                        \
-  X(expm1)                                                                                       \
-  X(log)                                                                                         \
-  X(log2) X(log10) X(log1p) X(sin) X(cos) X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) \
-      X(asinh) X(acosh) X(atanh) X(erf) X(erfc) X(tgamma) X(floor) X(ceil) X(trunc)
+// clang-format off
+#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                         \
+  X(cbrt) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos)      \
+  X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)   \
+  X(erf) X(erfc) X(tgamma) X(floor) X(ceil) X(trunc)
+// clang-format on
 
 namespace gnomon::math {
 

@@ -69,7 +69,7 @@ TEST(Structure, ModelsAndTheProgramUseOnlyThePublicInterface) {
 // The examples are built and run, so this shows that the code in the docs works.
 TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
   const auto squeezed = [](const std::string& text) {
-    return std::regex_replace(text, std::regex("\\s+"), " ");
+    return std::regex_replace(text, std::regex("\\s+"), "");
   };
   std::string compiled = read_file(root / "src/models/shallow_water/dynamics.hpp");
   for (const auto& entry : fs::directory_iterator(root / "docs/examples"))

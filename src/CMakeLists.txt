@@ -18,15 +18,21 @@ add_library(gnomon SHARED
   mesh/cubed_sphere.cpp
   mesh/curve.cpp
   mesh/interval.cpp
+  mesh/levels.cpp
   mesh/mesh.cpp
   mesh/rectangle.cpp
   space/grid.cpp
+  space/layers.cpp
   space/node_geometry.cpp
   space/node_matrix.cpp
   space/shared_nodes.cpp
+  space/site.cpp
   field/checks.cpp
   field/schedule.cpp
   field/storage.cpp
+  operators/limiter.cpp
+  operators/smoothing.cpp
+  operators/stencil_plan.cpp
   io/atomic_file.cpp
   io/hdf5.cpp
   io/parameters.cpp

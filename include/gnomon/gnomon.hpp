@@ -9,10 +9,16 @@
 #include <gnomon/field/host.hpp>
 #include <gnomon/field/print.hpp>
 #include <gnomon/field/reduce.hpp>
+#include <gnomon/field/terrain.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
 #include <gnomon/io/state_file.hpp>
 #include <gnomon/operators/dss.hpp>
+#include <gnomon/operators/limiter.hpp>
+#include <gnomon/operators/smoothing.hpp>
 #include <gnomon/operators/spectral/boundary.hpp>
 #include <gnomon/operators/spectral/derivatives.hpp>
 #include <gnomon/operators/spectral/resample.hpp>
+#include <gnomon/operators/vertical/flux_limiters.hpp>
+#include <gnomon/operators/vertical/interpolation.hpp>
+#include <gnomon/operators/vertical/scans.hpp>

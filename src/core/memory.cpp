@@ -28,10 +28,7 @@ struct ZeroFill {
 template <class T>
 struct CopyRuns {
   Runs<T> target, source;
-  GNOMON_INLINE void operator()(Index item) const {
-    const Index run = item / target.length, offset = item % target.length;
-    target.data[run * target.stride + offset] = source.data[run * source.stride + offset];
-  }
+  GNOMON_INLINE void operator()(Index item) const { target[item] = source[item]; }
 };
 
 template <class T>
@@ -43,28 +40,28 @@ void zero_fill(const std::string& label, T* data, Index size) {
 // Kokkos copies only contiguous Views between memory spaces, so gaps are closed on the device.
 template <class T>
 void download(const Runs<T>& device, T* host) {
-  const Index size = device.length * device.count;
+  const Index size = device.size();
   const auto count = static_cast<std::size_t>(size);
   Buffer<T> packed(device.data, count);
-  if (device.stride != device.length) {
+  if (device.has_gaps()) {
     packed = allocate<Buffer<T>>("gnomon::download", size);
     launch({"pack"}, Items{size},
-           CopyRuns<T>{{packed.data(), device.length, device.length, device.count}, device});
+           CopyRuns<T>{Runs<T>::contiguous(packed.data(), size), device});
   }
   Kokkos::deep_copy(HostSpan<T>(host, count), packed);
 }
 
 template <class T>
 void upload(const T* host, const Runs<T>& device) {
-  const Index size = device.length * device.count;
+  const Index size = device.size();
   const auto count = static_cast<std::size_t>(size);
-  const bool has_gaps = device.stride != device.length;
+  const bool has_gaps = device.has_gaps();
   const Buffer<T> packed =
       has_gaps ? allocate<Buffer<T>>("gnomon::upload", size) : Buffer<T>(device.data, count);
   Kokkos::deep_copy(packed, HostSpan<const T>(host, count));
   if (has_gaps) {
     launch({"unpack"}, Items{size},
-           CopyRuns<T>{device, {packed.data(), device.length, device.length, device.count}});
+           CopyRuns<T>{device, Runs<T>::contiguous(packed.data(), size)});
     Kokkos::fence();
   }
 }

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 #include <gnomon/core/error.hpp>
@@ -14,38 +15,24 @@ bool& finite_check_switch() {
   return on;
 }
 
-std::string describe(const XPoint<double>& point) { return concatenate("x ", point.x); }
-
-std::string describe(const XYPoint<double>& point) {
-  return concatenate("x ", point.x, ", y ", point.y);
-}
-
-std::string describe(const LonLat<double>& point) {
-  return concatenate("longitude ", point.lon, ", latitude ", point.lat);
-}
-
-// Describes the first value that `is_wrong`, in values on the host that are laid out as `part`.
-// A horizontal space is one level, at the surface.
+// Describes the first value outside the mask that `is_wrong`, in values on the host that are in
+// the order of `part`'s.
 template <class T, class Test>
 std::string find_first(const detail::FieldPart<T>& part, const detail::Runs<T>& values,
                        const Test& is_wrong) {
-  for (Index element = 0; element < values.count; ++element) {
-    for (Index k = 0; k < values.length; ++k) {
-      if (!is_wrong(values.data[element * values.stride + k])) continue;
-      const auto ni = static_cast<std::size_t>(part.grid.ni),
-                 nj = static_cast<std::size_t>(part.grid.nj);
-      const auto offset = static_cast<std::size_t>(k);
-      const std::size_t i = offset % ni, j = offset / ni % nj, component = offset / (ni * nj);
-      const std::vector<double>& xi = part.grid.recipe.quadrature.nodes();
-      const std::string place = std::visit(
-          [&](const auto& mesh) { return describe(point_in(mesh, element, xi[i], xi[j])); },
-          part.grid.recipe.mesh);
+  const Index nodes = values.columns / part.count;
+  for (Index element = 0; element < values.elements; ++element) {
+    for (Index run = 0; run < values.columns; ++run) {
+      const T* const first = values.data + element * values.element_stride + run * values.column_stride;
+      const T* const found = std::find_if(first, first + values.levels, is_wrong);
+      if (found == first + values.levels) continue;
+      const Index column = element * nodes + run % nodes, component = run / nodes;
+      if (!part.site.is_active(column)) continue;
       const std::string name =
-          part.storage.components[static_cast<std::size_t>(part.first) + component];
+          part.storage.components()[static_cast<std::size_t>(part.first + component)];
       return concatenate("the field \"", part.storage.name_of(part.first, part.count),
-                         "\", component ", component, name.empty() ? "" : " (" + name + ")",
-                         ", element ", element, ", node (", i, ", ", j, "), level 0: ", place,
-                         ", height 0");
+                         "\", component ", component, name.empty() ? "" : " (" + name + ")", ", ",
+                         part.site.describe_point(column, static_cast<int>(found - first)));
     }
   }
   return "";
@@ -63,11 +50,11 @@ template <class T>
 void check_finite(const Label& writer, const FieldPart<T>& output) {
   if (!finite_check()) return;
   const Runs<T> runs = output.runs();
-  std::vector<T> host(static_cast<std::size_t>(runs.length * runs.count));
+  std::vector<T> host(static_cast<std::size_t>(runs.size()));
   download(runs, host.data());
   T found = 0;
   const std::string place =
-      find_first<T>(output, {host.data(), runs.length, runs.length, runs.count},
+      find_first<T>(output, runs.without_gaps(host.data()),
                     [&](T value) { return !std::isfinite(found = value); });
   if (!place.empty()) fail("The kernel \"", writer.text(), "\" wrote ", found, " to ", place, ".");
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
 #include <gnomon/core/strict.hpp>
 #include <gnomon/field/detail/storage.hpp>
 #include <limits>
@@ -7,71 +8,58 @@
 namespace gnomon::detail {
 namespace {
 
-template <class T>
-using Contiguous = Kokkos::View<T****, Kokkos::LayoutLeft, MemorySpace>;
+constexpr Index widest_element = std::numeric_limits<int>::max();
 
-template <class T>
-FieldView<T> allocate_field(const std::string& name, const Grid<T>& grid, Index components) {
-  if (!strict::is_enabled()) {
-    return allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements);
+// The extents of a field's View.
+std::vector<Index> extents_of(const Site& site, std::size_t components) {
+  std::vector<Index> extents = {site.horizontal->ni(), site.horizontal->nj(),
+                                static_cast<Index>(components),
+                                element_count(site.horizontal->mesh)};
+  if (site.has_levels()) extents.insert(extents.begin(), site.level_count());
+  return extents;
+}
+
+template <class View, class Elements, std::size_t... Axis>
+View with_elements(const View& view, const Elements& elements, std::index_sequence<Axis...>) {
+  return Kokkos::subview(view, (static_cast<void>(Axis), Kokkos::ALL)..., elements);
+}
+
+// Levels are not padded: kernels assume no alignment, and padding would only add to their traffic.
+template <class View, std::size_t... Axis>
+View allocate_field(const Site& site, const std::string& name, std::size_t components,
+                    std::index_sequence<Axis...> inner_axes) {
+  using T = typename View::value_type;
+  using Contiguous = Kokkos::View<typename View::data_type, Kokkos::LayoutLeft, MemorySpace>;
+  const std::vector<Index> extents = extents_of(site, components);
+  const Index elements = extents.back(), element_size = (extents[Axis] * ...);
+  if (element_size > widest_element) {
+    fail("Field: one element of \"", name, "\" would hold ", element_size, " values, but ",
+         widest_element, " is the most. Split its components among several fields.");
   }
+  if (!strict::is_enabled()) return allocate<Contiguous>(name, extents[Axis]..., elements);
+
   // Spare elements at both ends give the field pages of its own.
-  const std::size_t element_bytes =
-      static_cast<std::size_t>(components * grid.ni * grid.nj) * sizeof(T);
-  const auto spare = static_cast<Index>(strict::guard_margin() / element_bytes + 1);
-  const auto whole =
-      allocate<Contiguous<T>>(name, grid.ni, grid.nj, components, grid.elements + 2 * spare);
-  std::fill_n(whole.data(), whole.size(), strict::unwritten<T>());
-  FieldView<T> view = Kokkos::subview(FieldView<T>(whole), Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
-                                      std::make_pair(spare, spare + grid.elements));
+  const auto spare = static_cast<Index>(strict::guard_margin() / sizeof(T)) / element_size + 1;
+  const auto whole = allocate<Contiguous>(name, extents[Axis]..., elements + 2 * spare);
+  View view = with_elements(View(whole), std::make_pair(spare, spare + elements), inner_axes);
+  const Index levels = site.level_count(), nodes = site.horizontal->ni() * site.horizontal->nj();
+  for (Index run = 0; run < elements * element_size / levels; ++run) {
+    if (!site.is_active(run * levels / element_size * nodes + run % nodes)) continue;
+    std::fill_n(view.data() + run * levels, levels, strict::unwritten<T>());
+  }
   strict::guard(view.data(), view.size() * sizeof(T), name);
   return view;
 }
 
-template <class T>
-void check_layout(const FieldView<T>& view, const Grid<T>& grid, std::size_t components,
-                  const std::string& name) {
-  const std::array<std::size_t, 4> extents = {static_cast<std::size_t>(grid.ni),
-                                              static_cast<std::size_t>(grid.nj), components,
-                                              static_cast<std::size_t>(grid.elements)};
-  std::size_t stride = 1;
-  for (unsigned axis = 0; axis < 4; ++axis) {
-    if (view.extent(axis) != extents[axis]) {
-      fail("Field: the View \"", name, "\" has the extents (", view.extent(0), ", ", view.extent(1),
-           ", ", view.extent(2), ", ", view.extent(3), "), but this field needs (", extents[0],
-           ", ", extents[1], ", ", extents[2], ", ", extents[3], "): i, j, component and element.");
-    }
-  }
-  for (unsigned axis = 0; axis < 4; ++axis) {
-    const std::size_t found = view.stride(axis);
-    const bool fits = axis < 3 ? extents[axis] == 1 || found == stride
-                               : (extents[axis] == 1 || found >= stride) &&
-                                     found <= std::size_t{std::numeric_limits<int>::max()};
-    if (!fits) {
-      fail("Field: the View \"", name, "\" has the stride ", found, " along index ", axis,
-           ", where a field has ", stride, ". Allocate it with Kokkos::LayoutLeft.");
-    }
-    stride *= extents[axis];
-  }
+std::string listed(const std::vector<Index>& numbers) {
+  std::vector<std::string> words(numbers.size());
+  std::transform(numbers.begin(), numbers.end(), words.begin(),
+                 [](Index n) { return std::to_string(n); });
+  return '(' + join_names(words) + ')';
 }
 
-}  // namespace
-
-template <class T>
-Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
-                    std::vector<std::string> component_names)
-    : name(std::move(field_name)),
-      components(std::move(component_names)),
-      view(allocate_field(name, grid, static_cast<Index>(components.size()))) {}
-
-template <class T>
-Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
-                    std::vector<std::string> component_names, FieldView<T> adopted)
-    : name(field_name.empty() ? "field" : std::move(field_name)),
-      components(std::move(component_names)),
-      view(std::move(adopted)) {
-  check_layout(view, grid, components.size(), name);
-  const char* const region = strict::is_enabled() ? strict::host_region(view.data()) : nullptr;
+void check_owned(const void* data, const std::string& name) {
+  const char* const region = strict::is_enabled() ? strict::host_region(data) : nullptr;
   if (region != nullptr) {
     fail("Gnomon strict mode: the field \"", name, "\" wraps data ", region,
          ", which a GPU cannot ",
@@ -79,23 +67,143 @@ Storage<T>::Storage(const Grid<T>& grid, std::string field_name,
   }
 }
 
+}  // namespace
+
+template <class T>
+template <class View>
+void Storage<T>::adopt(const Site& site, const View& view) {
+  const std::vector<Index> extents = extents_of(site, m_components.size());
+  std::vector<Index> found, strides;
+  for (unsigned axis = 0; axis < extents.size(); ++axis) {
+    found.push_back(static_cast<Index>(view.extent(axis)));
+    strides.push_back(static_cast<Index>(view.stride(axis)));
+  }
+  if (found != extents) {
+    fail("Field: the View \"", m_name, "\" has the extents ", listed(found),
+         ", but this field needs ", listed(extents), ": ", site.has_levels() ? "level, " : "",
+         "i, j, component and element.");
+  }
+  // A gap may follow each column, and each element. The stride along an extent of 1 means nothing.
+  Index stride = 1, column_stride = 0;
+  for (std::size_t axis = 0; axis < extents.size(); ++axis) {
+    if (extents[axis] == 1) continue;
+    const bool is_element = axis + 1 == extents.size();
+    const bool is_column = site.has_levels() && axis > 0 && !is_element && column_stride == 0;
+    if ((is_element || is_column ? strides[axis] < stride : strides[axis] != stride) ||
+        strides[axis] > widest_element) {
+      fail("Field: the View \"", m_name, "\" has the stride ", strides[axis], " along index ", axis,
+           ", where a field has ", stride, ". Allocate it with Kokkos::LayoutLeft.");
+    }
+    if (is_column) column_stride = strides[axis];
+    stride = strides[axis] * (is_element ? 1 : extents[axis]);
+  }
+  if (column_stride == 0) column_stride = site.level_count();
+  const auto count = static_cast<Index>(m_components.size());
+  m_nodes = site.horizontal->ni() * site.horizontal->nj();
+  m_runs = {view.data(), site.level_count(), m_nodes * count, extents.back(), column_stride, stride};
+  constexpr auto bytes = static_cast<Index>(sizeof(T));
+  m_footprint = {reinterpret_cast<std::uintptr_t>(view.data()),
+                 m_nodes * column_stride * bytes,
+                 count,
+                 stride * bytes,
+                 extents.back(),
+                 column_stride * bytes};
+}
+
+template <class T>
+Storage<T>::Storage(const Site& site, std::string name, Names components)
+    : m_name(std::move(name)), m_components(std::move(components)) {
+  if (site.has_levels()) {
+    m_extruded_view = allocate_field<ExtrudedView<T>>(site, m_name, m_components.size(),
+                                                      std::make_index_sequence<4>{});
+    adopt(site, m_extruded_view);
+  } else {
+    m_view = allocate_field<FieldView<T>>(site, m_name, m_components.size(),
+                                          std::make_index_sequence<3>{});
+    adopt(site, m_view);
+  }
+}
+
+template <class T>
+Storage<T>::Storage(const Site& site, std::string name, Names components, FieldView<T> view)
+    : m_name(name.empty() ? "field" : std::move(name)),
+      m_components(std::move(components)),
+      m_view(std::move(view)) {
+  adopt(site, m_view);
+  check_owned(m_view.data(), m_name);
+}
+
+template <class T>
+Storage<T>::Storage(const Site& site, std::string name, Names components, ExtrudedView<T> view)
+    : m_name(name.empty() ? "field" : std::move(name)),
+      m_components(std::move(components)),
+      m_extruded_view(std::move(view)) {
+  adopt(site, m_extruded_view);
+  check_owned(m_extruded_view.data(), m_name);
+}
+
+template <class T>
+Storage<T> Storage<T>::level(int level) const {
+  Storage part = *this;
+  part.m_suffix += concatenate("[level ", level, ']');
+  part.m_view =
+      Kokkos::subview(m_extruded_view, level, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL);
+  part.m_extruded_view = {};
+  part.m_runs.data += level;
+  part.m_runs.levels = 1;
+  part.m_footprint.level = level;
+  return part;
+}
+
+// With one node, the next column is the next component.
+template <class T>
+Storage<T> Storage<T>::column(int i, int j, Index element) const {
+  const Index node = j * static_cast<Index>(m_extruded_view.extent(1)) + i;
+  Storage part = *this;
+  part.m_suffix += concatenate("[column ", i, ", ", j, ", ", element, ']');
+  part.m_extruded_view =
+      Kokkos::subview(m_extruded_view, Kokkos::ALL, std::make_pair(i, i + 1),
+                      std::make_pair(j, j + 1), Kokkos::ALL, std::make_pair(element, element + 1));
+  part.m_runs.data += element * m_runs.element_stride + node * m_runs.column_stride;
+  part.m_runs.column_stride *= m_nodes;
+  part.m_runs.elements = part.m_nodes = 1;
+  part.m_footprint.start += static_cast<std::uintptr_t>(element * m_footprint.element_stride);
+  part.m_footprint.elements = 1;
+  part.m_footprint.node = std::max(m_footprint.node, static_cast<int>(node));
+  return part;
+}
+
 template <class T>
 std::string Storage<T>::name_of(int first, int count) const {
-  if (static_cast<std::size_t>(count) == components.size()) return name;
-  const auto begin = components.begin() + first;
+  if (static_cast<std::size_t>(count) == m_components.size()) return m_name + m_suffix;
+  const auto begin = m_components.begin() + first;
   const std::string a = *begin + '.', b = begin[count - 1] + '.';
   const std::string shared(a.begin(), std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first);
-  return name + '.' + shared.substr(0, shared.rfind('.'));
+  return m_name + '.' + shared.substr(0, shared.rfind('.')) + m_suffix;
 }
 
 template <class T>
 FieldView<T> Storage<T>::view_of(int first, int count) const {
-  return Kokkos::subview(view, Kokkos::ALL, Kokkos::ALL, std::make_pair(first, first + count),
+  return Kokkos::subview(m_view, Kokkos::ALL, Kokkos::ALL, std::make_pair(first, first + count),
                          Kokkos::ALL);
 }
 
-template struct Storage<float>;
-template struct Storage<double>;
+template <class T>
+ExtrudedView<T> Storage<T>::extruded_view_of(int first, int count) const {
+  return Kokkos::subview(m_extruded_view, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
+                         std::make_pair(first, first + count), Kokkos::ALL);
+}
+
+template <class T>
+Footprint Storage<T>::footprint_of(int first, int count) const {
+  Footprint part = m_footprint;
+  part.start += static_cast<std::uintptr_t>(first * part.component_size);
+  part.components = count;
+  return part;
+}
+
+template class Storage<float>;
+template class Storage<double>;
 
 Overlap overlap(const Footprint& a, const Footprint& b) {
   if (b.start < a.start) return overlap(b, a);
@@ -107,17 +215,11 @@ Overlap overlap(const Footprint& a, const Footprint& b) {
   const bool reaches_next = within + b_size > a.element_stride;
   if (within >= a_size && !reaches_next) return Overlap::none;
   const bool aligned = gap == within && !reaches_next && a.component_size == b.component_size &&
-                       gap % a.component_size == 0;
-  return aligned ? Overlap::same_nodes : Overlap::other_nodes;
-}
-
-void fail_on_spaces(const char* operation, const std::string& first_name, const Recipe& first,
-                    const std::string& second_name, const Recipe& second) {
-  fail(operation, ": \"", first_name, "\" and \"", second_name, "\" are on different spaces. \"",
-       first_name, "\" is on the ", first.description(), "; \"", second_name, "\" is on the ",
-       second.description(), ". ",
-       first.mesh == second.mesh ? "Move one with interpolate or restrict_to."
-                                 : "Build both on one space.");
+                       a.column_stride == b.column_stride && gap % a.component_size == 0;
+  if (!aligned) return Overlap::other_nodes;
+  const auto differ = [](int x, int y) { return x >= 0 && y >= 0 && x != y; };
+  if (differ(a.level, b.level) || differ(a.node, b.node)) return Overlap::none;
+  return a.level == b.level ? Overlap::same_nodes : Overlap::other_nodes;
 }
 
 }  // namespace gnomon::detail

@@ -24,7 +24,7 @@ std::vector<hsize_t> shape_of(const detail::Recipe& recipe, std::size_t componen
 template <class T>
 void write_field(const Node& group, const detail::Recipe& recipe,
                  const detail::FieldToWrite<T>& field, const std::string& units) {
-  std::vector<T> values(static_cast<std::size_t>(field.values.length * field.values.count));
+  std::vector<T> values(static_cast<std::size_t>(field.values.size()));
   detail::download(field.values, values.data());
   const Node dataset =
       group.create_dataset(field.name, shape_of(recipe, field.components.size()), values.data());
@@ -39,10 +39,10 @@ void write_space(const Node& group, const detail::Grid<T>& grid) {
   const bool sphere = std::holds_alternative<CubedSphere>(grid.recipe.mesh);
   std::vector<std::string> names = {sphere ? "lon" : "x", sphere ? "lat" : "y"};
   names.resize(static_cast<std::size_t>(detail::dimension(grid.recipe.mesh)));
-  const Index size = static_cast<Index>(names.size()) * grid.ni * grid.nj;
+  const Index size = static_cast<Index>(names.size()) * grid.ni * grid.nj * grid.elements;
   write_field<T>(
       group, grid.recipe,
-      {"coordinates", names, {const_cast<T*>(grid.coordinates()), size, size, grid.elements}},
+      {"coordinates", names, detail::Runs<T>::contiguous(const_cast<T*>(grid.coordinates()), size)},
       sphere ? "degrees" : "");
 }
 

@@ -30,6 +30,15 @@ Interval Interval::periodic(double start, double end, Index elements) {
   return interval;
 }
 
+Interval Interval::points(Index count) {
+  if (count < 1 || count > detail::max_elements) {
+    fail("There must be 1 to ", detail::max_elements, " points or columns, not ", count, ".");
+  }
+  Interval interval(-0.5, static_cast<double>(count) - 0.5, count);
+  interval.m_points = true;
+  return interval;
+}
+
 std::vector<std::string> Interval::sides(const std::string& default_start,
                                          const std::string& default_end) const {
   if (m_periodic) return {"", ""};
@@ -38,6 +47,7 @@ std::vector<std::string> Interval::sides(const std::string& default_start,
 }
 
 std::string Interval::description() const {
+  if (m_points) return concatenate("set of ", m_elements, m_elements == 1 ? " point" : " points");
   return concatenate(m_periodic ? "periodic " : "", "interval [", m_start, ", ", m_end, "] of ",
                      m_elements, m_elements == 1 ? " element" : " elements");
 }

@@ -21,7 +21,7 @@ template <class T>
 Buffer<T> field_on_device(const std::string& label, const std::vector<T>& values) {
   const auto size = static_cast<Index>(values.size());
   Buffer<T> buffer = allocate<Buffer<T>>(label, size);
-  upload(values.data(), {buffer.data(), size, size, 1});
+  upload(values.data(), Runs<T>::contiguous(buffer.data(), size));
   return buffer;
 }
 

@@ -34,6 +34,19 @@ struct Teams {
 
 namespace detail {
 
+struct Division {
+  Index quotient;
+  int remainder;
+};
+
+/// A GPU divides 32-bit numbers several times faster than 64-bit ones.
+GNOMON_INLINE Division divide(Index item, int count) {
+  const Index quotient = item >> 32 == 0
+                             ? Index{static_cast<std::uint32_t>(item) / static_cast<std::uint32_t>(count)}
+                             : item / count;
+  return {quotient, static_cast<int>(item - quotient * count)};
+}
+
 /// These throw, on every backend, if any GPU would reject the launch.
 void check_limits(const Label& label, const Items& items);
 void check_limits(const Label& label, const Teams& teams);

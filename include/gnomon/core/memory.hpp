@@ -22,13 +22,29 @@ using Buffer = Kokkos::View<T*, MemorySpace>;
 template <class T>
 using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
 
-/// `count` runs of `length` values in device memory, which start `stride` apart.
+/// Where a field's values lie in device memory. An element is `columns` runs of `levels` adjacent
+/// values: one run for each node, then the same for each further component.
 template <class T>
 struct Runs {
   T* data;
-  Index length;
-  Index stride;
-  Index count;
+  Index levels, columns, elements;
+  Index column_stride, element_stride;
+
+  static Runs contiguous(T* data, Index size) { return {data, size, 1, 1, size, size}; }
+  /// The same values, end to end from `start`.
+  Runs without_gaps(T* start) const {
+    return {start, levels, columns, elements, levels, levels * columns};
+  }
+  Index size() const { return levels * columns * elements; }
+  bool has_gaps() const {
+    return (columns > 1 && column_stride != levels) ||
+           (elements > 1 && element_stride != levels * columns);
+  }
+  /// The `n`th value, counting without the gaps.
+  GNOMON_INLINE T& operator[](Index n) const {
+    const Index run = n / levels;
+    return data[run / columns * element_stride + run % columns * column_stride + n % levels];
+  }
 };
 
 /// Each thread first touches the part that it will later work on.

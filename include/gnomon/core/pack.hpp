@@ -107,6 +107,12 @@ struct Pack {
     });
   }
 
+  /// Leaves the values before the `first` as they are.
+  GNOMON_INLINE void store_from(T* target, int first) const {
+    const auto kept = lane_numbers(std::make_integer_sequence<int, W>{}) < first;
+    of(kept ? load(target).lanes : lanes).store(target);
+  }
+
   GNOMON_INLINE T operator[](int lane) const { return lanes[lane]; }
   GNOMON_INLINE void set(int lane, T value) { lanes[lane] = value; }
 
@@ -177,6 +183,24 @@ using Lanes = std::conditional_t<W == 1, T, Pack<T, W>>;
 
 template <class S>
 constexpr bool is_pack = LaneTraits<S>::count > 1;
+
+template <class S, class T>
+GNOMON_INLINE S load_lanes(const T* source) {
+  if constexpr (is_pack<S>) {
+    return S::load(source);
+  } else {
+    return *source;
+  }
+}
+
+template <class S, class T>
+GNOMON_INLINE void store_lanes(T* target, const S& value) {
+  if constexpr (is_pack<S>) {
+    value.store(target);
+  } else {
+    *target = value;
+  }
+}
 
 template <class S>
 constexpr bool is_scalar = std::is_arithmetic_v<S> || is_pack<S>;

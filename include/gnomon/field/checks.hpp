@@ -17,15 +17,11 @@ namespace detail {
 /// `count` components of a field's storage, from the `first`.
 template <class T>
 struct FieldPart {
-  const Grid<T>& grid;
+  Site site;
   const Storage<T>& storage;
   int first, count;
 
-  Runs<T> runs() const {
-    const Index nodes = Index{grid.ni} * grid.nj;
-    return {storage.view.data() + first * nodes, count * nodes,
-            static_cast<Index>(storage.view.stride(3)), grid.elements};
-  }
+  Runs<T> runs() const { return storage.runs_of(first, count); }
 };
 
 /// Does nothing unless `finite_check()`.

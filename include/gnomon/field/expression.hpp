@@ -1,31 +1,60 @@
 // Expr: a lazy description of values on a space. It computes nothing; its device view does.
 #pragma once
 
-#include <gnomon/field/detail/evaluators.hpp>
+#include <gnomon/core/names.hpp>
+#include <gnomon/field/detail/level_evaluators.hpp>
 #include <gnomon/field/field.hpp>
 
 namespace gnomon {
 namespace detail {
 
+/// The first of the spaces of the latest kind. That of a constant is void.
 template <class... Spaces>
-struct FirstSpace {
+struct CommonSpace {
   using type = void;
 };
 template <class First, class... Rest>
-struct FirstSpace<First, Rest...> {
-  using type = First;
+struct CommonSpace<First, Rest...> {
+  using Later = typename CommonSpace<Rest...>::type;
+  using type = std::conditional_t<(kind_of<Later> > kind_of<First>), Later, First>;
 };
-template <class... Rest>
-struct FirstSpace<void, Rest...> : FirstSpace<Rest...> {};
 
-template <class First, class... Rest>
-const auto& first_anchor([[maybe_unused]] const First& first,
-                         [[maybe_unused]] const Rest&... rest) {
-  if constexpr (std::is_void_v<typename First::space_type>) {
-    return first_anchor(rest...);
+/// The first of the expressions that is on a `Space`.
+template <class Space, class First, class... Rest>
+const auto& first_on([[maybe_unused]] const First& first, [[maybe_unused]] const Rest&... rest) {
+  if constexpr (std::is_same_v<typename First::space_type, Space>) {
+    return first;
   } else {
-    return first.anchor();
+    return first_on<Space>(rest...);
   }
+}
+
+template <class Op, class = void>
+constexpr bool is_stencil = false;
+template <class Op>
+inline constexpr bool is_stencil<Op, std::void_t<decltype(&Op::plan)>> = true;
+
+template <class Op, class = void>
+constexpr bool reads_other_levels = false;
+template <class Op>
+inline constexpr bool reads_other_levels<Op, std::enable_if_t<Op::reads_other_levels>> = true;
+
+template <class Op, class = void>
+constexpr bool reads_a_field = false;
+template <class Op>
+inline constexpr bool reads_a_field<Op, std::void_t<decltype(&Op::field)>> = true;
+
+/// The fields in expressions, for a message: "a, b".
+template <class... Exprs>
+std::string fields_in(const Exprs&... exprs) {
+  std::vector<std::string> names;
+  const auto add = [&](const auto& op, const auto&...) {
+    if constexpr (reads_a_field<Plain<decltype(op)>>) {
+      if (std::find(names.begin(), names.end(), op.name()) == names.end()) names.push_back(op.name());
+    }
+  };
+  (exprs.for_each_anchor(add), ...);
+  return join_names(names);
 }
 
 }  // namespace detail
@@ -41,7 +70,9 @@ class Expr {
   using value_type = typename Op::value_type;
   /// void for a constant.
   using space_type =
-      typename detail::FirstSpace<typename Op::space_type, typename Args::space_type...>::type;
+      typename std::conditional_t<std::is_void_v<typename Op::space_type>,
+ detail::CommonSpace<typename Args::space_type...>,
+ detail::CommonSpace<typename Op::space_type>>::type;
 
   explicit Expr(Op op, Args... args) : m_op(std::move(op)), m_args{{{std::move(args)}...}} {}
 
@@ -55,19 +86,44 @@ class Expr {
 
   /// The operation that gives the expression its space: usually its first field.
   const auto& anchor() const {
-    if constexpr (std::is_void_v<typename Op::space_type>) {
-      return detail::unpack(
-          [](const Args&... args) -> const auto& { return detail::first_anchor(args...); }, m_args);
-    } else {
+    if constexpr (has_own_space) {
       return m_op;
+    } else {
+      return leading().anchor();
     }
   }
 
-  /// Calls `f(op)` for every operation that has a space of its own.
+  /// What messages call the expression: its anchor, with the fields under that.
+  std::string name() const {
+    if constexpr (!has_own_space) {
+      return leading().name();
+    } else if constexpr (sizeof...(Args) == 0) {
+      return m_op.name();
+    } else {
+      return m_op.name() + '(' + detail::fields_in(*this) + ')';
+    }
+  }
+
+  /// Calls `f(op, arguments...)` for every operation that has a space of its own.
   template <class F>
   void for_each_anchor([[maybe_unused]] const F& f) const {
-    if constexpr (!std::is_void_v<typename Op::space_type>) f(m_op);
-    detail::unpack([&](const Args&... args) { (args.for_each_anchor(f), ...); }, m_args);
+    detail::unpack(
+        [&](const Args&... args) {
+          if constexpr (has_own_space) f(m_op, args...);
+          (args.for_each_anchor(f), ...);
+        },
+        m_args);
+  }
+
+  /// Throws if the value on a level needs a boundary condition that was not given.
+  void check_defined([[maybe_unused]] const char* operation, [[maybe_unused]] int level) const {
+    if constexpr (detail::is_stencil<Op>) {
+      detail::unpack([&](const Args&... args) { m_op.check_defined(operation, level, args...); },
+                     m_args);
+    } else if constexpr (detail::is_extruded<space_type>) {
+      detail::unpack([&](const Args&... args) { (args.check_defined(operation, level), ...); },
+                     m_args);
+    }
   }
 
   detail::Tree tree() const {
@@ -79,6 +135,14 @@ class Expr {
   }
 
  private:
+  static constexpr bool has_own_space = !std::is_void_v<typename Op::space_type>;
+
+  const auto& leading() const {
+    return detail::unpack(
+        [](const Args&... args) -> const auto& { return detail::first_on<space_type>(args...); },
+        m_args);
+  }
+
   Op m_op;
   Tuple<Args...> m_args;
 };
@@ -103,9 +167,9 @@ struct SpaceOfOperand<X, std::enable_if_t<is_spatial<X>>> {
   using type = typename X::space_type;
 };
 
-/// The type of space that the first field among the operands is on.
+/// The type of space that a function of the operands is on.
 template <class... Xs>
-using SpaceOf = typename FirstSpace<typename SpaceOfOperand<Xs>::type...>::type;
+using SpaceOf = typename CommonSpace<typename SpaceOfOperand<Xs>::type...>::type;
 
 template <class V, class Space>
 struct ReadField {
@@ -115,9 +179,19 @@ struct ReadField {
 
   const Space& space() const { return field.space(); }
   std::string name() const { return field.name(); }
-  Stored<V> evaluator() const {
-    const Accessor<V> accessor = field.device_view();
-    return {{}, accessor.data, accessor.element_stride};
+  auto evaluator() const {
+    const auto runs = runs_of(field);
+    const auto element_stride = static_cast<int>(runs.element_stride);
+    if constexpr (is_horizontal<Space>) {
+      return Stored<V>{{}, runs.data, element_stride};
+    } else {
+      const StoredColumns<V> columns{{}, runs.data, element_stride, static_cast<int>(runs.column_stride)};
+      if constexpr (is_level<Space>) {
+        return StoredLevel<V>{{}, columns};
+      } else {
+        return columns;
+      }
+    }
   }
 };
 
@@ -172,7 +246,7 @@ template <class Anchor, class Arg>
 void check_operand(const char* operation, [[maybe_unused]] const Anchor& anchor,
                    [[maybe_unused]] const Arg& arg) {
   if constexpr (!std::is_void_v<typename Arg::space_type>) {
-    check_same_space(operation, anchor, arg.anchor());
+    check_same_space(operation, anchor, arg);
   }
 }
 
@@ -187,7 +261,7 @@ auto apply_to_exprs(const char* name, const F& function, Args... args) {
                 "A function of fields must return a bool, a number, a Vector, Tensor or Array, or "
                 "a struct with GNOMON_MEMBERS.");
   if constexpr (!std::is_void_v<SpaceOf<Args...>>) {
-    const auto& anchor = first_anchor(args...);
+    const auto& anchor = first_on<SpaceOf<Args...>>(args...);
     (check_operand(name, anchor, args), ...);
   }
   return Expr<Apply<F, ResultOn<Result, Real>>, Args...>({name, function}, std::move(args)...);
@@ -203,6 +277,11 @@ auto apply(const char* name, const F& function, const Xs&... xs) {
 /// The base of the library's own functors.
 struct OnPacks {
   static constexpr bool accepts_packs = true;
+};
+
+/// The base of those that only move components about.
+struct Rearranges : OnPacks {
+  static constexpr bool is_cheap = true;
 };
 
 }  // namespace detail

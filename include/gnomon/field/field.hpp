@@ -28,23 +28,32 @@ class Field {
   using value_type = V;
   using space_type = Space;
   using Real = typename Space::Real;
+  using View = std::conditional_t<detail::is_extruded<Space>, ExtrudedView<Real>, FieldView<Real>>;
   static constexpr int component_count = detail::component_count<V>;
 
   /// A new field, to be written before it is read. The name appears in errors, files and profiles.
   explicit Field(const Space& space, const std::string& name = "field")
-      : Field(Shared{space, {space.grid(), name, detail::component_names<V>()}}) {}
+      : Field(Shared{space, {space.site(), name, detail::component_names<V>()}}) {}
 
   /// Uses a View's memory without a copy, and shares in its ownership. The View has the extents
-  /// (ni, nj, components, elements), and only its elements may have gaps between them.
+  /// (ni, nj, components, elements), after the levels if the space is extruded. Only its columns
+  /// and its elements may have gaps between them.
   template <class... Properties>
   Field(const Space& space, const Kokkos::View<Properties...>& view, const std::string& name = "")
       : Field(Shared{space,
-                     {space.grid(), name.empty() ? view.label() : name,
+                     {space.site(), name.empty() ? view.label() : name,
                       detail::component_names<V>(), as_field_view(view)}}) {}
 
   const Space& space() const { return m_shared->space; }
   std::string name() const { return m_shared->storage.name_of(m_first, component_count); }
-  FieldView<Real> view() const { return m_shared->storage.view_of(m_first, component_count); }
+
+  View view() const {
+    if constexpr (detail::is_extruded<Space>) {
+      return m_shared->storage.extruded_view_of(m_first, component_count);
+    } else {
+      return m_shared->storage.view_of(m_first, component_count);
+    }
+  }
 
   /// The `k`th scalar of each value, as a field that shares this one's memory.
   Field<Real, Space> component(int k) const {
@@ -63,10 +72,9 @@ class Field {
         m_shared, m_first + detail::Components<V>::template first<I>);
   }
 
-  Accessor<V> device_view() const {
-    const FieldView<Real>& whole = m_shared->storage.view;
-    return {whole.data() + m_first * space().nodes_per_element(), space().ni(), space().nj(),
-            static_cast<int>(whole.stride(3)), static_cast<int>(space().element_count())};
+  /// An Accessor, or on an extruded space an ExtrudedAccessor.
+  detail::AccessorOn<V, Space> device_view() const {
+    return detail::accessor_of<V>(space(), m_shared->storage.runs_of(m_first, component_count));
   }
 
  private:
@@ -79,12 +87,12 @@ class Field {
   Field(std::shared_ptr<const Shared> shared, int first)
       : m_shared(std::move(shared)), m_first(first) {}
 
-  template <class View>
-  static FieldView<Real> as_field_view(const View& view) {
-    static_assert(int(View::rank) == 4 && std::is_same_v<typename View::value_type, Real>,
-                  "A field wraps a writable View of rank 4, (i, j, component, element), in the "
-                  "precision of its space.");
-    static_assert(std::is_same_v<typename View::memory_space, MemorySpace>,
+  template <class Given>
+  static View as_field_view(const Given& view) {
+    static_assert(int(Given::rank) == int(View::rank) && std::is_same_v<typename Given::value_type, Real>,
+                  "A field wraps a writable View in the precision of its space, indexed (i, j, "
+                  "component, element), or on an extruded space (level, i, j, component, element).");
+    static_assert(std::is_same_v<typename Given::memory_space, MemorySpace>,
                   "A field wraps a View in gnomon::MemorySpace.");
     return view;
   }
@@ -103,7 +111,20 @@ inline constexpr bool is_field<Field<V, Space>> = true;
 struct FieldInternals {
   template <class V, class Space>
   static FieldPart<typename Space::Real> part(const Field<V, Space>& field) {
-    return {field.space().grid(), field.m_shared->storage, field.m_first, component_count<V>};
+    return {field.space().site(), storage(field), field.m_first, component_count<V>};
+  }
+
+  template <class V, class Space>
+  static const Storage<typename Space::Real>& storage(const Field<V, Space>& field) {
+    return field.m_shared->storage;
+  }
+
+  /// The same components of a level or a column of the field's storage.
+  template <class V, class Whole, class Part>
+  static Field<V, Part> slice(const Field<V, Whole>& field, const Part& space,
+                              Storage<typename Part::Real> storage) {
+    return {std::make_shared<const SharedField<Part>>(SharedField<Part>{space, std::move(storage)}),
+            field.m_first};
   }
 };
 
@@ -114,24 +135,43 @@ Runs<typename Space::Real> runs_of(const Field<V, Space>& field) {
 
 template <class V, class Space>
 Footprint footprint(const Field<V, Space>& field) {
-  constexpr auto bytes = static_cast<Index>(sizeof(typename Space::Real));
-  const auto runs = runs_of(field);
-  return {reinterpret_cast<std::uintptr_t>(runs.data), field.space().nodes_per_element() * bytes,
-          component_count<V>, runs.stride * bytes, runs.count};
+  const auto part = FieldInternals::part(field);
+  return part.storage.footprint_of(part.first, part.count);
 }
 
-/// Throws, naming both, unless two things with a `space()` and a `name()` are on one space.
+/// Throws for an operator that would mix masked columns with the others.
+template <class X>
+void check_unmasked(const char* operation, const X& x) {
+  if (x.space().site().is_masked()) {
+    fail(operation, ": \"", x.name(), "\" is on a space with a mask, whose masked columns hold no ",
+         "values for a horizontal operator to read. Use a space without the mask.");
+  }
+}
+
+template <class Space>
+struct ExtrudedOf {
+  using type = Space;
+};
+template <class Extruded>
+struct ExtrudedOf<LevelSpace<Extruded>> {
+  using type = Extruded;
+};
+
+template <class A, class B>
+constexpr bool types_combine =
+    is_horizontal<A> || is_horizontal<B>
+        ? std::is_same_v<typename A::Horizontal, typename B::Horizontal>
+        : std::is_same_v<typename ExtrudedOf<A>::type, typename ExtrudedOf<B>::type>;
+
+/// Throws, naming both, unless two things with a `space()` and a `name()` are on one space, or the
+/// space of one is a level or the horizontal space of the other's.
 template <class A, class B>
 void check_same_space(const char* operation, const A& a, const B& b) {
-  if constexpr (std::is_same_v<decltype(a.space()), decltype(b.space())>) {
-    if (a.space() != b.space()) {
-      fail_on_spaces(operation, a.name(), a.space().grid().recipe, b.name(),
-                     b.space().grid().recipe);
-    }
-  } else {
-    static_assert(never<A>,
-                  "These operands are on different kinds of space: their precision, Nq or mesh "
-                  "differs. Move between quadratures with interpolate or restrict_to.");
+  static_assert(types_combine<Plain<decltype(a.space())>, Plain<decltype(b.space())>>,
+                "These operands are on different kinds of space: their precision, Nq, mesh or "
+                "ground differs. Move between quadratures with interpolate or restrict_to.");
+  if (!combine(a.space().site(), b.space().site())) {
+    fail_on_spaces(operation, a.name(), a.space().site(), b.name(), b.space().site());
   }
 }
 

@@ -3,11 +3,22 @@
 #pragma once
 
 #include <gnomon/field/pointwise.hpp>
+#include <string_view>
+
+namespace gnomon::detail {
+
+/// Whether the functor of this name is cheap enough for a stencil to evaluate twice.
+constexpr bool is_one_instruction(std::string_view name) {
+  return name == "Add" || name == "Subtract" || name == "Multiply" || name == "Negate";
+}
+
+}  // namespace gnomon::detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and operators
 #define GNOMON_DETAIL_FUNCTOR(Name, formula)                                   \
   namespace detail::lazy {                                                     \
   struct Name : OnPacks {                                                      \
+    static constexpr bool is_cheap = is_one_instruction(#Name);                \
     template <class... Vs>                                                     \
     GNOMON_INLINE auto operator()(const Vs&... x) const -> decltype(formula) { \
       return formula;                                                          \
@@ -87,7 +98,7 @@ namespace detail {
 namespace lazy {
 
 template <class B>
-struct Project : OnPacks {
+struct Project : Rearranges {
   template <class V>
   GNOMON_INLINE auto operator()(const V& vector) const {
     return gnomon::project<B>(vector);
@@ -95,7 +106,7 @@ struct Project : OnPacks {
 };
 
 template <class B>
-struct MakeVector : OnPacks {
+struct MakeVector : Rearranges {
   template <class S, class... Rest>
   GNOMON_INLINE Vector<S, B> operator()(const S& first, const Rest&... rest) const {
     return {{first, rest...}};
@@ -103,7 +114,7 @@ struct MakeVector : OnPacks {
 };
 
 template <int I>
-struct Member : OnPacks {
+struct Member : Rearranges {
   template <class V>
   GNOMON_INLINE auto operator()(const V& value) const {
     static_assert(I >= 0 && I < Members<V>::count, "The value has no such member.");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/field/functions.hpp>
+#include <gnomon/field/slices.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -27,6 +28,54 @@ Expr<ReadGrid<V, Space>> read_grid(const Space& space, const char* name, const S
   return Expr<ReadGrid<V, Space>>({space, name, data, stride});
 }
 
+enum class OfLayer { height, thickness, span, area, weight, metric };
+
+template <OfLayer Wanted>
+struct LayerValue : Unstaged {
+  static constexpr Needs needs = Needs{}.with(&Needs::has_levels, true);
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
+    if constexpr (Wanted == OfLayer::metric) {
+      return element.extruded_metric(at);
+    } else {
+      const auto layer = element.layer(at);
+      if constexpr (Wanted == OfLayer::height) return layer.height();
+      if constexpr (Wanted == OfLayer::thickness) return layer.thickness();
+      if constexpr (Wanted == OfLayer::span) return layer.span();
+      if constexpr (Wanted == OfLayer::area) return layer.area();
+      return layer.weight();
+    }
+  }
+};
+
+template <OfLayer Wanted, class Space>
+struct ReadLayer {
+  using Real = typename Space::Real;
+  using value_type =
+      std::conditional_t<Wanted == OfLayer::metric,
+                         ExtrudedMetric<Real, typename Space::Axes, typename Space::Ground>, Real>;
+  using space_type = Space;
+  Space owner;
+  const char* label;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return label; }
+  LayerValue<Wanted> evaluator() const { return {}; }
+};
+
+template <OfLayer Wanted, class Space>
+Expr<ReadLayer<Wanted, Space>> read_layer(const Space& space, const char* name) {
+  return Expr<ReadLayer<Wanted, Space>>({space, name});
+}
+
+struct WithHeight : Rearranges {
+  template <class Point, class S>
+  GNOMON_INLINE auto operator()(const Point& point, const S& z) const {
+    return with_height(point, z);
+  }
+};
+
 struct JacobianOf : OnPacks {
   template <class M>
   GNOMON_INLINE auto operator()(const M& metric) const {
@@ -50,9 +99,45 @@ auto metric(const SpectralSpace<T, Nq, Mesh>& space) {
   return detail::read_grid<Metric<T, Axes>>(space, "metric", space.grid().metric.data());
 }
 
+/// The height of each centre or face.
+template <class Horizontal, class Ground>
+auto height(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::height>(space, "height");
+}
+
+/// Of each cell. At a face it is the distance between the centres on its sides, and at an end face
+/// the thickness of the end cell.
+template <class Horizontal, class Ground>
+auto thickness(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::thickness>(space, "thickness");
+}
+
+/// A LonLatZ, XYZPoint or XZPoint.
+template <class Horizontal, class Ground>
+auto coordinates(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::apply("coordinates", detail::WithHeight{}, coordinates(space.horizontal()),
+                       height(space));
+}
+
+/// Each point's ExtrudedMetric.
+template <class Horizontal, class Ground>
+auto metric(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::metric>(space, "metric");
+}
+
+template <class Extruded>
+auto coordinates(const LevelSpace<Extruded>& space) {
+  return level(coordinates(space.extruded()), space.level());
+}
+
+template <class Extruded>
+auto metric(const LevelSpace<Extruded>& space) {
+  return level(metric(space.extruded()), space.level());
+}
+
 /// J, the determinant of the metric.
-template <class T, int Nq, class Mesh>
-auto jacobian(const SpectralSpace<T, Nq, Mesh>& space) {
+template <class Space, detail::Requires<detail::is_space<Space>> = 0>
+auto jacobian(const Space& space) {
   return detail::apply("jacobian", detail::JacobianOf{}, metric(space));
 }
 
@@ -63,7 +148,31 @@ auto node_area(const SpectralSpace<T, Nq, Mesh>& space) {
          jacobian(space);
 }
 
+/// As seen from above, so it differs from the horizontal space's only in a deep atmosphere.
+template <class Extruded>
+auto node_area(const LevelSpace<Extruded>& space) {
+  return level(detail::read_layer<detail::OfLayer::area>(space.extruded(), "area"), space.level()) *
+         node_area(space.horizontal());
+}
+
+/// The volume that each point stands for in an integral. An end face stands for half a cell.
+template <class Horizontal, class Ground>
+auto node_volume(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::weight>(space, "weights") *
+         node_area(space.horizontal());
+}
+
 namespace detail {
+
+/// A point's weight in an integral over any space.
+template <class Space>
+auto measure(const Space& space) {
+  if constexpr (is_extruded<Space>) {
+    return node_volume(space);
+  } else {
+    return node_area(space);
+  }
+}
 
 /// `convert` of a vector, of each item of an Array, or along the first index of a tensor.
 template <class F, class V>
@@ -131,7 +240,7 @@ auto in_frame(const char* name, const X& x) {
     } else if constexpr (from != Frame::local && F != Frame::local) {
       return in_frame<F>(name, in_frame<Frame::local>(name, x));
     } else if constexpr (is_sphere<Space>) {
-      return detail::apply(name, ByRotation<F>{}, x, coordinates(x.space()));
+      return detail::apply(name, ByRotation<F>{}, x, coordinates(x.space().horizontal()));
     } else {
       return detail::apply(name, ByRotation<F>{}, x);
     }

@@ -12,26 +12,32 @@ template <class V, class Space>
 class HostMirror {
  public:
   using Real = typename Space::Real;
-  using View = Kokkos::View<Real****, Kokkos::LayoutLeft, Kokkos::HostSpace>;
+  using View = Kokkos::View<std::conditional_t<detail::is_extruded<Space>, Real*****, Real****>,
+                            Kokkos::LayoutLeft, Kokkos::HostSpace>;
+  using Value = typename Accessor<V>::Value;
 
   /// All zeros.
-  explicit HostMirror(const Space& space)
-      : m_space(space),
-        m_view("gnomon::host_mirror", static_cast<std::size_t>(space.ni()),
-               static_cast<std::size_t>(space.nj()), std::size_t{detail::component_count<V>},
-               static_cast<std::size_t>(space.element_count())) {}
+  explicit HostMirror(const Space& space) : m_space(space), m_view(zeros(space)) {}
 
   const Space& space() const { return m_space; }
   std::string name() const { return "host mirror"; }
-  /// Indexed (i, j, component, element).
+  /// Indexed as the field's is.
   const View& view() const { return m_view; }
 
-  auto operator()(int i, int j, Index element) const -> decltype(Accessor<V>{}(i, j, element)) {
-    return checked(i, j, element)(i, j, element);
+  // NOLINTBEGIN(readability-const-return-type)
+  Value operator()(int i, int j, Index element) const {
+    return checked(0, i, j, element)(i, j, element);
   }
+  Value operator()(int level, int i, int j, Index element) const {
+    return checked(level, i, j, element)(level, i, j, element);
+  }
+  // NOLINTEND(readability-const-return-type)
 
   void set(int i, int j, Index element, const V& value) const {
-    checked(i, j, element).set(i, j, element, value);
+    checked(0, i, j, element).set(i, j, element, value);
+  }
+  void set(int level, int i, int j, Index element, const V& value) const {
+    checked(level, i, j, element).set(level, i, j, element, value);
   }
 
   void copy_from(const Field<V, Space>& field) const {
@@ -39,6 +45,7 @@ class HostMirror {
     detail::download(detail::runs_of(field), m_view.data());
   }
 
+  /// It writes masked columns too.
   void copy_to(const Field<V, Space>& field) const {
     detail::check_same_space("copy_to", *this, field);
     detail::upload<Real>(m_view.data(), detail::runs_of(field));
@@ -46,14 +53,27 @@ class HostMirror {
   }
 
  private:
-  Accessor<V> checked(int i, int j, Index element) const {
-    const int ni = m_space.ni(), nj = m_space.nj();
-    if (i < 0 || i >= ni || j < 0 || j >= nj || element < 0 || element >= m_space.element_count()) {
-      fail("HostMirror: there is no node (", i, ", ", j, ") of element ", element, " in ",
-           m_space.element_count(), " elements of ", ni, " x ", nj, " nodes.");
+  static View zeros(const Space& space) {
+    const auto with = [&](auto... levels) {
+      return View("gnomon::host_mirror", static_cast<std::size_t>(levels)...,
+                  static_cast<std::size_t>(space.ni()), static_cast<std::size_t>(space.nj()),
+                  std::size_t{detail::component_count<V>},
+                  static_cast<std::size_t>(space.element_count()));
+    };
+    if constexpr (detail::is_extruded<Space>) {
+      return with(space.level_count());
+    } else {
+      return with();
     }
-    return {m_view.data(), ni, nj, ni * nj * detail::component_count<V>,
-            static_cast<int>(m_space.element_count())};
+  }
+
+  detail::AccessorOn<V, Space> checked(int level, int i, int j, Index element) const {
+    const detail::Site site = m_space.site();
+    detail::check_node("HostMirror", site, level, i, j, element);
+    const Index levels = site.level_count();
+    const Index columns = m_space.nodes_per_element() * detail::component_count<V>;
+    return detail::accessor_of<V>(m_space, {m_view.data(), levels, columns, m_space.element_count(),
+                                            levels, levels * columns});
   }
 
   Space m_space;
@@ -72,7 +92,7 @@ auto host_mirror(const X& x) {
   }
 }
 
-/// Sets a field to `function(point)` at every node. The function runs on the host, on several
+/// Sets a field to `function(point)` at every node outside the mask. The function runs on the host, on several
 /// threads at once, so it may use any C++. It gets the point in double, and its result is rounded
 /// once.
 template <class V, class Space, class F>
@@ -85,13 +105,26 @@ void fill(const Field<V, Space>& field, const F& function) {
                 "The function must return the field's type of value, in any precision.");
   const Space& space = field.space();
   const HostMirror<V, Space> mirror(space);
-  const int ni = space.ni(), nodes = space.nodes_per_element();
+  const detail::Site site = space.site();
+  if (site.is_masked()) mirror.copy_from(field);
+  const int nodes = space.nodes_per_element(), levels = site.level_count();
+  const Index component_size = Index{nodes} * levels;
   detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
-    detail::map_points(space.grid().recipe.mesh, element, space.quadrature().nodes(), points);
+    detail::map_points(site.horizontal->mesh, element, site.horizontal->quadrature.nodes(), points);
+    Real* const first = mirror.view().data() + element * component_size * detail::component_count<V>;
     for (int n = 0; n < nodes; ++n) {
-      const auto point = detail::gather<Point>(points + n, nodes);
-      mirror.set(n % ni, n / ni, element, detail::with_scalar<Real>(function(point)));
+      const Index column = element * nodes + n;
+      const auto below = detail::gather<typename Space::Horizontal::Point>(points + n, nodes);
+      for (int k = 0; k < levels && site.is_active(column); ++k) {
+        Point point{};
+        if constexpr (detail::is_horizontal<Space>) {
+          point = below;
+        } else {
+          point = with_height(below, site.height(k, column));
+        }
+        detail::scatter(detail::with_scalar<Real>(function(point)), first + n * levels + k, component_size);
+      }
     }
   });
   mirror.copy_to(field);
@@ -100,9 +133,11 @@ void fill(const Field<V, Space>& field, const F& function) {
 /// A new field with the same values on a space of the other precision, by way of the host.
 template <class V, class From, class To>
 auto change_precision(const Field<V, From>& field, const To& space) {
-  if (!(field.space().grid().recipe == space.grid().recipe)) {
-    detail::fail_on_spaces("change_precision", field.name(), field.space().grid().recipe,
-                           "the result", space.grid().recipe);
+  static_assert(detail::kind_of<From> == detail::kind_of<To>,
+                "change_precision needs the same kind of space.");
+  if (!detail::combine(field.space().site(), space.site())) {
+    detail::fail_on_spaces("change_precision", field.name(), field.space().site(), "the result",
+                           space.site());
   }
   using Result = detail::Rebind<V, typename To::Real>;
   const auto source = host_mirror(field).view();
@@ -116,18 +151,17 @@ auto change_precision(const Field<V, From>& field, const To& space) {
 }
 
 /// A new field that holds a constant, or a function of the point as in `fill`.
-template <class T, int Nq, class Mesh, class Source>
-auto make_field(const SpectralSpace<T, Nq, Mesh>& space, const Source& source,
-                const std::string& name = "field") {
-  using Space = SpectralSpace<T, Nq, Mesh>;
+template <class Space, class Source, detail::Requires<detail::is_space<Space>> = 0>
+auto make_field(const Space& space, const Source& source, const std::string& name = "field") {
+  using T = typename Space::Real;
   if constexpr (detail::is_value<Source>) {
     Field<detail::Rebind<Source, T>, Space> field(space, name);
     assign(field, source);
     return field;
   } else {
     static_assert(std::is_invocable_v<const Source&, typename Space::Point>,
-                  "make_field takes a constant, or a function of the space's Point: a LonLat, "
-                  "XYPoint or XPoint of double.");
+                  "make_field takes a constant, or a function of the space's Point, such as "
+                  "a LonLat or an XYZPoint of double.");
     using Result = detail::Plain<std::invoke_result_t<const Source&, typename Space::Point>>;
     static_assert(detail::is_value<Result>,
                   "The function must return a number, a Vector, Tensor or Array, or a struct with "

@@ -66,7 +66,7 @@ auto arithmetic(const char* name, const Xs&... xs) {
 }
 
 template <class B>
-struct Widen : OnPacks {
+struct Widen : Rearranges {
   template <class V>
   GNOMON_INLINE auto operator()(const V& vector) const {
     return widen<B>(vector);
@@ -93,7 +93,7 @@ auto as_values_of(const X& x) {
   }
 }
 
-struct MakeTuple : OnPacks {
+struct MakeTuple : Rearranges {
   template <class... Vs>
   GNOMON_INLINE Tuple<Vs...> operator()(const Vs&... values) const {
     return tuple_of(values...);

@@ -31,9 +31,9 @@ Tree tree_of(const X& x) {
         },
         x.members);
   } else if constexpr (is_field<X>) {
-    return {"Field \"" + x.name() + '"', {x.space().grid().tree(), value_summary(x)}};
+    return {"Field \"" + x.name() + '"', {x.space().tree(), value_summary(x)}};
   } else {
-    return {"Expression", {x.tree(), x.space().grid().tree(), value_summary(materialize(x))}};
+    return {"Expression", {x.tree(), x.space().tree(), value_summary(materialize(x))}};
   }
 }
 

@@ -4,7 +4,7 @@
 
 #include <cmath>
 #include <gnomon/core/exact_sum.hpp>
-#include <gnomon/field/detail/sweep.hpp>
+#include <gnomon/field/detail/store.hpp>
 #include <gnomon/field/geometry.hpp>
 
 namespace gnomon {
@@ -13,6 +13,7 @@ namespace gnomon {
 template <class Space>
 struct Extremum {
   typename Space::Real value;
+  int level;  ///< 0 unless the space is extruded
   int i, j;
   Index element;
   typename Space::Point point;
@@ -20,50 +21,48 @@ struct Extremum {
 
 namespace detail {
 
-/// Stages an element's values, then has one thread fold them into a partial result:
-/// `Fold::start(value)` for the first node, and `Fold::add(partial, value, node)` after.
+/// Stages an element's values, then has one thread fold those outside the mask into a partial
+/// result, from `Fold::start<V>()`, with `Fold::add(partial, value, node, level)`.
 template <class Source, class V, class Fold>
 struct FoldBody {
-  static constexpr Needs needs = Source::needs + Needs{component_count<V>};
+  static constexpr Needs needs =
+      Source::needs + Needs{component_count<V>}.with(&Needs::takes_whole_elements, true);
   static constexpr int source_slots = Source::needs.slots;
-  using Partial = decltype(Fold::start(V{}));
+  using Partial = decltype(Fold::template start<V>());
   Source source;
   ScalarOf<Partial>* partials;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
     const int own = slot + source_slots;
-    source.stage(element, slot);
-    element.stage(own,
-                  [&](Cursor at) GNOMON_DETAIL_INLINED { return source.at(element, at, slot); });
-    element.worker.barrier();
-    if (!element.worker.leads()) return;
-
-    const auto& shape = element.shape;
-    const auto value_at = [&](int i, int j) GNOMON_DETAIL_INLINED {
-      return generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
-        return element.slab(own + k.value)[j * shape.pitch() + i];
+    Partial partial = Fold::template start<V>();
+    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
+      source.stage(chunk, slot);
+      chunk.stage_active(own,
+                         [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
+      chunk.worker.barrier();
+      if (!chunk.worker.leads()) return;
+      chunk.shape.for_each_point([&](int place, int node, int level) GNOMON_DETAIL_INLINED {
+        if (!chunk.is_active(node)) return;
+        Fold::add(partial, gather<V>(chunk.slab(own) + place, chunk.slab_size), node, level);
       });
-    };
-    Partial partial = Fold::start(value_at(0, 0));
-    for (int j = 0; j < shape.nj(); ++j) {
-      for (int i = j == 0 ? 1 : 0; i < shape.ni(); ++i) {
-        Fold::add(partial, value_at(i, j), j * shape.ni() + i);
-      }
+    });
+    if (element.worker.leads()) {
+      scatter(partial, partials + element.index * component_count<Partial>, 1);
     }
-    scatter(partial, partials + element.index * component_count<Partial>, 1);
   }
 };
 
 /// Each element's partial result, one after another, on the host.
 template <class Fold, class X>
-const auto* fold_elements(const char* operation, const X& expr) {
-  using Body = FoldBody<DeviceView<X>, typename X::value_type, Fold>;
+const auto* fold_elements(const char* operation, const X& x) {
+  const auto expr = evaluated_on(operation, x.space(), x);
+  using Body = FoldBody<DeviceView<decltype(expr)>, typename X::value_type, Fold>;
   using Scalar = ScalarOf<typename Body::Partial>;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   auto& workspace = expr.space().grid().template workspace<Scalar>(size);
-  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()});
-  download<Scalar>({workspace.device.data(), size, size, 1}, workspace.host.data());
+  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()}, levels_of(x.space()));
+  download(Runs<Scalar>::contiguous(workspace.device.data(), size), workspace.host.data());
   return workspace.host.data();
 }
 
@@ -71,14 +70,19 @@ const auto* fold_elements(const char* operation, const X& expr) {
 template <class Integrand>
 struct IntegralFold {
   template <class V>
-  static GNOMON_INLINE auto start(const V& node) {
+  static GNOMON_INLINE auto term(const V& node) {
     const auto area = static_cast<double>(get<1>(node));
     return tuple_of(Integrand{}(with_scalar<double>(get<0>(node))) * area, area);
   }
 
+  template <class V>
+  static GNOMON_INLINE auto start() {
+    return decltype(term(V{})){};
+  }
+
   template <class Partial, class V>
-  static GNOMON_INLINE void add(Partial& partial, const V& node, int) {
-    partial = partial + start(node);
+  static GNOMON_INLINE void add(Partial& partial, const V& node, int, int) {
+    partial = partial + term(node);
   }
 };
 
@@ -92,8 +96,8 @@ struct Identity {
 /// A Tuple of the integral of `Integrand{}(x)` and the space's area.
 template <class Integrand, class X>
 auto integrate(const char* operation, const X& x) {
-  const auto nodes = detail::apply(operation, MakeTuple{}, as_number(x), node_area(x.space()));
-  using Result = decltype(IntegralFold<Integrand>::start(typename decltype(nodes)::value_type{}));
+  const auto nodes = detail::apply(operation, MakeTuple{}, as_number(x), measure(x.space()));
+  using Result = decltype(IntegralFold<Integrand>::term(typename decltype(nodes)::value_type{}));
   const double* const partials = fold_elements<IntegralFold<Integrand>>(operation, nodes);
   constexpr int width = component_count<Result>;
   Array<double, width> totals{};
@@ -107,7 +111,8 @@ auto integrate(const char* operation, const X& x) {
   return gather<Result>(totals.items, 1);
 }
 
-/// Folds values into (value, node) for the first greatest of `Sign` times them, or the first NaN.
+/// Folds values into (value, node, level) for the first greatest of `Sign` times them, or the first
+/// NaN. The node is -1 until there is one.
 template <int Sign>
 struct ExtremumFold {
   template <class T>
@@ -116,13 +121,17 @@ struct ExtremumFold {
   }
 
   template <class T>
-  static GNOMON_INLINE Array<T, 2> start(T value) {
-    return {{value, 0}};
+  static GNOMON_INLINE Array<T, 3> start() {
+    return {{0, -1, 0}};
   }
 
+  /// A later chunk of levels may hold an earlier node.
   template <class T>
-  static GNOMON_INLINE void add(Array<T, 2>& best, T value, int node) {
-    if (beats(value, best[0])) best = {{value, static_cast<T>(node)}};
+  static GNOMON_INLINE void add(Array<T, 3>& best, T value, int node, int level) {
+    const auto number = static_cast<T>(node);
+    if (best[1] < 0 || beats(value, best[0]) || (number < best[1] && !beats(best[0], value))) {
+      best = {{value, number, static_cast<T>(level)}};
+    }
   }
 };
 
@@ -133,13 +142,22 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
   static_assert(std::is_same_v<typename decltype(values)::value_type, Real>,
                 "Only scalars have a least and a greatest. Take a component, or the norm.");
   const Real* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
-  Index best = 0;
-  for (Index element = 1; element < x.space().element_count(); ++element) {
-    if (ExtremumFold<Sign>::beats(partials[2 * element], partials[2 * best])) best = element;
+  const auto& space = x.space();
+  Index best = -1;
+  for (Index element = 0; element < space.element_count(); ++element) {
+    if (partials[3 * element + 1] < 0) continue;
+    if (best < 0 || ExtremumFold<Sign>::beats(partials[3 * element], partials[3 * best])) {
+      best = element;
+    }
   }
-  const auto node = static_cast<int>(partials[2 * best + 1]);
-  const int i = node % x.space().ni(), j = node / x.space().ni();
-  return {partials[2 * best], i, j, best, x.space().point(i, j, best)};
+  const auto node = static_cast<int>(partials[3 * best + 1]);
+  const auto level = static_cast<int>(partials[3 * best + 2]);
+  const int i = node % space.ni(), j = node / space.ni();
+  if constexpr (is_extruded<typename X::space_type>) {
+    return {partials[3 * best], level, i, j, best, space.point(level, i, j, best)};
+  } else {
+    return {partials[3 * best], level, i, j, best, space.point(i, j, best)};
+  }
 }
 
 template <class X>
@@ -147,13 +165,14 @@ using SumOf = Rebind<typename X::value_type, double>;
 
 }  // namespace detail
 
-/// The integral over the space: the sum of each value times its `node_area`, in double.
+/// The integral over the space: the sum of each value times its `node_area` or `node_volume`, in
+/// double. No reduction counts masked columns.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 detail::SumOf<X> sum(const X& x) {
   return get<0>(detail::integrate<detail::Identity>("sum", x));
 }
 
-/// The integral divided by the space's area.
+/// The integral divided by the space's area or volume.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 detail::SumOf<X> mean(const X& x) {
   const auto integrals = detail::integrate<detail::Identity>("mean", x);

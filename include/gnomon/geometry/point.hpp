@@ -24,6 +24,40 @@ struct LonLat {
   GNOMON_MEMBERS(lon, lat)
 };
 
+/// Each of those, with a height.
+template <class T>
+struct XZPoint {
+  T x, z;
+  GNOMON_MEMBERS(x, z)
+};
+
+template <class T>
+struct XYZPoint {
+  T x, y, z;
+  GNOMON_MEMBERS(x, y, z)
+};
+
+template <class T>
+struct LonLatZ {
+  T lon, lat, z;
+  GNOMON_MEMBERS(lon, lat, z)
+};
+
+template <class T>
+GNOMON_INLINE XZPoint<T> with_height(const XPoint<T>& point, const T& z) {
+  return {point.x, z};
+}
+
+template <class T>
+GNOMON_INLINE XYZPoint<T> with_height(const XYPoint<T>& point, const T& z) {
+  return {point.x, point.y, z};
+}
+
+template <class T>
+GNOMON_INLINE LonLatZ<T> with_height(const LonLat<T>& point, const T& z) {
+  return {point.lon, point.lat, z};
+}
+
 /// East, north and up at a point of a sphere, as Cartesian unit vectors. x points to longitude 0
 /// on the equator, and z to the north pole.
 template <class T>
@@ -34,6 +68,11 @@ GNOMON_INLINE Array<XYZVector<T>, 3> local_axes(const LonLat<T>& point) {
   return {{{{-sin_lon, cos_lon, T(0)}},
            {{-sin_lat * cos_lon, -sin_lat * sin_lon, cos_lat}},
            {{cos_lat * cos_lon, cos_lat * sin_lon, sin_lat}}}};
+}
+
+template <class T>
+GNOMON_INLINE Array<XYZVector<T>, 3> local_axes(const LonLatZ<T>& point) {
+  return local_axes(LonLat<T>{point.lon, point.lat});
 }
 
 }  // namespace gnomon

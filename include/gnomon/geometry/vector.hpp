@@ -32,10 +32,13 @@ using U = Basis<Frame::local, 0b001>;
 using V = Basis<Frame::local, 0b010>;
 using W = Basis<Frame::local, 0b100>;
 using UV = Basis<Frame::local, 0b011>;
+using UW = Basis<Frame::local, 0b101>;
 using UVW = Basis<Frame::local, 0b111>;
 using Covariant12 = Basis<Frame::covariant, 0b011>;
+using Covariant3 = Basis<Frame::covariant, 0b100>;
 using Covariant123 = Basis<Frame::covariant, 0b111>;
 using Contravariant12 = Basis<Frame::contravariant, 0b011>;
+using Contravariant3 = Basis<Frame::contravariant, 0b100>;
 using Contravariant123 = Basis<Frame::contravariant, 0b111>;
 using XYZ = Basis<Frame::cartesian, 0b111>;
 }  // namespace basis
@@ -58,6 +61,8 @@ template <class T>
 using WVector = Vector<T, basis::W>;
 template <class T>
 using UVVector = Vector<T, basis::UV>;
+template <class T>
+using UWVector = Vector<T, basis::UW>;
 template <class T>
 using UVWVector = Vector<T, basis::UVW>;
 template <class T>

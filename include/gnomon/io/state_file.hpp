@@ -35,6 +35,8 @@ template <class Fields, detail::Requires<detail::is_writable<Fields>> = 0>
 void write_state(const std::string& path, const Fields& fields, const StateInfo& info = {}) {
   const auto bundle = detail::as_bundle(fields);
   const auto& first = get<0>(bundle);
+  static_assert(detail::is_horizontal<typename detail::Plain<decltype(first)>::space_type>,
+                "State files hold only fields on horizontal spaces.");
   detail::unpack(
       [&](const auto&... field) {
         (detail::check_same_space("write_state", first, field), ...);
@@ -70,6 +72,7 @@ class StateFile {
   /// must agree; their precisions need not.
   template <class V, class Space>
   void read(const Field<V, Space>& field, const std::string& name = "") const {
+    static_assert(detail::is_horizontal<Space>, "State files hold only fields on horizontal spaces.");
     const std::string stored = name.empty() ? field.name() : name;
     check_fits(stored, field.space().grid().recipe, detail::component_names<V>());
     const std::vector<double> wide = values(stored);

@@ -17,6 +17,8 @@ class Interval {
   Interval(double start, double end, Index elements, std::string start_side = "",
            std::string end_side = "");
   static Interval periodic(double start, double end, Index elements);
+  /// Elements of length 1, centred on 0, 1, 2 and so on: the mesh of a PointSpace.
+  static Interval points(Index count);
 
   double start() const { return m_start; }
   double end() const { return m_end; }
@@ -35,6 +37,7 @@ class Interval {
   Index m_elements;
   std::string m_start_side, m_end_side;
   bool m_periodic = false;
+  bool m_points = false;
 };
 
 }  // namespace gnomon

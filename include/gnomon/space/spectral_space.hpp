@@ -3,7 +3,7 @@
 
 #include <gnomon/core/error.hpp>
 #include <gnomon/geometry/metric.hpp>
-#include <gnomon/space/detail/grid.hpp>
+#include <gnomon/space/detail/site.hpp>
 #include <memory>
 
 namespace gnomon {
@@ -21,6 +21,7 @@ class SpectralSpace {
 
  public:
   using Real = T;
+  using Horizontal = SpectralSpace;
   using Mesh = MeshType;
   /// A position as the host computes it.
   using Point = typename Mesh::template Point<double>;
@@ -49,6 +50,8 @@ class SpectralSpace {
     return detail::grid_bytes({mesh, quadrature, AreaCorrection::none}, sizeof(T));
   }
 
+  /// Itself, for code that takes any kind of space.
+  const SpectralSpace& horizontal() const { return *this; }
   const Mesh& mesh() const { return std::get<Mesh>(m_grid->recipe.mesh); }
   const Quadrature& quadrature() const { return m_grid->recipe.quadrature; }
   AreaCorrection area_correction() const { return m_grid->recipe.correction; }
@@ -75,11 +78,14 @@ class SpectralSpace {
   bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
 
   friend std::ostream& operator<<(std::ostream& out, const SpectralSpace& space) {
-    return out << space.m_grid->tree();
+    return out << space.tree();
   }
 
-  /// For the library's own use.
+  // The rest is for the library's own use.
+
   const detail::Grid<T>& grid() const { return *m_grid; }
+  detail::Site site() const { return {&m_grid->recipe}; }
+  detail::Tree tree() const { return m_grid->tree(); }
 
  private:
   std::shared_ptr<const detail::Grid<T>> m_grid;
@@ -87,10 +93,16 @@ class SpectralSpace {
 
 namespace detail {
 
+/// Values on one kind spread over any later one.
+enum class SpaceKind { none, horizontal, level, extruded };
+
 template <class S>
-constexpr bool is_space = false;
+constexpr SpaceKind kind_of = SpaceKind::none;
 template <class T, int Nq, class Mesh>
-inline constexpr bool is_space<SpectralSpace<T, Nq, Mesh>> = true;
+inline constexpr SpaceKind kind_of<SpectralSpace<T, Nq, Mesh>> = SpaceKind::horizontal;
+
+template <class S>
+constexpr bool is_space = kind_of<S> != SpaceKind::none;
 
 template <class Space>
 constexpr bool is_sphere = std::is_same_v<typename Space::Mesh, CubedSphere>;

@@ -3,12 +3,12 @@
 // An evaluator is the device view of an expression. It has
 //   needs                    what it asks of the kernel
 //   stage(element, slot)     fills its scratch slabs, from `slot` on; every thread calls it
-//   at(element, at, slot)    its value at a pack of nodes, once it is staged
+//   at(element, at, slot)    its value at a pack of nodes or of levels, once it is staged
 #pragma once
 
-#include <gnomon/core/launch.hpp>
-#include <gnomon/space/detail/shape.hpp>
-#include <gnomon/space/spectral_space.hpp>
+#include <algorithm>
+#include <gnomon/field/detail/workers.hpp>
+#include <gnomon/space/detail/layer.hpp>
 
 namespace gnomon::detail {
 
@@ -16,10 +16,29 @@ struct Needs {
   int slots = 0;                ///< slabs of scratch
   bool differentiates = false;  ///< on the element's own space, so it reads 1 / J
   bool resamples = false;       ///< parts of it are on other quadratures
+  bool has_levels = false;      ///< its values differ from level to level
+  bool is_costly = false;       ///< so that staging a value beats computing it twice
+  bool takes_whole_elements = false;  ///< one team goes through all of an element's chunks
+  int reach = 0;                ///< the levels that it reads on each side of its own
+  int margin = 0;               ///< the levels at each end that conditions set
 
   constexpr Needs operator+(const Needs& other) const {
-    return {slots + other.slots, differentiates || other.differentiates,
-            resamples || other.resamples};
+    return {slots + other.slots,
+            differentiates || other.differentiates,
+            resamples || other.resamples,
+            has_levels || other.has_levels,
+            is_costly || other.is_costly,
+            takes_whole_elements || other.takes_whole_elements,
+            std::max(reach, other.reach),
+            std::max(margin, other.margin)};
+  }
+
+  /// These needs, with one of them changed.
+  template <class T>
+  constexpr Needs with(T Needs::*need, T value) const {
+    Needs changed = *this;
+    changed.*need = value;
+    return changed;
   }
 };
 
@@ -29,107 +48,145 @@ constexpr int first_free_slot = Body::needs.differentiates ? 1 : 0;
 template <class Body>
 constexpr int total_slots = first_free_slot<Body> + Body::needs.slots;
 
-/// The CPU's way: one thread does the whole element, in packs.
-struct Solo {
-  template <class Shape, class F>
-  GNOMON_INLINE void for_each(const Shape& shape, const F& f) const {
-    shape.for_each_pack(f);
-  }
-  GNOMON_INLINE void barrier() const {}
-  GNOMON_INLINE bool leads() const { return true; }
-};
+template <class Element, class At>
+using ScalarAt = typename Element::Shape::template ScalarAt<At>;
 
-/// The GPU's way: this thread does every `step`th node from the `first`. One with no element to
-/// work on starts past the last node, so that it does nothing but meet the barriers.
-struct Teammate {
-  const Team& team;
-  int first, step;
-
-  template <class Shape, class F>
-  GNOMON_INLINE void for_each(const Shape& shape, const F& f) const {
-    for (int node = first; node < shape.nodes(); node += step) {
-      f(Cursor{node % shape.ni(), node / shape.ni()});
-    }
-  }
-  GNOMON_INLINE void barrier() const { team.team_barrier(); }
-  GNOMON_INLINE bool leads() const { return first == 0; }
-};
-
-/// The GPU's way where nothing is staged: this thread does one node.
-struct OneNode {
-  int node;
-
-  template <class Shape, class F>
-  GNOMON_INLINE void for_each(const Shape&, const F& f) const {
-    f(Cursor{node, 0});
-  }
-};
-
-/// The device view of a space. A kernel holds it once, however many operators use it.
-template <class T>
-struct Geometry {
-  const T* metric;
-  const T* strong;
-  const T* weak;
-  int ni, nj;
-};
-
-template <class T>
-Geometry<T> geometry_of(const Grid<T>& grid) {
-  return {grid.metric.data(), grid.strong.data(), grid.weak.data(), grid.ni, grid.nj};
+/// A value, from one component of a horizontal field's memory after another.
+template <class V, class Shape, class At>
+GNOMON_INLINE auto load_value(const Shape& shape, const typename Shape::Real* first, At at) {
+  return generate<Rebind<V, typename Shape::template ScalarAt<At>>>(
+      [&](auto k)
+          GNOMON_DETAIL_INLINED { return shape.load(first + k.value * shape.nodes(), at); });
 }
 
-/// A value, from one component of memory after another.
-template <class V, class Shape>
-GNOMON_INLINE Rebind<V, typename Shape::Scalar> load_value(const Shape& shape,
-                                                           const typename Shape::Real* first,
-                                                           Cursor at) {
-  return generate<Rebind<V, typename Shape::Scalar>>([&](auto k) GNOMON_DETAIL_INLINED {
-    return shape.load(first + k.value * shape.nodes(), at);
-  });
-}
-
-template <class Space, class ShapeType, class Worker>
+template <class Space, class ShapeType, class WorkerType>
 struct Element {
   using Shape = ShapeType;
+  using Worker = WorkerType;
   using Real = typename Shape::Real;
-  using Scalar = typename Shape::Scalar;
+  using Axes = typename Space::Axes;
   static constexpr int dimension = Space::dimension;
 
   Shape shape;
   Worker worker;
   Index index;
-  Geometry<Real> geometry;
+  GeometryOf<Space> geometry;
   Real* scratch;
   int slab_size;
+  /// The levels that this thread or team works through, `chunk_size` at a time.
+  int first_level = 0, last_level = 1, chunk_size = 1;
 
   GNOMON_INLINE Real* slab(int slot) const { return scratch + slot * slab_size; }
+
+  GNOMON_INLINE bool is_active([[maybe_unused]] int node) const {
+    if constexpr (is_horizontal<Space>) {
+      return true;
+    } else {
+      return geometry.active == nullptr || geometry.active[index * shape.nodes() + node] != 0;
+    }
+  }
+
+  /// Calls `f(cursor)` for this thread's share of the columns that the mask leaves.
+  template <class F>
+  GNOMON_INLINE void for_each_active(const F& f) const {
+    worker.for_each(
+        shape, [&](int node) GNOMON_DETAIL_INLINED { return is_active(node); }, f);
+  }
+
+  /// Calls `f(element)` for each chunk of levels.
+  template <class F>
+  GNOMON_INLINE void for_each_chunk(const F& f, [[maybe_unused]] bool downward = false) const {
+    if constexpr (Shape::has_levels) {
+      const int count = (last_level - first_level + chunk_size - 1) / chunk_size;
+      for (int k = 0; k < count; ++k) {
+        const int first = first_level + (downward ? count - 1 - k : k) * chunk_size;
+        Element chunk = *this;
+        chunk.shape = shape.chunk(first, math::min(first + chunk_size, last_level));
+        // Nobody may still be reading the scratch of the chunk before.
+        if (k > 0) worker.barrier();
+        f(chunk);
+      }
+    } else {
+      f(*this);
+    }
+  }
+
+  /// This element, on the levels of a staggering that lie within `reach` of its own.
+  GNOMON_INLINE Element reaching(bool faces, int reach) const {
+    Element wider = *this;
+    wider.shape = shape.reaching(faces, reach);
+    return wider;
+  }
 
   /// Writes `value_at(cursor)` for every node to the slabs from `slot` on.
   template <class F>
   GNOMON_INLINE void stage(int slot, const F& value_at) const {
-    worker.for_each(shape, [&](Cursor at) GNOMON_DETAIL_INLINED {
-      const auto value = value_at(at);
-      static_for<component_count<Plain<decltype(value)>>>([&](auto k) GNOMON_DETAIL_INLINED {
-        shape.write(slab(slot + k.value), at, scalar_at(value, k));
-      });
-    });
+    worker.for_each(shape, EveryNode{},
+                    [&](auto at) GNOMON_DETAIL_INLINED { write(slot, at, value_at(at)); });
   }
 
-  GNOMON_INLINE Metric<Scalar, typename Space::Axes> metric(Cursor at) const {
-    return load_value<Metric<Real, typename Space::Axes>>(
+  /// The same, for what only its own column reads.
+  template <class F>
+  GNOMON_INLINE void stage_active(int slot, const F& value_at) const {
+    for_each_active([&](auto at) GNOMON_DETAIL_INLINED { write(slot, at, value_at(at)); });
+  }
+
+  template <class V, class At>
+  GNOMON_INLINE auto read(int slot, At at) const {
+    return generate<Rebind<V, ScalarAt<Element, At>>>(
+        [&](auto k) GNOMON_DETAIL_INLINED { return shape.read(slab(slot + k.value), at); });
+  }
+
+  template <class At>
+  GNOMON_INLINE auto metric(At at) const {
+    return load_value<Metric<Real, Axes>>(
         shape, geometry.metric + index * (dimension * dimension * shape.nodes()), at);
   }
 
-  GNOMON_INLINE Scalar inverse_jacobian(Cursor at) const { return shape.read(slab(0), at); }
+  template <class At>
+  GNOMON_INLINE Layer<Space, Shape, At> layer(At at) const {
+    return {geometry, shape, index, at};
+  }
 
-  /// Readies the element for `Body`. A node's 1 / J is read only by the thread that wrote it, so
-  /// no barrier follows.
+  template <class At>
+  GNOMON_INLINE auto extruded_metric(At at) const {
+    const auto here = layer(at);
+    ExtrudedMetric<ScalarAt<Element, At>, Axes, typename Space::Ground> whole{
+        metric(at), here.scale(), here.thickness(), {}};
+    if constexpr (is_sloped<Space>) whole.slope = here.slope();
+    return whole;
+  }
+
+  /// Of the horizontal metric.
+  template <class At>
+  GNOMON_INLINE ScalarAt<Element, At> inverse_jacobian(At at) const {
+    if constexpr (Shape::has_levels) {
+      return shape.load(slab(0), at);
+    } else {
+      return shape.read(slab(0), at);
+    }
+  }
+
+  /// Readies the element for `Body`.
   template <class Body>
   GNOMON_INLINE void prepare_for() const {
-    if constexpr (first_free_slot<Body> > 0) {
+    if constexpr (first_free_slot<Body> > 0 && Shape::has_levels) {
+      worker.for_each_column(shape, [&](int node) GNOMON_DETAIL_INLINED {
+        slab(0)[node] = Real(1) / metric(LevelCursor<1>{node, 0, 0, false}).jacobian();
+      });
+      worker.barrier();
+    } else if constexpr (first_free_slot<Body> > 0) {
+      // A node's 1 / J is read only by the thread that wrote it, so no barrier follows.
       stage(0, [&](Cursor at) GNOMON_DETAIL_INLINED { return Real(1) / metric(at).jacobian(); });
     }
+  }
+
+ private:
+  template <class At, class V>
+  GNOMON_INLINE void write(int slot, At at, const V& value) const {
+    static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+      shape.write(slab(slot + k.value), at, scalar_at(value, k));
+    });
   }
 };
 

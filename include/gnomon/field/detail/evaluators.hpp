@@ -12,14 +12,14 @@ struct Unstaged {
   GNOMON_INLINE void stage(const Element&, int) const {}
 };
 
-/// Values in memory. With a stride of 0, every element has the same.
+/// A horizontal field in memory. With a stride of 0, every element has the same.
 template <class V>
 struct Stored : Unstaged {
   ScalarOf<V>* data;
   int element_stride;
 
-  template <class Element>
-  GNOMON_INLINE auto at(const Element& element, Cursor at, int) const {
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
     return load_value<V>(element.shape, data + element.index * element_stride, at);
   }
 
@@ -38,10 +38,10 @@ template <class V>
 struct Uniform : Unstaged {
   V value;
 
-  template <class Element>
-  GNOMON_INLINE decltype(auto) at(const Element&, Cursor, int) const {
+  template <class Element, class At>
+  GNOMON_INLINE decltype(auto) at(const Element&, At, int) const {
     if constexpr (is_real_value<V>) {
-      return with_scalar<typename Element::Scalar>(value);
+      return with_scalar<ScalarAt<Element, At>>(value);
     } else {
       return (value);
     }
@@ -66,13 +66,23 @@ GNOMON_INLINE decltype(auto) lane_of(const X& x, [[maybe_unused]] int lane) {
   }
 }
 
-/// `f(xs...)` for a function that knows nothing of packs.
-template <class S, class F, class... Xs>
-GNOMON_INLINE auto lane_by_lane(const F& f, const Xs&... xs) {
-  using Result = Plain<decltype(f(lane_of(xs, 0)...))>;
+/// A value or a truth, the same in every lane of the pack `S`.
+template <class S, class V>
+GNOMON_INLINE ResultOn<V, S> spread_over(const V& value) {
+  if constexpr (is_truth<V>) {
+    return S(value ? 1 : 0) > S(0);
+  } else {
+    return with_scalar<S>(value);
+  }
+}
+
+/// The pack `S` of values or truths that holds `value_in(lane)`.
+template <class S, class F>
+GNOMON_INLINE auto from_lanes(const F& value_in) {
+  using Result = Plain<decltype(value_in(0))>;
   ResultOn<Result, S> packed{};
   for (int lane = 0; lane < LaneTraits<S>::count; ++lane) {
-    const Result result = f(lane_of(xs, lane)...);
+    const Result result = value_in(lane);
     if constexpr (is_truth<Result>) {
       packed.set(lane, result);
     } else {
@@ -90,13 +100,25 @@ constexpr bool accepts_packs = false;
 template <class F>
 inline constexpr bool accepts_packs<F, std::enable_if_t<F::accepts_packs>> = true;
 
+/// `f(xs...)` for a function that knows nothing of packs.
+template <class S, class F, class... Xs>
+GNOMON_INLINE auto lane_by_lane(const F& f, const Xs&... xs) {
+  return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED { return f(lane_of(xs, lane)...); });
+}
+
+/// Only the library's own few operations are known to be cheap.
+template <class F, class = void>
+constexpr bool is_cheap = false;
+template <class F>
+inline constexpr bool is_cheap<F, std::enable_if_t<F::is_cheap>> = true;
+
 template <class F, class Indices, class... Args>
 struct Applied;
 
 /// A function of its arguments' values at the same node.
 template <class F, std::size_t... I, class... Args>
 struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
-  static constexpr Needs needs = (Args::needs + ...);
+  static constexpr Needs needs = (Needs{}.with(&Needs::is_costly, !is_cheap<F>) + ... + Args::needs);
   F function;
 
   template <class Element>
@@ -105,10 +127,13 @@ struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
     if constexpr (slots > 0) (argument<I, Args>().stage(element, slot + first_slot<I>), ...);
   }
 
-  template <class Element>
-  GNOMON_INLINE auto at(const Element& element, Cursor at, int slot) const {
-    using S = typename Element::Scalar;
-    if constexpr (is_pack<S> && !accepts_packs<F>) {
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
+    using S = ScalarAt<Element, At>;
+    if constexpr (is_pack<S> && is_level_cursor<At> && is_costly_in_each_column) {
+      return spread_over<S>(
+          this->at(element, LevelCursor<1>{at.i, at.j, at.level, at.on_faces}, slot));
+    } else if constexpr (is_pack<S> && !accepts_packs<F>) {
       return lane_by_lane<S>(function,
                              argument<I, Args>().at(element, at, slot + first_slot<I>)...);
     } else {
@@ -124,6 +149,7 @@ struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
 
  private:
   static constexpr int slots = needs.slots;
+  static constexpr bool is_costly_in_each_column = needs.is_costly && !needs.has_levels;
   template <std::size_t K>
   static constexpr int first_slot = (0 + ... + (I < K ? Args::needs.slots : 0));
 

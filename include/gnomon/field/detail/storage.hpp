@@ -1,7 +1,7 @@
 // The memory behind a field, whatever its value type, and the checks made on it.
 #pragma once
 
-#include <gnomon/space/detail/grid.hpp>
+#include <gnomon/space/detail/site.hpp>
 
 namespace gnomon {
 
@@ -9,47 +9,86 @@ namespace gnomon {
 template <class T>
 using FieldView = Kokkos::View<T****, Kokkos::LayoutStride, MemorySpace>;
 
+/// Indexed (level, i, j, component, element). Columns need not lie end to end either.
+template <class T>
+using ExtrudedView = Kokkos::View<T*****, Kokkos::LayoutStride, MemorySpace>;
+
 namespace detail {
 
-/// Shared by a field, its copies, and the fields that are its members and components.
-template <class T>
-struct Storage {
-  /// Allocates.
-  Storage(const Grid<T>& grid, std::string name, std::vector<std::string> components);
-  /// Adopts a View, and throws unless it is laid out as a field on this grid.
-  Storage(const Grid<T>& grid, std::string name, std::vector<std::string> components,
-          FieldView<T> view);
-
-  /// The name of the member that is `count` components from the `first`, such as "flow.u".
-  std::string name_of(int first, int count) const;
-  FieldView<T> view_of(int first, int count) const;
-
-  std::string name;
-  std::vector<std::string> components;
-  FieldView<T> view;
-};
-
-extern template struct Storage<float>;
-extern template struct Storage<double>;
-
-/// Where a field lies in memory, in bytes.
+/// Where a field lies in memory, in bytes. A level or a column gives the place of the whole that
+/// it is part of, and then its own number.
 struct Footprint {
   std::uintptr_t start;
   Index component_size, components, element_stride, elements;
+  Index column_stride;
+  int level = -1, node = -1;
+
+  /// With all its levels.
+  Footprint whole() const {
+    Footprint all = *this;
+    all.level = -1;
+    return all;
+  }
 };
+
+/// Shared by a field, its copies, and the fields that are its members and components.
+template <class T>
+class Storage {
+ public:
+  using Names = std::vector<std::string>;
+
+  /// Allocates.
+  Storage(const Site& site, std::string name, Names components);
+  /// Each adopts a View, and throws unless it is laid out as a field on this site.
+  Storage(const Site& site, std::string name, Names components, FieldView<T> view);
+  Storage(const Site& site, std::string name, Names components, ExtrudedView<T> view);
+
+  /// These share the memory.
+  Storage level(int level) const;
+  Storage column(int i, int j, Index element) const;
+
+  const std::string& name() const { return m_name; }
+  const Names& components() const { return m_components; }
+
+  // Each of these is for the member that is `count` components from the `first`.
+
+  /// Such as "flow.u".
+  std::string name_of(int first, int count) const;
+  FieldView<T> view_of(int first, int count) const;
+  ExtrudedView<T> extruded_view_of(int first, int count) const;
+  Footprint footprint_of(int first, int count) const;
+  Runs<T> runs_of(int first, int count) const {
+    Runs<T> part = m_runs;
+    part.data += first * m_nodes * part.column_stride;
+    part.columns = count * m_nodes;
+    return part;
+  }
+
+ private:
+  template <class View>
+  void adopt(const Site& site, const View& view);
+
+  std::string m_name, m_suffix;
+  Names m_components;
+  /// One of the two owns the memory.
+  FieldView<T> m_view;
+  ExtrudedView<T> m_extruded_view;
+  Runs<T> m_runs = {};
+  Index m_nodes = 0;
+  /// Of all the components.
+  Footprint m_footprint = {};
+};
+
+extern template class Storage<float>;
+extern template class Storage<double>;
 
 enum class Overlap {
   none,
-  same_nodes,   ///< a byte in both belongs to the same node of each
+  same_nodes,   ///< a byte in both belongs to the same point of each
   other_nodes,  ///< one thread could write what another reads
 };
 
 Overlap overlap(const Footprint& a, const Footprint& b);
-
-/// Throws the error for operands that are on different spaces.
-[[noreturn]] void fail_on_spaces(const char* operation, const std::string& first_name,
-                                 const Recipe& first, const std::string& second_name,
-                                 const Recipe& second);
 
 }  // namespace detail
 }  // namespace gnomon

@@ -1,59 +1,11 @@
 // Runs a body on every element of a space, on either schedule. Every expression comes through here.
-//
-// The device view of a body has `needs`, and `operator()(element, first free slot)`.
 #pragma once
 
-#include <algorithm>
-#include <gnomon/field/detail/element.hpp>
+#include <gnomon/field/detail/element_work.hpp>
 #include <gnomon/field/expression.hpp>
 #include <gnomon/field/schedule.hpp>
 
 namespace gnomon::detail {
-
-/// What both schedules do for one element.
-template <class Space, class Body>
-struct ElementWork {
-  using Real = typename Space::Real;
-  static constexpr int slots = total_slots<Body>;
-  static constexpr bool resamples = Body::needs.resamples;
-  /// Where rows do not matter, an element is one long row, which fills its packs.
-  static constexpr bool is_flat = !Body::needs.differentiates && !resamples;
-
-  template <int MaxLanes>
-  using ShapeFor = std::conditional_t<is_flat, Shape<Real, static_nodes<Space>, 1, MaxLanes>,
-                                      SpaceShape<Space, MaxLanes>>;
-
-  Body body;
-  Geometry<Real> geometry;
-  int widest_nq;  ///< of any space in the expression
-
-  template <int MaxLanes>
-  GNOMON_INLINE ShapeFor<MaxLanes> shape() const {
-    if constexpr (is_flat) {
-      return {geometry.ni * geometry.nj, 1};
-    } else {
-      return {geometry.ni, geometry.nj};
-    }
-  }
-
-  template <int MaxLanes>
-  GNOMON_INLINE int slab_size() const {
-    if constexpr (resamples) {
-      return (widest_nq + MaxLanes - 1) / MaxLanes * MaxLanes *
-             (Space::dimension == 2 ? widest_nq : 1);
-    } else {
-      return shape<MaxLanes>().slab_size();
-    }
-  }
-
-  template <int MaxLanes, class Worker>
-  GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch) const {
-    const Element<Space, ShapeFor<MaxLanes>, Worker> element{
-        shape<MaxLanes>(), worker, index, geometry, scratch, slab_size<MaxLanes>()};
-    element.template prepare_for<Body>();
-    body(element, first_free_slot<Body>);
-  }
-};
 
 /// The CPU's kernel: a thread takes a patch, and calls `after_block` as it finishes each block.
 template <class Work, class AfterBlock, int Lanes>
@@ -61,7 +13,7 @@ struct PatchKernel {
   using Real = typename Work::Real;
   using Shape = typename Work::template ShapeFor<Lanes>;
   static constexpr int known_scratch =
-      Shape::is_static && !Work::resamples ? Work::slots * Shape{}.slab_size() : 0;
+      Work::has_static_slabs ? Work::slots * Shape{}.slab_size() : 0;
   /// Scratch of a small, known size is a local array, which the compiler turns into registers.
   static constexpr int local_scratch =
       known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;
@@ -69,6 +21,7 @@ struct PatchKernel {
   Work work;
   AfterBlock after_block;
   Patches patches;
+  int chunk_size;
 
   GNOMON_INLINE void operator()(Index patch) const { sweep(patch, nullptr); }
 
@@ -80,15 +33,16 @@ struct PatchKernel {
   __attribute__((noinline)) void sweep(Index patch, Real* __restrict scratch) const {
     // Stores cannot change a local copy, so its pointers and constants are read once.
     const PatchKernel local = *this;
+    const int levels = local.work.levels.count;
     const Index last_block = local.patches.first_block(patch + 1);
     for (Index block = local.patches.first_block(patch); block < last_block; ++block) {
       const Index end = std::min((block + 1) * Patches::block_size, local.patches.elements);
       for (Index element = block * Patches::block_size; element < end; ++element) {
         if constexpr (local_scratch > 0) {
           alignas(scratch_alignment) Real slabs[std::size_t{local_scratch}];
-          local.work.template run<Lanes>(Solo{}, element, slabs);
+          local.work.template run<Lanes>(Solo{}, element, slabs, 0, levels, local.chunk_size);
         } else {
-          local.work.template run<Lanes>(Solo{}, element, scratch);
+          local.work.template run<Lanes>(Solo{}, element, scratch, 0, levels, local.chunk_size);
         }
       }
       local.after_block(block);
@@ -96,36 +50,42 @@ struct PatchKernel {
   }
 };
 
-/// The GPU's kernel where nothing is staged: a thread takes a node.
+/// The GPU's kernel where nothing is staged: a thread takes a point, level fastest.
 template <class Work>
 struct NodeKernel {
   Work work;
 
   GNOMON_INLINE void operator()(Index item) const {
-    const int nodes = work.template shape<1>().nodes();
-    work.template run<1>(OneNode{static_cast<int>(item % nodes)}, item / nodes, nullptr);
+    const auto [column, level] = divide(item, Work::has_levels ? work.levels.count : 1);
+    const auto [element, node] = divide(column, work.template shape<1>().nodes());
+    work.template run<1>(OnePoint{node, level}, element, nullptr, level, level + 1, 1);
   }
 };
 
-/// The GPU's kernel for stages: a team takes several elements, with adjacent nodes on adjacent
-/// threads. The count of slabs is in its name, where perf/kernels reads it.
+/// The GPU's kernel for stages: a team takes several parts, each a chunk of an element's levels,
+/// with adjacent points on adjacent threads. The count of slabs is in its name, where perf/kernels
+/// reads it.
 template <class Work, int Slabs = (Work::slots | 1)>
 struct TeamKernel {
   using Real = typename Work::Real;
   Work work;
-  Index elements;
-  int elements_per_team, threads_per_element;
+  Index parts;
+  int chunk_size, parts_per_element;
+  int parts_per_team = 1, threads_per_part = 1;
 
-  /// An odd number of slabs puts neighbouring elements in different banks of shared memory.
-  GNOMON_INLINE int scratch_per_element() const { return Slabs * work.template slab_size<1>(); }
+  /// An odd number of slabs puts neighbouring parts in different banks of shared memory.
+  GNOMON_INLINE int scratch_per_part() const { return Slabs * work.template slab_size<1>(); }
 
   GNOMON_INLINE void operator()(const Team& team, void* scratch) const {
-    constexpr int past_any_node = Quadrature::max_nodes * Quadrature::max_nodes;
-    const int place = team.team_rank() / threads_per_element;
-    const Index element = Index{team.league_rank()} * elements_per_team + place;
-    const int first = element < elements ? team.team_rank() % threads_per_element : past_any_node;
-    work.template run<1>(Teammate{team, first, threads_per_element}, element,
-                         static_cast<Real*>(scratch) + place * scratch_per_element());
+    constexpr bool is_split = Work::has_levels && !Work::takes_whole_elements;
+    const int place = team.team_rank() / threads_per_part;
+    const Index part = Index{team.league_rank()} * parts_per_team + place;
+    const int first = part < parts ? team.team_rank() % threads_per_part : Teammate::idle;
+    const auto [element, chunk] = divide(part, is_split ? parts_per_element : 1);
+    const int levels = work.levels.count, lowest = chunk * chunk_size;
+    work.template run<1>(Teammate{team, first, threads_per_part}, element,
+                         static_cast<Real*>(scratch) + place * scratch_per_part(), lowest,
+                         is_split ? math::min(lowest + chunk_size, levels) : levels, chunk_size);
   }
 };
 
@@ -134,7 +94,7 @@ void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
                   const AfterBlock& after_block) {
   using Real = typename Work::Real;
   constexpr int lanes = pack_width<Real>;
-  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches};
+  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches, work.template chunk_size<lanes>()};
   if constexpr (Work::slots == 0) {
     launch(label, Items{patches.count, 1}, kernel);
   } else {
@@ -146,34 +106,48 @@ void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
 
 template <class Work>
 void sweep_as_gpu(const Label& label, Index elements, const Work& work) {
-  const int nodes = work.template shape<1>().nodes();
+  const auto shape = work.template shape<1>();
+  const int levels = work.levels.count;
   if constexpr (Work::slots == 0) {
-    launch(label, Items{elements * nodes}, NodeKernel<Work>{work});
+    launch(label, Items{elements * shape.nodes() * levels}, NodeKernel<Work>{work});
   } else {
     // Four warps keep a multiprocessor busy across barriers, and leave room for several teams.
     constexpr int preferred_team = 128;
-    TeamKernel<Work> kernel{work, elements, 1, 1};
+    const int chunk = work.template chunk_size<1>();
+    const int split = Work::takes_whole_elements ? 1 : (levels + chunk - 1) / chunk;
+    TeamKernel<Work> kernel{work, elements * split, chunk, split};
     const std::size_t bytes =
-        static_cast<std::size_t>(kernel.scratch_per_element()) * sizeof(typename Work::Real);
+        static_cast<std::size_t>(kernel.scratch_per_part()) * sizeof(typename Work::Real);
     const int largest = largest_team(kernel, bytes);
-    kernel.threads_per_element = std::min(nodes, largest);
-    kernel.elements_per_team =
-        std::max(1, std::min(std::min(preferred_team, largest) / kernel.threads_per_element,
+    // Each thread of a large part takes several points, and as nearly as can be the same number.
+    const int most = Work::has_levels ? std::min(largest, 3 * preferred_team) : largest;
+    const int rounds = (shape.places() + most - 1) / most;
+    kernel.threads_per_part = (shape.places() + rounds - 1) / rounds;
+    kernel.parts_per_team =
+        std::max(1, std::min(std::min(preferred_team, largest) / kernel.threads_per_part,
                              static_cast<int>(fast_scratch_bytes / bytes)));
-    const int together = kernel.elements_per_team;
+    const int together = kernel.parts_per_team;
     launch(label,
-           Teams{(elements + together - 1) / together, together * kernel.threads_per_element,
+           Teams{(kernel.parts + together - 1) / together, together * kernel.threads_per_part,
                  static_cast<std::size_t>(together) * bytes},
            kernel);
   }
 }
 
-template <class Op>
-void check_input(const Label&, const Op&) {}
+/// In strict mode, throws if an expression reads a value that was never written.
+template <class Expression>
+void check_inputs([[maybe_unused]] const Label& label, [[maybe_unused]] const Expression& expr) {
+  if constexpr (GNOMON_DETAIL_STRICT != 0) {
+    expr.for_each_anchor([&](const auto& op, const auto&...) {
+      if constexpr (reads_a_field<Plain<decltype(op)>>) check_written(label, FieldInternals::part(op.field));
+    });
+  }
+}
 
-template <class V, class Space>
-void check_input(const Label& label, const ReadField<V, Space>& input) {
-  check_written(label, FieldInternals::part(input.field));
+template <class Space>
+KernelLevels levels_of(const Space& space) {
+  const Site site = space.site();
+  return {site.level_count(), site.has_levels() && site.staggering == Staggering::faces};
 }
 
 struct NothingAfterBlock {
@@ -183,18 +157,16 @@ struct NothingAfterBlock {
 /// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
 /// only the CPU's has blocks, and calls `after_block`.
 template <class Expression, class Body, class AfterBlock = NothingAfterBlock>
-Schedule sweep(const Label& label, const Expression& expr, const Body& body,
+Schedule sweep(const Label& label, const Expression& expr, const Body& body, KernelLevels levels,
                [[maybe_unused]] const AfterBlock& after_block = {}) {
   using Work = ElementWork<typename Expression::space_type, DeviceView<Body>>;
   const auto& grid = expr.space().grid();
-  Work work{gnomon::device_view(body), geometry_of(grid), grid.ni};
+  Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
   if constexpr (Work::resamples) {
     expr.for_each_anchor(
-        [&](const auto& op) { work.widest_nq = std::max(work.widest_nq, op.space().ni()); });
+        [&](const auto& op, const auto&...) { work.widest_nq = std::max(work.widest_nq, op.space().ni()); });
   }
-  if constexpr (GNOMON_DETAIL_STRICT != 0) {
-    expr.for_each_anchor([&](const auto& op) { check_input(label, op); });
-  }
+  check_inputs(label, expr);
   if constexpr (has_gpu_schedule) {
     if (schedule() == Schedule::gpu) {
       sweep_as_gpu(label, grid.elements, work);

@@ -13,11 +13,11 @@ namespace gnomon::detail {
 enum class Form { strong, weak };
 
 /// A staged Tuple, as seen from one pack of nodes.
-template <class Staged, Form Default, class Element>
+template <class Staged, Form Default, class Element, class At>
 struct StagedAt {
   using Real = typename Element::Real;
   const Element& element;
-  Cursor at;
+  At at;
   int slot;
 
   template <int K>
@@ -53,31 +53,48 @@ struct StagedAt {
   template <int K, class F>
   GNOMON_INLINE auto read(const F& from_slab) const {
     constexpr int first = Components<Staged>::template first<K>;
-    return generate<Rebind<MemberType<K, Staged>, typename Element::Scalar>>(
+    return generate<Rebind<MemberType<K, Staged>, ScalarAt<Element, At>>>(
         [&](auto k)
             GNOMON_DETAIL_INLINED { return from_slab(element.slab(slot + first + k.value)); });
   }
 };
 
-template <class Formula, Form F, class Staged, class Arg>
+/// On flat levels the thickness cancels, so a derivative is the horizontal space's over the scale.
+enum class Surface { horizontal, flat_levels, sloped_levels };
+
+template <class Formula, Form F, Surface On, class Staged, class Arg>
 struct Differentiated {
-  static constexpr Needs needs = Arg::needs + Needs{component_count<Staged>, true};
+  static constexpr Needs needs =
+      Arg::needs + Needs{component_count<Staged>, true, false, On != Surface::horizontal};
   static constexpr int argument_slots = Arg::needs.slots;
   Arg argument;
 
   template <class Element>
   GNOMON_INLINE void stage(const Element& element, int slot) const {
     argument.stage(element, slot);
-    element.stage(slot + argument_slots, [&](Cursor at) GNOMON_DETAIL_INLINED {
-      return Formula::prepare(element.metric(at), argument.at(element, at, slot));
+    element.stage(slot + argument_slots, [&](auto at) GNOMON_DETAIL_INLINED {
+      return Formula::prepare(metric(element, at), argument.at(element, at, slot));
     });
     element.worker.barrier();
   }
 
-  template <class Element>
-  GNOMON_INLINE auto at(const Element& element, Cursor at, int slot) const {
-    const StagedAt<Staged, F, Element> staged{element, at, slot + argument_slots};
-    return Formula::finish(element.metric(at), staged) * element.inverse_jacobian(at);
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
+    const StagedAt<Staged, F, Element, At> staged{element, at, slot + argument_slots};
+    auto factor = element.inverse_jacobian(at);
+    if constexpr (On == Surface::flat_levels) factor *= element.layer(at).inverse_scale();
+    if constexpr (On == Surface::sloped_levels) factor *= element.layer(at).inverse_volume();
+    return Formula::finish(metric(element, at), staged) * factor;
+  }
+
+ private:
+  template <class Element, class At>
+  static GNOMON_INLINE auto metric(const Element& element, At at) {
+    if constexpr (On == Surface::sloped_levels) {
+      return element.extruded_metric(at);
+    } else {
+      return element.metric(at);
+    }
   }
 };
 
@@ -85,9 +102,16 @@ template <class Formula, Form F, class Argument>
 struct Differentiate {
   using Space = typename Argument::space_type;
   using Real = typename Space::Real;
-  using NodeMetric = Metric<Real, typename Space::Axes>;
+  static_assert(!is_level<Space>,
+                "A horizontal derivative takes all levels or none. Move the level to the horizontal "
+                "space with on_horizontal.");
+  static constexpr Surface surface = is_sloped<Space>     ? Surface::sloped_levels
+                                     : is_extruded<Space> ? Surface::flat_levels
+                                                          : Surface::horizontal;
+  using NodeMetric = std::conditional_t<is_sloped<Space>, ExtrudedMetric<Real, typename Space::Axes, Sloped>,
+                                        Metric<Real, typename Space::Axes>>;
   using Staged = decltype(Formula::prepare(NodeMetric{}, typename Argument::value_type{}));
-  using Probe = StagedAt<Staged, F, Element<Space, SpaceShape<Space, 1>, Solo>>;
+  using Probe = StagedAt<Staged, F, Element<Space, SpaceShape<Space, 1>, Solo>, Cursor>;
 
   using value_type = decltype(Formula::finish(NodeMetric{}, std::declval<Probe>()));
   using space_type = void;
@@ -95,7 +119,7 @@ struct Differentiate {
   const char* label;
 
   std::string name() const { return label; }
-  Differentiated<Formula, F, Staged, DeviceView<Argument>> evaluator(
+  Differentiated<Formula, F, surface, Staged, DeviceView<Argument>> evaluator(
       const Argument& argument) const {
     return {argument.device_view()};
   }
@@ -103,6 +127,7 @@ struct Differentiate {
 
 template <class Formula, Form F, class Argument>
 auto differentiate(const char* name, Argument argument) {
+  check_unmasked(name, argument);
   return Expr<Differentiate<Formula, F, Argument>, Argument>({name}, std::move(argument));
 }
 

@@ -22,16 +22,17 @@ constexpr bool any_basis(std::integer_sequence<int, I...>) {
 /// Replaces components by those in the frame `Working`, or with `Back`, restores them.
 template <Frame Working, bool Back>
 struct Reframe : OnPacks {
-  template <class V, class T, class Axes>
-  GNOMON_INLINE V operator()(const V& value, const Metric<T, Axes>& metric) const {
+  template <class V, class M>
+  GNOMON_INLINE V operator()(const V& value, const M& metric) const {
     const auto inner = [&](const auto& member)
                            GNOMON_DETAIL_INLINED { return (*this)(member, metric); };
     if constexpr (is_vector<V>) {
       using Own = typename V::basis_type;
-      if constexpr (changes_frame<Working, Own, Axes::size>) {
+      if constexpr (changes_frame<Working, Own, M::dimension>) {
         using From = Basis<Back ? Working : Own::frame, Own::axes>;
         constexpr Frame to = Back ? Own::frame : Working;
-        return relabel<Own>(metric.template in_frame<to>(relabel<From>(value)));
+        // Over terrain two components may become three, but the first two decide the third.
+        return relabel<Own>(project<Basis<to, Own::axes>>(metric.template in_frame<to>(relabel<From>(value))));
       } else {
         return value;
       }

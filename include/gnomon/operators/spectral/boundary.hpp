@@ -1,40 +1,11 @@
 // Values and fluxes on the named sides of an interval or a rectangle.
 #pragma once
 
+#include <gnomon/operators/conditions.hpp>
 #include <gnomon/operators/spectral/derivatives.hpp>
 #include <string_view>
 
 namespace gnomon {
-
-/// The value on a side: a number, a constant value, a field or an expression.
-template <class X>
-struct SetValue {
-  static_assert(detail::DeviceSafe<X>::value);
-  X value;
-  explicit SetValue(X x) : value(std::move(x)) {}
-};
-
-/// The flux through a side: its outward component, or the whole flux, whose outward component is
-/// then taken. Each is a constant, a field or an expression.
-template <class X>
-struct SetFlux {
-  static_assert(detail::DeviceSafe<X>::value);
-  X value;
-  explicit SetFlux(X x) : value(std::move(x)) {}
-};
-
-template <class Condition>
-struct Side {
-  std::string name;
-  Condition condition;
-};
-
-/// A condition on the side with this name, as in `side("west", SetValue(0))`.
-template <class Condition>
-Side<Condition> side(std::string name, Condition condition) {
-  return {std::move(name), std::move(condition)};
-}
-
 namespace detail {
 
 /// 1 / w at the nodes on a side, where w is their quadrature weight across it, and 0 elsewhere.
@@ -44,8 +15,8 @@ struct SideWeight : Unstaged {
   const T* face_weights;
   int face;
 
-  template <class Element>
-  GNOMON_INLINE auto at(const Element& element, Cursor at, int) const {
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
     const int table = (boundary_faces[element.index] >> face & 1) != 0 ? face : 4;
     return element.shape.load(face_weights + table * element.shape.nodes(), at);
   }
@@ -69,7 +40,7 @@ struct ReadSide {
 };
 
 /// The term that the weak divergence drops on one side. `Whole` says that `flux` is not yet
-/// reduced to its outward component.
+/// reduced to its outward component. The thickness of a level cancels.
 template <bool Whole>
 struct Lift : OnPacks {
   int face;
@@ -124,10 +95,10 @@ void check_sides_differ(const char* operation, const Sides&... sides) {
 }  // namespace detail
 
 /// The condition that a node lies on the named side.
-template <class T, int Nq, class Mesh>
-auto on_side(const SpectralSpace<T, Nq, Mesh>& space, std::string_view name) {
-  using Read = detail::ReadSide<SpectralSpace<T, Nq, Mesh>>;
-  return Expr<Read>({space, space.grid().face_on_side(name)}) > 0;
+template <class Space, detail::Requires<detail::is_space<Space>> = 0>
+auto on_side(const Space& space, std::string_view name) {
+  using Read = detail::ReadSide<typename Space::Horizontal>;
+  return Expr<Read>({space.horizontal(), space.grid().face_on_side(name)}) > 0;
 }
 
 /// `x`, with the values on the given sides replaced. Where two sides meet, the later one holds.
@@ -151,8 +122,8 @@ auto weak_div(const X& u, const Side<SetFlux<First>>& first, const Side<SetFlux<
   static_assert(detail::is_spatial<X>, "weak_div takes a field or an expression first.");
   detail::check_sides_differ("weak_div", first, rest...);
   using Result = typename decltype(weak_div(u))::value_type;
-  return ((weak_div(u) + detail::lift<Result>(u.space(), first)) + ... +
-          detail::lift<Result>(u.space(), rest));
+  return ((weak_div(u) + detail::lift<Result>(u.space().horizontal(), first)) + ... +
+          detail::lift<Result>(u.space().horizontal(), rest));
 }
 
 }  // namespace gnomon

@@ -3,7 +3,8 @@
 //
 // A weak operator is the same formula with D integrated by parts and the terms on the element's
 // edges dropped. It has the sign of the strong one, and means something only after DSS.
-// Arguments may be in any frame, and results are in the local one.
+// Arguments may be in any frame, and results are in the local one. On an extruded space these are
+// the parts along a level; vertical/derivatives.hpp has the rest.
 #pragma once
 
 #include <gnomon/operators/detail/derivative.hpp>
@@ -29,10 +30,9 @@ struct Gradient {
 };
 
 /// J u^2, which on a line is never differentiated.
-template <class T, class Axes, class V>
-GNOMON_INLINE auto second_flux([[maybe_unused]] const Metric<T, Axes>& metric,
-                               [[maybe_unused]] const V& u) {
-  if constexpr (Axes::size == 1) {
+template <class M, class V>
+GNOMON_INLINE auto second_flux([[maybe_unused]] const M& metric, [[maybe_unused]] const V& u) {
+  if constexpr (M::dimension == 1) {
     return Zero{};
   } else {
     return lower_rank(metric.normal2(), u);
@@ -54,13 +54,13 @@ struct Divergence {
 struct Curl {
   template <class M, class V>
   static GNOMON_INLINE auto prepare(const M& metric, const V& u) {
-    return tuple_of(contract(metric.tangent1(), u), contract(metric.tangent2(), u), along<2>(u));
+    return tuple_of(contract(metric.tangent1(), u), contract(metric.tangent2(), u), contract(metric.tangent3(), u));
   }
 
   template <class M, class Staged>
   static GNOMON_INLINE auto finish(const M& metric, const Staged& u) {
     return u.template d2<2>() * metric.tangent1() - u.template d1<2>() * metric.tangent2() +
-           vector_of<Frame::local>(Zero{}, Zero{}, u.template d1<1>() - u.template d2<0>());
+           (u.template d1<1>() - u.template d2<0>()) * metric.tangent3();
   }
 };
 
@@ -162,7 +162,7 @@ auto weak_div(const X& u) {
   return detail::divergence<detail::Form::weak>("weak_div", u);
 }
 
-/// ((D_2 u_3) a_1 - (D_1 u_3) a_2 + (D_1 u_2 - D_2 u_1) up) / J: vertical for a horizontal
+/// ((D_2 u_3) a_1 - (D_1 u_3) a_2 + (D_1 u_2 - D_2 u_1) a_3) / J: vertical for a horizontal
 /// vector, and horizontal for a vertical one.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto curl(const X& u) {

@@ -12,29 +12,27 @@ struct Resampled {
   using Real = typename Source::Real;
   static constexpr int count = component_count<V>;
   static constexpr int source_slots = total_slots<Arg>;
-  static constexpr Needs needs = {source_slots + 2 * count, false, true};
+  static constexpr Needs needs =
+ Arg::needs.with(&Needs::slots, source_slots + 2 * count).with(&Needs::differentiates, false).with(&Needs::resamples, true);
   Arg argument;
-  Geometry<Real> geometry;
+  GeometryOf<Source> geometry;
   const Real* matrix;
 
   template <class Target>
   GNOMON_INLINE void stage(const Target& target, int slot) const {
-    using SourceShape = SpaceShape<Source, Target::Shape::max_lanes>;
-    using Worker = decltype(target.worker);
-    const Element<Source, SourceShape, Worker> source{
-        {geometry.ni, geometry.nj}, target.worker,   target.index, geometry,
-        target.slab(slot),          target.slab_size};
+    const auto shape = source_shape(target);
+    const Element<Source, Plain<decltype(shape)>, typename Target::Worker> source{
+        shape, target.worker, target.index, geometry, target.slab(slot), target.slab_size};
     source.template prepare_for<Arg>();
     argument.stage(source, first_free_slot<Arg>);
-    source.stage(source_slots, [&](Cursor at) GNOMON_DETAIL_INLINED {
+    source.stage(source_slots, [&](auto at) GNOMON_DETAIL_INLINED {
       return argument.at(source, at, first_free_slot<Arg>);
     });
     source.worker.barrier();
 
     // The target's columns and the source's rows.
-    using Halfway = Shape<Real, Target::Shape::static_ni, dynamic, Target::Shape::max_lanes>;
-    const Halfway halfway{target.shape.ni(), source.shape.nj()};
-    source.worker.for_each(halfway, [&](Cursor at) GNOMON_DETAIL_INLINED {
+    const auto halfway = shape.template with_nodes<Target::Shape::static_ni, dynamic>(target.shape.ni(), shape.nj());
+    source.worker.for_each(halfway, EveryNode{}, [&](auto at) GNOMON_DETAIL_INLINED {
       for (int k = source_slots; k < source_slots + count; ++k) {
         halfway.write(source.slab(k + count), at,
                       halfway.along_i(matrix, source.slab(k), source.shape, at));
@@ -43,17 +41,22 @@ struct Resampled {
     source.worker.barrier();
   }
 
-  template <class Target>
-  GNOMON_INLINE auto at(const Target& target, Cursor at, int slot) const {
-    return generate<Rebind<V, typename Target::Scalar>>([&](auto k) GNOMON_DETAIL_INLINED {
+  template <class Target, class At>
+  GNOMON_INLINE auto at(const Target& target, At at, int slot) const {
+    return generate<Rebind<V, ScalarAt<Target, At>>>([&](auto k) GNOMON_DETAIL_INLINED {
       const Real* const slab = target.slab(slot + source_slots + count + k.value);
       if constexpr (Source::dimension == 1) {
         return target.shape.read(slab, at);
       } else {
-        return target.shape.along_j(matrix, slab, SpaceShape<Source, 1>{geometry.ni, geometry.nj},
-                                    at);
+        return target.shape.along_j(matrix, slab, source_shape(target), at);
       }
     });
+  }
+
+ private:
+  template <class Target>
+  GNOMON_INLINE auto source_shape(const Target& target) const {
+    return target.shape.template with_nodes<Source::static_nq, static_nj<Source>>(geometry.ni, geometry.nj);
   }
 };
 
@@ -71,7 +74,7 @@ struct Resample {
   template <class Argument>
   Resampled<typename Argument::space_type, V, DeviceView<Argument>> evaluator(
       const Argument& argument) const {
-    return {argument.device_view(), geometry_of(argument.space().grid()), matrix};
+    return {argument.device_view(), geometry_of(argument.space()), matrix};
   }
 };
 
@@ -82,10 +85,20 @@ auto resample(const char* name, const Argument& argument, const Space& target,
   static_assert(std::is_same_v<typename Source::Real, typename Space::Real> &&
                     std::is_same_v<typename Source::Mesh, typename Space::Mesh>,
                 "Both spaces must have the same precision and the same mesh.");
-  if (!(argument.space().mesh() == target.mesh())) {
-    fail(name, ": \"", argument.anchor().name(), "\" is on the ",
-         argument.space().mesh().description(), ", but the target is the ",
-         target.mesh().description(), ". Both spaces must have the same mesh.");
+  static_assert(kind_of<Source> == kind_of<Space> && !is_level<Space>,
+                "Both spaces must be horizontal, or both extruded.");
+  const Site from = argument.space().site(), to = target.site();
+  if (!(from.horizontal->mesh == to.horizontal->mesh)) {
+    fail(name, ": \"", argument.name(), "\" is on the ", description(from.horizontal->mesh),
+         ", but the target is the ", description(to.horizontal->mesh),
+         ". Both spaces must have the same mesh.");
+  }
+  if constexpr (is_extruded<Space>) {
+    check_unmasked(name, argument);
+    if (!(from.vertical->levels == to.vertical->levels) || from.staggering != to.staggering) {
+      fail(name, ": \"", argument.name(), "\" is on ", from.description(), ", but the target is ",
+           to.description(), ". Both spaces must have the same levels and staggering.");
+    }
   }
   using Op = Resample<typename Argument::value_type, Space>;
   return Expr<Op, Argument>({target, name, matrix}, argument);
@@ -101,7 +114,7 @@ auto interpolate(const X& x, const Space& target) {
       [&](const auto& one) {
         return detail::reframe<Frame::covariant, true>(
             detail::resample("interpolate", detail::reframe<Frame::covariant>(one), target,
-                             one.space().grid().interpolation_to(target.quadrature())));
+                             one.space().grid().interpolation_to(target.horizontal().quadrature())));
       },
       x);
 }
@@ -112,11 +125,11 @@ template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
 auto restrict_to(const X& x, const Space& target) {
   return detail::over_bundles(
       [&](const auto& one) {
-        const auto weighted = detail::reframe<Frame::contravariant>(one) * node_area(one.space());
+        const auto weighted = detail::reframe<Frame::contravariant>(one) * detail::measure(one.space());
         return detail::reframe<Frame::contravariant, true>(
             detail::resample("restrict_to", weighted, target,
-                             one.space().grid().restriction_to(target.quadrature())) /
-            node_area(target));
+                             one.space().grid().restriction_to(target.horizontal().quadrature())) /
+            detail::measure(target));
       },
       x);
 }

@@ -22,6 +22,14 @@ GNOMON_INLINE void repeat([[maybe_unused]] int count, const F& f) {
   }
 }
 
+/// The sum of `term(k)` over the same k, in order.
+template <int Count, class F>
+GNOMON_INLINE auto sum_over(int count, const F& term) {
+  auto total = term(0);
+  repeat<Count - 1>(count - 1, [&](int k) GNOMON_DETAIL_INLINED { total += term(k + 1); });
+  return total;
+}
+
 /// The lanes that a row of `nodes` can use, out of `available`. 0 nodes stands for any number.
 constexpr int lanes_for_row(int nodes, int available) {
   int lanes = available;
@@ -39,10 +47,12 @@ struct Shape {
   static constexpr int columns = lanes_for_row(Ni, MaxLanes);
   static constexpr int rows = Ni == 4 && Nj == 4 ? MaxLanes / columns : 1;
   static constexpr int lanes = columns * rows;
-  static constexpr int static_ni = Ni, static_nj = Nj, max_lanes = MaxLanes;
-  static constexpr bool is_static = Ni > 0 && Nj > 0;
+  static constexpr int static_ni = Ni, static_nj = Nj;
+  static constexpr bool has_levels = false;
   using Real = T;
   using Scalar = Lanes<T, lanes>;
+  template <class At>
+  using ScalarAt = Scalar;
 
   int runtime_ni, runtime_nj;
 
@@ -51,9 +61,20 @@ struct Shape {
   GNOMON_INLINE constexpr int nodes() const { return ni() * nj(); }
   GNOMON_INLINE constexpr int pitch() const { return (ni() + columns - 1) / columns * columns; }
   GNOMON_INLINE constexpr int slab_size() const { return pitch() * nj(); }
+  /// Of any shape with no more nodes and lanes.
+  GNOMON_INLINE constexpr int largest_slab() const {
+    return (ni() + MaxLanes - 1) / MaxLanes * MaxLanes * nj();
+  }
+  GNOMON_INLINE constexpr int node(Cursor at) const { return at.j * ni() + at.i; }
 
-  template <class F>
-  GNOMON_INLINE void for_each_pack(const F& f) const {
+  template <int OtherNi, int OtherNj>
+  GNOMON_INLINE Shape<T, OtherNi, OtherNj, MaxLanes> with_nodes(int i, int j) const {
+    return {i, j};
+  }
+
+  /// Only spaces with levels have masks, so every node is wanted.
+  template <class Wanted, class F>
+  GNOMON_INLINE void for_each_pack(const Wanted&, const F& f) const {
     constexpr int across = (Ni + columns - 1) / columns, down = Nj / rows;
     constexpr bool unrolled = across * down <= 8;
     repeat<unrolled ? down : 0>(nj() / rows, [&](int j) GNOMON_DETAIL_INLINED {
@@ -63,9 +84,29 @@ struct Shape {
     });
   }
 
+  /// Calls `f` for the `n`th of the `places` that a team's threads share out.
+  template <class F>
+  GNOMON_INLINE void at_place(int n, const F& f) const {
+    f(Cursor{n % ni(), n / ni()});
+  }
+  GNOMON_INLINE constexpr int places() const { return nodes(); }
+
+  /// One node after another: `f(place in a slab, node, level)`.
+  template <class F>
+  GNOMON_INLINE void for_each_point(const F& f) const {
+    for (int j = 0; j < nj(); ++j) {
+      for (int i = 0; i < ni(); ++i) f(j * pitch() + i, j * ni() + i, 0);
+    }
+  }
+
+  /// The node that a lane of a pack holds.
+  GNOMON_INLINE int node_in_lane(Cursor at, int lane) const {
+    return node(at) + (may_overhang && at.i + lane >= ni() ? ni() - 1 - at.i : lane);
+  }
+
   /// From one component of a field, which starts at `nodes`.
   GNOMON_INLINE Scalar load(const T* nodes, Cursor at) const {
-    const T* const source = nodes + at.j * ni() + at.i;
+    const T* const source = nodes + node(at);
     if constexpr (may_overhang) {
       if (at.i + columns > ni()) return Scalar::load(source, ni() - at.i);
     }
@@ -73,11 +114,11 @@ struct Shape {
   }
 
   GNOMON_INLINE void store(T* nodes, Cursor at, const Scalar& value) const {
-    T* const target = nodes + at.j * ni() + at.i;
+    T* const target = nodes + node(at);
     if constexpr (may_overhang) {
       if (at.i + columns > ni()) return value.store(target, ni() - at.i);
     }
-    store_whole(target, value);
+    store_lanes(target, value);
   }
 
   GNOMON_INLINE Scalar read(const T* slab, Cursor at) const {
@@ -85,7 +126,7 @@ struct Shape {
   }
 
   GNOMON_INLINE void write(T* slab, Cursor at, const Scalar& value) const {
-    store_whole(slab + at.j * pitch() + at.i, value);
+    store_lanes(slab + at.j * pitch() + at.i, value);
   }
 
   /// The sum over k of matrix(i, k) slab(k, j), for a slab of the shape `from`.
@@ -100,7 +141,7 @@ struct Shape {
                values.template spread_in_fours<decltype(k)::value>();
       });
     } else {
-      return sum<From::static_ni>(from.ni(), [&](int k) GNOMON_DETAIL_INLINED {
+      return sum_over<From::static_ni>(from.ni(), [&](int k) GNOMON_DETAIL_INLINED {
         return load_whole(matrix + k * step + at.i) * Scalar(row[k]);
       });
     }
@@ -119,7 +160,7 @@ struct Shape {
                load_whole(slab + k / rows * lanes).template repeat_four<k % rows>();
       });
     } else {
-      return sum<From::static_nj>(from.nj(), [&](int k) GNOMON_DETAIL_INLINED {
+      return sum_over<From::static_nj>(from.nj(), [&](int k) GNOMON_DETAIL_INLINED {
         if constexpr (rows > 1) {
           Scalar row{};
           for (int lane = 0; lane < lanes; ++lane) row.set(lane, slab[4 * k + lane % 4]);
@@ -135,32 +176,11 @@ struct Shape {
   static constexpr bool holds_rows_of_four = Ni == 4 && Nj == 4 && columns == 4;
   static constexpr bool may_overhang = columns > 1 && (Ni == 0 || Ni % columns != 0);
 
-  static GNOMON_INLINE Scalar load_whole(const T* source) {
-    if constexpr (lanes == 1) {
-      return *source;
-    } else {
-      return Scalar::load(source);
-    }
-  }
-
-  static GNOMON_INLINE void store_whole(T* target, const Scalar& value) {
-    if constexpr (lanes == 1) {
-      *target = value;
-    } else {
-      value.store(target);
-    }
-  }
+  static GNOMON_INLINE Scalar load_whole(const T* source) { return load_lanes<Scalar>(source); }
 
   template <class F>
   static GNOMON_INLINE Scalar sum_of_four(const F& term) {
     return term(Int<0>{}) + term(Int<1>{}) + term(Int<2>{}) + term(Int<3>{});
-  }
-
-  template <int Count, class F>
-  static GNOMON_INLINE Scalar sum(int count, const F& term) {
-    Scalar total = term(0);
-    repeat<Count - 1>(count - 1, [&](int k) GNOMON_DETAIL_INLINED { total += term(k + 1); });
-    return total;
   }
 };
 

@@ -1,0 +1,110 @@
+// What both schedules do for one element: give it a shape and its scratch, and run a body on it.
+//
+// The device view of a body has `needs`, and `operator()(element, first free slot)`.
+#pragma once
+
+#include <gnomon/field/detail/element.hpp>
+
+namespace gnomon::detail {
+
+/// The levels that a slab has room for in each column.
+constexpr int level_pitch(Needs needs, int column_bytes, int lanes) {
+  const int slabs = std::max(1, needs.slots + int{needs.differentiates});
+  if (lanes > 1) {
+    // Long runs of memory matter more to a CPU than keeping its scratch in the first cache. A pack
+    // more than a power of two keeps the columns in different sets of that cache.
+    int chunk = 64;
+    while (chunk > 16 && slabs * chunk * column_bytes > 256 << 10) chunk /= 2;
+    return chunk + (2 * needs.reach + lanes) / lanes * lanes;
+  }
+  int chunk = 32;
+  while (chunk > std::max(4, 2 * needs.reach) &&
+         (slabs | 1) * (chunk + 2 * needs.reach + 1) * column_bytes > int{fast_scratch_bytes}) {
+    chunk /= 2;
+  }
+  // With an odd pitch, threads that each walk a column use different banks of shared memory.
+  return chunk + 2 * needs.reach + int{needs.takes_whole_elements};
+}
+
+/// The levels of a kernel. If its outputs differ in staggering, these are the faces.
+struct KernelLevels {
+  int count = 1;
+  bool on_faces = false;
+};
+
+template <class Space, class Body>
+struct ElementWork {
+  using Real = typename Space::Real;
+  static constexpr int slots = total_slots<Body>;
+  static constexpr bool resamples = Body::needs.resamples;
+  static constexpr bool has_levels = !is_horizontal<Space>;
+  static constexpr bool takes_whole_elements = Body::needs.takes_whole_elements;
+  /// Where rows do not matter, an element is one long row, which fills its packs.
+  static constexpr bool is_flat = !Body::needs.differentiates && !resamples;
+  static constexpr int static_ni = is_flat ? static_nodes<Space> : Space::static_nq;
+  static constexpr int static_rows = is_flat ? 1 : static_nj<Space>;
+  static constexpr bool has_static_slabs = static_nodes<Space> > 0 && !resamples;
+
+  /// A count of nodes that is known only at run time is taken to be 32.
+  template <int MaxLanes>
+  static constexpr int pitch =
+      level_pitch(Body::needs, (static_nodes<Space> > 0 ? static_nodes<Space> : 32) * sizeof(Real),
+                  MaxLanes);
+  template <int MaxLanes>
+  using Chunks = Chunking<is_level<Space> ? 1 : MaxLanes, is_level<Space> ? 1 : pitch<MaxLanes>,
+                          Body::needs.reach, Body::needs.margin>;
+  template <int MaxLanes>
+  using ShapeFor =
+      std::conditional_t<has_levels, ColumnShape<Real, static_ni, static_rows, Chunks<MaxLanes>>,
+                         Shape<Real, static_ni, static_rows, MaxLanes>>;
+
+  Body body;
+  GeometryOf<Space> geometry;
+  int widest_nq;  ///< of any space in the expression
+  KernelLevels levels;
+
+  template <int MaxLanes>
+  GNOMON_INLINE ShapeFor<MaxLanes> shape() const {
+    const int ni = is_flat ? geometry.ni * geometry.nj : geometry.ni, nj = is_flat ? 1 : geometry.nj;
+    if constexpr (is_extruded<Space>) {
+      return {ni, nj, {geometry.cells, geometry.periodic, levels.on_faces, 0, 0, 0}};
+    } else if constexpr (has_levels) {
+      return {ni, nj, {1, false, false, 0, 0, 0}};
+    } else {
+      return {ni, nj};
+    }
+  }
+
+  template <int MaxLanes>
+  GNOMON_INLINE int slab_size() const {
+    if constexpr (resamples) {
+      return shape<MaxLanes>()
+          .template with_nodes<dynamic, dynamic>(widest_nq, Space::dimension == 2 ? widest_nq : 1)
+          .largest_slab();
+    } else {
+      return shape<MaxLanes>().slab_size();
+    }
+  }
+
+  /// As even as they can be. Where nothing is staged, one chunk holds any number of levels.
+  template <int MaxLanes>
+  int chunk_size() const {
+    if (!has_levels || slots == 0) return levels.count;
+    constexpr int most = Chunks<MaxLanes>::most_levels;
+    const int chunks = (levels.count + most - 1) / most;
+    return (levels.count + chunks - 1) / chunks;
+  }
+
+  /// On the levels from `first` up to `last`, `chunk` at a time.
+  template <int MaxLanes, class Worker>
+  GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch, int first, int last,
+                         int chunk) const {
+    const Element<Space, ShapeFor<MaxLanes>, Worker> element{
+        shape<MaxLanes>(), worker, index, geometry, scratch, slab_size<MaxLanes>(),
+        first,             last,   chunk};
+    element.template prepare_for<Body>();
+    body(element, first_free_slot<Body>);
+  }
+};
+
+}  // namespace gnomon::detail

@@ -1,0 +1,121 @@
+// The evaluators of fields with levels, and of single levels. element.hpp says what one is.
+#pragma once
+
+#include <gnomon/field/detail/evaluators.hpp>
+
+namespace gnomon::detail {
+
+/// Values in memory, level fastest. A component follows the last column of the one before.
+template <class V>
+struct StoredColumns : Unstaged {
+  static constexpr Needs needs = Needs{}.with(&Needs::has_levels, true);
+  ScalarOf<V>* data;
+  int element_stride, column_stride;
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
+    return generate<Rebind<V, ScalarAt<Element, At>>>([&](auto k) GNOMON_DETAIL_INLINED {
+      return element.shape.load_levels(column(element, at, k.value), at);
+    });
+  }
+
+  template <class Element, class At, class Packed>
+  GNOMON_INLINE void store(const Element& element, At at, const Packed& value) const {
+    static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+      element.shape.store_levels(column(element, at, k.value), at, scalar_at(value, k));
+    });
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE ScalarOf<V>* column(const Element& element, At at, int component) const {
+    const int number = component * element.shape.nodes() + element.shape.node(at);
+    return data + element.index * element_stride + number * column_stride;
+  }
+};
+
+/// A pack of `value_in(node)`, a value or a truth that is the same on every level.
+template <class Element, class At, class F>
+GNOMON_INLINE auto by_column(const Element& element, At at, const F& value_in) {
+  using S = ScalarAt<Element, At>;
+  if constexpr (!is_pack<S>) {
+    return value_in(element.shape.node(at));
+  } else if constexpr (Element::Shape::has_levels) {
+    return spread_over<S>(value_in(element.shape.node(at)));
+  } else {
+    return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED {
+      return value_in(element.shape.node_in_lane(at, lane));
+    });
+  }
+}
+
+/// One level of such memory.
+template <class V>
+struct StoredLevel : Unstaged {
+  StoredColumns<V> columns;
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
+    return by_column(element, at, [&](int node) GNOMON_DETAIL_INLINED {
+      return gather<V>(columns.data + element.index * columns.element_stride +
+                           node * columns.column_stride,
+                       element.shape.nodes() * columns.column_stride);
+    });
+  }
+
+  /// Only in a kernel of one level.
+  template <class Element>
+  GNOMON_INLINE void store(const Element& element, LevelCursor<1> at, const V& value) const {
+    columns.store(element, at, value);
+  }
+};
+
+/// One level of an expression. It brings its own geometry, since the kernel may be on a horizontal
+/// space or on other levels. Its stencils find no scratch, and evaluate their operands directly.
+template <class Space, class Arg>
+struct AtLevel : Unstaged {
+  static constexpr Needs needs = Needs{}.with(&Needs::is_costly, true);
+  static constexpr int reach = Arg::needs.reach;
+  Arg argument;
+  GeometryOf<Space> geometry;
+  int level;
+  bool on_faces;
+
+  template <class Outer, class At>
+  GNOMON_INLINE auto at(const Outer& outer, At at, int) const {
+    using Shape = ColumnShape<typename Space::Real, static_nodes<Space>, 1, Chunking<1, 1, reach, 0>>;
+    const Shape shape{outer.shape.nodes(), 1, {geometry.cells, geometry.periodic, on_faces, 0, 0, 0}};
+    return by_column(outer, at, [&](int node) GNOMON_DETAIL_INLINED {
+      const Element<Space, Shape, OnePoint> element{shape,    {node, level}, outer.index,
+                                                    geometry, nullptr,       0};
+      return argument.at(element, LevelCursor<1>{node, 0, level, on_faces}, 0);
+    });
+  }
+};
+
+/// An expression on centres or on faces, in a kernel that may run over both.
+template <class Arg>
+struct Staggered {
+  static constexpr Needs needs = Arg::needs.with(&Needs::has_levels, true);
+  Arg argument;
+  bool on_faces;
+
+  template <class Element>
+  GNOMON_INLINE void stage(const Element& element, int slot) const {
+    argument.stage(element.reaching(on_faces, 0), slot);
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
+    at.on_faces = on_faces;
+    using Value = Plain<decltype(argument.at(element, at, slot))>;
+    if (!has_level(element, at)) return Value{};
+    return argument.at(element, at, slot);
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE bool has_level(const Element& element, At at) const {
+    return At::lanes > 1 || at.level < element.shape.levels.count(on_faces);
+  }
+};
+
+}  // namespace gnomon::detail

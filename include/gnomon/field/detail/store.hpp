@@ -1,0 +1,207 @@
+// The checks and the kernel body that put expressions into fields.
+#pragma once
+
+#include <gnomon/field/detail/sweep.hpp>
+#include <gnomon/field/slices.hpp>
+
+namespace gnomon::detail {
+
+/// Gives an expression the space that a kernel runs over: its own, or one that it spreads over.
+template <class V, class Space>
+struct EvaluateOn {
+  using value_type = V;
+  using space_type = Space;
+  Space owner;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return ""; }
+
+  template <class Source>
+  auto evaluator(const Source& source) const {
+    if constexpr (is_extruded<Space>) {
+      return Staggered<DeviceView<Source>>{source.device_view(),
+                                           owner.staggering() == Staggering::faces};
+    } else {
+      return source.device_view();
+    }
+  }
+};
+
+template <class Space, class Source>
+auto staggered_as(const Space& space, const Source& source) {
+  return Expr<EvaluateOn<typename Source::value_type, Space>, Source>({space}, source);
+}
+
+/// The same, but it throws unless `source` has a value on every level.
+template <class Space, class Source>
+auto evaluated_on([[maybe_unused]] const char* operation, const Space& space,
+                  const Source& source) {
+  if constexpr (is_extruded<Space>) {
+    // Only levels this near an end can read past it.
+    constexpr int near = DeviceView<Source>::needs.reach + DeviceView<Source>::needs.margin;
+    const int count = space.level_count();
+    for (int k = 0; k < std::min(near, count); ++k) {
+      source.check_defined(operation, k);
+      source.check_defined(operation, count - 1 - k);
+    }
+  }
+  return staggered_as(space, source);
+}
+
+/// `x` as the values of an output.
+template <class V, class Space, class X>
+auto values_of(const char* operation, const Field<V, Space>& output, const X& x) {
+  const auto source = as_values_of<V>(x);
+  using From = typename decltype(source)::space_type;
+  if constexpr (is_level<From> && is_horizontal<Space>) {
+    return values_of(operation, output, on_horizontal(source));
+  } else {
+    static_assert(kind_of<From> <= kind_of<Space>,
+                  "These values have levels, and their destination has none. Take one with level, "
+                  "or reduce them with column_integral.");
+    check_operand(operation, output, source);
+    return evaluated_on(operation, output.space(), source);
+  }
+}
+
+template <std::size_t... I, class... Outputs, class... Sources>
+auto values_for(const char* operation, std::index_sequence<I...> indices,
+                const Bundle<Outputs...>& outputs, const Sources&... sources) {
+  static_assert((is_field<Outputs> && ...), "Only fields can be assigned to, not expressions.");
+  if constexpr (sizeof...(Sources) == 1 &&
+                (sizeof...(Outputs) > 1 || (is_bundle<Sources> && ...))) {
+    static_assert(((!is_bundle<Sources> || bundle_size<Sources> == sizeof...(Outputs)) && ...),
+                  "These bundles have different numbers of members.");
+    return values_for(operation, indices, outputs, member_or_whole<I>(sources...)...);
+  } else {
+    static_assert(sizeof...(Sources) == sizeof...(Outputs),
+                  "Give one expression for each output, or one bundle for all.");
+    return gnomon::tie(values_of(operation, get<I>(outputs), sources)...);
+  }
+}
+
+/// The bundle of each output's values, converted to its type.
+template <class... Outputs, class... Sources>
+auto values_for(const char* operation, const Bundle<Outputs...>& outputs,
+                const Sources&... sources) {
+  return values_for(operation, std::index_sequence_for<Outputs...>{}, outputs, sources...);
+}
+
+/// Throws if writing `output` could change what another thread, or a later point, reads.
+template <class Values, class Output>
+void check_overlap(const char* operation, const Values& values, const Output& output) {
+  const Footprint written = footprint(output);
+  values.for_each_anchor([&](const auto& op, const auto&... operands) {
+    using Op = Plain<decltype(op)>;
+    // A kernel of one level reads all of a column before it writes there.
+    if constexpr (is_level<typename Output::space_type>) {
+      if constexpr (reads_a_field<Op>) {
+        if (footprint(op.field).level < 0 && overlap(footprint(op.field), written.whole()) == Overlap::same_nodes) return;
+      }
+    } else if constexpr (reads_other_levels<Op>) {
+      const auto check = [&](const auto& inner, const auto&...) {
+        if constexpr (reads_a_field<Plain<decltype(inner)>>) {
+          if (overlap(footprint(inner.field), written) == Overlap::none) return;
+          fail(operation, ": the output \"", output.name(), "\" is also read on other levels, as \"",
+               inner.name(), "\" in ", op.name(), '(', fields_in(operands...),
+               "). Write to another field, or copy the input first.");
+        }
+      };
+      (operands.for_each_anchor(check), ...);
+    }
+    if constexpr (reads_a_field<Op>) {
+      if (overlap(footprint(op.field), written) == Overlap::other_nodes) {
+        fail(operation, ": the output \"", output.name(), "\" shares memory with other nodes of ",
+             "the input \"", op.name(), "\". Copy the input first.");
+      }
+    }
+  });
+}
+
+template <class First, class... Rest>
+void check_outputs([[maybe_unused]] const char* operation, [[maybe_unused]] const First& first,
+                   const Rest&... rest) {
+  static_assert((std::is_same_v<typename First::space_type, typename Rest::space_type> && ...),
+                "These outputs are on different kinds of space. Give each kind its own assign.");
+  if constexpr (sizeof...(Rest) > 0) {
+    const auto check = [&](const auto& other) {
+      if (!share_grid(first.space().site(), other.space().site())) {
+        check_same_space(operation, first, other);
+      }
+      if (overlap(footprint(first), footprint(other)) != Overlap::none) {
+        fail(operation, ": the outputs \"", first.name(), "\" and \"", other.name(),
+             "\" share memory. Give each result its own field.");
+      }
+    };
+    (check(rest), ...);
+    check_outputs(operation, rest...);
+  }
+}
+
+template <class V, class Space>
+auto stored(const Field<V, Space>& field) {
+  return ReadField<V, Space>{field}.evaluator();
+}
+
+/// Stores each member of a Tuple of values in its own field.
+template <class Source, class... Targets>
+struct StoreBody {
+  static constexpr Needs needs = Source::needs;
+  Source source;
+  Tuple<Targets...> outputs;
+  int level_counts[sizeof...(Targets)];
+
+  template <class Element>
+  GNOMON_INLINE void operator()(const Element& element, int slot) const {
+    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
+      source.stage(chunk, slot);
+      // Other nodes are read only while staging, and all values are known before any is stored.
+      // So an output may also be an input.
+      chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
+        const auto values = source.at(chunk, at, slot);
+        static_for<sizeof...(Targets)>([&](auto k) GNOMON_DETAIL_INLINED {
+          constexpr auto index = static_cast<std::size_t>(decltype(k)::value);
+          if (is_below(at, level_counts[index])) get<index>(outputs).store(chunk, at, get<index>(values));
+        });
+      });
+    });
+  }
+
+ private:
+  template <class At>
+  static GNOMON_INLINE bool is_below(At, int) {
+    return true;
+  }
+  static GNOMON_INLINE bool is_below(LevelCursor<1> at, int count) { return at.level < count; }
+};
+
+template <std::size_t... I, class... Outputs, class... Values, class AfterBlock>
+Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Outputs...>& outputs,
+               const Bundle<Values...>& values, const AfterBlock& after_block) {
+  check_outputs(operation, get<I>(outputs)...);
+  // Not through `apply`, which would refuse centres beside faces.
+  using Together = Apply<MakeTuple, Tuple<typename Values::value_type...>>;
+  const Expr<Together, Values...> together({operation, {}}, get<I>(values)...);
+  (check_overlap(operation, together, get<I>(outputs)), ...);
+
+  const KernelLevels each[] = {levels_of(get<I>(outputs).space())...};
+  KernelLevels levels = each[0];
+  for (const KernelLevels& one : each) {
+    if (one.on_faces) levels = one;
+  }
+  const StoreBody<DeviceView<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
+      together.device_view(), tuple_of(stored(get<I>(outputs))...), {each[I].count...}};
+  const Label label{operation, FieldInternals::storage(get<0>(outputs)).name().c_str()};
+  const Schedule ran = sweep(label, together, body, levels, after_block);
+  (check_finite(label, FieldInternals::part(get<I>(outputs))), ...);
+  return ran;
+}
+
+/// Evaluates what `values_for` gives into the outputs. Returns what `sweep` does.
+template <class Outputs, class Values, class AfterBlock = NothingAfterBlock>
+Schedule store(const char* operation, const Outputs& outputs, const Values& values,
+               const AfterBlock& after_block = {}) {
+  return store(operation, std::make_index_sequence<Outputs::size>{}, outputs, values, after_block);
+}
+
+}  // namespace gnomon::detail

@@ -1,0 +1,67 @@
+// The vertical mesh: the heights of the faces between a column's cells.
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace gnomon {
+
+/// How cells grow away from the bottom. With zeta rising evenly from 0 to 1 over the faces, each
+/// rule gives eta, the fraction of the column below a face.
+class Stretching {
+ public:
+  static Stretching uniform();
+  /// zeta = (1 - exp(-eta / h)) / (1 - exp(-1 / h)), where h is `scale_height` over the depth.
+  static Stretching exponential(double scale_height);
+  /// The same, with h changing evenly from face to face so that the end cells have these sizes.
+  static Stretching generalized_exponential(double finest, double coarsest);
+  /// eta = 1 - tanh(g (1 - zeta)) / tanh(g), with g chosen so that the first cell has this size.
+  static Stretching tanh(double finest);
+
+  /// The mirror image: cells grow away from the top, as in soil or an ocean.
+  Stretching from_top() const;
+
+  /// The heights of the faces, rising.
+  std::vector<double> faces(double bottom, double top, int cells) const;
+
+ private:
+  enum class Rule { uniform, exponential, generalized_exponential, tanh };
+  Stretching(Rule rule, double first, double second)
+      : m_rule(rule), m_first(first), m_second(second) {}
+  std::vector<double> fractions(double depth, int cells) const;
+
+  Rule m_rule;
+  double m_first, m_second;
+  bool m_from_top = false;
+};
+
+/// Cell k lies between faces k and k + 1, with its centre midway. Both count up from 0.
+class Levels {
+ public:
+  static constexpr int max_cells = 1'000'000;
+
+  Levels(double bottom, double top, int cells,
+         const Stretching& stretching = Stretching::uniform());
+  /// From the rising heights of the faces.
+  explicit Levels(std::vector<double> faces);
+
+  /// The same cells, with the top joined to the bottom. The two are then one face, number 0.
+  Levels periodic() const;
+
+  const std::vector<double>& faces() const { return m_faces; }
+  double bottom() const { return m_faces.front(); }
+  double top() const { return m_faces.back(); }
+  int cell_count() const { return static_cast<int>(m_faces.size()) - 1; }
+  bool is_periodic() const { return m_periodic; }
+
+  std::string description() const;
+  bool operator==(const Levels& other) const;
+
+ private:
+  std::vector<double> m_faces;
+  bool m_periodic = false;
+};
+
+std::ostream& operator<<(std::ostream& out, const Levels& levels);
+
+}  // namespace gnomon

@@ -1,0 +1,98 @@
+// Boundary conditions, for the sides of a horizontal mesh and the ends of a column.
+#pragma once
+
+#include <gnomon/core/device_view.hpp>
+#include <string>
+
+namespace gnomon {
+namespace detail {
+
+enum class Rule {
+  none,
+  value,
+  flux,
+  gradient,
+  divergence,
+  curl,
+  extrapolate,
+  first_order,
+  third_order,
+};
+
+template <Rule R, class X = int>
+struct Condition {
+  static_assert(DeviceSafe<X>::value);
+  static constexpr Rule rule = R;
+  X value = {};
+};
+
+}  // namespace detail
+
+// What these five hold is a number, a constant value, a field or an expression. At the end of a
+// column it may also be a function of the point.
+
+template <class X>
+struct SetValue : detail::Condition<detail::Rule::value, X> {
+  explicit SetValue(X x) : detail::Condition<detail::Rule::value, X>{std::move(x)} {}
+};
+
+/// The flux through a side: its outward component, or the whole flux, whose outward component is
+/// then taken.
+template <class X>
+struct SetFlux : detail::Condition<detail::Rule::flux, X> {
+  explicit SetFlux(X x) : detail::Condition<detail::Rule::flux, X>{std::move(x)} {}
+};
+
+/// The derivative with height, or a vector whose upward component is that.
+template <class X>
+struct SetGradient : detail::Condition<detail::Rule::gradient, X> {
+  explicit SetGradient(X x) : detail::Condition<detail::Rule::gradient, X>{std::move(x)} {}
+};
+
+template <class X>
+struct SetDivergence : detail::Condition<detail::Rule::divergence, X> {
+  explicit SetDivergence(X x) : detail::Condition<detail::Rule::divergence, X>{std::move(x)} {}
+};
+
+template <class X>
+struct SetCurl : detail::Condition<detail::Rule::curl, X> {
+  explicit SetCurl(X x) : detail::Condition<detail::Rule::curl, X>{std::move(x)} {}
+};
+
+/// Takes the end's result from the next one in.
+struct Extrapolate : detail::Condition<detail::Rule::extrapolate> {};
+
+/// For a wide stencil on the face next to an end: first-order upwind where the flow leaves the end.
+struct FirstOrderOneSided : detail::Condition<detail::Rule::first_order> {};
+/// The same face takes the third-order value from the three nearest cells, whatever the flow.
+struct ThirdOrderOneSided : detail::Condition<detail::Rule::third_order> {};
+
+template <class Condition>
+struct Side {
+  std::string name;
+  Condition condition;
+};
+
+/// A condition on the side with this name, as in `side("west", SetValue(0))`.
+template <class Condition>
+Side<Condition> side(std::string name, Condition condition) {
+  return {std::move(name), std::move(condition)};
+}
+
+/// `Inward` is the way into the column: 1 at the bottom and -1 at the top.
+template <int Inward, class Condition>
+struct End {
+  Condition condition;
+};
+
+template <class Condition>
+End<1, Condition> bottom(Condition condition) {
+  return {std::move(condition)};
+}
+
+template <class Condition>
+End<-1, Condition> top(Condition condition) {
+  return {std::move(condition)};
+}
+
+}  // namespace gnomon

@@ -1,0 +1,141 @@
+// The kernel behind every scan and reduction along columns. A chunk's values are staged with
+// adjacent levels on adjacent threads; then a thread walks each column through scratch.
+#pragma once
+
+#include <gnomon/field/assign.hpp>
+#include <gnomon/operators/detail/stencil.hpp>
+
+namespace gnomon::detail {
+
+/// A `Step` has `passes`, `goes_down(pass)`, and `operator()(pass, state&, value)`, which moves the
+/// state on and returns the level's result.
+template <class Step, class State, class V, class Result, class Source, class Start, class Target>
+struct WalkBody {
+  static constexpr int inputs = Source::needs.slots + Start::needs.slots;
+  static constexpr int values = std::max(component_count<V>, component_count<Result>);
+  static constexpr Needs needs = Source::needs + Start::needs +
+                                 Needs{values + component_count<State>}.with(&Needs::takes_whole_elements, true);
+  static constexpr int source_slots = Source::needs.slots;
+  static constexpr bool has_levels = std::is_same_v<Target, StoredColumns<Result>>;
+  Step step;
+  Source source;
+  Start start;
+  Target target;
+  bool onto_faces;
+
+  template <class Element>
+  GNOMON_INLINE void operator()(const Element& element, int slot) const {
+    const int own = slot + inputs;
+    // A column's state lies in scratch between chunks. Only its own thread touches it.
+    auto* const states = element.slab(own + values);
+    const int stride = element.slab_size;
+    for (int pass = 0; pass < Step::passes; ++pass) {
+      const bool down = step.goes_down(pass);
+      if (pass > 0) element.worker.barrier();
+      element.for_each_chunk(
+          [&](const Element& chunk) GNOMON_DETAIL_INLINED {
+            const LevelRange& levels = chunk.shape.levels;
+            const bool opens = pass == 0 && (down ? levels.last == chunk.last_level : levels.first == 0);
+            const bool closes = down ? levels.first == 0 : levels.last == chunk.last_level;
+            start.stage(chunk, slot + source_slots);
+            source.stage(chunk, slot);
+            chunk.stage_active(own, [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
+            chunk.worker.barrier();
+            chunk.worker.for_each_column(chunk.shape, [&](int node) GNOMON_DETAIL_INLINED {
+              const LevelCursor<1> column{node % chunk.shape.ni(), node / chunk.shape.ni(), levels.first, levels.on_faces};
+              if (!chunk.is_active(node)) return;
+              const State state = opens ? given_as<State>(start.at(chunk, column, slot + source_slots))
+                                        : gather<State>(states + node, stride);
+              if (opens) store_start(chunk, column, down, state);
+              const State after = walk(chunk, chunk.slab(own) + node * chunk.shape.pitch, pass, down, state);
+              scatter(after, states + node, stride);
+              if (closes) store_last(chunk, column, after);
+            });
+            if constexpr (has_levels) {
+              chunk.worker.barrier();
+              chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
+                const auto result = chunk.template read<Result>(own, at);
+                at.level += int{onto_faces && !down};
+                target.store(chunk, at, result);
+              });
+            }
+          },
+          down);
+    }
+  }
+
+ private:
+  template <class Element, class Real>
+  GNOMON_INLINE State walk(const Element& chunk, Real* column, int pass, bool down, State state) const {
+    const LevelRange& levels = chunk.shape.levels;
+    Real* place = column + ((down ? levels.last - 1 : levels.first) - levels.origin);
+    for (int k = levels.first; k < levels.last; ++k, place += down ? -1 : 1) {
+      [[maybe_unused]] const Result result = step(pass, state, gather<V>(place, chunk.slab_size));
+      if constexpr (has_levels) scatter(result, place, chunk.slab_size);
+    }
+    return state;
+  }
+
+  template <class Element>
+  GNOMON_INLINE void store_start([[maybe_unused]] const Element& chunk, [[maybe_unused]] LevelCursor<1> at,
+                                 [[maybe_unused]] bool down, [[maybe_unused]] const State& state) const {
+    if constexpr (has_levels && std::is_same_v<State, Result>) {
+      at.level = down ? chunk.last_level : 0;
+      if (onto_faces) target.store(chunk, at, state);
+    }
+  }
+
+  template <class Element>
+  GNOMON_INLINE void store_last([[maybe_unused]] const Element& chunk, [[maybe_unused]] LevelCursor<1> at,
+                                [[maybe_unused]] const State& state) const {
+    if constexpr (!has_levels) {
+      at.level = 0;
+      target.store(chunk, at, state);
+    }
+  }
+};
+
+/// Walks the columns of `x` from the state `start`, which is given as a boundary value is.
+template <class State, class Result, class Space, class Step, class X, class Start>
+void walk_columns(const char* name, const Field<Result, Space>& output, const Step& step, const X& x,
+                  const Start& start) {
+  using From = typename X::space_type;
+  static_assert(is_extruded<From>, "This needs values on an extruded space.");
+  static_assert(types_combine<Space, From>,
+                "The output and the values are on different kinds of space: their precision, Nq, "
+                "mesh or ground differs.");
+  const Site from = x.space().site(), to = output.space().site();
+  const bool onto_faces = is_extruded<Space> && from.staggering != to.staggering;
+  if (!share_grid(from, to)) check_same_space(name, output, x);
+  if (onto_faces && (to.staggering == Staggering::centres || x.space().levels().is_periodic())) {
+    fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering), ", and \"",
+         output.name(), "\" on ", name_of(to.staggering),
+         ". A scan keeps its staggering, or goes from the centres of a bounded column to its faces.");
+  }
+  const auto source = evaluated_on(name, x.space(), as_number(x));
+  const auto first = step.goes_down(0) ? value_at_end<-1>(name, x.space(), start)
+                                       : value_at_end<1>(name, x.space(), start);
+  using Together = Apply<MakeTuple, int>;
+  const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({name, {}}, source, first);
+  check_overlap(name, inputs, output);
+
+  // A field without levels is written as one level is.
+  const Runs<typename Space::Real> runs = runs_of(output);
+  const StoredColumns<Result> columns{
+      {}, runs.data, static_cast<int>(runs.element_stride), static_cast<int>(runs.column_stride)};
+  using Target = std::conditional_t<is_extruded<Space>, StoredColumns<Result>, StoredLevel<Result>>;
+  Target target{};
+  if constexpr (is_extruded<Space>) {
+    target = columns;
+  } else {
+    target.columns = columns;
+  }
+  using Body = WalkBody<Step, State, typename decltype(source)::value_type, Result,
+                        DeviceView<decltype(source)>, DeviceView<decltype(first)>, Target>;
+  const Label label{name, FieldInternals::storage(output).name().c_str()};
+  sweep(label, inputs, Body{step, source.device_view(), first.device_view(), target, onto_faces},
+        levels_of(x.space()));
+  check_finite(label, FieldInternals::part(output));
+}
+
+}  // namespace gnomon::detail

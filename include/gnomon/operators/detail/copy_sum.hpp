@@ -1,0 +1,159 @@
+// The second half of DSS: replacing every copy of a shared point by the sum of the copies, in place
+// and in a fixed order.
+#pragma once
+
+#include <gnomon/core/launch.hpp>
+#include <gnomon/space/detail/column_shape.hpp>
+#include <gnomon/space/spectral_space.hpp>
+
+namespace gnomon::detail {
+
+template <class T>
+struct Columns {
+  T* data;
+  int element_stride, column_stride, levels;
+};
+
+template <class T>
+Columns<T> columns_of(const Runs<T>& runs) {
+  return {runs.data, static_cast<int>(runs.element_stride), static_cast<int>(runs.column_stride),
+          static_cast<int>(runs.levels)};
+}
+
+/// In place of one level: all of them, in packs.
+struct EveryLevel {};
+
+/// For fields with these numbers of components.
+template <class Horizontal, bool HasLevels, int... Components>
+struct CopySum {
+  using Real = typename Horizontal::Real;
+  static constexpr bool has_levels = HasLevels;
+  Columns<Real> fields[sizeof...(Components)];
+  const SharedEdge* edges;
+  const SharedVertex* vertices;
+  const SharedCount* starts;
+  int runtime_nq;
+
+  GNOMON_INLINE int nq() const {
+    return Horizontal::static_nq > 0 ? Horizontal::static_nq : runtime_nq;
+  }
+
+  /// `count` nodes from the `first` between the ends of an edge. `Count` may give that number too.
+  template <int Count, class Level>
+  GNOMON_INLINE void sum_edge(const SharedEdge& edge, int first, int count, Level level) const {
+    for_each_field([&](const Columns<Real>& field, auto components) GNOMON_DETAIL_INLINED {
+      Array<Real*, 2> copies = {
+          {node_of(field, edge.element[0], edge.first[0] + first * edge.step[0]),
+           node_of(field, edge.element[1], edge.first[1] + first * edge.step[1])}};
+      repeat<Count>(count, [&](int) GNOMON_DETAIL_INLINED {
+        add(field, components, copies, level);
+        copies[0] += edge.step[0] * column_stride(field);
+        copies[1] += edge.step[1] * column_stride(field);
+      });
+    });
+  }
+
+  template <class Level>
+  GNOMON_INLINE void sum_vertex(const SharedVertex& vertex, Level level) const {
+    if (vertex.element[3] >= 0) {
+      sum_copies<4>(vertex, level);
+    } else if (vertex.element[2] >= 0) {
+      sum_copies<3>(vertex, level);
+    } else {
+      sum_copies<2>(vertex, level);
+    }
+  }
+
+  /// The points within a patch that a block completes.
+  GNOMON_INLINE void operator()(Index block) const {
+    const SharedCount begin = starts[block], end = starts[block + 1];
+    for (Index e = begin.edges; e < end.edges; ++e) {
+      sum_edge<Horizontal::static_nq - 2>(edges[e], 0, nq() - 2, EveryLevel{});
+    }
+    for (Index v = begin.vertices; v < end.vertices; ++v) sum_vertex(vertices[v], EveryLevel{});
+  }
+
+ private:
+  static GNOMON_INLINE int column_stride(const Columns<Real>& field) {
+    return HasLevels ? field.column_stride : 1;
+  }
+
+  static GNOMON_INLINE Real* node_of(const Columns<Real>& field, Index element, int node) {
+    return field.data + (element * field.element_stride + node * column_stride(field));
+  }
+
+  template <class F>
+  GNOMON_INLINE void for_each_field(const F& f) const {
+    int k = 0;
+    (f(fields[k++], Int<Components>{}), ...);
+  }
+
+  template <int Count, class Level>
+  GNOMON_INLINE void sum_copies(const SharedVertex& vertex, Level level) const {
+    for_each_field([&](const Columns<Real>& field, auto components) GNOMON_DETAIL_INLINED {
+      Array<Real*, Count> copies{};
+      repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED {
+        copies[k] = node_of(field, vertex.element[k], vertex.node[k]);
+      });
+      add(field, components, copies, level);
+    });
+  }
+
+  template <int N, int Count, class Level>
+  GNOMON_INLINE void add(const Columns<Real>& field, Int<N>, const Array<Real*, Count>& copies,
+                         [[maybe_unused]] Level level) const {
+    const int nodes = Horizontal::dimension == 2 ? nq() * nq() : nq();
+    repeat<HasLevels ? 0 : N>(N, [&](int component) GNOMON_DETAIL_INLINED {
+      const int first = component * nodes * column_stride(field);
+      if constexpr (!HasLevels) {
+        add_at<Real>(copies, first);
+      } else if constexpr (std::is_same_v<Level, int>) {
+        if (level < field.levels) add_at<Real>(copies, first + level);
+      } else {
+        int k = 0;
+        for (; k + width <= field.levels; k += width) add_at<Lanes<Real, width>>(copies, first + k);
+        for (; k < field.levels; ++k) add_at<Real>(copies, first + k);
+      }
+    });
+  }
+
+  template <class S, int Count>
+  static GNOMON_INLINE void add_at(const Array<Real*, Count>& copies, int at) {
+    S total = load_lanes<S>(copies[0] + at);
+    repeat<Count - 1>(Count - 1,
+                      [&](int k) GNOMON_DETAIL_INLINED { total += load_lanes<S>(copies[k + 1] + at); });
+    repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED { store_lanes(copies[k] + at, total); });
+  }
+
+  static constexpr int width = pack_width<Real>;
+};
+
+/// Sums the shared points from `first` on, a thread to each level of each.
+template <class Sum>
+struct CopySumKernel {
+  Sum sum;
+  SharedCount first;
+  Index edge_nodes;
+  int levels;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const auto [point, level] = divide(item, Sum::has_levels ? levels : 1);
+    if (point < edge_nodes) {
+      const auto [edge, along] = divide(point, sum.nq() > 2 ? sum.nq() - 2 : 1);
+      sum.template sum_edge<1>(sum.edges[first.edges + edge], along, 1, level);
+    } else {
+      sum.sum_vertex(sum.vertices[first.vertices + point - edge_nodes], level);
+    }
+  }
+};
+
+template <class Sum>
+void sum_remaining(const Sum& sum, const Connectivity& shared, SharedCount done) {
+  int levels = 1;
+  for (const auto& field : sum.fields) levels = std::max(levels, field.levels);
+  const Index edge_nodes = (static_cast<Index>(shared.edges.size()) - done.edges) * (sum.nq() - 2);
+  const Index points = edge_nodes + static_cast<Index>(shared.vertices.size()) - done.vertices;
+  launch({"dss_sum"}, Items{points * levels}, CopySumKernel<Sum>{sum, done, edge_nodes, levels});
+}
+
+}  // namespace gnomon::detail

@@ -1,0 +1,239 @@
+// A vertical operator on the host: its operands, its conditions, and what it refuses.
+#pragma once
+
+#include <gnomon/operators/detail/stencil_evaluator.hpp>
+
+namespace gnomon::detail {
+
+/// The geometry that a formula meets while it is probed.
+template <class Space>
+struct UnitLayer {
+  using Scalar = typename Space::Real;
+
+  GNOMON_INLINE Scalar thickness() const { return 1; }
+  GNOMON_INLINE Scalar inverse_thickness() const { return 1; }
+  GNOMON_INLINE Scalar scale() const { return 1; }
+  GNOMON_INLINE Scalar inverse_scale() const { return 1; }
+  GNOMON_INLINE Scalar area() const { return 1; }
+  GNOMON_INLINE Scalar inverse_volume() const { return 1; }
+  GNOMON_INLINE auto slope() const {
+    return std::conditional_t<is_sloped<Space>, Vector<Scalar, typename Space::Axes>, Zero>{};
+  }
+};
+
+/// A Window that records what is read. Values are 1, which no formula minds.
+template <class Space, class Prepared>
+struct Probe {
+  using Real = typename Space::Real;
+  using Scalar = Real;
+  Reads& reads;
+
+  template <int K, int Offset>
+  GNOMON_INLINE auto operand() const {
+    reads.offsets[K] |= 1U << (Reads::farthest + Offset);
+    return given_as<MemberType<K, Prepared>>(Real(1));
+  }
+
+  template <int Offset>
+  GNOMON_INLINE UnitLayer<Space> layer() const {
+    return {};
+  }
+};
+
+template <class Formula, Rule AtBottom, Rule AtTop, class Space, class Prepared>
+struct Stencil {
+  using Probed = Probe<Space, Prepared>;
+  using value_type = decltype(std::declval<Formula>().interior(std::declval<Probed>()));
+  using space_type = Space;
+  static constexpr bool reads_other_levels = Formula::reach > 0;
+  Space owner;
+  const char* label;
+  Formula formula;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return label; }
+
+  template <class... Args>
+  Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence_for<Args...>, DeviceView<Args>...>
+  evaluator(const Args&... args) const {
+    return {{args.device_view()}..., formula};
+  }
+
+  StencilPlan plan() const {
+    Reads interior{true};
+    formula.interior(Probed{interior});
+    return {label,
+            Formula::result,
+            Formula::face_operands,
+            Formula::substituted,
+            interior,
+            {AtBottom, AtTop},
+            {{probe<AtBottom, 1, 0>(), probe<AtBottom, 1, 1>()},
+             {probe<AtTop, -1, 0>(), probe<AtTop, -1, 1>()}}};
+  }
+
+  template <class... Args>
+  void check_defined(const char* operation, int level, const Args&... args) const {
+    if (owner.levels().is_periodic()) return;
+    const int cells = owner.levels().cell_count();
+    const LevelsRead found = levels_read(plan(), cells, level);
+    if (found.fault != LevelsRead::Fault::none) {
+      fail_on_end(operation, plan(), fields_in(args...), cells, level, found.fault);
+    }
+    for (int k = 0; k < found.count; ++k) {
+      int position = 0;
+      ((position++ == found.reads[k].operand ? args.check_defined(operation, found.reads[k].level)
+                                             : void()),
+       ...);
+    }
+  }
+
+ private:
+  template <Rule R, int Inward, int Distance>
+  Reads probe() const {
+    Reads reads{has_closure<Formula>(R, Distance)};
+    if constexpr (has_closure<Formula>(R, Distance)) {
+      formula.template closure<R, Inward, Distance>(Probed{reads}, typename Space::Real(1));
+    }
+    return reads;
+  }
+};
+
+template <class X>
+constexpr int inward_of = 0;
+template <int Inward, class C>
+inline constexpr int inward_of<End<Inward, C>> = Inward;
+
+template <int Inward>
+Condition<Rule::none> condition_at() {
+  return {};
+}
+
+template <int Inward, class First, class... Rest>
+auto condition_at([[maybe_unused]] const First& first, [[maybe_unused]] const Rest&... rest) {
+  if constexpr (inward_of<First> == Inward) {
+    return first.condition;
+  } else {
+    return condition_at<Inward>(rest...);
+  }
+}
+
+/// What is given at an end of `space`'s columns, as an expression with no levels.
+template <int Inward, class Space, class X>
+auto value_at_end(const char* name, const Space& space, const X& x) {
+  using Real = typename Space::Real;
+  if constexpr (is_spatial<X>) {
+    if constexpr (is_extruded<typename X::space_type>) {
+      return value_at_end<Inward>(name, space, Inward > 0 ? bottom_level(x) : top_level(x));
+    } else {
+      static_assert(std::is_same_v<typename X::space_type::Horizontal, typename Space::Horizontal>,
+                    "This boundary value is on another kind of horizontal space than the operand: "
+                    "their precision, Nq or mesh differs.");
+      const Site below = space.horizontal().site(), found = x.space().site();
+      if (!combine(below, found)) fail_on_spaces(name, x.name(), found, "the operand", space.site());
+      return as_number(x);
+    }
+  } else if constexpr (is_value<X>) {
+    return as_number<Real>(x);
+  } else {
+    static_assert(std::is_invocable_v<const DeviceView<X>&, Rebind<typename Space::Point, Real>>,
+                  "A boundary value is a number, a constant value, a field, an expression, or a "
+                  "function of the space's Point in the space's precision.");
+    const auto points = coordinates(space.faces());
+    return detail::apply("position", x, Inward > 0 ? bottom_level(points) : top_level(points));
+  }
+}
+
+/// Vectors that a formula differentiates or projects are in the local frame, and so must be those
+/// that its conditions give.
+template <class X>
+auto local_if_vectors(const X& x) {
+  using Inner = typename Innermost<typename X::value_type>::type;
+  if constexpr ((is_vector<Inner> || is_tensor<Inner>)&&!std::is_void_v<typename X::space_type>) {
+    return to_local(x);
+  } else {
+    return x;
+  }
+}
+
+template <bool Local, int Inward, class Space, class C>
+auto end_argument(const char* name, const Space& space, const C& condition) {
+  if (C::rule != Rule::none && space.levels().is_periodic()) {
+    fail(name, ": periodic columns have no ", Inward > 0 ? "bottom" : "top",
+         ". Leave out the condition.");
+  }
+  const auto value = value_at_end<Inward>(name, space, condition.value);
+  if constexpr (Local) {
+    return local_if_vectors(value);
+  } else {
+    return value;
+  }
+}
+
+/// An operand without levels spreads over those that it needs.
+template <bool Local, class Formula, std::size_t... K, class Bottom, class Top, class... Operands>
+auto make_stencil(const char* name, const Formula& formula, std::index_sequence<K...>,
+                  const Bottom& at_bottom, const Top& at_top, const Operands&... operands) {
+  using Space = SpaceOf<Operands...>;
+  static_assert(Bottom::rule == Rule::none || Formula::takes(Bottom::rule, 1),
+                "This operator does not take that condition at the bottom. docs/columns.md lists "
+                "those of each.");
+  static_assert(Top::rule == Rule::none || Formula::takes(Top::rule, -1),
+                "This operator does not take that condition at the top. docs/columns.md lists "
+                "those of each.");
+  const auto& leader = first_on<Space>(operands...);
+  const auto check = [&](const auto& x, std::size_t k) {
+    using Own = typename Plain<decltype(x)>::space_type;
+    if constexpr (!std::is_void_v<Own>) {
+      static_assert(types_combine<Space, Own>,
+                    "These operands are on different kinds of space: their precision, Nq, mesh or "
+                    "ground differs.");
+      const Site site = x.space().site();
+      if (!share_grid(leader.space().site(), site)) check_same_space(name, leader, x);
+      const bool wants_faces = (Formula::face_operands >> k & 1U) != 0;
+      if (!is_horizontal<Own> && wants_faces != (site.staggering == Staggering::faces)) {
+        fail_on_staggering(name, x.name(), static_cast<int>(k), sizeof...(K), site.staggering);
+      }
+    }
+  };
+  (check(operands, K), ...);
+
+  using Prepared = Tuple<decltype(Formula::template prepare<int{K}>(
+      UnitLayer<Space>{}, typename Operands::value_type{}))...>;
+  using Op = Stencil<Formula, Bottom::rule, Top::rule, Space, Prepared>;
+  const Space space = leader.space().on(Formula::result);
+  auto low = end_argument<Local, 1>(name, space, at_bottom);
+  auto high = end_argument<Local, -1>(name, space, at_top);
+  return Expr<Op, Operands..., decltype(low), decltype(high)>({space, name, formula}, operands...,
+                                                              std::move(low), std::move(high));
+}
+
+/// The lazy vertical operator on a Tuple of operands. Bit k of `Local` puts the vectors of operand
+/// k in the local frame, and the last operand's bit does the same for the conditions.
+template <unsigned Local = 0, class Formula, class... Xs, std::size_t... K, class... Ends>
+auto stencil(const char* name, const Formula& formula,
+             const TupleSlots<std::index_sequence<K...>, Xs...>& operands, const Ends&... ends) {
+  static_assert(((inward_of<Ends> != 0) && ...) && (0 + ... + int{inward_of<Ends> > 0}) <= 1 &&
+                    (0 + ... + int{inward_of<Ends> < 0}) <= 1,
+                "After its operands, a vertical operator takes at most one bottom(condition) and "
+                "one top(condition).");
+  return over_bundles(
+      [&](const auto&... xs) {
+        using Space = SpaceOf<Plain<decltype(xs)>...>;
+        static_assert(is_extruded<Space>, "A vertical operator needs values on an extruded space.");
+        const auto convert = [](const auto& x, auto local) {
+          const auto values = as_number<typename Space::Real>(x);
+          if constexpr (decltype(local)::value != 0) {
+            return local_if_vectors(values);
+          } else {
+            return values;
+          }
+        };
+        return make_stencil<(Local >> (sizeof...(K) - 1) & 1U) != 0>(
+            name, formula, std::index_sequence<K...>{}, condition_at<1>(ends...),
+            condition_at<-1>(ends...), convert(xs, Int<int{Local >> K & 1U}>{})...);
+      },
+      get<K>(operands)...);
+}
+
+}  // namespace gnomon::detail

@@ -1,0 +1,252 @@
+// The one evaluator behind every vertical operator. An operand that is cheap is read where the
+// stencil needs it; any other is staged first, so nesting adds costs and does not multiply them.
+#pragma once
+
+#include <gnomon/field/geometry.hpp>
+#include <gnomon/operators/detail/stencil_plan.hpp>
+
+namespace gnomon::detail {
+
+/// The base of a stencil's formula. One that derives from it adds
+///   result, face_operands     the staggerings
+///   interior(p)               the result, from `operand<K, Offset>(p)` and `layer<Offset>(p)`
+/// and may replace the rest. It does not branch on values: the host runs it to learn what it reads.
+struct StencilFormula {
+  /// The levels that it reads on each side, and those at each end that need a condition.
+  static constexpr int reach = 1, width = 1;
+  /// The operand for which SetValue supplies the value at or past an end, or -1.
+  static constexpr int substituted = -1;
+
+  /// Whether it takes a condition. If so, and unless that is a substitution, it also has
+  /// `closure<Rule, Inward, Distance>(p, value)`: the result at that distance from the end.
+  static constexpr bool takes(Rule, int) { return false; }
+  static constexpr bool closes(int distance) { return distance == 0; }
+
+  /// What the stencil works on, from operand `K`'s value.
+  template <int K, class Layer, class V>
+  static GNOMON_INLINE V prepare(const Layer&, const V& value) {
+    return value;
+  }
+
+  /// The same from a boundary value.
+  template <class Prepared, class Layer, class Given>
+  static GNOMON_INLINE Prepared prepare_given(const Layer&, const Given& value);
+};
+
+/// A boundary value as a `V`. A number stands for every component, a vector gains the axes that it
+/// lacks, and one rank too many means that the upward component is wanted.
+template <class V, class Given>
+GNOMON_INLINE V given_as(const Given& value) {
+  if constexpr (std::is_same_v<V, Given>) {
+    return value;
+  } else if constexpr (is_scalar<Given>) {
+    return generate<V>([&](auto) GNOMON_DETAIL_INLINED { return value; });
+  } else if constexpr (is_vector<V> && is_vector<Given>) {
+    return widen<typename V::basis_type>(value);
+  } else {
+    using Inner = typename Innermost<Given>::type;
+    static_assert(is_vector<Inner> || is_tensor<Inner>,
+                  "This boundary value is of another type than the operator needs there.");
+    return lower_rank(WVector<ScalarOf<V>>{{1}}, value);
+  }
+}
+
+template <class Prepared, class Layer, class Given>
+GNOMON_INLINE Prepared StencilFormula::prepare_given(const Layer&, const Given& value) {
+  return given_as<Prepared>(value);
+}
+
+template <int K, int Offset, class Window>
+GNOMON_INLINE auto operand(const Window& window) {
+  return window.template operand<K, Offset>();
+}
+
+template <int Offset, class Window>
+GNOMON_INLINE auto layer(const Window& window) {
+  return window.template layer<Offset>();
+}
+
+template <class Formula>
+constexpr bool has_closure(Rule rule, int distance) {
+  return rule != Rule::none && !(rule == Rule::value && Formula::substituted >= 0) &&
+         Formula::closes(distance);
+}
+
+/// A stencil's operands and geometry, as seen from one pack of levels.
+template <class Stencil, class Element, class At>
+struct Window {
+  using Real = typename Element::Real;
+  using Scalar = ScalarAt<Element, At>;
+  const Stencil& stencil;
+  const Element& element;
+  At at;
+  int slot;
+
+  template <int K, int Offset>
+  GNOMON_INLINE auto operand() const {
+    return stencil.template operand<K, Offset>(element, at, slot);
+  }
+
+  template <int Offset>
+  GNOMON_INLINE auto layer() const {
+    return element.layer(Stencil::template shifted<Offset>(element, at));
+  }
+};
+
+template <class Formula, Rule AtBottom, Rule AtTop, class Prepared, class Indices, class... Args>
+struct Stenciled;
+
+/// `Args` are the operands, then the values at the bottom and the top. `Prepared` is a Tuple.
+template <class Formula, Rule AtBottom, Rule AtTop, class Prepared, std::size_t... I, class... Args>
+struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, Args...>
+    : TupleSlot<I, Args>... {
+ private:
+  static constexpr int operands = sizeof...(Args) - 2;
+  static constexpr bool on_faces = Formula::result == Staggering::faces;
+  static constexpr int reach =
+      Formula::reach + int{!on_faces && (AtBottom == Rule::extrapolate || AtTop == Rule::extrapolate)};
+
+  template <std::size_t K, class Arg>
+  static constexpr int own_slots() {
+    if constexpr (K < operands) {
+      const Needs inner = Arg::needs;
+      if (inner.slots > 0 || inner.margin > 0 || inner.is_costly) {
+        return component_count<MemberType<int{K}, Prepared>>;
+      }
+    }
+    return 0;
+  }
+  static constexpr int own[] = {own_slots<I, Args>()...};
+  static constexpr int inner[] = {Args::needs.slots...};
+  template <int K>
+  static constexpr int first_slot = (0 + ... + (int{I} < K ? inner[I] + own[I] : 0));
+  template <int K>
+  static constexpr int staged_slot = first_slot<K> + inner[K];
+  template <int K, class Element>
+  static constexpr bool is_staged = own[K] > 0 && !std::is_same_v<typename Element::Worker, OnePoint>;
+
+  static constexpr Needs all_needs() {
+    Needs all = (Args::needs + ...);
+    all.slots = first_slot<int{sizeof...(Args)}>;
+    all.has_levels = true;
+    all.reach += reach;
+    all.margin = std::max(all.margin, Formula::width);
+    return all;
+  }
+
+ public:
+  static constexpr Needs needs = all_needs();
+  Formula formula;
+
+  template <class Element>
+  GNOMON_INLINE void stage([[maybe_unused]] const Element& element, [[maybe_unused]] int slot) const {
+    (stage_argument<int{I}>(element, slot), ...);
+    if constexpr (stages_any) element.worker.barrier();
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
+    const Window<Stenciled, Element, At> window{*this, element, at, slot};
+    using Result = decltype(formula.interior(window));
+    if constexpr (At::lanes == 1) {
+      const int from_top = element.shape.levels.cells - (on_faces ? 0 : 1) - at.level;
+      if constexpr (closes<AtBottom, 0>) {
+        if (at.level == 0) return close<Result, AtBottom, 1, 0>(window);
+      }
+      if constexpr (closes<AtBottom, 1>) {
+        if (at.level == 1) return close<Result, AtBottom, 1, 1>(window);
+      }
+      if constexpr (closes<AtTop, 0>) {
+        if (from_top == 0) return close<Result, AtTop, -1, 0>(window);
+      }
+      if constexpr (closes<AtTop, 1>) {
+        if (from_top == 1) return close<Result, AtTop, -1, 1>(window);
+      }
+      static_cast<void>(from_top);
+    }
+    return formula.interior(window);
+  }
+
+  /// A result that nothing uses may lack its condition. It then reads the nearest level that there
+  /// is, and so stays as harmless to later functions as its neighbours.
+  template <int Offset, class Element, class At>
+  static GNOMON_INLINE At shifted([[maybe_unused]] const Element& element, At at) {
+    at.level = level_at(Offset, at.level, on_faces);
+    at.on_faces = on_faces == (Offset % 2 == 0);
+    if constexpr (At::lanes == 1 && Offset != 0) {
+      const LevelRange& levels = element.shape.levels;
+      if (!levels.periodic) {
+        at.level = Offset < 0 ? math::max(at.level, 0) : math::min(at.level, levels.count(at.on_faces) - 1);
+      }
+    }
+    return at;
+  }
+
+  template <int K, int Offset, class Element, class At>
+  GNOMON_INLINE auto operand(const Element& element, At at, int slot) const {
+    using V = MemberType<K, Prepared>;
+    constexpr bool from_faces = on_faces == (Offset % 2 == 0);
+    static_assert(from_faces == ((Formula::face_operands >> K & 1U) != 0));
+    const At there = shifted<Offset>(element, at);
+    if constexpr (At::lanes == 1 && K == Formula::substituted) {
+      [[maybe_unused]] const int level = level_at(Offset, at.level, on_faces);
+      if constexpr (AtBottom == Rule::value && Offset <= 0) {
+        if (level == (from_faces ? 0 : -1)) {
+          return Formula::template prepare_given<V>(element.layer(there), given<1>(element, at, slot));
+        }
+      }
+      if constexpr (AtTop == Rule::value && Offset >= 0) {
+        if (level == element.shape.levels.cells) {
+          return Formula::template prepare_given<V>(element.layer(there), given<-1>(element, at, slot));
+        }
+      }
+    }
+    if constexpr (is_staged<K, Element>) {
+      return element.template read<V>(slot + staged_slot<K>, there);
+    } else {
+      return prepared<K>(element, there, slot);
+    }
+  }
+
+ private:
+  static constexpr bool stages_any = (own[I] + ...) > 0;
+  template <Rule R, int Distance>
+  static constexpr bool closes = has_closure<Formula>(R, Distance);
+
+  template <int K>
+  GNOMON_INLINE const auto& argument() const {
+    return get<std::size_t{K}>(*this);
+  }
+
+  template <int K, class Element, class At>
+  GNOMON_INLINE auto prepared(const Element& element, At at, int slot) const {
+    return Formula::template prepare<K>(element.layer(at),
+                                        argument<K>().at(element, at, slot + first_slot<K>));
+  }
+
+  template <int Inward, class Element>
+  GNOMON_INLINE auto given(const Element& element, LevelCursor<1> at, int slot) const {
+    constexpr int k = Inward > 0 ? operands : operands + 1;
+    return argument<k>().at(element, at, slot + first_slot<k>);
+  }
+
+  template <class Result, Rule R, int Inward, int Distance, class W>
+  GNOMON_INLINE Result close(const W& window) const {
+    return given_as<Result>(formula.template closure<R, Inward, Distance>(
+        window, given<Inward>(window.element, window.at, window.slot)));
+  }
+
+  template <int K, class Element>
+  GNOMON_INLINE void stage_argument(const Element& element, int slot) const {
+    if constexpr (K >= operands) {
+      argument<K>().stage(element, slot + first_slot<K>);
+    } else if constexpr (is_staged<K, Element>) {
+      const Element wider = element.reaching((Formula::face_operands >> K & 1U) != 0, reach);
+      argument<K>().stage(wider, slot + first_slot<K>);
+      wider.stage_active(slot + staged_slot<K>,
+                         [&](auto at) GNOMON_DETAIL_INLINED { return prepared<K>(wider, at, slot); });
+    }
+  }
+};
+
+}  // namespace gnomon::detail

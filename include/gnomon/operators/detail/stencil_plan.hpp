@@ -1,0 +1,57 @@
+// Which levels a vertical stencil reads, so that the host can refuse one that would read past an end.
+#pragma once
+
+#include <gnomon/operators/conditions.hpp>
+#include <gnomon/space/detail/site.hpp>
+
+namespace gnomon::detail {
+
+/// Offsets are in half levels: from a face, the centre above is at 1 and the next face at 2.
+GNOMON_INLINE constexpr int level_at(int offset, int level, bool from_faces) {
+  return level + (offset + (from_faces ? 0 : 1) + 8) / 2 - 4;
+}
+
+/// What a formula reads for one result.
+struct Reads {
+  static constexpr int most_operands = 3, farthest = 4;
+  /// Whether there is such a formula.
+  bool exists = false;
+  /// For each operand, bit `farthest + offset`.
+  unsigned offsets[most_operands] = {};
+};
+
+struct StencilPlan {
+  const char* name;
+  Staggering result;
+  /// Bit k is set if operand k is on faces.
+  unsigned face_operands;
+  /// The operand for which SetValue supplies the value at or past an end, or -1.
+  int substituted;
+  Reads interior;
+  /// The bottom, then the top.
+  Rule rules[2];
+  /// What replaces the interior formula on the first and second level from each end.
+  Reads closures[2][2];
+};
+
+struct LevelsRead {
+  enum class Fault { none, bottom_is_open, top_is_open, too_short };
+  struct Read {
+    int operand, level;
+  };
+
+  Fault fault = Fault::none;
+  int count = 0;
+  Read reads[Reads::most_operands * (2 * Reads::farthest + 1)] = {};
+};
+
+/// For the result on one level of a bounded column.
+LevelsRead levels_read(const StencilPlan& plan, int cells, int level);
+
+[[noreturn]] void fail_on_end(const char* operation, const StencilPlan& plan,
+                              const std::string& fields, int cells, int level,
+                              LevelsRead::Fault fault);
+[[noreturn]] void fail_on_staggering(const char* name, const std::string& operand, int position,
+                                     int operands, Staggering found);
+
+}  // namespace gnomon::detail

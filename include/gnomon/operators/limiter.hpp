@@ -1,0 +1,86 @@
+// The quasi-monotone limiter of Guba, Taylor and St-Cyr (2014), for horizontal transport.
+#pragma once
+
+#include <gnomon/field/field.hpp>
+#include <gnomon/space/detail/layer.hpp>
+
+namespace gnomon {
+namespace detail {
+
+template <class T>
+class ElementLimiter {
+ public:
+  ElementLimiter(const Grid<T>& grid, int levels, int components);
+
+  void compute_bounds(const Runs<T>& tracers, const Runs<T>& density);
+  /// `geometry` is a plain one's where the space is horizontal.
+  void apply(const Runs<T>& tracers, const Runs<T>& density, const Grid<T>& grid,
+             const ColumnGeometry<T>& geometry, bool on_faces) const;
+
+ private:
+  /// For each element, those that share a vertex with it.
+  Buffer<std::int32_t> m_neighbours;
+  /// The least and greatest mixing ratio, indexed (level, component, element).
+  Buffer<T> m_own_bounds, m_bounds;
+  int m_components;
+  bool m_has_bounds = false;
+};
+
+extern template class ElementLimiter<float>;
+extern template class ElementLimiter<double>;
+
+}  // namespace detail
+
+/// Keeps mixing ratios within the range that they had in each element and its neighbours, on each
+/// level, by the least change that keeps the element's mass of each tracer.
+template <class V, class Space>
+class QuasiMonotoneLimiter {
+  static_assert(!detail::is_level<Space>, "The limiter takes horizontal or extruded fields.");
+
+ public:
+  using Real = typename Space::Real;
+  using Tracers = Field<V, Space>;
+  using Density = Field<Real, Space>;
+
+  /// For fields of this one's type and space. Each of its components is a tracer's density.
+  explicit QuasiMonotoneLimiter(const Tracers& like)
+      : m_space(like.space()),
+        m_limiter(m_space.grid(), m_space.site().level_count(), Tracers::component_count) {
+    detail::check_unmasked("QuasiMonotoneLimiter", like);
+  }
+
+  const Space& space() const { return m_space; }
+  std::string name() const { return "the limiter"; }
+
+  /// From the state before a step.
+  void compute_bounds(const Tracers& tracers, const Density& density) {
+    check("compute_bounds", tracers, density);
+    m_limiter.compute_bounds(detail::runs_of(tracers), detail::runs_of(density));
+  }
+
+  /// To the state after the step, and before its DSS. Where an element's mean is out of bounds, the
+  /// bounds widen to that mean.
+  void apply(const Tracers& tracers, const Density& density) const {
+    check("limit", tracers, density);
+    m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(),
+                    {detail::geometry_of(m_space)}, m_space.site().staggering == Staggering::faces);
+    detail::check_finite({"limit"}, detail::FieldInternals::part(tracers));
+  }
+
+ private:
+  void check(const char* operation, const Tracers& tracers, const Density& density) const {
+    detail::check_same_space(operation, *this, tracers);
+    detail::check_same_space(operation, tracers, density);
+    if (overlap(detail::footprint(tracers), detail::footprint(density)) != detail::Overlap::none) {
+      fail(operation, ": the density \"", density.name(), "\" is among the tracers \"",
+           tracers.name(), "\". Give only their member that holds tracers.");
+    }
+    detail::check_written({operation}, detail::FieldInternals::part(tracers));
+    detail::check_written({operation}, detail::FieldInternals::part(density));
+  }
+
+  Space m_space;
+  detail::ElementLimiter<Real> m_limiter;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,142 @@
+// Integrals, reductions and scans along columns. Each is one kernel, which also evaluates its
+// expression. They leave masked columns as they are.
+#pragma once
+
+#include <gnomon/operators/detail/column_walk.hpp>
+
+namespace gnomon {
+
+enum class Direction { up, down };
+
+namespace detail {
+
+template <class F>
+struct Accumulate {
+  static constexpr int passes = 1;
+  F function;
+  bool down;
+
+  GNOMON_INLINE bool goes_down(int) const { return down; }
+
+  template <class State, class V>
+  GNOMON_INLINE State operator()(int, State& state, const V& value) const {
+    return state = with_scalar<ScalarOf<State>>(function(state, value));
+  }
+};
+
+template <class V, class Space, class F, class Start, class X>
+void accumulate(const char* name, const Field<V, Space>& output, const F& function,
+                const Start& start, const X& x, Direction direction) {
+  const Accumulate<DeviceView<F>> step{gnomon::device_view(function), direction == Direction::down};
+  walk_columns<V>(name, output, step, x, start);
+}
+
+template <class X>
+auto times_span(const X& x) {
+  static_assert(is_extruded<typename X::space_type>, "This needs values on an extruded space.");
+  return x * read_layer<OfLayer::span>(x.space(), "thickness");
+}
+
+/// Tops up each cell that is below the floor from the next one along, first going down and then up.
+/// What a column still owes after that is taken evenly from all of it.
+template <class Real>
+struct Borrow {
+  static constexpr int passes = 3;
+  Real floor;
+
+  GNOMON_INLINE bool goes_down(int pass) const { return pass == 0; }
+
+  /// The state is each tracer's debt, and the mass of air.
+  template <class V>
+  GNOMON_INLINE V operator()(int pass, Tuple<V, Real>& state, const Tuple<V, Real>& cell) const {
+    const Real air = get<1>(cell);
+    if (pass == 0) get<1>(state) += air;
+    return generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
+      Real& debt = scalar_at(get<0>(state), k);
+      const Real q = scalar_at(get<0>(cell), k);
+      if (pass == 2) return q - debt / get<1>(state);
+      const Real left = q - debt / air;
+      debt = math::max((floor - left) * air, 0);
+      return math::max(left, floor);
+    });
+  }
+};
+
+}  // namespace detail
+
+/// `state = function(state, x)` on one level after another, from `start`. `output` has no levels,
+/// and gets the last state. `start` is given as a boundary value is.
+template <class V, class Space, class F, class Start, class X>
+void column_reduce(const Field<V, Space>& output, const F& function, const Start& start, const X& x,
+                   Direction direction = Direction::up) {
+  static_assert(detail::DeviceSafe<F>::value && detail::DeviceSafe<Start>::value);
+  static_assert(!detail::is_extruded<Space>, "column_reduce writes to a field without levels.");
+  detail::accumulate("column_reduce", output, function, start, x, direction);
+}
+
+/// The same, keeping every state. On the levels of `x`, each gets the state after its own value.
+/// With `x` on centres and `output` on faces, the first face gets `start`.
+template <class V, class Space, class F, class Start, class X>
+void column_scan(const Field<V, Space>& output, const F& function, const Start& start, const X& x,
+                 Direction direction = Direction::up) {
+  static_assert(detail::DeviceSafe<F>::value && detail::DeviceSafe<Start>::value);
+  static_assert(detail::is_extruded<Space>, "column_scan writes to a field with levels.");
+  detail::accumulate("column_scan", output, function, start, x, direction);
+}
+
+/// The integral over height, of centres or of faces, into a field without levels.
+template <class V, class Space, class X>
+void column_integral(const Field<V, Space>& output, const X& x) {
+  static_assert(!detail::is_extruded<Space>,
+                "column_integral writes to a field without levels. For one with levels, use "
+                "indefinite_integral.");
+  detail::accumulate("column_integral", output, detail::lazy::Add{}, 0, detail::times_span(x),
+                     Direction::up);
+}
+
+/// The same, as a new field on the horizontal space. It is 0 in masked columns.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+auto column_integral(const X& x) {
+  auto result = make_field(x.space().horizontal(), typename decltype(detail::as_number(x))::value_type{},
+                           "column integral");
+  column_integral(result, x);
+  return result;
+}
+
+/// On each face, `start` plus the integral of centres between that face and the end that the
+/// direction starts from.
+template <class V, class Space, class X, class Start = int>
+void indefinite_integral(const Field<V, Space>& output, const X& x, const Start& start = 0,
+                         Direction direction = Direction::up) {
+  static_assert(detail::is_extruded<Space>, "indefinite_integral writes to a field with levels.");
+  const auto cells = detail::times_span(x);
+  if (x.space().staggering() != Staggering::centres) {
+    detail::fail_on_staggering("indefinite_integral", x.name(), 1, 2, Staggering::faces);
+  }
+  if (output.space().staggering() != Staggering::faces) {
+    fail("indefinite_integral: wrong staggering. The output \"", output.name(),
+         "\" is on centres. Make it on the space's faces().");
+  }
+  detail::accumulate("indefinite_integral", output, detail::lazy::Add{}, start, cells, direction);
+}
+
+/// Raises the mixing ratios in `q` to `floor` with mass from the same column, and keeps each
+/// column's integral of `density * q`. A column that has too little ends up uniform, below `floor`.
+template <class V, class Space, class Density>
+void borrow_mass(const Field<V, Space>& q, const Density& density, double floor = 0) {
+  static_assert(detail::is_extruded<Space>, "borrow_mass takes a field on an extruded space.");
+  using Real = typename Space::Real;
+  const auto air = density * detail::read_layer<detail::OfLayer::weight>(q.space(), "cells");
+  const auto cells = detail::apply("borrow_mass", detail::MakeTuple{}, q, air);
+  // Each pass evaluates the density again, after the pass before has changed q.
+  air.for_each_anchor([&](const auto& op, const auto&...) {
+    if constexpr (detail::reads_a_field<detail::Plain<decltype(op)>>) {
+      if (overlap(detail::footprint(op.field), detail::footprint(q)) != detail::Overlap::none) {
+        fail("borrow_mass: the density reads \"", op.name(), "\", which changes. Store it first.");
+      }
+    }
+  });
+  detail::walk_columns<Tuple<V, Real>>("borrow_mass", q, detail::Borrow<Real>{static_cast<Real>(floor)}, cells, 0);
+}
+
+}  // namespace gnomon

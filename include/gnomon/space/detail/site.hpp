@@ -1,0 +1,51 @@
+// Any space, described without its type, for the checks and messages that the library compiles once.
+#pragma once
+
+#include <gnomon/space/detail/layers.hpp>
+
+namespace gnomon::detail {
+
+/// It points into its space.
+struct Site {
+  const Recipe* horizontal;
+  /// Null for a horizontal space.
+  const VerticalRecipe* vertical = nullptr;
+  Staggering staggering = Staggering::centres;
+  /// The number of a single level, or -1.
+  int level = -1;
+
+  bool has_levels() const { return vertical != nullptr && level < 0; }
+  int level_count() const { return has_levels() ? vertical->count(staggering) : 1; }
+  bool is_active(Index column) const { return vertical == nullptr || vertical->is_active(column); }
+  /// Here and below, `k` counts this site's own levels. A horizontal space is at the height 0.
+  double height(int k, Index column) const {
+    return vertical == nullptr ? 0 : vertical->height(staggering, level < 0 ? k : level, column);
+  }
+  bool is_masked() const { return vertical != nullptr && vertical->mask; }
+
+  std::string description() const;
+  /// The element, node, level and position of a point.
+  std::string describe_point(Index column, int k) const;
+};
+
+/// Whether both are built on the same nodes, and on the same levels if both have any.
+bool share_grid(const Site& a, const Site& b);
+/// Whether values on them may meet in an expression.
+bool combine(const Site& a, const Site& b);
+
+/// Throws the error for operands that do not combine.
+[[noreturn]] void fail_on_spaces(const char* operation, const std::string& first_name,
+                                 const Site& first, const std::string& second_name,
+                                 const Site& second);
+
+/// Throws unless the site has this point.
+void check_node(const char* operation, const Site& site, int level, int i, int j, Index element);
+
+const char* name_of(Staggering staggering);
+/// Such as "longitude 10, latitude 20".
+std::string describe_column(const Recipe& horizontal, Index column);
+
+/// The tree of an extruded space or one of its levels, from that of its horizontal space.
+Tree extruded_tree(Tree horizontal, const Site& site);
+
+}  // namespace gnomon::detail

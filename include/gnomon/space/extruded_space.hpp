@@ -1,0 +1,195 @@
+// Spaces with levels: a column of cells on every node of a horizontal space, and one level of that.
+#pragma once
+
+#include <gnomon/geometry/extruded_metric.hpp>
+#include <gnomon/space/spectral_space.hpp>
+
+namespace gnomon {
+
+/// A handle: copies share the space. It is either the centres of the cells, as it starts, or the
+/// faces between them.
+template <class HorizontalSpace, class GroundType = Flat>
+class ExtrudedSpace {
+  static_assert(detail::kind_of<HorizontalSpace> == detail::SpaceKind::horizontal,
+                "A space is extruded from a SpectralSpace.");
+  static_assert(std::is_same_v<GroundType, Flat> || std::is_same_v<GroundType, Sloped>,
+                "An extruded space's ground is Flat or Sloped.");
+
+ public:
+  using Horizontal = HorizontalSpace;
+  using Ground = GroundType;
+  using Real = typename Horizontal::Real;
+  using Mesh = typename Horizontal::Mesh;
+  using Axes = typename Horizontal::Axes;
+  using Point = decltype(with_height(typename Horizontal::Point{}, 0.0));
+  static constexpr int dimension = Horizontal::dimension;
+  static constexpr int static_nq = Horizontal::static_nq;
+
+  /// The options are a Depth, a Terrain and a ColumnMask, in any order.
+  template <class... Options>
+  ExtrudedSpace(const Horizontal& horizontal, const Levels& levels, const Options&... options)
+      : ExtrudedSpace(horizontal, recipe_of(horizontal.grid().recipe, levels, options...)) {}
+
+  ExtrudedSpace centres() const { return on(Staggering::centres); }
+  ExtrudedSpace faces() const { return on(Staggering::faces); }
+  ExtrudedSpace on(Staggering staggering) const {
+    ExtrudedSpace other = *this;
+    other.m_staggering = staggering;
+    return other;
+  }
+
+  const Horizontal& horizontal() const { return m_horizontal; }
+  const Levels& levels() const { return m_layers->recipe.levels; }
+  Staggering staggering() const { return m_staggering; }
+  /// Of centres or of faces, whichever this space is.
+  int level_count() const { return m_layers->recipe.count(m_staggering); }
+
+  Index element_count() const { return m_horizontal.element_count(); }
+  int ni() const { return m_horizontal.ni(); }
+  int nj() const { return m_horizontal.nj(); }
+  /// On one level.
+  int nodes_per_element() const { return m_horizontal.nodes_per_element(); }
+  /// On all levels.
+  Index node_count() const { return m_horizontal.node_count() * level_count(); }
+
+  Point point(int level, int i, int j, Index element) const {
+    const auto below = m_horizontal.point(i, j, element);
+    const Index column = element * nodes_per_element() + j * ni() + i;
+    return with_height(below, m_layers->recipe.height(m_staggering, level, column));
+  }
+
+  /// Spaces built from equal arguments, with one staggering, are the same space.
+  bool operator==(const ExtrudedSpace& other) const { return combine(site(), other.site()); }
+  bool operator!=(const ExtrudedSpace& other) const { return !(*this == other); }
+
+  friend std::ostream& operator<<(std::ostream& out, const ExtrudedSpace& space) {
+    return out << space.tree();
+  }
+
+  // The rest is for the library's own use.
+
+  ExtrudedSpace(const Horizontal& horizontal, detail::VerticalRecipe recipe)
+      : m_horizontal(horizontal),
+        m_layers(std::make_shared<const detail::Layers<Real>>(
+            horizontal.grid().recipe, std::move(recipe), std::is_same_v<Ground, Sloped>)) {}
+
+  const detail::Grid<Real>& grid() const { return m_horizontal.grid(); }
+  const detail::Layers<Real>& layers() const { return *m_layers; }
+  detail::Site site() const { return {&grid().recipe, &m_layers->recipe, m_staggering}; }
+  detail::Tree tree() const { return extruded_tree(grid().tree(), site()); }
+
+ private:
+  template <class... Options>
+  static detail::VerticalRecipe recipe_of([[maybe_unused]] const detail::Recipe& horizontal,
+                                          const Levels& levels, const Options&... options) {
+    static_assert(((std::is_same_v<Options, Depth> || std::is_same_v<Options, Terrain> ||
+                    std::is_same_v<Options, ColumnMask>)&&...),
+                  "An extruded space's options are a Depth, a Terrain and a ColumnMask.");
+    static_assert(std::is_same_v<Ground, Sloped> || !(std::is_same_v<Options, Terrain> || ...),
+                  "A space with terrain has the type ExtrudedSpace<Horizontal, Sloped>.");
+    detail::VerticalRecipe recipe{levels};
+    (recipe.add(horizontal, options), ...);
+    return recipe;
+  }
+
+  Horizontal m_horizontal;
+  std::shared_ptr<const detail::Layers<Real>> m_layers;
+  Staggering m_staggering = Staggering::centres;
+};
+
+template <class Horizontal, class... Options>
+ExtrudedSpace(const Horizontal&, const Levels&, const Options&...)
+    -> ExtrudedSpace<Horizontal,
+                     std::conditional_t<(std::is_same_v<Options, Terrain> || ...), Sloped, Flat>>;
+
+/// The space of `level(x, k)`. Any two levels of one extruded space and staggering combine.
+template <class ExtrudedType>
+class LevelSpace {
+ public:
+  using Extruded = ExtrudedType;
+  using Horizontal = typename Extruded::Horizontal;
+  using Real = typename Extruded::Real;
+  using Mesh = typename Extruded::Mesh;
+  using Axes = typename Extruded::Axes;
+  using Point = typename Extruded::Point;
+  static constexpr int dimension = Extruded::dimension;
+  static constexpr int static_nq = Extruded::static_nq;
+
+  LevelSpace(const Extruded& extruded, int level) : m_extruded(extruded), m_level(level) {
+    if (level < 0 || level >= extruded.level_count()) {
+      fail("There is no level ", level, ": the ", detail::name_of(extruded.staggering()),
+           " are 0 to ", extruded.level_count() - 1, ".");
+    }
+  }
+
+  const Extruded& extruded() const { return m_extruded; }
+  const Horizontal& horizontal() const { return m_extruded.horizontal(); }
+  int level() const { return m_level; }
+
+  Index element_count() const { return horizontal().element_count(); }
+  int ni() const { return horizontal().ni(); }
+  int nj() const { return horizontal().nj(); }
+  int nodes_per_element() const { return horizontal().nodes_per_element(); }
+  Index node_count() const { return horizontal().node_count(); }
+  Point point(int i, int j, Index element) const { return m_extruded.point(m_level, i, j, element); }
+
+  bool operator==(const LevelSpace& other) const {
+    return m_level == other.m_level && m_extruded == other.m_extruded;
+  }
+  bool operator!=(const LevelSpace& other) const { return !(*this == other); }
+
+  friend std::ostream& operator<<(std::ostream& out, const LevelSpace& space) {
+    return out << space.tree();
+  }
+
+  // The rest is for the library's own use.
+
+  const detail::Grid<Real>& grid() const { return m_extruded.grid(); }
+  const detail::Layers<Real>& layers() const { return m_extruded.layers(); }
+  detail::Site site() const {
+    return {&grid().recipe, &layers().recipe, m_extruded.staggering(), m_level};
+  }
+  detail::Tree tree() const { return extruded_tree(grid().tree(), site()); }
+
+ private:
+  Extruded m_extruded;
+  int m_level;
+};
+
+/// Independent points, and independent columns. A point's `x` is its number, and its area is 1.
+template <class T>
+using PointSpace = SpectralSpace<T, 1, Interval>;
+template <class T>
+using ColumnSpace = ExtrudedSpace<PointSpace<T>>;
+
+template <class T>
+PointSpace<T> point_space(Index count = 1) {
+  return {Interval::points(count), Quadrature::gauss(1)};
+}
+
+template <class T>
+ColumnSpace<T> column_space(const Levels& levels, Index count = 1) {
+  return {point_space<T>(count), levels};
+}
+
+namespace detail {
+
+template <class Horizontal, class Ground>
+inline constexpr SpaceKind kind_of<ExtrudedSpace<Horizontal, Ground>> = SpaceKind::extruded;
+template <class Extruded>
+inline constexpr SpaceKind kind_of<LevelSpace<Extruded>> = SpaceKind::level;
+
+template <class Space>
+constexpr bool is_horizontal = kind_of<Space> == SpaceKind::horizontal;
+template <class Space>
+constexpr bool is_level = kind_of<Space> == SpaceKind::level;
+template <class Space>
+constexpr bool is_extruded = kind_of<Space> == SpaceKind::extruded;
+
+template <class Space>
+constexpr bool is_sloped = false;
+template <class Horizontal>
+inline constexpr bool is_sloped<ExtrudedSpace<Horizontal, Sloped>> = true;
+
+}  // namespace detail
+}  // namespace gnomon

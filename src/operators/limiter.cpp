@@ -1,0 +1,193 @@
+// Each kernel has a thread for each level, tracer and element, level fastest.
+#include <algorithm>
+#include <gnomon/operators/limiter.hpp>
+
+namespace gnomon::detail {
+
+constexpr int most_neighbours = 8;
+
+// One tracer on one level of one element.
+template <class T>
+struct TracerSlab {
+  T* tracer;
+  const T* density;
+  Index tracer_stride, density_stride, element;
+  int nodes, level;
+
+  GNOMON_INLINE T& amount(int node) const { return tracer[node * tracer_stride]; }
+  GNOMON_INLINE T air(int node) const { return density[node * density_stride]; }
+};
+
+template <class T>
+struct TracerSlabs {
+  Runs<T> tracers, density;
+  int components;
+
+  Index count() const { return tracers.levels * components * tracers.elements; }
+
+  GNOMON_INLINE TracerSlab<T> operator[](Index item) const {
+    const auto [slab, level] = divide(item, static_cast<int>(tracers.levels));
+    const auto [element, component] = divide(slab, components);
+    const auto nodes = static_cast<int>(density.columns);
+    return {tracers.data + element * tracers.element_stride + component * nodes * tracers.column_stride + level,
+            density.data + element * density.element_stride + level,
+            tracers.column_stride,
+            density.column_stride,
+            element,
+            nodes,
+            level};
+  }
+};
+
+template <class T>
+struct OwnBounds {
+  TracerSlabs<T> slabs;
+  T *least, *greatest;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const TracerSlab<T> slab = slabs[item];
+    T low = slab.amount(0) / slab.air(0), high = low;
+    for (int node = 1; node < slab.nodes; ++node) {
+      const T ratio = slab.amount(node) / slab.air(node);
+      low = math::min(low, ratio);
+      high = math::max(high, ratio);
+    }
+    least[item] = low;
+    greatest[item] = high;
+  }
+};
+
+template <class T>
+struct SharedBounds {
+  const std::int32_t* neighbours;
+  const T* own;
+  T* shared;
+  Index count;
+  int per_element;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const auto [element, within] = divide(item, per_element);
+    T low = own[item], high = own[count + item];
+    for (int k = 0; k < most_neighbours; ++k) {
+      const Index other = Index{neighbours[element * most_neighbours + k]} * per_element + within;
+      low = math::min(low, own[other]);
+      high = math::max(high, own[count + other]);
+    }
+    shared[item] = low;
+    shared[count + item] = high;
+  }
+};
+
+template <class T>
+struct Limit {
+  TracerSlabs<T> slabs;
+  const T *least, *greatest;
+  const T* node_weights;
+  ColumnGeometry<T> geometry;
+  bool on_faces;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const TracerSlab<T> slab = slabs[item];
+    T mass = 0, air = 0;
+    for (int node = 0; node < slab.nodes; ++node) {
+      mass += weight(slab, node) * slab.amount(node);
+      air += weight(slab, node) * slab.air(node);
+    }
+    const T low = math::min(least[item], mass / air), high = math::max(greatest[item], mass / air);
+    // Every round leaves one more node at a bound.
+    for (int round = 0; round <= slab.nodes; ++round) {
+      T excess = 0;
+      for (int node = 0; node < slab.nodes; ++node) {
+        const T clipped = math::min(math::max(slab.amount(node), low * slab.air(node)), high * slab.air(node));
+        excess += weight(slab, node) * (slab.amount(node) - clipped);
+        slab.amount(node) = clipped;
+      }
+      if (excess == 0) return;
+      const auto has_room = [&](int node) GNOMON_DETAIL_INLINED {
+        return excess > 0 ? slab.amount(node) < high * slab.air(node)
+                          : slab.amount(node) > low * slab.air(node);
+      };
+      T room = 0;
+      for (int node = 0; node < slab.nodes; ++node) {
+        if (has_room(node)) room += weight(slab, node) * slab.air(node);
+      }
+      // With no room, the excess is rounding. All nodes take it, so that no mass is lost.
+      for (int node = 0; node < slab.nodes; ++node) {
+        if (room == 0 || has_room(node)) slab.amount(node) += slab.air(node) * (excess / (room == 0 ? air : room));
+      }
+      if (room == 0) return;
+    }
+  }
+
+  // A node's volume, but for a factor that the whole slab shares.
+  GNOMON_INLINE T weight(const TracerSlab<T>& slab, int node) const {
+    const T* const a = geometry.metric + slab.element * (geometry.nj > 1 ? 4 : 1) * slab.nodes + node;
+    const int n = slab.nodes;
+    const T area = node_weights[node] * (geometry.nj > 1 ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
+    if (geometry.ground == nullptr) return area;
+    using Terrain = ExtrudedSpace<SpectralSpace<T>, Sloped>;
+    using Shape = ColumnShape<T, dynamic, 1, Chunking<1, 1, 0, 0>>;
+    const Shape shape{n, 1, {}};
+    return area * Layer<Terrain, Shape, LevelCursor<1>>{geometry, shape, slab.element, {node, 0, slab.level, on_faces}}.weight();
+  }
+};
+
+namespace {
+
+// A place that a boundary leaves empty holds the element itself.
+std::vector<std::int32_t> find_neighbours(const AnyMesh& mesh) {
+  std::vector<std::int32_t> table(static_cast<std::size_t>(element_count(mesh)) * most_neighbours);
+  launch_on_host({"neighbours"}, element_count(mesh), [&](Index element) {
+    std::int32_t* const found = &table[static_cast<std::size_t>(element) * most_neighbours];
+    std::fill_n(found, most_neighbours, static_cast<std::int32_t>(element));
+    const auto across = neighbours(mesh, element);
+    for (std::size_t face = 0; face < 4; ++face) {
+      const std::optional<Neighbour>& next = across[face];
+      if (!next) continue;
+      found[face] = static_cast<std::int32_t>(next->element);
+      // Those at the corners lie beside the neighbours across the first two faces.
+      if (face >= 2) continue;
+      const auto beyond = neighbours(mesh, next->element);
+      for (std::size_t end = 0; end < 2; ++end) {
+        const std::optional<Neighbour>& corner = beyond[(next->face < 2 ? 2 : 0) + end];
+        if (corner) found[4 + 2 * face + end] = static_cast<std::int32_t>(corner->element);
+      }
+    }
+  });
+  return table;
+}
+
+}  // namespace
+
+template <class T>
+ElementLimiter<T>::ElementLimiter(const Grid<T>& grid, int levels, int components)
+    : m_neighbours(to_device("gnomon::neighbours", find_neighbours(grid.recipe.mesh))),
+      m_own_bounds(allocate<Buffer<T>>("gnomon::own_bounds", 2 * grid.elements * levels * components)),
+      m_bounds(allocate<Buffer<T>>("gnomon::bounds", 2 * grid.elements * levels * components)),
+      m_components(components) {}
+
+template <class T>
+void ElementLimiter<T>::compute_bounds(const Runs<T>& tracers, const Runs<T>& density) {
+  const TracerSlabs<T> slabs{tracers, density, m_components};
+  const Index count = slabs.count();
+  launch({"own_bounds"}, Items{count}, OwnBounds<T>{slabs, m_own_bounds.data(), m_own_bounds.data() + count});
+  launch({"shared_bounds"}, Items{count},
+         SharedBounds<T>{m_neighbours.data(), m_own_bounds.data(), m_bounds.data(), count,
+                         static_cast<int>(tracers.levels) * m_components});
+  m_has_bounds = true;
+}
+
+template <class T>
+void ElementLimiter<T>::apply(const Runs<T>& tracers, const Runs<T>& density, const Grid<T>& grid,
+                              const ColumnGeometry<T>& geometry, bool on_faces) const {
+  if (!m_has_bounds) fail("The limiter has no bounds yet. Call compute_bounds before apply.");
+  const TracerSlabs<T> slabs{tracers, density, m_components};
+  launch({"limit"}, Items{slabs.count()},
+         Limit<T>{slabs, m_bounds.data(), m_bounds.data() + slabs.count(), grid.node_weights.data(),
+                  geometry, on_faces});
+}
+
+template class ElementLimiter<float>;
+template class ElementLimiter<double>;
+
+}  // namespace gnomon::detail

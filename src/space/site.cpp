@@ -1,0 +1,110 @@
+#include <gnomon/space/detail/site.hpp>
+
+namespace gnomon::detail {
+namespace {
+
+std::string describe(const XPoint<double>& point) { return concatenate("x ", point.x); }
+
+std::string describe(const XYPoint<double>& point) {
+  return concatenate("x ", point.x, ", y ", point.y);
+}
+
+std::string describe(const LonLat<double>& point) {
+  return concatenate("longitude ", point.lon, ", latitude ", point.lat);
+}
+
+template <class T>
+bool same(const T* a, const T* b) {
+  return a == b || *a == *b;
+}
+
+std::string staggering_of(const Site& site) {
+  return (site.level < 0 ? "the " : concatenate("level ", site.level, " of the ")) +
+         name_of(site.staggering);
+}
+
+}  // namespace
+
+const char* name_of(Staggering staggering) {
+  return staggering == Staggering::faces ? "faces" : "centres";
+}
+
+std::string describe_column(const Recipe& horizontal, Index column) {
+  const Index ni = horizontal.ni(), nodes = ni * horizontal.nj();
+  const auto xi = [&](Index k) { return horizontal.quadrature.nodes()[static_cast<std::size_t>(k)]; };
+  return std::visit(
+      [&](const auto& mesh) {
+        return describe(point_in(mesh, column / nodes, xi(column % ni), xi(column % nodes / ni)));
+      },
+      horizontal.mesh);
+}
+
+std::string Site::description() const {
+  if (vertical == nullptr) return "the " + horizontal->description();
+  return concatenate(staggering_of(*this), " of ", vertical->description(), ", over the ",
+                     horizontal->description());
+}
+
+std::string Site::describe_point(Index column, int k) const {
+  const Index ni = horizontal->ni(), nodes = ni * horizontal->nj();
+  const int number = level < 0 ? k : level;
+  return concatenate("element ", column / nodes, ", node (", column % ni, ", ", column % nodes / ni,
+                     "), level ", number, ": ", describe_column(*horizontal, column), ", height ",
+                     height(k, column));
+}
+
+bool share_grid(const Site& a, const Site& b) {
+  return same(a.horizontal, b.horizontal) &&
+         (a.vertical == nullptr || b.vertical == nullptr || same(a.vertical, b.vertical));
+}
+
+bool combine(const Site& a, const Site& b) {
+  return share_grid(a, b) &&
+         (a.vertical == nullptr || b.vertical == nullptr || a.staggering == b.staggering);
+}
+
+void fail_on_spaces(const char* operation, const std::string& first_name, const Site& first,
+                    const std::string& second_name, const Site& second) {
+  const bool has_level = first.level >= 0 || second.level >= 0;
+  const char* const move_level = "Move the level to the horizontal space with on_horizontal.";
+  if (share_grid(first, second)) {
+    fail(operation, ": \"", first_name, "\" and \"", second_name,
+         "\" are on different spaces: their staggering differs. \"", first_name, "\" is on ",
+         staggering_of(first), ", and \"", second_name, "\" on ", staggering_of(second), ". ",
+         has_level ? move_level : "Move one with interp_c2f or interp_f2c.");
+  }
+  const char* cure = "Build both on one space.";
+  if (same(first.horizontal, second.horizontal)) {
+    if (has_level) cure = move_level;
+  } else if (first.horizontal->mesh == second.horizontal->mesh) {
+    cure = "Move one with interpolate or restrict_to.";
+  }
+  fail(operation, ": \"", first_name, "\" and \"", second_name, "\" are on different spaces. \"",
+       first_name, "\" is on ", first.description(), "; \"", second_name, "\" is on ",
+       second.description(), ". ", cure);
+}
+
+void check_node(const char* operation, const Site& site, int level, int i, int j, Index element) {
+  const int ni = site.horizontal->ni(), nj = site.horizontal->nj();
+  const Index elements = element_count(site.horizontal->mesh);
+  if (i < 0 || i >= ni || j < 0 || j >= nj || element < 0 || element >= elements) {
+    fail(operation, ": there is no node (", i, ", ", j, ") of element ", element, " in ", elements,
+         " elements of ", ni, " x ", nj, " nodes.");
+  }
+  if (level < 0 || level >= site.level_count()) {
+    fail(operation, ": there is no level ", level, " among ", site.level_count(), ".");
+  }
+}
+
+Tree extruded_tree(Tree horizontal, const Site& site) {
+  horizontal.text.replace(0, horizontal.text.find(','),
+                          site.has_levels() ? "ExtrudedSpace" : "LevelSpace");
+  horizontal.branches.back() = {"levels: " + site.vertical->description()};
+  horizontal.branches.push_back(
+      {"staggering: " + (site.has_levels()
+                             ? concatenate(site.level_count(), " ", name_of(site.staggering))
+                             : staggering_of(site))});
+  return horizontal;
+}
+
+}  // namespace gnomon::detail

@@ -1,7 +1,5 @@
 // Each operator on a sphere of panel size 128 with 4 x 4 nodes.
-#include <gnomon/gnomon.hpp>
-
-#include "measure.hpp"
+#include "cases.hpp"
 
 namespace gnomon::perf {
 namespace {
@@ -15,22 +13,10 @@ struct Fields {
   Field<UVVector<T>, Space> u = materialize(as_vector<basis::UV>(f, 2 * f));
 };
 
-// `scalars` counts what must be read or written at a node. The metric is four of them.
+// The metric is four scalars.
 template <class T, class Prepare>
 void add(const std::string& name, double scalars, const Prepare& prepare) {
-  const auto run = [=](benchmark::State& state) {
-    const Fields<T> in;
-    measure(state, in.space.node_count(), scalars * sizeof(T), prepare(in));
-  };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it registers
-  benchmark::RegisterBenchmark((name + (sizeof(T) == 4 ? "/Float32" : "/Float64")).c_str(), run)
-      ->Iterations(20)
-      ->Unit(benchmark::kMillisecond);
-}
-
-template <class X>
-auto assigning(const X& x) {
-  return [x, output = similar(x)] { assign(output, x); };
+  add_case<Fields<T>>(name, scalars, prepare);
 }
 
 template <class T>

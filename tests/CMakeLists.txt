@@ -11,19 +11,28 @@ add_executable(gnomon_tests
   core/host_utilities_test.cpp
   geometry/quadrature_test.cpp
   geometry/values_test.cpp
+  mesh/levels_test.cpp
   mesh/mesh_test.cpp
+  space/extruded_space_test.cpp
   space/spectral_space_test.cpp
   field/assign_test.cpp
   field/field_test.cpp
   field/functions_test.cpp
   field/guards_test.cpp
+  field/levels_test.cpp
   field/reduce_test.cpp
+  operators/advection_test.cpp
   operators/boundary_test.cpp
+  operators/cases_test.cpp
   operators/derivatives_test.cpp
   operators/dss_test.cpp
+  operators/extruded_test.cpp
   operators/identities_test.cpp
   operators/reference_test.cpp
   operators/resample_test.cpp
+  operators/scans_test.cpp
+  operators/stencils_test.cpp
+  operators/vertical_reference_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
   models/shallow_water_test.cpp
@@ -48,8 +57,10 @@ function(discover label filter)
     PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=2 TIMEOUT 600)
 endfunction()
 discover(reference "Reference*")
-discover(case5 "Case5.*")
-discover(unit "-Reference*:Case5.*")
+foreach(number 1 3 5)
+  discover(case${number} "Case${number}.*")
+endforeach()
+discover(unit "-Reference*:Case?.*")
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
 target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models)

@@ -31,6 +31,20 @@ TEST(ScheduleComparison, FailsEveryTimeThatABarrierIsRemoved) {
       1, [&] { on_both_schedules([&] { return make_field(gauss, norm_l2(f)); }); });
 }
 
+TEST(ScheduleComparison, FailsEveryTimeThatABarrierBetweenLevelsIsRemoved) {
+  const ExtrudedSpace air(Sphere(CubedSphere(1, 1)), Levels(0, 1, 3));
+  const auto f = noise<double>(air.faces(), 1);
+  expect_each_barrier_is_missed(2, [&] { evaluate(interp_f2c(member<0>(grad(f)))); });
+  expect_each_barrier_is_missed(1, [&] { evaluate(interp_f2c(exp(f))); });
+  expect_each_barrier_is_missed(2, [&] {
+    on_both_schedules([&] {
+      auto integral = similar(f);
+      indefinite_integral(integral, interp_f2c(f));
+      return integral;
+    });
+  });
+}
+
 struct Padded {
   bool flag;
   double value;

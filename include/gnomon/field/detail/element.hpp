@@ -167,16 +167,15 @@ struct Element {
     }
   }
 
-  /// Readies the element for `Body`.
+  /// Readies the element for `Body`. No barrier follows: a derivative has its own before it reads
+  /// 1 / J.
   template <class Body>
   GNOMON_INLINE void prepare_for() const {
     if constexpr (first_free_slot<Body> > 0 && Shape::has_levels) {
       worker.for_each_column(shape, [&](int node) GNOMON_DETAIL_INLINED {
         slab(0)[node] = Real(1) / metric(LevelCursor<1>{node, 0, 0, false}).jacobian();
       });
-      worker.barrier();
     } else if constexpr (first_free_slot<Body> > 0) {
-      // A node's 1 / J is read only by the thread that wrote it, so no barrier follows.
       stage(0, [&](Cursor at) GNOMON_DETAIL_INLINED { return Real(1) / metric(at).jacobian(); });
     }
   }

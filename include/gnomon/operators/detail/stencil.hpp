@@ -223,7 +223,7 @@ auto stencil(const char* name, const Formula& formula,
         static_assert(is_extruded<Space>, "A vertical operator needs values on an extruded space.");
         const auto convert = [](const auto& x, auto local) {
           const auto values = as_number<typename Space::Real>(x);
-          if constexpr (decltype(local)::value != 0) {
+          if constexpr (decltype(local)::value) {
             return local_if_vectors(values);
           } else {
             return values;
@@ -231,7 +231,7 @@ auto stencil(const char* name, const Formula& formula,
         };
         return make_stencil<(Local >> (sizeof...(K) - 1) & 1U) != 0>(
             name, formula, std::index_sequence<K...>{}, condition_at<1>(ends...),
-            condition_at<-1>(ends...), convert(xs, Int<int{Local >> K & 1U}>{})...);
+            condition_at<-1>(ends...), convert(xs, std::bool_constant<(Local >> K) % 2 == 1>{})...);
       },
       get<K>(operands)...);
 }

@@ -1,0 +1,52 @@
+// Kernels on a sphere of panel size 32 with 4 x 4 nodes and 63 levels.
+#include "cases.hpp"
+
+namespace gnomon::perf {
+namespace {
+
+template <class T>
+struct Air {
+  using Surface = SpectralSpace<T, 4>;
+  using Space = ExtrudedSpace<Surface>;
+  Space space{Surface(CubedSphere(6.37122e6, 32)), Levels(0, 30e3, 63, Stretching::tanh(50))};
+  Field<T, Space> s = make_field(space, [](auto p) { return 300 + p.lat + p.z / 100; });
+  Field<T, Space> rho = materialize(s / 300);
+  Field<T, Space> k = make_field(space.faces(), 10);
+  Field<T, Surface> surface_flux = make_field(space.horizontal(), 0.05);
+};
+
+template <class X>
+auto smoothed(const X& x) {
+  return interp_f2c(interp_c2f(x, bottom(Extrapolate{}), top(Extrapolate{})));
+}
+
+template <class T>
+bool add_all() {
+  using In = const Air<T>&;
+  const auto add = [](const std::string& name, double scalars, const auto& prepare) {
+    add_case<Air<T>>("columns/" + name, scalars, prepare);
+  };
+  add("copy", 2, [](In in) { return assigning(in.s); });
+  add("dss", 2, [](In in) { return [=] { dss(in.s); }; });
+  add("pointwise", 3, [](In in) { return assigning(in.s + 3 * in.rho); });
+  add("diffusion", 4, [](In in) {
+    const auto flux = -interp_c2f(in.rho) * in.k * grad_c2f(in.s);
+    return assigning(-div_f2c(flux, bottom(SetValue(in.surface_flux)), top(SetValue(0))) / in.rho);
+  });
+  add("laplacian", 2, [](In in) { return assigning(laplacian(in.s)); });
+  add("one_stencil", 2, [](In in) { return assigning(interp_f2c(in.k)); });
+  add("four_stencils", 2, [](In in) { return assigning(smoothed(smoothed(in.s))); });
+  add("van_leer", 3, [](In in) {
+    const auto flux = van_leer(as_vector<basis::W>(in.k), in.s, 1, SlopeConstraint::monotone_local_extrema,
+                               bottom(FirstOrderOneSided{}), top(FirstOrderOneSided{}));
+    return assigning(div_f2c(flux, bottom(SetValue(0)), top(SetValue(0))));
+  });
+  add("indefinite_integral", 2, [](In in) { return [=] { indefinite_integral(in.k, in.rho); }; });
+  add("sum", 1, [](In in) { return [=] { benchmark::DoNotOptimize(sum(in.s)); }; });
+  return true;
+}
+
+[[maybe_unused]] const bool added = add_all<double>() && add_all<float>();
+
+}  // namespace
+}  // namespace gnomon::perf

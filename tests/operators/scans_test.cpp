@@ -1,0 +1,157 @@
+// Integrals, reductions and scans along columns, and the two limiters of mass.
+#include "support/columns.hpp"
+
+namespace gnomon::test {
+namespace {
+
+// The order of the values shows in the result.
+struct AppendDigit {
+  KOKKOS_FUNCTION double operator()(double number, double digit) const { return 10 * number + digit; }
+};
+
+TEST(Scans, GoEitherWayOntoCentresOrFaces) {
+  const Column centres = column_space<double>(Levels(0, 3, 3));
+  const auto x = profile(centres, {1, 2, 3}, "x");
+  const auto scanned = [&](const Column& space, Direction direction) {
+    return scalars(on_both_schedules([&] {
+      Field<double, Column> out(space);
+      column_scan(out, AppendDigit{}, 9, x, direction);
+      return out;
+    }));
+  };
+  EXPECT_VALUES(scanned(centres, Direction::up), {91, 912, 9123});
+  EXPECT_VALUES(scanned(centres, Direction::down), {9321, 932, 93});
+  EXPECT_VALUES(scanned(centres.faces(), Direction::up), {9, 91, 912, 9123});
+  EXPECT_VALUES(scanned(centres.faces(), Direction::down), {9321, 932, 93, 9});
+
+  const auto total = make_field(centres.horizontal(), 5);
+  column_reduce(total, AppendDigit{}, total, x, Direction::down);
+  EXPECT_VALUES(scalars(total), {5321});
+
+  const auto f = make_field(centres.faces(), 0, "f");
+  EXPECT_ERROR(column_scan(x, AppendDigit{}, 0, f), "column_scan: wrong staggering", "\"f\"", "\"x\"");
+  EXPECT_ERROR(indefinite_integral(x, x), "output \"x\" is on centres");
+  EXPECT_ERROR(indefinite_integral(f, interp_f2c(f)), "\"f\" is also read on other levels");
+  EXPECT_ERROR(column_integral(interp_c2f(x)), "needs a boundary condition");
+}
+
+TEST(Scans, IntegrateAnyNumberOfLevels) {
+  for (const int cells : {1, 2, 3, 63, 64, 65, 257, 5000}) {
+    const Box box(periodic_plane(1, 1, 2, 1, 2), Levels(0, 2, cells, Stretching::exponential(3)));
+    const auto x = make_field(box.horizontal(), [](auto p) { return p.x; });
+    const auto slope = member<0>(grad_f2c(x * pow(height(box.faces()), 3)));
+    for (const Direction direction : {Direction::up, Direction::down}) {
+      const auto integral = on_both_schedules([&] {
+        Field<double, Box> out(box.faces());
+        indefinite_integral(out, slope, x, direction);
+        return out;
+      });
+      EXPECT_LE(error_against(integral, [&](auto p) {
+                  const double cube = p.z * p.z * p.z;
+                  return p.x * (1 + (direction == Direction::up ? cube : 8 - cube));
+                }), 1e-14) << cells;
+    }
+    EXPECT_LE(relative_error(on_both_schedules([&] { return column_integral(slope); }), materialize(8 * x)), 1e-14);
+  }
+}
+
+TEST(Scans, ThenAStencilGivesTheSameBitsInAnyOrderOfThreads) {
+  const Box box(periodic_plane(1, 1, 1, 2, 2), Levels(0, 1, 70));
+  const auto x = noise<double>(box, 1);
+  const ScheduleScope scope(Schedule::gpu);
+  Values first;
+  for (unsigned run = 1; run <= 100; ++run) {
+    detail::host_team_options().seed = run;
+    const Field<double, Box> integral(box.faces());
+    indefinite_integral(integral, x);
+    const Values found = scalars(materialize(grad_f2c(integral)));
+    if (run == 1) first = found;
+    ASSERT_EQ(found, first);
+  }
+  EXPECT_LE(relative_error(first, scalars(x)), 1e-13);
+}
+
+TEST(MassBorrowing, FillsFromBelowThenFromAboveAndKeepsTheMass) {
+  const Column centres = column_space<double>(Levels({0, 1, 2, 4, 5}));
+  const auto rho = profile(centres, {2, 1, 1, 1});
+  const auto borrowed = [&](const Values& q, double floor) {
+    return scalars(on_both_schedules([&] {
+      auto field = profile(centres, q);
+      borrow_mass(field, rho, floor);
+      return field;
+    }));
+  };
+  EXPECT_VALUES(borrowed({1, 5, -1, 3}, 0), {1, 3, 0, 3});
+  EXPECT_VALUES(borrowed({-1, 1, 2, 3}, 0), {0, 0, 1.5, 3});
+  EXPECT_VALUES(borrowed({0, 2, 2, 3}, 1), {1, 1, 1.5, 3});
+  EXPECT_VALUES(borrowed({-4, 1, 0, 1}, 0), {-1, -1, -1, -1});
+
+  const Air air(Sphere(CubedSphere(1, 1)), Levels(0, 1, 70, Stretching::tanh(0.004)), Depth::deep);
+  const auto density = materialize(2 + noise<double>(air, 1));
+  const auto start = materialize(noise<Array<double, 2>>(air, 2) + Array<double, 2>{{0.6, 0.7}});
+  const auto q = on_both_schedules([&] {
+    auto field = copy(start);
+    borrow_mass(field, density);
+    return field;
+  });
+  EXPECT_EQ(min(q.component(0)), 0);
+  EXPECT_EQ(min(q.component(1)), 0);
+  EXPECT_LE(norm_linf(column_integral((q - start) * density * jacobian(air) / thickness(air))), 1e-15);
+}
+
+TEST(QuasiMonotoneLimiter, SpreadsTheExcessOverTheNodesWithRoom) {
+  const Line line(Interval(0, 2, 1), Quadrature::gauss_lobatto(3));
+  const auto rho = make_field(line, 2), tracer = make_field(line, [](auto p) { return p.x; });
+  QuasiMonotoneLimiter limiter(tracer);
+  EXPECT_ERROR(limiter.apply(tracer, rho), "compute_bounds before");
+  limiter.compute_bounds(tracer, rho);
+  // The weights are 1/3, 4/3 and 1/3, and the bounds 0 and 2.
+  fill(tracer, [](auto p) { return p.x == 2 ? 3 : p.x; });
+  limiter.apply(tracer, rho);
+  EXPECT_VALUES(scalars(tracer), {0.2, 1.2, 2});
+  fill(tracer, [](auto p) { return 4 + p.x; });
+  limiter.apply(tracer, rho);
+  EXPECT_VALUES(scalars(tracer), {5, 5, 5});
+}
+
+// Only the elements that touch the spike's element may hold values as high as the spike.
+TEST(QuasiMonotoneLimiter, TakesBoundsFromEveryElementThatSharesAVertex) {
+  const Sphere sphere(CubedSphere(1, 3));
+  const auto rho = make_field(sphere, 1), tracer = similar(rho);
+  QuasiMonotoneLimiter limiter(tracer);
+  for (Index spike = 0; spike < sphere.element_count(); ++spike) {
+    const HostMirror<double, Sphere> host(sphere);
+    for (int n = 0; n < 16; ++n) host.set(n % 4, n / 4, spike, 1);
+    host.copy_to(tracer);
+    limiter.compute_bounds(tracer, rho);
+    dss(tracer);
+    const auto touched = host_mirror(tracer);
+    for (std::size_t k = 0; k < host.view().size(); ++k) host.view().data()[k] = k % 16 == 0 ? 0.9 : 0;
+    host.copy_to(tracer);
+    limiter.apply(tracer, rho);
+    host.copy_from(tracer);
+    for (Index e = 0; e < sphere.element_count(); ++e) {
+      const bool touches = touched(0, 0, e) + touched(3, 0, e) + touched(0, 3, e) + touched(3, 3, e) > 0;
+      ASSERT_EQ(host(0, 0, e) == 0.9, touches) << spike << " and " << e;
+    }
+  }
+}
+
+TEST(QuasiMonotoneLimiter, KeepsBoundsAndMassOnEachLevelOverTerrain) {
+  const Plane plane = periodic_plane(1, 1, 4, 3);
+  const HillyBox box(plane, Levels(0, 1, 5), linear_terrain(0.4 * noise<double>(plane, 1)));
+  const auto rho = materialize(2 + noise<double>(box, 2));
+  const auto tracers = materialize(rho * noise<Array<double, 2>>(box, 3));
+  QuasiMonotoneLimiter limiter(tracers);
+  limiter.compute_bounds(tracers, rho);
+  tracers *= 1.8;
+  const auto before = copy(tracers);
+  limiter.apply(tracers, rho);
+  EXPECT_LE(norm_linf(tracers.component(1) / rho), 1 + 1e-15);
+  for (int k = 0; k < 5; ++k) {
+    EXPECT_LE(norm(sum((tracers - before) * (abs(height(box) - level(height(box), k)) < 1e-9))), 1e-16);
+  }
+}
+
+}  // namespace
+}  // namespace gnomon::test

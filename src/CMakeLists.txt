@@ -6,6 +6,7 @@ add_library(gnomon SHARED
   core/available_memory.cpp
   core/device_name.cpp
   core/exact_sum.cpp
+  core/handle.cpp
   core/launch.cpp
   core/memory.cpp
   core/names.cpp
@@ -28,6 +29,7 @@ add_library(gnomon SHARED
   space/shared_nodes.cpp
   space/site.cpp
   field/checks.cpp
+  field/inputs.cpp
   field/schedule.cpp
   field/storage.cpp
   operators/limiter.cpp

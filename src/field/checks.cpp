@@ -30,7 +30,7 @@ std::string find_first(const detail::FieldPart<T>& part, const detail::Runs<T>& 
       if (!part.site.is_active(column)) continue;
       const std::string name =
           part.storage.components()[static_cast<std::size_t>(part.first + component)];
-      return concatenate("the field \"", part.storage.name_of(part.first, part.count),
+      return concatenate("the field \"", part.name(),
                          "\", component ", component, name.empty() ? "" : " (" + name + ")", ", ",
                          part.site.describe_point(column, static_cast<int>(found - first)));
     }

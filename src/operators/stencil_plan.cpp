@@ -1,15 +1,39 @@
 #include <gnomon/operators/detail/stencil_plan.hpp>
 
 namespace gnomon::detail {
+namespace {
 
-LevelsRead levels_read(const StencilPlan& plan, int cells, int level) {
-  using Fault = LevelsRead::Fault;
+[[noreturn]] void fail_as_too_short(const char* operation, const Operand& stencil, int cells) {
+  fail(operation, ": ", stencil.name(), " with these conditions is wider than a column of ", cells,
+       cells == 1 ? " cell" : " cells", ". Use more cells, or other conditions.");
+}
+
+[[noreturn]] void fail_as_open(const char* operation, const StencilPlan& plan, const Operand& stencil,
+                               int level, bool at_bottom) {
+  const char* const end = at_bottom ? "bottom" : "top";
+  const char* const place = plan.result == Staggering::faces ? "face " : "centre ";
+  if (plan.rules[at_bottom ? 0 : 1] != Rule::none) {
+    fail(operation, ": ", stencil.name(), " has no value on ", place, level,
+         ": its one-sided condition at the ", end,
+         " sets only the next face in. Set that face in an outer operator, as in div_f2c(flux, ",
+         end, "(SetValue(0))), or with set_boundary.");
+  }
+  fail(operation, ": ", stencil.name(), " needs a boundary condition at the ", end,
+       " for its value on ", place, level, ". Give it ", end, "(...), or set that ", place,
+       "in an outer operator.");
+}
+
+}  // namespace
+
+LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil, int level) {
+  if (stencil.site.vertical->levels.is_periodic()) return {};
+  const int cells = stencil.site.vertical->levels.cell_count();
   const bool on_faces = plan.result == Staggering::faces;
   const int distances[2] = {level, cells - (on_faces ? 0 : 1) - level};
   const Reads* formula = &plan.interior;
   for (int end = 0; end < 2; ++end) {
     if (distances[end] >= 2 || !plan.closures[end][distances[end]].exists) continue;
-    if (formula != &plan.interior) return {Fault::too_short};
+    if (formula != &plan.interior) fail_as_too_short(operation, stencil, cells);
     formula = &plan.closures[end][distances[end]];
   }
 
@@ -24,8 +48,8 @@ LevelsRead levels_read(const StencilPlan& plan, int cells, int level) {
       const int read = level_at(offset, level, on_faces);
       if ((is_set(0) && read == faces - 1) || (is_set(1) && read == cells)) continue;
       if (read < 0 || read > last) {
-        if (formula != &plan.interior) return {Fault::too_short};
-        return {read < 0 ? Fault::bottom_is_open : Fault::top_is_open};
+        if (formula != &plan.interior) fail_as_too_short(operation, stencil, cells);
+        fail_as_open(operation, plan, stencil, level, read < 0);
       }
       result.reads[result.count++] = {operand, read};
     }
@@ -33,32 +57,20 @@ LevelsRead levels_read(const StencilPlan& plan, int cells, int level) {
   return result;
 }
 
-void fail_on_end(const char* operation, const StencilPlan& plan, const std::string& fields,
-                 int cells, int level, LevelsRead::Fault fault) {
-  const std::string stencil = concatenate(operation, ": ", plan.name, '(', fields, ')');
-  if (fault == LevelsRead::Fault::too_short) {
-    fail(stencil, " with these conditions is wider than a column of ", cells,
-         cells == 1 ? " cell" : " cells", ". Use more cells, or other conditions.");
-  }
-  const bool at_bottom = fault == LevelsRead::Fault::bottom_is_open;
-  const char* const end = at_bottom ? "bottom" : "top";
-  const char* const place = plan.result == Staggering::faces ? "face " : "centre ";
-  if (plan.rules[at_bottom ? 0 : 1] != Rule::none) {
-    fail(stencil, " has no value on ", place, level, ": its one-sided condition at the ", end,
-         " sets only the next face in. Set that face in an outer operator, as in div_f2c(flux, ",
-         end, "(SetValue(0))), or with set_boundary.");
-  }
-  fail(stencil, " needs a boundary condition at the ", end, " for its value on ", place, level,
-       ". Give it ", end, "(...), or set that ", place, "in an outer operator.");
+void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted) {
+  if (operand.site.vertical == nullptr || operand.site.staggering == wanted) return;
+  const char* const cure = operand.site.level >= 0       ? "on_horizontal"
+                           : wanted == Staggering::faces ? "interp_c2f"
+                                                         : "interp_f2c";
+  fail(name, ": wrong staggering. Its operand", position == 0 ? "" : concatenate(' ', position),
+       " must be on ", name_of(wanted), ", but \"", operand.name(), "\" is on ",
+       name_of(operand.site.staggering), ". Move it with ", cure, '.');
 }
 
-void fail_on_staggering(const char* name, const std::string& operand, int position, int operands,
-                        Staggering found) {
-  const bool on_faces = found == Staggering::faces;
-  fail(name, ": wrong staggering. ",
-       operands == 1 ? "Its operand" : concatenate("Its operand ", position + 1), " must be on ",
-       on_faces ? "centres" : "faces", ", but \"", operand, "\" is on ", name_of(found),
-       ". Move it with ", on_faces ? "interp_f2c" : "interp_c2f", '.');
+void check_has_ends(const char* name, const Levels& levels) {
+  if (levels.is_periodic()) {
+    fail(name, ": periodic columns have no top or bottom. Leave out the conditions.");
+  }
 }
 
 }  // namespace gnomon::detail

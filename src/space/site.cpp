@@ -84,6 +84,21 @@ void fail_on_spaces(const char* operation, const std::string& first_name, const 
        second.description(), ". ", cure);
 }
 
+void check_combine(const char* operation, const Operand& first, const Operand& second) {
+  if (combine(first.site, second.site)) return;
+  fail_on_spaces(operation, first.name(), first.site, second.name(), second.site);
+}
+
+void check_share_grid(const char* operation, const Operand& first, const Operand& second) {
+  if (!share_grid(first.site, second.site)) check_combine(operation, first, second);
+}
+
+void check_unmasked(const char* operation, const Operand& operand) {
+  if (!operand.site.is_masked()) return;
+  fail(operation, ": \"", operand.name(), "\" is on a space with a mask, whose masked columns hold ",
+       "no values for a horizontal operator to read. Use a space without the mask.");
+}
+
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element) {
   const int ni = site.horizontal->ni(), nj = site.horizontal->nj();
   const Index elements = element_count(site.horizontal->mesh);

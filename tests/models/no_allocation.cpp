@@ -12,6 +12,7 @@ std::atomic<long> allocations{0};
 
 }  // namespace
 
+#ifndef __CUDA_ARCH__  // nvcc would compile them for the device too
 void* operator new(std::size_t size) {
   ++allocations;
   void* const memory = std::malloc(size);
@@ -20,6 +21,7 @@ void* operator new(std::size_t size) {
 }
 void operator delete(void* memory) noexcept { std::free(memory); }
 void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
+#endif
 
 int main() {  // NOLINT(bugprone-exception-escape)
   using namespace gnomon;

@@ -129,7 +129,7 @@ TEST(Stencils, RefuseWhatCannotBeRightByName) {
     EXPECT_ERROR(sum(interp_c2f(c)), "sum: interp_c2f(c) needs");
     EXPECT_ERROR(level(interp_c2f(c), 0), "level: interp_c2f(c) needs");
     EXPECT_ERROR(assign(c, interp_f2c(interp_c2f(c, closed_bottom, closed_top))),
-                 "the output \"c\" is also read on other levels", "interp_f2c(c)");
+                 "the output \"c\" is also read on other levels", "\"c\" in interp_c2f");
   }
   assign(f, set_boundary(f, closed_bottom));
   EXPECT_VALUES(scalars(f), {0, 1, 1, 1, 1, 1});

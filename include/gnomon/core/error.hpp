@@ -24,7 +24,7 @@ std::string concatenate(const Parts&... parts) {
 
 /// Throws an Error whose message is the parts.
 template <class... Parts>
-[[noreturn]] void fail(const Parts&... parts) {
+[[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
   throw Error(concatenate(parts...));
 }
 

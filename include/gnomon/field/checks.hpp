@@ -21,6 +21,8 @@ struct FieldPart {
   const Storage<T>& storage;
   int first, count;
 
+  std::string name() const { return storage.name_of(first, count); }
+  Footprint footprint() const { return storage.footprint_of(first, count); }
   Runs<T> runs() const { return storage.runs_of(first, count); }
 };
 

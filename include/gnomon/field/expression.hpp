@@ -1,7 +1,7 @@
 // Expr: a lazy description of values on a space. It computes nothing; its device view does.
 #pragma once
 
-#include <gnomon/core/names.hpp>
+#include <gnomon/field/detail/inputs.hpp>
 #include <gnomon/field/detail/level_evaluators.hpp>
 #include <gnomon/field/field.hpp>
 
@@ -44,19 +44,6 @@ constexpr bool reads_a_field = false;
 template <class Op>
 inline constexpr bool reads_a_field<Op, std::void_t<decltype(&Op::field)>> = true;
 
-/// The fields in expressions, for a message: "a, b".
-template <class... Exprs>
-std::string fields_in(const Exprs&... exprs) {
-  std::vector<std::string> names;
-  const auto add = [&](const auto& op, const auto&...) {
-    if constexpr (reads_a_field<Plain<decltype(op)>>) {
-      if (std::find(names.begin(), names.end(), op.name()) == names.end()) names.push_back(op.name());
-    }
-  };
-  (exprs.for_each_anchor(add), ...);
-  return join_names(names);
-}
-
 }  // namespace detail
 
 /// An operation and its arguments. It is a value that holds its fields by handle: name it, pass
@@ -74,7 +61,7 @@ class Expr {
  detail::CommonSpace<typename Args::space_type...>,
  detail::CommonSpace<typename Op::space_type>>::type;
 
-  explicit Expr(Op op, Args... args) : m_op(std::move(op)), m_args{{{std::move(args)}...}} {}
+  explicit Expr(const Op& op, const Args&... args) : m_op(op), m_args{{{args}...}} {}
 
   const auto& space() const { return anchor().space(); }
 
@@ -100,25 +87,27 @@ class Expr {
     } else if constexpr (sizeof...(Args) == 0) {
       return m_op.name();
     } else {
-      return m_op.name() + '(' + detail::fields_in(*this) + ')';
+      return detail::inputs_of(*this).under(m_op.name());
     }
   }
 
-  /// Calls `f(op, arguments...)` for every operation that has a space of its own.
-  template <class F>
-  void for_each_anchor([[maybe_unused]] const F& f) const {
-    detail::unpack(
-        [&](const Args&... args) {
-          if constexpr (has_own_space) f(m_op, args...);
-          (args.for_each_anchor(f), ...);
-        },
-        m_args);
+  /// `across` is the nearest operator above that reads other levels.
+  template <class Visitor>
+  void for_each_input([[maybe_unused]] const Visitor& visit, [[maybe_unused]] const char* across) const {
+    if constexpr (detail::reads_a_field<Op>) visit(detail::FieldInternals::part(m_op.field), across);
+    if constexpr (detail::reads_other_levels<Op>) across = m_op.label;
+    detail::unpack([&](const Args&... args) { (args.for_each_input(visit, across), ...); }, m_args);
+  }
+
+  /// Of any space in the expression.
+  int widest_nq() const {
+    return detail::unpack([&](const Args&... args) { return std::max({own_nq(), args.widest_nq()...}); }, m_args);
   }
 
   /// Throws if the value on a level needs a boundary condition that was not given.
   void check_defined([[maybe_unused]] const char* operation, [[maybe_unused]] int level) const {
     if constexpr (detail::is_stencil<Op>) {
-      detail::unpack([&](const Args&... args) { m_op.check_defined(operation, level, args...); },
+      detail::unpack([&](const Args&... args) { m_op.check_defined(operation, level, detail::operand_of(*this), args...); },
                      m_args);
     } else if constexpr (detail::is_extruded<space_type>) {
       detail::unpack([&](const Args&... args) { (args.check_defined(operation, level), ...); },
@@ -136,6 +125,11 @@ class Expr {
 
  private:
   static constexpr bool has_own_space = !std::is_void_v<typename Op::space_type>;
+
+  int own_nq() const {
+    if constexpr (has_own_space) return m_op.space().ni();
+    return 0;
+  }
 
   const auto& leading() const {
     return detail::unpack(
@@ -251,7 +245,7 @@ void check_operand(const char* operation, [[maybe_unused]] const Anchor& anchor,
 }
 
 template <class Real, class F, class... Args>
-auto apply_to_exprs(const char* name, const F& function, Args... args) {
+auto apply_to_exprs(const char* name, const F& function, const Args&... args) {
   static_assert(std::is_invocable_v<const DeviceView<F>&, const typename Args::value_type&...>,
                 "This operation does not take values of these types. A scalar does not add to a "
                 "vector: make it one first, as in as_vector<basis::W>(f).");
@@ -264,7 +258,7 @@ auto apply_to_exprs(const char* name, const F& function, Args... args) {
     const auto& anchor = first_on<SpaceOf<Args...>>(args...);
     (check_operand(name, anchor, args), ...);
   }
-  return Expr<Apply<F, ResultOn<Result, Real>>, Args...>({name, function}, std::move(args)...);
+  return Expr<Apply<F, ResultOn<Result, Real>>, Args...>({name, function}, args...);
 }
 
 /// The lazy `function(xs...)`, where at least one of `xs` is a field or an expression.

@@ -83,9 +83,9 @@ class Field {
   friend struct detail::FieldInternals;
   using Shared = detail::SharedField<Space>;
 
-  explicit Field(Shared&& shared) : Field(std::make_shared<const Shared>(std::move(shared)), 0) {}
-  Field(std::shared_ptr<const Shared> shared, int first)
-      : m_shared(std::move(shared)), m_first(first) {}
+  explicit Field(Shared&& shared) : Field(detail::Handle<Shared>::make(std::move(shared)), 0) {}
+  Field(const detail::Handle<Shared>& shared, int first)
+      : m_shared(shared), m_first(first) {}
 
   template <class Given>
   static View as_field_view(const Given& view) {
@@ -97,7 +97,7 @@ class Field {
     return view;
   }
 
-  std::shared_ptr<const Shared> m_shared;
+  detail::Handle<Shared> m_shared;
   int m_first;
 };
 
@@ -123,7 +123,7 @@ struct FieldInternals {
   template <class V, class Whole, class Part>
   static Field<V, Part> slice(const Field<V, Whole>& field, const Part& space,
                               Storage<typename Part::Real> storage) {
-    return {std::make_shared<const SharedField<Part>>(SharedField<Part>{space, std::move(storage)}),
+    return {Handle<SharedField<Part>>::make(SharedField<Part>{space, std::move(storage)}),
             field.m_first};
   }
 };
@@ -135,17 +135,13 @@ Runs<typename Space::Real> runs_of(const Field<V, Space>& field) {
 
 template <class V, class Space>
 Footprint footprint(const Field<V, Space>& field) {
-  const auto part = FieldInternals::part(field);
-  return part.storage.footprint_of(part.first, part.count);
+  return FieldInternals::part(field).footprint();
 }
 
-/// Throws for an operator that would mix masked columns with the others.
+/// For anything with a `space()` and a `name()`.
 template <class X>
-void check_unmasked(const char* operation, const X& x) {
-  if (x.space().site().is_masked()) {
-    fail(operation, ": \"", x.name(), "\" is on a space with a mask, whose masked columns hold no ",
-         "values for a horizontal operator to read. Use a space without the mask.");
-  }
+Operand operand_of(const X& x) {
+  return {x.space().site(), &x, [](const void* erased) { return static_cast<const X*>(erased)->name(); }};
 }
 
 template <class Space>
@@ -163,16 +159,14 @@ constexpr bool types_combine =
         ? std::is_same_v<typename A::Horizontal, typename B::Horizontal>
         : std::is_same_v<typename ExtrudedOf<A>::type, typename ExtrudedOf<B>::type>;
 
-/// Throws, naming both, unless two things with a `space()` and a `name()` are on one space, or the
+/// Throws, naming both, unless two operands are on one space, or the
 /// space of one is a level or the horizontal space of the other's.
 template <class A, class B>
 void check_same_space(const char* operation, const A& a, const B& b) {
   static_assert(types_combine<Plain<decltype(a.space())>, Plain<decltype(b.space())>>,
                 "These operands are on different kinds of space: their precision, Nq, mesh or "
                 "ground differs. Move between quadratures with interpolate or restrict_to.");
-  if (!combine(a.space().site(), b.space().site())) {
-    fail_on_spaces(operation, a.name(), a.space().site(), b.name(), b.space().site());
-  }
+  check_combine(operation, operand_of(a), operand_of(b));
 }
 
 }  // namespace detail

@@ -61,7 +61,7 @@ const auto* fold_elements(const char* operation, const X& x) {
   using Scalar = ScalarOf<typename Body::Partial>;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   auto& workspace = expr.space().grid().template workspace<Scalar>(size);
-  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()}, levels_of(x.space()));
+  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()}, levels_of(x.space().site()));
   download(Runs<Scalar>::contiguous(workspace.device.data(), size), workspace.host.data());
   return workspace.host.data();
 }

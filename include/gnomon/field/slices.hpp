@@ -11,6 +11,7 @@ struct TakeLevel {
   using value_type = V;
   using space_type = LevelSpace<Space>;
   static constexpr bool reads_other_levels = true;
+  static constexpr const char* label = "level";
   space_type owner;
 
   const space_type& space() const { return owner; }

@@ -31,7 +31,7 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
                 "neighbouring elements do not share their axes.");
   const auto& horizontal = get<0>(outputs).space().horizontal();
   const Connectivity& shared = horizontal.grid().connectivity;
-  if (shared.vertices.size() > 0) check_unmasked(operation, get<0>(outputs));
+  if (shared.vertices.size() > 0) check_unmasked(operation, operand_of(get<0>(outputs)));
   const auto sum = unpack(
       [&](const Outputs&... fields) {
         return CopySum<typename Space::Horizontal, !is_horizontal<Space>, Outputs::component_count...>{

@@ -46,7 +46,7 @@ class QuasiMonotoneLimiter {
   explicit QuasiMonotoneLimiter(const Tracers& like)
       : m_space(like.space()),
         m_limiter(m_space.grid(), m_space.site().level_count(), Tracers::component_count) {
-    detail::check_unmasked("QuasiMonotoneLimiter", like);
+    detail::check_unmasked("QuasiMonotoneLimiter", detail::operand_of(like));
   }
 
   const Space& space() const { return m_space; }

@@ -70,7 +70,7 @@ class ExtrudedSpace {
 
   ExtrudedSpace(const Horizontal& horizontal, detail::VerticalRecipe recipe)
       : m_horizontal(horizontal),
-        m_layers(std::make_shared<const detail::Layers<Real>>(
+        m_layers(detail::Handle<detail::Layers<Real>>::make(
             horizontal.grid().recipe, std::move(recipe), std::is_same_v<Ground, Sloped>)) {}
 
   const detail::Grid<Real>& grid() const { return m_horizontal.grid(); }
@@ -93,7 +93,7 @@ class ExtrudedSpace {
   }
 
   Horizontal m_horizontal;
-  std::shared_ptr<const detail::Layers<Real>> m_layers;
+  detail::Handle<detail::Layers<Real>> m_layers;
   Staggering m_staggering = Staggering::centres;
 };
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include <gnomon/core/error.hpp>
+#include <gnomon/core/handle.hpp>
 #include <gnomon/geometry/metric.hpp>
 #include <gnomon/space/detail/site.hpp>
-#include <memory>
 
 namespace gnomon {
 
@@ -31,13 +31,8 @@ class SpectralSpace {
   static constexpr int static_nq = Nq;
 
   SpectralSpace(const Mesh& mesh, const Quadrature& quadrature,
-                AreaCorrection correction = AreaCorrection::none) {
-    if (Nq != dynamic && quadrature.size() != Nq) {
-      fail("SpectralSpace: the type has Nq = ", Nq, ", but the quadrature has ", quadrature.size(),
-           " nodes. Make them agree, or use Nq = gnomon::dynamic.");
-    }
-    m_grid = std::make_shared<const detail::Grid<T>>(detail::Recipe{mesh, quadrature, correction});
-  }
+                AreaCorrection correction = AreaCorrection::none)
+      : m_grid(detail::Handle<detail::Grid<T>>::make(detail::Recipe{mesh, checked(quadrature), correction})) {}
 
   /// With `Nq` Gauss-Lobatto nodes.
   explicit SpectralSpace(const Mesh& mesh, AreaCorrection correction = AreaCorrection::none)
@@ -73,7 +68,7 @@ class SpectralSpace {
 
   /// Spaces built from equal meshes, quadratures and corrections are the same space.
   bool operator==(const SpectralSpace& other) const {
-    return m_grid == other.m_grid || m_grid->recipe == other.m_grid->recipe;
+    return combine(site(), other.site());
   }
   bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
 
@@ -88,7 +83,15 @@ class SpectralSpace {
   detail::Tree tree() const { return m_grid->tree(); }
 
  private:
-  std::shared_ptr<const detail::Grid<T>> m_grid;
+  static const Quadrature& checked(const Quadrature& quadrature) {
+    if (Nq != dynamic && quadrature.size() != Nq) {
+      fail("SpectralSpace: the type has Nq = ", Nq, ", but the quadrature has ", quadrature.size(),
+           " nodes. Make them agree, or use Nq = gnomon::dynamic.");
+    }
+    return quadrature;
+  }
+
+  detail::Handle<detail::Grid<T>> m_grid;
 };
 
 namespace detail {

@@ -22,13 +22,6 @@ struct Footprint {
   Index component_size, components, element_stride, elements;
   Index column_stride;
   int level = -1, node = -1;
-
-  /// With all its levels.
-  Footprint whole() const {
-    Footprint all = *this;
-    all.level = -1;
-    return all;
-  }
 };
 
 /// Shared by a field, its copies, and the fields that are its members and components.

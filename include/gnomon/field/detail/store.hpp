@@ -87,57 +87,6 @@ auto values_for(const char* operation, const Bundle<Outputs...>& outputs,
   return values_for(operation, std::index_sequence_for<Outputs...>{}, outputs, sources...);
 }
 
-/// Throws if writing `output` could change what another thread, or a later point, reads.
-template <class Values, class Output>
-void check_overlap(const char* operation, const Values& values, const Output& output) {
-  const Footprint written = footprint(output);
-  values.for_each_anchor([&](const auto& op, const auto&... operands) {
-    using Op = Plain<decltype(op)>;
-    // A kernel of one level reads all of a column before it writes there.
-    if constexpr (is_level<typename Output::space_type>) {
-      if constexpr (reads_a_field<Op>) {
-        if (footprint(op.field).level < 0 && overlap(footprint(op.field), written.whole()) == Overlap::same_nodes) return;
-      }
-    } else if constexpr (reads_other_levels<Op>) {
-      const auto check = [&](const auto& inner, const auto&...) {
-        if constexpr (reads_a_field<Plain<decltype(inner)>>) {
-          if (overlap(footprint(inner.field), written) == Overlap::none) return;
-          fail(operation, ": the output \"", output.name(), "\" is also read on other levels, as \"",
-               inner.name(), "\" in ", op.name(), '(', fields_in(operands...),
-               "). Write to another field, or copy the input first.");
-        }
-      };
-      (operands.for_each_anchor(check), ...);
-    }
-    if constexpr (reads_a_field<Op>) {
-      if (overlap(footprint(op.field), written) == Overlap::other_nodes) {
-        fail(operation, ": the output \"", output.name(), "\" shares memory with other nodes of ",
-             "the input \"", op.name(), "\". Copy the input first.");
-      }
-    }
-  });
-}
-
-template <class First, class... Rest>
-void check_outputs([[maybe_unused]] const char* operation, [[maybe_unused]] const First& first,
-                   const Rest&... rest) {
-  static_assert((std::is_same_v<typename First::space_type, typename Rest::space_type> && ...),
-                "These outputs are on different kinds of space. Give each kind its own assign.");
-  if constexpr (sizeof...(Rest) > 0) {
-    const auto check = [&](const auto& other) {
-      if (!share_grid(first.space().site(), other.space().site())) {
-        check_same_space(operation, first, other);
-      }
-      if (overlap(footprint(first), footprint(other)) != Overlap::none) {
-        fail(operation, ": the outputs \"", first.name(), "\" and \"", other.name(),
-             "\" share memory. Give each result its own field.");
-      }
-    };
-    (check(rest), ...);
-    check_outputs(operation, rest...);
-  }
-}
-
 template <class V, class Space>
 auto stored(const Field<V, Space>& field) {
   return ReadField<V, Space>{field}.evaluator();
@@ -178,22 +127,24 @@ struct StoreBody {
 template <std::size_t... I, class... Outputs, class... Values, class AfterBlock>
 Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Outputs...>& outputs,
                const Bundle<Values...>& values, const AfterBlock& after_block) {
-  check_outputs(operation, get<I>(outputs)...);
+  using Space = typename Plain<decltype(get<0>(outputs))>::space_type;
+  static_assert((std::is_same_v<Space, typename Outputs::space_type> && ...),
+                "These outputs are on different kinds of space. Give each kind its own assign.");
   // Not through `apply`, which would refuse centres beside faces.
   using Together = Apply<MakeTuple, Tuple<typename Values::value_type...>>;
   const Expr<Together, Values...> together({operation, {}}, get<I>(values)...);
-  (check_overlap(operation, together, get<I>(outputs)), ...);
-
-  const KernelLevels each[] = {levels_of(get<I>(outputs).space())...};
-  KernelLevels levels = each[0];
-  for (const KernelLevels& one : each) {
-    if (one.on_faces) levels = one;
+  const FieldPart<typename Space::Real> parts[] = {FieldInternals::part(get<I>(outputs))...};
+  KernelLevels levels = levels_of(parts[0].site);
+  for (const auto& part : parts) {
+    for (const auto* other = parts; other != &part; ++other) check_outputs(operation, *other, part);
+    inputs_of(together).check_overlap(operation, part);
+    if (levels_of(part.site).on_faces) levels = levels_of(part.site);
   }
   const StoreBody<DeviceView<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
-      together.device_view(), tuple_of(stored(get<I>(outputs))...), {each[I].count...}};
-  const Label label{operation, FieldInternals::storage(get<0>(outputs)).name().c_str()};
+      together.device_view(), tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}};
+  const Label label{operation, parts[0].storage.name().c_str()};
   const Schedule ran = sweep(label, together, body, levels, after_block);
-  (check_finite(label, FieldInternals::part(get<I>(outputs))), ...);
+  for (const auto& part : parts) check_finite(label, part);
   return ran;
 }
 

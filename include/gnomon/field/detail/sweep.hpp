@@ -134,19 +134,7 @@ void sweep_as_gpu(const Label& label, Index elements, const Work& work) {
   }
 }
 
-/// In strict mode, throws if an expression reads a value that was never written.
-template <class Expression>
-void check_inputs([[maybe_unused]] const Label& label, [[maybe_unused]] const Expression& expr) {
-  if constexpr (GNOMON_DETAIL_STRICT != 0) {
-    expr.for_each_anchor([&](const auto& op, const auto&...) {
-      if constexpr (reads_a_field<Plain<decltype(op)>>) check_written(label, FieldInternals::part(op.field));
-    });
-  }
-}
-
-template <class Space>
-KernelLevels levels_of(const Space& space) {
-  const Site site = space.site();
+inline KernelLevels levels_of(const Site& site) {
   return {site.level_count(), site.has_levels() && site.staggering == Staggering::faces};
 }
 
@@ -162,11 +150,8 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
   using Work = ElementWork<typename Expression::space_type, DeviceView<Body>>;
   const auto& grid = expr.space().grid();
   Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
-  if constexpr (Work::resamples) {
-    expr.for_each_anchor(
-        [&](const auto& op, const auto&...) { work.widest_nq = std::max(work.widest_nq, op.space().ni()); });
-  }
-  check_inputs(label, expr);
+  if constexpr (Work::resamples) work.widest_nq = expr.widest_nq();
+  if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
   if constexpr (has_gpu_schedule) {
     if (schedule() == Schedule::gpu) {
       sweep_as_gpu(label, grid.elements, work);

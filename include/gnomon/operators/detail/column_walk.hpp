@@ -106,7 +106,7 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
                 "mesh or ground differs.");
   const Site from = x.space().site(), to = output.space().site();
   const bool onto_faces = is_extruded<Space> && from.staggering != to.staggering;
-  if (!share_grid(from, to)) check_same_space(name, output, x);
+  check_share_grid(name, operand_of(output), operand_of(x));
   if (onto_faces && (to.staggering == Staggering::centres || x.space().levels().is_periodic())) {
     fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering), ", and \"",
          output.name(), "\" on ", name_of(to.staggering),
@@ -117,7 +117,7 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
                                        : value_at_end<1>(name, x.space(), start);
   using Together = Apply<MakeTuple, int>;
   const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({name, {}}, source, first);
-  check_overlap(name, inputs, output);
+  inputs_of(inputs).check_overlap(name, FieldInternals::part(output));
 
   // A field without levels is written as one level is.
   const Runs<typename Space::Real> runs = runs_of(output);
@@ -134,7 +134,7 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
                         DeviceView<decltype(source)>, DeviceView<decltype(first)>, Target>;
   const Label label{name, FieldInternals::storage(output).name().c_str()};
   sweep(label, inputs, Body{step, source.device_view(), first.device_view(), target, onto_faces},
-        levels_of(x.space()));
+        levels_of(from));
   check_finite(label, FieldInternals::part(output));
 }
 

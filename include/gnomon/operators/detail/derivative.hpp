@@ -126,9 +126,9 @@ struct Differentiate {
 };
 
 template <class Formula, Form F, class Argument>
-auto differentiate(const char* name, Argument argument) {
-  check_unmasked(name, argument);
-  return Expr<Differentiate<Formula, F, Argument>, Argument>({name}, std::move(argument));
+auto differentiate(const char* name, const Argument& argument) {
+  check_unmasked(name, operand_of(argument));
+  return Expr<Differentiate<Formula, F, Argument>, Argument>({name}, argument);
 }
 
 }  // namespace gnomon::detail

@@ -62,8 +62,7 @@ struct Stencil {
   StencilPlan plan() const {
     Reads interior{true};
     formula.interior(Probed{interior});
-    return {label,
-            Formula::result,
+    return {Formula::result,
             Formula::face_operands,
             Formula::substituted,
             interior,
@@ -73,13 +72,8 @@ struct Stencil {
   }
 
   template <class... Args>
-  void check_defined(const char* operation, int level, const Args&... args) const {
-    if (owner.levels().is_periodic()) return;
-    const int cells = owner.levels().cell_count();
-    const LevelsRead found = levels_read(plan(), cells, level);
-    if (found.fault != LevelsRead::Fault::none) {
-      fail_on_end(operation, plan(), fields_in(args...), cells, level, found.fault);
-    }
+  void check_defined(const char* operation, int level, const Operand& self, const Args&... args) const {
+    const LevelsRead found = levels_read(operation, plan(), self, level);
     for (int k = 0; k < found.count; ++k) {
       int position = 0;
       ((position++ == found.reads[k].operand ? args.check_defined(operation, found.reads[k].level)
@@ -129,8 +123,7 @@ auto value_at_end(const char* name, const Space& space, const X& x) {
       static_assert(std::is_same_v<typename X::space_type::Horizontal, typename Space::Horizontal>,
                     "This boundary value is on another kind of horizontal space than the operand: "
                     "their precision, Nq or mesh differs.");
-      const Site below = space.horizontal().site(), found = x.space().site();
-      if (!combine(below, found)) fail_on_spaces(name, x.name(), found, "the operand", space.site());
+      check_combine(name, operand_of(x), {space.horizontal().site(), nullptr, [](const void*) { return std::string("the operand"); }});
       return as_number(x);
     }
   } else if constexpr (is_value<X>) {
@@ -158,10 +151,7 @@ auto local_if_vectors(const X& x) {
 
 template <bool Local, int Inward, class Space, class C>
 auto end_argument(const char* name, const Space& space, const C& condition) {
-  if (C::rule != Rule::none && space.levels().is_periodic()) {
-    fail(name, ": periodic columns have no ", Inward > 0 ? "bottom" : "top",
-         ". Leave out the condition.");
-  }
+  if constexpr (C::rule != Rule::none) check_has_ends(name, space.levels());
   const auto value = value_at_end<Inward>(name, space, condition.value);
   if constexpr (Local) {
     return local_if_vectors(value);
@@ -188,12 +178,10 @@ auto make_stencil(const char* name, const Formula& formula, std::index_sequence<
       static_assert(types_combine<Space, Own>,
                     "These operands are on different kinds of space: their precision, Nq, mesh or "
                     "ground differs.");
-      const Site site = x.space().site();
-      if (!share_grid(leader.space().site(), site)) check_same_space(name, leader, x);
+      check_share_grid(name, operand_of(leader), operand_of(x));
       const bool wants_faces = (Formula::face_operands >> k & 1U) != 0;
-      if (!is_horizontal<Own> && wants_faces != (site.staggering == Staggering::faces)) {
-        fail_on_staggering(name, x.name(), static_cast<int>(k), sizeof...(K), site.staggering);
-      }
+      check_staggering(name, operand_of(x), sizeof...(K) > 1 ? static_cast<int>(k) + 1 : 0,
+                       wants_faces ? Staggering::faces : Staggering::centres);
     }
   };
   (check(operands, K), ...);
@@ -202,10 +190,10 @@ auto make_stencil(const char* name, const Formula& formula, std::index_sequence<
       UnitLayer<Space>{}, typename Operands::value_type{}))...>;
   using Op = Stencil<Formula, Bottom::rule, Top::rule, Space, Prepared>;
   const Space space = leader.space().on(Formula::result);
-  auto low = end_argument<Local, 1>(name, space, at_bottom);
-  auto high = end_argument<Local, -1>(name, space, at_top);
-  return Expr<Op, Operands..., decltype(low), decltype(high)>({space, name, formula}, operands...,
-                                                              std::move(low), std::move(high));
+  const auto low = end_argument<Local, 1>(name, space, at_bottom);
+  const auto high = end_argument<Local, -1>(name, space, at_top);
+  return Expr<Op, Operands..., Plain<decltype(low)>, Plain<decltype(high)>>({space, name, formula}, operands...,
+                                                              low, high);
 }
 
 /// The lazy vertical operator on a Tuple of operands. Bit k of `Local` puts the vectors of operand

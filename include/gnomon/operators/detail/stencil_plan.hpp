@@ -21,7 +21,6 @@ struct Reads {
 };
 
 struct StencilPlan {
-  const char* name;
   Staggering result;
   /// Bit k is set if operand k is on faces.
   unsigned face_operands;
@@ -35,23 +34,20 @@ struct StencilPlan {
 };
 
 struct LevelsRead {
-  enum class Fault { none, bottom_is_open, top_is_open, too_short };
   struct Read {
     int operand, level;
   };
 
-  Fault fault = Fault::none;
   int count = 0;
   Read reads[Reads::most_operands * (2 * Reads::farthest + 1)] = {};
 };
 
-/// For the result on one level of a bounded column.
-LevelsRead levels_read(const StencilPlan& plan, int cells, int level);
+/// What a stencil reads for its result on one level. Throws if that lies past an end.
+LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil, int level);
 
-[[noreturn]] void fail_on_end(const char* operation, const StencilPlan& plan,
-                              const std::string& fields, int cells, int level,
-                              LevelsRead::Fault fault);
-[[noreturn]] void fail_on_staggering(const char* name, const std::string& operand, int position,
-                                     int operands, Staggering found);
+/// `position` counts operands from 1, and is 0 for the only one. Horizontal ones always pass.
+void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted);
+/// Throws if a condition is given for periodic levels.
+void check_has_ends(const char* name, const Levels& levels);
 
 }  // namespace gnomon::detail

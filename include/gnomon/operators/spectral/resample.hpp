@@ -94,7 +94,7 @@ auto resample(const char* name, const Argument& argument, const Space& target,
          ". Both spaces must have the same mesh.");
   }
   if constexpr (is_extruded<Space>) {
-    check_unmasked(name, argument);
+    check_unmasked(name, operand_of(argument));
     if (!(from.vertical->levels == to.vertical->levels) || from.staggering != to.staggering) {
       fail(name, ": \"", argument.name(), "\" is on ", from.description(), ", but the target is ",
            to.description(), ". Both spaces must have the same levels and staggering.");

@@ -110,9 +110,7 @@ void indefinite_integral(const Field<V, Space>& output, const X& x, const Start&
                          Direction direction = Direction::up) {
   static_assert(detail::is_extruded<Space>, "indefinite_integral writes to a field with levels.");
   const auto cells = detail::times_span(x);
-  if (x.space().staggering() != Staggering::centres) {
-    detail::fail_on_staggering("indefinite_integral", x.name(), 1, 2, Staggering::faces);
-  }
+  detail::check_staggering("indefinite_integral", detail::operand_of(x), 0, Staggering::centres);
   if (output.space().staggering() != Staggering::faces) {
     fail("indefinite_integral: wrong staggering. The output \"", output.name(),
          "\" is on centres. Make it on the space's faces().");
@@ -129,13 +127,7 @@ void borrow_mass(const Field<V, Space>& q, const Density& density, double floor 
   const auto air = density * detail::read_layer<detail::OfLayer::weight>(q.space(), "cells");
   const auto cells = detail::apply("borrow_mass", detail::MakeTuple{}, q, air);
   // Each pass evaluates the density again, after the pass before has changed q.
-  air.for_each_anchor([&](const auto& op, const auto&...) {
-    if constexpr (detail::reads_a_field<detail::Plain<decltype(op)>>) {
-      if (overlap(detail::footprint(op.field), detail::footprint(q)) != detail::Overlap::none) {
-        fail("borrow_mass: the density reads \"", op.name(), "\", which changes. Store it first.");
-      }
-    }
-  });
+  detail::inputs_of(air).check_apart("borrow_mass", "the density", detail::FieldInternals::part(q));
   detail::walk_columns<Tuple<V, Real>>("borrow_mass", q, detail::Borrow<Real>{static_cast<Real>(floor)}, cells, 0);
 }
 

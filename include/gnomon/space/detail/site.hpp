@@ -38,6 +38,21 @@ bool combine(const Site& a, const Site& b);
                                  const Site& first, const std::string& second_name,
                                  const Site& second);
 
+/// Something on a site, whose name is worked out only if a message needs it.
+struct Operand {
+  Site site;
+  const void* object;
+  std::string (*name_of)(const void*);
+
+  std::string name() const { return name_of(object); }
+};
+
+void check_combine(const char* operation, const Operand& first, const Operand& second);
+/// The same, whatever their staggering.
+void check_share_grid(const char* operation, const Operand& first, const Operand& second);
+/// Throws for an operator that would mix masked columns with the others.
+void check_unmasked(const char* operation, const Operand& operand);
+
 /// Throws unless the site has this point.
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element);
 

@@ -1,0 +1,40 @@
+// Shared ownership whose counting is compiled once. An expression copies its fields and spaces at
+// every operator, and a std::shared_ptr inlined at each copy would take most of its compile time.
+#pragma once
+
+#include <memory>
+
+namespace gnomon::detail {
+
+class AnyHandle {
+ public:
+  explicit AnyHandle(std::shared_ptr<const void> object) : m_object(std::move(object)) {}
+  // There is no move, so a handle is never empty.
+  AnyHandle(const AnyHandle& other) noexcept;
+  AnyHandle& operator=(const AnyHandle& other) noexcept;
+  ~AnyHandle();
+
+  const void* get() const { return m_object.get(); }
+
+ private:
+  std::shared_ptr<const void> m_object;
+};
+
+template <class T>
+class Handle {
+ public:
+  template <class... Arguments>
+  static Handle make(Arguments&&... arguments) {
+    return Handle(std::make_shared<const T>(std::forward<Arguments>(arguments)...));
+  }
+
+  const T& operator*() const { return *operator->(); }
+  const T* operator->() const { return static_cast<const T*>(m_object.get()); }
+
+ private:
+  explicit Handle(std::shared_ptr<const void> object) : m_object(std::move(object)) {}
+
+  AnyHandle m_object;
+};
+
+}  // namespace gnomon::detail

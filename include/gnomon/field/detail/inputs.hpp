@@ -1,0 +1,49 @@
+// The fields that an expression reads, without its type, and the checks that need only those.
+#pragma once
+
+#include <gnomon/field/checks.hpp>
+
+namespace gnomon::detail {
+
+/// Gets each field, and the name of an operator that reads it on other levels, or null.
+template <class T>
+using InputVisitor = std::function<void(const FieldPart<T>&, const char*)>;
+
+/// It points to its expression.
+template <class T>
+class Inputs {
+ public:
+  template <class Expression>
+  explicit Inputs(const Expression& expr)
+      : m_expr(&expr), m_visit([](const void* erased, const InputVisitor<T>& visit) {
+          static_cast<const Expression*>(erased)->for_each_input(visit, nullptr);
+        }) {}
+
+  /// Such as "grad_c2f(a, b)".
+  std::string under(const std::string& operation) const;
+
+  /// Throws if writing `output` could change what another thread, or a later point, reads.
+  void check_overlap(const char* operation, const FieldPart<T>& output) const;
+  /// Throws if any of them shares memory with `field` at all.
+  void check_apart(const char* operation, const char* role, const FieldPart<T>& field) const;
+  /// In strict mode, throws if one holds a value that was never written.
+  void check_written(const Label& reader) const;
+
+ private:
+  const void* m_expr;
+  void (*m_visit)(const void*, const InputVisitor<T>&);
+};
+
+extern template class Inputs<float>;
+extern template class Inputs<double>;
+
+template <class Expression>
+Inputs<typename Expression::space_type::Real> inputs_of(const Expression& expr) {
+  return Inputs<typename Expression::space_type::Real>(expr);
+}
+
+/// Throws unless two outputs of one kernel are on one grid and share no memory.
+template <class T>
+void check_outputs(const char* operation, const FieldPart<T>& first, const FieldPart<T>& second);
+
+}  // namespace gnomon::detail

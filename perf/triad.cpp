@@ -1,5 +1,7 @@
 #include "triad.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <gnomon/core/kokkos.hpp>
 #include <vector>
@@ -17,10 +19,22 @@ namespace {
 constexpr std::size_t size = 1 << 25;
 std::vector<Kokkos::View<double*>> arrays;
 
+// Fields ask for huge pages, so the triad must too, or it would flatter them.
+Kokkos::View<double*> new_array() {
+  const Kokkos::View<double*> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, "triad"), size);
+  constexpr std::size_t page = 1 << 21;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array.data()) % page;
+  if (Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible) {
+    madvise(reinterpret_cast<char*>(array.data()) + skipped, size * sizeof(double) - page, MADV_HUGEPAGE);
+  }
+  Kokkos::deep_copy(array, 1);
+  return array;
+}
+
 }  // namespace
 
 double triad_seconds_per_byte() {
-  while (arrays.size() < 3) arrays.emplace_back("triad", size);
+  while (arrays.size() < 3) arrays.push_back(new_array());
   double best = 1e9;
   for (int run = 0; run < 3; ++run) {
     const Kokkos::Timer timer;

@@ -15,6 +15,7 @@ struct StoredColumns : Unstaged {
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
     return generate<Rebind<V, ScalarAt<Element, At>>>([&](auto k) GNOMON_DETAIL_INLINED {
+      prefetch_next(element, at, k.value);
       return element.shape.load_levels(column(element, at, k.value), at);
     });
   }
@@ -22,6 +23,7 @@ struct StoredColumns : Unstaged {
   template <class Element, class At, class Packed>
   GNOMON_INLINE void store(const Element& element, At at, const Packed& value) const {
     static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+      prefetch_next(element, at, k.value);
       element.shape.store_levels(column(element, at, k.value), at, scalar_at(value, k));
     });
   }
@@ -30,6 +32,15 @@ struct StoredColumns : Unstaged {
   GNOMON_INLINE ScalarOf<V>* column(const Element& element, At at, int component) const {
     const int number = component * element.shape.nodes() + element.shape.node(at);
     return data + element.index * element_stride + number * column_stride;
+  }
+
+ private:
+  /// Stages take turns to read their fields, which is too fitful for the processor to read ahead.
+  template <class Element, class At>
+  GNOMON_INLINE void prefetch_next([[maybe_unused]] const Element& element, [[maybe_unused]] At at, [[maybe_unused]] int component) const {
+    if constexpr (At::lanes > 1) {
+      __builtin_prefetch(column(element, at, component) + at.level + element_stride, 0, 2);
+    }
   }
 };
 

@@ -37,8 +37,9 @@ bool add_all() {
   add("one_stencil", 2, [](In in) { return assigning(interp_f2c(in.k)); });
   add("four_stencils", 2, [](In in) { return assigning(smoothed(smoothed(in.s))); });
   add("van_leer", 3, [](In in) {
-    const auto flux = van_leer(as_vector<basis::W>(in.k), in.s, 1, SlopeConstraint::monotone_local_extrema,
-                               bottom(FirstOrderOneSided{}), top(FirstOrderOneSided{}));
+    const auto flux =
+        van_leer(as_vector<basis::W>(in.k), in.s, 1, SlopeConstraint::monotone_local_extrema,
+                 bottom(FirstOrderOneSided{}), top(FirstOrderOneSided{}));
     return assigning(div_f2c(flux, bottom(SetValue(0)), top(SetValue(0))));
   });
   add("indefinite_integral", 2, [](In in) { return [=] { indefinite_integral(in.k, in.rho); }; });

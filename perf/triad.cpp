@@ -25,7 +25,8 @@ Kokkos::View<double*> new_array() {
   constexpr std::size_t page = 1 << 21;
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array.data()) % page;
   if (Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible) {
-    madvise(reinterpret_cast<char*>(array.data()) + skipped, size * sizeof(double) - page, MADV_HUGEPAGE);
+    madvise(reinterpret_cast<char*>(array.data()) + skipped, size * sizeof(double) - page,
+            MADV_HUGEPAGE);
   }
   Kokkos::deep_copy(array, 1);
   return array;

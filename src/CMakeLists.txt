@@ -100,6 +100,7 @@ endfunction()
 
 foreach(real float double)
   gnomon_add_instance(gnomon_selftest_${real} selftest/checks.cpp SELFTEST_REAL=${real})
+  gnomon_add_instance(gnomon_selftest_columns_${real} selftest/column_checks.cpp SELFTEST_REAL=${real})
   foreach(nq 4 dynamic)
     gnomon_add_instance(gnomon_shallow_water_${real}_${nq} models/shallow_water/simulate.cpp
       MODEL_REAL=${real} MODEL_NQ=${nq})

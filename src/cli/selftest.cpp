@@ -29,10 +29,13 @@ void run_selftest() {
   std::cout.precision(2);
   std::cout << "backend: " << backend() << ", on " << device_name() << '\n';
   int passed = 0, failed = 0;
-  for (const auto& check : selftest::checks<float>())
-    ++(passes(check, "Float32") ? passed : failed);
-  for (const auto& check : selftest::checks<double>())
-    ++(passes(check, "Float64") ? passed : failed);
+  const auto run = [&](const std::vector<selftest::Check>& checks, const char* precision) {
+    for (const selftest::Check& check : checks) ++(passes(check, precision) ? passed : failed);
+  };
+  run(selftest::checks<float>(), "Float32");
+  run(selftest::column_checks<float>(), "Float32");
+  run(selftest::checks<double>(), "Float64");
+  run(selftest::column_checks<double>(), "Float64");
   std::cout << passed << " passed, " << failed << " failed" << std::endl;
   if (failed > 0) fail("This build gives wrong answers here. Do not trust its results.");
 }

@@ -45,8 +45,7 @@ void download(const Runs<T>& device, T* host) {
   Buffer<T> packed(device.data, count);
   if (device.has_gaps()) {
     packed = allocate<Buffer<T>>("gnomon::download", size);
-    launch({"pack"}, Items{size},
-           CopyRuns<T>{Runs<T>::contiguous(packed.data(), size), device});
+    launch({"pack"}, Items{size}, CopyRuns<T>{Runs<T>::contiguous(packed.data(), size), device});
   }
   Kokkos::deep_copy(HostSpan<T>(host, count), packed);
 }
@@ -60,8 +59,7 @@ void upload(const T* host, const Runs<T>& device) {
       has_gaps ? allocate<Buffer<T>>("gnomon::upload", size) : Buffer<T>(device.data, count);
   Kokkos::deep_copy(packed, HostSpan<const T>(host, count));
   if (has_gaps) {
-    launch({"unpack"}, Items{size},
-           CopyRuns<T>{device, Runs<T>::contiguous(packed.data(), size)});
+    launch({"unpack"}, Items{size}, CopyRuns<T>{device, Runs<T>::contiguous(packed.data(), size)});
     Kokkos::fence();
   }
 }

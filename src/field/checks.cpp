@@ -23,15 +23,16 @@ std::string find_first(const detail::FieldPart<T>& part, const detail::Runs<T>& 
   const Index nodes = values.columns / part.count;
   for (Index element = 0; element < values.elements; ++element) {
     for (Index run = 0; run < values.columns; ++run) {
-      const T* const first = values.data + element * values.element_stride + run * values.column_stride;
+      const T* const first =
+          values.data + element * values.element_stride + run * values.column_stride;
       const T* const found = std::find_if(first, first + values.levels, is_wrong);
       if (found == first + values.levels) continue;
       const Index column = element * nodes + run % nodes, component = run / nodes;
       if (!part.site.is_active(column)) continue;
       const std::string name =
           part.storage.components()[static_cast<std::size_t>(part.first + component)];
-      return concatenate("the field \"", part.name(),
-                         "\", component ", component, name.empty() ? "" : " (" + name + ")", ", ",
+      return concatenate("the field \"", part.name(), "\", component ", component,
+                         name.empty() ? "" : " (" + name + ")", ", ",
                          part.site.describe_point(column, static_cast<int>(found - first)));
     }
   }
@@ -53,9 +54,8 @@ void check_finite(const Label& writer, const FieldPart<T>& output) {
   std::vector<T> host(static_cast<std::size_t>(runs.size()));
   download(runs, host.data());
   T found = 0;
-  const std::string place =
-      find_first<T>(output, runs.without_gaps(host.data()),
-                    [&](T value) { return !std::isfinite(found = value); });
+  const std::string place = find_first<T>(output, runs.without_gaps(host.data()),
+                                          [&](T value) { return !std::isfinite(found = value); });
   if (!place.empty()) fail("The kernel \"", writer.text(), "\" wrote ", found, " to ", place, ".");
 }
 

@@ -50,7 +50,8 @@ void Inputs<T>::check_apart(const char* operation, const char* role,
 
 template <class T>
 void Inputs<T>::check_written(const Label& reader) const {
-  m_visit(m_expr, [&](const FieldPart<T>& input, const char*) { detail::check_written(reader, input); });
+  m_visit(m_expr,
+          [&](const FieldPart<T>& input, const char*) { detail::check_written(reader, input); });
 }
 
 template <class T>

@@ -100,7 +100,8 @@ void Storage<T>::adopt(const Site& site, const View& view) {
   if (column_stride == 0) column_stride = site.level_count();
   const auto count = static_cast<Index>(m_components.size());
   m_nodes = site.horizontal->ni() * site.horizontal->nj();
-  m_runs = {view.data(), site.level_count(), m_nodes * count, extents.back(), column_stride, stride};
+  m_runs = {view.data(),    site.level_count(), m_nodes * count,
+            extents.back(), column_stride,      stride};
   constexpr auto bytes = static_cast<Index>(sizeof(T));
   m_footprint = {reinterpret_cast<std::uintptr_t>(view.data()),
                  m_nodes * column_stride * bytes,

@@ -61,8 +61,8 @@ Stretching Stretching::from_top() const {
   return mirrored;
 }
 
-// At the faces between cells.
-std::vector<double> Stretching::fractions(double depth, int cells) const {
+// Of the faces between cells, from the end with the finest.
+std::vector<double> Stretching::distances(double depth, int cells) const {
   const double step = 1.0 / cells, mean = depth / cells, slack = 1 + 1e-12;
   const bool general = m_rule == Rule::generalized_exponential;
   if (general || m_rule == Rule::tanh) {
@@ -88,16 +88,19 @@ std::vector<double> Stretching::fractions(double depth, int cells) const {
   } else if (m_rule == Rule::tanh) {
     first = solve([&](double g) { return -tanh_fraction(step, g); }, -m_first / depth, 1e-9, 300);
   }
-  std::vector<double> fractions;
+  std::vector<double> distances;
   for (int k = 1; k < cells; ++k) {
     const double zeta = static_cast<double>(k) / cells;
     const double along = general ? (k - 1.0) / (cells - 2) : 0;
-    fractions.push_back(m_rule == Rule::uniform ? zeta
-                        : m_rule == Rule::tanh
-                            ? tanh_fraction(zeta, first)
-                            : exponential_fraction(zeta, (1 - along) * first + along * last));
+    if (m_rule == Rule::uniform) {
+      distances.push_back(depth * k / cells);  // exact for round numbers
+    } else if (m_rule == Rule::tanh) {
+      distances.push_back(depth * tanh_fraction(zeta, first));
+    } else {
+      distances.push_back(depth * exponential_fraction(zeta, (1 - along) * first + along * last));
+    }
   }
-  return fractions;
+  return distances;
 }
 
 std::vector<double> Stretching::faces(double bottom, double top, int cells) const {
@@ -108,8 +111,8 @@ std::vector<double> Stretching::faces(double bottom, double top, int cells) cons
          top, ". To put the finest cells at the top, use the stretching's from_top().");
   }
   std::vector<double> faces = {m_from_top ? top : bottom};
-  for (const double eta : fractions(depth, cells)) {
-    faces.push_back(m_from_top ? top - eta * depth : bottom + eta * depth);
+  for (const double distance : distances(depth, cells)) {
+    faces.push_back(m_from_top ? top - distance : bottom + distance);
   }
   faces.push_back(m_from_top ? bottom : top);
   if (m_from_top) std::reverse(faces.begin(), faces.end());
@@ -133,6 +136,8 @@ Levels::Levels(std::vector<double> faces) : m_faces(std::move(faces)) {
     }
   }
 }
+
+Levels Levels::from_faces(std::vector<double> faces) { return Levels(std::move(faces)); }
 
 Levels Levels::periodic() const {
   Levels joined = *this;

@@ -29,7 +29,8 @@ struct TracerSlabs {
     const auto [slab, level] = divide(item, static_cast<int>(tracers.levels));
     const auto [element, component] = divide(slab, components);
     const auto nodes = static_cast<int>(density.columns);
-    return {tracers.data + element * tracers.element_stride + component * nodes * tracers.column_stride + level,
+    return {tracers.data + element * tracers.element_stride +
+                component * nodes * tracers.column_stride + level,
             density.data + element * density.element_stride + level,
             tracers.column_stride,
             density.column_stride,
@@ -98,7 +99,8 @@ struct Limit {
     for (int round = 0; round <= slab.nodes; ++round) {
       T excess = 0;
       for (int node = 0; node < slab.nodes; ++node) {
-        const T clipped = math::min(math::max(slab.amount(node), low * slab.air(node)), high * slab.air(node));
+        const T clipped =
+            math::min(math::max(slab.amount(node), low * slab.air(node)), high * slab.air(node));
         excess += weight(slab, node) * (slab.amount(node) - clipped);
         slab.amount(node) = clipped;
       }
@@ -113,7 +115,8 @@ struct Limit {
       }
       // With no room, the excess is rounding. All nodes take it, so that no mass is lost.
       for (int node = 0; node < slab.nodes; ++node) {
-        if (room == 0 || has_room(node)) slab.amount(node) += slab.air(node) * (excess / (room == 0 ? air : room));
+        if (room == 0 || has_room(node))
+          slab.amount(node) += slab.air(node) * (excess / (room == 0 ? air : room));
       }
       if (room == 0) return;
     }
@@ -121,14 +124,19 @@ struct Limit {
 
   // A node's volume, but for a factor that the whole slab shares.
   GNOMON_INLINE T weight(const TracerSlab<T>& slab, int node) const {
-    const T* const a = geometry.metric + slab.element * (geometry.nj > 1 ? 4 : 1) * slab.nodes + node;
+    const T* const a =
+        geometry.metric + slab.element * (geometry.nj > 1 ? 4 : 1) * slab.nodes + node;
     const int n = slab.nodes;
-    const T area = node_weights[node] * (geometry.nj > 1 ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
+    const T area =
+        node_weights[node] * (geometry.nj > 1 ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
     if (geometry.ground == nullptr) return area;
     using Terrain = ExtrudedSpace<SpectralSpace<T>, Sloped>;
     using Shape = ColumnShape<T, dynamic, 1, Chunking<1, 1, 0, 0>>;
     const Shape shape{n, 1, {}};
-    return area * Layer<Terrain, Shape, LevelCursor<1>>{geometry, shape, slab.element, {node, 0, slab.level, on_faces}}.weight();
+    return area *
+           Layer<Terrain, Shape, LevelCursor<1>>{
+               geometry, shape, slab.element, {node, 0, slab.level, on_faces}}
+               .weight();
   }
 };
 
@@ -162,7 +170,8 @@ std::vector<std::int32_t> find_neighbours(const AnyMesh& mesh) {
 template <class T>
 ElementLimiter<T>::ElementLimiter(const Grid<T>& grid, int levels, int components)
     : m_neighbours(to_device("gnomon::neighbours", find_neighbours(grid.recipe.mesh))),
-      m_own_bounds(allocate<Buffer<T>>("gnomon::own_bounds", 2 * grid.elements * levels * components)),
+      m_own_bounds(
+          allocate<Buffer<T>>("gnomon::own_bounds", 2 * grid.elements * levels * components)),
       m_bounds(allocate<Buffer<T>>("gnomon::bounds", 2 * grid.elements * levels * components)),
       m_components(components) {}
 
@@ -170,7 +179,8 @@ template <class T>
 void ElementLimiter<T>::compute_bounds(const Runs<T>& tracers, const Runs<T>& density) {
   const TracerSlabs<T> slabs{tracers, density, m_components};
   const Index count = slabs.count();
-  launch({"own_bounds"}, Items{count}, OwnBounds<T>{slabs, m_own_bounds.data(), m_own_bounds.data() + count});
+  launch({"own_bounds"}, Items{count},
+         OwnBounds<T>{slabs, m_own_bounds.data(), m_own_bounds.data() + count});
   launch({"shared_bounds"}, Items{count},
          SharedBounds<T>{m_neighbours.data(), m_own_bounds.data(), m_bounds.data(), count,
                          static_cast<int>(tracers.levels) * m_components});

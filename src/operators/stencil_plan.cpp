@@ -8,8 +8,8 @@ namespace {
        cells == 1 ? " cell" : " cells", ". Use more cells, or other conditions.");
 }
 
-[[noreturn]] void fail_as_open(const char* operation, const StencilPlan& plan, const Operand& stencil,
-                               int level, bool at_bottom) {
+[[noreturn]] void fail_as_open(const char* operation, const StencilPlan& plan,
+                               const Operand& stencil, int level, bool at_bottom) {
   const char* const end = at_bottom ? "bottom" : "top";
   const char* const place = plan.result == Staggering::faces ? "face " : "centre ";
   if (plan.rules[at_bottom ? 0 : 1] != Rule::none) {
@@ -25,7 +25,8 @@ namespace {
 
 }  // namespace
 
-LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil, int level) {
+LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil,
+                       int level) {
   if (stencil.site.vertical->levels.is_periodic()) return {};
   const int cells = stencil.site.vertical->levels.cell_count();
   const bool on_faces = plan.result == Staggering::faces;
@@ -39,7 +40,8 @@ LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Ope
 
   LevelsRead result;
   for (int operand = 0; operand < Reads::most_operands; ++operand) {
-    const int faces = static_cast<int>(plan.face_operands >> operand & 1U), last = cells - 1 + faces;
+    const int faces = static_cast<int>(plan.face_operands >> operand & 1U),
+              last = cells - 1 + faces;
     const auto is_set = [&](int end) {
       return operand == plan.substituted && plan.rules[end] == Rule::value;
     };

@@ -2,6 +2,7 @@
 // all that is left is rounding. The tuned element runs in float, and a run-time one in double.
 #include <gnomon/gnomon.hpp>
 
+#include "error_of.hpp"
 #include "selftest.hpp"
 
 namespace gnomon::selftest {
@@ -38,23 +39,6 @@ template <class T>
 Box<T> box() {
   return {Rectangle(Interval(0, 2, 5), Interval(0, 1, 7)),
           Quadrature::gauss_lobatto(sizeof(T) == 4 ? 4 : 5)};
-}
-
-// Compared on the host, so that a broken reduction cannot hide a broken kernel.
-template <class V, class Space, class F>
-double error_of(const Field<V, Space>& field, const F& exact) {
-  const auto found = host_mirror(field);
-  const Space& space = field.space();
-  double error = 0, size = 0;
-  for (Index element = 0; element < space.element_count(); ++element) {
-    for (int n = 0; n < space.nodes_per_element(); ++n) {
-      const int i = n % space.ni(), j = n / space.ni();
-      const V expected = exact(space.point(i, j, element));
-      error = math::max(error, static_cast<double>(norm(found(i, j, element) - expected)));
-      size = math::max(size, static_cast<double>(norm(expected)));
-    }
-  }
-  return error / size;
 }
 
 template <class T>

@@ -13,8 +13,10 @@ struct Check {
   std::function<double()> error;
 };
 
-/// Defined in checks.cpp, which is compiled once for each precision.
+/// Each is in the file of its name, which is compiled once for each precision.
 template <class Real>
 std::vector<Check> checks();
+template <class T>
+std::vector<Check> column_checks();
 
 }  // namespace gnomon::selftest

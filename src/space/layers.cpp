@@ -42,8 +42,9 @@ double change_at(const Levels& levels, Staggering staggering, int level, const F
 
 void check_horizontal(const char* what, const Recipe& found, const Recipe& wanted) {
   if (found == wanted) return;
-  fail("ExtrudedSpace: the ", what, " is on the ", found.description(), ", but the space is on the ",
-       wanted.description(), ". Build it on the same horizontal space.");
+  fail("ExtrudedSpace: the ", what, " is on the ", found.description(),
+       ", but the space is on the ", wanted.description(),
+       ". Build it on the same horizontal space.");
 }
 
 // A cell's thickness is linear in the ground's rise, so the extremes of that decide.
@@ -190,7 +191,7 @@ VerticalRecipe VerticalRecipe::of_column(Index column) const {
   for (std::size_t k = 0; k < faces.size(); ++k) {
     faces[k] = height(Staggering::faces, static_cast<int>(k), column);
   }
-  return {Levels(std::move(faces)), inverse_radius};
+  return {Levels::from_faces(std::move(faces)), inverse_radius};
 }
 
 bool VerticalRecipe::operator==(const VerticalRecipe& other) const {

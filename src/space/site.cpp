@@ -31,7 +31,9 @@ const char* name_of(Staggering staggering) {
 
 std::string describe_column(const Recipe& horizontal, Index column) {
   const Index ni = horizontal.ni(), nodes = ni * horizontal.nj();
-  const auto xi = [&](Index k) { return horizontal.quadrature.nodes()[static_cast<std::size_t>(k)]; };
+  const auto xi = [&](Index k) {
+    return horizontal.quadrature.nodes()[static_cast<std::size_t>(k)];
+  };
   return std::visit(
       [&](const auto& mesh) {
         return describe(point_in(mesh, column / nodes, xi(column % ni), xi(column % nodes / ni)));
@@ -95,7 +97,8 @@ void check_share_grid(const char* operation, const Operand& first, const Operand
 
 void check_unmasked(const char* operation, const Operand& operand) {
   if (!operand.site.is_masked()) return;
-  fail(operation, ": \"", operand.name(), "\" is on a space with a mask, whose masked columns hold ",
+  fail(operation, ": \"", operand.name(),
+       "\" is on a space with a mask, whose masked columns hold ",
        "no values for a horizontal operator to read. Use a space without the mask.");
 }
 

@@ -12,7 +12,8 @@ TEST(ExtrudedField, IsAViewWithTheLevelFirstAndMayWrapAPaddedOne) {
   const Box box = small_box();
   const Kokkos::View<double*****, Kokkos::LayoutLeft, MemorySpace> padded("padded", 16, 3, 3, 2, 6);
   const auto all = Kokkos::ALL;
-  const Field<UVVector<double>, Box> u(box, Kokkos::subview(padded, std::make_pair(2, 13), all, all, all, all));
+  const Field<UVVector<double>, Box> u(
+      box, Kokkos::subview(padded, std::make_pair(2, 13), all, all, all, all));
   const auto f = make_field(box, label);
   EXPECT_EQ(f.view().stride(0), 1);
   EXPECT_EQ(f.view().extent(0), 11);
@@ -22,7 +23,8 @@ TEST(ExtrudedField, IsAViewWithTheLevelFirstAndMayWrapAPaddedOne) {
   EXPECT_EQ(host(1, 1, 2, 1, 4), 0);
   EXPECT_EQ(host(13, 1, 2, 1, 4), 0);
   EXPECT_EQ(relative_error(u.component(0), f), 0);
-  EXPECT_ERROR((Field<UVVector<double>, Box>(box, padded)), "(16, 3, 3, 2, 6)", "(11, 3, 3, 2, 6): level");
+  EXPECT_ERROR((Field<UVVector<double>, Box>(box, padded)), "(16, 3, 3, 2, 6)",
+               "(11, 3, 3, 2, 6): level");
 }
 
 TEST(ExtrudedField, LevelsColumnsAndComponentsShareItsMemory) {
@@ -35,7 +37,8 @@ TEST(ExtrudedField, LevelsColumnsAndComponentsShareItsMemory) {
     assign(column(field, 0, 0, 0), column(field, 1, 2, 5));
     return field;
   });
-  EXPECT_VALUES(scalars(column(u, 0, 0, 0).component(1)), {102, 102, 102, 107, 114, 102, 102, 102, 102, 102, 102});
+  EXPECT_VALUES(scalars(column(u, 0, 0, 0).component(1)),
+                {102, 102, 102, 107, 114, 102, 102, 102, 102, 102, 102});
   EXPECT_VALUES(scalars(column(u, 2, 2, 5).component(0)), {1, 1, 1, 1, 2, 1, 1, 1, 1, 1, 1});
   EXPECT_EQ(host_mirror(level(u, 4))(1, 1, 1)[1], 14);
   EXPECT_EQ(level(u, 3).view().data(), u.view().data() + 3);
@@ -54,9 +57,10 @@ TEST(ExtrudedField, CombinesWithHorizontalValuesAndLevelsOfOtherSpaces) {
   const auto x = make_field(air.horizontal(), [](auto p) { return p.x; });
   const auto contrast = on_horizontal(bottom_level(t)) - on_horizontal(top_level(deep + 0));
   EXPECT_LE(error_against(evaluate(contrast), 125), 1e-15);
-  EXPECT_LE(error_against(evaluate(where(x > 0.7, exp(x), contrast) + t + member<0>(grad(x * x))),
-                          [](auto p) { return (p.x > 0.7 ? std::exp(p.x) : 125) + label(p) + 2 * p.x; }),
-            1e-15);
+  EXPECT_LE(
+      error_against(evaluate(where(x > 0.7, exp(x), contrast) + t + member<0>(grad(x * x))),
+                    [](auto p) { return (p.x > 0.7 ? std::exp(p.x) : 125) + label(p) + 2 * p.x; }),
+      1e-15);
   assign(x, level(interp_f2c(interp_c2f(t)), 4));
   EXPECT_LE(error_against(x, [](auto p) { return label({p.x, p.y, 4.5}); }), 1e-15);
   EXPECT_ERROR(t + deep, "different spaces", "11 cells", "2 cells");
@@ -132,8 +136,8 @@ TEST(FiniteCheck, NamesTheLevelAndTheHeight) {
   const Air air(Sphere(CubedSphere(1, 1)), Levels(0, 1000, 10));
   const Field<double, Air> f(air.faces(), "f");
   set_finite_check(true);
-  EXPECT_ERROR(assign(f, 1 / (height(f.space()) - 700)), "wrote inf", "element 0, node (0, 0), level 7",
-               "longitude -45, latitude -35.26", "height 700");
+  EXPECT_ERROR(assign(f, 1 / (height(f.space()) - 700)), "wrote inf",
+               "element 0, node (0, 0), level 7", "longitude -45, latitude -35.26", "height 700");
   set_finite_check(false);
 }
 

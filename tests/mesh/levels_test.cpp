@@ -13,13 +13,15 @@ TEST(Levels, EachStretchingFollowsItsDefinitionFromAnyHeight) {
     std::vector<double> faces = Levels(bottom, bottom + depth, cells, rule).faces();
     EXPECT_EQ(faces.front(), bottom);
     EXPECT_EQ(faces.back(), bottom + depth);
-    const std::vector<double> mirrored = Levels(bottom, bottom + depth, cells, rule.from_top()).faces();
+    const std::vector<double> mirrored =
+        Levels(bottom, bottom + depth, cells, rule.from_top()).faces();
     for (int k = 0; k <= cells; ++k) {
       EXPECT_NEAR(bottom + depth - mirrored[cells - k], faces[k] - bottom, 1e-10);
     }
     return faces;
   };
-  const auto even = faces_of(Stretching::uniform()), exponential = faces_of(Stretching::exponential(7500));
+  const auto even = faces_of(Stretching::uniform()),
+             exponential = faces_of(Stretching::exponential(7500));
   const auto general = faces_of(Stretching::generalized_exponential(30, 3000));
   const auto tanh = faces_of(Stretching::tanh(30));
   EXPECT_NEAR(general[1] - general[0], 30, 1e-10);
@@ -30,7 +32,8 @@ TEST(Levels, EachStretchingFollowsItsDefinitionFromAnyHeight) {
   for (int k = 0; k <= cells; ++k) {
     const double zeta = 1.0 * k / cells;
     EXPECT_NEAR(even[k], bottom + 750 * k, 1e-10);
-    EXPECT_NEAR((1 - std::exp((bottom - exponential[k]) / 7500)) / (1 - std::exp(-4.0)), zeta, 1e-14);
+    EXPECT_NEAR((1 - std::exp((bottom - exponential[k]) / 7500)) / (1 - std::exp(-4.0)), zeta,
+                1e-14);
     EXPECT_NEAR((tanh[k] - bottom) / depth, 1 - std::tanh(g * (1 - zeta)) / std::tanh(g), 1e-12);
   }
 }
@@ -45,8 +48,8 @@ TEST(Levels, BadInputNamesTheCause) {
   EXPECT_ERROR(Levels(0, 1, 0), "1 to 1000000 cells, not 0");
   EXPECT_ERROR(Levels(0, -2, 4), "rising", "from_top");
   EXPECT_ERROR(Levels(0, NAN, 4), "finite");
-  EXPECT_ERROR(Levels({0, 2, 2}), "face 1 is at 2 and face 2 at 2");
-  EXPECT_ERROR(Levels(std::vector<double>{}), "not 0");
+  EXPECT_ERROR(Levels::from_faces({0, 2, 2}), "face 1 is at 2 and face 2 at 2");
+  EXPECT_ERROR(Levels::from_faces({}), "not 0");
   EXPECT_ERROR(Stretching::exponential(-1), "scale height must be positive");
   EXPECT_ERROR(Levels(0, 10, 5, Stretching::tanh(3)), "thicker than the mean of 2");
   EXPECT_ERROR(Levels(0, 10, 5, Stretching::generalized_exponential(1, 1.5)), "coarsest cell, 1.5");

@@ -16,15 +16,18 @@ TEST(Advection, IsRightOnAnyNumberOfLevelsOrRefused) {
     const auto exact = [&](const auto& flux, const auto& expected) {
       EXPECT_LE(relative_error(evaluate(flux), materialize(expected)), 1e-15);
     };
-    exact(upwind1(w, q, bottom(SetValue(-0.5)), top(SetValue(cells + 0.5))), w * (z - 0.5 * member<0>(w)));
+    exact(upwind1(w, q, bottom(SetValue(-0.5)), top(SetValue(cells + 0.5))),
+          w * (z - 0.5 * member<0>(w)));
 
     const auto low = bottom(ThirdOrderOneSided{});
     const auto high = top(ThirdOrderOneSided{});
-    const auto wide = set_boundary(upwind3(w, q, low, high) + van_leer(w, q, 0, SlopeConstraint::monotone_harmonic, low, high),
-                                   closed_bottom, top(SetValue(2 * cells * w)));
-    const auto limited = tvd_limited(w, q, w, TvdLimiter::superbee, one_sided_bottom, one_sided_top) +
-                         fct_boris_book(w, q * member<0>(interp_f2c(w)), 0.5, one_sided_bottom, one_sided_top) +
-                         fct_zalesak(w, q, q, 0.5, one_sided_bottom, one_sided_top);
+    const auto wide = set_boundary(
+        upwind3(w, q, low, high) + van_leer(w, q, 0, SlopeConstraint::monotone_harmonic, low, high),
+        closed_bottom, top(SetValue(2 * cells * w)));
+    const auto limited =
+        tvd_limited(w, q, w, TvdLimiter::superbee, one_sided_bottom, one_sided_top) +
+        fct_boris_book(w, q * member<0>(interp_f2c(w)), 0.5, one_sided_bottom, one_sided_top) +
+        fct_zalesak(w, q, q, 0.5, one_sided_bottom, one_sided_top);
     if (cells == 2) {
       EXPECT_ERROR(materialize(wide), "upwind3", "wider than a column of 2 cells");
     } else {
@@ -42,8 +45,10 @@ TEST(Advection, AWideStencilNeedsItsEndFacesSet) {
   const Column centres = column_space<double>(Levels(0, 1, 6));
   const auto q = make_field(centres, 1, "q");
   const auto w = make_field(centres.faces(), WVector<double>{}, "w");
-  EXPECT_ERROR(materialize(upwind3(w, q, one_sided_bottom, one_sided_top)), "upwind3(w, q) has no value on face 0", "set_boundary");
-  EXPECT_ERROR(materialize(div_f2c(upwind3(w, q), closed_bottom, closed_top)), "upwind3(w, q) needs a boundary condition", "face 1");
+  EXPECT_ERROR(materialize(upwind3(w, q, one_sided_bottom, one_sided_top)),
+               "upwind3(w, q) has no value on face 0", "set_boundary");
+  EXPECT_ERROR(materialize(div_f2c(upwind3(w, q), closed_bottom, closed_top)),
+               "upwind3(w, q) needs a boundary condition", "face 1");
   EXPECT_ERROR(fct_zalesak(w, q, q, 0), "time step must be positive");
 }
 
@@ -54,14 +59,17 @@ TEST(Advection, UpwindFluxesHaveTheirDesignOrder) {
       return order_from(64, [&](int cells) {
         const Column ring = column_space<double>(Levels(0, 2 * math::pi, cells).periodic());
         const double half = math::pi / cells;
-        const auto q = make_field(ring, [&](auto p) { return std::sin(p.z) * std::sin(half) / half; });
+        const auto q =
+            make_field(ring, [&](auto p) { return std::sin(p.z) * std::sin(half) / half; });
         const auto w = make_field(ring.faces(), WVector<double>{{speed}});
         return norm_l2(evaluate(flux_of(w, q)) - w * sin(height(w.space())));
       });
     };
     EXPECT_NEAR(order([](auto w, auto q) { return upwind1(w, q); }), 1, 0.02);
     EXPECT_NEAR(order([](auto w, auto q) { return upwind3(w, q); }), 3, 0.02);
-    EXPECT_NEAR(order([](auto w, auto q) { return van_leer(w, q, 0, SlopeConstraint::algebraic_mean); }), 2, 0.02);
+    EXPECT_NEAR(
+        order([](auto w, auto q) { return van_leer(w, q, 0, SlopeConstraint::algebraic_mean); }), 2,
+        0.02);
   }
 }
 
@@ -70,7 +78,9 @@ TEST(Advection, SlopesAndSharesFollowTheirFormulas) {
   const auto w = make_field(ring.faces(), WVector<double>{{1}});
   // The mean slopes of the cells are -2, 1.75, 2, 2.5, 0 and -4.25.
   const auto q = profile(ring, {0.5, 1, 4, 5, 9, 5});
-  const auto faces = [&](SlopeConstraint constraint) { return values_of(van_leer(w, q, 0, constraint)); };
+  const auto faces = [&](SlopeConstraint constraint) {
+    return values_of(van_leer(w, q, 0, constraint));
+  };
   EXPECT_VALUES(faces(SlopeConstraint::positive_definite), {2.875, 0, 1.875, 5, 6.25, 9});
   EXPECT_VALUES(faces(SlopeConstraint::monotone_local_extrema), {2.875, 0.5, 1.5, 5, 6, 9});
 
@@ -102,18 +112,33 @@ double transport_error(double speed, const FluxOf& flux_of) {
 
 TEST(Advection, LimitedSchemesKeepBoundsAndMassAndAreSharperThanUpwind) {
   for (const double speed : {1.0, -1.0}) {
-    const double smeared = transport_error(speed, [](auto w, auto q, double) { return upwind1(w, q); });
-    const auto expect_sharp = [&](const auto& flux_of) { EXPECT_LT(transport_error(speed, flux_of), 0.6 * smeared); };
-    for (const auto constraint : {SlopeConstraint::monotone_harmonic, SlopeConstraint::monotone_local_extrema}) {
+    const double smeared =
+        transport_error(speed, [](auto w, auto q, double) { return upwind1(w, q); });
+    const auto expect_sharp = [&](const auto& flux_of) {
+      EXPECT_LT(transport_error(speed, flux_of), 0.6 * smeared);
+    };
+    for (const auto constraint :
+         {SlopeConstraint::monotone_harmonic, SlopeConstraint::monotone_local_extrema}) {
       expect_sharp([&](auto w, auto q, double dt) { return van_leer(w, q, dt, constraint); });
     }
-    const auto excess = [](const Fluxes& w, const Scalars& q) { return materialize(w * interp_c2f(q) - upwind1(w, q)); };
-    const auto diffused = [](const Fluxes& w, const Scalars& q, double dt) { return materialize(q - dt * div_f2c(upwind1(w, q))); };
-    for (const auto limiter : {TvdLimiter::minmod, TvdLimiter::superbee, TvdLimiter::monotonized_central, TvdLimiter::koren}) {
-      expect_sharp([&](auto w, auto q, double) { return upwind1(w, q) + tvd_limited(excess(w, q), q, w, limiter); });
+    const auto excess = [](const Fluxes& w, const Scalars& q) {
+      return materialize(w * interp_c2f(q) - upwind1(w, q));
+    };
+    const auto diffused = [](const Fluxes& w, const Scalars& q, double dt) {
+      return materialize(q - dt * div_f2c(upwind1(w, q)));
+    };
+    for (const auto limiter : {TvdLimiter::minmod, TvdLimiter::superbee,
+                               TvdLimiter::monotonized_central, TvdLimiter::koren}) {
+      expect_sharp([&](auto w, auto q, double) {
+        return upwind1(w, q) + tvd_limited(excess(w, q), q, w, limiter);
+      });
     }
-    expect_sharp([&](auto w, auto q, double dt) { return upwind1(w, q) + fct_boris_book(excess(w, q), diffused(w, q, dt), dt); });
-    expect_sharp([&](auto w, auto q, double dt) { return upwind1(w, q) + fct_zalesak(excess(w, q), q, diffused(w, q, dt), dt); });
+    expect_sharp([&](auto w, auto q, double dt) {
+      return upwind1(w, q) + fct_boris_book(excess(w, q), diffused(w, q, dt), dt);
+    });
+    expect_sharp([&](auto w, auto q, double dt) {
+      return upwind1(w, q) + fct_zalesak(excess(w, q), q, diffused(w, q, dt), dt);
+    });
   }
 }
 

@@ -7,21 +7,28 @@ namespace {
 
 template <class T>
 void level_inside_a_stencil() {
-  const SpectralSpace<T, 4, Rectangle> plane(Rectangle(Interval::periodic(0, 1, 10), Interval::periodic(0, 1, 10)));
+  const SpectralSpace<T, 4, Rectangle> plane(
+      Rectangle(Interval::periodic(0, 1, 10), Interval::periodic(0, 1, 10)));
   const ExtrudedSpace centres(plane, Levels(0, 1, 10));
-  const auto a = make_field(centres.faces(), [](auto p) { return p.x + p.z; }, "a");
-  const auto b = make_field(centres.faces(), [](auto p) { return p.y * p.z * p.z; }, "b");
-  const auto c = make_field(centres, [](auto p) { return p.z; }, "c");
+  const auto a = make_field(
+      centres.faces(), [](auto p) { return p.x + p.z; }, "a");
+  const auto b = make_field(
+      centres.faces(), [](auto p) { return p.y * p.z * p.z; }, "b");
+  const auto c = make_field(
+      centres, [](auto p) { return p.z; }, "c");
   const auto slope = [](auto p) { return WVector<double>{{2 * p.y * p.z}}; };
   const auto gradient = evaluate(grad_f2c(level(a, 3) + b));
   EXPECT_LE(error_against(gradient, slope), 20 * epsilon<T>);
   EXPECT_EQ(activity_of([&] { assign(gradient, grad_f2c(level(a, 3) + b)); }).kernels.size(), 1);
   // A product shows which level was read.
-  EXPECT_LE(error_against(evaluate(grad_f2c(level(a, 3) * b)), [&](auto p) { return slope(p) * (p.x + 0.3); }),
+  EXPECT_LE(error_against(evaluate(grad_f2c(level(a, 3) * b)),
+                          [&](auto p) { return slope(p) * (p.x + 0.3); }),
             20 * epsilon<T>);
 
-  EXPECT_ERROR(level(c, 3) + b, "\"b\" and \"c[level 3]\" are on different spaces", "level 3 of the centres", "on_horizontal");
-  EXPECT_LE(error_against(evaluate(grad_f2c(on_horizontal(level(c, 3)) * b)), [&](auto p) { return slope(p) * 0.35; }),
+  EXPECT_ERROR(level(c, 3) + b, "\"b\" and \"c[level 3]\" are on different spaces",
+               "level 3 of the centres", "on_horizontal");
+  EXPECT_LE(error_against(evaluate(grad_f2c(on_horizontal(level(c, 3)) * b)),
+                          [&](auto p) { return slope(p) * 0.35; }),
             20 * epsilon<T>);
 }
 
@@ -34,11 +41,13 @@ template <class T>
 void field_as_a_boundary_value() {
   const SpectralSpace<T, 4> sphere(CubedSphere(6.37122e6, 1));
   const ExtrudedSpace air(sphere, Levels(0, 300, 3));
-  const auto rho = make_field(air, 1), p = profile(air, {95000, 85000, 65000}), s = profile(air, {0, 1, 3});
+  const auto rho = make_field(air, 1), p = profile(air, {95000, 85000, 65000}),
+             s = profile(air, {0, 1, 3});
   const auto u = make_field(air, [](auto at) { return UVVector<double>{{6, 8}} * (at.z / 50); });
   const auto surface_flux = make_field(sphere, 0.05);
 
-  const auto depth = on_horizontal(level(height(air), 0)) - on_horizontal(level(height(air.faces()), 0));
+  const auto depth =
+      on_horizontal(level(height(air), 0)) - on_horizontal(level(height(air.faces()), 0));
   const auto above = max(85000 - interp_c2f(p), 0) / 10000;
   const auto k = 0.0044 * norm(on_horizontal(level(u, 0))) * depth * exp(-above * above);
   const auto flux = -interp_c2f(rho) * k * grad_c2f(s);
@@ -52,7 +61,9 @@ void field_as_a_boundary_value() {
   const auto expected = profile(air, {7.2e-4, upper - 2.2e-4, -upper});
   EXPECT_NEAR(upper, 1.61867e-4, 1e-9);
   EXPECT_LE(relative_error(evaluate(rate_with(surface_flux)), expected), 10 * epsilon<T>);
-  EXPECT_LE(relative_error(evaluate(rate_with(upward(0.005 * norm(level(u, 0)) * level(rho, 0)))), expected), 10 * epsilon<T>);
+  EXPECT_LE(relative_error(evaluate(rate_with(upward(0.005 * norm(level(u, 0)) * level(rho, 0)))),
+                           expected),
+            10 * epsilon<T>);
 }
 
 TEST(Case3, AFieldAsABoundaryValue) {
@@ -70,7 +81,8 @@ TEST(ManyColumns, EachPointIsReachedOnceOnMoreElementsThanAGridAxisHolds) {
     return f;
   });
   EXPECT_EQ(error_against(counted, 2), 0);
-  const ExtrudedSpace land(SpectralSpace<float, 1>(CubedSphere(1, 129), Quadrature::gauss(1)), Levels(-1, 0, 2));
+  const ExtrudedSpace land(SpectralSpace<float, 1>(CubedSphere(1, 129), Quadrature::gauss(1)),
+                           Levels(-1, 0, 2));
   EXPECT_EQ(min(make_field(land, 1)), 1);
 }
 

@@ -6,7 +6,9 @@ namespace {
 
 // The order of the values shows in the result.
 struct AppendDigit {
-  KOKKOS_FUNCTION double operator()(double number, double digit) const { return 10 * number + digit; }
+  KOKKOS_FUNCTION double operator()(double number, double digit) const {
+    return 10 * number + digit;
+  }
 };
 
 TEST(Scans, GoEitherWayOntoCentresOrFaces) {
@@ -29,7 +31,8 @@ TEST(Scans, GoEitherWayOntoCentresOrFaces) {
   EXPECT_VALUES(scalars(total), {5321});
 
   const auto f = make_field(centres.faces(), 0, "f");
-  EXPECT_ERROR(column_scan(x, AppendDigit{}, 0, f), "column_scan: wrong staggering", "\"f\"", "\"x\"");
+  EXPECT_ERROR(column_scan(x, AppendDigit{}, 0, f), "column_scan: wrong staggering", "\"f\"",
+               "\"x\"");
   EXPECT_ERROR(indefinite_integral(x, x), "output \"x\" is on centres");
   EXPECT_ERROR(indefinite_integral(f, interp_f2c(f)), "\"f\" is also read on other levels");
   EXPECT_ERROR(column_integral(interp_c2f(x)), "needs a boundary condition");
@@ -46,12 +49,17 @@ TEST(Scans, IntegrateAnyNumberOfLevels) {
         indefinite_integral(out, slope, x, direction);
         return out;
       });
-      EXPECT_LE(error_against(integral, [&](auto p) {
-                  const double cube = p.z * p.z * p.z;
-                  return p.x * (1 + (direction == Direction::up ? cube : 8 - cube));
-                }), 1e-14) << cells;
+      EXPECT_LE(error_against(integral,
+                              [&](auto p) {
+                                const double cube = p.z * p.z * p.z;
+                                return p.x * (1 + (direction == Direction::up ? cube : 8 - cube));
+                              }),
+                1e-14)
+          << cells;
     }
-    EXPECT_LE(relative_error(on_both_schedules([&] { return column_integral(slope); }), materialize(8 * x)), 1e-14);
+    EXPECT_LE(relative_error(on_both_schedules([&] { return column_integral(slope); }),
+                             materialize(8 * x)),
+              1e-14);
   }
 }
 
@@ -72,7 +80,7 @@ TEST(Scans, ThenAStencilGivesTheSameBitsInAnyOrderOfThreads) {
 }
 
 TEST(MassBorrowing, FillsFromBelowThenFromAboveAndKeepsTheMass) {
-  const Column centres = column_space<double>(Levels({0, 1, 2, 4, 5}));
+  const Column centres = column_space<double>(Levels::from_faces({0, 1, 2, 4, 5}));
   const auto rho = profile(centres, {2, 1, 1, 1});
   const auto borrowed = [&](const Values& q, double floor) {
     return scalars(on_both_schedules([&] {
@@ -96,7 +104,8 @@ TEST(MassBorrowing, FillsFromBelowThenFromAboveAndKeepsTheMass) {
   });
   EXPECT_EQ(min(q.component(0)), 0);
   EXPECT_EQ(min(q.component(1)), 0);
-  EXPECT_LE(norm_linf(column_integral((q - start) * density * jacobian(air) / thickness(air))), 1e-15);
+  EXPECT_LE(norm_linf(column_integral((q - start) * density * jacobian(air) / thickness(air))),
+            1e-15);
 }
 
 TEST(QuasiMonotoneLimiter, SpreadsTheExcessOverTheNodesWithRoom) {
@@ -126,12 +135,14 @@ TEST(QuasiMonotoneLimiter, TakesBoundsFromEveryElementThatSharesAVertex) {
     limiter.compute_bounds(tracer, rho);
     dss(tracer);
     const auto touched = host_mirror(tracer);
-    for (std::size_t k = 0; k < host.view().size(); ++k) host.view().data()[k] = k % 16 == 0 ? 0.9 : 0;
+    for (std::size_t k = 0; k < host.view().size(); ++k)
+      host.view().data()[k] = k % 16 == 0 ? 0.9 : 0;
     host.copy_to(tracer);
     limiter.apply(tracer, rho);
     host.copy_from(tracer);
     for (Index e = 0; e < sphere.element_count(); ++e) {
-      const bool touches = touched(0, 0, e) + touched(3, 0, e) + touched(0, 3, e) + touched(3, 3, e) > 0;
+      const bool touches =
+          touched(0, 0, e) + touched(3, 0, e) + touched(0, 3, e) + touched(3, 3, e) > 0;
       ASSERT_EQ(host(0, 0, e) == 0.9, touches) << spike << " and " << e;
     }
   }
@@ -149,7 +160,8 @@ TEST(QuasiMonotoneLimiter, KeepsBoundsAndMassOnEachLevelOverTerrain) {
   limiter.apply(tracers, rho);
   EXPECT_LE(norm_linf(tracers.component(1) / rho), 1 + 1e-15);
   for (int k = 0; k < 5; ++k) {
-    EXPECT_LE(norm(sum((tracers - before) * (abs(height(box) - level(height(box), k)) < 1e-9))), 1e-16);
+    EXPECT_LE(norm(sum((tracers - before) * (abs(height(box) - level(height(box), k)) < 1e-9))),
+              1e-16);
   }
 }
 

@@ -10,7 +10,7 @@ class ReferenceColumn : public ReferenceTest {
   static Levels levels() {
     Values faces;
     for (int k = 0; k <= 8; ++k) faces.push_back(1.5 + 0.25 * k + 0.05 * k * k);
-    return Levels(faces);
+    return Levels::from_faces(faces);
   }
 
   /// The values in the rows that start with `key`.
@@ -18,7 +18,8 @@ class ReferenceColumn : public ReferenceTest {
     std::istringstream lines(read_file(reference_file("column_operators.csv")));
     Values values;
     for (std::string line; std::getline(lines, line);) {
-      if (line.rfind(key + ',', 0) == 0) values.push_back(std::stod(line.substr(line.rfind(',') + 1)));
+      if (line.rfind(key + ',', 0) == 0)
+        values.push_back(std::stod(line.substr(line.rfind(',') + 1)));
     }
     return values;
   }
@@ -31,14 +32,17 @@ class ReferenceColumn : public ReferenceTest {
   template <class X>
   static void expect_inside(const std::string& key, const X& x) {
     const Values found = values_of(set_boundary(x, closed_bottom, closed_top));
-    EXPECT_LE(relative_error(Values(found.begin() + 1, found.end() - 1), series(key)), 1e-12) << key;
+    EXPECT_LE(relative_error(Values(found.begin() + 1, found.end() - 1), series(key)), 1e-12)
+        << key;
   }
 
   const Column centres = column_space<double>(levels()), faces = centres.faces();
   using Scalars = Field<double, Column>;
-  const Scalars a = make_field(centres, [](auto at) { return 2 + std::sin(1.3 * at.z) + 0.3 * std::cos(3.1 * at.z); });
+  const Scalars a = make_field(
+      centres, [](auto at) { return 2 + std::sin(1.3 * at.z) + 0.3 * std::cos(3.1 * at.z); });
   const Scalars p = make_field(centres, [](auto at) { return std::exp(-at.z / 4); });
-  const Scalars b = make_field(faces, [](auto at) { return std::cos(0.9 * at.z) + 0.1 * at.z * at.z; });
+  const Scalars b =
+      make_field(faces, [](auto at) { return std::cos(0.9 * at.z) + 0.1 * at.z * at.z; });
   const Scalars q = make_field(faces, [](auto at) { return 1 + 0.5 * std::sin(at.z); });
   const End<1, SetValue<double>> v0 = bottom(SetValue(0.7));
   const End<-1, SetValue<double>> v1 = top(SetValue(-0.4));
@@ -114,10 +118,12 @@ TEST_F(ReferenceColumn, Advection) {
       return WVector<double>{{(way.empty() ? 1 : -1) * (0.2 + std::cos(1.1 * at.z))}};
     });
     expect("UpwindBiasedProductC2F" + way + ",SetValue", upwind1(w, a, v0, v1));
-    expect("UpwindBiasedProductC2F" + way + ",Extrapolate", upwind1(w, a, extrapolated_bottom, extrapolated_top));
+    expect("UpwindBiasedProductC2F" + way + ",Extrapolate",
+           upwind1(w, a, extrapolated_bottom, extrapolated_top));
     const auto wide = [&](const std::string& rule, const auto& condition) {
       const std::string suffix = concatenate(way, ',', rule);
-      expect_inside("Upwind3rdOrderBiasedProductC2F" + suffix, upwind3(w, a, bottom(condition), top(condition)));
+      expect_inside("Upwind3rdOrderBiasedProductC2F" + suffix,
+                    upwind3(w, a, bottom(condition), top(condition)));
       for (const auto& [name, constraint] :
            {std::pair{"AlgebraicMean", SlopeConstraint::algebraic_mean},
             {"MonotoneHarmonic", SlopeConstraint::monotone_harmonic},
@@ -138,9 +144,11 @@ TEST_F(ReferenceTerrain, MetricAndOperators) {
   const auto surface = make_field(plane, [](auto p) {
     return 600 * std::pow(std::sin(math::pi * p.x / 12000) * std::sin(math::pi * p.y / 8000), 2);
   });
-  const HillyBox box(plane, Levels({0, 500, 1200, 2100, 3400, 5000}), linear_terrain(surface));
+  const HillyBox box(plane, Levels::from_faces({0, 500, 1200, 2100, 3400, 5000}),
+                     linear_terrain(surface));
   const auto scalar = [](auto p) {
-    return std::exp(-p.z / 4000) * (2 + std::sin(math::pi * p.x / 6000) * std::cos(math::pi * p.y / 4000));
+    return std::exp(-p.z / 4000) *
+           (2 + std::sin(math::pi * p.x / 6000) * std::cos(math::pi * p.y / 4000));
   };
   const auto wind = [](auto p) {
     return UVWVector<double>{{10 + p.z / 500 + 3 * std::cos(math::pi * p.x / 6000),
@@ -154,8 +162,11 @@ TEST_F(ReferenceTerrain, MetricAndOperators) {
     const auto point = box.point(n % 5, n / 5 % 4, n / 20 % 4, n / 80);
     const auto centre = point_in(plane.mesh(), n / 80, 0, 0);
     for (std::size_t row = 0; row < table.at("z").size(); ++row) {
-      const auto near = [&](const char* name, double x) { return std::abs(table.at(name)[row] - x) < 1e-9; };
-      if (near("x", point.x) && near("y", point.y) && near("z", point.z) && near("elem_x", centre.x) && near("elem_y", centre.y)) {
+      const auto near = [&](const char* name, double x) {
+        return std::abs(table.at(name)[row] - x) < 1e-9;
+      };
+      if (near("x", point.x) && near("y", point.y) && near("z", point.z) &&
+          near("elem_x", centre.x) && near("elem_y", centre.y)) {
         rows.push_back(row);
       }
     }

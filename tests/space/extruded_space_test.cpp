@@ -3,18 +3,18 @@
 namespace gnomon::test {
 namespace {
 
-const Plane ground = periodic_plane(4, 2, 4, 2);
 double hill(const XYPoint<double>& p) { return 0.2 + 0.3 * std::sin(math::pi * p.x / 2); }
 
 TEST(ExtrudedSpace, HasTheMetricOfItsFaces) {
-  const Column centres = column_space<double>(Levels({1, 2, 4, 8}));
-  const Column faces = centres.faces(), ring = column_space<double>(centres.levels().periodic()).faces();
+  const Column centres = column_space<double>(Levels::from_faces({1, 2, 4, 8}));
+  const Column faces = centres.faces(),
+               ring = column_space<double>(centres.levels().periodic()).faces();
   EXPECT_VALUES(values_of(height(centres)), {1.5, 3, 6});
   EXPECT_VALUES(values_of(thickness(faces)), {1, 1.5, 3, 4});
   EXPECT_VALUES(values_of(node_volume(faces)), {0.5, 1.5, 3, 2});
   EXPECT_VALUES(values_of(node_volume(ring)), {2.5, 1.5, 3});
   EXPECT_EQ(faces.point(2, 0, 0, 0).z, 4);
-  EXPECT_EQ(centres, column_space<double>(Levels({1, 2, 4, 8})));
+  EXPECT_EQ(centres, column_space<double>(Levels::from_faces({1, 2, 4, 8})));
   EXPECT_NE(centres, faces);
   EXPECT_EQ(sum(make_field(point_space<double>(5), [](auto p) { return p.x; })), 10);
 }
@@ -30,6 +30,7 @@ TEST(ExtrudedSpace, ADeepAtmosphereHasTheVolumeOfAShell) {
 }
 
 TEST(Terrain, MovesTheFacesByItsRule) {
+  const Plane ground = periodic_plane(4, 2, 4, 2);
   const auto surface = make_field(ground, hill);
   const Levels levels(-1, 3, 8);
   const ExtrudedSpace linear(ground, levels, linear_terrain(surface));
@@ -38,7 +39,8 @@ TEST(Terrain, MovesTheFacesByItsRule) {
   const auto fading = host_mirror(evaluate(coordinates(sleve.faces())));
   const double rise = hill(ground.point(1, 2, 3)) + 1;
   for (int k = 0; k <= 8; ++k) {
-    const double eta = k / 8.0, share = k < 6 ? std::sinh((1 - eta / 0.75) / 0.9) / std::sinh(1 / 0.9) : 0;
+    const double eta = k / 8.0,
+                 share = k < 6 ? std::sinh((1 - eta / 0.75) / 0.9) / std::sinh(1 / 0.9) : 0;
     EXPECT_NEAR(straight(k, 1, 2, 3).z, 4 * eta - 1 + (1 - eta) * rise, 1e-14);
     EXPECT_NEAR(fading(k, 1, 2, 3).z, 4 * eta - 1 + share * rise, 1e-14);
     EXPECT_NEAR(sleve.faces().point(k, 1, 2, 3).z, fading(k, 1, 2, 3).z, 1e-14);
@@ -48,24 +50,29 @@ TEST(Terrain, MovesTheFacesByItsRule) {
 }
 
 TEST(ExtrudedSpace, BadOptionsNameTheCause) {
+  const Plane ground = periodic_plane(4, 2, 4, 2);
   const auto surface = make_field(ground, hill);
   const Levels levels(0, 1, 4);
   EXPECT_ERROR(Box(ground, levels, Depth::deep), "only a sphere");
-  EXPECT_ERROR(HillyBox(ground, levels, linear_terrain(2 * surface + 0.5)), "reaches 1.5 at x 1,", "inside out");
+  EXPECT_ERROR(HillyBox(ground, levels, linear_terrain(2 * surface + 0.5)), "reaches 1.5 at x 1,",
+               "inside out");
   EXPECT_ERROR(HillyBox(ground, levels, sleve_terrain(surface, 1, 0.05)), "cell 0 inside out");
   EXPECT_ERROR(HillyBox(ground, levels, sleve_terrain(surface, 7, 1)), "fraction in (0, 1]");
   EXPECT_ERROR(HillyBox(ground, levels, linear_terrain(surface / 0)), "must be finite");
   EXPECT_ERROR(HillyBox(ground, levels.periodic(), linear_terrain(surface)), "periodic");
-  EXPECT_ERROR(HillyBox(periodic_plane(4, 2, 2, 2), levels, linear_terrain(surface)), "same horizontal space");
+  EXPECT_ERROR(HillyBox(periodic_plane(4, 2, 2, 2), levels, linear_terrain(surface)),
+               "same horizontal space");
   EXPECT_ERROR(Box(ground, levels, column_mask(surface > 9)), "leaves no column");
 }
 
 // A Gaussian filter damps the wavenumber k by exp(-k^2 length^2 / 2).
 TEST(Terrain, SmoothingIsAGaussianFilterThatKeepsTheMean) {
   const Line line(Interval::periodic(0, 2 * math::pi, 24), Quadrature::gauss_lobatto(5));
-  const auto surface = make_field(line, [](auto p) { return 1 + std::sin(2 * p.x) + std::cos(25 * p.x); });
+  const auto surface =
+      make_field(line, [](auto p) { return 1 + std::sin(2 * p.x) + std::cos(25 * p.x); });
   smooth_terrain(surface, 0.25);
-  EXPECT_LT(error_against(surface, [](auto p) { return 1 + std::exp(-0.125) * std::sin(2 * p.x); }), 1e-4);
+  EXPECT_LT(error_against(surface, [](auto p) { return 1 + std::exp(-0.125) * std::sin(2 * p.x); }),
+            1e-4);
   EXPECT_NEAR(mean(surface), 1, 1e-13);
   EXPECT_ERROR(smooth_terrain(surface, 1e6), "steps on this mesh");
 }
@@ -85,7 +92,8 @@ TEST(ExtrudedAccessor, OffsetsDoNotOverflow) {
   } const element{elements - 1, {}};
   const detail::StoredColumns<UVVector<float>> leaf{{}, &origin, element_size, 128};
   EXPECT_EQ(address(leaf.column(element, detail::Cursor{15, 0}, 1) + 127), last);
-  EXPECT_EQ(detail::divide(Index{elements} * element_size - 1, element_size).quotient, elements - 1);
+  EXPECT_EQ(detail::divide(Index{elements} * element_size - 1, element_size).quotient,
+            elements - 1);
 }
 
 }  // namespace

@@ -41,9 +41,9 @@ struct Division {
 
 /// A GPU divides 32-bit numbers several times faster than 64-bit ones.
 GNOMON_INLINE Division divide(Index item, int count) {
-  const Index quotient = item >> 32 == 0
-                             ? Index{static_cast<std::uint32_t>(item) / static_cast<std::uint32_t>(count)}
-                             : item / count;
+  const Index quotient =
+      item >> 32 == 0 ? Index{static_cast<std::uint32_t>(item) / static_cast<std::uint32_t>(count)}
+                      : item / count;
   return {quotient, static_cast<int>(item - quotient * count)};
 }
 

@@ -58,8 +58,8 @@ class Expr {
   /// void for a constant.
   using space_type =
       typename std::conditional_t<std::is_void_v<typename Op::space_type>,
- detail::CommonSpace<typename Args::space_type...>,
- detail::CommonSpace<typename Op::space_type>>::type;
+                                  detail::CommonSpace<typename Args::space_type...>,
+                                  detail::CommonSpace<typename Op::space_type>>::type;
 
   explicit Expr(const Op& op, const Args&... args) : m_op(op), m_args{{{args}...}} {}
 
@@ -93,22 +93,31 @@ class Expr {
 
   /// `across` is the nearest operator above that reads other levels.
   template <class Visitor>
-  void for_each_input([[maybe_unused]] const Visitor& visit, [[maybe_unused]] const char* across) const {
-    if constexpr (detail::reads_a_field<Op>) visit(detail::FieldInternals::part(m_op.field), across);
+  void for_each_input([[maybe_unused]] const Visitor& visit,
+                      [[maybe_unused]] const char* across) const {
+    if constexpr (detail::reads_a_field<Op>)
+      visit(detail::FieldInternals::part(m_op.field), across);
     if constexpr (detail::reads_other_levels<Op>) across = m_op.label;
     detail::unpack([&](const Args&... args) { (args.for_each_input(visit, across), ...); }, m_args);
   }
 
   /// Of any space in the expression.
   int widest_nq() const {
-    return detail::unpack([&](const Args&... args) { return std::max({own_nq(), args.widest_nq()...}); }, m_args);
+    return detail::unpack(
+        [&](const Args&... args) {
+          return std::max({own_nq(), args.widest_nq()...});
+        },
+        m_args);
   }
 
   /// Throws if the value on a level needs a boundary condition that was not given.
   void check_defined([[maybe_unused]] const char* operation, [[maybe_unused]] int level) const {
     if constexpr (detail::is_stencil<Op>) {
-      detail::unpack([&](const Args&... args) { m_op.check_defined(operation, level, detail::operand_of(*this), args...); },
-                     m_args);
+      detail::unpack(
+          [&](const Args&... args) {
+            m_op.check_defined(operation, level, detail::operand_of(*this), args...);
+          },
+          m_args);
     } else if constexpr (detail::is_extruded<space_type>) {
       detail::unpack([&](const Args&... args) { (args.check_defined(operation, level), ...); },
                      m_args);
@@ -179,7 +188,8 @@ struct ReadField {
     if constexpr (is_horizontal<Space>) {
       return Stored<V>{{}, runs.data, element_stride};
     } else {
-      const StoredColumns<V> columns{{}, runs.data, element_stride, static_cast<int>(runs.column_stride)};
+      const StoredColumns<V> columns{
+          {}, runs.data, element_stride, static_cast<int>(runs.column_stride)};
       if constexpr (is_level<Space>) {
         return StoredLevel<V>{{}, columns};
       } else {

@@ -84,14 +84,14 @@ class Field {
   using Shared = detail::SharedField<Space>;
 
   explicit Field(Shared&& shared) : Field(detail::Handle<Shared>::make(std::move(shared)), 0) {}
-  Field(const detail::Handle<Shared>& shared, int first)
-      : m_shared(shared), m_first(first) {}
+  Field(const detail::Handle<Shared>& shared, int first) : m_shared(shared), m_first(first) {}
 
   template <class Given>
   static View as_field_view(const Given& view) {
-    static_assert(int(Given::rank) == int(View::rank) && std::is_same_v<typename Given::value_type, Real>,
-                  "A field wraps a writable View in the precision of its space, indexed (i, j, "
-                  "component, element), or on an extruded space (level, i, j, component, element).");
+    static_assert(
+        int(Given::rank) == int(View::rank) && std::is_same_v<typename Given::value_type, Real>,
+        "A field wraps a writable View in the precision of its space, indexed (i, j, "
+        "component, element), or on an extruded space (level, i, j, component, element).");
     static_assert(std::is_same_v<typename Given::memory_space, MemorySpace>,
                   "A field wraps a View in gnomon::MemorySpace.");
     return view;
@@ -141,7 +141,8 @@ Footprint footprint(const Field<V, Space>& field) {
 /// For anything with a `space()` and a `name()`.
 template <class X>
 Operand operand_of(const X& x) {
-  return {x.space().site(), &x, [](const void* erased) { return static_cast<const X*>(erased)->name(); }};
+  return {x.space().site(), &x,
+          [](const void* erased) { return static_cast<const X*>(erased)->name(); }};
 }
 
 template <class Space>

@@ -92,9 +92,9 @@ auto host_mirror(const X& x) {
   }
 }
 
-/// Sets a field to `function(point)` at every node outside the mask. The function runs on the host, on several
-/// threads at once, so it may use any C++. It gets the point in double, and its result is rounded
-/// once.
+/// Sets a field to `function(point)` at every node outside the mask. The function runs on the host,
+/// on several threads at once, so it may use any C++. It gets the point in double, and its result
+/// is rounded once.
 template <class V, class Space, class F>
 void fill(const Field<V, Space>& field, const F& function) {
   using Point = typename Space::Point;
@@ -112,7 +112,8 @@ void fill(const Field<V, Space>& field, const F& function) {
   detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
     detail::map_points(site.horizontal->mesh, element, site.horizontal->quadrature.nodes(), points);
-    Real* const first = mirror.view().data() + element * component_size * detail::component_count<V>;
+    Real* const first =
+        mirror.view().data() + element * component_size * detail::component_count<V>;
     for (int n = 0; n < nodes; ++n) {
       const Index column = element * nodes + n;
       const auto below = detail::gather<typename Space::Horizontal::Point>(points + n, nodes);
@@ -123,7 +124,8 @@ void fill(const Field<V, Space>& field, const F& function) {
         } else {
           point = with_height(below, site.height(k, column));
         }
-        detail::scatter(detail::with_scalar<Real>(function(point)), first + n * levels + k, component_size);
+        detail::scatter(detail::with_scalar<Real>(function(point)), first + n * levels + k,
+                        component_size);
       }
     }
   });

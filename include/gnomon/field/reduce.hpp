@@ -22,7 +22,8 @@ struct Extremum {
 namespace detail {
 
 /// Stages an element's values, then has one thread fold those outside the mask into a partial
-/// result, from `Fold::start<V>()`, with `Fold::add(partial, value, node, level)`.
+/// result, from `Fold::start<V>()`, with `Fold::add(partial, Fold::term(value, node, level))`.
+/// Each column is folded on its own first, which keeps the rounding of a long sum small.
 template <class Source, class V, class Fold>
 struct FoldBody {
   static constexpr Needs needs =
@@ -42,9 +43,22 @@ struct FoldBody {
                          [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
       chunk.worker.barrier();
       if (!chunk.worker.leads()) return;
-      chunk.shape.for_each_point([&](int place, int node, int level) GNOMON_DETAIL_INLINED {
-        if (!chunk.is_active(node)) return;
-        Fold::add(partial, gather<V>(chunk.slab(own) + place, chunk.slab_size), node, level);
+      const auto add_point = [&](Partial& to, int place, int node,
+                                 int level) GNOMON_DETAIL_INLINED {
+        Fold::add(to, Fold::term(gather<V>(chunk.slab(own) + place, chunk.slab_size), node, level));
+      };
+      chunk.shape.for_each_node([&](int place, int node) GNOMON_DETAIL_INLINED {
+        if constexpr (Element::Shape::has_levels) {
+          if (!chunk.is_active(node)) return;
+          const LevelRange& levels = chunk.shape.levels;
+          Partial column = Fold::template start<V>();
+          for (int k = levels.first; k < levels.last; ++k) {
+            add_point(column, place + k - levels.origin, node, k);
+          }
+          Fold::add(partial, column);
+        } else {
+          add_point(partial, place, node, 0);
+        }
       });
     });
     if (element.worker.leads()) {
@@ -61,7 +75,8 @@ const auto* fold_elements(const char* operation, const X& x) {
   using Scalar = ScalarOf<typename Body::Partial>;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   auto& workspace = expr.space().grid().template workspace<Scalar>(size);
-  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()}, levels_of(x.space().site()));
+  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()},
+        levels_of(x.space().site()));
   download(Runs<Scalar>::contiguous(workspace.device.data(), size), workspace.host.data());
   return workspace.host.data();
 }
@@ -70,7 +85,7 @@ const auto* fold_elements(const char* operation, const X& x) {
 template <class Integrand>
 struct IntegralFold {
   template <class V>
-  static GNOMON_INLINE auto term(const V& node) {
+  static GNOMON_INLINE auto term(const V& node, int = 0, int = 0) {
     const auto area = static_cast<double>(get<1>(node));
     return tuple_of(Integrand{}(with_scalar<double>(get<0>(node))) * area, area);
   }
@@ -80,9 +95,9 @@ struct IntegralFold {
     return decltype(term(V{})){};
   }
 
-  template <class Partial, class V>
-  static GNOMON_INLINE void add(Partial& partial, const V& node, int, int) {
-    partial = partial + term(node);
+  template <class Partial>
+  static GNOMON_INLINE void add(Partial& partial, const Partial& more) {
+    partial = partial + more;
   }
 };
 
@@ -125,12 +140,17 @@ struct ExtremumFold {
     return {{0, -1, 0}};
   }
 
+  template <class T>
+  static GNOMON_INLINE Array<T, 3> term(T value, int node, int level) {
+    return {{value, static_cast<T>(node), static_cast<T>(level)}};
+  }
+
   /// A later chunk of levels may hold an earlier node.
   template <class T>
-  static GNOMON_INLINE void add(Array<T, 3>& best, T value, int node, int level) {
-    const auto number = static_cast<T>(node);
-    if (best[1] < 0 || beats(value, best[0]) || (number < best[1] && !beats(best[0], value))) {
-      best = {{value, number, static_cast<T>(level)}};
+  static GNOMON_INLINE void add(Array<T, 3>& best, const Array<T, 3>& other) {
+    if (best[1] < 0 || beats(other[0], best[0]) ||
+        (other[1] < best[1] && !beats(best[0], other[0]))) {
+      best = other;
     }
   }
 };

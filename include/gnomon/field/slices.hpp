@@ -19,10 +19,10 @@ struct TakeLevel {
 
   template <class Argument>
   AtLevel<Space, DeviceView<Argument>> evaluator(const Argument& argument) const {
-    static_assert(!DeviceView<Argument>::needs.differentiates &&
-                      !DeviceView<Argument>::needs.resamples,
-                  "A level cannot be taken of a horizontal derivative or of a resampling. Store "
-                  "that with materialize, and take a level of the field.");
+    static_assert(
+        !DeviceView<Argument>::needs.differentiates && !DeviceView<Argument>::needs.resamples,
+        "A level cannot be taken of a horizontal derivative or of a resampling. Store "
+        "that with materialize, and take a level of the field.");
     return {{},
             argument.device_view(),
             geometry_of(owner.extruded()),
@@ -89,7 +89,8 @@ auto on_horizontal(const X& x) {
                       "on_horizontal takes one level, as in on_horizontal(level(x, 0)).");
         const auto values = detail::as_expr<typename Space::Real>(one);
         using Values = detail::Plain<decltype(values)>;
-        using Move = detail::MoveToHorizontal<typename Values::value_type, typename Space::Horizontal>;
+        using Move =
+            detail::MoveToHorizontal<typename Values::value_type, typename Space::Horizontal>;
         return Expr<Move, Values>({one.space().horizontal()}, values);
       },
       x);
@@ -106,8 +107,9 @@ Field<V, ColumnSpace<typename Space::Real>> column(const Field<V, Space>& field,
   detail::check_node("column", space.site(), 0, i, j, element);
   const Index number = element * space.nodes_per_element() + j * space.ni() + i;
   const ColumnSpace<Real> alone(point_space<Real>(), space.layers().recipe.of_column(number));
-  return detail::FieldInternals::slice(field, alone.on(space.staggering()),
-                                       detail::FieldInternals::storage(field).column(i, j, element));
+  return detail::FieldInternals::slice(
+      field, alone.on(space.staggering()),
+      detail::FieldInternals::storage(field).column(i, j, element));
 }
 
 }  // namespace gnomon

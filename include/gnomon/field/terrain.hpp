@@ -9,8 +9,9 @@ namespace detail {
 template <class X>
 ColumnValues column_values(const X& x) {
   using Space = typename X::space_type;
-  static_assert(is_horizontal<Space> && is_scalar<typename X::value_type>,
-                "A terrain or a mask is one number or condition for each node of a horizontal space.");
+  static_assert(
+      is_horizontal<Space> && is_scalar<typename X::value_type>,
+      "A terrain or a mask is one number or condition for each node of a horizontal space.");
   const auto values = host_mirror(x).view();
   return {x.space().grid().recipe, {values.data(), values.data() + values.size()}};
 }

@@ -72,7 +72,8 @@ class StateFile {
   /// must agree; their precisions need not.
   template <class V, class Space>
   void read(const Field<V, Space>& field, const std::string& name = "") const {
-    static_assert(detail::is_horizontal<Space>, "State files hold only fields on horizontal spaces.");
+    static_assert(detail::is_horizontal<Space>,
+                  "State files hold only fields on horizontal spaces.");
     const std::string stored = name.empty() ? field.name() : name;
     check_fits(stored, field.space().grid().recipe, detail::component_names<V>());
     const std::vector<double> wide = values(stored);

@@ -28,7 +28,7 @@ class Stretching {
   enum class Rule { uniform, exponential, generalized_exponential, tanh };
   Stretching(Rule rule, double first, double second)
       : m_rule(rule), m_first(first), m_second(second) {}
-  std::vector<double> fractions(double depth, int cells) const;
+  std::vector<double> distances(double depth, int cells) const;
 
   Rule m_rule;
   double m_first, m_second;
@@ -42,8 +42,8 @@ class Levels {
 
   Levels(double bottom, double top, int cells,
          const Stretching& stretching = Stretching::uniform());
-  /// From the rising heights of the faces.
-  explicit Levels(std::vector<double> faces);
+  /// The heights must rise.
+  static Levels from_faces(std::vector<double> faces);
 
   /// The same cells, with the top joined to the bottom. The two are then one face, number 0.
   Levels periodic() const;
@@ -58,6 +58,8 @@ class Levels {
   bool operator==(const Levels& other) const;
 
  private:
+  explicit Levels(std::vector<double> faces);
+
   std::vector<double> m_faces;
   bool m_periodic = false;
 };

@@ -34,15 +34,18 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
   if (shared.vertices.size() > 0) check_unmasked(operation, operand_of(get<0>(outputs)));
   const auto sum = unpack(
       [&](const Outputs&... fields) {
-        return CopySum<typename Space::Horizontal, !is_horizontal<Space>, Outputs::component_count...>{
-            {columns_of(runs_of(fields))...}, shared.edges.data(), shared.vertices.data(),
-            shared.starts.data(), horizontal.ni()};
+        return CopySum<typename Space::Horizontal, !is_horizontal<Space>,
+                       Outputs::component_count...>{{columns_of(runs_of(fields))...},
+                                                    shared.edges.data(),
+                                                    shared.vertices.data(),
+                                                    shared.starts.data(),
+                                                    horizontal.ni()};
       },
       outputs.members);
 
   // Each copy is weighted and rounded as it is stored. The CPU's schedule also sums most points.
-  const auto weights =
-      read_grid<typename Space::Real>(horizontal, "dss weights", horizontal.grid().dss_weights.data());
+  const auto weights = read_grid<typename Space::Real>(horizontal, "dss weights",
+                                                       horizontal.grid().dss_weights.data());
   const auto weigh = [&](const auto& one) {
     return staggered_as(one.space(), reframe<Frame::local>(one) * weights);
   };

@@ -29,10 +29,12 @@ template <class T, int Nq, class Mesh>
 void smooth_terrain(const Field<T, SpectralSpace<T, Nq, Mesh>>& surface, double length) {
   const auto& space = surface.space();
   const T stiffness = gnomon::max(detail::apply("stiffness", detail::Stiffness{}, metric(space)));
-  const Index steps = detail::smoothing_steps(space.quadrature(), static_cast<double>(stiffness), length);
+  const Index steps =
+      detail::smoothing_steps(space.quadrature(), static_cast<double>(stiffness), length);
   dss(surface);
   for (Index step = 0; step < steps; ++step) {
-    assign_dss(surface, surface + length * length / 2 / static_cast<double>(steps) * laplacian(surface));
+    assign_dss(surface,
+               surface + length * length / 2 / static_cast<double>(steps) * laplacian(surface));
   }
 }
 

@@ -131,7 +131,9 @@ class LevelSpace {
   int nj() const { return horizontal().nj(); }
   int nodes_per_element() const { return horizontal().nodes_per_element(); }
   Index node_count() const { return horizontal().node_count(); }
-  Point point(int i, int j, Index element) const { return m_extruded.point(m_level, i, j, element); }
+  Point point(int i, int j, Index element) const {
+    return m_extruded.point(m_level, i, j, element);
+  }
 
   bool operator==(const LevelSpace& other) const {
     return m_level == other.m_level && m_extruded == other.m_extruded;

@@ -32,7 +32,8 @@ class SpectralSpace {
 
   SpectralSpace(const Mesh& mesh, const Quadrature& quadrature,
                 AreaCorrection correction = AreaCorrection::none)
-      : m_grid(detail::Handle<detail::Grid<T>>::make(detail::Recipe{mesh, checked(quadrature), correction})) {}
+      : m_grid(detail::Handle<detail::Grid<T>>::make(
+            detail::Recipe{mesh, checked(quadrature), correction})) {}
 
   /// With `Nq` Gauss-Lobatto nodes.
   explicit SpectralSpace(const Mesh& mesh, AreaCorrection correction = AreaCorrection::none)
@@ -67,9 +68,7 @@ class SpectralSpace {
   }
 
   /// Spaces built from equal meshes, quadratures and corrections are the same space.
-  bool operator==(const SpectralSpace& other) const {
-    return combine(site(), other.site());
-  }
+  bool operator==(const SpectralSpace& other) const { return combine(site(), other.site()); }
   bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
 
   friend std::ostream& operator<<(std::ostream& out, const SpectralSpace& space) {

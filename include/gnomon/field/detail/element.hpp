@@ -13,24 +13,20 @@
 namespace gnomon::detail {
 
 struct Needs {
-  int slots = 0;                ///< slabs of scratch
-  bool differentiates = false;  ///< on the element's own space, so it reads 1 / J
-  bool resamples = false;       ///< parts of it are on other quadratures
-  bool has_levels = false;      ///< its values differ from level to level
-  bool is_costly = false;       ///< so that staging a value beats computing it twice
+  int slots = 0;                      ///< slabs of scratch
+  bool differentiates = false;        ///< on the element's own space, so it reads 1 / J
+  bool resamples = false;             ///< parts of it are on other quadratures
+  bool has_levels = false;            ///< its values differ from level to level
+  bool is_costly = false;             ///< so that staging a value beats computing it twice
   bool takes_whole_elements = false;  ///< one team goes through all of an element's chunks
-  int reach = 0;                ///< the levels that it reads on each side of its own
-  int margin = 0;               ///< the levels at each end that conditions set
+  int reach = 0;                      ///< the levels that it reads on each side of its own
+  int margin = 0;                     ///< the levels at each end that conditions set
 
   constexpr Needs operator+(const Needs& other) const {
-    return {slots + other.slots,
-            differentiates || other.differentiates,
-            resamples || other.resamples,
-            has_levels || other.has_levels,
-            is_costly || other.is_costly,
-            takes_whole_elements || other.takes_whole_elements,
-            std::max(reach, other.reach),
-            std::max(margin, other.margin)};
+    return {slots + other.slots,          differentiates || other.differentiates,
+            resamples || other.resamples, has_levels || other.has_levels,
+            is_costly || other.is_costly, takes_whole_elements || other.takes_whole_elements,
+            std::max(reach, other.reach), std::max(margin, other.margin)};
   }
 
   /// These needs, with one of them changed.

@@ -47,9 +47,8 @@ struct ElementWork {
 
   /// A count of nodes that is known only at run time is taken to be 32.
   template <int MaxLanes>
-  static constexpr int pitch =
-      level_pitch(Body::needs, (static_nodes<Space> > 0 ? static_nodes<Space> : 32) * sizeof(Real),
-                  MaxLanes);
+  static constexpr int pitch = level_pitch(
+      Body::needs, (static_nodes<Space> > 0 ? static_nodes<Space> : 32) * sizeof(Real), MaxLanes);
   template <int MaxLanes>
   using Chunks = Chunking<is_level<Space> ? 1 : MaxLanes, is_level<Space> ? 1 : pitch<MaxLanes>,
                           Body::needs.reach, Body::needs.margin>;
@@ -65,7 +64,8 @@ struct ElementWork {
 
   template <int MaxLanes>
   GNOMON_INLINE ShapeFor<MaxLanes> shape() const {
-    const int ni = is_flat ? geometry.ni * geometry.nj : geometry.ni, nj = is_flat ? 1 : geometry.nj;
+    const int ni = is_flat ? geometry.ni * geometry.nj : geometry.ni,
+              nj = is_flat ? 1 : geometry.nj;
     if constexpr (is_extruded<Space>) {
       return {ni, nj, {geometry.cells, geometry.periodic, levels.on_faces, 0, 0, 0}};
     } else if constexpr (has_levels) {
@@ -100,8 +100,8 @@ struct ElementWork {
   GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch, int first, int last,
                          int chunk) const {
     const Element<Space, ShapeFor<MaxLanes>, Worker> element{
-        shape<MaxLanes>(), worker, index, geometry, scratch, slab_size<MaxLanes>(),
-        first,             last,   chunk};
+        shape<MaxLanes>(),     worker, index, geometry, scratch,
+        slab_size<MaxLanes>(), first,  last,  chunk};
     element.template prepare_for<Body>();
     body(element, first_free_slot<Body>);
   }

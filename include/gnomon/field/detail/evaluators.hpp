@@ -118,7 +118,8 @@ struct Applied;
 /// A function of its arguments' values at the same node.
 template <class F, std::size_t... I, class... Args>
 struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
-  static constexpr Needs needs = (Needs{}.with(&Needs::is_costly, !is_cheap<F>) + ... + Args::needs);
+  static constexpr Needs needs =
+      (Needs{}.with(&Needs::is_costly, !is_cheap<F>) + ... + Args::needs);
   F function;
 
   template <class Element>

@@ -37,7 +37,8 @@ struct StoredColumns : Unstaged {
  private:
   /// Stages take turns to read their fields, which is too fitful for the processor to read ahead.
   template <class Element, class At>
-  GNOMON_INLINE void prefetch_next([[maybe_unused]] const Element& element, [[maybe_unused]] At at, [[maybe_unused]] int component) const {
+  GNOMON_INLINE void prefetch_next([[maybe_unused]] const Element& element, [[maybe_unused]] At at,
+                                   [[maybe_unused]] int component) const {
     if constexpr (At::lanes > 1) {
       __builtin_prefetch(column(element, at, component) + at.level + element_stride, 0, 2);
     }
@@ -67,9 +68,9 @@ struct StoredLevel : Unstaged {
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
     return by_column(element, at, [&](int node) GNOMON_DETAIL_INLINED {
-      return gather<V>(columns.data + element.index * columns.element_stride +
-                           node * columns.column_stride,
-                       element.shape.nodes() * columns.column_stride);
+      return gather<V>(
+          columns.data + element.index * columns.element_stride + node * columns.column_stride,
+          element.shape.nodes() * columns.column_stride);
     });
   }
 
@@ -93,8 +94,10 @@ struct AtLevel : Unstaged {
 
   template <class Outer, class At>
   GNOMON_INLINE auto at(const Outer& outer, At at, int) const {
-    using Shape = ColumnShape<typename Space::Real, static_nodes<Space>, 1, Chunking<1, 1, reach, 0>>;
-    const Shape shape{outer.shape.nodes(), 1, {geometry.cells, geometry.periodic, on_faces, 0, 0, 0}};
+    using Shape =
+        ColumnShape<typename Space::Real, static_nodes<Space>, 1, Chunking<1, 1, reach, 0>>;
+    const Shape shape{
+        outer.shape.nodes(), 1, {geometry.cells, geometry.periodic, on_faces, 0, 0, 0}};
     return by_column(outer, at, [&](int node) GNOMON_DETAIL_INLINED {
       const Element<Space, Shape, OnePoint> element{shape,    {node, level}, outer.index,
                                                     geometry, nullptr,       0};
@@ -119,13 +122,8 @@ struct Staggered {
   GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
     at.on_faces = on_faces;
     using Value = Plain<decltype(argument.at(element, at, slot))>;
-    if (!has_level(element, at)) return Value{};
+    if (At::lanes == 1 && at.level >= element.shape.levels.count(on_faces)) return Value{};
     return argument.at(element, at, slot);
-  }
-
-  template <class Element, class At>
-  GNOMON_INLINE bool has_level(const Element& element, At at) const {
-    return At::lanes > 1 || at.level < element.shape.levels.count(on_faces);
   }
 };
 

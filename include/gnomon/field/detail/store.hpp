@@ -110,7 +110,8 @@ struct StoreBody {
         const auto values = source.at(chunk, at, slot);
         static_for<sizeof...(Targets)>([&](auto k) GNOMON_DETAIL_INLINED {
           constexpr auto index = static_cast<std::size_t>(decltype(k)::value);
-          if (is_below(at, level_counts[index])) get<index>(outputs).store(chunk, at, get<index>(values));
+          if (is_below(at, level_counts[index]))
+            get<index>(outputs).store(chunk, at, get<index>(values));
         });
       });
     });
@@ -141,7 +142,9 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
     if (levels_of(part.site).on_faces) levels = levels_of(part.site);
   }
   const StoreBody<DeviceView<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
-      together.device_view(), tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}};
+      together.device_view(),
+      tuple_of(stored(get<I>(outputs))...),
+      {parts[I].site.level_count()...}};
   const Label label{operation, parts[0].storage.name().c_str()};
   const Schedule ran = sweep(label, together, body, levels, after_block);
   for (const auto& part : parts) check_finite(label, part);

@@ -94,7 +94,8 @@ void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
                   const AfterBlock& after_block) {
   using Real = typename Work::Real;
   constexpr int lanes = pack_width<Real>;
-  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches, work.template chunk_size<lanes>()};
+  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches,
+                                                    work.template chunk_size<lanes>()};
   if constexpr (Work::slots == 0) {
     launch(label, Items{patches.count, 1}, kernel);
   } else {

@@ -13,8 +13,9 @@ template <class Step, class State, class V, class Result, class Source, class St
 struct WalkBody {
   static constexpr int inputs = Source::needs.slots + Start::needs.slots;
   static constexpr int values = std::max(component_count<V>, component_count<Result>);
-  static constexpr Needs needs = Source::needs + Start::needs +
-                                 Needs{values + component_count<State>}.with(&Needs::takes_whole_elements, true);
+  static constexpr Needs needs =
+      Source::needs + Start::needs +
+      Needs{values + component_count<State>}.with(&Needs::takes_whole_elements, true);
   static constexpr int source_slots = Source::needs.slots;
   static constexpr bool has_levels = std::is_same_v<Target, StoredColumns<Result>>;
   Step step;
@@ -35,19 +36,24 @@ struct WalkBody {
       element.for_each_chunk(
           [&](const Element& chunk) GNOMON_DETAIL_INLINED {
             const LevelRange& levels = chunk.shape.levels;
-            const bool opens = pass == 0 && (down ? levels.last == chunk.last_level : levels.first == 0);
+            const bool opens =
+                pass == 0 && (down ? levels.last == chunk.last_level : levels.first == 0);
             const bool closes = down ? levels.first == 0 : levels.last == chunk.last_level;
             start.stage(chunk, slot + source_slots);
             source.stage(chunk, slot);
-            chunk.stage_active(own, [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
+            chunk.stage_active(
+                own, [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
             chunk.worker.barrier();
             chunk.worker.for_each_column(chunk.shape, [&](int node) GNOMON_DETAIL_INLINED {
-              const LevelCursor<1> column{node % chunk.shape.ni(), node / chunk.shape.ni(), levels.first, levels.on_faces};
+              const LevelCursor<1> column{node % chunk.shape.ni(), node / chunk.shape.ni(),
+                                          levels.first, levels.on_faces};
               if (!chunk.is_active(node)) return;
-              const State state = opens ? given_as<State>(start.at(chunk, column, slot + source_slots))
-                                        : gather<State>(states + node, stride);
+              const State state =
+                  opens ? given_as<State>(start.at(chunk, column, slot + source_slots))
+                        : gather<State>(states + node, stride);
               if (opens) store_start(chunk, column, down, state);
-              const State after = walk(chunk, chunk.slab(own) + node * chunk.shape.pitch, pass, down, state);
+              const State after =
+                  walk(chunk, chunk.slab(own) + node * chunk.shape.pitch, pass, down, state);
               scatter(after, states + node, stride);
               if (closes) store_last(chunk, column, after);
             });
@@ -66,7 +72,8 @@ struct WalkBody {
 
  private:
   template <class Element, class Real>
-  GNOMON_INLINE State walk(const Element& chunk, Real* column, int pass, bool down, State state) const {
+  GNOMON_INLINE State walk(const Element& chunk, Real* column, int pass, bool down,
+                           State state) const {
     const LevelRange& levels = chunk.shape.levels;
     Real* place = column + ((down ? levels.last - 1 : levels.first) - levels.origin);
     for (int k = levels.first; k < levels.last; ++k, place += down ? -1 : 1) {
@@ -77,8 +84,9 @@ struct WalkBody {
   }
 
   template <class Element>
-  GNOMON_INLINE void store_start([[maybe_unused]] const Element& chunk, [[maybe_unused]] LevelCursor<1> at,
-                                 [[maybe_unused]] bool down, [[maybe_unused]] const State& state) const {
+  GNOMON_INLINE void store_start([[maybe_unused]] const Element& chunk,
+                                 [[maybe_unused]] LevelCursor<1> at, [[maybe_unused]] bool down,
+                                 [[maybe_unused]] const State& state) const {
     if constexpr (has_levels && std::is_same_v<State, Result>) {
       at.level = down ? chunk.last_level : 0;
       if (onto_faces) target.store(chunk, at, state);
@@ -86,7 +94,8 @@ struct WalkBody {
   }
 
   template <class Element>
-  GNOMON_INLINE void store_last([[maybe_unused]] const Element& chunk, [[maybe_unused]] LevelCursor<1> at,
+  GNOMON_INLINE void store_last([[maybe_unused]] const Element& chunk,
+                                [[maybe_unused]] LevelCursor<1> at,
                                 [[maybe_unused]] const State& state) const {
     if constexpr (!has_levels) {
       at.level = 0;
@@ -97,8 +106,8 @@ struct WalkBody {
 
 /// Walks the columns of `x` from the state `start`, which is given as a boundary value is.
 template <class State, class Result, class Space, class Step, class X, class Start>
-void walk_columns(const char* name, const Field<Result, Space>& output, const Step& step, const X& x,
-                  const Start& start) {
+void walk_columns(const char* name, const Field<Result, Space>& output, const Step& step,
+                  const X& x, const Start& start) {
   using From = typename X::space_type;
   static_assert(is_extruded<From>, "This needs values on an extruded space.");
   static_assert(types_combine<Space, From>,
@@ -108,15 +117,17 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
   const bool onto_faces = is_extruded<Space> && from.staggering != to.staggering;
   check_share_grid(name, operand_of(output), operand_of(x));
   if (onto_faces && (to.staggering == Staggering::centres || x.space().levels().is_periodic())) {
-    fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering), ", and \"",
-         output.name(), "\" on ", name_of(to.staggering),
-         ". A scan keeps its staggering, or goes from the centres of a bounded column to its faces.");
+    fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering),
+         ", and \"", output.name(), "\" on ", name_of(to.staggering),
+         ". A scan keeps its staggering, or goes from the centres of a bounded column to its "
+         "faces.");
   }
   const auto source = evaluated_on(name, x.space(), as_number(x));
   const auto first = step.goes_down(0) ? value_at_end<-1>(name, x.space(), start)
                                        : value_at_end<1>(name, x.space(), start);
   using Together = Apply<MakeTuple, int>;
-  const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({name, {}}, source, first);
+  const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({name, {}}, source,
+                                                                               first);
   inputs_of(inputs).check_overlap(name, FieldInternals::part(output));
 
   // A field without levels is written as one level is.

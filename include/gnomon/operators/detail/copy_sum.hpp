@@ -120,8 +120,9 @@ struct CopySum {
   template <class S, int Count>
   static GNOMON_INLINE void add_at(const Array<Real*, Count>& copies, int at) {
     S total = load_lanes<S>(copies[0] + at);
-    repeat<Count - 1>(Count - 1,
-                      [&](int k) GNOMON_DETAIL_INLINED { total += load_lanes<S>(copies[k + 1] + at); });
+    repeat<Count - 1>(Count - 1, [&](int k) GNOMON_DETAIL_INLINED {
+      total += load_lanes<S>(copies[k + 1] + at);
+    });
     repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED { store_lanes(copies[k] + at, total); });
   }
 

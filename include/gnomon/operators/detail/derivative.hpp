@@ -102,14 +102,16 @@ template <class Formula, Form F, class Argument>
 struct Differentiate {
   using Space = typename Argument::space_type;
   using Real = typename Space::Real;
-  static_assert(!is_level<Space>,
-                "A horizontal derivative takes all levels or none. Move the level to the horizontal "
-                "space with on_horizontal.");
+  static_assert(
+      !is_level<Space>,
+      "A horizontal derivative takes all levels or none. Move the level to the horizontal "
+      "space with on_horizontal.");
   static constexpr Surface surface = is_sloped<Space>     ? Surface::sloped_levels
                                      : is_extruded<Space> ? Surface::flat_levels
                                                           : Surface::horizontal;
-  using NodeMetric = std::conditional_t<is_sloped<Space>, ExtrudedMetric<Real, typename Space::Axes, Sloped>,
-                                        Metric<Real, typename Space::Axes>>;
+  using NodeMetric =
+      std::conditional_t<is_sloped<Space>, ExtrudedMetric<Real, typename Space::Axes, Sloped>,
+                         Metric<Real, typename Space::Axes>>;
   using Staged = decltype(Formula::prepare(NodeMetric{}, typename Argument::value_type{}));
   using Probe = StagedAt<Staged, F, Element<Space, SpaceShape<Space, 1>, Solo>, Cursor>;
 

@@ -32,7 +32,8 @@ struct Reframe : OnPacks {
         using From = Basis<Back ? Working : Own::frame, Own::axes>;
         constexpr Frame to = Back ? Own::frame : Working;
         // Over terrain two components may become three, but the first two decide the third.
-        return relabel<Own>(project<Basis<to, Own::axes>>(metric.template in_frame<to>(relabel<From>(value))));
+        return relabel<Own>(
+            project<Basis<to, Own::axes>>(metric.template in_frame<to>(relabel<From>(value))));
       } else {
         return value;
       }

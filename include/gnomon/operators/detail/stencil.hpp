@@ -54,7 +54,8 @@ struct Stencil {
   std::string name() const { return label; }
 
   template <class... Args>
-  Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence_for<Args...>, DeviceView<Args>...>
+  Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence_for<Args...>,
+            DeviceView<Args>...>
   evaluator(const Args&... args) const {
     return {{args.device_view()}..., formula};
   }
@@ -72,7 +73,8 @@ struct Stencil {
   }
 
   template <class... Args>
-  void check_defined(const char* operation, int level, const Operand& self, const Args&... args) const {
+  void check_defined(const char* operation, int level, const Operand& self,
+                     const Args&... args) const {
     const LevelsRead found = levels_read(operation, plan(), self, level);
     for (int k = 0; k < found.count; ++k) {
       int position = 0;
@@ -123,7 +125,9 @@ auto value_at_end(const char* name, const Space& space, const X& x) {
       static_assert(std::is_same_v<typename X::space_type::Horizontal, typename Space::Horizontal>,
                     "This boundary value is on another kind of horizontal space than the operand: "
                     "their precision, Nq or mesh differs.");
-      check_combine(name, operand_of(x), {space.horizontal().site(), nullptr, [](const void*) { return std::string("the operand"); }});
+      check_combine(name, operand_of(x), {space.horizontal().site(), nullptr, [](const void*) {
+                                            return std::string("the operand");
+                                          }});
       return as_number(x);
     }
   } else if constexpr (is_value<X>) {
@@ -192,11 +196,16 @@ auto make_stencil(const char* name, const Formula& formula, std::index_sequence<
   const Space space = leader.space().on(Formula::result);
   const auto low = end_argument<Local, 1>(name, space, at_bottom);
   const auto high = end_argument<Local, -1>(name, space, at_top);
-  return Expr<Op, Operands..., Plain<decltype(low)>, Plain<decltype(high)>>({space, name, formula}, operands...,
-                                                              low, high);
+  return Expr<Op, Operands..., Plain<decltype(low)>, Plain<decltype(high)>>({space, name, formula},
+                                                                            operands..., low, high);
 }
 
-/// The lazy vertical operator on a Tuple of operands. Bit k of `Local` puts the vectors of operand
+template <class... Xs>
+Tuple<const Xs&...> operands_of(const Xs&... xs) {
+  return {{{xs}...}};
+}
+
+/// The lazy vertical operator. Bit k of `Local` puts the vectors of operand
 /// k in the local frame, and the last operand's bit does the same for the conditions.
 template <unsigned Local = 0, class Formula, class... Xs, std::size_t... K, class... Ends>
 auto stencil(const char* name, const Formula& formula,

@@ -103,27 +103,27 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
  private:
   static constexpr int operands = sizeof...(Args) - 2;
   static constexpr bool on_faces = Formula::result == Staggering::faces;
-  static constexpr int reach =
-      Formula::reach + int{!on_faces && (AtBottom == Rule::extrapolate || AtTop == Rule::extrapolate)};
+  static constexpr int reach = Formula::reach + int{!on_faces && (AtBottom == Rule::extrapolate ||
+                                                                  AtTop == Rule::extrapolate)};
 
   template <std::size_t K, class Arg>
   static constexpr int own_slots() {
     if constexpr (K < operands) {
-      const Needs inner = Arg::needs;
-      if (inner.slots > 0 || inner.margin > 0 || inner.is_costly) {
+      if (Arg::needs.slots > 0 || Arg::needs.margin > 0 || Arg::needs.is_costly) {
         return component_count<MemberType<int{K}, Prepared>>;
       }
     }
     return 0;
   }
-  static constexpr int own[] = {own_slots<I, Args>()...};
-  static constexpr int inner[] = {Args::needs.slots...};
+  static constexpr int own[sizeof...(I)] = {own_slots<I, Args>()...};
+  static constexpr int inner[sizeof...(I)] = {Args::needs.slots...};
   template <int K>
   static constexpr int first_slot = (0 + ... + (int{I} < K ? inner[I] + own[I] : 0));
   template <int K>
   static constexpr int staged_slot = first_slot<K> + inner[K];
   template <int K, class Element>
-  static constexpr bool is_staged = own[K] > 0 && !std::is_same_v<typename Element::Worker, OnePoint>;
+  static constexpr bool is_staged =
+      own[K] > 0 && !std::is_same_v<typename Element::Worker, OnePoint>;
 
   static constexpr Needs all_needs() {
     Needs all = (Args::needs + ...);
@@ -139,7 +139,8 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
   Formula formula;
 
   template <class Element>
-  GNOMON_INLINE void stage([[maybe_unused]] const Element& element, [[maybe_unused]] int slot) const {
+  GNOMON_INLINE void stage([[maybe_unused]] const Element& element,
+                           [[maybe_unused]] int slot) const {
     (stage_argument<int{I}>(element, slot), ...);
     if constexpr (stages_any) element.worker.barrier();
   }
@@ -176,7 +177,8 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
     if constexpr (At::lanes == 1 && Offset != 0) {
       const LevelRange& levels = element.shape.levels;
       if (!levels.periodic) {
-        at.level = Offset < 0 ? math::max(at.level, 0) : math::min(at.level, levels.count(at.on_faces) - 1);
+        at.level = Offset < 0 ? math::max(at.level, 0)
+                              : math::min(at.level, levels.count(at.on_faces) - 1);
       }
     }
     return at;
@@ -192,12 +194,14 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
       [[maybe_unused]] const int level = level_at(Offset, at.level, on_faces);
       if constexpr (AtBottom == Rule::value && Offset <= 0) {
         if (level == (from_faces ? 0 : -1)) {
-          return Formula::template prepare_given<V>(element.layer(there), given<1>(element, at, slot));
+          return Formula::template prepare_given<V>(element.layer(there),
+                                                    given<1>(element, at, slot));
         }
       }
       if constexpr (AtTop == Rule::value && Offset >= 0) {
         if (level == element.shape.levels.cells) {
-          return Formula::template prepare_given<V>(element.layer(there), given<-1>(element, at, slot));
+          return Formula::template prepare_given<V>(element.layer(there),
+                                                    given<-1>(element, at, slot));
         }
       }
     }
@@ -243,8 +247,9 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
     } else if constexpr (is_staged<K, Element>) {
       const Element wider = element.reaching((Formula::face_operands >> K & 1U) != 0, reach);
       argument<K>().stage(wider, slot + first_slot<K>);
-      wider.stage_active(slot + staged_slot<K>,
-                         [&](auto at) GNOMON_DETAIL_INLINED { return prepared<K>(wider, at, slot); });
+      wider.stage_active(slot + staged_slot<K>, [&](auto at) GNOMON_DETAIL_INLINED {
+        return prepared<K>(wider, at, slot);
+      });
     }
   }
 };

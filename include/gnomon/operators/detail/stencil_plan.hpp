@@ -1,4 +1,5 @@
-// Which levels a vertical stencil reads, so that the host can refuse one that would read past an end.
+// Which levels a vertical stencil reads, so that the host can refuse one that would read past an
+// end.
 #pragma once
 
 #include <gnomon/operators/conditions.hpp>
@@ -43,7 +44,8 @@ struct LevelsRead {
 };
 
 /// What a stencil reads for its result on one level. Throws if that lies past an end.
-LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil, int level);
+LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil,
+                       int level);
 
 /// `position` counts operands from 1, and is 0 for the only one. Horizontal ones always pass.
 void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted);

@@ -54,7 +54,8 @@ struct Divergence {
 struct Curl {
   template <class M, class V>
   static GNOMON_INLINE auto prepare(const M& metric, const V& u) {
-    return tuple_of(contract(metric.tangent1(), u), contract(metric.tangent2(), u), contract(metric.tangent3(), u));
+    return tuple_of(contract(metric.tangent1(), u), contract(metric.tangent2(), u),
+                    contract(metric.tangent3(), u));
   }
 
   template <class M, class Staged>

@@ -12,8 +12,9 @@ struct Resampled {
   using Real = typename Source::Real;
   static constexpr int count = component_count<V>;
   static constexpr int source_slots = total_slots<Arg>;
-  static constexpr Needs needs =
- Arg::needs.with(&Needs::slots, source_slots + 2 * count).with(&Needs::differentiates, false).with(&Needs::resamples, true);
+  static constexpr Needs needs = Arg::needs.with(&Needs::slots, source_slots + 2 * count)
+                                     .with(&Needs::differentiates, false)
+                                     .with(&Needs::resamples, true);
   Arg argument;
   GeometryOf<Source> geometry;
   const Real* matrix;
@@ -31,7 +32,8 @@ struct Resampled {
     source.worker.barrier();
 
     // The target's columns and the source's rows.
-    const auto halfway = shape.template with_nodes<Target::Shape::static_ni, dynamic>(target.shape.ni(), shape.nj());
+    const auto halfway =
+        shape.template with_nodes<Target::Shape::static_ni, dynamic>(target.shape.ni(), shape.nj());
     source.worker.for_each(halfway, EveryNode{}, [&](auto at) GNOMON_DETAIL_INLINED {
       for (int k = source_slots; k < source_slots + count; ++k) {
         halfway.write(source.slab(k + count), at,
@@ -56,7 +58,8 @@ struct Resampled {
  private:
   template <class Target>
   GNOMON_INLINE auto source_shape(const Target& target) const {
-    return target.shape.template with_nodes<Source::static_nq, static_nj<Source>>(geometry.ni, geometry.nj);
+    return target.shape.template with_nodes<Source::static_nq, static_nj<Source>>(geometry.ni,
+                                                                                  geometry.nj);
   }
 };
 
@@ -112,9 +115,9 @@ template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
 auto interpolate(const X& x, const Space& target) {
   return detail::over_bundles(
       [&](const auto& one) {
-        return detail::reframe<Frame::covariant, true>(
-            detail::resample("interpolate", detail::reframe<Frame::covariant>(one), target,
-                             one.space().grid().interpolation_to(target.horizontal().quadrature())));
+        return detail::reframe<Frame::covariant, true>(detail::resample(
+            "interpolate", detail::reframe<Frame::covariant>(one), target,
+            one.space().grid().interpolation_to(target.horizontal().quadrature())));
       },
       x);
 }
@@ -125,7 +128,8 @@ template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
 auto restrict_to(const X& x, const Space& target) {
   return detail::over_bundles(
       [&](const auto& one) {
-        const auto weighted = detail::reframe<Frame::contravariant>(one) * detail::measure(one.space());
+        const auto weighted =
+            detail::reframe<Frame::contravariant>(one) * detail::measure(one.space());
         return detail::reframe<Frame::contravariant, true>(
             detail::resample("restrict_to", weighted, target,
                              one.space().grid().restriction_to(target.horizontal().quadrature())) /

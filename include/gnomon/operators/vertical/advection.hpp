@@ -39,8 +39,9 @@ struct FluxFormula : StencilFormula {
 /// `f` of the same component of each value.
 template <class F, class V, class... Others>
 GNOMON_INLINE V by_component(const F& f, const V& first, const Others&... others) {
-  return generate<V>(
-      [&](auto k) GNOMON_DETAIL_INLINED { return f(scalar_at(first, k), scalar_at(others, k)...); });
+  return generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
+    return f(scalar_at(first, k), scalar_at(others, k)...);
+  });
 }
 
 struct FirstOrderUpwind : FluxFormula {
@@ -58,7 +59,8 @@ struct FirstOrderUpwind : FluxFormula {
   /// The contravariant component is copied.
   template <Rule, int Inward, int, class P, class Given>
   GNOMON_INLINE auto closure(const P& p, const Given&) const {
-    return flux<2 * Inward>(p) * (layer<0>(p).thickness() * layer<2 * Inward>(p).inverse_thickness());
+    return flux<2 * Inward>(p) *
+           (layer<0>(p).thickness() * layer<2 * Inward>(p).inverse_thickness());
   }
 
  private:
@@ -85,7 +87,8 @@ struct WideUpwind : FluxFormula {
     if constexpr (R == Rule::third_order) {
       return upward(speed, from_inside);
     } else {
-      return upward(speed, math::select(Inward > 0 ? speed > 0 : !(speed > 0), operand<1, -Inward>(p), from_inside));
+      return upward(speed, math::select(Inward > 0 ? speed > 0 : !(speed > 0),
+                                        operand<1, -Inward>(p), from_inside));
     }
   }
 
@@ -93,7 +96,8 @@ struct WideUpwind : FluxFormula {
   template <int From, class P>
   static GNOMON_INLINE auto third_order(const P& p) {
     using Real = typename P::Real;
-    return (operand<1, -From>(p) * Real(2) + operand<1, From>(p) * Real(5) - operand<1, 3 * From>(p)) *
+    return (operand<1, -From>(p) * Real(2) + operand<1, From>(p) * Real(5) -
+            operand<1, 3 * From>(p)) *
            Real(1.0 / 6);
   }
 };
@@ -119,14 +123,13 @@ struct VanLeer : WideUpwind {
     const S courant = math::abs(speed) * dt * layer<0>(p).inverse_thickness();
     const S way = math::select(rising, S(0.5), S(-0.5)) * (1 - courant);
     const auto below = operand<1, -1>(p), above = operand<1, 1>(p);
-    return upward(speed,
-                  by_component(
-                      [&](S low, S middle, S high) GNOMON_DETAIL_INLINED {
-                        return middle + way * slope(low, middle, high);
-                      },
-                      math::select(rising, operand<1, -3>(p), below),
-                      math::select(rising, below, above),
-                      math::select(rising, above, operand<1, 3>(p))));
+    return upward(speed, by_component(
+                             [&](S low, S middle, S high) GNOMON_DETAIL_INLINED {
+                               return middle + way * slope(low, middle, high);
+                             },
+                             math::select(rising, operand<1, -3>(p), below),
+                             math::select(rising, below, above),
+                             math::select(rising, above, operand<1, 3>(p))));
   }
 
  private:
@@ -138,9 +141,10 @@ struct VanLeer : WideUpwind {
     if (constraint == SlopeConstraint::monotone_harmonic) {
       return math::select(monotone, lower * (upper / math::select(monotone, mean, S(1))), S(0));
     }
-    const S room = constraint == SlopeConstraint::positive_definite
-                       ? math::max(middle, 0)
-                       : math::select(monotone, math::min(math::abs(lower), math::abs(upper)), S(0));
+    const S room =
+        constraint == SlopeConstraint::positive_definite
+            ? math::max(middle, 0)
+            : math::select(monotone, math::min(math::abs(lower), math::abs(upper)), S(0));
     return math::max(math::min(mean, 2 * room), -2 * room);
   }
 };
@@ -163,13 +167,15 @@ using RealOf = typename Plain<decltype(member_or_whole<0>(std::declval<X>()))>::
 /// First order. SetValue gives the value that flows in from past an end. It also takes Extrapolate.
 template <class Velocity, class X, class... Ends>
 auto upwind1(const Velocity& velocity, const X& x, const Ends&... ends) {
-  return detail::stencil<0b01>("upwind1", detail::FirstOrderUpwind{}, tuple_of(velocity, x), ends...);
+  return detail::stencil<0b01>("upwind1", detail::FirstOrderUpwind{},
+                               detail::operands_of(velocity, x), ends...);
 }
 
 /// Third order. It takes FirstOrderOneSided and ThirdOrderOneSided, and has no value at the ends.
 template <class Velocity, class X, class... Ends>
 auto upwind3(const Velocity& velocity, const X& x, const Ends&... ends) {
-  return detail::stencil<0b01>("upwind3", detail::ThirdOrderUpwind{}, tuple_of(velocity, x), ends...);
+  return detail::stencil<0b01>("upwind3", detail::ThirdOrderUpwind{},
+                               detail::operands_of(velocity, x), ends...);
 }
 
 /// The mean flux over a step of `dt`, from a linear profile in the upwind cell. Its conditions are
@@ -178,8 +184,9 @@ template <class Velocity, class X, class... Ends>
 auto van_leer(const Velocity& velocity, const X& x, double dt, SlopeConstraint constraint,
               const Ends&... ends) {
   using Real = detail::RealOf<X>;
-  const detail::VanLeer<Real> formula{{}, detail::time_step_for<Real>("van_leer", dt, true), constraint};
-  return detail::stencil<0b01>("van_leer", formula, tuple_of(velocity, x), ends...);
+  const detail::VanLeer<Real> formula{
+      {}, detail::time_step_for<Real>("van_leer", dt, true), constraint};
+  return detail::stencil<0b01>("van_leer", formula, detail::operands_of(velocity, x), ends...);
 }
 
 }  // namespace gnomon

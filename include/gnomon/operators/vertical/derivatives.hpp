@@ -18,8 +18,9 @@ GNOMON_INLINE auto level_normal(const Layer& layer) {
 template <class Layer, class V>
 GNOMON_INLINE auto through_level(const Layer& layer, const V& value) {
   using Inner = typename Innermost<V>::type;
-  static_assert(is_vector<Inner> || is_tensor<Inner>,
-                "A flux or a velocity is a vector. For an upward one, give as_vector<basis::W>(w).");
+  static_assert(
+      is_vector<Inner> || is_tensor<Inner>,
+      "A flux or a velocity is a vector. For an upward one, give as_vector<basis::W>(w).");
   return lower_rank(level_normal(layer), value);
 }
 
@@ -50,7 +51,7 @@ struct Difference : Part {
       return Part::finish(layer<0>(p), (operand<0, Inward>(p) - at_end) * Real(2 * Inward));
     } else if constexpr (R == Rule::extrapolate) {
       // The divergence copies its result, and the others copy the difference.
-      return Part::finish(layer<Part::own == Rule::divergence ? 2 * Inward : 0>(p),
+      return Part::finish(layer < Part::own == Rule::divergence ? 2 * Inward : 0 > (p),
                           (operand<0, 3 * Inward>(p) - operand<0, Inward>(p)) * Real(Inward));
     } else if constexpr (R == Rule::gradient) {
       return raise_rank(level_normal(layer<0>(p)), given_as<V>(given));
@@ -122,8 +123,9 @@ struct VerticalCurl : StencilFormula {
 
   template <class Layer, class V>
   static GNOMON_INLINE auto finish(const Layer& layer, const V& difference) {
-    const auto turned = vector_of<Frame::local>(-along<1>(difference), along<0>(difference), Zero{}) *
-                        (layer.inverse_thickness() * layer.inverse_scale());
+    const auto turned =
+        vector_of<Frame::local>(-along<1>(difference), along<0>(difference), Zero{}) *
+        (layer.inverse_thickness() * layer.inverse_scale());
     if constexpr (is_zero<decltype(layer.slope())>) {
       return turned;
     } else {
@@ -134,7 +136,7 @@ struct VerticalCurl : StencilFormula {
 
 template <class Part, Staggering To, class X, class... Ends>
 auto difference(const char* name, const X& x, const Ends&... ends) {
-  return stencil<1>(name, Difference<Part, To>{}, tuple_of(x), ends...);
+  return stencil<1>(name, Difference<Part, To>{}, operands_of(x), ends...);
 }
 
 }  // namespace detail

@@ -1,5 +1,6 @@
 // Limiters of an antidiffusive flux: a high-order flux less a monotone one. Each gives the part of
-// it that may be added to the monotone flux. FirstOrderOneSided adds none on the two faces at an end.
+// it that may be added to the monotone flux. FirstOrderOneSided adds none on the two faces at an
+// end.
 #pragma once
 
 #include <gnomon/operators/vertical/advection.hpp>
@@ -83,9 +84,10 @@ struct BorisBook : FluxLimiter {
       const S way = math::select(flux >= 0, S(1), S(-1));
       return way * math::max(0, math::min(way * flux, math::min(way * below, way * above)));
     };
-    return upward(S(1), by_component(limit, operand<0, 0>(p),
-                                     (operand<1, -1>(p) - operand<1, -3>(p)) * (volume<-1>(p) * rate),
-                                     (operand<1, 3>(p) - operand<1, 1>(p)) * (volume<1>(p) * rate)));
+    return upward(S(1),
+                  by_component(limit, operand<0, 0>(p),
+                               (operand<1, -1>(p) - operand<1, -3>(p)) * (volume<-1>(p) * rate),
+                               (operand<1, 3>(p) - operand<1, 1>(p)) * (volume<1>(p) * rate)));
   }
 };
 
@@ -97,9 +99,11 @@ struct Zalesak : FluxLimiter {
   template <class P>
   GNOMON_INLINE auto interior(const P& p) const {
     using S = typename P::Scalar;
-    const auto limit = [](S flux, S lower_in, S lower_out, S upper_in, S upper_out) GNOMON_DETAIL_INLINED {
-      return flux * math::select(flux >= 0, math::min(upper_in, lower_out), math::min(lower_in, upper_out));
-    };
+    const auto limit = [](S flux, S lower_in, S lower_out, S upper_in, S upper_out)
+                           GNOMON_DETAIL_INLINED {
+                             return flux * math::select(flux >= 0, math::min(upper_in, lower_out),
+                                                        math::min(lower_in, upper_out));
+                           };
     return upward(S(1), by_component(limit, operand<0, 0>(p), share<-1, 1>(p), share<-1, -1>(p),
                                      share<1, 1>(p), share<1, -1>(p)));
   }
@@ -111,7 +115,8 @@ struct Zalesak : FluxLimiter {
   GNOMON_INLINE auto share(const P& p) const {
     using S = typename P::Scalar;
     const S capacity = volume<Cell>(p) * inverse_dt;
-    const auto of_cell = [&](S from_below, S from_above, S here, auto... others) GNOMON_DETAIL_INLINED {
+    const auto of_cell = [&](S from_below, S from_above, S here,
+                             auto... others) GNOMON_DETAIL_INLINED {
       const S wanted = math::max(0, Way * from_below) + math::max(0, -Way * from_above);
       S room = 0;
       ((room = math::max(room, Way * (others - here))), ...);
@@ -129,18 +134,20 @@ struct Zalesak : FluxLimiter {
 
 /// `antidiffusive` times the limiter's share, where `x` is what is carried.
 template <class Flux, class X, class Velocity, class... Ends>
-auto tvd_limited(const Flux& antidiffusive, const X& x, const Velocity& velocity, TvdLimiter limiter,
-                 const Ends&... ends) {
+auto tvd_limited(const Flux& antidiffusive, const X& x, const Velocity& velocity,
+                 TvdLimiter limiter, const Ends&... ends) {
   return detail::stencil<0b101>("tvd_limited", detail::Tvd{{}, limiter},
-                                tuple_of(antidiffusive, x, velocity), ends...);
+                                detail::operands_of(antidiffusive, x, velocity), ends...);
 }
 
 /// Boris and Book's correction, for a step of `dt`. `diffused` is the result of the monotone step.
 template <class Flux, class X, class... Ends>
 auto fct_boris_book(const Flux& antidiffusive, const X& diffused, double dt, const Ends&... ends) {
   using Real = detail::RealOf<X>;
-  const detail::BorisBook<Real> formula{{}, 1 / detail::time_step_for<Real>("fct_boris_book", dt, false)};
-  return detail::stencil<0b01>("fct_boris_book", formula, tuple_of(antidiffusive, diffused), ends...);
+  const detail::BorisBook<Real> formula{
+      {}, 1 / detail::time_step_for<Real>("fct_boris_book", dt, false)};
+  return detail::stencil<0b01>("fct_boris_book", formula,
+                               detail::operands_of(antidiffusive, diffused), ends...);
 }
 
 /// Zalesak's correction, which also lets a cell keep the bounds that it had `before` the step.
@@ -148,9 +155,10 @@ template <class Flux, class Before, class X, class... Ends>
 auto fct_zalesak(const Flux& antidiffusive, const Before& before, const X& diffused, double dt,
                  const Ends&... ends) {
   using Real = detail::RealOf<X>;
-  const detail::Zalesak<Real> formula{{}, 1 / detail::time_step_for<Real>("fct_zalesak", dt, false)};
-  return detail::stencil<0b001>("fct_zalesak", formula, tuple_of(antidiffusive, before, diffused),
-                                ends...);
+  const detail::Zalesak<Real> formula{{},
+                                      1 / detail::time_step_for<Real>("fct_zalesak", dt, false)};
+  return detail::stencil<0b001>("fct_zalesak", formula,
+                                detail::operands_of(antidiffusive, before, diffused), ends...);
 }
 
 }  // namespace gnomon

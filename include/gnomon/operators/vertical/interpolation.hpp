@@ -29,7 +29,8 @@ struct Interpolation : StencilFormula {
   }
 
   template <Rule R, int Inward, int, class P, class Given>
-  GNOMON_INLINE auto closure([[maybe_unused]] const P& p, [[maybe_unused]] const Given& given) const {
+  GNOMON_INLINE auto closure([[maybe_unused]] const P& p,
+                             [[maybe_unused]] const Given& given) const {
     using V = decltype(operand<values, Inward>(p));
     if constexpr (R == Rule::value) {
       return given_as<V>(given);
@@ -68,59 +69,60 @@ struct Neighbouring : StencilFormula {
 template <class X, class... Ends>
 auto interp_c2f(const X& x, const Ends&... ends) {
   return detail::stencil("interp_c2f", detail::Interpolation<Staggering::faces, false>{},
-                         tuple_of(x), ends...);
+                         detail::operands_of(x), ends...);
 }
 
 template <class X>
 auto interp_f2c(const X& x) {
   return detail::stencil("interp_f2c", detail::Interpolation<Staggering::centres, false>{},
-                         tuple_of(x));
+                         detail::operands_of(x));
 }
 
-/// interp(weight x) / interp(weight). The conditions are those of interp_c2f, and ignore the weight.
+/// interp(weight x) / interp(weight). The conditions are those of interp_c2f, and ignore the
+/// weight.
 template <class Weight, class X, class... Ends>
 auto weighted_interp_c2f(const Weight& weight, const X& x, const Ends&... ends) {
   return detail::stencil("weighted_interp_c2f", detail::Interpolation<Staggering::faces, true>{},
-                         tuple_of(weight, x), ends...);
+                         detail::operands_of(weight, x), ends...);
 }
 
 template <class Weight, class X>
 auto weighted_interp_f2c(const Weight& weight, const X& x) {
   return detail::stencil("weighted_interp_f2c", detail::Interpolation<Staggering::centres, true>{},
-                         tuple_of(weight, x));
+                         detail::operands_of(weight, x));
 }
 
 /// The value just below. SetValue gives the lowest result.
 template <class X, class... Ends>
 auto bottom_biased_c2f(const X& x, const Ends&... ends) {
   return detail::stencil("bottom_biased_c2f", detail::Neighbouring<Staggering::faces, -1>{},
-                         tuple_of(x), ends...);
+                         detail::operands_of(x), ends...);
 }
 
 template <class X, class... Ends>
 auto bottom_biased_f2c(const X& x, const Ends&... ends) {
   return detail::stencil("bottom_biased_f2c", detail::Neighbouring<Staggering::centres, -1>{},
-                         tuple_of(x), ends...);
+                         detail::operands_of(x), ends...);
 }
 
 /// The value just above. SetValue gives the highest result.
 template <class X, class... Ends>
 auto top_biased_c2f(const X& x, const Ends&... ends) {
   return detail::stencil("top_biased_c2f", detail::Neighbouring<Staggering::faces, 1>{},
-                         tuple_of(x), ends...);
+                         detail::operands_of(x), ends...);
 }
 
 template <class X, class... Ends>
 auto top_biased_f2c(const X& x, const Ends&... ends) {
   return detail::stencil("top_biased_f2c", detail::Neighbouring<Staggering::centres, 1>{},
-                         tuple_of(x), ends...);
+                         detail::operands_of(x), ends...);
 }
 
 /// Values on faces, with SetValue in place of those at the ends.
 template <class X, class... Ends>
 auto set_boundary(const X& x, const Ends&... ends) {
-  return detail::stencil("set_boundary", detail::Neighbouring<Staggering::faces, 0>{}, tuple_of(x),
-                         ends...);
+  return detail::stencil("set_boundary", detail::Neighbouring<Staggering::faces, 0>{},
+                         detail::operands_of(x), ends...);
 }
 
 }  // namespace gnomon

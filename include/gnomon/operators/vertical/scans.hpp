@@ -97,8 +97,9 @@ void column_integral(const Field<V, Space>& output, const X& x) {
 /// The same, as a new field on the horizontal space. It is 0 in masked columns.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto column_integral(const X& x) {
-  auto result = make_field(x.space().horizontal(), typename decltype(detail::as_number(x))::value_type{},
-                           "column integral");
+  auto result =
+      make_field(x.space().horizontal(), typename decltype(detail::as_number(x))::value_type{},
+                 "column integral");
   column_integral(result, x);
   return result;
 }
@@ -128,7 +129,8 @@ void borrow_mass(const Field<V, Space>& q, const Density& density, double floor 
   const auto cells = detail::apply("borrow_mass", detail::MakeTuple{}, q, air);
   // Each pass evaluates the density again, after the pass before has changed q.
   detail::inputs_of(air).check_apart("borrow_mass", "the density", detail::FieldInternals::part(q));
-  detail::walk_columns<Tuple<V, Real>>("borrow_mass", q, detail::Borrow<Real>{static_cast<Real>(floor)}, cells, 0);
+  detail::walk_columns<Tuple<V, Real>>("borrow_mass", q,
+                                       detail::Borrow<Real>{static_cast<Real>(floor)}, cells, 0);
 }
 
 }  // namespace gnomon

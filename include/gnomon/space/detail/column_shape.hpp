@@ -24,7 +24,8 @@ template <int W>
 inline constexpr bool is_level_cursor<LevelCursor<W>> = true;
 
 /// What a kernel's shapes have in common. A slab holds `Pitch` levels of each column: a chunk, and
-/// the `Reach` levels on each side that its stencils read. Packs keep `Margin` levels from the ends.
+/// the `Reach` levels on each side that its stencils read. Packs keep `Margin` levels from the
+/// ends.
 template <int Lanes, int Pitch, int Reach, int Margin>
 struct Chunking {
   static constexpr int lanes = Lanes, pitch = Pitch, reach = Reach, margin = Margin;
@@ -99,8 +100,7 @@ struct ColumnShape {
     // A kernel may write centres and faces at once, so packs stop short of the top face.
     const int first = levels.first, last = levels.last;
     const int low = math::max(first, Chunks::margin);
-    const int high =
-        math::min(last, math::min(levels.count(faces) - Chunks::margin, levels.cells));
+    const int high = math::min(last, math::min(levels.count(faces) - Chunks::margin, levels.cells));
     const int packed = width > 1 && high - low >= width ? low : last;
     for (int j = 0; j < nj(); ++j) {
       for (int i = 0; i < ni(); ++i) {
@@ -132,14 +132,10 @@ struct ColumnShape {
   }
   GNOMON_INLINE constexpr int places() const { return slab_size(); }
 
-  /// One point after another, with its place in a slab.
+  /// One column after another: `f(start in a slab, node)`.
   template <class F>
-  GNOMON_INLINE void for_each_point(const F& f) const {
-    for (int column = 0; column < nodes(); ++column) {
-      for (int level = levels.first; level < levels.last; ++level) {
-        f(column * pitch + level - levels.origin, column, level);
-      }
-    }
+  GNOMON_INLINE void for_each_node(const F& f) const {
+    for (int column = 0; column < nodes(); ++column) f(column * pitch, column);
   }
 
   /// From one component of a horizontal field, which is the same on every level.

@@ -91,11 +91,11 @@ struct Shape {
   }
   GNOMON_INLINE constexpr int places() const { return nodes(); }
 
-  /// One node after another: `f(place in a slab, node, level)`.
+  /// One node after another: `f(place in a slab, node)`.
   template <class F>
-  GNOMON_INLINE void for_each_point(const F& f) const {
+  GNOMON_INLINE void for_each_node(const F& f) const {
     for (int j = 0; j < nj(); ++j) {
-      for (int i = 0; i < ni(); ++i) f(j * pitch() + i, j * ni() + i, 0);
+      for (int i = 0; i < ni(); ++i) f(j * pitch() + i, j * ni() + i);
     }
   }
 

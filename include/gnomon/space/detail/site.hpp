@@ -1,4 +1,5 @@
-// Any space, described without its type, for the checks and messages that the library compiles once.
+// Any space, described without its type, for the checks and messages that the library compiles
+// once.
 #pragma once
 
 #include <gnomon/space/detail/layers.hpp>

@@ -47,6 +47,29 @@ bool add_all() {
   return true;
 }
 
+std::uint64_t allocated_bytes = 0;
+
+// All that Kokkos allocates for a space, a field on it and its Laplacian, beyond that field.
+template <class T>
+void metric_memory(benchmark::State& state) {
+  using Surface = SpectralSpace<T, 4>;
+  Kokkos::Tools::Experimental::set_allocate_data_callback(
+      [](auto, const char*, const void*, auto size) { allocated_bytes += size; });
+  while (state.KeepRunning()) {
+    allocated_bytes = 0;
+    const ExtrudedSpace space(Surface(CubedSphere(6.37122e6, 32)), Levels(0, 30e3, 63),
+                              Depth::deep);
+    const auto f = make_field(space, 1);
+    assign_dss(f, laplacian(f));
+    const auto field_bytes = static_cast<double>(space.node_count() * sizeof(T));
+    state.counters["fields"] = static_cast<double>(allocated_bytes) / field_bytes - 1;
+  }
+  Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
+}
+
+BENCHMARK(metric_memory<double>)->Name("columns/metric_memory/Float64")->Iterations(1);
+BENCHMARK(metric_memory<float>)->Name("columns/metric_memory/Float32")->Iterations(1);
+
 [[maybe_unused]] const bool added = add_all<double>() && add_all<float>();
 
 }  // namespace

@@ -21,7 +21,7 @@ std::vector<Kokkos::View<double*>> arrays;
 
 // Fields ask for huge pages, so the triad must too, or it would flatter them.
 Kokkos::View<double*> new_array() {
-  const Kokkos::View<double*> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, "triad"), size);
+  Kokkos::View<double*> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, "triad"), size);
   constexpr std::size_t page = 1 << 21;
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array.data()) % page;
   if (Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible) {

@@ -21,8 +21,8 @@ template <class T>
 void Inputs<T>::check_overlap(const char* operation, const FieldPart<T>& output) const {
   m_visit(m_expr, [&](const FieldPart<T>& input, const char* across) {
     Footprint read = input.footprint(), written = output.footprint();
-    // A kernel of one level reads all of a column before it writes there.
-    const bool one_level = output.site.level >= 0;
+    // A kernel that writes one level reads all of a column before it writes there.
+    const bool one_level = !output.site.has_levels();
     if (one_level) read.level = written.level = -1;
     const Overlap found = overlap(read, written);
     if (found != Overlap::none && across != nullptr && !one_level) {

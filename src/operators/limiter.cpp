@@ -85,7 +85,7 @@ struct Limit {
   const T *least, *greatest;
   const T* node_weights;
   ColumnGeometry<T> geometry;
-  bool on_faces;
+  bool on_faces, is_surface;
 
   GNOMON_INLINE void operator()(Index item) const {
     const TracerSlab<T> slab = slabs[item];
@@ -124,11 +124,9 @@ struct Limit {
 
   // A node's volume, but for a factor that the whole slab shares.
   GNOMON_INLINE T weight(const TracerSlab<T>& slab, int node) const {
-    const T* const a =
-        geometry.metric + slab.element * (geometry.nj > 1 ? 4 : 1) * slab.nodes + node;
+    const T* const a = geometry.metric + slab.element * (is_surface ? 4 : 1) * slab.nodes + node;
     const int n = slab.nodes;
-    const T area =
-        node_weights[node] * (geometry.nj > 1 ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
+    const T area = node_weights[node] * (is_surface ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
     if (geometry.ground == nullptr) return area;
     using Terrain = ExtrudedSpace<SpectralSpace<T>, Sloped>;
     using Shape = ColumnShape<T, dynamic, 1, Chunking<1, 1, 0, 0>>;
@@ -194,7 +192,7 @@ void ElementLimiter<T>::apply(const Runs<T>& tracers, const Runs<T>& density, co
   const TracerSlabs<T> slabs{tracers, density, m_components};
   launch({"limit"}, Items{slabs.count()},
          Limit<T>{slabs, m_bounds.data(), m_bounds.data() + slabs.count(), grid.node_weights.data(),
-                  geometry, on_faces});
+                  geometry, on_faces, dimension(grid.recipe.mesh) == 2});
 }
 
 template class ElementLimiter<float>;

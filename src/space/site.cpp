@@ -102,6 +102,13 @@ void check_unmasked(const char* operation, const Operand& operand) {
        "no values for a horizontal operator to read. Use a space without the mask.");
 }
 
+void check_has_tangents(const char* operation, const Operand& operand) {
+  const auto* const line = std::get_if<Interval>(&operand.site.horizontal->mesh);
+  if (line == nullptr || !line->is_points()) return;
+  fail(operation, ": \"", operand.name(), "\" is on independent columns, which have no horizontal ",
+       "tangents. Convert a field with to_local before taking its column.");
+}
+
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element) {
   const int ni = site.horizontal->ni(), nj = site.horizontal->nj();
   const Index elements = element_count(site.horizontal->mesh);

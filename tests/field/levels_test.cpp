@@ -63,6 +63,8 @@ TEST(ExtrudedField, CombinesWithHorizontalValuesAndLevelsOfOtherSpaces) {
       1e-15);
   assign(x, level(interp_f2c(interp_c2f(t)), 4));
   EXPECT_LE(error_against(x, [](auto p) { return label({p.x, p.y, 4.5}); }), 1e-15);
+  assign(x, x + on_horizontal(level(t - x, 4)) + 1);
+  EXPECT_LE(error_against(x, [](auto p) { return label({p.x, p.y, 4.5}) + 1; }), 1e-15);
   EXPECT_ERROR(t + deep, "different spaces", "11 cells", "2 cells");
 }
 
@@ -77,6 +79,10 @@ TEST(Bundle, UpdatesCentresAndFacesInOneKernel) {
       EXPECT_EQ(activity_of([&] { y += rate; }).kernels.size(), 1);
       EXPECT_LE(error_against(get<0>(y), [](auto p) { return 2 * label(p); }), 1e-15);
       EXPECT_LE(error_against(get<1>(y), [](auto p) { return 3 * label(p); }), 1e-15);
+      // Each output's top level meets its own condition.
+      assign(y, top_biased_f2c(f, top(SetValue(-1))), set_boundary(f, top(SetValue(-2))));
+      EXPECT_EQ(max(top_level(get<0>(y))), -1);
+      EXPECT_EQ(max(top_level(get<1>(y))), -2);
     }
   }
 }
@@ -121,6 +127,7 @@ TEST(Mask, MaskedColumnsAreNeitherWrittenNorCounted) {
     EXPECT_EQ(max(f), 5);
     EXPECT_EQ(max(level(f, 2)), 5);
     EXPECT_EQ(sum(column_integral(f)), 80);
+    EXPECT_EQ(sum(on_horizontal(level(15 / (f * (f != 9)), 0))), 8);
     for_each_node("count", land, CountLevels{device_view(f)});
     column_scan(f, detail::lazy::Add{}, 0, f);
     EXPECT_EQ(max(f), 55);

@@ -41,6 +41,16 @@ TEST(Advection, IsRightOnAnyNumberOfLevelsOrRefused) {
   }
 }
 
+// With these counts, a schedule's last chunk holds only the top face.
+TEST(Advection, ExtrapolatesFromTheChunkBelow) {
+  for (const int cells : {992, 4032}) {
+    const Column centres = column_space<double>(Levels(0, cells, cells));
+    const auto flux = upwind1(make_field(centres.faces(), WVector<double>{{1}}),
+                              abs(height(centres)), extrapolated_bottom, extrapolated_top);
+    EXPECT_EQ(values_of(flux).back(), cells - 1.5);
+  }
+}
+
 TEST(Advection, AWideStencilNeedsItsEndFacesSet) {
   const Column centres = column_space<double>(Levels(0, 1, 6));
   const auto q = make_field(centres, 1, "q");

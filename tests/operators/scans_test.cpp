@@ -123,6 +123,16 @@ TEST(QuasiMonotoneLimiter, SpreadsTheExcessOverTheNodesWithRoom) {
   EXPECT_VALUES(scalars(tracer), {5, 5, 5});
 }
 
+TEST(QuasiMonotoneLimiter, LeavesElementsOfOneNodeAsTheyAre) {
+  const AnySphere cells(CubedSphere(1, 2), Quadrature::gauss(1));
+  const auto rho = make_field(cells, 1), tracer = make_field(cells, 1);
+  QuasiMonotoneLimiter limiter(tracer);
+  limiter.compute_bounds(tracer, rho);
+  tracer *= 2;
+  limiter.apply(tracer, rho);
+  EXPECT_EQ(error_against(tracer, 2), 0);
+}
+
 // Only the elements that touch the spike's element may hold values as high as the spike.
 TEST(QuasiMonotoneLimiter, TakesBoundsFromEveryElementThatSharesAVertex) {
   const Sphere sphere(CubedSphere(1, 3));

@@ -106,6 +106,16 @@ TEST(Stencils, ABoundaryValueIsANumberAFunctionAFieldOrAnExpression) {
                "set of 3 points");
 }
 
+TEST(Stencils, CovariantBoundaryValuesAreThoseOfTheEndFace) {
+  const Column centres = column_space<double>(Levels::from_faces({0, 10, 30}));
+  const Vector<double, basis::Covariant3> given = {{100}};
+  const auto slope = grad_c2f(make_field(centres, 0), bottom(SetGradient(given)),
+                              top(SetGradient(make_field(centres.horizontal(), given))));
+  EXPECT_VALUES(values_of(slope), {10, 0, 5});
+  EXPECT_ERROR(to_local(make_field(centres, Vector<double, basis::Covariant12>{}, "u")), "\"u\"",
+               "no horizontal tangents");
+}
+
 TEST(Stencils, TakeArraysVectorsAndBundles) {
   const Column centres = column_space<double>(Levels(0, 12, 12));
   const auto z = height(centres);

@@ -154,11 +154,13 @@ struct ExtrudedOf<LevelSpace<Extruded>> {
   using type = Extruded;
 };
 
+/// What of a space's type must match for its values to meet those on an `Other`.
+template <class Space, class Other>
+using MatchedPart = std::conditional_t<is_horizontal<Other>, typename Space::Horizontal,
+                                       typename ExtrudedOf<Space>::type>;
+
 template <class A, class B>
-constexpr bool types_combine =
-    is_horizontal<A> || is_horizontal<B>
-        ? std::is_same_v<typename A::Horizontal, typename B::Horizontal>
-        : std::is_same_v<typename ExtrudedOf<A>::type, typename ExtrudedOf<B>::type>;
+constexpr bool types_combine = std::is_same_v<MatchedPart<A, B>, MatchedPart<B, A>>;
 
 /// Throws, naming both, unless two operands are on one space, or the
 /// space of one is a level or the horizontal space of the other's.

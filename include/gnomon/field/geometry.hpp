@@ -236,6 +236,8 @@ auto in_frame(const char* name, const X& x) {
     if constexpr (from == F) {
       return as_expr<typename Space::Real>(x);
     } else if constexpr (from != Frame::cartesian && F != Frame::cartesian) {
+      if constexpr (Inner::basis_type::axes != basis::W::axes)
+        check_has_tangents(name, operand_of(x));
       return detail::apply(name, ByMetric<F>{}, x, metric(x.space()));
     } else if constexpr (from != Frame::local && F != Frame::local) {
       return in_frame<F>(name, in_frame<Frame::local>(name, x));

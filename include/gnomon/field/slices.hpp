@@ -31,6 +31,34 @@ struct TakeLevel {
   }
 };
 
+/// 0, or false, in the columns that a mask leaves out.
+template <class Arg>
+struct ZeroWhereMasked {
+  static constexpr Needs needs = Arg::needs;
+  Arg argument;
+  const std::uint8_t* active;
+
+  template <class Element>
+  GNOMON_INLINE void stage(const Element& element, int slot) const {
+    argument.stage(element, slot);
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
+    using Value = Plain<decltype(argument.at(element, at, slot))>;
+    Value value = argument.at(element, at, slot);
+    if (active == nullptr) return value;
+    const auto kept = by_column(element, at, [&](int node) GNOMON_DETAIL_INLINED {
+      return active[element.index * element.shape.nodes() + node] != 0;
+    });
+    if constexpr (is_truth<Value>) {
+      return kept && value;
+    } else {
+      return math::select(kept, value, Value{});
+    }
+  }
+};
+
 template <class V, class Space>
 struct MoveToHorizontal {
   using value_type = V;
@@ -41,8 +69,8 @@ struct MoveToHorizontal {
   std::string name() const { return "on_horizontal"; }
 
   template <class Argument>
-  DeviceView<Argument> evaluator(const Argument& argument) const {
-    return argument.device_view();
+  ZeroWhereMasked<DeviceView<Argument>> evaluator(const Argument& argument) const {
+    return {argument.device_view(), geometry_of(argument.space()).active};
   }
 };
 
@@ -68,27 +96,32 @@ auto level(const X& x, int k) {
   }
 }
 
-template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto bottom_level(const X& x) {
   return level(x, 0);
 }
 
-template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto top_level(const X& x) {
-  return level(x, x.space().level_count() - 1);
+  return detail::over_bundles(
+      [](const auto& one) { return level(one, one.space().level_count() - 1); }, x);
 }
 
 /// A level as an expression on the horizontal space, where it combines with any staggering, and
-/// with other spaces that are extruded from that one.
+/// with other spaces that are extruded from that one. It is 0 in masked columns.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto on_horizontal(const X& x) {
   return detail::over_bundles(
       [](const auto& one) {
         using Space = typename detail::Plain<decltype(one)>::space_type;
-        static_assert(!detail::is_extruded<Space>,
+        static_assert(detail::is_level<Space>,
                       "on_horizontal takes one level, as in on_horizontal(level(x, 0)).");
         const auto values = detail::as_expr<typename Space::Real>(one);
         using Values = detail::Plain<decltype(values)>;
+        static_assert(
+            !detail::depends_on_metric<typename Values::value_type>,
+            "Covariant and contravariant components mean something else on the horizontal "
+            "space. Convert the level with to_local first.");
         using Move =
             detail::MoveToHorizontal<typename Values::value_type, typename Space::Horizontal>;
         return Expr<Move, Values>({one.space().horizontal()}, values);
@@ -98,10 +131,11 @@ auto on_horizontal(const X& x) {
 
 /// The column on one node, as a field on a ColumnSpace that shares the memory. Its levels are at
 /// that column's own heights.
-template <class V, class Space>
-Field<V, ColumnSpace<typename Space::Real>> column(const Field<V, Space>& field, int i, int j,
-                                                   Index element) {
-  static_assert(detail::is_extruded<Space>, "column takes a field on an extruded space.");
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+auto column(const X& field, int i, int j, Index element) {
+  using Space = typename X::space_type;
+  static_assert(detail::is_field<X> && detail::is_extruded<Space>,
+                "column takes a field on an extruded space. Store an expression with materialize.");
   using Real = typename Space::Real;
   const Space& space = field.space();
   detail::check_node("column", space.site(), 0, i, j, element);

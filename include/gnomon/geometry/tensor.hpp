@@ -136,6 +136,21 @@ GNOMON_INLINE auto lower_rank(const Vector<T, B>& direction, const V& value) {
   }
 }
 
+/// Whether `Test<B>::value` holds for any basis inside the value `V`.
+template <template <class> class Test, class V, int... I>
+constexpr bool any_basis(std::integer_sequence<int, I...>) {
+  bool found = (any_basis<Test, MemberType<I, V>>(MemberIndices<MemberType<I, V>>{}) || ...);
+  if constexpr (is_vector<V> || is_tensor<V>) found = found || Test<typename V::basis_type>::value;
+  return found;
+}
+
+template <class B>
+using NeedsMetric = std::bool_constant<!is_orthonormal<B>>;
+
+/// Whether any of a value's components are covariant or contravariant.
+template <class V>
+constexpr bool depends_on_metric = any_basis<NeedsMetric, V>(MemberIndices<V>{});
+
 /// The type inside any number of Arrays.
 template <class V>
 struct Innermost {

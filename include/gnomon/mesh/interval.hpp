@@ -23,6 +23,7 @@ class Interval {
   double start() const { return m_start; }
   double end() const { return m_end; }
   Index element_count() const { return m_elements; }
+  bool is_points() const { return m_points; }
   bool is_periodic() const { return m_periodic; }
 
   /// The names of the start and the end, by default "west" and "east". Empty if periodic.

@@ -26,6 +26,16 @@ struct Condition {
   X value = {};
 };
 
+template <class C, class = void>
+struct ConditionAtEnd {
+  static_assert(never<C>, "bottom and top take a condition, as in bottom(SetValue(0)).");
+};
+template <class C>
+struct ConditionAtEnd<C, std::void_t<decltype(C::rule)>> {};
+
+template <class C>
+constexpr bool is_condition_at_end = sizeof(ConditionAtEnd<C>) > 0;
+
 }  // namespace detail
 
 // What these five hold is a number, a constant value, a field or an expression. At the end of a
@@ -87,11 +97,13 @@ struct End {
 
 template <class Condition>
 End<1, Condition> bottom(Condition condition) {
+  static_assert(detail::is_condition_at_end<Condition>);
   return {std::move(condition)};
 }
 
 template <class Condition>
 End<-1, Condition> top(Condition condition) {
+  static_assert(detail::is_condition_at_end<Condition>);
   return {std::move(condition)};
 }
 

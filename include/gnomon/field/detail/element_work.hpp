@@ -26,7 +26,8 @@ constexpr int level_pitch(Needs needs, int column_bytes, int lanes) {
   return chunk + 2 * needs.reach + int{needs.takes_whole_elements};
 }
 
-/// The levels of a kernel. If its outputs differ in staggering, these are the faces.
+/// The levels of a kernel. If its outputs differ in staggering, it has as many as the faces, but
+/// counts as on centres, whose top end comes first.
 struct KernelLevels {
   int count = 1;
   bool on_faces = false;

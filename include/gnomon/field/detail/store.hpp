@@ -139,7 +139,8 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
   for (const auto& part : parts) {
     for (const auto* other = parts; other != &part; ++other) check_outputs(operation, *other, part);
     inputs_of(together).check_overlap(operation, part);
-    if (levels_of(part.site).on_faces) levels = levels_of(part.site);
+    const KernelLevels own = levels_of(part.site);
+    levels = {std::max(levels.count, own.count), levels.on_faces && own.on_faces};
   }
   const StoreBody<DeviceView<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
       together.device_view(),

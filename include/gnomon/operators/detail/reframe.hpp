@@ -11,14 +11,6 @@ template <Frame Working, class B, int Dimension>
 constexpr bool changes_frame = B::frame != Working && B::frame != Frame::cartesian &&
                                B::template has<0> && (Dimension == 1 || B::template has<1>);
 
-/// Whether `Test<B>::value` holds for any basis inside the value `V`.
-template <template <class> class Test, class V, int... I>
-constexpr bool any_basis(std::integer_sequence<int, I...>) {
-  bool found = (any_basis<Test, MemberType<I, V>>(MemberIndices<MemberType<I, V>>{}) || ...);
-  if constexpr (is_vector<V> || is_tensor<V>) found = found || Test<typename V::basis_type>::value;
-  return found;
-}
-
 /// Replaces components by those in the frame `Working`, or with `Back`, restores them.
 template <Frame Working, bool Back>
 struct Reframe : OnPacks {

@@ -156,8 +156,14 @@ auto local_if_vectors(const X& x) {
 template <bool Local, int Inward, class Space, class C>
 auto end_argument(const char* name, const Space& space, const C& condition) {
   if constexpr (C::rule != Rule::none) check_has_ends(name, space.levels());
-  const auto value = value_at_end<Inward>(name, space, condition.value);
-  if constexpr (Local) {
+  auto value = value_at_end<Inward>(name, space, condition.value);
+  using Value = decltype(value);
+  if constexpr (Local && depends_on_metric<typename Value::value_type> &&
+                !is_level<typename Value::space_type>) {
+    const auto whole = metric(space.faces());
+    return detail::apply(name, ByMetric<Frame::local>{}, value,
+                         Inward > 0 ? bottom_level(whole) : top_level(whole));
+  } else if constexpr (Local) {
     return local_if_vectors(value);
   } else {
     return value;
@@ -221,7 +227,7 @@ auto stencil(const char* name, const Formula& formula,
         using Space = SpaceOf<Plain<decltype(xs)>...>;
         static_assert(is_extruded<Space>, "A vertical operator needs values on an extruded space.");
         const auto convert = [](const auto& x, auto local) {
-          const auto values = as_number<typename Space::Real>(x);
+          auto values = as_number<typename Space::Real>(x);
           if constexpr (decltype(local)::value) {
             return local_if_vectors(values);
           } else {

@@ -14,6 +14,8 @@ namespace gnomon::detail {
 struct StencilFormula {
   /// The levels that it reads on each side, and those at each end that need a condition.
   static constexpr int reach = 1, width = 1;
+  /// Its reach with Extrapolate at either end.
+  static constexpr int extrapolated_reach = 2;
   /// The operand for which SetValue supplies the value at or past an end, or -1.
   static constexpr int substituted = -1;
 

@@ -11,7 +11,7 @@ template <Staggering To, bool Weighted>
 struct Interpolation : StencilFormula {
   static constexpr Staggering result = To;
   static constexpr unsigned face_operands = To == Staggering::faces ? 0 : 0b11;
-  static constexpr int values = Weighted ? 1 : 0;
+  static constexpr int values = Weighted ? 1 : 0, extrapolated_reach = 1;
 
   static constexpr bool takes(Rule rule, int) {
     return To == Staggering::faces &&
@@ -72,10 +72,10 @@ auto interp_c2f(const X& x, const Ends&... ends) {
                          detail::operands_of(x), ends...);
 }
 
-template <class X>
-auto interp_f2c(const X& x) {
+template <class X, class... Ends>
+auto interp_f2c(const X& x, const Ends&... ends) {
   return detail::stencil("interp_f2c", detail::Interpolation<Staggering::centres, false>{},
-                         detail::operands_of(x));
+                         detail::operands_of(x), ends...);
 }
 
 /// interp(weight x) / interp(weight). The conditions are those of interp_c2f, and ignore the
@@ -86,10 +86,10 @@ auto weighted_interp_c2f(const Weight& weight, const X& x, const Ends&... ends) 
                          detail::operands_of(weight, x), ends...);
 }
 
-template <class Weight, class X>
-auto weighted_interp_f2c(const Weight& weight, const X& x) {
+template <class Weight, class X, class... Ends>
+auto weighted_interp_f2c(const Weight& weight, const X& x, const Ends&... ends) {
   return detail::stencil("weighted_interp_f2c", detail::Interpolation<Staggering::centres, true>{},
-                         detail::operands_of(weight, x));
+                         detail::operands_of(weight, x), ends...);
 }
 
 /// The value just below. SetValue gives the lowest result.

@@ -97,10 +97,9 @@ struct ColumnShape {
   GNOMON_INLINE void for_each_pack(const Wanted& wanted, const F& f) const {
     constexpr int width = Chunks::lanes;
     const bool faces = levels.on_faces;
-    // A kernel may write centres and faces at once, so packs stop short of the top face.
     const int first = levels.first, last = levels.last;
     const int low = math::max(first, Chunks::margin);
-    const int high = math::min(last, math::min(levels.count(faces) - Chunks::margin, levels.cells));
+    const int high = math::min(last, levels.count(faces) - Chunks::margin);
     const int packed = width > 1 && high - low >= width ? low : last;
     for (int j = 0; j < nj(); ++j) {
       for (int i = 0; i < ni(); ++i) {
@@ -165,6 +164,7 @@ struct ColumnShape {
 
   template <class At>
   GNOMON_INLINE ScalarAt<At> read(const T* slab, At at) const {
+    strict::check_index(nullptr, "a stencil's place in scratch", at.level - levels.origin, pitch);
     return load_lanes<ScalarAt<At>>(slab + node(at) * pitch + (at.level - levels.origin));
   }
 

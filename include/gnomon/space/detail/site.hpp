@@ -53,6 +53,8 @@ void check_combine(const char* operation, const Operand& first, const Operand& s
 void check_share_grid(const char* operation, const Operand& first, const Operand& second);
 /// Throws for an operator that would mix masked columns with the others.
 void check_unmasked(const char* operation, const Operand& operand);
+/// Throws for points and columns, which have no horizontal tangents for components to refer to.
+void check_has_tangents(const char* operation, const Operand& operand);
 
 /// Throws unless the site has this point.
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element);

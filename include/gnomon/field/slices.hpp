@@ -21,8 +21,8 @@ struct TakeLevel {
   AtLevel<Space, DeviceView<Argument>> evaluator(const Argument& argument) const {
     static_assert(
         !DeviceView<Argument>::needs.differentiates && !DeviceView<Argument>::needs.resamples,
-        "A level cannot be taken of a horizontal derivative or of a resampling. Store "
-        "that with materialize, and take a level of the field.");
+        "A level cannot be taken of a horizontal derivative or of a resampling, not even for a "
+        "boundary value. Store that with materialize, and use the field.");
     return {{},
             argument.device_view(),
             geometry_of(owner.extruded()),

@@ -105,8 +105,9 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
  private:
   static constexpr int operands = sizeof...(Args) - 2;
   static constexpr bool on_faces = Formula::result == Staggering::faces;
-  static constexpr int reach = Formula::reach + int{!on_faces && (AtBottom == Rule::extrapolate ||
-                                                                  AtTop == Rule::extrapolate)};
+  static constexpr int reach = AtBottom == Rule::extrapolate || AtTop == Rule::extrapolate
+                                   ? Formula::extrapolated_reach
+                                   : Formula::reach;
 
   template <std::size_t K, class Arg>
   static constexpr int own_slots() {

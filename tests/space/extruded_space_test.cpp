@@ -67,7 +67,8 @@ TEST(ExtrudedSpace, BadOptionsNameTheCause) {
 
 // A Gaussian filter damps the wavenumber k by exp(-k^2 length^2 / 2).
 TEST(Terrain, SmoothingIsAGaussianFilterThatKeepsTheMean) {
-  const Line line(Interval::periodic(0, 2 * math::pi, 24), Quadrature::gauss_lobatto(5));
+  // With as many elements as ripples, the ripples would alias onto a long wave.
+  const Line line(Interval::periodic(0, 2 * math::pi, 48), Quadrature::gauss_lobatto(5));
   const auto surface =
       make_field(line, [](auto p) { return 1 + std::sin(2 * p.x) + std::cos(25 * p.x); });
   smooth_terrain(surface, 0.25);

@@ -172,7 +172,11 @@ struct Element {
         slab(0)[node] = Real(1) / metric(LevelCursor<1>{node, 0, 0, false}).jacobian();
       });
     } else if constexpr (first_free_slot<Body> > 0) {
-      stage(0, [&](Cursor at) GNOMON_DETAIL_INLINED { return Real(1) / metric(at).jacobian(); });
+      stage(0, [&](Cursor at) GNOMON_DETAIL_INLINED {
+        const int size = dimension * dimension * shape.nodes();
+        shape.template prefetch<dimension * dimension>(geometry.metric + index * size, size, at);
+        return Real(1) / metric(at).jacobian();
+      });
     }
   }
 

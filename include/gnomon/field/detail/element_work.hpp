@@ -15,7 +15,8 @@ constexpr int level_pitch(Needs needs, int column_bytes, int lanes) {
     // more than a power of two keeps the columns in different sets of that cache.
     int chunk = 64;
     while (chunk > 16 && slabs * chunk * column_bytes > 256 << 10) chunk /= 2;
-    return chunk + (2 * needs.reach + lanes) / lanes * lanes;
+    const int beyond = places_below(lanes, needs.reach, needs.margin) + needs.reach;
+    return chunk + (beyond + lanes) / lanes * lanes;
   }
   int chunk = 32;
   while (chunk > std::max(4, 2 * needs.reach) &&

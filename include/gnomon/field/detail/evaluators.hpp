@@ -26,6 +26,7 @@ struct Stored : Unstaged {
   template <class Element, class Packed>
   GNOMON_INLINE void store(const Element& element, Cursor at, const Packed& value) const {
     ScalarOf<V>* const first = data + element.index * element_stride;
+    element.shape.template prefetch<component_count<V>>(first, element_stride, at);
     static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
       element.shape.store(first + k.value * element.shape.nodes(), at, scalar_at(value, k));
     });

@@ -23,13 +23,19 @@ constexpr bool is_level_cursor = false;
 template <int W>
 inline constexpr bool is_level_cursor<LevelCursor<W>> = true;
 
+/// The room in a slab below level 0: the reach, and then enough to align the first pack.
+constexpr int places_below(int lanes, int reach, int margin) {
+  return (reach + margin + lanes - 1) / lanes * lanes - margin;
+}
+
 /// What a kernel's shapes have in common. A slab holds `Pitch` levels of each column: a chunk, and
 /// the `Reach` levels on each side that its stencils read. Packs keep `Margin` levels from the
 /// ends.
 template <int Lanes, int Pitch, int Reach, int Margin>
 struct Chunking {
   static constexpr int lanes = Lanes, pitch = Pitch, reach = Reach, margin = Margin;
-  static constexpr int most_levels = Pitch - 2 * Reach;
+  static constexpr int lead = places_below(Lanes, Reach, Margin);
+  static constexpr int most_levels = Pitch - lead - Reach;
 };
 
 /// The levels that a step of a kernel works on.
@@ -75,7 +81,7 @@ struct ColumnShape {
     ColumnShape part = *this;
     part.levels.first = first;
     part.levels.last = last;
-    part.levels.origin = first - Chunks::reach;
+    part.levels.origin = first - (first == 0 ? Chunks::lead : Chunks::reach);
     return part;
   }
 
@@ -107,9 +113,13 @@ struct ColumnShape {
         for (int level = first; level < last; ++level) {
           if constexpr (width > 1) {
             if (level == packed) {
-              for (; level < high; level += width) {
-                const int start = level < high - width ? level : high - width;
-                f(LevelCursor<width>{i, j, start, faces, level - start});
+              // The last pack is a second round of the same loop, whose addresses then just count
+              // up.
+              for (int repeats = 0; repeats < width; level = high - width) {
+                for (; level <= high - width; level += width) {
+                  f(LevelCursor<width>{i, j, level, faces, repeats});
+                }
+                repeats = level + width - high;
               }
               level = high;
               if (level == last) break;

@@ -121,6 +121,20 @@ struct Shape {
     store_lanes(target, value);
   }
 
+  /// Asks for these nodes of `Components` components, two elements on from `nodes`. A long kernel
+  /// touches memory in bursts, which the processor's own reading ahead does not keep up with.
+  template <int Components>
+  GNOMON_INLINE void prefetch([[maybe_unused]] const T* nodes, [[maybe_unused]] int element_stride,
+                              [[maybe_unused]] Cursor at) const {
+    if constexpr (lanes > 1) {
+      constexpr int cache_line = 64 / int{sizeof(T)};
+      if (node(at) % cache_line >= lanes) return;
+      static_for<Components>([&](auto k) GNOMON_DETAIL_INLINED {
+        __builtin_prefetch(nodes + 2 * element_stride + k.value * this->nodes() + node(at));
+      });
+    }
+  }
+
   GNOMON_INLINE Scalar read(const T* slab, Cursor at) const {
     return load_whole(slab + at.j * pitch() + at.i);
   }

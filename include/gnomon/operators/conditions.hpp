@@ -27,14 +27,9 @@ struct Condition {
 };
 
 template <class C, class = void>
-struct ConditionAtEnd {
-  static_assert(never<C>, "bottom and top take a condition, as in bottom(SetValue(0)).");
-};
+struct HasRule : std::false_type {};
 template <class C>
-struct ConditionAtEnd<C, std::void_t<decltype(C::rule)>> {};
-
-template <class C>
-constexpr bool is_condition_at_end = sizeof(ConditionAtEnd<C>) > 0;
+struct HasRule<C, std::void_t<decltype(C::rule)>> : std::true_type {};
 
 }  // namespace detail
 
@@ -97,13 +92,15 @@ struct End {
 
 template <class Condition>
 End<1, Condition> bottom(Condition condition) {
-  static_assert(detail::is_condition_at_end<Condition>);
+  static_assert(detail::HasRule<Condition>::value,
+                "bottom takes a condition, as in bottom(SetValue(0)).");
   return {std::move(condition)};
 }
 
 template <class Condition>
 End<-1, Condition> top(Condition condition) {
-  static_assert(detail::is_condition_at_end<Condition>);
+  static_assert(detail::HasRule<Condition>::value,
+                "top takes a condition, as in top(SetValue(0)).");
   return {std::move(condition)};
 }
 

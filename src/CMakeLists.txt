@@ -52,6 +52,8 @@ set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend})
 if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   list(JOIN GNOMON_NVCC_ERRORS " " errors)
   target_compile_options(gnomon PUBLIC "SHELL:${errors}")
+  # nvcc cannot compile toml++. This option of Kokkos's wrapper picks the host compiler.
+  set_source_files_properties(io/parameters.cpp PROPERTIES COMPILE_OPTIONS --host-only)
 endif()
 if(GNOMON_STRICT)
   target_compile_definitions(gnomon INTERFACE GNOMON_STRICT)

@@ -1,5 +1,3 @@
-// CUDA makes this a macro, and toml++ asks the preprocessor about the attribute of that name.
-#undef __noinline__
 #include <toml++/toml.h>
 
 #include <cerrno>

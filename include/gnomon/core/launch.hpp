@@ -62,13 +62,22 @@ struct ItemFunctor {
   GNOMON_INLINE void operator()(Index item, Index) const { kernel(item); }
 };
 
+/// A kernel with a member `most_threads` promises that its teams are no larger. Others must leave
+/// registers for 1,024 threads, which on an AMD GPU is 64 each.
+template <class Kernel, class = void>
+constexpr unsigned team_bound = 0;
+template <class Kernel>
+inline constexpr unsigned team_bound<Kernel, std::void_t<decltype(Kernel::most_threads)>> =
+    Kernel::most_threads;
+
 template <class Kernel>
 struct TeamFunctor {
+  using Policy = TeamPolicy<team_bound<Kernel>>;
   Kernel kernel;
   Teams teams;
   const char* name;  ///< read on the host alone
 
-  GNOMON_INLINE void operator()(const TeamPolicy::member_type& member) const {
+  GNOMON_INLINE void operator()(const TeamMember& member) const {
     // A level that is known only at run time would push Kokkos's table of levels out of registers.
     auto* const block =
         static_cast<char*>(level() == 0 ? member.team_scratch(0).get_shmem(bytes(), 0)
@@ -85,8 +94,8 @@ struct TeamFunctor {
 #endif
   }
 
-  TeamPolicy policy() const {
-    TeamPolicy policy(static_cast<int>(teams.count), device_is_host ? 1 : teams.size);
+  Policy policy() const {
+    Policy policy(static_cast<int>(teams.count), device_is_host ? 1 : teams.size);
     policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<int>(bytes())));
     return policy.set_chunk_size(1);
   }

@@ -9,7 +9,11 @@ namespace detail {
 
 // Without the hint, a kernel past 512 bytes waits for the one before it on a GPU.
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
-using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight>;
+/// With `MostThreads` 0, a team may have any size.
+template <unsigned MostThreads>
+using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight,
+                                      Kokkos::LaunchBounds<MostThreads, (MostThreads > 0 ? 1 : 0)>>;
+using TeamMember = TeamPolicy<0>::member_type;
 
 class Fibers;
 
@@ -51,7 +55,6 @@ HostTeamOptions& host_team_options();
 }  // namespace detail
 
 /// Has `league_rank()`, `team_rank()`, `team_size()` and `team_barrier()`, as in Kokkos.
-using Team =
-    std::conditional_t<detail::device_is_host, detail::HostTeam, detail::TeamPolicy::member_type>;
+using Team = std::conditional_t<detail::device_is_host, detail::HostTeam, detail::TeamMember>;
 
 }  // namespace gnomon

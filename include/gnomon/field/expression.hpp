@@ -61,7 +61,8 @@ class Expr {
                                   detail::CommonSpace<typename Args::space_type...>,
                                   detail::CommonSpace<typename Op::space_type>>::type;
 
-  explicit Expr(const Op& op, const Args&... args) : m_op(op), m_args{{{args}...}} {}
+  explicit Expr(const Op& op, const Args&... args)
+      : m_op(op), m_args(detail::arguments_of(args...)) {}
 
   const auto& space() const { return anchor().space(); }
 
@@ -147,7 +148,7 @@ class Expr {
   }
 
   Op m_op;
-  Tuple<Args...> m_args;
+  detail::Arguments<Args...> m_args;
 };
 
 namespace detail {
@@ -227,7 +228,7 @@ struct Apply {
   template <class... Args>
   Applied<DeviceView<F>, std::index_sequence_for<Args...>, DeviceView<Args>...> evaluator(
       const Args&... args) const {
-    return {{args.device_view()}..., gnomon::device_view(function)};
+    return {detail::arguments_of(args.device_view()...), gnomon::device_view(function)};
   }
 };
 

@@ -1,6 +1,7 @@
 // The evaluators of fields, constants and functions of a point. element.hpp says what one is.
 #pragma once
 
+#include <gnomon/field/detail/arguments.hpp>
 #include <gnomon/field/detail/element.hpp>
 
 namespace gnomon::detail {
@@ -118,15 +119,17 @@ struct Applied;
 
 /// A function of its arguments' values at the same node.
 template <class F, std::size_t... I, class... Args>
-struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
+struct Applied<F, std::index_sequence<I...>, Args...> {
   static constexpr Needs needs =
       (Needs{}.with(&Needs::is_costly, !is_cheap<F>) + ... + Args::needs);
+  Arguments<Args...> arguments;
   F function;
 
   template <class Element>
   GNOMON_INLINE void stage([[maybe_unused]] const Element& element,
                            [[maybe_unused]] int slot) const {
-    if constexpr (slots > 0) (argument<I, Args>().stage(element, slot + first_slot<I>), ...);
+    if constexpr (slots > 0)
+      (arguments.template item<I>().stage(element, slot + first_slot<I>), ...);
   }
 
   template <class Element, class At>
@@ -137,9 +140,10 @@ struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
           this->at(element, LevelCursor<1>{at.i, at.j, at.level, at.on_faces}, slot));
     } else if constexpr (is_pack<S> && !accepts_packs<F>) {
       return lane_by_lane<S>(function,
-                             argument<I, Args>().at(element, at, slot + first_slot<I>)...);
+                             arguments.template item<I>().at(element, at, slot + first_slot<I>)...);
     } else {
-      const auto result = function(argument<I, Args>().at(element, at, slot + first_slot<I>)...);
+      const auto result =
+          function(arguments.template item<I>().at(element, at, slot + first_slot<I>)...);
       using Result = Plain<decltype(result)>;
       if constexpr (std::is_same_v<Result, ResultOn<Result, S>>) {
         return result;
@@ -154,11 +158,6 @@ struct Applied<F, std::index_sequence<I...>, Args...> : TupleSlot<I, Args>... {
   static constexpr bool is_costly_in_each_column = needs.is_costly && !needs.has_levels;
   template <std::size_t K>
   static constexpr int first_slot = (0 + ... + (I < K ? Args::needs.slots : 0));
-
-  template <std::size_t K, class Arg>
-  GNOMON_INLINE const Arg& argument() const {
-    return static_cast<const TupleSlot<K, Arg>&>(*this).item;
-  }
 };
 
 }  // namespace gnomon::detail

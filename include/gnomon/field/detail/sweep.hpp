@@ -68,6 +68,7 @@ struct NodeKernel {
 template <class Work, int Slabs = (Work::slots | 1)>
 struct TeamKernel {
   using Real = typename Work::Real;
+  static constexpr int most_threads = 256;
   Work work;
   Index parts;
   int chunk_size, parts_per_element;
@@ -119,10 +120,9 @@ void sweep_as_gpu(const Label& label, Index elements, const Work& work) {
     TeamKernel<Work> kernel{work, elements * split, chunk, split};
     const std::size_t bytes =
         static_cast<std::size_t>(kernel.scratch_per_part()) * sizeof(typename Work::Real);
-    const int largest = largest_team(kernel, bytes);
+    const int largest = std::min(largest_team(kernel, bytes), TeamKernel<Work>::most_threads);
     // Each thread of a large part takes several points, and as nearly as can be the same number.
-    const int most = Work::has_levels ? std::min(largest, 3 * preferred_team) : largest;
-    const int rounds = (shape.places() + most - 1) / most;
+    const int rounds = (shape.places() + largest - 1) / largest;
     kernel.threads_per_part = (shape.places() + rounds - 1) / rounds;
     kernel.parts_per_team =
         std::max(1, std::min(std::min(preferred_team, largest) / kernel.threads_per_part,

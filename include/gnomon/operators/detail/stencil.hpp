@@ -57,7 +57,7 @@ struct Stencil {
   Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence_for<Args...>,
             DeviceView<Args>...>
   evaluator(const Args&... args) const {
-    return {{args.device_view()}..., formula};
+    return {detail::arguments_of(args.device_view()...), formula};
   }
 
   StencilPlan plan() const {

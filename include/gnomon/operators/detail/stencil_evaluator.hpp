@@ -100,8 +100,7 @@ struct Stenciled;
 
 /// `Args` are the operands, then the values at the bottom and the top. `Prepared` is a Tuple.
 template <class Formula, Rule AtBottom, Rule AtTop, class Prepared, std::size_t... I, class... Args>
-struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, Args...>
-    : TupleSlot<I, Args>... {
+struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, Args...> {
  private:
   static constexpr int operands = sizeof...(Args) - 2;
   static constexpr bool on_faces = Formula::result == Staggering::faces;
@@ -139,6 +138,7 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
 
  public:
   static constexpr Needs needs = all_needs();
+  Arguments<Args...> arguments;
   Formula formula;
 
   template <class Element>
@@ -222,7 +222,7 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
 
   template <int K>
   GNOMON_INLINE const auto& argument() const {
-    return get<std::size_t{K}>(*this);
+    return arguments.template item<std::size_t{K}>();
   }
 
   template <int K, class Element, class At>

@@ -124,10 +124,11 @@ TEST_F(ReferenceColumn, Advection) {
       const std::string suffix = concatenate(way, ',', rule);
       expect_inside("Upwind3rdOrderBiasedProductC2F" + suffix,
                     upwind3(w, a, bottom(condition), top(condition)));
-      for (const auto& [name, constraint] :
-           {std::pair{"AlgebraicMean", SlopeConstraint::algebraic_mean},
-            {"MonotoneHarmonic", SlopeConstraint::monotone_harmonic},
-            {"MonotoneLocalExtrema", SlopeConstraint::monotone_local_extrema}}) {
+      const std::pair<const char*, SlopeConstraint> constraints[] = {
+          {"AlgebraicMean", SlopeConstraint::algebraic_mean},
+          {"MonotoneHarmonic", SlopeConstraint::monotone_harmonic},
+          {"MonotoneLocalExtrema", SlopeConstraint::monotone_local_extrema}};
+      for (const auto& [name, constraint] : constraints) {
         expect_inside(concatenate("LinVanLeerC2F_", name, suffix),
                       van_leer(w, a, 0.1, constraint, bottom(condition), top(condition)));
       }

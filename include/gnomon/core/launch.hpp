@@ -62,8 +62,7 @@ struct ItemFunctor {
   GNOMON_INLINE void operator()(Index item, Index) const { kernel(item); }
 };
 
-/// A kernel with a member `most_threads` promises that its teams are no larger. Others must leave
-/// registers for 1,024 threads, which on an AMD GPU is 64 each.
+/// A kernel with a member `most_threads` promises that its teams are no larger.
 template <class Kernel, class = void>
 constexpr unsigned team_bound = 0;
 template <class Kernel>

@@ -9,10 +9,17 @@ namespace detail {
 
 // Without the hint, a kernel past 512 bytes waits for the one before it on a GPU.
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
-/// With `MostThreads` 0, a team may have any size.
+/// nvcc takes the registers that a kernel needs, and the largest team follows. hipcc does the
+/// reverse, and leaves each thread 64 unless it is promised smaller teams. 0 promises nothing.
+#ifdef KOKKOS_ENABLE_HIP
 template <unsigned MostThreads>
-using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight,
-                                      Kokkos::LaunchBounds<MostThreads, (MostThreads > 0 ? 1 : 0)>>;
+using TeamBounds = Kokkos::LaunchBounds<MostThreads, (MostThreads > 0 ? 1 : 0)>;
+#else
+template <unsigned>
+using TeamBounds = Kokkos::LaunchBounds<>;
+#endif
+template <unsigned MostThreads>
+using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight, TeamBounds<MostThreads>>;
 using TeamMember = TeamPolicy<0>::member_type;
 
 class Fibers;

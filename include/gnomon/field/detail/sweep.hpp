@@ -68,7 +68,7 @@ struct NodeKernel {
 template <class Work, int Slabs = (Work::slots | 1)>
 struct TeamKernel {
   using Real = typename Work::Real;
-  static constexpr int most_threads = 256;
+  static constexpr int most_threads = 512;
   Work work;
   Index parts;
   int chunk_size, parts_per_element;

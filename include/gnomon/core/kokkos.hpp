@@ -31,6 +31,9 @@ namespace detail {
 constexpr bool device_is_host =
     Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible;
 
+/// An `int` in Kokkos 3.4, and a `size_t` in Kokkos 4.
+using ScratchBytes = decltype(Kokkos::PerTeam(0).value);
+
 #if KOKKOS_VERSION >= 30700
 namespace kokkos_math = ::Kokkos;
 #else

@@ -95,7 +95,7 @@ struct TeamFunctor {
 
   Policy policy() const {
     Policy policy(static_cast<int>(teams.count), device_is_host ? 1 : teams.size);
-    policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<int>(bytes())));
+    policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<ScratchBytes>(bytes())));
     return policy.set_chunk_size(1);
   }
 

@@ -27,6 +27,12 @@ void check_range(const Label& label, const char* what, Index value, Index least,
 
 }  // namespace
 
+const ExecutionSpace& execution_space() {
+  // Never destroyed, since that would come after Kokkos has ended.
+  static const ExecutionSpace* const space = new ExecutionSpace();
+  return *space;
+}
+
 void check_limits(const Label& label, const Items& items) {
   check_range(label, "items in a tile", items.tile, 1, most_threads / 2);
   check_range(label, "items", items.count, 0, most_blocks * items.tile);

@@ -47,6 +47,9 @@ GNOMON_INLINE Division divide(Index item, int count) {
   return {quotient, static_cast<int>(item - quotient * count)};
 }
 
+/// The default instance. In Kokkos 4, a policy that makes its own goes to the heap for it.
+const ExecutionSpace& execution_space();
+
 /// These throw, on every backend, if any GPU would reject the launch.
 void check_limits(const Label& label, const Items& items);
 void check_limits(const Label& label, const Teams& teams);
@@ -94,7 +97,8 @@ struct TeamFunctor {
   }
 
   Policy policy() const {
-    Policy policy(static_cast<int>(teams.count), device_is_host ? 1 : teams.size);
+    Policy policy(execution_space(), static_cast<int>(teams.count),
+                  device_is_host ? 1 : teams.size);
     policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<ScratchBytes>(bytes())));
     return policy.set_chunk_size(1);
   }
@@ -138,8 +142,9 @@ void launch(const Label& label, const Items& items, const Kernel& kernel) {
   detail::strict::check_captures(label, functor.kernel);
   if (items.count == 0) return;
   const Index zero = 0, one = 1, tile = items.tile;
-  Kokkos::parallel_for(label.text_for_tools(),
-                       Policy({zero, zero}, {items.count, one}, {tile, one}), functor);
+  Kokkos::parallel_for(
+      label.text_for_tools(),
+      Policy(detail::execution_space(), {zero, zero}, {items.count, one}, {tile, one}), functor);
 }
 
 template <class Kernel>

@@ -1,6 +1,7 @@
 cmake_minimum_required(VERSION 3.22)
-project(Gnomon VERSION 0.1.0 LANGUAGES C CXX) # C is for finding HDF5
+project(Gnomon VERSION 0.1.0 LANGUAGES C CXX) # C is for finding HDF5 and MPI
 
+option(GNOMON_MPI "Run on many ranks; needs MPI and a parallel HDF5" ON)
 option(GNOMON_NATIVE "Tune for the processor of this machine" OFF)
 option(GNOMON_STRICT "Make a CPU refuse what a GPU would get wrong, in all that links Gnomon" OFF)
 option(GNOMON_WERROR "Treat warnings in the library and the program as errors" OFF)
@@ -16,6 +17,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/backend.cmake)
 include(cmake/device_check.cmake)
+include(cmake/mpi.cmake)
 include(cmake/warnings.cmake)
 
 add_subdirectory(src)

@@ -1,14 +1,21 @@
-find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(ZLIB REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
 find_package(CLI11 2 REQUIRED)
 
 add_library(gnomon SHARED
   core/available_memory.cpp
+  core/channel.cpp
+  core/collectives.cpp
+  core/communicator.cpp
+  core/departure.cpp
   core/device_name.cpp
+  core/error.cpp
   core/exact_sum.cpp
+  core/exchange.cpp
   core/handle.cpp
   core/launch.cpp
   core/memory.cpp
+  core/mpi_runtime.cpp
   core/names.cpp
   core/runtime.cpp
   core/strict.cpp
@@ -22,6 +29,7 @@ add_library(gnomon SHARED
   mesh/levels.cpp
   mesh/mesh.cpp
   mesh/rectangle.cpp
+  space/border.cpp
   space/grid.cpp
   space/layers.cpp
   space/node_geometry.cpp
@@ -32,6 +40,8 @@ add_library(gnomon SHARED
   field/inputs.cpp
   field/schedule.cpp
   field/storage.cpp
+  operators/border_sum.cpp
+  operators/element_halo.cpp
   operators/limiter.cpp
   operators/smoothing.cpp
   operators/stencil_plan.cpp
@@ -47,13 +57,17 @@ target_compile_definitions(gnomon PRIVATE
   GNOMON_VERSION="${PROJECT_VERSION}" GNOMON_BACKEND="${gnomon_backend}")
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
-  PRIVATE HDF5::HDF5 tomlplusplus::tomlplusplus)
+  PRIVATE gnomon_hdf5 ZLIB::ZLIB tomlplusplus::tomlplusplus)
 set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend})
 if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   list(JOIN GNOMON_NVCC_ERRORS " " errors)
   target_compile_options(gnomon PUBLIC "SHELL:${errors}")
   # nvcc cannot compile toml++. This option of Kokkos's wrapper picks the host compiler.
   set_source_files_properties(io/parameters.cpp PROPERTIES COMPILE_OPTIONS --host-only)
+endif()
+if(GNOMON_MPI)
+  target_compile_definitions(gnomon PUBLIC GNOMON_HAS_MPI)
+  target_link_libraries(gnomon PUBLIC MPI::MPI_C)
 endif()
 if(GNOMON_STRICT)
   target_compile_definitions(gnomon INTERFACE GNOMON_STRICT)

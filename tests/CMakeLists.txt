@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(HDF5 REQUIRED COMPONENTS C)
 include(GoogleTest)
 
 add_executable(gnomon_tests
@@ -44,7 +43,7 @@ target_include_directories(gnomon_tests PRIVATE .)
 target_compile_definitions(gnomon_tests PRIVATE GNOMON_STRICT
   GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(gnomon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(gnomon_tests PRIVATE gnomon_models GTest::gtest HDF5::HDF5)
+target_link_libraries(gnomon_tests PRIVATE gnomon_models GTest::gtest gnomon_hdf5)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
 endif()

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <fstream>
+#include <gnomon/core/collectives.hpp>
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/memory.hpp>
 #include <iomanip>
@@ -78,25 +79,40 @@ std::string in_binary_units(double bytes) {
   return concatenate(std::fixed, std::setprecision(1), bytes, " ", unit);
 }
 
-}  // namespace
-
-double available_memory() {
-  if (!detail::device_is_host) return left_on_device();
+double left_on_node() {
   const double machine = 1024 * read_number("/proc/meminfo", "MemAvailable:").value_or(unlimited);
-  return std::max(
-      0.0, std::min({machine, left_in_control_group(), left_under_limit(RLIMIT_AS, "VmSize:"),
-                     left_under_limit(RLIMIT_DATA, "VmData:")}));
+  return std::max(0.0, std::min(machine, left_in_control_group()));
 }
 
-void require_memory(double bytes, const std::string& purpose) {
+void require(double bytes, const std::string& purpose, double (*measure)()) {
   // Asking costs more than a small allocation does.
   constexpr double worth_asking = 1 << 22;
   if (bytes < worth_asking) return;
-  const double available = available_memory();
+  const double available = measure();
   if (bytes > available) {
     fail(purpose, " needs ", in_binary_units(bytes), " of memory, but only ",
          in_binary_units(available), " is available. Use fewer elements or nodes.");
   }
+}
+
+}  // namespace
+
+double available_memory() {
+  if (!detail::device_is_host) return left_on_device();
+  return std::max(0.0, std::min({left_on_node(), left_under_limit(RLIMIT_AS, "VmSize:"),
+                                 left_under_limit(RLIMIT_DATA, "VmData:")}));
+}
+
+void require_memory(double bytes, const std::string& purpose) {
+  require(bytes, purpose, available_memory);
+}
+
+void require_memory(double bytes, const std::string& purpose, const Communicator& comm) {
+  const double on_node = detail::sum_on_node(comm, bytes);
+  comm.together([&] {
+    if (detail::device_is_host) require(on_node, purpose, left_on_node);
+    require_memory(bytes, purpose);
+  });
 }
 
 }  // namespace gnomon

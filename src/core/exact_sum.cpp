@@ -1,6 +1,9 @@
+#include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <gnomon/core/collectives.hpp>
 #include <gnomon/core/exact_sum.hpp>
+#include <limits>
 
 namespace gnomon::detail {
 namespace {
@@ -21,7 +24,8 @@ void carry(Digits& digits) {
 
 void ExactSum::add(double term) {
   if (!std::isfinite(term)) {
-    m_non_finite += term;
+    m_above = m_above || !(term < 0);
+    m_below = m_below || !(term > 0);
     return;
   }
   std::uint64_t bits = 0;
@@ -38,8 +42,19 @@ void ExactSum::add(double term) {
   m_digits[digit + 2] += sign * static_cast<std::int64_t>(above >> 32);
 }
 
+void ExactSum::add_other_ranks(const Communicator& comm) {
+  std::array<Index, std::tuple_size_v<Digits> + 2> message = {m_above ? 1 : 0, m_below ? 1 : 0};
+  std::copy(m_digits.begin(), m_digits.end(), message.begin() + 2);
+  combine_ranks(comm, Combine::sum, message.data(), static_cast<int>(message.size()));
+  m_above = message[0] > 0;
+  m_below = message[1] > 0;
+  std::copy(message.begin() + 2, message.end(), m_digits.begin());
+}
+
 double ExactSum::value() const {
-  if (m_non_finite != 0) return m_non_finite;
+  using Limits = std::numeric_limits<double>;
+  if (m_above && m_below) return Limits::quiet_NaN();
+  if (m_above || m_below) return m_above ? Limits::infinity() : -Limits::infinity();
   Digits digits = m_digits;
   carry(digits);
   const bool negative = digits.back() < 0;

@@ -4,12 +4,13 @@
 
 namespace gnomon {
 
-Runtime::Runtime() : m_owns_kokkos(!Kokkos::is_initialized()) {
+Runtime::Runtime(StartMpi when) : m_mpi(when), m_owns_kokkos(!Kokkos::is_initialized()) {
   if (m_owns_kokkos) Kokkos::initialize();
   detail::strict::attach();
 }
 
-Runtime::Runtime(int& argc, char** argv) : m_owns_kokkos(!Kokkos::is_initialized()) {
+Runtime::Runtime(int& argc, char** argv, StartMpi when)
+    : m_mpi(when), m_owns_kokkos(!Kokkos::is_initialized()) {
   if (m_owns_kokkos) Kokkos::initialize(argc, argv);
   detail::strict::attach();
 }

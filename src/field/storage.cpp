@@ -13,8 +13,7 @@ constexpr Index widest_element = std::numeric_limits<int>::max();
 // The extents of a field's View.
 std::vector<Index> extents_of(const Site& site, std::size_t components) {
   std::vector<Index> extents = {site.horizontal->ni(), site.horizontal->nj(),
-                                static_cast<Index>(components),
-                                element_count(site.horizontal->mesh)};
+                                static_cast<Index>(components), site.horizontal->part().count()};
   if (site.has_levels()) extents.insert(extents.begin(), site.level_count());
   return extents;
 }
@@ -36,7 +35,8 @@ View allocate_field(const Site& site, const std::string& name, std::size_t compo
     fail("Field: one element of \"", name, "\" would hold ", element_size, " values, but ",
          widest_element, " is the most. Split its components among several fields.");
   }
-  if (!strict::is_enabled()) return allocate<Contiguous>(name, extents[Axis]..., elements);
+  if (!strict::is_enabled() || elements == 0)
+    return allocate<Contiguous>(name, extents[Axis]..., elements);
 
   // Spare elements at both ends give the field pages of its own.
   const auto spare = static_cast<Index>(strict::guard_margin() / sizeof(T)) / element_size + 1;

@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <gnomon/operators/limiter.hpp>
 
-namespace gnomon::detail {
+#include "element_halo.hpp"
 
-constexpr int most_neighbours = 8;
+namespace gnomon::detail {
 
 // One tracer on one level of one element.
 template <class T>
@@ -43,7 +43,7 @@ struct TracerSlabs {
 template <class T>
 struct OwnBounds {
   TracerSlabs<T> slabs;
-  T *least, *greatest;
+  T* bounds;
 
   GNOMON_INLINE void operator()(Index item) const {
     const TracerSlab<T> slab = slabs[item];
@@ -53,36 +53,52 @@ struct OwnBounds {
       low = math::min(low, ratio);
       high = math::max(high, ratio);
     }
-    least[item] = low;
-    greatest[item] = high;
+    bounds[2 * item] = low;
+    bounds[2 * item + 1] = high;
+  }
+};
+
+template <class T>
+struct PackBounds {
+  const std::int32_t* elements;
+  const T* own;
+  T* records;
+  int width;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const auto [record, within] = divide(item, width);
+    records[item] = own[Index{elements[record]} * width + within];
   }
 };
 
 template <class T>
 struct SharedBounds {
   const std::int32_t* neighbours;
-  const T* own;
+  const T *own, *halo;
   T* shared;
-  Index count;
+  Index elements;
   int per_element;
 
   GNOMON_INLINE void operator()(Index item) const {
     const auto [element, within] = divide(item, per_element);
-    T low = own[item], high = own[count + item];
-    for (int k = 0; k < most_neighbours; ++k) {
-      const Index other = Index{neighbours[element * most_neighbours + k]} * per_element + within;
-      low = math::min(low, own[other]);
-      high = math::max(high, own[count + other]);
+    T low = own[2 * item], high = own[2 * item + 1];
+    for (int k = 0; k < ElementHalo::most_neighbours; ++k) {
+      const Index other = neighbours[element * ElementHalo::most_neighbours + k];
+      const T* const bounds = other < elements
+                                  ? own + 2 * (other * per_element + within)
+                                  : halo + 2 * ((other - elements) * per_element + within);
+      low = math::min(low, bounds[0]);
+      high = math::max(high, bounds[1]);
     }
-    shared[item] = low;
-    shared[count + item] = high;
+    shared[2 * item] = low;
+    shared[2 * item + 1] = high;
   }
 };
 
 template <class T>
 struct Limit {
   TracerSlabs<T> slabs;
-  const T *least, *greatest;
+  const T* bounds;
   const T* node_weights;
   ColumnGeometry<T> geometry;
   bool on_faces, is_surface;
@@ -94,7 +110,8 @@ struct Limit {
       mass += weight(slab, node) * slab.amount(node);
       air += weight(slab, node) * slab.air(node);
     }
-    const T low = math::min(least[item], mass / air), high = math::max(greatest[item], mass / air);
+    const T low = math::min(bounds[2 * item], mass / air);
+    const T high = math::max(bounds[2 * item + 1], mass / air);
     // Every round leaves one more node at a bound.
     for (int round = 0; round <= slab.nodes; ++round) {
       T excess = 0;
@@ -138,50 +155,29 @@ struct Limit {
   }
 };
 
-namespace {
-
-// A place that a boundary leaves empty holds the element itself.
-std::vector<std::int32_t> find_neighbours(const AnyMesh& mesh) {
-  std::vector<std::int32_t> table(static_cast<std::size_t>(element_count(mesh)) * most_neighbours);
-  launch_on_host({"neighbours"}, element_count(mesh), [&](Index element) {
-    std::int32_t* const found = &table[static_cast<std::size_t>(element) * most_neighbours];
-    std::fill_n(found, most_neighbours, static_cast<std::int32_t>(element));
-    const auto across = neighbours(mesh, element);
-    for (std::size_t face = 0; face < 4; ++face) {
-      const std::optional<Neighbour>& next = across[face];
-      if (!next) continue;
-      found[face] = static_cast<std::int32_t>(next->element);
-      // Those at the corners lie beside the neighbours across the first two faces.
-      if (face >= 2) continue;
-      const auto beyond = neighbours(mesh, next->element);
-      for (std::size_t end = 0; end < 2; ++end) {
-        const std::optional<Neighbour>& corner = beyond[(next->face < 2 ? 2 : 0) + end];
-        if (corner) found[4 + 2 * face + end] = static_cast<std::int32_t>(corner->element);
-      }
-    }
-  });
-  return table;
-}
-
-}  // namespace
-
 template <class T>
 ElementLimiter<T>::ElementLimiter(const Grid<T>& grid, int levels, int components)
-    : m_neighbours(to_device("gnomon::neighbours", find_neighbours(grid.recipe.mesh))),
-      m_own_bounds(
+    : m_own_bounds(
           allocate<Buffer<T>>("gnomon::own_bounds", 2 * grid.elements * levels * components)),
       m_bounds(allocate<Buffer<T>>("gnomon::bounds", 2 * grid.elements * levels * components)),
-      m_components(components) {}
+      m_components(components) {
+  const ElementHalo halo = find_element_halo(grid.recipe.mesh, grid.recipe.part());
+  m_neighbours = to_device("gnomon::neighbours", halo.neighbours);
+  m_sent = to_device("gnomon::sent_elements", halo.sent);
+  m_exchange.emplace(grid.recipe.comm, halo.routes);
+}
 
 template <class T>
 void ElementLimiter<T>::compute_bounds(const Runs<T>& tracers, const Runs<T>& density) {
   const TracerSlabs<T> slabs{tracers, density, m_components};
-  const Index count = slabs.count();
-  launch({"own_bounds"}, Items{count},
-         OwnBounds<T>{slabs, m_own_bounds.data(), m_own_bounds.data() + count});
-  launch({"shared_bounds"}, Items{count},
-         SharedBounds<T>{m_neighbours.data(), m_own_bounds.data(), m_bounds.data(), count,
-                         static_cast<int>(tracers.levels) * m_components});
+  const int per_element = static_cast<int>(tracers.levels) * m_components, width = 2 * per_element;
+  launch({"own_bounds"}, Items{slabs.count()}, OwnBounds<T>{slabs, m_own_bounds.data()});
+  launch({"pack_bounds"}, Items{static_cast<Index>(m_sent.size()) * width},
+         PackBounds<T>{m_sent.data(), m_own_bounds.data(), m_exchange->outgoing(width), width});
+  m_exchange->start();
+  launch({"shared_bounds"}, Items{slabs.count()},
+         SharedBounds<T>{m_neighbours.data(), m_own_bounds.data(), m_exchange->finish(),
+                         m_bounds.data(), tracers.elements, per_element});
   m_has_bounds = true;
 }
 
@@ -191,8 +187,8 @@ void ElementLimiter<T>::apply(const Runs<T>& tracers, const Runs<T>& density, co
   if (!m_has_bounds) fail("The limiter has no bounds yet. Call compute_bounds before apply.");
   const TracerSlabs<T> slabs{tracers, density, m_components};
   launch({"limit"}, Items{slabs.count()},
-         Limit<T>{slabs, m_bounds.data(), m_bounds.data() + slabs.count(), grid.node_weights.data(),
-                  geometry, on_faces, dimension(grid.recipe.mesh) == 2});
+         Limit<T>{slabs, m_bounds.data(), grid.node_weights.data(), geometry, on_faces,
+                  dimension(grid.recipe.mesh) == 2});
 }
 
 template class ElementLimiter<float>;

@@ -41,26 +41,28 @@ Matrix transposed(const Matrix& matrix) {
 }  // namespace
 
 bool Recipe::operator==(const Recipe& other) const {
-  return mesh == other.mesh && quadrature == other.quadrature && correction == other.correction;
+  return mesh == other.mesh && quadrature == other.quadrature && correction == other.correction &&
+         comm == other.comm;
 }
 
 std::string Recipe::description() const {
   return concatenate(detail::description(mesh), ", ", quadrature.description(), " nodes",
-                     correction == AreaCorrection::bubble ? ", bubble correction" : "");
+                     correction == AreaCorrection::bubble ? ", bubble correction" : "",
+                     comm.size() > 1 ? concatenate(", over ", comm.size(), " ranks") : "");
 }
 
 double grid_bytes(const Recipe& recipe, std::size_t real_bytes) {
   const int d = dimension(recipe.mesh);
   const int reals = recipe.ni() * recipe.nj() * (d * d + 1);
   const std::size_t tables = 2 * sizeof(SharedEdge) + sizeof(SharedVertex) + 2;
-  return static_cast<double>(element_count(recipe.mesh)) *
+  return static_cast<double>(recipe.part().count()) *
          static_cast<double>(static_cast<std::size_t>(reals) * real_bytes + tables);
 }
 
 template <class T>
 Grid<T>::Grid(Recipe recipe_to_build)
     : recipe(std::move(recipe_to_build)),
-      elements(element_count(recipe.mesh)),
+      elements(recipe.part().count()),
       ni(recipe.ni()),
       nj(recipe.nj()),
       patches(one_patch_per_thread(elements)),
@@ -69,13 +71,19 @@ Grid<T>::Grid(Recipe recipe_to_build)
   const int metric_size = dimension(recipe.mesh) * dimension(recipe.mesh);
   // The host holds a copy of everything, and J, while it builds.
   require_memory(2 * grid_bytes(recipe, sizeof(T)) + static_cast<double>(nodes) * sizeof(double),
-                 "The space (" + recipe.description() + ")");
+                 "The space (" + recipe.description() + ")", recipe.comm);
 
-  const SharedNodes shared = find_shared_nodes(recipe, patches);
+  const SharedNodes shared = find_shared_nodes(recipe, recipe.part(), patches);
   connectivity = {to_device("gnomon::shared_edges", shared.edges),
                   to_device("gnomon::shared_vertices", shared.vertices),
-                  to_device("gnomon::block_starts", shared.starts), shared.starts.back(),
-                  to_device("gnomon::boundary_faces", shared.boundary_faces)};
+                  to_device("gnomon::block_starts", shared.starts),
+                  shared.starts.back(),
+                  to_device("gnomon::boundary_faces", shared.boundary_faces),
+                  {to_device("gnomon::border_elements", shared.border.elements),
+                   to_device("gnomon::interior_elements", shared.border.interior),
+                   to_device("gnomon::border_copies", shared.border.sent),
+                   to_device("gnomon::border_points", shared.border.points)}};
+  exchange.emplace(recipe.comm, shared.border.routes);
 
   std::vector<T> host_metric(static_cast<std::size_t>(nodes * metric_size));
   const std::vector<double> jacobians = compute_metric(recipe, host_metric.data());
@@ -135,10 +143,12 @@ int Grid<T>::face_on_side(std::string_view side) const {
 
 template <class T>
 Tree Grid<T>::tree() const {
-  return {concatenate("SpectralSpace, ", precision_name<T>, " on ", backend()),
+  const int ranks = recipe.comm.size();
+  return {concatenate("SpectralSpace, ", precision_name<T>, " on ", backend(),
+                      ranks > 1 ? concatenate(", over ", ranks, " ranks") : ""),
           {{"mesh: " + description(recipe.mesh)},
-           {concatenate("nodes: ", elements * ni * nj, ", ", recipe.quadrature.description(),
-                        " along each direction",
+           {concatenate("nodes: ", element_count(recipe.mesh) * ni * nj, ", ",
+                        recipe.quadrature.description(), " along each direction",
                         recipe.correction == AreaCorrection::bubble ? ", bubble correction" : "")},
            {"staggering: none (horizontal)"}}};
 }

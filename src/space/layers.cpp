@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <cmath>
+#include <gnomon/core/collectives.hpp>
 #include <gnomon/space/detail/site.hpp>
 
 #include "node_geometry.hpp"
@@ -52,6 +53,7 @@ void check_cells(const Recipe& horizontal, const VerticalRecipe& recipe) {
   std::vector<Index> columns = {0};
   if (recipe.terrain) {
     const std::vector<double>& surface = recipe.terrain->surface.values;
+    if (surface.empty()) return;
     const auto [lowest, highest] = std::minmax_element(surface.begin(), surface.end());
     columns = {lowest - surface.begin(), highest - surface.begin()};
   }
@@ -71,6 +73,23 @@ void check_cells(const Recipe& horizontal, const VerticalRecipe& recipe) {
     }
   }
 }
+
+template <class T>
+Buffer<T> converted_on_device(const char* label, const std::vector<double>& values) {
+  return to_device(label, std::vector<T>(values.begin(), values.end()));
+}
+
+// The greatest of `sign` times the values, over all ranks.
+double extreme_of(const ColumnValues& columns, double sign) {
+  Candidate own{0};
+  for (const double value : columns.values) {
+    if (own.place < 0 || sign * value > own.value)
+      own = {sign * value, columns.horizontal.comm.rank()};
+  }
+  return sign * greatest_candidate(columns.horizontal.comm, own).value;
+}
+
+}  // namespace
 
 std::vector<double> level_table(const VerticalRecipe& recipe) {
   const Levels& levels = recipe.levels;
@@ -107,7 +126,7 @@ std::vector<double> level_table(const VerticalRecipe& recipe) {
 std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe) {
   const auto ni = static_cast<std::size_t>(horizontal.ni());
   const std::size_t nodes = ni * static_cast<std::size_t>(horizontal.nj());
-  const auto elements = static_cast<std::size_t>(element_count(horizontal.mesh));
+  const auto elements = static_cast<std::size_t>(horizontal.part().count());
   const bool surface = dimension(horizontal.mesh) == 2;
   std::vector<double> metric(elements * nodes * (surface ? 4 : 1)), ground(3 * elements * nodes);
   const std::vector<double> jacobians = compute_metric(horizontal, metric.data());
@@ -131,13 +150,6 @@ std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe&
   return ground;
 }
 
-template <class T>
-Buffer<T> converted_on_device(const char* label, const std::vector<double>& values) {
-  return to_device(label, std::vector<T>(values.begin(), values.end()));
-}
-
-}  // namespace
-
 void VerticalRecipe::add(const Recipe& horizontal, Depth depth) {
   const auto* sphere = std::get_if<CubedSphere>(&horizontal.mesh);
   if (depth == Depth::deep && (sphere == nullptr || levels.is_periodic())) {
@@ -156,22 +168,30 @@ void VerticalRecipe::add(const Recipe& horizontal, const Terrain& ground) {
          ground.decay_scale, ".");
   }
   const std::vector<double>& surface = ground.surface.values;
-  const auto bad =
-      std::find_if(surface.begin(), surface.end(), [](double z) { return !std::isfinite(z); });
-  if (bad != surface.end()) {
+  horizontal.comm.together([&] {
+    const auto bad =
+        std::find_if(surface.begin(), surface.end(), [](double z) { return !std::isfinite(z); });
+    if (bad == surface.end()) return;
     fail("ExtrudedSpace: the terrain is ", *bad, " at ",
          describe_column(horizontal, bad - surface.begin()), ". It must be finite.");
-  }
+  });
   terrain = ground;
+  const double lowest = extreme_of(ground.surface, -1), highest = extreme_of(ground.surface, 1);
+  terrain_summary = concatenate(", ", ground.decay_scale > 0 ? "SLEVE" : "linear", " terrain from ",
+                                lowest, " to ", highest);
 }
 
 void VerticalRecipe::add(const Recipe& horizontal, const ColumnMask& columns) {
   check_horizontal("mask", columns.active.horizontal, horizontal);
   const std::vector<double>& active = columns.active.values;
-  if (std::all_of(active.begin(), active.end(), [](double x) { return x == 0; })) {
+  const Index all = element_count(horizontal.mesh) * horizontal.nodes();
+  const Index masked =
+      combine_ranks(horizontal.comm, Combine::sum, std::count(active.begin(), active.end(), 0.0));
+  if (masked == all) {
     fail("ExtrudedSpace: the mask leaves no column. Its condition says which ones take part.");
   }
   mask = columns;
+  mask_summary = concatenate(", ", masked, " of ", all, " columns masked");
 }
 
 double VerticalRecipe::height(Staggering staggering, int level, Index column) const {
@@ -200,25 +220,14 @@ bool VerticalRecipe::operator==(const VerticalRecipe& other) const {
 }
 
 std::string VerticalRecipe::description() const {
-  std::string text = levels.description() + (inverse_radius > 0 ? ", deep" : "");
-  if (terrain) {
-    const std::vector<double>& surface = terrain->surface.values;
-    const auto [lowest, highest] = std::minmax_element(surface.begin(), surface.end());
-    text += concatenate(", ", terrain->decay_scale > 0 ? "SLEVE" : "linear", " terrain from ",
-                        *lowest, " to ", *highest);
-  }
-  if (mask) {
-    const std::vector<double>& active = mask->active.values;
-    text += concatenate(", ", std::count(active.begin(), active.end(), 0.0), " of ", active.size(),
-                        " columns masked");
-  }
-  return text;
+  return concatenate(levels.description(), inverse_radius > 0 ? ", deep" : "", terrain_summary,
+                     mask_summary);
 }
 
 template <class T>
 Layers<T>::Layers(const Recipe& horizontal, VerticalRecipe vertical, bool sloped)
     : recipe(std::move(vertical)) {
-  check_cells(horizontal, recipe);
+  horizontal.comm.together([&] { check_cells(horizontal, recipe); });
   table = converted_on_device<T>("gnomon::levels", level_table(recipe));
   if (sloped) ground = converted_on_device<T>("gnomon::ground", ground_field(horizontal, recipe));
   if (recipe.mask) {

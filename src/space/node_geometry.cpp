@@ -17,7 +17,7 @@ struct Extents {
         nj(static_cast<std::size_t>(recipe.nj())),
         nodes(ni * nj),
         dimension(static_cast<std::size_t>(detail::dimension(recipe.mesh))),
-        elements(static_cast<std::size_t>(element_count(recipe.mesh))) {}
+        elements(static_cast<std::size_t>(recipe.part().count())) {}
 };
 
 // Spreads the area that quadrature misses over the nodes that no other element shares, or over
@@ -47,17 +47,47 @@ void correct_area(const Recipe& recipe, const std::vector<double>& weights, doub
 // at every DSS, and the error would grow with the step count. Multiples of half of epsilon add
 // without rounding.
 template <class T>
-void share_out(const std::size_t* copies, std::size_t count, const std::vector<double>& jacobians,
-               std::vector<T>& weights) {
+std::array<T, 4> share_out(const double* jacobians, std::size_t count) {
   constexpr double unit = static_cast<double>(std::numeric_limits<T>::epsilon()) / 2;
   double total = 0, left = 1;
-  for (std::size_t k = 0; k < count; ++k) total += jacobians[copies[k]];
+  for (std::size_t k = 0; k < count; ++k) total += jacobians[k];
+  std::array<T, 4> shares{};
   for (std::size_t k = 0; k < count; ++k) {
-    const double share =
-        k + 1 == count ? left : std::nearbyint(jacobians[copies[k]] / total / unit) * unit;
-    weights[copies[k]] = static_cast<T>(share);
+    const double share = k + 1 == count ? left : std::nearbyint(jacobians[k] / total / unit) * unit;
+    shares[k] = static_cast<T>(share);
     left -= share;
   }
+  return shares;
+}
+
+// The tangents `a` and the Jacobians `j` of any element of the mesh. Never inlined, so that a rank
+// gets the same bits for a neighbour's element as its owner does.
+[[gnu::noinline]] void element_metric(const Recipe& recipe, const std::vector<double>& weights,
+                                      Index element, double* a, double* j) {
+  const std::size_t nodes = weights.size();
+  const bool is_line = dimension(recipe.mesh) == 1;
+  map_tangents(recipe.mesh, element, recipe.quadrature.nodes(), a);
+  for (std::size_t n = 0; n < nodes; ++n) {
+    j[n] = is_line ? a[n] : a[n] * a[3 * nodes + n] - a[nodes + n] * a[2 * nodes + n];
+  }
+  // Quadrature is exact on the flat meshes.
+  if (recipe.correction == AreaCorrection::bubble &&
+      std::holds_alternative<CubedSphere>(recipe.mesh)) {
+    correct_area(recipe, weights, element_area(recipe.mesh, element), a, j);
+  }
+}
+
+// J at each copy that arrives from another rank. Those of one element come together.
+std::vector<double> halo_jacobians(const Recipe& recipe, const std::vector<NodeCopy>& received) {
+  const std::vector<double> weights = quadrature_weights(recipe);
+  std::vector<double> found, a(4 * weights.size()), j(weights.size());
+  std::int32_t known = -1;
+  for (const NodeCopy& copy : received) {
+    if (copy.element != known) element_metric(recipe, weights, copy.element, a.data(), j.data());
+    known = copy.element;
+    found.push_back(j[static_cast<std::size_t>(copy.node)]);
+  }
+  return found;
 }
 
 }  // namespace
@@ -91,19 +121,12 @@ std::vector<double> compute_metric(const Recipe& recipe, T* metric) {
   const Extents size(recipe);
   const std::size_t nodes = size.nodes, values = size.dimension * size.dimension * nodes;
   const std::vector<double> weights = quadrature_weights(recipe);
-  // Quadrature is exact on the flat meshes.
-  const bool corrected = recipe.correction == AreaCorrection::bubble &&
-                         std::holds_alternative<CubedSphere>(recipe.mesh);
   std::vector<double> jacobians(size.elements * nodes);
-  launch_on_host({"metric"}, element_count(recipe.mesh), [&](Index element) {
+  const Partition part = recipe.part();
+  launch_on_host({"metric"}, part.count(), [&](Index element) {
     const auto index = static_cast<std::size_t>(element);
     double a[4 * max_nodes];
-    double* const j = &jacobians[index * nodes];
-    map_tangents(recipe.mesh, element, recipe.quadrature.nodes(), a);
-    for (std::size_t n = 0; n < nodes; ++n) {
-      j[n] = size.dimension == 1 ? a[n] : a[n] * a[3 * nodes + n] - a[nodes + n] * a[2 * nodes + n];
-    }
-    if (corrected) correct_area(recipe, weights, element_area(recipe.mesh, element), a, j);
+    element_metric(recipe, weights, part.first() + element, a, &jacobians[index * nodes]);
     std::transform(a, a + values, metric + index * values,
                    [](double x) { return static_cast<T>(x); });
   });
@@ -113,25 +136,29 @@ std::vector<double> compute_metric(const Recipe& recipe, T* metric) {
 template <class T>
 std::vector<T> compute_dss_weights(const Recipe& recipe, const SharedNodes& shared,
                                    const std::vector<double>& jacobians) {
-  const int nodes = recipe.ni() * recipe.nj();
-  const auto offset = [&](Index element, int node) {
-    return static_cast<std::size_t>(element * nodes + node);
-  };
+  const std::vector<double> halo = halo_jacobians(recipe, shared.border.received);
+  const Index nodes = recipe.nodes();
   std::vector<T> weights(jacobians.size(), 1);
+  const auto weigh = [&](const SharedVertex& point) {
+    const auto offset = [&](std::size_t k) {
+      return static_cast<std::size_t>(point.element[k] * nodes + point.node[k]);
+    };
+    double j[4];
+    std::size_t count = 0;
+    for (; count < 4 && point.element[count] >= 0; ++count) {
+      j[count] = point.node[count] < 0 ? halo[static_cast<std::size_t>(point.element[count])]
+                                       : jacobians[offset(count)];
+    }
+    const std::array<T, 4> shares = share_out<T>(j, count);
+    for (std::size_t k = 0; k < count; ++k) {
+      if (point.node[k] >= 0) weights[offset(k)] = shares[k];
+    }
+  };
   for (const SharedEdge& edge : shared.edges) {
-    for (int k = 0; k < recipe.ni() - 2; ++k) {
-      const std::size_t copies[] = {offset(edge.element[0], edge.first[0] + k * edge.step[0]),
-                                    offset(edge.element[1], edge.first[1] + k * edge.step[1])};
-      share_out(copies, 2, jacobians, weights);
-    }
+    for (int k = 0; k < recipe.ni() - 2; ++k) weigh(point_on(edge, k));
   }
-  for (const SharedVertex& vertex : shared.vertices) {
-    std::size_t copies[4], count = 0;
-    for (; count < 4 && vertex.element[count] >= 0; ++count) {
-      copies[count] = offset(vertex.element[count], vertex.node[count]);
-    }
-    share_out(copies, count, jacobians, weights);
-  }
+  for (const SharedVertex& vertex : shared.vertices) weigh(vertex);
+  for (const SharedVertex& point : shared.border.points) weigh(point);
   return weights;
 }
 
@@ -140,9 +167,10 @@ std::vector<T> compute_coordinates(const Recipe& recipe) {
   const Extents size(recipe);
   const std::size_t values = size.dimension * size.nodes;
   std::vector<T> coordinates(size.elements * values);
-  launch_on_host({"coordinates"}, element_count(recipe.mesh), [&](Index element) {
+  const Partition part = recipe.part();
+  launch_on_host({"coordinates"}, part.count(), [&](Index element) {
     double points[2 * max_nodes];
-    map_points(recipe.mesh, element, recipe.quadrature.nodes(), points);
+    map_points(recipe.mesh, part.first() + element, recipe.quadrature.nodes(), points);
     std::transform(points, points + values,
                    &coordinates[static_cast<std::size_t>(element) * values],
                    [](double x) { return static_cast<T>(x); });

@@ -36,7 +36,8 @@ std::string describe_column(const Recipe& horizontal, Index column) {
   };
   return std::visit(
       [&](const auto& mesh) {
-        return describe(point_in(mesh, column / nodes, xi(column % ni), xi(column % nodes / ni)));
+        return describe(point_in(mesh, horizontal.part().first() + column / nodes, xi(column % ni),
+                                 xi(column % nodes / ni)));
       },
       horizontal.mesh);
 }
@@ -50,9 +51,9 @@ std::string Site::description() const {
 std::string Site::describe_point(Index column, int k) const {
   const Index ni = horizontal->ni(), nodes = ni * horizontal->nj();
   const int number = level < 0 ? k : level;
-  return concatenate("element ", column / nodes, ", node (", column % ni, ", ", column % nodes / ni,
-                     "), level ", number, ": ", describe_column(*horizontal, column), ", height ",
-                     height(k, column));
+  return concatenate("element ", horizontal->part().first() + column / nodes, ", node (",
+                     column % ni, ", ", column % nodes / ni, "), level ", number, ": ",
+                     describe_column(*horizontal, column), ", height ", height(k, column));
 }
 
 bool share_grid(const Site& a, const Site& b) {
@@ -78,6 +79,8 @@ void fail_on_spaces(const char* operation, const std::string& first_name, const 
   const char* cure = "Build both on one space.";
   if (same(first.horizontal, second.horizontal)) {
     if (has_level) cure = move_level;
+  } else if (first.horizontal->comm != second.horizontal->comm) {
+    cure = "Give both spaces the same communicator.";
   } else if (first.horizontal->mesh == second.horizontal->mesh) {
     cure = "Move one with interpolate or restrict_to.";
   }
@@ -111,10 +114,11 @@ void check_has_tangents(const char* operation, const Operand& operand) {
 
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element) {
   const int ni = site.horizontal->ni(), nj = site.horizontal->nj();
-  const Index elements = element_count(site.horizontal->mesh);
+  const Index elements = site.horizontal->part().count();
   if (i < 0 || i >= ni || j < 0 || j >= nj || element < 0 || element >= elements) {
     fail(operation, ": there is no node (", i, ", ", j, ") of element ", element, " in ", elements,
-         " elements of ", ni, " x ", nj, " nodes.");
+         " elements of ", ni, " x ", nj, " nodes",
+         site.horizontal->comm.size() > 1 ? " on this rank." : ".");
   }
   if (level < 0 || level >= site.level_count()) {
     fail(operation, ": there is no level ", level, " among ", site.level_count(), ".");

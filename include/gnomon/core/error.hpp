@@ -10,7 +10,7 @@ namespace gnomon {
 /// Bad input or a failed operation. The message names the cause and the cure.
 class Error : public std::runtime_error {
  public:
-  using std::runtime_error::runtime_error;
+  explicit Error(const std::string& message);
 };
 
 /// The parts, streamed one after another.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cstdint>
+#include <gnomon/core/communicator.hpp>
 
 namespace gnomon::detail {
 
@@ -11,6 +12,9 @@ class ExactSum {
  public:
   void add(double term);
 
+  /// Collective: takes in the terms of every other rank.
+  void add_other_ranks(const Communicator& comm);
+
   /// The sum, rounded to nearest; or the infinity or NaN that its terms make.
   double value() const;
 
@@ -18,7 +22,8 @@ class ExactSum {
   /// Base 2^32, from 2^-1074 up. A digit may outgrow its base: carries wait until the end.
   using Digits = std::array<std::int64_t, 68>;
   Digits m_digits{};
-  double m_non_finite = 0;
+  /// Whether a term was infinity, or minus infinity. A NaN counts as both.
+  bool m_above = false, m_below = false;
 };
 
 }  // namespace gnomon::detail

@@ -34,6 +34,17 @@ constexpr bool device_is_host =
 /// An `int` in Kokkos 3.4, and a `size_t` in Kokkos 4.
 using ScratchBytes = decltype(Kokkos::PerTeam(0).value);
 
+/// Host memory that a GPU copies to and from at full speed.
+#if KOKKOS_VERSION >= 40000
+using PinnedSpace = Kokkos::SharedHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_CUDA)
+using PinnedSpace = Kokkos::CudaHostPinnedSpace;
+#elif defined(KOKKOS_ENABLE_HIP)
+using PinnedSpace = Kokkos::Experimental::HIPHostPinnedSpace;
+#else
+using PinnedSpace = Kokkos::HostSpace;
+#endif
+
 #if KOKKOS_VERSION >= 30700
 namespace kokkos_math = ::Kokkos;
 #else

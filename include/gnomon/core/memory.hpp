@@ -1,6 +1,7 @@
 // Device memory: asking whether there is enough, allocating it, and moving it to and from the host.
 #pragma once
 
+#include <gnomon/core/communicator.hpp>
 #include <gnomon/core/kokkos.hpp>
 #include <string>
 #include <vector>
@@ -13,6 +14,8 @@ double available_memory();
 
 /// Throws, naming `purpose`, unless `bytes` are available.
 void require_memory(double bytes, const std::string& purpose);
+/// Collective: the same for every rank's own `bytes`. Ranks on one node share its memory.
+void require_memory(double bytes, const std::string& purpose, const Communicator& comm);
 
 namespace detail {
 

@@ -108,10 +108,11 @@ void fill(const Field<V, Space>& field, const F& function) {
   const detail::Site site = space.site();
   if (site.is_masked()) mirror.copy_from(field);
   const int nodes = space.nodes_per_element(), levels = site.level_count();
-  const Index component_size = Index{nodes} * levels;
+  const Index component_size = Index{nodes} * levels, first_element = space.first_element();
   detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
-    detail::map_points(site.horizontal->mesh, element, site.horizontal->quadrature.nodes(), points);
+    detail::map_points(site.horizontal->mesh, first_element + element,
+                       site.horizontal->quadrature.nodes(), points);
     Real* const first =
         mirror.view().data() + element * component_size * detail::component_count<V>;
     for (int n = 0; n < nodes; ++n) {

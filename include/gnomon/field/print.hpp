@@ -1,4 +1,5 @@
-// Printing a field, an expression or a bundle as a short tree. Printing evaluates it.
+// Printing a field, an expression or a bundle as a short tree. Printing evaluates it, and
+// reduces it, so every rank of its space must print it.
 #pragma once
 
 #include <gnomon/field/assign.hpp>

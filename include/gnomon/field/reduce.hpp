@@ -1,8 +1,10 @@
 // Reductions of fields and expressions. Each element is summed in a fixed order in double, and
-// the elements are combined exactly, so a result does not depend on how the work was divided.
+// the elements are combined exactly, so a result does not depend on how the work was divided. All
+// are collective, and give every rank the result.
 #pragma once
 
 #include <cmath>
+#include <gnomon/core/collectives.hpp>
 #include <gnomon/core/exact_sum.hpp>
 #include <gnomon/field/detail/store.hpp>
 #include <gnomon/field/geometry.hpp>
@@ -15,7 +17,7 @@ struct Extremum {
   typename Space::Real value;
   int level;  ///< 0 unless the space is extruded
   int i, j;
-  Index element;
+  Index element;  ///< as the mesh numbers it, whichever rank has it
   typename Space::Point point;
 };
 
@@ -121,6 +123,7 @@ auto integrate(const char* operation, const X& x) {
     for (Index element = 0; element < x.space().element_count(); ++element) {
       total.add(partials[element * width + k]);
     }
+    total.add_other_ranks(x.space().comm());
     totals[k] = total.value();
   }
   return gather<Result>(totals.items, 1);
@@ -170,14 +173,24 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
       best = element;
     }
   }
-  const auto node = static_cast<int>(partials[3 * best + 1]);
-  const auto level = static_cast<int>(partials[3 * best + 2]);
-  const int i = node % space.ni(), j = node / space.ni();
-  if constexpr (is_extruded<typename X::space_type>) {
-    return {partials[3 * best], level, i, j, best, space.point(level, i, j, best)};
-  } else {
-    return {partials[3 * best], level, i, j, best, space.point(i, j, best)};
+  Extremum<typename X::space_type> found{};
+  Candidate own{0};
+  static_assert(sizeof found <= sizeof own.details);
+  if (best >= 0) {
+    const auto node = static_cast<int>(partials[3 * best + 1]);
+    const auto level = static_cast<int>(partials[3 * best + 2]);
+    const int i = node % space.ni(), j = node / space.ni();
+    found = {partials[3 * best], level, i, j, space.first_element() + best, {}};
+    if constexpr (is_extruded<typename X::space_type>) {
+      found.point = space.point(level, i, j, best);
+    } else {
+      found.point = space.point(i, j, best);
+    }
+    own = {Sign * static_cast<double>(found.value), found.element};
+    std::memcpy(own.details, &found, sizeof found);
   }
+  std::memcpy(&found, greatest_candidate(space.comm(), own).details, sizeof found);
+  return found;
 }
 
 template <class X>

@@ -31,7 +31,8 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
                 "neighbouring elements do not share their axes.");
   const auto& horizontal = get<0>(outputs).space().horizontal();
   const Connectivity& shared = horizontal.grid().connectivity;
-  if (shared.vertices.size() > 0) check_unmasked(operation, operand_of(get<0>(outputs)));
+  if (horizontal.grid().recipe.shares_nodes())
+    check_unmasked(operation, operand_of(get<0>(outputs)));
   const auto sum = unpack(
       [&](const Outputs&... fields) {
         return CopySum<typename Space::Horizontal, !is_horizontal<Space>,
@@ -49,8 +50,12 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
   const auto weigh = [&](const auto& one) {
     return staggered_as(one.space(), reframe<Frame::local>(one) * weights);
   };
-  const Schedule ran = store(operation, outputs, over_bundles(weigh, values), sum);
+  const int components[] = {Outputs::component_count...};
+  const BorderSum<typename Space::Real> border(horizontal.grid(), sum.fields, components,
+                                               sizeof...(Outputs));
+  const Schedule ran = store(operation, outputs, over_bundles(weigh, values), sum, border.sender());
   sum_remaining(sum, shared, ran == Schedule::cpu ? shared.within_patches : SharedCount{0, 0});
+  border.finish();
   unpack([](const Outputs&... fields) { (restore_frames(fields), ...); }, outputs.members);
 }
 
@@ -67,7 +72,7 @@ void assign_dss(const Outputs& outputs, const Sources&... sources) {
 
 /// Replaces every copy of a shared point by sum(J q) / sum(J) over its copies, which keeps the
 /// field's integral. Vectors and tensors are averaged as such, whatever their frame and however
-/// deep in a struct. Gauss nodes are not shared, so on them it changes nothing.
+/// deep in a struct. Gauss nodes are not shared, so on them it changes nothing. Collective.
 template <class... Vs, class... Spaces>
 void dss(const Field<Vs, Spaces>&... fields) {
   const auto bundle = gnomon::tie(fields...);

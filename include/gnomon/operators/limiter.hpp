@@ -18,9 +18,12 @@ class ElementLimiter {
              const ColumnGeometry<T>& geometry, bool on_faces) const;
 
  private:
-  /// For each element, those that share a vertex with it.
+  /// For each element, those that share a vertex with it. Other ranks' follow this one's own.
   Buffer<std::int32_t> m_neighbours;
-  /// The least and greatest mixing ratio, indexed (level, component, element).
+  /// The elements whose bounds go to each neighbouring rank in turn.
+  Buffer<std::int32_t> m_sent;
+  std::optional<Exchange<T>> m_exchange;
+  /// The least and greatest mixing ratio, indexed (least or greatest, level, component, element).
   Buffer<T> m_own_bounds, m_bounds;
   int m_components;
   bool m_has_bounds = false;
@@ -52,7 +55,7 @@ class QuasiMonotoneLimiter {
   const Space& space() const { return m_space; }
   std::string name() const { return "the limiter"; }
 
-  /// From the state before a step.
+  /// From the state before a step. Collective, as the constructor is.
   void compute_bounds(const Tracers& tracers, const Density& density) {
     check("compute_bounds", tracers, density);
     m_limiter.compute_bounds(detail::runs_of(tracers), detail::runs_of(density));

@@ -44,7 +44,9 @@ class ExtrudedSpace {
   /// Of centres or of faces, whichever this space is.
   int level_count() const { return m_layers->recipe.count(m_staggering); }
 
+  const Communicator& comm() const { return m_horizontal.comm(); }
   Index element_count() const { return m_horizontal.element_count(); }
+  Index first_element() const { return m_horizontal.first_element(); }
   int ni() const { return m_horizontal.ni(); }
   int nj() const { return m_horizontal.nj(); }
   /// On one level.
@@ -126,7 +128,9 @@ class LevelSpace {
   const Horizontal& horizontal() const { return m_extruded.horizontal(); }
   int level() const { return m_level; }
 
+  const Communicator& comm() const { return horizontal().comm(); }
   Index element_count() const { return horizontal().element_count(); }
+  Index first_element() const { return horizontal().first_element(); }
   int ni() const { return horizontal().ni(); }
   int nj() const { return horizontal().nj(); }
   int nodes_per_element() const { return horizontal().nodes_per_element(); }
@@ -165,13 +169,13 @@ template <class T>
 using ColumnSpace = ExtrudedSpace<PointSpace<T>>;
 
 template <class T>
-PointSpace<T> point_space(Index count = 1) {
-  return {Interval::points(count), Quadrature::gauss(1)};
+PointSpace<T> point_space(Index count = 1, const Communicator& comm = {}) {
+  return {Interval::points(count), Quadrature::gauss(1), comm};
 }
 
 template <class T>
-ColumnSpace<T> column_space(const Levels& levels, Index count = 1) {
-  return {point_space<T>(count), levels};
+ColumnSpace<T> column_space(const Levels& levels, Index count = 1, const Communicator& comm = {}) {
+  return {point_space<T>(count, comm), levels};
 }
 
 namespace detail {

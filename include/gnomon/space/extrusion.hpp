@@ -14,7 +14,7 @@ enum class Depth {
 
 namespace detail {
 
-/// A value for each node of a horizontal space, on the host.
+/// A value for each of this rank's nodes of a horizontal space, on the host.
 struct ColumnValues {
   Recipe horizontal;
   std::vector<double> values;

@@ -12,7 +12,8 @@ namespace gnomon {
 constexpr int dynamic = 0;
 
 /// A handle: copies share the space. `T` is `float` or `double`, and `Nq` the number of nodes
-/// along each direction of an element.
+/// along each direction of an element. Given a communicator, it is spread over those ranks, which
+/// must all build it, and each holds one run of the mesh's elements.
 template <class T, int Nq = dynamic, class MeshType = CubedSphere>
 class SpectralSpace {
   static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
@@ -30,20 +31,29 @@ class SpectralSpace {
   using Axes = std::conditional_t<dimension == 2, basis::UV, basis::U>;
   static constexpr int static_nq = Nq;
 
-  SpectralSpace(const Mesh& mesh, const Quadrature& quadrature,
+  SpectralSpace(const Mesh& mesh, const Quadrature& quadrature, const Communicator& comm,
                 AreaCorrection correction = AreaCorrection::none)
       : m_grid(detail::Handle<detail::Grid<T>>::make(
-            detail::Recipe{mesh, checked(quadrature), correction})) {}
+            detail::Recipe{mesh, checked(quadrature), correction, comm})) {}
 
   /// With `Nq` Gauss-Lobatto nodes.
-  explicit SpectralSpace(const Mesh& mesh, AreaCorrection correction = AreaCorrection::none)
-      : SpectralSpace(mesh, Quadrature::gauss_lobatto(Nq), correction) {
+  SpectralSpace(const Mesh& mesh, const Communicator& comm,
+                AreaCorrection correction = AreaCorrection::none)
+      : SpectralSpace(mesh, Quadrature::gauss_lobatto(Nq), comm, correction) {
     static_assert(Nq != dynamic, "A space with a dynamic Nq needs a Quadrature.");
   }
 
-  /// The memory that such a space would take, without building it.
-  static double bytes_needed(const Mesh& mesh, const Quadrature& quadrature) {
-    return detail::grid_bytes({mesh, quadrature, AreaCorrection::none}, sizeof(T));
+  // The same two, whole on this process.
+  SpectralSpace(const Mesh& mesh, const Quadrature& quadrature,
+                AreaCorrection correction = AreaCorrection::none)
+      : SpectralSpace(mesh, quadrature, Communicator(), correction) {}
+  explicit SpectralSpace(const Mesh& mesh, AreaCorrection correction = AreaCorrection::none)
+      : SpectralSpace(mesh, Communicator(), correction) {}
+
+  /// The memory that such a space would take on this rank, without building it.
+  static double bytes_needed(const Mesh& mesh, const Quadrature& quadrature,
+                             const Communicator& comm = {}) {
+    return detail::grid_bytes({mesh, quadrature, AreaCorrection::none, comm}, sizeof(T));
   }
 
   /// Itself, for code that takes any kind of space.
@@ -52,22 +62,27 @@ class SpectralSpace {
   const Quadrature& quadrature() const { return m_grid->recipe.quadrature; }
   AreaCorrection area_correction() const { return m_grid->recipe.correction; }
 
+  const Communicator& comm() const { return m_grid->recipe.comm; }
+
+  /// On this rank. A space and its fields number them from 0; the mesh from `first_element()`.
   Index element_count() const { return m_grid->elements; }
+  Index first_element() const { return m_grid->recipe.part().first(); }
   /// The nodes of an element along its first and second direction. On a line `nj()` is 1.
   int ni() const { return m_grid->ni; }
   int nj() const { return m_grid->nj; }
   int nodes_per_element() const { return ni() * nj(); }
-  /// A point that elements share counts once for each.
+  /// On this rank. A point that elements share counts once for each.
   Index node_count() const { return element_count() * nodes_per_element(); }
 
   /// The position of a node.
   Point point(int i, int j, Index element) const {
     const std::vector<double>& nodes = quadrature().nodes();
-    return point_in(mesh(), element, nodes.at(static_cast<std::size_t>(i)),
-                    nodes.at(static_cast<std::size_t>(j)));
+    detail::check_node("point", site(), 0, i, j, element);
+    return point_in(mesh(), first_element() + element, nodes[static_cast<std::size_t>(i)],
+                    nodes[static_cast<std::size_t>(j)]);
   }
 
-  /// Spaces built from equal meshes, quadratures and corrections are the same space.
+  /// Spaces built from equal arguments are the same space.
   bool operator==(const SpectralSpace& other) const { return combine(site(), other.site()); }
   bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
 

@@ -127,7 +127,8 @@ struct StoreBody {
 
 template <std::size_t... I, class... Outputs, class... Values, class AfterBlock>
 Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Outputs...>& outputs,
-               const Bundle<Values...>& values, const AfterBlock& after_block) {
+               const Bundle<Values...>& values, const AfterBlock& after_block,
+               const std::function<void()>* after_border) {
   using Space = typename Plain<decltype(get<0>(outputs))>::space_type;
   static_assert((std::is_same_v<Space, typename Outputs::space_type> && ...),
                 "These outputs are on different kinds of space. Give each kind its own assign.");
@@ -147,7 +148,7 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
       tuple_of(stored(get<I>(outputs))...),
       {parts[I].site.level_count()...}};
   const Label label{operation, parts[0].storage.name().c_str()};
-  const Schedule ran = sweep(label, together, body, levels, after_block);
+  const Schedule ran = sweep(label, together, body, levels, after_block, after_border);
   for (const auto& part : parts) check_finite(label, part);
   return ran;
 }
@@ -155,8 +156,10 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
 /// Evaluates what `values_for` gives into the outputs. Returns what `sweep` does.
 template <class Outputs, class Values, class AfterBlock = NothingAfterBlock>
 Schedule store(const char* operation, const Outputs& outputs, const Values& values,
-               const AfterBlock& after_block = {}) {
-  return store(operation, std::make_index_sequence<Outputs::size>{}, outputs, values, after_block);
+               const AfterBlock& after_block = {},
+               const std::function<void()>* after_border = nullptr) {
+  return store(operation, std::make_index_sequence<Outputs::size>{}, outputs, values, after_block,
+               after_border);
 }
 
 }  // namespace gnomon::detail

@@ -21,6 +21,7 @@ struct PatchKernel {
   Work work;
   AfterBlock after_block;
   Patches patches;
+  Selection elements;
   int chunk_size;
 
   GNOMON_INLINE void operator()(Index patch) const { sweep(patch, nullptr); }
@@ -34,10 +35,13 @@ struct PatchKernel {
     // Stores cannot change a local copy, so its pointers and constants are read once.
     const PatchKernel local = *this;
     const int levels = local.work.levels.count;
+    const Index first_block = local.patches.first_block(patch);
     const Index last_block = local.patches.first_block(patch + 1);
-    for (Index block = local.patches.first_block(patch); block < last_block; ++block) {
-      const Index end = std::min((block + 1) * Patches::block_size, local.patches.elements);
-      for (Index element = block * Patches::block_size; element < end; ++element) {
+    Index next = local.elements.count_before(first_block * Patches::block_size);
+    for (Index block = first_block; block < last_block; ++block) {
+      for (; next < local.elements.count; ++next) {
+        const Index element = local.elements[next];
+        if (element >= (block + 1) * Patches::block_size) break;
         if constexpr (local_scratch > 0) {
           alignas(scratch_alignment) Real slabs[std::size_t{local_scratch}];
           local.work.template run<Lanes>(Solo{}, element, slabs, 0, levels, local.chunk_size);
@@ -45,7 +49,7 @@ struct PatchKernel {
           local.work.template run<Lanes>(Solo{}, element, scratch, 0, levels, local.chunk_size);
         }
       }
-      local.after_block(block);
+      if (local.elements.is_last) local.after_block(block);
     }
   }
 };
@@ -54,11 +58,12 @@ struct PatchKernel {
 template <class Work>
 struct NodeKernel {
   Work work;
+  Selection elements;
 
   GNOMON_INLINE void operator()(Index item) const {
     const auto [column, level] = divide(item, Work::has_levels ? work.levels.count : 1);
     const auto [element, node] = divide(column, work.template shape<1>().nodes());
-    work.template run<1>(OnePoint{node, level}, element, nullptr, level, level + 1, 1);
+    work.template run<1>(OnePoint{node, level}, elements[element], nullptr, level, level + 1, 1);
   }
 };
 
@@ -70,6 +75,7 @@ struct TeamKernel {
   using Real = typename Work::Real;
   static constexpr int most_threads = 512;
   Work work;
+  Selection elements;
   Index parts;
   int chunk_size, parts_per_element;
   int parts_per_team = 1, threads_per_part = 1;
@@ -84,18 +90,19 @@ struct TeamKernel {
     const int first = part < parts ? team.team_rank() % threads_per_part : Teammate::idle;
     const auto [element, chunk] = divide(part, is_split ? parts_per_element : 1);
     const int levels = work.levels.count, lowest = chunk * chunk_size;
-    work.template run<1>(Teammate{team, first, threads_per_part}, element,
+    work.template run<1>(Teammate{team, first, threads_per_part},
+                         part < parts ? elements[element] : 0,
                          static_cast<Real*>(scratch) + place * scratch_per_part(), lowest,
                          is_split ? math::min(lowest + chunk_size, levels) : levels, chunk_size);
   }
 };
 
 template <class Work, class AfterBlock>
-void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
-                  const AfterBlock& after_block) {
+void sweep_as_cpu(const Label& label, const Patches& patches, const Selection& elements,
+                  const Work& work, const AfterBlock& after_block) {
   using Real = typename Work::Real;
   constexpr int lanes = pack_width<Real>;
-  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches,
+  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches, elements,
                                                     work.template chunk_size<lanes>()};
   if constexpr (Work::slots == 0) {
     launch(label, Items{patches.count, 1}, kernel);
@@ -107,17 +114,17 @@ void sweep_as_cpu(const Label& label, const Patches& patches, const Work& work,
 }
 
 template <class Work>
-void sweep_as_gpu(const Label& label, Index elements, const Work& work) {
+void sweep_as_gpu(const Label& label, const Selection& elements, const Work& work) {
   const auto shape = work.template shape<1>();
   const int levels = work.levels.count;
   if constexpr (Work::slots == 0) {
-    launch(label, Items{elements * shape.nodes() * levels}, NodeKernel<Work>{work});
+    launch(label, Items{elements.count * shape.nodes() * levels}, NodeKernel<Work>{work, elements});
   } else {
     // Four warps keep a multiprocessor busy across barriers, and leave room for several teams.
     constexpr int preferred_team = 128;
     const int chunk = work.template chunk_size<1>();
     const int split = Work::takes_whole_elements ? 1 : (levels + chunk - 1) / chunk;
-    TeamKernel<Work> kernel{work, elements * split, chunk, split};
+    TeamKernel<Work> kernel{work, elements, elements.count * split, chunk, split};
     const std::size_t bytes =
         static_cast<std::size_t>(kernel.scratch_per_part()) * sizeof(typename Work::Real);
     const int largest = std::min(largest_team(kernel, bytes), TeamKernel<Work>::most_threads);
@@ -144,25 +151,33 @@ struct NothingAfterBlock {
 };
 
 /// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
-/// only the CPU's has blocks, and calls `after_block`.
+/// only the CPU's has blocks, and calls `after_block`. If there is an `after_border`, the elements
+/// that touch other ranks go first, and it is called before the rest.
 template <class Expression, class Body, class AfterBlock = NothingAfterBlock>
 Schedule sweep(const Label& label, const Expression& expr, const Body& body, KernelLevels levels,
-               [[maybe_unused]] const AfterBlock& after_block = {}) {
+               [[maybe_unused]] const AfterBlock& after_block = {},
+               const std::function<void()>* after_border = nullptr) {
   using Work = ElementWork<typename Expression::space_type, DeviceView<Body>>;
   const auto& grid = expr.space().grid();
   Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
   if constexpr (Work::resamples) work.widest_nq = expr.widest_nq();
   if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
-  if constexpr (has_gpu_schedule) {
-    if (schedule() == Schedule::gpu) {
-      sweep_as_gpu(label, grid.elements, work);
-      return Schedule::gpu;
+  const Schedule chosen = has_gpu_schedule ? schedule() : Schedule::cpu;
+  Selection elements =
+      after_border == nullptr ? Selection{grid.elements} : grid.connectivity.border.first();
+  while (true) {
+    if constexpr (has_gpu_schedule) {
+      if (chosen == Schedule::gpu) sweep_as_gpu(label, elements, work);
     }
+    if constexpr (device_is_host) {
+      if (chosen == Schedule::cpu) {
+        sweep_as_cpu(label, grid.patches, elements, work, gnomon::device_view(after_block));
+      }
+    }
+    if (after_border == nullptr) return chosen;
+    (*std::exchange(after_border, nullptr))();
+    elements = grid.connectivity.border.second();
   }
-  if constexpr (device_is_host) {
-    sweep_as_cpu(label, grid.patches, work, gnomon::device_view(after_block));
-  }
-  return Schedule::cpu;
 }
 
 }  // namespace gnomon::detail

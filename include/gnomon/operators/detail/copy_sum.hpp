@@ -3,22 +3,11 @@
 #pragma once
 
 #include <gnomon/core/launch.hpp>
+#include <gnomon/operators/detail/border_sum.hpp>
 #include <gnomon/space/detail/column_shape.hpp>
 #include <gnomon/space/spectral_space.hpp>
 
 namespace gnomon::detail {
-
-template <class T>
-struct Columns {
-  T* data;
-  int element_stride, column_stride, levels;
-};
-
-template <class T>
-Columns<T> columns_of(const Runs<T>& runs) {
-  return {runs.data, static_cast<int>(runs.element_stride), static_cast<int>(runs.column_stride),
-          static_cast<int>(runs.levels)};
-}
 
 /// In place of one level: all of them, in packs.
 struct EveryLevel {};

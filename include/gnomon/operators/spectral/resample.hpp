@@ -96,6 +96,9 @@ auto resample(const char* name, const Argument& argument, const Space& target,
          ", but the target is the ", description(to.horizontal->mesh),
          ". Both spaces must have the same mesh.");
   }
+  if (from.horizontal->comm != to.horizontal->comm) {
+    fail_on_spaces(name, argument.name(), from, "the target", to);
+  }
   if constexpr (is_extruded<Space>) {
     check_unmasked(name, operand_of(argument));
     if (!(from.vertical->levels == to.vertical->levels) || from.staggering != to.staggering) {

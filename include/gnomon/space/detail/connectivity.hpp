@@ -16,6 +16,32 @@ struct Patches {
   GNOMON_INLINE Index first_block(Index patch) const { return patch * blocks() / count; }
 };
 
+/// The elements that one launch works on, in rising order.
+struct Selection {
+  Index count;
+  /// Null for the first `count`.
+  const std::int32_t* listed = nullptr;
+  /// Whether every element will have been done once these are.
+  bool is_last = true;
+
+  GNOMON_INLINE Index operator[](Index k) const { return listed == nullptr ? k : listed[k]; }
+
+  /// How many of them come before an element.
+  GNOMON_INLINE Index count_before(Index element) const {
+    if (listed == nullptr) return element;
+    Index low = 0, high = count;
+    while (low < high) {
+      const Index middle = (low + high) / 2;
+      if (listed[middle] < element) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
+  }
+};
+
 /// The nodes between the ends of an edge: the kth is node `first + k * step` of each element.
 struct SharedEdge {
   std::int32_t element[2];
@@ -24,10 +50,16 @@ struct SharedEdge {
 };
 
 /// The two to four copies of a vertex in rising order, which is the order in which they are added.
-/// Unused entries have the element -1.
+/// Unused entries have the element -1. Where a point is shared with other ranks, their copies have
+/// the node -1, and in place of an element their place among the records that arrive.
 struct SharedVertex {
   std::int32_t element[4];
   std::int16_t node[4];
+};
+
+struct NodeCopy {
+  std::int32_t element;
+  std::int32_t node;
 };
 
 /// A position in the lists of edges and of vertices.
@@ -36,6 +68,20 @@ struct SharedCount {
   Index vertices;
 };
 
+/// What a rank shares with others. None of these points is in the lists of edges and vertices.
+struct Border {
+  /// The elements with such a point, and the rest.
+  Buffer<std::int32_t> elements, interior;
+  /// The copies that go to each neighbour in turn.
+  Buffer<NodeCopy> sent;
+  Buffer<SharedVertex> points;
+
+  /// The two passes of a sweep that sends its border early.
+  Selection first() const { return {static_cast<Index>(elements.size()), elements.data(), false}; }
+  Selection second() const { return {static_cast<Index>(interior.size()), interior.data(), true}; }
+};
+
+/// Elements are numbered from the rank's first.
 /// Both lists start with what lies within one patch, by the block of its last element: block b's
 /// part is from `starts[b]` to `starts[b + 1]`. What lies between patches follows.
 struct Connectivity {
@@ -45,6 +91,7 @@ struct Connectivity {
   SharedCount within_patches;
   /// For each element, bit f is set if face f is on the boundary.
   Buffer<std::uint8_t> boundary_faces;
+  Border border;
 };
 
 }  // namespace gnomon::detail

@@ -2,9 +2,11 @@
 // compiled once, into the library.
 #pragma once
 
+#include <gnomon/core/exchange.hpp>
 #include <gnomon/core/tree.hpp>
 #include <gnomon/geometry/quadrature.hpp>
 #include <gnomon/mesh/mesh.hpp>
+#include <gnomon/mesh/partition.hpp>
 #include <gnomon/space/detail/connectivity.hpp>
 #include <map>
 #include <string_view>
@@ -25,14 +27,18 @@ struct Recipe {
   AnyMesh mesh;
   Quadrature quadrature;
   AreaCorrection correction;
+  Communicator comm = {};
 
+  Partition part() const { return {element_count(mesh), comm.size(), comm.rank()}; }
+  bool shares_nodes() const { return quadrature.kind() == Quadrature::Kind::gauss_lobatto; }
   int ni() const { return quadrature.size(); }
   int nj() const { return dimension(mesh) == 2 ? ni() : 1; }
+  int nodes() const { return ni() * nj(); }
   bool operator==(const Recipe& other) const;
   std::string description() const;
 };
 
-/// The memory that a grid with reals of `real_bytes` takes.
+/// The memory that this rank's part of a grid with reals of `real_bytes` takes.
 double grid_bytes(const Recipe& recipe, std::size_t real_bytes);
 
 template <class T>
@@ -44,15 +50,17 @@ struct Workspace {
 template <class T>
 class Grid {
  public:
+  /// Collective.
   explicit Grid(Recipe recipe);
 
   const Recipe recipe;
-  const Index elements;
+  const Index elements;  ///< on this rank
   const int ni, nj;
   const Patches patches;
 
   Connectivity connectivity;
-  Buffer<T> metric;        ///< a field of Metric
+  std::optional<Exchange<T>> exchange;  ///< of the copies on the border
+  Buffer<T> metric;                     ///< a field of Metric
   Buffer<T> dss_weights;   ///< a field: each copy's share of its point, summing to exactly 1
   Buffer<T> node_weights;  ///< w_i w_j, for one element
   /// For one element and each face: 1 / w at the nodes on that face, else 0. Then all zeros.

@@ -15,7 +15,10 @@ struct VerticalRecipe {
   double inverse_radius = 0;
   std::optional<Terrain> terrain = {};
   std::optional<ColumnMask> mask = {};
+  /// What the description says of the terrain and the mask, over all ranks.
+  std::string terrain_summary = {}, mask_summary = {};
 
+  // These are collective.
   void add(const Recipe& horizontal, Depth depth);
   void add(const Recipe& horizontal, const Terrain& ground);
   void add(const Recipe& horizontal, const ColumnMask& columns);
@@ -55,9 +58,13 @@ struct LevelRow {
   };
 };
 
+/// The contents of `Layers::table` and `Layers::ground`.
+std::vector<double> level_table(const VerticalRecipe& recipe);
+std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe);
+
 template <class T>
 struct Layers {
-  /// `sloped` asks for the `ground` even where there is no terrain.
+  /// Collective. `sloped` asks for the `ground` even where there is no terrain.
   Layers(const Recipe& horizontal, VerticalRecipe vertical, bool sloped);
 
   const VerticalRecipe recipe;

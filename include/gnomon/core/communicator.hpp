@@ -1,0 +1,57 @@
+// The ranks that share a space. This is the one header that includes MPI.
+#pragma once
+
+#ifdef GNOMON_HAS_MPI
+#include <mpi.h>
+#endif
+
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace gnomon {
+namespace detail {
+class Channel;
+}
+
+/// A handle: copies share it. What is marked collective must be called by all its ranks, in the
+/// same order.
+class Communicator {
+ public:
+  /// This process alone. It needs no MPI.
+  Communicator() = default;
+#ifdef GNOMON_HAS_MPI
+  /// The caller's. Gnomon duplicates it when it first builds a space on it or communicates, so
+  /// their messages never meet, and the caller may free it from then on.
+  Communicator(MPI_Comm ranks);
+#endif
+  /// Every rank of the program, or this process alone if MPI has not been started.
+  static Communicator world();
+
+  int rank() const { return m_rank; }
+  int size() const { return m_size; }
+  bool is_root() const { return m_rank == 0; }
+
+  /// Collective: whether the condition holds on any rank.
+  bool any(bool condition) const;
+  /// Collective: the text that the rank `from` passed.
+  std::string broadcast(const std::string& text, int from = 0) const;
+  /// Collective: runs `work`, which must not communicate. If it throws on any rank, all throw an
+  /// Error with the message of the first of those.
+  void together(const std::function<void()>& work) const;
+  /// The same, but only the root runs `work`.
+  void on_root(const std::function<void()>& work) const;
+
+  /// Whether both have the same ranks in the same order.
+  bool operator==(const Communicator& other) const;
+  bool operator!=(const Communicator& other) const { return !(*this == other); }
+
+  /// For the library's own use, and only where there are several ranks.
+  const detail::Channel& channel() const { return *m_channel; }
+
+ private:
+  std::shared_ptr<const detail::Channel> m_channel;
+  int m_rank = 0, m_size = 1;
+};
+
+}  // namespace gnomon

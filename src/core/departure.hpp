@@ -1,0 +1,33 @@
+// How ranks leave a program whose MPI Gnomon started, so that an error on one ends them all.
+#pragma once
+
+#include <gnomon/core/communicator.hpp>
+
+namespace gnomon::detail {
+
+/// The message of the last Error on this rank since it communicated, or "".
+std::string last_error();
+void forget_last_error();
+
+#ifdef GNOMON_HAS_MPI
+
+/// How long a rank waits for the others before it suspects that they are not coming.
+constexpr double patience_seconds = 2;
+
+/// Collective over the program, just after MPI starts.
+void prepare_departure();
+
+/// Ends MPI once every rank has come here or to `report_error`. A rank that may be leaving because
+/// of an error tells the others, in case they are waiting for it.
+void depart();
+
+/// The same, for a rank that has failed: unless all the others soon follow, it ends them.
+void depart_after_failure();
+
+/// Ends the program if `peer`, or with MPI_ANY_SOURCE any of `ranks`, had told of its departure by
+/// the time of the previous call.
+void end_if_abandoned(MPI_Comm ranks, int peer);
+
+#endif
+
+}  // namespace gnomon::detail

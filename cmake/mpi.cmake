@@ -1,7 +1,7 @@
 # Finds MPI if it is wanted, and an HDF5 that suits the choice. Provides the target gnomon_hdf5.
 
 set(HDF5_PREFER_PARALLEL ${GNOMON_MPI})
-find_package(HDF5 1.10.2 REQUIRED COMPONENTS C)
+find_package(HDF5 1.10.3 REQUIRED COMPONENTS C)
 
 if(GNOMON_MPI OR HDF5_IS_PARALLEL) # a parallel HDF5 includes mpi.h, whether we use it or not
   find_package(MPI 3 COMPONENTS C)

@@ -46,10 +46,28 @@ add_library(gnomon SHARED
   operators/smoothing.cpp
   operators/stencil_plan.cpp
   io/atomic_file.cpp
+  io/catalog.cpp
+  io/climacore_reader.cpp
+  io/climacore_writer.cpp
+  io/convert_state.cpp
+  io/differences.cpp
+  io/document.cpp
+  io/formats.cpp
+  io/frames.cpp
+  io/gnomon_reader.cpp
+  io/gnomon_writer.cpp
   io/hdf5.cpp
+  io/hdf5_attributes.cpp
+  io/julia_type.cpp
   io/parameters.cpp
+  io/print_state.cpp
   io/recipe_attributes.cpp
-  io/state_file.cpp)
+  io/rows.cpp
+  io/same_space.cpp
+  io/state_file.cpp
+  io/value_type.cpp
+  io/write_state.cpp
+  io/write_table.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_compile_features(gnomon PUBLIC cxx_std_17)
@@ -79,9 +97,13 @@ gnomon_warn(gnomon)
 
 # What the models need besides their kernels. The tests and benchmarks link it too.
 add_library(gnomon_models STATIC
+  models/driver/integrate.cpp
+  models/driver/notes.cpp
   models/driver/output_folder.cpp
   models/driver/progress.cpp
   models/driver/report.cpp
+  models/driver/run.cpp
+  models/driver/stop_signals.cpp
   models/driver/timeline.cpp
   models/shallow_water/stability.cpp
   models/shallow_water/test_cases.cpp
@@ -92,7 +114,9 @@ gnomon_warn(gnomon_models)
 
 add_executable(gnomon_cli
   cli/convert.cpp
+  cli/diff.cpp
   cli/info.cpp
+  cli/inspect.cpp
   cli/main.cpp
   cli/run_flags.cpp
   cli/selftest.cpp

@@ -12,7 +12,7 @@
 #include <gnomon/field/terrain.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
-#include <gnomon/io/state_file.hpp>
+#include <gnomon/io/state_tools.hpp>
 #include <gnomon/operators/dss.hpp>
 #include <gnomon/operators/limiter.hpp>
 #include <gnomon/operators/smoothing.hpp>

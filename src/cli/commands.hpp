@@ -7,6 +7,8 @@ namespace gnomon::cli {
 
 void add_shallow_water(CLI::App& program);
 void add_convert(CLI::App& program);
+void add_inspect(CLI::App& program);
+void add_diff(CLI::App& program);
 void add_info(CLI::App& program);
 void add_selftest(CLI::App& program);
 

@@ -1,5 +1,6 @@
 // `gnomon info`: what this build is, and what it runs on.
 #include <gnomon/core/error.hpp>
+#include <gnomon/core/exchange.hpp>
 #include <gnomon/core/pack.hpp>
 #include <gnomon/core/runtime.hpp>
 
@@ -19,6 +20,7 @@ void print_info() {
   report("compiler", GNOMON_COMPILER);
   report("Kokkos", GNOMON_KOKKOS_VERSION);
   report("Kokkos Kernels", GNOMON_KOKKOS_KERNELS_VERSION);
+  report("MPI", mpi_version());
   report("HDF5", GNOMON_HDF5_VERSION);
   report("toml++", GNOMON_TOML_VERSION);
   report("CLI11", CLI11_VERSION);
@@ -26,6 +28,9 @@ void print_info() {
   const Runtime runtime;
   report("device", device_name());
   report("threads", concatenate(concurrency()));
+  report("ranks", concatenate(runtime.comm().size()));
+  if (runtime.comm().size() > 1)
+    report("messages", mpi_reads_device_memory() ? "direct" : "through the host");
 }
 
 }  // namespace

@@ -42,17 +42,22 @@ int run(int argc, char** argv) {
   program.require_subcommand(1);
   gnomon::cli::add_shallow_water(program);
   gnomon::cli::add_convert(program);
+  gnomon::cli::add_inspect(program);
+  gnomon::cli::add_diff(program);
   gnomon::cli::add_info(program);
   gnomon::cli::add_selftest(program);
+  const bool is_root = gnomon::Communicator::world().is_root();
   try {
     program.parse(argc, argv);
   } catch (const CLI::Success& request) {
-    return program.exit(request);
+    return is_root ? program.exit(request) : 0;
+  } catch (const CLI::RuntimeError& status) {
+    return status.get_exit_code();
   } catch (const CLI::ParseError& error) {
     const std::string leftovers = explain_leftovers(program);
-    if (argc == 1) std::cerr << program.help();
-    std::cerr << "error: " << (leftovers.empty() ? error.what() + std::string(".") : leftovers)
-              << " See --help.\n";
+    if (argc == 1 && is_root) std::cerr << program.help();
+    gnomon::report_error((leftovers.empty() ? error.what() + std::string(".") : leftovers) +
+                         " See --help.");
     return 2;
   }
   return 0;
@@ -65,10 +70,14 @@ int main(int argc, char** argv) {
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   // A file past the size limit then fails to be written, with a message, as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
+  // These parts of Open MPI serve shared file pointers, which HDF5 never uses. They leave files
+  // of their own behind, and overrun a buffer on a long path.
+  setenv("OMPI_MCA_sharedfp", "^lockedfile,individual", 0);
   try {
+    const gnomon::MpiRuntime mpi;
     return run(argc, argv);
   } catch (const std::exception& error) {
-    std::cerr << "error: " << error.what() << '\n';
+    gnomon::report_error(error.what());
     return 1;
   }
 }

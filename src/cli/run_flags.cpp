@@ -7,6 +7,8 @@
 #include <gnomon/core/runtime.hpp>
 #include <gnomon/geometry/quadrature.hpp>
 
+#include "choices.hpp"
+
 namespace gnomon::cli {
 namespace {
 
@@ -14,19 +16,11 @@ using Names = std::vector<std::string>;
 
 // The flags as they were typed. They are checked here, where a message can name the cure.
 struct Typed {
-  std::string test_case, device, comms = "Singleton", float_type = "Float64";
+  std::string test_case, device, comms, float_type = "Float64";
   std::string panel_size = "8", poly_nodes = "4", time_step = "360", time_end = "172800";
-  std::string output_nsteps = "5";
+  std::string output_nsteps = "5", output_format = "gnomon";
   driver::RunOptions options;
 };
-
-std::string one_of(const std::string& what, const std::string& typed, const Names& choices) {
-  for (const std::string& choice : choices) {
-    if (same_name(typed, choice)) return choice;
-  }
-  fail("Unknown ", what, " \"", typed, "\". Did you mean ", nearest_name(typed, choices),
-       "? The choices are: ", join_names(choices), ".");
-}
 
 // NaN, unless all of the text is a finite decimal number.
 double number_in(const std::string& text) {
@@ -60,26 +54,26 @@ void check_device(const std::string& typed) {
   }
 }
 
-void check_comms(const std::string& typed) {
-  if (one_of("--comms", typed, {"Singleton", "MPI"}) == "MPI") {
-    fail("--comms MPI is not in this build, which runs as one process. Use --comms Singleton, and ",
-         "OMP_NUM_THREADS for more cores.");
-  }
+StartMpi when_to_start_mpi(const std::string& typed) {
+  if (typed.empty()) return StartMpi::if_launched;
+  if (one_of("--comms", typed, {"Singleton", "MPI"}) == "MPI") return StartMpi::always;
   // Each copy would run the whole model, and write over the others' files.
-  for (const char* variable : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-    const char* const ranks = std::getenv(variable);
-    if (ranks != nullptr && number_in(ranks) > 1) {
-      fail("This build has no MPI, but it was started as one of ", ranks, " ranks. Start it once, ",
-           "and use OMP_NUM_THREADS for more cores.");
-    }
+  if (const int ranks = Communicator::world().size(); ranks > 1) {
+    fail("--comms Singleton is for one process, but ", ranks, " were started. Leave it out.");
   }
+  return StartMpi::if_launched;
 }
 
 driver::RunOptions checked(const Typed& typed, const Names& test_cases) {
   driver::RunOptions options = typed.options;
   options.test_case = one_of("test case", typed.test_case, test_cases);
   check_device(typed.device);
-  check_comms(typed.comms);
+  options.start_mpi = when_to_start_mpi(typed.comms);
+  if (one_of("--output-format", typed.output_format, {"gnomon", "climacore"}) == "climacore") {
+    options.output.format = FileFormat::climacore;
+  }
+  if (options.given.count("--restart") > 0 && options.restart.empty())
+    fail("--restart is empty. Name a state or a folder of them.");
   options.single_precision =
       one_of("--float-type", typed.float_type, {"Float32", "Float64"}) == "Float32";
   options.panel_size = whole_number("--panel-size", typed.panel_size, 1);
@@ -117,7 +111,7 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
                             const std::string& help) { add(flag, kind, value, help)->take_last(); };
   add("testcase", "CASE", typed->test_case, join_names(test_cases));
   add_flag("--device", "NAME", typed->device, "CPU, CUDA or HIP: it must be that of the build");
-  add_flag("--comms", "NAME", typed->comms, "Singleton; this build has no MPI");
+  add_flag("--comms", "NAME", typed->comms, "Singleton or MPI; by default, MPI under mpirun");
   add_flag("--float-type", "NAME", typed->float_type, "Float32 or Float64");
   add_flag("--panel-size", "N", typed->panel_size, "Elements along each side of a panel");
   add_flag("--poly-nodes", "N", typed->poly_nodes,
@@ -126,6 +120,13 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
   add_flag("--time-end", "SECONDS", typed->time_end, "The model time at which to stop");
   add_flag("--output-nsteps", "N", typed->output_nsteps, "Steps between state files; 0 for none");
   add_flag("--output-dir", "FOLDER", typed->options.output_dir, "Where state files go");
+  add_flag("--output-format", "NAME", typed->output_format,
+           "gnomon, or climacore for ClimaCore.jl's layout");
+  command.add_flag("--compress", typed->options.output.compress,
+                   "Compress state files, without loss");
+  add_flag("--restart", "PATH", typed->options.restart,
+           "Go on from a state, or from a folder's latest whole one. It supplies the flags that "
+           "are left out");
   command
       .add_option("--toml", typed->options.parameter_files,
                   "A parameter file. Repeat the flag for more; later files win")
@@ -133,7 +134,11 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
       ->allow_extra_args(false);
   command.add_flag("--compat", typed->options.compat,
                    "Start from ClimaShallowWater.jl's states where they depart from the papers");
-  command.callback([=] { run(checked(*typed, test_cases)); });
+  command.callback([=, &command] {
+    for (const CLI::Option* option : command.parse_order())
+      typed->options.given.insert(option->get_name());
+    run(checked(*typed, test_cases));
+  });
 }
 
 }  // namespace gnomon::cli

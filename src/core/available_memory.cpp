@@ -84,6 +84,11 @@ double left_on_node() {
   return std::max(0.0, std::min(machine, left_in_control_group()));
 }
 
+double left_on_host() {
+  return std::max(0.0, std::min({left_on_node(), left_under_limit(RLIMIT_AS, "VmSize:"),
+                                 left_under_limit(RLIMIT_DATA, "VmData:")}));
+}
+
 void require(double bytes, const std::string& purpose, double (*measure)()) {
   // Asking costs more than a small allocation does.
   constexpr double worth_asking = 1 << 22;
@@ -97,10 +102,10 @@ void require(double bytes, const std::string& purpose, double (*measure)()) {
 
 }  // namespace
 
-double available_memory() {
-  if (!detail::device_is_host) return left_on_device();
-  return std::max(0.0, std::min({left_on_node(), left_under_limit(RLIMIT_AS, "VmSize:"),
-                                 left_under_limit(RLIMIT_DATA, "VmData:")}));
+double available_memory() { return detail::device_is_host ? left_on_host() : left_on_device(); }
+
+void detail::require_host_memory(double bytes, const std::string& purpose) {
+  require(bytes, purpose, left_on_host);
 }
 
 void require_memory(double bytes, const std::string& purpose) {

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 #include <gnomon/core/collectives.hpp>
@@ -79,6 +80,46 @@ std::vector<char> deliver(const Communicator& comm, std::vector<char> records,
   return arrived;
 }
 
+void funnel(const Communicator& comm, const std::vector<std::vector<char>>& pieces,
+            const std::function<void(const std::vector<char>&)>& take) {
+  std::exception_ptr failure;
+  const auto try_to_take = [&](const std::vector<char>& piece) {
+    try {
+      if (!failure) take(piece);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  };
+  if (comm.is_root()) std::for_each(pieces.begin(), pieces.end(), try_to_take);
+  constexpr int tag = 1;
+  if (comm.size() > 1) {
+    MPI_Comm ranks = comm.channel().own();
+    auto count = static_cast<int>(pieces.size());
+    std::vector<int> counts(static_cast<std::size_t>(comm.is_root() ? comm.size() : 0));
+    comm.channel().collective([&](MPI_Comm all, MPI_Request* request) {
+      MPI_Igather(&count, 1, MPI_INT, counts.data(), 1, MPI_INT, 0, all, request);
+    });
+    for (std::size_t k = 0; k < pieces.size() && !comm.is_root(); ++k) {
+      MPI_Ssend(pieces[k].data(), static_cast<int>(pieces[k].size()), MPI_CHAR, 0, tag, ranks);
+    }
+    std::vector<char> piece;
+    for (std::size_t from = 1; from < counts.size(); ++from) {
+      for (int k = 0; k < counts[from]; ++k) {
+        MPI_Status status;
+        int size = 0;
+        MPI_Probe(static_cast<int>(from), tag, ranks, &status);
+        MPI_Get_count(&status, MPI_CHAR, &size);
+        piece.resize(static_cast<std::size_t>(size));
+        MPI_Recv(piece.data(), size, MPI_CHAR, status.MPI_SOURCE, tag, ranks, MPI_STATUS_IGNORE);
+        try_to_take(piece);
+      }
+    }
+  }
+  comm.together([&] {
+    if (failure) std::rethrow_exception(failure);
+  });
+}
+
 #else
 
 void combine_ranks(const Communicator&, Combine, Index*, int) {}
@@ -90,6 +131,11 @@ Candidate greatest_candidate(const Communicator&, const Candidate& own) { return
 std::vector<char> deliver(const Communicator&, std::vector<char> records, std::size_t,
                           const std::vector<int>&) {
   return records;
+}
+
+void funnel(const Communicator&, const std::vector<std::vector<char>>& pieces,
+            const std::function<void(const std::vector<char>&)>& take) {
+  std::for_each(pieces.begin(), pieces.end(), take);
 }
 
 #endif

@@ -47,6 +47,11 @@ void check_limits(const Label& label, const Teams& teams) {
 }
 
 void launch_on_host(const Label& label, Index count, const std::function<void(Index)>& work) {
+  // The tools for files need no device, and so no Kokkos.
+  if (!Kokkos::is_initialized()) {
+    for (Index item = 0; item < count; ++item) work(item);
+    return;
+  }
   // An exception that left an OpenMP region would end the program.
   std::mutex mutex;
   std::exception_ptr failure;

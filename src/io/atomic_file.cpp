@@ -9,28 +9,40 @@
 
 namespace gnomon {
 
-void write_atomically(const std::string& path,
-                      const std::function<void(const std::string&)>& write) {
+void write_atomically(const std::string& path, const std::function<void(const std::string&)>& write,
+                      const Communicator& comm) {
   namespace fs = std::filesystem;
-  const auto check = [&](bool succeeded) {
-    if (!succeeded) fail("Cannot write \"", path, "\": ", std::strerror(errno), ".");
+  const auto check = [&](bool succeeded, const char* cure = "") {
+    if (!succeeded) fail("Cannot write \"", path, "\": ", std::strerror(errno), ".", cure);
   };
-  std::error_code unknown;
-  if (fs::exists(path, unknown) && !fs::is_regular_file(path, unknown)) {
-    fail("Cannot write \"", path, "\": it exists and is not a regular file.");
+  if (comm.any(comm.broadcast(path) != path)) {
+    fail("The ranks write one file together, but gave different names. Give all the same one.");
   }
-  // Renaming onto a link would replace the link, not the file that it names.
-  const fs::path target = fs::exists(path, unknown) ? fs::canonical(path) : fs::path(path);
-  const std::string temporary = concatenate(target.string(), ".", getpid(), ".partial");
-  const int descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  check(descriptor >= 0);
+  std::string target, temporary;
+  int descriptor = -1;
+  comm.on_root([&] {
+    std::error_code unknown;
+    if (fs::exists(path, unknown) && !fs::is_regular_file(path, unknown)) {
+      fail("Cannot write \"", path, "\": it exists and is not a regular file.");
+    }
+    // Renaming onto a link would replace the link, not the file that it names.
+    target = fs::exists(path, unknown) ? fs::canonical(path).string() : path;
+    temporary = concatenate(target, ".", getpid(), ".partial");
+    descriptor = open(temporary.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    check(descriptor >= 0);
+  });
   try {
+    temporary = comm.broadcast(temporary);
+    comm.together([&] {
+      if (descriptor < 0) descriptor = open(temporary.c_str(), O_WRONLY | O_CLOEXEC);
+      check(descriptor >= 0, " Choose a folder that every rank can see.");
+    });
     write(temporary);
     // Otherwise a power cut could leave the new name on an empty file.
-    check(fsync(descriptor) == 0);
-    check(rename(temporary.c_str(), target.c_str()) == 0);
+    comm.together([&] { check(fsync(descriptor) == 0); });
+    comm.on_root([&] { check(rename(temporary.c_str(), target.c_str()) == 0); });
   } catch (...) {
-    close(descriptor);
+    if (descriptor >= 0) close(descriptor);
     unlink(temporary.c_str());
     throw;
   }

@@ -1,41 +1,28 @@
+// Files, groups and datasets.
 #include "hdf5.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <cstring>
+#include <filesystem>
 #include <fstream>
-#include <gnomon/core/error.hpp>
 #include <utility>
+
+#include "../core/channel.hpp"
 
 namespace gnomon::detail::hdf5 {
 namespace {
 
-bool a_close_failed = false;
+bool has_failed = false;
 
-// HDF5's own clean-up at exit crashes on a file that it failed to close, as on a full disk.
+// HDF5's own clean-up at exit crashes or complains after some errors, as on a full disk.
 void start_library() {
   static const bool started = H5dont_atexit() >= 0 && std::atexit([] {
-                                                        if (!a_close_failed) H5close();
+                                                        if (!has_failed) H5close();
                                                       }) == 0;
   static_cast<void>(started);
 }
-
-// Keeps HDF5 from printing its error stack, without changing that for the caller's own calls.
-class Quiet {
- public:
-  Quiet() {
-    start_library();
-    H5Eget_auto2(H5E_DEFAULT, &m_handler, &m_data);
-    H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
-  }
-  Quiet(const Quiet&) = delete;
-  Quiet& operator=(const Quiet&) = delete;
-  ~Quiet() { H5Eset_auto2(H5E_DEFAULT, m_handler, m_data); }
-
- private:
-  H5E_auto2_t m_handler = nullptr;
-  void* m_data = nullptr;
-};
 
 // The innermost of HDF5's messages, cut down to the system's own where it quotes one.
 std::string last_error() {
@@ -56,79 +43,165 @@ std::string last_error() {
 
 void release(const hid_t* id) {
   const Quiet quiet;
-  if (*id >= 0 && H5Idec_ref(*id) < 0) a_close_failed = true;
+  if (*id >= 0 && H5Idec_ref(*id) < 0) has_failed = true;
   delete id;
+}
+
+[[noreturn]] void fail_as_truncated(const std::string& path) {
+  fail("\"", path, "\" is truncated: it ends after ", std::filesystem::file_size(path),
+       " bytes. Copy it again, or use an earlier file.");
+}
+
+// What HDF5 would only call a bad signature, or would wait on for ever.
+void check_start(const std::string& path) {
+  std::error_code unknown;
+  if (std::filesystem::exists(path, unknown) && !std::filesystem::is_regular_file(path, unknown)) {
+    fail("Cannot read \"", path, "\": it is not a regular file.");
+  }
+  std::ifstream file(path, std::ios::binary);
+  if (!file) fail("Cannot read \"", path, "\": ", std::strerror(errno), ".");
+  char start[96] = {};
+  const auto size = static_cast<std::size_t>(file.read(start, sizeof start).gcount());
+  if (size < sizeof start &&
+      std::memcmp(start, "\211HDF\r\n\032\n", std::min<std::size_t>(size, 8)) == 0) {
+    fail_as_truncated(path);
+  }
+  if (H5Fis_hdf5(path.c_str()) <= 0) fail("\"", path, "\" is not an HDF5 file.");
 }
 
 }  // namespace
 
-template <class Result>
-Result Node::check(Result result, const std::string& subject) const {
-  if (result < 0) fail(m_context, " (", subject, ": ", last_error(), ").");
-  return result;
+hid_t type_of(Number number) {
+  const hid_t types[] = {H5T_NATIVE_FLOAT, H5T_NATIVE_DOUBLE, H5T_NATIVE_INT64, H5T_NATIVE_B8};
+  return types[static_cast<int>(number)];
+}
+
+Quiet::Quiet() {
+  start_library();
+  H5Eget_auto2(H5E_DEFAULT, &m_handler, &m_data);
+  H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
+}
+
+void Node::fail_because(const std::string& reason) const { fail(m_context, ": ", reason, "."); }
+
+void Node::fail_in_hdf5(const std::string& subject) const {
+  has_failed = true;
+  fail_because(concatenate(last_error(), " (", subject, ")"));
 }
 
 Node::Id Node::own(hid_t id, const std::string& subject) const {
   return {new hid_t(check(id, subject)), release};
 }
 
+std::string Node::name() const {
+  char text[256] = {};
+  H5Iget_name(*m_id, text, sizeof text);
+  return text;
+}
+
+Node::Id Node::file_access() const {
+  Id options = own(H5Pcreate(H5P_FILE_ACCESS), "opening");
+  // Small writes would otherwise wait in a buffer, and fail where nothing could report it.
+  check(H5Pset_sieve_buf_size(*options, 0), "opening");
+  // A file is never changed under its final name, and many parallel file systems have no locks.
+#if H5_VERSION_GE(1, 12, 1) || (H5_VERS_MAJOR == 1 && H5_VERS_MINOR == 10 && H5_VERS_RELEASE >= 7)
+  check(H5Pset_file_locking(*options, false, true), "opening");
+#endif
+  return options;
+}
+
+// Without the times of its objects, the same state makes the same bytes.
+Node::Id Node::creation(hid_t kind) const {
+  Id options = own(H5Pcreate(kind), "creating");
+  check(H5Pset_obj_track_times(*options, false), "creating");
+  constexpr unsigned most_in_header = 65535;
+  check(H5Pset_attr_phase_change(*options, most_in_header, 0), "creating");
+  return options;
+}
+
 Node Node::create_file(const std::string& path, const std::string& shown) {
   const Quiet quiet;
   Node file(nullptr, "Cannot write \"" + shown + '"');
-  file.m_id =
-      file.own(H5Fcreate(path.c_str(), H5F_ACC_TRUNC, H5P_DEFAULT, H5P_DEFAULT), "creating");
+  const Id access = file.file_access();
+  // The first version in which all of a file's structure has checksums.
+  file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "creating");
+  file.m_id = file.own(
+      H5Fcreate(path.c_str(), H5F_ACC_TRUNC, *file.creation(H5P_FILE_CREATE), *access), "creating");
+  return file;
+}
+
+Node Node::reopen_file(const std::string& path, const std::string& shown,
+                       [[maybe_unused]] const Communicator& comm) {
+  const Quiet quiet;
+  Node file(nullptr, "Cannot write \"" + shown + '"');
+  const Id access = file.file_access();
+  file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "opening");
+#ifdef GNOMON_HAS_MPI
+  if (comm.size() > 1) {
+    file.check(H5Pset_fapl_mpio(*access, comm.channel().own(), MPI_INFO_NULL), "opening");
+  }
+#endif
+  file.m_id = file.own(H5Fopen(path.c_str(), H5F_ACC_RDWR, *access), "opening");
   return file;
 }
 
 Node Node::open_file(const std::string& path) {
   const Quiet quiet;
-  if (!std::ifstream(path)) fail("Cannot read \"", path, "\": ", std::strerror(errno), ".");
-  if (H5Fis_hdf5(path.c_str()) <= 0) fail("\"", path, "\" is not an HDF5 file.");
-  Node file(nullptr, "\"" + path + "\" is damaged or incomplete");
-  file.m_id = file.own(H5Fopen(path.c_str(), H5F_ACC_RDONLY, H5P_DEFAULT), "opening");
+  check_start(path);
+  Node file(nullptr, "\"" + path + "\" is corrupt");
+  const Id access = file.file_access();
+  const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, *access);
+  if (id < 0 && last_error().find("truncated file") != std::string::npos) fail_as_truncated(path);
+  file.m_id = file.own(id, "opening");
   return file;
 }
 
 void Node::close_file() {
   const Quiet quiet;
-  const herr_t result = H5Fclose(std::exchange(*m_id, -1));
-  a_close_failed = a_close_failed || result < 0;
-  check(result, "closing");
+  check(H5Fclose(std::exchange(*m_id, -1)), "closing");
 }
 
 Node Node::create_group(const std::string& name) const {
   const Quiet quiet;
-  const Id options = own(H5Pcreate(H5P_GROUP_CREATE), name);
-  check(H5Pset_obj_track_times(*options, false), name);
+  const Id options = creation(H5P_GROUP_CREATE);
   return {own(H5Gcreate2(*m_id, name.c_str(), H5P_DEFAULT, *options, H5P_DEFAULT), name),
           m_context};
 }
 
-// Without the times of its objects, the same state makes the same bytes.
-template <class T>
-Node Node::create_dataset(const std::string& name, const std::vector<hsize_t>& shape,
-                          const T* values) const {
+Node Node::create_dataset(const std::string& name, const Shape& shape, Number number,
+                          Index chunk_rows) const {
   const Quiet quiet;
-  const hid_t type = sizeof(T) == 4 ? H5T_NATIVE_FLOAT : H5T_NATIVE_DOUBLE;
-  const Id space =
-      own(H5Screate_simple(static_cast<int>(shape.size()), shape.data(), nullptr), name);
-  const Id options = own(H5Pcreate(H5P_DATASET_CREATE), name);
-  check(H5Pset_obj_track_times(*options, false), name);
-  const Id dataset =
-      own(H5Dcreate2(*m_id, name.c_str(), type, *space, H5P_DEFAULT, *options, H5P_DEFAULT), name);
-  check(H5Dwrite(*dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), name);
-  check(H5Dflush(*dataset), name);
-  return {dataset, m_context};
+  const auto rank = static_cast<int>(shape.size());
+  const Id space = own(H5Screate_simple(rank, shape.data(), nullptr), name);
+  const Id options = creation(H5P_DATASET_CREATE);
+  check(H5Pset_fill_time(*options, H5D_FILL_TIME_NEVER), name);
+  if (chunk_rows == 0) {
+    check(H5Pset_alloc_time(*options, H5D_ALLOC_TIME_EARLY), name);
+  } else {
+    Shape chunk = shape;
+    chunk[0] = static_cast<hsize_t>(chunk_rows);
+    check(H5Pset_chunk(*options, rank, chunk.data()), name);
+    check(H5Pset_shuffle(*options), name);
+    check(H5Pset_deflate(*options, 1), name);
+  }
+  return {own(H5Dcreate2(*m_id, name.c_str(), type_of(number), *space, H5P_DEFAULT, *options,
+                         H5P_DEFAULT),
+              name),
+          m_context};
 }
-
-template Node Node::create_dataset(const std::string&, const std::vector<hsize_t>&,
-                                   const float*) const;
-template Node Node::create_dataset(const std::string&, const std::vector<hsize_t>&,
-                                   const double*) const;
 
 Node Node::open(const std::string& name) const {
   const Quiet quiet;
-  return {own(H5Oopen(*m_id, name.c_str(), H5P_DEFAULT), name), m_context};
+  const Id links = own(H5Pcreate(H5P_LINK_ACCESS), name);
+  const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
+                         void*) -> herr_t { return -1; };
+  check(H5Pset_elink_cb(*links, refuse, nullptr), name);
+  return {own(H5Oopen(*m_id, name.c_str(), *links), name), m_context};
+}
+
+bool Node::has_child(const std::string& name) const {
+  const Quiet quiet;
+  return check(H5Lexists(*m_id, name.c_str(), H5P_DEFAULT), name) > 0;
 }
 
 std::vector<std::string> Node::children() const {
@@ -138,105 +211,84 @@ std::vector<std::string> Node::children() const {
     static_cast<std::vector<std::string>*>(list)->emplace_back(name);
     return 0;
   };
-  check(H5Literate(*m_id, H5_INDEX_NAME, H5_ITER_INC, nullptr, append, &names), "listing");
+  // HDF5 can crash as it sorts a damaged table, so it is asked for no order.
+  check(H5Literate(*m_id, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, append, &names), "listing");
+  std::sort(names.begin(), names.end());
   return names;
 }
 
-std::vector<hsize_t> Node::shape() const {
+bool Node::is_group() const { return H5Iget_type(*m_id) == H5I_GROUP; }
+
+Shape Node::shape() const {
   const Quiet quiet;
-  const Id space = own(H5Dget_space(*m_id), "shape");
-  std::vector<hsize_t> extents(H5S_MAX_RANK);
-  const int rank = check(H5Sget_simple_extent_dims(*space, extents.data(), nullptr), "shape");
+  const std::string subject = name();
+  const Id space = own(H5Dget_space(*m_id), subject);
+  Shape extents(H5S_MAX_RANK);
+  const int rank = check(H5Sget_simple_extent_dims(*space, extents.data(), nullptr), subject);
   extents.resize(static_cast<std::size_t>(rank));
+
+  auto bytes = static_cast<double>(H5Tget_size(*own(H5Dget_type(*m_id), subject)));
+  for (const hsize_t extent : extents) bytes *= static_cast<double>(extent);
+  const Id options = own(H5Dget_create_plist(*m_id), subject);
+  if (H5Pget_layout(*options) == H5D_VIRTUAL || H5Pget_external_count(*options) > 0) {
+    fail_because(subject + " keeps its values in another file");
+  }
+  hsize_t file_size = 0;
+  check(H5Fget_filesize(*own(H5Iget_file_id(*m_id), subject), &file_size), subject);
+  const hsize_t stored = H5Dget_storage_size(*m_id);
+  constexpr double best_compression = 1032;  // of deflate
+  const double factor = H5Pget_nfilters(*options) > 0 ? best_compression : 1;
+  if (stored > file_size || bytes > factor * static_cast<double>(stored)) {
+    fail_because("the size of " + subject + " is more than the file holds");
+  }
   return extents;
 }
 
-void Node::read(double* values) const {
+Number Node::number() const {
   const Quiet quiet;
-  check(H5Dread(*m_id, H5T_NATIVE_DOUBLE, H5S_ALL, H5S_ALL, H5P_DEFAULT, values), "reading values");
-}
-
-void Node::write_attribute(const std::string& name, hid_t type, const void* value) const {
-  const Quiet quiet;
-  const Id space = own(H5Screate(H5S_SCALAR), name);
-  const Id attribute =
-      own(H5Acreate2(*m_id, name.c_str(), type, *space, H5P_DEFAULT, H5P_DEFAULT), name);
-  check(H5Awrite(*attribute, type, value), name);
-}
-
-void Node::set(const std::string& name, double value) const {
-  write_attribute(name, H5T_NATIVE_DOUBLE, &value);
-}
-
-void Node::set(const std::string& name, Index value) const {
-  write_attribute(name, H5T_NATIVE_INT64, &value);
-}
-
-void Node::set(const std::string& name, const std::string& text) const {
-  const Quiet quiet;
-  const Id type = own(H5Tcopy(H5T_C_S1), name);
-  check(H5Tset_size(*type, text.size() + 1), name);
-  check(H5Tset_cset(*type, H5T_CSET_UTF8), name);
-  write_attribute(name, *type, text.c_str());
-}
-
-bool Node::has(const std::string& name) const {
-  const Quiet quiet;
-  return check(H5Aexists(*m_id, name.c_str()), name) > 0;
-}
-
-Node::Id Node::open_scalar(const std::string& name) const {
-  Id attribute = own(H5Aopen(*m_id, name.c_str(), H5P_DEFAULT), name);
-  if (H5Sget_simple_extent_npoints(*own(H5Aget_space(*attribute), name)) != 1) {
-    fail(m_context, " (", name, ": not a single value).");
+  const Id type = own(H5Dget_type(*m_id), name());
+  switch (H5Tget_class(*type)) {
+    case H5T_FLOAT: return H5Tget_size(*type) <= 4 ? Number::real32 : Number::real64;
+    case H5T_INTEGER: return Number::integer;
+    case H5T_BITFIELD: return Number::flag;
+    default: fail_because(name() + " does not hold numbers");
   }
-  return attribute;
 }
 
-double Node::real(const std::string& name) const {
-  const Quiet quiet;
-  double value = 0;
-  check(H5Aread(*open_scalar(name), H5T_NATIVE_DOUBLE, &value), name);
-  return value;
+// In memory, and in the file.
+std::pair<Node::Id, Node::Id> Node::spaces_of(const Slab& slab) const {
+  const Id file = own(H5Dget_space(*m_id), "selecting");
+  Shape start(H5S_MAX_RANK), count(H5S_MAX_RANK);
+  const int rank = check(H5Sget_simple_extent_dims(*file, count.data(), nullptr), "selecting");
+  start[slab.axis] = static_cast<hsize_t>(slab.first);
+  count[slab.axis] = static_cast<hsize_t>(slab.count);
+  check(H5Sselect_hyperslab(*file, H5S_SELECT_SET, start.data(), nullptr, count.data(), nullptr),
+        "selecting");
+  return {own(H5Screate_simple(rank, count.data(), nullptr), "selecting"), file};
 }
 
-Index Node::integer(const std::string& name) const {
+void Node::read(const Slab& slab, Number number, void* values) const {
+  if (slab.count == 0) return;
   const Quiet quiet;
-  Index value = 0;
-  check(H5Aread(*open_scalar(name), H5T_NATIVE_INT64, &value), name);
-  return value;
+  const std::string subject = name();
+  const auto [memory, file] = spaces_of(slab);
+  check(H5Dread(*m_id, type_of(number), *memory, *file, H5P_DEFAULT, values), subject);
 }
 
-std::string Node::text(const std::string& name) const {
+void Node::write(const Slab& slab, Number number, const void* values) const {
+  if (slab.count == 0) return;
   const Quiet quiet;
-  const Id attribute = open_scalar(name);
-  const Id type = own(H5Aget_type(*attribute), name);
-  constexpr std::size_t longest = 1 << 16;
-  if (H5Tget_class(*type) != H5T_STRING || H5Tget_size(*type) > longest) {
-    fail(m_context, " (", name, ": not text).");
-  }
-  // h5py writes this form when a person edits an attribute.
-  if (H5Tis_variable_str(*type) > 0) {
-    char* letters = nullptr;
-    check(H5Aread(*attribute, *type, &letters), name);
-    std::string value = letters != nullptr ? letters : "";
-    H5free_memory(letters);
-    return value;
-  }
-  std::vector<char> letters(H5Tget_size(*type) + 1);
-  check(H5Aread(*attribute, *type, letters.data()), name);
-  return letters.data();
+  const std::string subject = name();
+  const auto [memory, file] = spaces_of(slab);
+  check(H5Dwrite(*m_id, type_of(number), *memory, *file, H5P_DEFAULT, values), subject);
 }
 
-std::vector<std::string> Node::attributes() const {
+void Node::write_chunk(Index first_row, const std::vector<char>& bytes) const {
   const Quiet quiet;
-  std::vector<std::string> names;
-  const auto append = [](hid_t, const char* name, const H5A_info_t*, void* list) {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
-  check(H5Aiterate2(*m_id, H5_INDEX_NAME, H5_ITER_INC, nullptr, append, &names), "listing");
-  return names;
+  const std::string subject = name();
+  Shape start(H5S_MAX_RANK);
+  start[0] = static_cast<hsize_t>(first_row);
+  check(H5Dwrite_chunk(*m_id, H5P_DEFAULT, 0, start.data(), bytes.size(), bytes.data()), subject);
 }
 
 }  // namespace gnomon::detail::hdf5

@@ -3,50 +3,121 @@
 
 #include <hdf5.h>
 
+#include <gnomon/core/communicator.hpp>
+#include <gnomon/core/error.hpp>
 #include <gnomon/core/kokkos.hpp>
-#include <memory>
-#include <string>
+#include <optional>
+#include <variant>
 #include <vector>
 
 namespace gnomon::detail::hdf5 {
+
+enum class Number {
+  real32,
+  real64,
+  integer,  ///< of 64 bits
+  flag,     ///< a bit field of one byte, as Julia stores a Bool
+};
+
+hid_t type_of(Number number);
+inline std::size_t bytes_of(Number number) {
+  return number == Number::flag ? 1 : (number == Number::real32 ? 4 : 8);
+}
+
+using Shape = std::vector<hsize_t>;
+using Attribute = std::variant<bool, Index, float, double, std::string, std::vector<float>,
+                               std::vector<double>, std::vector<std::string>>;
+
+/// Longer text would lie outside its object's header, where HDF5 has no checksum for it.
+constexpr std::size_t longest_text = 60000;
+
+/// `count` indices along one axis, from the `first`, and all of every other axis.
+struct Slab {
+  std::size_t axis;
+  Index first, count;
+};
+
+/// Keeps HDF5 from printing its error stack, without changing that for the caller's own calls.
+class Quiet {
+ public:
+  Quiet();
+  Quiet(const Quiet&) = delete;
+  Quiet& operator=(const Quiet&) = delete;
+  ~Quiet() { H5Eset_auto2(H5E_DEFAULT, m_handler, m_data); }
+
+ private:
+  H5E_auto2_t m_handler = nullptr;
+  void* m_data = nullptr;
+};
 
 /// A file, a group or a dataset.
 class Node {
  public:
   /// `shown` is the name that errors give the file.
   static Node create_file(const std::string& path, const std::string& shown);
+  /// For writing. Collective, and so is closing it.
+  static Node reopen_file(const std::string& path, const std::string& shown,
+                          const Communicator& comm = {});
   static Node open_file(const std::string& path);
   /// Finishes a file that is being written. Everything in it must have been released.
   void close_file();
 
+  /// Throws, saying that the file is corrupt, or that it cannot be written.
+  [[noreturn]] void fail_because(const std::string& reason) const;
+
   Node create_group(const std::string& name) const;
-  template <class T>
-  Node create_dataset(const std::string& name, const std::vector<hsize_t>& shape,
-                      const T* values) const;
+  /// It has its place in the file at once, unless it is in compressed chunks of so many rows.
+  Node create_dataset(const std::string& name, const Shape& shape, Number number,
+                      Index chunk_rows = 0) const;
+  /// Never follows a link to another file.
   Node open(const std::string& name) const;
+  bool has_child(const std::string& name) const;
   std::vector<std::string> children() const;
+  bool is_group() const;
 
-  std::vector<hsize_t> shape() const;
-  void read(double* values) const;
+  /// Throws unless the file holds as many values as the shape says.
+  Shape shape() const;
+  /// The kind that holds its values without loss.
+  Number number() const;
+  void read(const Slab& slab, Number number, void* values) const;
+  void write(const Slab& slab, Number number, const void* values) const;
+  /// `bytes` are already shuffled and deflated.
+  void write_chunk(Index first_row, const std::vector<char>& bytes) const;
 
-  void set(const std::string& name, double value) const;
-  void set(const std::string& name, Index value) const;
-  void set(const std::string& name, const std::string& text) const;
+  void set(const std::string& name, const Attribute& value) const;
   bool has(const std::string& name) const;
+  std::vector<std::string> attributes() const;
   double real(const std::string& name) const;
+  std::vector<double> reals(const std::string& name) const;
+  /// Reads a flag too.
   Index integer(const std::string& name) const;
   std::string text(const std::string& name) const;
-  std::vector<std::string> attributes() const;
+  std::string text_or(const std::string& name, const std::string& fallback) const {
+    return has(name) ? text(name) : fallback;
+  }
+  std::vector<std::string> texts(const std::string& name) const;
 
  private:
   using Id = std::shared_ptr<hid_t>;
   Node(Id id, std::string context) : m_id(std::move(id)), m_context(std::move(context)) {}
 
+  [[noreturn]] void fail_in_hdf5(const std::string& subject) const;
   template <class Result>
-  Result check(Result result, const std::string& subject) const;
+  Result check(Result result, const std::string& subject) const {
+    if (result < 0) fail_in_hdf5(subject);
+    return result;
+  }
   Id own(hid_t id, const std::string& subject) const;
-  Id open_scalar(const std::string& name) const;
-  void write_attribute(const std::string& name, hid_t type, const void* value) const;
+  std::string name() const;
+  Id file_access() const;
+  Id creation(hid_t kind) const;
+  std::pair<Id, Id> spaces_of(const Slab& slab) const;
+
+  /// The attribute, and how many values it has.
+  std::pair<Id, std::size_t> open_attribute(const std::string& name, std::size_t most) const;
+  /// A scalar, unless there is a `count`.
+  void write_attribute(const std::string& name, hid_t type, const void* values,
+                       std::optional<hsize_t> count = {}) const;
 
   Id m_id;
   std::string m_context;  ///< how an error begins

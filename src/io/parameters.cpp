@@ -109,6 +109,11 @@ void Parameters::read(const std::string& path) {
   for (const auto& [name, given] : found) m_given.insert_or_assign(name, given);
 }
 
+void Parameters::set(const std::string& name, double value, const std::string& source) {
+  if (!std::isfinite(value)) fail(source, ": the value of \"", name, "\" must be finite.");
+  m_given.insert_or_assign(resolve({name}, m_valid, source), Given{value, source});
+}
+
 double Parameters::get(const std::string& name, double fallback) const {
   const auto given = m_given.find(resolve({name}, m_valid, "Parameters::get"));
   return given == m_given.end() ? fallback : given->second.value;

@@ -10,7 +10,7 @@ namespace {
 using Words = std::vector<std::string>;
 
 // Each in the order of its variant or enumeration.
-const Words meshes = {"interval", "rectangle", "cubed_sphere"};
+const Words meshes = {"interval", "rectangle", "cubed_sphere", "points"};
 const Words element_maps = {"normalized_bilinear", "equiangular"};
 const Words quadratures = {"gauss_lobatto", "gauss"};
 const Words corrections = {"none", "bubble"};
@@ -25,18 +25,18 @@ Choice choice(const hdf5::Node& group, const std::string& name, const Words& wor
   const std::string text = group.text(name);
   const auto found = std::find(words.begin(), words.end(), text);
   if (found == words.end())
-    fail("its ", name, " is \"", text, "\", not one of: ", join_names(words));
+    fail("Its ", name, " is \"", text, "\", not one of: ", join_names(words), ".");
   return static_cast<Choice>(found - words.begin());
 }
 
-void write_interval(const hdf5::Node& group, const std::string& axis, const Interval& interval,
+void write_interval(Attributes& group, const std::string& axis, const Interval& interval,
                     const std::string& start_side, const std::string& end_side) {
-  group.set(axis + "_start", interval.start());
-  group.set(axis + "_end", interval.end());
-  group.set(axis + "_elements", interval.element_count());
-  group.set(axis + "_periodic", Index{interval.is_periodic() ? 1 : 0});
-  group.set(axis + "_start_side", start_side);
-  group.set(axis + "_end_side", end_side);
+  group[axis + "_start"] = interval.start();
+  group[axis + "_end"] = interval.end();
+  group[axis + "_elements"] = interval.element_count();
+  group[axis + "_periodic"] = Index{interval.is_periodic() ? 1 : 0};
+  group[axis + "_start_side"] = start_side;
+  group[axis + "_end_side"] = end_side;
 }
 
 Interval read_interval(const hdf5::Node& group, const std::string& axis) {
@@ -50,6 +50,7 @@ AnyMesh read_mesh(const hdf5::Node& group) {
   switch (choice<int>(group, "mesh", meshes)) {
     case 0: return read_interval(group, "x");
     case 1: return Rectangle(read_interval(group, "x"), read_interval(group, "y"));
+    case 3: return Interval::points(group.integer("x_elements"));
     default:
       return CubedSphere(group.real("radius"), group.integer("panel_size"),
                          choice<ElementMap>(group, "element_map", element_maps));
@@ -58,23 +59,26 @@ AnyMesh read_mesh(const hdf5::Node& group) {
 
 }  // namespace
 
-void write_recipe(const hdf5::Node& group, const Recipe& recipe) {
-  group.set("mesh", word(meshes, recipe.mesh.index()));
+Attributes recipe_attributes(const Recipe& recipe) {
+  Attributes group;
+  group["mesh"] = word(meshes, recipe.mesh.index());
   const Words sides = side_names(recipe.mesh);
   if (const auto* interval = std::get_if<Interval>(&recipe.mesh)) {
     write_interval(group, "x", *interval, sides[0], sides[1]);
+    if (interval->is_points()) group["mesh"] = meshes.back();
   } else if (const auto* rectangle = std::get_if<Rectangle>(&recipe.mesh)) {
     write_interval(group, "x", rectangle->x(), sides[0], sides[1]);
     write_interval(group, "y", rectangle->y(), sides[2], sides[3]);
   } else {
     const auto& sphere = std::get<CubedSphere>(recipe.mesh);
-    group.set("radius", sphere.radius());
-    group.set("panel_size", sphere.panel_size());
-    group.set("element_map", word(element_maps, sphere.element_map()));
+    group["radius"] = sphere.radius();
+    group["panel_size"] = sphere.panel_size();
+    group["element_map"] = word(element_maps, sphere.element_map());
   }
-  group.set("quadrature", word(quadratures, recipe.quadrature.kind()));
-  group.set("nq", Index{recipe.quadrature.size()});
-  group.set("area_correction", word(corrections, recipe.correction));
+  group["quadrature"] = word(quadratures, recipe.quadrature.kind());
+  group["nq"] = Index{recipe.quadrature.size()};
+  group["area_correction"] = word(corrections, recipe.correction);
+  return group;
 }
 
 Recipe read_recipe(const hdf5::Node& group) {

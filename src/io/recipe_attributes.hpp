@@ -1,13 +1,11 @@
-// A space's recipe as the attributes of an HDF5 group.
+// A horizontal space's recipe as the attributes of a group, in Gnomon's format.
 #pragma once
 
-#include <gnomon/space/detail/grid.hpp>
-
-#include "hdf5.hpp"
+#include "document.hpp"
 
 namespace gnomon::detail {
 
-void write_recipe(const hdf5::Node& group, const Recipe& recipe);
+Attributes recipe_attributes(const Recipe& recipe);
 Recipe read_recipe(const hdf5::Node& group);
 
 }  // namespace gnomon::detail

@@ -46,9 +46,6 @@ constexpr std::array<Panel, 6> panels = {{
     {{{0, 0, -1}}, {{0, 1, 0}}, {{1, 0, 0}}},
 }};
 
-// Transposing the curve on every second panel makes it end where the next panel's begins.
-Cell oriented(Cell cell, std::size_t panel) { return panel % 2 == 0 ? cell : Cell{cell.y, cell.x}; }
-
 Direction unit(const Direction& direction) { return direction / norm(direction); }
 
 // The gnomonic coordinate of the reference coordinate `xi` in a panel's `cell`th row or column.

@@ -64,6 +64,11 @@ class SphereElement {
   std::array<Direction, 4> m_corners;  ///< unit vectors, xi fastest
 };
 
+/// Transposing the curve on every second panel makes it end where the next panel's begins.
+inline Cell oriented(Cell cell, std::size_t panel) {
+  return panel % 2 == 0 ? cell : Cell{cell.y, cell.x};
+}
+
 inline IntervalElement element_of(const Interval& mesh, Index index) { return {mesh, index}; }
 inline RectangleElement element_of(const Rectangle& mesh, Index index) { return {mesh, index}; }
 inline SphereElement element_of(const CubedSphere& mesh, Index index) { return {mesh, index}; }

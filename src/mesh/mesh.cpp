@@ -31,6 +31,17 @@ void tabulate(const AnyMesh& any, Index index, const std::vector<double>& nodes,
       any);
 }
 
+// The cells of one panel. A flat mesh is a single panel.
+detail::Cell panel_extents(const AnyMesh& mesh) {
+  if (const auto* sphere = std::get_if<CubedSphere>(&mesh)) {
+    return {sphere->panel_size(), sphere->panel_size()};
+  }
+  if (const auto* rectangle = std::get_if<Rectangle>(&mesh)) {
+    return {rectangle->x().element_count(), rectangle->y().element_count()};
+  }
+  return {detail::element_count(mesh), 1};
+}
+
 }  // namespace
 
 XPoint<double> point_in(const Interval& mesh, Index element, double xi, double eta) {
@@ -69,6 +80,22 @@ Index element_count(const AnyMesh& mesh) {
 
 std::string description(const AnyMesh& mesh) {
   return std::visit([](const auto& m) { return m.description(); }, mesh);
+}
+
+Index row_major_number(const AnyMesh& mesh, Index element) {
+  const auto [width, height] = panel_extents(mesh);
+  const Index size = width * height, panel = element / size;
+  const Cell cell =
+      oriented(Curve(width, height).cell_at(element % size), static_cast<std::size_t>(panel));
+  return panel * size + cell.y * width + cell.x;
+}
+
+Index element_with_row_major_number(const AnyMesh& mesh, Index number) {
+  const auto [width, height] = panel_extents(mesh);
+  const Index size = width * height, panel = number / size;
+  const Cell cell = {number % width, number % size / width};
+  return panel * size +
+         Curve(width, height).position_of(oriented(cell, static_cast<std::size_t>(panel)));
 }
 
 std::array<std::optional<Neighbour>, 4> neighbours(const AnyMesh& mesh, Index element) {

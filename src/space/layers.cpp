@@ -20,11 +20,6 @@ double face_decay(const VerticalRecipe& recipe, int face) {
   return s == 0 ? 1 - eta : std::exp(-eta / s) * std::expm1(2 * (eta - 1) / s) / std::expm1(-2 / s);
 }
 
-double rise_of(const VerticalRecipe& recipe, Index column) {
-  if (!recipe.terrain) return 0;
-  return recipe.terrain->surface.values[static_cast<std::size_t>(column)] - recipe.levels.bottom();
-}
-
 // Of something that is known on faces: its value at a level, and its change across that level.
 template <class F>
 double value_at(Staggering staggering, int level, const F& on_face) {
@@ -60,7 +55,7 @@ void check_cells(const Recipe& horizontal, const VerticalRecipe& recipe) {
   for (const Index column : columns) {
     const auto face = [&](int k) {
       return recipe.levels.faces()[static_cast<std::size_t>(k)] +
-             face_decay(recipe, k) * rise_of(recipe, column);
+             face_decay(recipe, k) * recipe.rise(column);
     };
     if (1 + face(0) * recipe.inverse_radius <= 0) {
       fail("ExtrudedSpace: the bottom, at ", face(0), ", is past the sphere's centre.");
@@ -89,6 +84,34 @@ double extreme_of(const ColumnValues& columns, double sign) {
   return sign * greatest_candidate(columns.horizontal.comm, own).value;
 }
 
+// The gradient is the discrete one within each element, so that the operators' identities hold.
+std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe) {
+  const auto ni = static_cast<std::size_t>(horizontal.ni());
+  const std::size_t nodes = ni * static_cast<std::size_t>(horizontal.nj());
+  const auto elements = static_cast<std::size_t>(horizontal.part().count());
+  const bool surface = dimension(horizontal.mesh) == 2;
+  std::vector<double> metric(elements * nodes * (surface ? 4 : 1)), ground(3 * elements * nodes);
+  const std::vector<double> jacobians = compute_metric(horizontal, metric.data());
+  const Matrix d = horizontal.quadrature.differentiation();
+  for (std::size_t column = 0; column < elements * nodes; ++column) {
+    const std::size_t element = column / nodes, n = column % nodes, i = n % ni, j = n / ni;
+    const auto rise = [&](std::size_t node) {
+      return recipe.rise(static_cast<Index>(element * nodes + node));
+    };
+    double d1 = 0, d2 = 0;
+    for (std::size_t k = 0; k < ni; ++k) {
+      d1 += d[i][k] * (rise(j * ni + k) - rise(n));
+      if (surface) d2 += d[j][k] * (rise(k * ni + i) - rise(n));
+    }
+    const auto a = [&](std::size_t k) { return metric[(4 * element + k) * nodes + n]; };
+    double* const out = &ground[3 * element * nodes + n];
+    out[0] = rise(n);
+    out[nodes] = (surface ? d1 * a(3) - d2 * a(1) : d1) / jacobians[column];
+    out[2 * nodes] = (surface ? d2 * a(0) - d1 * a(2) : 0) / jacobians[column];
+  }
+  return ground;
+}
+
 }  // namespace
 
 std::vector<double> level_table(const VerticalRecipe& recipe) {
@@ -101,9 +124,7 @@ std::vector<double> level_table(const VerticalRecipe& recipe) {
     const int count = recipe.count(staggering);
     for (int k = 0; k < count; ++k) {
       const auto set = [&](int row, double value) {
-        const int first = staggering == Staggering::faces ? LevelRow::count : 0;
-        const int at = (first + row) * pitch + k;
-        table[static_cast<std::size_t>(at)] = value;
+        table[level_table_index(levels, staggering, row, k)] = value;
       };
       const double z = value_at(staggering, k, height), scale = 1 + z * recipe.inverse_radius;
       const double thickness = change_at(levels, staggering, k, height);
@@ -120,34 +141,6 @@ std::vector<double> level_table(const VerticalRecipe& recipe) {
     }
   }
   return table;
-}
-
-// The gradient is the discrete one within each element, so that the operators' identities hold.
-std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe) {
-  const auto ni = static_cast<std::size_t>(horizontal.ni());
-  const std::size_t nodes = ni * static_cast<std::size_t>(horizontal.nj());
-  const auto elements = static_cast<std::size_t>(horizontal.part().count());
-  const bool surface = dimension(horizontal.mesh) == 2;
-  std::vector<double> metric(elements * nodes * (surface ? 4 : 1)), ground(3 * elements * nodes);
-  const std::vector<double> jacobians = compute_metric(horizontal, metric.data());
-  const Matrix d = horizontal.quadrature.differentiation();
-  for (std::size_t column = 0; column < elements * nodes; ++column) {
-    const std::size_t element = column / nodes, n = column % nodes, i = n % ni, j = n / ni;
-    const auto rise = [&](std::size_t node) {
-      return rise_of(recipe, static_cast<Index>(element * nodes + node));
-    };
-    double d1 = 0, d2 = 0;
-    for (std::size_t k = 0; k < ni; ++k) {
-      d1 += d[i][k] * (rise(j * ni + k) - rise(n));
-      if (surface) d2 += d[j][k] * (rise(k * ni + i) - rise(n));
-    }
-    const auto a = [&](std::size_t k) { return metric[(4 * element + k) * nodes + n]; };
-    double* const out = &ground[3 * element * nodes + n];
-    out[0] = rise(n);
-    out[nodes] = (surface ? d1 * a(3) - d2 * a(1) : d1) / jacobians[column];
-    out[2 * nodes] = (surface ? d2 * a(0) - d1 * a(2) : 0) / jacobians[column];
-  }
-  return ground;
 }
 
 void VerticalRecipe::add(const Recipe& horizontal, Depth depth) {
@@ -200,8 +193,7 @@ double VerticalRecipe::height(Staggering staggering, int level, Index column) co
          count(staggering) - 1, ".");
   }
   return value_at(staggering, level, [&](int k) {
-    return levels.faces()[static_cast<std::size_t>(k)] +
-           face_decay(*this, k) * rise_of(*this, column);
+    return levels.faces()[static_cast<std::size_t>(k)] + face_decay(*this, k) * rise(column);
   });
 }
 

@@ -37,4 +37,9 @@ Candidate greatest_candidate(const Communicator& comm, const Candidate& own);
 std::vector<char> deliver(const Communicator& comm, std::vector<char> records,
                           std::size_t record_bytes, const std::vector<int>& counts);
 
+/// Calls `take` on the root for the pieces of each rank in turn, holding one at a time. If it
+/// throws, all ranks do.
+void funnel(const Communicator& comm, const std::vector<std::vector<char>>& pieces,
+            const std::function<void(const std::vector<char>&)>& take);
+
 }  // namespace gnomon::detail

@@ -19,6 +19,9 @@ void require_memory(double bytes, const std::string& purpose, const Communicator
 
 namespace detail {
 
+/// The same for host memory, on any backend.
+void require_host_memory(double bytes, const std::string& purpose);
+
 template <class T>
 using Buffer = Kokkos::View<T*, MemorySpace>;
 

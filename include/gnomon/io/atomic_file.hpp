@@ -1,14 +1,15 @@
 // Writing a file so that its name never refers to half of it.
 #pragma once
 
-#include <functional>
-#include <string>
+#include <gnomon/core/communicator.hpp>
 
 namespace gnomon {
 
 /// Calls `write(temporary)` with a name beside `path`, flushes that file to disk and renames it to
-/// `path`. If anything fails, the temporary file is removed and `path` is left as it was.
+/// `path`. If anything fails, the temporary file is removed and `path` is left as it was. Given a
+/// communicator it is collective: all its ranks get the same name, and write one file.
 void write_atomically(const std::string& path,
-                      const std::function<void(const std::string& temporary)>& write);
+                      const std::function<void(const std::string& temporary)>& write,
+                      const Communicator& comm = {});
 
 }  // namespace gnomon

@@ -17,6 +17,9 @@ class Parameters {
   /// but finite numbers under valid names; nothing is then taken from that file.
   void read(const std::string& path);
 
+  /// Gives one, as a file would. `source` says where it came from, for messages.
+  void set(const std::string& name, double value, const std::string& source);
+
   /// The value given under a main name, if there was one, or else `fallback`.
   double get(const std::string& name, double fallback) const;
   bool has(const std::string& name) const { return m_given.count(name) > 0; }

@@ -1,7 +1,8 @@
-// Fields in self-describing HDF5 files. docs/files.md gives the format.
+// Fields in self-describing HDF5 files. docs/files.md gives the formats.
 #pragma once
 
 #include <gnomon/field/host.hpp>
+#include <gnomon/io/detail/field_to_write.hpp>
 #include <map>
 
 namespace gnomon {
@@ -12,83 +13,135 @@ struct StateInfo {
   Index step = 0;
   std::map<std::string, std::string> units = {};  ///< by field name
   std::map<std::string, std::string> notes = {};  ///< free text, by topic
+  std::string time_units = "s", length_units = "m";
+};
+
+enum class FileFormat {
+  gnomon,
+  climacore,  ///< that of ClimaCore.jl's HDF5Writer
+};
+
+struct WriteOptions {
+  FileFormat format = FileFormat::gnomon;
+  /// Without loss.
+  bool compress = false;
 };
 
 namespace detail {
 
-template <class T>
-struct FieldToWrite {
-  std::string name;
-  std::vector<std::string> components;
-  Runs<T> values;
-};
+struct Catalog;
 
-template <class T>
-void write_state(const std::string& path, const StateInfo& info, const Grid<T>& grid,
-                 const std::vector<FieldToWrite<T>>& fields);
+void write_state(const std::string& path, const std::vector<FieldToWrite>& fields,
+                 const StateInfo& info, const WriteOptions& options);
+
+/// What a stored field's space is built from.
+struct StoredSpace {
+  Recipe horizontal;
+  std::optional<VerticalRecipe> vertical;
+  Staggering staggering;
+  int level;
+
+  Site site() const { return {&horizontal, vertical ? &*vertical : nullptr, staggering, level}; }
+};
 
 }  // namespace detail
 
-/// Writes a field, or a bundle of fields on one space, each under its own name. The file appears
-/// whole or not at all.
+/// Writes a field, or a bundle of fields on any spaces of one communicator, each under its own
+/// name. The file appears whole or not at all. Collective; the root's `info` is the one stored.
 template <class Fields, detail::Requires<detail::is_writable<Fields>> = 0>
-void write_state(const std::string& path, const Fields& fields, const StateInfo& info = {}) {
+void write_state(const std::string& path, const Fields& fields, const StateInfo& info = {},
+                 const WriteOptions& options = {}) {
   const auto bundle = detail::as_bundle(fields);
-  const auto& first = get<0>(bundle);
-  static_assert(detail::is_horizontal<typename detail::Plain<decltype(first)>::space_type>,
-                "State files hold only fields on horizontal spaces.");
   detail::unpack(
       [&](const auto&... field) {
-        (detail::check_same_space("write_state", first, field), ...);
-        (detail::check_written({"write_state"}, detail::FieldInternals::part(field)), ...);
         detail::write_state(
-            path, info, first.space().grid(),
-            {{field.name(),
-              detail::component_names<typename detail::Plain<decltype(field)>::value_type>(),
-              detail::runs_of(field)}...});
+            path,
+            {detail::field_to_write(
+                detail::FieldInternals::part(field), field.space().grid(),
+                detail::components_of<typename detail::Plain<decltype(field)>::value_type>())...},
+            info, options);
       },
       bundle.members);
 }
 
-/// A file that `write_state` wrote, open for reading.
+/// A file in either format, open for reading. Wherever a field is named, "state.u" is the member
+/// `u` of the field "state"; where the name is optional, the default is the first field.
 class StateFile {
  public:
-  /// Throws if the file is missing, damaged, of another kind, or in a newer format.
-  explicit StateFile(const std::string& path);
+  /// Throws if the file is missing, truncated, corrupt, of another kind, or in a newer format.
+  /// Given a communicator it is collective, and all ranks throw if one does.
+  explicit StateFile(const std::string& path, const Communicator& comm = {});
 
+  const std::string& path() const;
+  FileFormat format() const;
   const StateInfo& info() const;
-  const AnyMesh& mesh() const { return recipe().mesh; }
-  const Quadrature& quadrature() const { return recipe().quadrature; }
-  AreaCorrection area_correction() const { return recipe().correction; }
-
   /// In alphabetical order.
   const std::vector<std::string>& field_names() const;
+
+  const AnyMesh& mesh(const std::string& field = "") const { return recipe(field).mesh; }
+  const Quadrature& quadrature(const std::string& field = "") const {
+    return recipe(field).quadrature;
+  }
+  AreaCorrection area_correction(const std::string& field = "") const {
+    return recipe(field).correction;
+  }
+  /// Nothing on a horizontal space.
+  std::optional<Levels> levels(const std::string& field = "") const;
+  bool has_terrain(const std::string& field = "") const;
+  bool is_single_precision(const std::string& field = "") const;
+
   /// The names of a field's components. A scalar's one component has an empty name.
   std::vector<std::string> components(const std::string& field) const;
-  /// A field's values, indexed (i, j, component, element) with i fastest.
+  /// All its values, indexed (level, i, j, component, element) with the first fastest. Elements
+  /// are in the mesh's order.
   std::vector<double> values(const std::string& field) const;
 
-  /// Sets a field to the stored one of its own name, or of `name`. Their spaces and components
-  /// must agree; their precisions need not.
-  template <class V, class Space>
-  void read(const Field<V, Space>& field, const std::string& name = "") const {
-    static_assert(detail::is_horizontal<Space>,
-                  "State files hold only fields on horizontal spaces.");
-    const std::string stored = name.empty() ? field.name() : name;
-    check_fits(stored, field.space().grid().recipe, detail::component_names<V>());
-    const std::vector<double> wide = values(stored);
-    const std::vector<typename Space::Real> rounded(wide.begin(), wide.end());
-    detail::upload(rounded.data(), detail::runs_of(field));
+  /// Collective: reads everything, and throws unless each checksum holds.
+  void verify(const Communicator& comm = {}) const;
+
+  /// Collective: builds a field's space, with its terrain, depth and mask.
+  template <class Space>
+  Space space(const std::string& field = "", const Communicator& comm = {}) const {
+    static_assert(detail::is_space<Space>, "StateFile::space takes the type of a space.");
+    using Extruded = typename detail::ExtrudedOf<Space>::type;
+    const detail::StoredSpace stored = stored_space(
+        field, comm, detail::kind_of<Space>,
+        std::holds_alternative<typename Space::Mesh>(mesh(field)), detail::is_sloped<Extruded>);
+    const typename Space::Horizontal horizontal(std::get<typename Space::Mesh>(mesh(field)),
+                                                quadrature(field), comm, area_correction(field));
+    if constexpr (detail::is_horizontal<Space>) {
+      return horizontal;
+    } else if constexpr (detail::is_extruded<Space>) {
+      return Extruded(horizontal, *stored.vertical).on(stored.staggering);
+    } else {
+      return {Extruded(horizontal, *stored.vertical).on(stored.staggering), stored.level};
+    }
   }
 
+  /// Collective: sets a field to the stored one of its own name, or of `name`. Their spaces and
+  /// members must agree; their precisions, rank counts and vectors' frames need not.
+  template <class V, class Space>
+  void read(const Field<V, Space>& field, const std::string& name = "") const {
+    read_into(detail::FieldInternals::part(field), detail::components_of<V>(),
+              name.empty() ? field.name() : name);
+  }
+  template <class... Fields>
+  void read(const Bundle<Fields...>& fields) const {
+    detail::unpack([&](const Fields&... field) { (read(field), ...); }, fields.members);
+  }
+
+  /// For the library's own use.
+  const detail::Catalog& catalog() const { return *m_catalog; }
+
  private:
-  struct Contents;
+  const detail::Recipe& recipe(const std::string& field) const;
+  detail::StoredSpace stored_space(const std::string& field, const Communicator& comm,
+                                   detail::SpaceKind kind, bool mesh_fits, bool is_sloped) const;
+  template <class T>
+  void read_into(const detail::FieldPart<T>& part, const std::vector<detail::Component>& components,
+                 const std::string& name) const;
 
-  const detail::Recipe& recipe() const;
-  void check_fits(const std::string& field, const detail::Recipe& recipe,
-                  const std::vector<std::string>& components) const;
-
-  std::shared_ptr<const Contents> m_contents;
+  std::shared_ptr<const detail::Catalog> m_catalog;
 };
 
 }  // namespace gnomon

@@ -27,6 +27,10 @@ int dimension(const AnyMesh& mesh);
 Index element_count(const AnyMesh& mesh);
 std::string description(const AnyMesh& mesh);
 
+/// An element's number if they are counted along x, then y, then panel by panel; and the reverse.
+Index row_major_number(const AnyMesh& mesh, Index element);
+Index element_with_row_major_number(const AnyMesh& mesh, Index number);
+
 /// Faces 0 and 1 of an element lie at xi = -1 and 1, and faces 2 and 3 at eta = -1 and 1.
 struct Neighbour {
   Index element;

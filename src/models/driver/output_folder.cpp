@@ -1,8 +1,13 @@
 #include "output_folder.hpp"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
 #include <gnomon/core/error.hpp>
 #include <iomanip>
-#include <vector>
 
 #include "report.hpp"
 
@@ -11,41 +16,90 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool is_state(const fs::path& file) {
-  const std::string stem = file.stem().string(), prefix = "state_";
-  return file.extension() == ".hdf5" && stem.size() > prefix.size() && stem.rfind(prefix, 0) == 0 &&
-         stem.find_first_not_of("0123456789", prefix.size()) == std::string::npos;
+// What a killed run leaves: `state_N.hdf5.PID.partial`.
+void remove_partial_states(const fs::path& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& file = entry.path();
+    if (file.extension() == ".partial" && state_number(file.stem().stem())) fs::remove(file);
+  }
 }
 
-void move_states_aside(const fs::path& folder) {
-  std::vector<fs::path> states;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (is_state(entry.path())) states.push_back(entry.path());
-  }
+// The latest go first, so that what a kill leaves behind is still the start of one run.
+void move_aside(const fs::path& folder, const std::vector<fs::path>& states) {
   if (states.empty()) return;
   fs::path aside;
-  for (int number = 1; aside.empty() || fs::exists(aside); ++number) {
+  for (int number = 1; aside.empty() || fs::exists(fs::symlink_status(aside)); ++number) {
     aside = folder / concatenate("previous_", number);
   }
   fs::create_directory(aside);
-  for (const fs::path& state : states) fs::rename(state, aside / state.filename());
+  for (auto state = states.rbegin(); state != states.rend(); ++state)
+    fs::rename(*state, aside / state->filename());
   report("earlier states moved to", aside.string());
 }
 
 }  // namespace
 
-OutputFolder::OutputFolder(fs::path path) : m_path(std::move(path)) {
-  try {
-    fs::create_directories(m_path);
-    move_states_aside(m_path);
-  } catch (const fs::filesystem_error& error) {
-    fail("Cannot use \"", m_path.string(), "\" for output: ", error.code().message(),
-         ". Choose another --output-dir.");
+std::optional<std::int64_t> state_number(const fs::path& file) {
+  const std::string stem = file.stem().string(), prefix = "state_";
+  if (file.extension() != ".hdf5" || stem.rfind(prefix, 0) != 0) return std::nullopt;
+  const std::string digits = stem.substr(prefix.size());
+  if (digits.empty() || digits.size() > 18 ||
+      digits.find_first_not_of("0123456789") != std::string::npos)
+    return std::nullopt;
+  return std::stoll(digits);
+}
+
+std::vector<fs::path> states_in(const fs::path& folder) {
+  std::vector<fs::path> states;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (state_number(entry.path())) states.push_back(entry.path());
   }
+  std::sort(states.begin(), states.end(),
+            [](const fs::path& a, const fs::path& b) { return state_number(a) < state_number(b); });
+  return states;
+}
+
+OutputFolder::OutputFolder(fs::path path, const std::string& continues, const Communicator& comm)
+    : m_path(std::move(path)) {
+  comm.on_root([&] {
+    try {
+      prepare(continues);
+    } catch (const fs::filesystem_error& error) {
+      fail("Cannot use \"", m_path.string(), "\" for output: ", error.code().message(),
+           ". Choose another --output-dir.");
+    }
+  });
+  m_next = std::stoll(comm.broadcast(std::to_string(m_next)));
+  m_is_continued = m_next > 0;
+}
+
+OutputFolder::~OutputFolder() {
+  if (m_lock >= 0) close(m_lock);
+}
+
+void OutputFolder::prepare(const std::string& continues) {
+  fs::create_directories(m_path);
+  // Where the file system has no locks, there is no such protection.
+  m_lock = open(m_path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (flock(m_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    fail("Another run is writing to \"", m_path.string(), "\". Choose another --output-dir.");
+  }
+  remove_partial_states(m_path);
+  std::vector<fs::path> states = states_in(m_path);
+  if (!continues.empty()) {
+    // It may be named through a link.
+    const auto own = std::find_if(states.begin(), states.end(), [&](const fs::path& state) {
+      std::error_code unknown;
+      return fs::equivalent(state, continues, unknown);
+    });
+    m_next = state_number(own != states.end() ? *own : fs::path(continues)).value_or(-1) + 1;
+    if (own != states.end()) states.erase(states.begin(), own + 1);
+  }
+  move_aside(m_path, states);
 }
 
 std::string OutputFolder::next_file() {
-  return m_path / concatenate("state_", std::setfill('0'), std::setw(6), m_written++, ".hdf5");
+  return m_path / concatenate("state_", std::setfill('0'), std::setw(6), m_next++, ".hdf5");
 }
 
 }  // namespace gnomon::driver

@@ -3,22 +3,39 @@
 
 #include <cstdint>
 #include <filesystem>
-#include <string>
+#include <gnomon/core/communicator.hpp>
+#include <optional>
+#include <vector>
 
 namespace gnomon::driver {
 
+/// The N of `state_N.hdf5`.
+std::optional<std::int64_t> state_number(const std::filesystem::path& file);
+/// By their numbers, rising.
+std::vector<std::filesystem::path> states_in(const std::filesystem::path& folder);
+
 class OutputFolder {
  public:
-  /// Creates the folder. An earlier run's states are moved into a new folder inside it, so that
-  /// they are neither overwritten nor mixed with this run's.
-  explicit OutputFolder(std::filesystem::path path);
+  /// Collective. Creates the folder, and keeps other runs out of it. An earlier run's states are
+  /// moved into a new folder inside it, so that they are neither overwritten nor mixed with this
+  /// run's; but if this run `continues` one of them, that and those before it stay.
+  OutputFolder(std::filesystem::path path, const std::string& continues, const Communicator& comm);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
 
-  /// `state_000000.hdf5`, then `state_000001.hdf5`, and so on.
+  /// `state_000000.hdf5`, or the one after the state that is continued; then the next, and so on.
   std::string next_file();
+  /// Whether the numbers go on from an earlier state's.
+  bool is_continued() const { return m_is_continued; }
 
  private:
+  void prepare(const std::string& continues);
+
   std::filesystem::path m_path;
-  std::int64_t m_written = 0;
+  std::int64_t m_next = 0;
+  bool m_is_continued = false;
+  int m_lock = -1;
 };
 
 }  // namespace gnomon::driver

@@ -5,6 +5,7 @@
 #include <cinttypes>
 #include <cmath>
 #include <cstdio>
+#include <gnomon/core/communicator.hpp>
 
 namespace gnomon::driver {
 namespace {
@@ -14,7 +15,8 @@ constexpr const char* clear_line = "\r\033[K";
 }  // namespace
 
 Progress::Progress(std::int64_t step_count)
-    : m_step_count(step_count), m_on_terminal(isatty(STDERR_FILENO) != 0) {}
+    : m_step_count(step_count),
+      m_on_terminal(Communicator::world().is_root() && isatty(STDERR_FILENO) != 0) {}
 
 Progress::~Progress() {
   if (m_on_terminal) std::fputs(clear_line, stderr);

@@ -3,6 +3,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <gnomon/core/communicator.hpp>
 #include <iostream>
 
 namespace gnomon::driver {
@@ -27,9 +28,11 @@ std::string shortest(float value) { return shortest_digits(value); }
 
 // Flushed, so that a batch job's log is current.
 void report(const std::string& name, const std::string& value) {
-  std::cout << name << ": " << value << std::endl;
+  if (Communicator::world().is_root()) std::cout << name << ": " << value << std::endl;
 }
 
-void warn(const std::string& message) { std::cerr << "warning: " << message << '\n'; }
+void warn(const std::string& message) {
+  if (Communicator::world().is_root()) std::cerr << "warning: " << message << '\n';
+}
 
 }  // namespace gnomon::driver

@@ -9,6 +9,7 @@ namespace gnomon::driver {
 std::string shortest(double value);
 std::string shortest(float value);
 
+// Only the root prints.
 void report(const std::string& name, const std::string& value);
 void warn(const std::string& message);
 

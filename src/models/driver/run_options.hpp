@@ -2,7 +2,10 @@
 #pragma once
 
 #include <cstdint>
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/io/state_file.hpp>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -17,8 +20,13 @@ struct RunOptions {
   double time_end = 172800;
   std::int64_t output_nsteps = 5;
   std::string output_dir = "output";
+  WriteOptions output;
   std::vector<std::string> parameter_files;
   bool compat = false;
+  StartMpi start_mpi = StartMpi::if_launched;
+  std::string restart;  ///< a file or a folder; empty for a new run
+  /// The flags that were typed, and "testcase". A restart takes the others from its file.
+  std::set<std::string> given;
 };
 
 }  // namespace gnomon::driver

@@ -3,6 +3,7 @@
 #include <cmath>
 #include <gnomon/core/error.hpp>
 
+#include "notes.hpp"
 #include "report.hpp"
 
 namespace gnomon::driver {
@@ -18,37 +19,67 @@ double round_down(double value, int digits) {
 // The limit holds for the initial state. The margin is for winds and waves that grow from it.
 double safe_step(double limit) { return round_down(0.8 * limit, 2); }
 
+constexpr double rounding = 1e-14;
+
+bool same_time(double a, double b) { return std::abs(a - b) <= rounding * std::abs(a); }
+
 }  // namespace
 
-Timeline::Timeline(const RunOptions& options, double stability_limit)
+Timeline::Timeline(const RunOptions& options, double stability_limit, const StateInfo& start)
     : m_limit(stability_limit),
       m_step(options.time_step.value_or(safe_step(stability_limit))),
+      m_start(start.time),
       m_end(options.time_end),
-      m_output_nsteps(options.output_nsteps) {
+      m_first(start.step),
+      m_output_nsteps(options.output_nsteps),
+      m_origin_time(noted_number(start, "time_origin").value_or(start.time)),
+      m_origin_step(noted_count(start, "step_origin").value_or(start.step)) {
+  // As after a change of step, or one that was cut short.
+  if (!same_time(on_schedule(m_first), m_start)) {
+    m_origin_time = m_start;
+    m_origin_step = m_first;
+  }
+  if (m_end < m_start && !same_time(m_end, m_start)) {
+    fail("The run restarts at ", shortest(m_start), " s, which is past its end at ",
+         shortest(m_end), " s. Give a later --time-end.");
+  }
   // An end that misses a whole number of steps only by rounding takes no extra step.
-  const double count = std::ceil(m_end / m_step * (1 - 1e-14));
+  const double count = std::ceil((m_end * (1 - rounding) - m_origin_time) / m_step);
   if (!(count < 1e13)) {
     fail("Reaching ", shortest(m_end), " s in steps of ", shortest(m_step), " s would take ",
          shortest(count), " steps. Check --time-end and --time-step.");
   }
-  m_count = static_cast<std::int64_t>(count);
-  if (m_count > 0 && m_step > m_limit) {
+  m_last = std::max(m_first, m_origin_step + static_cast<Index>(std::max(count, 0.0)));
+  if (step_count() > 0 && m_step > m_limit) {
     warn(concatenate("the time step of ", shortest(m_step),
                      " s is past the stability limit of about ", shortest(round_down(m_limit, 3)),
                      " s, so the run is likely to fail. ", advice()));
   }
 }
 
-double Timeline::time_after(std::int64_t step) const {
-  return step == m_count ? m_end : static_cast<double>(step) * m_step;
+double Timeline::on_schedule(Index step) const {
+  return m_origin_time + static_cast<double>(step - m_origin_step) * m_step;
 }
 
-double Timeline::length_of(std::int64_t step) const {
-  return step == m_count ? m_end - time_after(step - 1) : m_step;
+double Timeline::time_after(Index step) const {
+  if (step == m_first) return m_start;
+  return step == m_last ? m_end : on_schedule(step);
 }
 
-bool Timeline::writes_after(std::int64_t step) const {
-  return m_output_nsteps > 0 && (step % m_output_nsteps == 0 || step == m_count);
+// A whole last step is exactly as long as the others, so a longer run has the same bits.
+double Timeline::length_of(Index step) const {
+  return step < m_last || same_time(m_end, on_schedule(step)) ? m_step
+                                                              : m_end - on_schedule(step - 1);
+}
+
+bool Timeline::writes_after(Index step) const {
+  return m_output_nsteps > 0 && (step % m_output_nsteps == 0 || step == m_last);
+}
+
+std::map<std::string, std::string> Timeline::notes() const {
+  return {{"time_step", shortest(m_step)},
+          {"time_origin", shortest(m_origin_time)},
+          {"step_origin", std::to_string(m_origin_step)}};
 }
 
 std::string Timeline::advice() const {

@@ -1,8 +1,6 @@
 // The steps of a run: how long each is, and which of them write a state.
 #pragma once
 
-#include <cstdint>
-
 #include "run_options.hpp"
 
 namespace gnomon::driver {
@@ -10,22 +8,33 @@ namespace gnomon::driver {
 class Timeline {
  public:
   /// Takes the step from the options, or below `stability_limit` if they leave it open. Warns if
-  /// it is past that limit.
-  Timeline(const RunOptions& options, double stability_limit);
+  /// it is past that limit. `start` is of the state that the run starts from.
+  Timeline(const RunOptions& options, double stability_limit, const StateInfo& start = {});
 
   double time_step() const { return m_step; }
-  std::int64_t step_count() const { return m_count; }
-  /// The time after `step` steps. The last step is cut short to end on time.
-  double time_after(std::int64_t step) const;
-  double length_of(std::int64_t step) const;
-  /// At the start, at every `output_nsteps`th step, and at the end.
-  bool writes_after(std::int64_t step) const;
+  /// Steps are numbered through restarts. This run takes those after the first, up to the last.
+  Index first_step() const { return m_first; }
+  Index last_step() const { return m_last; }
+  Index step_count() const { return m_last - m_first; }
+  /// The last step is cut short to end on time.
+  double time_after(Index step) const;
+  double length_of(Index step) const;
+  /// At every `output_nsteps`th step, and at the end.
+  bool writes_after(Index step) const;
   /// What to try when the state has turned non-finite.
   std::string advice() const;
 
+  /// What a restart needs to count time as this run does.
+  std::map<std::string, std::string> notes() const;
+
  private:
-  double m_limit, m_step, m_end;
-  std::int64_t m_count, m_output_nsteps;
+  double on_schedule(Index step) const;
+
+  double m_limit, m_step, m_start, m_end;
+  Index m_first, m_last = 0, m_output_nsteps;
+  /// Times count whole steps from here, so that no rounding builds up.
+  double m_origin_time;
+  Index m_origin_step;
 };
 
 }  // namespace gnomon::driver

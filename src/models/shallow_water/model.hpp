@@ -18,11 +18,12 @@ class Model {
   using Real = typename Space::Real;
   using State = typename Dynamics<Space>::State;
 
-  /// With the coordinates, and the host's copy of a field while it is set or written.
-  static double bytes_needed(const CubedSphere& mesh, const Quadrature& quadrature) {
+  /// On this rank, with the coordinates and the host's copy of a field while it is set or written.
+  static double bytes_needed(const CubedSphere& mesh, const Quadrature& quadrature,
+                             const Communicator& comm = {}) {
     constexpr double scalar_fields = 3 * 3 + 2 + 2 + 2;
-    const Index nodes = mesh.element_count() * quadrature.size() * quadrature.size();
-    return Space::bytes_needed(mesh, quadrature) +
+    const Index nodes = mesh.element_count() * quadrature.size() * quadrature.size() / comm.size();
+    return Space::bytes_needed(mesh, quadrature, comm) +
            scalar_fields * sizeof(Real) * static_cast<double>(nodes);
   }
 
@@ -41,6 +42,12 @@ class Model {
   const Dynamics<Space>& dynamics() const { return m_dynamics; }
   const Space& space() const { return depth().space(); }
   void step(double dt) const { m_dynamics.step(m_state, dt); }
+
+  void restore(const StateFile& file) const {
+    file.read(m_state);
+    // Covariant components give the copies of a point that agree only to round-off.
+    if (file.format() == FileFormat::climacore) dss(velocity());
+  }
 
   /// The mean distance between nodes. Like D4, it is computed in the model's precision.
   Real resolution() const {

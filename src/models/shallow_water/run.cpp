@@ -1,21 +1,19 @@
 #include "run.hpp"
 
-#include <gnomon/core/runtime.hpp>
-#include <gnomon/space/spectral_space.hpp>
+#include "models/driver/stop_signals.hpp"
 
 namespace gnomon::shallow_water {
 
 void run(const driver::RunOptions& options) {
-  Parameters parameters = valid_parameters();
-  for (const std::string& path : options.parameter_files) parameters.read(path);
-  const TestCase test = make_test_case(options.test_case, parameters, options.compat);
-
-  const Runtime runtime;
-  if (options.poly_nodes == 4) {
-    (options.single_precision ? simulate<float, 4> : simulate<double, 4>)(options, test);
+  const Runtime runtime(options.start_mpi);
+  driver::catch_stop_signals();
+  const driver::Run run("shallow-water", options, valid_parameters(), runtime.comm());
+  const TestCase test = make_test_case(run.options.test_case, run.parameters, run.options.compat);
+  const bool single = run.options.single_precision;
+  if (run.options.poly_nodes == 4) {
+    (single ? simulate<float, 4> : simulate<double, 4>)(run, test);
   } else {
-    (options.single_precision ? simulate<float, dynamic> : simulate<double, dynamic>)(options,
-                                                                                      test);
+    (single ? simulate<float, dynamic> : simulate<double, dynamic>)(run, test);
   }
 }
 

@@ -1,7 +1,7 @@
 // `gnomon shallow-water`: from the options to the last line of the report.
 #pragma once
 
-#include "models/driver/run_options.hpp"
+#include "models/driver/run.hpp"
 #include "test_cases.hpp"
 
 namespace gnomon::shallow_water {
@@ -10,6 +10,6 @@ void run(const driver::RunOptions& options);
 
 /// Defined in simulate.cpp, which is compiled once for each pair of arguments.
 template <class Real, int Nq>
-void simulate(const driver::RunOptions& options, const TestCase& test);
+void simulate(const driver::Run& run, const TestCase& test);
 
 }  // namespace gnomon::shallow_water

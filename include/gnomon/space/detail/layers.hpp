@@ -28,6 +28,11 @@ struct VerticalRecipe {
   }
   /// Columns are numbered as the nodes of a horizontal field are stored.
   double height(Staggering staggering, int level, Index column) const;
+  /// Of the ground, above the bottom of the levels.
+  double rise(Index column) const {
+    return terrain ? terrain->surface.values[static_cast<std::size_t>(column)] - levels.bottom()
+                   : 0;
+  }
   bool is_active(Index column) const {
     return !mask || mask->active.values[static_cast<std::size_t>(column)] != 0;
   }
@@ -58,9 +63,14 @@ struct LevelRow {
   };
 };
 
-/// The contents of `Layers::table` and `Layers::ground`.
+/// The contents of `Layers::table`, and where one of its entries lies.
 std::vector<double> level_table(const VerticalRecipe& recipe);
-std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe);
+inline std::size_t level_table_index(const Levels& levels, Staggering staggering, int row,
+                                     int level) {
+  const int first = staggering == Staggering::faces ? LevelRow::count : 0;
+  const int index = (first + row) * (levels.cell_count() + 1) + level;
+  return static_cast<std::size_t>(index);
+}
 
 template <class T>
 struct Layers {

@@ -1,0 +1,30 @@
+// Converting, describing and comparing state files. Each runs on one process, and needs no Runtime.
+#pragma once
+
+#include <gnomon/io/state_file.hpp>
+
+namespace gnomon {
+
+/// Writes the named fields, or all of them, to another state file.
+void convert_state(const StateFile& file, const std::string& path, const WriteOptions& options = {},
+                   const std::vector<std::string>& fields = {});
+
+/// The same as CSV, with a row for each point. The fields must be on one space.
+void write_table(const StateFile& file, const std::string& path,
+                 const std::vector<std::string>& fields = {});
+
+/// A tree of the spaces and their fields, with the least, mean and greatest of each component.
+std::ostream& operator<<(std::ostream& out, const StateFile& file);
+
+struct Difference {
+  /// A field or one of its components, or "time".
+  std::string name;
+  /// The largest difference over the largest magnitude. Infinite if they cannot be compared.
+  double relative;
+  std::string description;
+};
+
+/// The largest first. Formats, precisions, frames, units and notes do not count.
+std::vector<Difference> differences(const StateFile& a, const StateFile& b);
+
+}  // namespace gnomon

@@ -1,0 +1,19 @@
+// Flags whose value is one of a few words.
+#pragma once
+
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/names.hpp>
+
+namespace gnomon::cli {
+
+/// The choice that was typed, in any letter case.
+inline std::string one_of(const std::string& what, const std::string& typed,
+                          const std::vector<std::string>& choices) {
+  for (const std::string& choice : choices) {
+    if (same_name(typed, choice)) return choice;
+  }
+  fail("Unknown ", what, " \"", typed, "\". Did you mean ", nearest_name(typed, choices),
+       "? The choices are: ", join_names(choices), ".");
+}
+
+}  // namespace gnomon::cli

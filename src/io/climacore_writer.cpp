@@ -1,0 +1,259 @@
+// Fields and their spaces as a document in the layout of ClimaCore 0.14, which 0.15 reads too.
+#include <cctype>
+
+#include "formats.hpp"
+#include "frames.hpp"
+#include "julia_type.hpp"
+
+namespace gnomon::detail {
+namespace {
+
+using namespace std::string_literals;
+
+bool is_points(const Recipe& recipe) {
+  const auto* const line = std::get_if<Interval>(&recipe.mesh);
+  return line != nullptr && line->is_points();
+}
+
+SpreadArray array_on(const Site& site, std::size_t components, hdf5::Number number,
+                     std::function<HostBytes()> values) {
+  const Recipe& horizontal = *site.horizontal;
+  hdf5::Shape shape = {components};
+  if (!is_points(horizontal)) {
+    shape.insert(shape.begin(), static_cast<hsize_t>(element_count(horizontal.mesh)));
+    shape.insert(shape.end(), static_cast<std::size_t>(dimension(horizontal.mesh)),
+                 static_cast<hsize_t>(horizontal.ni()));
+  }
+  if (site.has_levels()) shape.push_back(static_cast<hsize_t>(site.level_count()));
+  return {&horizontal, shape, number, std::move(values)};
+}
+
+std::string layout_of(const Site& site) {
+  if (is_points(*site.horizontal)) return "VF";
+  return (site.has_levels() ? "V"s : ""s) +
+         (dimension(site.horizontal->mesh) == 2 ? "IJFH" : "IFH");
+}
+
+template <class T>
+std::vector<double> widened(const HostBytes& bytes, std::size_t count) {
+  const auto* const values = reinterpret_cast<const T*>(bytes.data);
+  return {values, values + count};
+}
+
+// Builds the objects for fields of one precision, which a grid's numbers must share.
+class Builder {
+ public:
+  Builder(Document& document, bool is_single, std::string suffix)
+      : m_document(document), m_is_single(is_single), m_suffix(std::move(suffix)) {}
+
+  void add_field(const FieldToWrite& field, const StateInfo& info) {
+    const Site& site = field.site;
+    if (is_points(*site.horizontal) &&
+        (!site.has_levels() || element_count(site.horizontal->mesh) > 1)) {
+      fail("ClimaCore's format cannot hold \"", field.name,
+           "\", which is on independent points or on ", "several columns. Use Gnomon's.");
+    }
+    const ValueType own = ValueType::of(field.components).value();
+    ValueType theirs = in_frame(Frame::covariant, site, own);
+    theirs.is_climacores = true;
+    for (std::size_t k = 0; k < own.leaves.size(); ++k) {
+      const std::vector<AxisSet>& indices = own.leaves[k].indices;
+      if (indices.size() != 1 || indices[0].frame != Frame::local) theirs.leaves[k] = own.leaves[k];
+    }
+    const auto values = [&field, own, theirs] {
+      const auto count =
+          static_cast<std::size_t>(field.site.horizontal->part().count() *
+                                   field.site.horizontal->nodes() * field.site.level_count()) *
+          own.size();
+      std::vector<double> wide =
+          (field.is_single ? widened<float> : widened<double>)(field.values(), count);
+      change_frames(field.site, own, theirs, wide);
+      return bytes_as(real_number(field.is_single), std::move(wide));
+    };
+    Attributes& attributes = add_dataset("/fields/Y/" + field.name, site, grid(site),
+                                         julia_type(theirs, real_name()), own.size(), values);
+    if (const auto units = info.units.find(field.name); units != info.units.end()) {
+      attributes["local_units"] = units->second;
+    }
+  }
+
+ private:
+  std::string real_name() const { return m_is_single ? "Float32" : "Float64"; }
+  hdf5::Attribute real(double value) const {
+    return m_is_single ? hdf5::Attribute(static_cast<float>(value)) : hdf5::Attribute(value);
+  }
+  std::string name(const std::string& stem, std::size_t number) const {
+    return numbered(stem, number) + m_suffix;
+  }
+
+  // Returns the name, for others to refer to.
+  std::string add(const std::string& group, const std::string& name, Attributes attributes) {
+    m_document.objects['/' + group + '/' + name].attributes = std::move(attributes);
+    return name;
+  }
+
+  Attributes& add_dataset(const std::string& path, const Site& site, const std::string& grid_name,
+                          const std::string& type, std::size_t components,
+                          std::function<HostBytes()> values) {
+    Object& object = m_document.objects[path];
+    object.array = array_on(site, components, real_number(m_is_single), std::move(values));
+    object.attributes = {{"type", "Field"s},
+                         {"grid", grid_name},
+                         {"data_layout", layout_of(site)},
+                         {"field_eltype", type}};
+    if (site.has_levels()) {
+      object.attributes["staggering"] =
+          site.staggering == Staggering::faces ? "CellFace"s : "CellCenter"s;
+    }
+    return object.attributes;
+  }
+
+  std::string interval(const std::string& axis, std::size_t number, const Interval& line,
+                       const std::vector<std::string>& sides,
+                       const std::vector<double>& faces = {}) {
+    const std::string own = name(axis + "-interval", number);
+    Attributes domain = {
+        {"type", "IntervalDomain"s},
+        {"coord_type", concatenate(static_cast<char>(std::toupper(axis[0])), "Point")},
+        {"coord_min", real(line.start())},
+        {"coord_max", real(line.end())}};
+    if (!sides[0].empty()) domain["boundary_names"] = sides;
+    Attributes mesh = {{"type", "IntervalMesh"s},
+                       {"domain", add("domains", own, domain)},
+                       {"nelements", line.element_count()},
+                       {"reverse_mode", false},
+                       {"faces_type", faces.empty() ? "Range"s : "Array"s},
+                       {"stretch_type", faces.empty() ? "Uniform"s : "UnknownStretch"s}};
+    if (!faces.empty()) {
+      mesh["faces"] = m_is_single ? hdf5::Attribute(std::vector<float>(faces.begin(), faces.end()))
+                                  : hdf5::Attribute(faces);
+    }
+    return add("meshes", own, mesh);
+  }
+
+  std::string topology(const AnyMesh& any, std::size_t number) {
+    const std::vector<std::string> sides = side_names(any);
+    if (const auto* line = std::get_if<Interval>(&any)) {
+      const std::string mesh = interval("x", number, *line, sides);
+      return add("topologies", mesh, {{"type", "IntervalTopology"s}, {"mesh", mesh}});
+    }
+    std::string mesh;
+    if (const auto* plane = std::get_if<Rectangle>(&any)) {
+      mesh = add("meshes", name("rectilinear", number),
+                 {{"type", "RectilinearMesh"s},
+                  {"intervalmesh1", interval("x", number, plane->x(), {sides[0], sides[1]})},
+                  {"intervalmesh2", interval("y", number, plane->y(), {sides[2], sides[3]})}});
+    } else {
+      const auto& sphere = std::get<CubedSphere>(any);
+      const bool is_bilinear = sphere.element_map() == ElementMap::normalized_bilinear;
+      mesh = add("meshes", name("cubedsphere", number),
+                 {{"type", "EquiangularCubedSphere"s},
+                  {"ne", sphere.panel_size()},
+                  {"localelementmap", is_bilinear ? "NormalizedBilinearMap"s : "IntrinsicMap"s},
+                  {"domain", add("domains", name("sphere", number),
+                                 {{"type", "SphereDomain"s}, {"radius", real(sphere.radius())}})}});
+    }
+    return add("topologies", name("2d", number), {{"type", "Topology2D"s}, {"mesh", mesh}});
+  }
+
+  std::string horizontal_grid(const Site& site) {
+    const Recipe& recipe = *site.horizontal;
+    const std::size_t number = m_numbers.horizontal(site).first;
+    const bool is_surface = dimension(recipe.mesh) == 2;
+    Attributes grid = {{"type", is_surface ? "SpectralElementGrid2D"s : "SpectralElementGrid1D"s},
+                       {"quadrature_type", recipe.shares_nodes() ? "GLL"s : "GL"s},
+                       {"quadrature_num_points", Index{recipe.ni()}},
+                       {"topology", topology(recipe.mesh, number)}};
+    if (is_surface)
+      grid["bubble"] = recipe.correction == AreaCorrection::bubble ? "true"s : "false"s;
+    if (!site.is_masked()) return add("grids", name("horizontal_grid", number), grid);
+
+    const ColumnValues& active = site.vertical->mask->active;
+    Object& mask = m_document.objects["/grid_mask/IJHMask/is_active"];
+    if (!is_surface || mask.array) {
+      fail(
+          "ClimaCore's format holds one mask, on a horizontal space of two dimensions. Use "
+          "Gnomon's.");
+    }
+    mask = {{{"type", "IJFH"s}, {"data_eltype", "Bool"s}},
+            {},
+            array_on({&recipe}, 1, hdf5::Number::flag,
+                     [&active] { return bytes_as(hdf5::Number::flag, active.values); })};
+    grid["grid_mask"] = "IJHMask"s;
+    return add("grids", name("masked_horizontal_grid", number), grid);
+  }
+
+  std::string vertical_grid(const Levels& levels, std::size_t number) {
+    const std::vector<std::string> sides = {levels.is_periodic() ? "" : "bottom", "top"};
+    const std::string mesh =
+        interval("z", number, Interval(levels.bottom(), levels.top(), levels.cell_count()), sides,
+                 levels.faces());
+    return add(
+        "grids", mesh,
+        {{"type", "FiniteDifferenceGrid"s},
+         {"topology", add("topologies", mesh, {{"type", "IntervalTopology"s}, {"mesh", mesh}})}});
+  }
+
+  void add_extruded_grid(const Site& site, std::size_t number, const std::string& own) {
+    const VerticalRecipe& recipe = *site.vertical;
+    const std::string below = horizontal_grid(site);
+    Attributes grid = {{"type", "ExtrudedFiniteDifferenceGrid"s},
+                       {"horizontal_grid", below},
+                       {"vertical_grid", vertical_grid(recipe.levels, number)},
+                       {"deep", recipe.inverse_radius > 0}};
+    if (recipe.terrain) {
+      if (recipe.levels.bottom() != 0) {
+        fail("ClimaCore's format holds terrain only over levels that start at 0. Use Gnomon's.");
+      }
+      const Terrain& terrain = *recipe.terrain;
+      const bool is_sleve = terrain.decay_scale > 0;
+      grid["hypsography_type"] = is_sleve ? "SLEVEAdaption"s : "LinearAdaption"s;
+      grid["hypsography_surface"] = "_z_surface/" + own;
+      if (is_sleve)
+        grid.insert({{"hypsography_ηₕ", real(terrain.flat_above)},
+                     {"hypsography_s", real(terrain.decay_scale)}});
+      add_dataset("/fields/_z_surface/" + own, {site.horizontal}, below,
+                  "ClimaCore.Geometry.ZPoint{" + real_name() + "}", 1,
+                  [&terrain, kind = real_number(m_is_single)] {
+                    return bytes_as(kind, terrain.surface.values);
+                  });
+    }
+    add("grids", own, grid);
+  }
+
+  std::string grid(const Site& site) {
+    if (site.vertical == nullptr) return horizontal_grid(site);
+    const auto [number, is_new] = m_numbers.vertical(site);
+    if (is_points(*site.horizontal)) return vertical_grid(site.vertical->levels, number);
+    std::string full = name("extruded_finite_difference_grid", number);
+    if (is_new) add_extruded_grid(site, number, full);
+    if (site.has_levels()) return full;
+    const bool on_faces = site.staggering == Staggering::faces;
+    const Index level = on_faces ? site.level : site.level + 1;
+    return add(
+        "grids", concatenate(full, ": level ", level, on_faces ? " + half" : ""),
+        {{"type", "LevelGrid"s}, {"full_grid", full}, {on_faces ? "level_half" : "level", level}});
+  }
+
+  Document& m_document;
+  bool m_is_single;
+  std::string m_suffix;
+  SpaceNumbers m_numbers;
+};
+
+}  // namespace
+
+Document climacore_document(const std::vector<FieldToWrite>& fields, const StateInfo& info) {
+  Document document{{}, true};
+  document.objects["/"].attributes[climacore_marker] = "0.14.55"s;
+  document.objects["/fields/Y"].attributes["type"] = "FieldVector"s;
+  add_info(document, info);
+  const bool is_single = fields.front().is_single;
+  Builder first(document, is_single, ""),
+      other(document, !is_single, is_single ? "_Float64" : "_Float32");
+  for (const FieldToWrite& field : fields)
+    (field.is_single == is_single ? first : other).add_field(field, info);
+  return document;
+}
+
+}  // namespace gnomon::detail

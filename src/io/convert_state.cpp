@@ -1,0 +1,32 @@
+// A state file as another state file.
+#include <gnomon/io/state_tools.hpp>
+#include <list>
+
+#include "../space/node_geometry.hpp"
+#include "catalog.hpp"
+#include "document.hpp"
+#include "frames.hpp"
+
+namespace gnomon {
+
+void convert_state(const StateFile& file, const std::string& path, const WriteOptions& options,
+                   const std::vector<std::string>& fields) {
+  using namespace detail;
+  std::list<StoredSpace> spaces;
+  std::vector<FieldToWrite> converted;
+  for (const std::string& name : fields.empty() ? file.field_names() : fields) {
+    const StoredMember member = file.catalog().member(name);
+    const StoredSpace& space = spaces.emplace_back(member.field.site.load());
+    const ValueType type =
+        member.type.is_climacores ? in_frame(Frame::local, space.site(), member.type) : member.type;
+    const hdf5::Number number = real_number(member.field.is_single());
+    converted.push_back({name, space.site(), type.components(), member.field.is_single(),
+                         [=, &space] { return bytes_as(number, member.read(space, type)); },
+                         [number, &space] {
+                           return bytes_as(number, compute_coordinates<double>(space.horizontal));
+                         }});
+  }
+  detail::write_state(path, converted, file.info(), options);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,51 @@
+// Each format, to and from the terms that all share. docs/files.md describes them.
+#pragma once
+
+#include "catalog.hpp"
+#include "document.hpp"
+
+namespace gnomon::detail {
+
+constexpr const char* gnomon_format_name = "gnomon state";
+constexpr Index gnomon_format_version = 2;
+/// By a Component's `indices`.
+constexpr const char* component_kinds[] = {"scalar", "vector", "tensor"};
+constexpr const char* climacore_marker = "ClimaCore version";
+
+Catalog read_gnomon(const hdf5::Node& file, const std::string& path);
+Catalog read_climacore(const hdf5::Node& file, const std::string& path);
+
+// Collective. A document points into its fields.
+Document gnomon_document(const std::vector<FieldToWrite>& fields, const StateInfo& info);
+Document climacore_document(const std::vector<FieldToWrite>& fields, const StateInfo& info);
+
+/// The time, the step and the notes, which both formats keep in the same places.
+void add_info(Document& document, const StateInfo& info);
+StateInfo read_info(const hdf5::Node& file);
+
+/// Numbers the distinct spaces of a file's fields from 0, alike on every rank.
+class SpaceNumbers {
+ public:
+  /// Each also says whether the space is new. The second is collective.
+  std::pair<std::size_t, bool> horizontal(const Site& site);
+  std::pair<std::size_t, bool> vertical(const Site& site);
+
+ private:
+  std::vector<Site> m_horizontal, m_vertical;
+};
+
+/// `name`, then `name_2` and so on.
+std::string numbered(const std::string& name, std::size_t number);
+
+/// Runs `build`, and blames the file for an argument that a constructor refuses.
+template <class Build>
+auto built_from(const std::string& path, const Build& build) {
+  try {
+    return build();
+  } catch (const Error& error) {
+    if (std::string(error.what()).rfind('"' + path + '"', 0) == 0) throw;
+    fail("\"", path, "\" is corrupt: its space is not valid. ", error.what());
+  }
+}
+
+}  // namespace gnomon::detail

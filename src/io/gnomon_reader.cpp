@@ -1,0 +1,117 @@
+// The catalog of a file in any version of Gnomon's format.
+#include <cmath>
+#include <gnomon/core/runtime.hpp>
+
+#include "formats.hpp"
+#include "recipe_attributes.hpp"
+
+namespace gnomon::detail {
+namespace {
+
+using hdf5::Node;
+
+ValueType value_type_of(const Node& dataset, const std::string& name) {
+  std::vector<Component> components;
+  for (const std::string& component : split(dataset.text("components"), ',')) {
+    components.push_back({component, 1});
+  }
+  // Version 1 has no kinds. A whole value whose components are named like a vector's is one.
+  if (!dataset.has("kinds")) {
+    if (const auto vector = ValueType::of(components); vector && vector->leaves[0].path.empty())
+      return *vector;
+  }
+  const std::vector<std::string> kinds = split(dataset.text_or("kinds", ""), ',');
+  for (std::size_t k = 0; k < components.size(); ++k) {
+    const std::string kind = k < kinds.size() ? kinds[k] : "";
+    components[k].indices = kind == component_kinds[2] ? 2 : (kind == component_kinds[1] ? 1 : 0);
+  }
+  const std::optional<ValueType> type = ValueType::of(components);
+  if (!type) dataset.fail_because("the components of \"" + name + "\" are not those of any value");
+  return *type;
+}
+
+class Reader {
+ public:
+  Reader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
+
+  void add_field(const Node& dataset, const std::string& name) {
+    const std::string space = dataset.text_or("space", "/space");
+    StoredSite site{horizontal(space)};
+    if (dataset.has("levels")) {
+      site.vertical = vertical(dataset.text("levels"), space);
+      const bool on_faces = dataset.text("staggering") == name_of(Staggering::faces);
+      site.staggering = on_faces ? Staggering::faces : Staggering::centres;
+      if (dataset.has("level")) site.choose_level(dataset.integer("level"));
+    }
+    const ValueType type = value_type_of(dataset, name);
+    const StoredArray array(dataset, '"' + name + '"',
+                            site.vertical && site.level < 0 ? "HFJIV" : "HFJI", site.horizontal,
+                            type.size(), site.level_count());
+    m_catalog.fields.insert({name, {site, type, array}});
+    if (dataset.has("units")) m_catalog.info.units[name] = dataset.text("units");
+  }
+
+ private:
+  const Recipe& horizontal(const std::string& path) {
+    if (m_spaces.count(path) == 0) {
+      const Node group = m_file.open(path);
+      const Recipe recipe = read_recipe(group);
+      m_catalog.coordinates.emplace_back(
+          recipe, StoredArray(group.open("coordinates"), path + "/coordinates", "HFJI", recipe,
+                              static_cast<std::size_t>(dimension(recipe.mesh)), 1));
+      m_spaces.emplace(path, recipe);
+    }
+    return m_spaces.at(path);
+  }
+
+  std::shared_ptr<const StoredLevels> vertical(const std::string& path, const std::string& space) {
+    std::shared_ptr<const StoredLevels>& known = m_levels[{path, space}];
+    if (known) return known;
+    const Node group = m_file.open(path);
+    const Levels levels = Levels::from_faces(read_table(group.open("z_faces"), path + "/z_faces"));
+    StoredLevels stored{group.integer("periodic") != 0 ? levels.periodic() : levels,
+                        group.real("inverse_radius")};
+    if (!(stored.inverse_radius >= 0) || std::isinf(stored.inverse_radius)) {
+      fail("Its inverse radius is ", stored.inverse_radius, ".");
+    }
+    const auto columns = [&](const std::string& name) -> std::optional<StoredArray> {
+      if (!group.has_child(name)) return std::nullopt;
+      return StoredArray(group.open(name), path + '/' + name, "HFJI", horizontal(space), 1, 1);
+    };
+    stored.mask = columns("mask");
+    stored.terrain = columns("terrain");
+    if (stored.terrain) {
+      stored.flat_above = stored.terrain->dataset.real("flat_above");
+      stored.decay_scale = stored.terrain->dataset.real("decay_scale");
+    }
+    for (const char* name : {"z_centres", "share_centres", "share_faces"}) {
+      if (group.has_child(name)) m_catalog.tables.emplace_back(path + '/' + name, group.open(name));
+    }
+    return known = std::make_shared<const StoredLevels>(std::move(stored));
+  }
+
+  const Node& m_file;
+  Catalog& m_catalog;
+  std::map<std::string, Recipe> m_spaces;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const StoredLevels>> m_levels;
+};
+
+}  // namespace
+
+Catalog read_gnomon(const Node& file, const std::string& path) {
+  const Index found = file.integer("format_version");
+  if (found < 1) file.fail_because(concatenate("its format version is ", found));
+  if (found > gnomon_format_version) {
+    fail("\"", path, "\" has format version ", found, ", but Gnomon ", version(),
+         " reads versions up to ", gnomon_format_version, ". Use a newer Gnomon.");
+  }
+  Catalog catalog{path, FileFormat::gnomon, concatenate("Gnomon, format ", found), read_info(file)};
+  Reader reader(file, catalog);
+  const Node fields = file.open("fields");
+  for (const std::string& name : fields.children()) {
+    built_from(path, [&] { reader.add_field(fields.open(name), name); });
+  }
+  return catalog;
+}
+
+}  // namespace gnomon::detail

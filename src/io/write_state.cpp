@@ -1,0 +1,74 @@
+#include <gnomon/core/runtime.hpp>
+#include <set>
+
+#include "formats.hpp"
+
+namespace gnomon::detail {
+namespace {
+
+template <class T>
+HostBytes on_host(const Runs<T>& runs) {
+  if (device_is_host && !runs.has_gaps() && !strict::is_enabled()) {
+    fence();
+    return {reinterpret_cast<const char*>(runs.data)};
+  }
+  const std::shared_ptr<T[]> copy(new T[static_cast<std::size_t>(runs.size())]);
+  download(runs, copy.get());
+  return {reinterpret_cast<const char*>(copy.get()), copy};
+}
+
+void check_fields(const std::vector<FieldToWrite>& fields) {
+  std::set<std::string> names;
+  std::string list;
+  const Communicator& comm = fields.front().site.horizontal->comm;
+  for (const FieldToWrite& field : fields) {
+    if (field.name.empty() || field.name == "." ||
+        field.name.find_first_of({'/', '\0'}) != std::string::npos) {
+      fail("write_state: \"", field.name, "\" cannot name a dataset. Give the field a name with ",
+           "no slash in it.");
+    }
+    if (!names.insert(field.name).second) {
+      fail("write_state: two fields are named \"", field.name, "\". Give each its own name.");
+    }
+    if (field.site.horizontal->comm != comm) {
+      fail("write_state: \"", fields.front().name, "\" and \"", field.name, "\" are on different ",
+           "communicators. Write them to different files.");
+    }
+    list += field.name + '/';
+  }
+  if (comm.any(comm.broadcast(list) != list)) {
+    fail("write_state: the ranks gave different fields. Give each field one name on all of them.");
+  }
+}
+
+}  // namespace
+
+template <class T>
+FieldToWrite field_to_write(const FieldPart<T>& part, const Grid<T>& grid,
+                            std::vector<Component> components) {
+  grid.recipe.comm.together([&] { check_written({"write_state"}, part); });
+  const Index coordinates = dimension(grid.recipe.mesh) * grid.elements * grid.recipe.nodes();
+  return {part.name(),
+          part.site,
+          std::move(components),
+          sizeof(T) == 4,
+          [runs = part.runs()] { return on_host(runs); },
+          [&grid, coordinates] {
+            return on_host(Runs<T>::contiguous(const_cast<T*>(grid.coordinates()), coordinates));
+          }};
+}
+
+template FieldToWrite field_to_write(const FieldPart<float>&, const Grid<float>&,
+                                     std::vector<Component>);
+template FieldToWrite field_to_write(const FieldPart<double>&, const Grid<double>&,
+                                     std::vector<Component>);
+
+void write_state(const std::string& path, const std::vector<FieldToWrite>& fields,
+                 const StateInfo& info, const WriteOptions& options) {
+  check_fields(fields);
+  const Document document =
+      (options.format == FileFormat::gnomon ? gnomon_document : climacore_document)(fields, info);
+  write_document(path, document, options.compress, fields.front().site.horizontal->comm);
+}
+
+}  // namespace gnomon::detail

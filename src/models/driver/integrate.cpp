@@ -1,0 +1,78 @@
+#include "integrate.hpp"
+
+#include <chrono>
+
+#include "output_folder.hpp"
+#include "progress.hpp"
+#include "report.hpp"
+#include "stop_signals.hpp"
+
+namespace gnomon::driver {
+namespace {
+
+class Output {
+ public:
+  Output(const Run& run, const Timeline& timeline, const Stepper& model)
+      : m_run(run), m_timeline(timeline), m_model(model), m_notes(run.notes()) {
+    m_notes.merge(timeline.notes());
+    if (run.options.output_nsteps == 0) return;
+    if (!folder().is_continued()) write(timeline.first_step());
+  }
+
+  // Returns the file that holds the step's state.
+  const std::string& write(Index step) {
+    if (step != m_written_step) {
+      m_written_file = folder().next_file();
+      m_model.write(m_written_file, {m_timeline.time_after(step), step, {}, m_notes});
+      m_written_step = step;
+    }
+    return m_written_file;
+  }
+
+ private:
+  // A run without output leaves the folder alone, unless it is stopped.
+  OutputFolder& folder() {
+    if (!m_folder)
+      m_folder.emplace(m_run.options.output_dir, m_run.restart ? m_run.restart->path() : "",
+                       m_run.comm);
+    return *m_folder;
+  }
+
+  const Run& m_run;
+  const Timeline& m_timeline;
+  const Stepper& m_model;
+  std::map<std::string, std::string> m_notes;
+  std::optional<OutputFolder> m_folder;
+  Index m_written_step = -1;
+  std::string m_written_file;
+};
+
+}  // namespace
+
+Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model) {
+  using Clock = std::chrono::steady_clock;
+  std::chrono::duration<double> stepping{0};
+  Output output(run, timeline, model);
+  Index step = timeline.first_step();
+  for (Progress progress(timeline.step_count());
+       step < timeline.last_step() && !stop_was_asked(run.comm);) {
+    const Clock::time_point start = Clock::now();
+    model.step(timeline.length_of(++step));
+    fence();
+    stepping += Clock::now() - start;
+    if (const std::string place = model.fault(); !place.empty()) {
+      fail("The state turned non-finite in step ", step, " (time ",
+           shortest(timeline.time_after(step)), " s) at ", place, ". ", timeline.advice());
+    }
+    if (timeline.writes_after(step)) output.write(step);
+    progress.show(step - timeline.first_step());
+  }
+  if (step < timeline.last_step()) {
+    report("checkpoint", output.write(step));
+    report("stopped by a signal at", concatenate(shortest(timeline.time_after(step)), " s, step ",
+                                                 step, "; go on with --restart"));
+  }
+  return {step - timeline.first_step(), stepping.count()};
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,25 @@
+// The loop over time steps, with its output, progress and checkpoints.
+#pragma once
+
+#include "run.hpp"
+#include "timeline.hpp"
+
+namespace gnomon::driver {
+
+/// What the loop asks of a model. Each is collective.
+struct Stepper {
+  std::function<void(double length)> step;
+  /// Where the state is not finite, or "".
+  std::function<std::string()> fault;
+  std::function<void(const std::string& path, StateInfo info)> write;
+};
+
+struct Effort {
+  Index steps;
+  double seconds;  ///< in stepping alone
+};
+
+/// Steps to the end of the timeline, or until a signal asks for a checkpoint and a stop.
+Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model);
+
+}  // namespace gnomon::driver

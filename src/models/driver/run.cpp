@@ -1,0 +1,147 @@
+#include "run.hpp"
+
+#include <cmath>
+
+#include "notes.hpp"
+#include "output_folder.hpp"
+#include "report.hpp"
+
+namespace gnomon::driver {
+namespace {
+
+namespace fs = std::filesystem;
+
+const std::string parameter_topic = "parameter ";
+
+StateFile whole_file(const std::string& path, const Communicator& comm) {
+  StateFile file(path, comm);
+  file.verify(comm);
+  return file;
+}
+
+StateFile latest_whole_file(const std::string& path, const Communicator& comm) {
+  std::error_code unknown;
+  if (!comm.any(comm.is_root() && fs::is_directory(path, unknown))) return whole_file(path, comm);
+  std::vector<fs::path> states;
+  comm.on_root([&] { states = states_in(path); });
+  while (true) {
+    const std::string latest = comm.broadcast(states.empty() ? "" : states.back().string());
+    if (latest.empty()) {
+      fail("\"", path, "\" holds no whole file named state_N.hdf5 to restart from. Name a file, ",
+           "or leave out --restart.");
+    }
+    try {
+      return whole_file(latest, comm);
+    } catch (const Error& error) {
+      warn(concatenate("passing over a state. ", error.what()));
+    }
+    if (!states.empty()) states.pop_back();
+  }
+}
+
+// What a run cannot change on its way.
+template <class T>
+void keep(const Run& run, const std::string& flag, T& value, const T& stored) {
+  if (run.options.given.count(flag) > 0 && value != stored) {
+    fail("\"", run.restart->path(), "\" is from a run with ",
+         flag == "testcase" ? "the case" : flag, " ", std::boolalpha, stored, ", not ", value,
+         ". Leave that out, or restart from another state.");
+  }
+  value = stored;
+}
+
+}  // namespace
+
+Run::Run(std::string model_name, RunOptions typed, Parameters valid, Communicator ranks)
+    : model(std::move(model_name)),
+      options(std::move(typed)),
+      parameters(std::move(valid)),
+      comm(std::move(ranks)) {
+  if (!options.restart.empty()) {
+    restart = latest_whole_file(options.restart, comm);
+    adopt_notes();
+    adopt_space();
+  }
+  const Parameters before = parameters;
+  comm.together([&] {
+    for (const std::string& path : options.parameter_files) parameters.read(path);
+  });
+  for (const std::string& name :
+       is_noted("test_case") ? parameters.given() : std::vector<std::string>{}) {
+    if (before.get(name, NAN) == parameters.get(name, NAN)) continue;
+    warn(concatenate(parameters.source(name), ": \"", name, "\" was ",
+                     before.has(name) ? shortest(before.get(name, 0)) : "not given",
+                     " before the restart."));
+  }
+}
+
+void Run::adopt_space() {
+  const auto* const sphere = std::get_if<CubedSphere>(&restart->mesh());
+  if (sphere == nullptr || restart->levels() ||
+      restart->quadrature().kind() != Quadrature::Kind::gauss_lobatto) {
+    fail("\"", restart->path(), "\" is not a ", model,
+         " state: that is on Gauss-Lobatto nodes of a sphere, without levels.");
+  }
+  keep(*this, "--panel-size", options.panel_size, sphere->panel_size());
+  keep(*this, "--poly-nodes", options.poly_nodes, restart->quadrature().size());
+  if (options.given.count("--float-type") == 0)
+    options.single_precision = restart->is_single_precision();
+  if (!is_noted("test_case")) parameters.set("planet_radius", sphere->radius(), restart->path());
+}
+
+void Run::adopt_notes() {
+  const StateInfo& info = restart->info();
+  if (!(std::isfinite(info.time) && info.time >= 0 && info.step >= 0 &&
+        info.step < Index{1} << 50)) {
+    fail("\"", restart->path(), "\" is at the time ", info.time, " and step ", info.step,
+         ", from which no run can go on.");
+  }
+  const auto noted = [&](const char* topic, const std::string& fallback) {
+    return is_noted(topic) ? info.notes.at(topic) : fallback;
+  };
+  if (noted("model", model) != model) {
+    fail("\"", restart->path(), "\" is a state of the model ", noted("model", model), ", not of ",
+         model, ".");
+  }
+  if (!is_noted("test_case") && options.given.count("testcase") == 0) {
+    warn(concatenate("\"", restart->path(),
+                     "\" does not name its case, so the ground and the rotation are those of ",
+                     options.test_case, ". Name the case if it was another."));
+  }
+  keep(*this, "testcase", options.test_case, noted("test_case", options.test_case));
+  keep(*this, "--compat", options.compat,
+       noted("compat", options.compat ? "true" : "false") == "true");
+
+  const auto is_open = [&](const char* flag) { return options.given.count(flag) == 0; };
+  if (const auto step = noted_number(info, "time_step"); step > 0.0 && is_open("--time-step"))
+    options.time_step = step;
+  if (is_open("--time-end"))
+    options.time_end = noted_number(info, "time_end").value_or(options.time_end);
+  if (is_open("--output-nsteps"))
+    options.output_nsteps = noted_count(info, "output_nsteps").value_or(options.output_nsteps);
+  if (is_open("--output-format") && noted("output_format", "") == "climacore")
+    options.output.format = FileFormat::climacore;
+  if (is_open("--compress")) options.output.compress = noted("compress", "") == "true";
+  for (const auto& note : info.notes) {
+    if (note.first.rfind(parameter_topic, 0) != 0) continue;
+    parameters.set(note.first.substr(parameter_topic.size()), *noted_number(info, note.first),
+                   restart->path());
+  }
+}
+
+std::map<std::string, std::string> Run::notes() const {
+  std::map<std::string, std::string> all = {
+      {"model", model},
+      {"test_case", options.test_case},
+      {"compat", options.compat ? "true" : "false"},
+      {"time_end", shortest(options.time_end)},
+      {"output_nsteps", std::to_string(options.output_nsteps)},
+      {"output_format", options.output.format == FileFormat::climacore ? "climacore" : "gnomon"},
+      {"compress", options.output.compress ? "true" : "false"}};
+  if (!knows_its_start()) all["began_from"] = "a state that names no case";
+  for (const std::string& name : parameters.given())
+    all[parameter_topic + name] = shortest(parameters.get(name, 0));
+  return all;
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,36 @@
+// A run of any model, as its flags, its parameter files and any state to restart from describe it.
+#pragma once
+
+#include <gnomon/io/parameters.hpp>
+
+#include "run_options.hpp"
+
+namespace gnomon::driver {
+
+struct Run {
+  /// Collective. `valid` accepts the model's parameters.
+  Run(std::string model_name, RunOptions typed, Parameters valid, Communicator ranks);
+
+  /// What a restart needs to go on without being told again.
+  std::map<std::string, std::string> notes() const;
+  /// Whether the run began, before any restarts, from the initial state of its case.
+  bool knows_its_start() const {
+    return !restart || (is_noted("test_case") && !is_noted("began_from"));
+  }
+
+  std::string model;
+  RunOptions options;
+  Parameters parameters;
+  Communicator comm;
+  /// Every checksum in it holds.
+  std::optional<StateFile> restart;
+
+ private:
+  bool is_noted(const char* topic) const {
+    return restart && restart->info().notes.count(topic) > 0;
+  }
+  void adopt_space();
+  void adopt_notes();
+};
+
+}  // namespace gnomon::driver

@@ -1,5 +1,9 @@
 find_package(benchmark REQUIRED)
+find_package(CLI11 2 REQUIRED)
 
 add_executable(gnomon_benchmarks columns.cpp main.cpp measure.cpp operators.cpp step.cpp tendency.cpp
-  triad.cpp)
-target_link_libraries(gnomon_benchmarks PRIVATE gnomon_models benchmark::benchmark)
+  triad.cpp write.cpp)
+target_link_libraries(gnomon_benchmarks PRIVATE gnomon_models gnomon_hdf5 benchmark::benchmark)
+
+add_executable(gnomon_scaling scaling.cpp)
+target_link_libraries(gnomon_scaling PRIVATE gnomon_models CLI11::CLI11)

@@ -1,12 +1,27 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-add_executable(gnomon_tests
+# Open MPI then starts more ranks than there are cores, even in a container that has only root.
+set(mpi_environment OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive
+  OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_hwloc_base_binding_policy=none
+  OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
+list(JOIN mpi_environment " " mpi_variables)
+
+add_library(gnomon_test_support STATIC
+  support/editor.cpp
   support/fields.cpp
   support/files.cpp
-  support/main.cpp
   support/process.cpp
-  support/tools.cpp
+  support/tools.cpp)
+target_include_directories(gnomon_test_support PUBLIC .)
+target_compile_definitions(gnomon_test_support
+  PUBLIC GNOMON_STRICT GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  PRIVATE GNOMON_MPIEXEC="${MPIEXEC_EXECUTABLE}" GNOMON_MPI_ENVIRONMENT="${mpi_variables}")
+target_compile_options(gnomon_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+target_link_libraries(gnomon_test_support PUBLIC gnomon_models GTest::gtest gnomon_hdf5)
+
+add_executable(gnomon_tests
+  support/main.cpp
   core/host_utilities_test.cpp
   geometry/quadrature_test.cpp
   geometry/values_test.cpp
@@ -32,22 +47,25 @@ add_executable(gnomon_tests
   operators/scans_test.cpp
   operators/stencils_test.cpp
   operators/vertical_reference_test.cpp
+  io/climacore_test.cpp
+  io/damage_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
   models/shallow_water_test.cpp
   models/test_cases_test.cpp
   cli/convert_test.cpp
+  cli/inspect_test.cpp
+  cli/restart_test.cpp
   cli/shallow_water_test.cpp
   project/structure_test.cpp)
-target_include_directories(gnomon_tests PRIVATE .)
-target_compile_definitions(gnomon_tests PRIVATE GNOMON_STRICT
-  GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-target_compile_options(gnomon_tests PRIVATE $<$<CONFIG:Release>:-O1>)
-target_link_libraries(gnomon_tests PRIVATE gnomon_models GTest::gtest gnomon_hdf5)
+target_link_libraries(gnomon_tests PRIVATE gnomon_test_support)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
 endif()
 add_dependencies(gnomon_tests gnomon_cli)
+if(GNOMON_MPI)
+  add_subdirectory(ranks)
+endif()
 
 # Listed when the tests run, because a build machine may be unable to load a GPU's driver.
 function(discover label filter)

@@ -13,12 +13,16 @@
 namespace gnomon {
 namespace {
 
+bool can_end_mpi = true;
+
 void print_error(const std::string& message) {
   std::cout.flush();
   std::cerr << concatenate("error: ", message, '\n');
 }
 
 }  // namespace
+
+void detail::avoid_ending_mpi() { can_end_mpi = false; }
 
 #ifdef GNOMON_HAS_MPI
 
@@ -102,8 +106,10 @@ std::string with_rank(const std::string& message, int rank) {
 }
 
 void end_mpi() {
+  // A launcher ends the others as soon as one rank exits with an error, so all must have spoken.
+  MPI_Barrier(departure().ranks);
   MPI_Comm_free(&departure().ranks);
-  MPI_Finalize();
+  if (can_end_mpi) MPI_Finalize();
 }
 
 }  // namespace

@@ -9,6 +9,9 @@ namespace gnomon::detail {
 std::string last_error();
 void forget_last_error();
 
+/// Tells that MPI_Finalize would crash, so that this rank is to exit without it.
+void avoid_ending_mpi();
+
 #ifdef GNOMON_HAS_MPI
 
 /// How long a rank waits for the others before it suspects that they are not coming.

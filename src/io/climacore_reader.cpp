@@ -181,18 +181,20 @@ class Reader {
                        is_bilinear ? ElementMap::normalized_bilinear : ElementMap::equiangular);
   }
 
-  // Its faces may be stretched.
-  Interval span(const Node& group) const {
+  // Its faces may be stretched. HDF5 has no checksum for the names, so they are read only if
+  // needed.
+  Interval span(const Node& group, bool with_names) const {
     const Node domain = referred(group, "domain", "domains");
     const double start = domain.real("coord_min"), end = domain.real("coord_max");
     const Index elements = group.integer("nelements");
     if (!domain.has("boundary_names")) return Interval::periodic(start, end, elements);
+    if (!with_names) return {start, end, elements};
     const std::vector<std::string> sides = domain.texts("boundary_names");
     return {start, end, elements, sides.front(), sides.back()};
   }
 
   Interval interval(const Node& group) const {
-    Interval line = span(group);
+    Interval line = span(group, true);
     if (!group.has("faces")) return line;
     const std::vector<double> faces = group.reals("faces");
     const double size = (line.end() - line.start()) / static_cast<double>(line.element_count());
@@ -206,7 +208,7 @@ class Reader {
 
   Levels levels(const Node& topology) const {
     const Node group = referred(topology, "mesh", "meshes");
-    const Interval line = span(group);
+    const Interval line = span(group, false);
     const auto cells = static_cast<int>(line.element_count());
     const Levels found = group.has("faces") ? Levels::from_faces(group.reals("faces"))
                                             : Levels(line.start(), line.end(), cells);

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "../core/channel.hpp"
+#include "../core/departure.hpp"
 
 namespace gnomon::detail::hdf5 {
 namespace {
@@ -41,9 +42,18 @@ std::string last_error() {
   return cause.substr(0, cause.find('\''));
 }
 
+// A parallel HDF5 runs that clean-up from within MPI_Finalize too.
+herr_t noting_failure(herr_t closed) {
+  if (closed < 0) {
+    has_failed = true;
+    avoid_ending_mpi();
+  }
+  return closed;
+}
+
 void release(const hid_t* id) {
   const Quiet quiet;
-  if (*id >= 0 && H5Idec_ref(*id) < 0) has_failed = true;
+  if (*id >= 0) noting_failure(H5Idec_ref(*id));
   delete id;
 }
 
@@ -158,7 +168,7 @@ Node Node::open_file(const std::string& path) {
 
 void Node::close_file() {
   const Quiet quiet;
-  check(H5Fclose(std::exchange(*m_id, -1)), "closing");
+  check(noting_failure(H5Fclose(std::exchange(*m_id, -1))), "closing");
 }
 
 Node Node::create_group(const std::string& name) const {

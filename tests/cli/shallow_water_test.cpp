@@ -1,40 +1,10 @@
 // `gnomon shallow-water`, run as its users run it.
 #include <gnomon/core/runtime.hpp>
-#include <gnomon/io/state_file.hpp>
 
-#include "support/errors.hpp"
-#include "support/process.hpp"
+#include "support/program.hpp"
 
 namespace gnomon::test {
 namespace {
-
-using Names = std::vector<std::string>;
-
-template <class Base>
-class InFolder : public Base {
- protected:
-  Outcome run(const std::string& arguments, const Setting& setting = {}) const {
-    return run_gnomon(m_folder, "shallow-water " + arguments, setting);
-  }
-
-  Outcome succeed(const std::string& arguments, const Setting& setting = {}) const {
-    Outcome outcome = run(arguments, setting);
-    EXPECT_EQ(outcome.status, 0) << arguments;
-    EXPECT_EQ(outcome.err, "") << arguments;
-    return outcome;
-  }
-
-  void expect_refusal(const std::string& arguments, const Names& phrases,
-                      const Setting& setting = {}) const {
-    const Outcome outcome = run(arguments, setting);
-    EXPECT_TRUE(outcome.status == 1 || outcome.status == 2) << arguments << ": " << outcome.status;
-    EXPECT_TRUE(mentions(outcome.err, phrases));
-  }
-
-  double time_of(const std::string& file) const { return StateFile(m_folder / file).info().time; }
-
-  const Folder m_folder;
-};
 
 using Program = InFolder<testing::Test>;
 
@@ -126,8 +96,11 @@ TEST_F(Program, BadInputIsRefusedBeforeAnythingIsWritten) {
   expect_refusal("Mountain extra", {"Unexpected argument \"extra\""});
   expect_refusal(backend() == "CUDA" ? "--device HIP" : "--device CUDA",
                  {"not in this build", backend()});
+#ifndef GNOMON_HAS_MPI
   expect_refusal("--comms MPI", {"not in this build"});
   expect_refusal("", {"one of 4 ranks"}, {{"OMPI_COMM_WORLD_SIZE=4"}});
+#endif
+  expect_refusal("--output-format netcdf", {"gnomon, climacore"});
   expect_refusal("--float-type Float16", {"Float32, Float64"});
   expect_refusal("--panel-size 0", {"--panel-size", "1 or more"});
   expect_refusal("--panel-size 2.5", {"whole number"});
@@ -156,6 +129,8 @@ TEST_F(Program, AParameterOfAnotherCaseGetsAWarning) {
 TEST_F(Program, AFullDiskLeavesNoPartialFile) {
   for (const long bytes : {1000, 5000, 150000}) {
     expect_refusal("", {"Cannot write \"output/state_000000.hdf5\"", "File too large"},
+                   {{}, bytes});
+    expect_refusal("Mountain --compress --panel-size 16", {"Cannot write", "File too large"},
                    {{}, bytes});
     EXPECT_EQ(m_folder.list("output"), Names{});
   }
@@ -220,12 +195,11 @@ TEST_F(ReferenceProgram, ClimaShallowWatersParameterFilesGiveItsDefaults) {
   for (const std::string name : {"SteadyState", "SteadyStateCompact", "Mountain", "RossbyHaurwitz",
                                  "BarotropicInstability"}) {
     const std::string arguments = name + " --compat --panel-size 3 --time-end 1800";
-    succeed(arguments);
-    const std::string by_default = read_file(m_folder / "output/state_000001.hdf5");
+    succeed(arguments + " --output-dir default");
     m_folder.write("case.toml", read_file(reference_file("parameters/" + name + ".toml")));
     m_folder.write("sphere.toml", read_file(reference_file("parameters/Sphere.toml")));
     succeed("--toml case.toml --toml sphere.toml " + arguments);
-    EXPECT_TRUE(read_file(m_folder / "output/state_000001.hdf5") == by_default) << name;
+    EXPECT_EQ(difference("output/state_000001.hdf5", "default/state_000001.hdf5"), "") << name;
   }
 }
 

@@ -1,7 +1,6 @@
-#include <hdf5.h>
-
-#include "support/fields.hpp"
+#include "support/editor.hpp"
 #include "support/files.hpp"
+#include "support/mountains.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -11,34 +10,133 @@ using Names = std::vector<std::string>;
 template <class Space>
 void check_round_trip(const Space& space) {
   using T = typename Space::Real;
-  const Folder folder;
   const auto flow = noise<Flow<T>>(space, 1, "flow");
-  write_state(folder / "s.hdf5", tie(flow, flow.template member<1>()),
-              {0.1, 7, {{"flow.u", "m s-1"}}, {{"who", "a \"quoted\", ünusual\nnote"}}});
-  EXPECT_EQ(folder.list(), Names{"s.hdf5"});
+  for (const bool compress : {false, true}) {
+    const Folder folder;
+    write_state(
+        folder / "s.hdf5", tie(flow, flow.template member<1>()),
+        {0.1, 7, {{"flow.u", "m s-1"}}, {{"who", "a \"quoted\", ünusual\nnote"}, {"empty", ""}}},
+        {FileFormat::gnomon, compress});
+    EXPECT_EQ(folder.list(), Names{"s.hdf5"});
 
-  const StateFile file(folder / "s.hdf5");
-  EXPECT_EQ(file.info().time, 0.1);
-  EXPECT_EQ(file.info().step, 7);
-  EXPECT_EQ(file.info().units.at("flow.u"), "m s-1");
-  EXPECT_EQ(file.info().notes.at("who"), "a \"quoted\", ünusual\nnote");
-  EXPECT_EQ(file.field_names(), (Names{"flow", "flow.u"}));
-  EXPECT_EQ(file.components("flow"), (Names{"h", "u.u", "u.v"}));
-  EXPECT_EQ(file.values("flow.u"), scalars(flow.template member<1>()));
-  const Space rebuilt(std::get<typename Space::Mesh>(file.mesh()), file.quadrature(),
-                      file.area_correction());
-  EXPECT_EQ(rebuilt, space);
-  const Field<Flow<T>, Space> read(rebuilt, "flow");
-  file.read(read);
-  EXPECT_EQ(scalars(read), scalars(flow));
+    const StateFile file(folder / "s.hdf5");
+    file.verify();
+    EXPECT_EQ(file.info().time, 0.1);
+    EXPECT_EQ(file.info().step, 7);
+    EXPECT_EQ(file.info().units.at("flow.u"), "m s-1");
+    EXPECT_EQ(file.info().notes.at("who"), "a \"quoted\", ünusual\nnote");
+    EXPECT_EQ(file.info().notes.at("empty"), "");
+    EXPECT_EQ(file.field_names(), (Names{"flow", "flow.u"}));
+    EXPECT_EQ(file.components("flow"), (Names{"h", "u.u", "u.v"}));
+    EXPECT_EQ(file.values("flow.u"), scalars(flow.template member<1>()));
+    EXPECT_EQ(file.values("flow.h"), scalars(flow.template member<0>()));
+    const auto rebuilt = file.space<Space>();
+    EXPECT_EQ(rebuilt, space);
+    const Field<Flow<T>, Space> read(rebuilt, "flow");
+    file.read(read);
+    EXPECT_EQ(scalars(read), scalars(flow));
+  }
 }
 
 TEST(StateFile, GivesBackTheFieldsAndTheirSpace) {
+  const Plane plane(Rectangle(Interval::periodic(0, 1, 2), Interval(-1, 3, 3)),
+                    Quadrature::gauss(2));
+  const Line line(Interval(0, 1, 5, "inlet", "outlet"), Quadrature::gauss_lobatto(3));
   check_round_trip(
       SpectralSpace<float, 4>(CubedSphere(3, 2, ElementMap::equiangular), AreaCorrection::bubble));
-  check_round_trip(
-      Plane(Rectangle(Interval::periodic(0, 1, 2), Interval(-1, 3, 3)), Quadrature::gauss(2)));
-  check_round_trip(Line(Interval(0, 1, 5, "inlet", "outlet"), Quadrature::gauss_lobatto(3)));
+  check_round_trip(plane);
+  check_round_trip(line);
+  check_round_trip(point_space<double>(3));
+  check_round_trip(column_space<double>(Levels(-5, 0, 6, Stretching::tanh(0.5).from_top()), 2));
+  check_round_trip(ExtrudedSpace(line, Levels(0, 1, 3).periodic()).faces());
+  // More than one compressed chunk, the last of them part full.
+  check_round_trip(ExtrudedSpace(Sphere(CubedSphere(1, 5)), Levels(0, 1, 30)));
+}
+
+TEST(StateFile, KeepsDepthTerrainMaskAndStretching) {
+  check_round_trip(mountains<float>());
+  check_round_trip(mountains<double>().faces());
+  check_round_trip(LevelSpace(mountains<double>().faces(), 2));
+}
+
+TEST(StateFile, HoldsFieldsOnSeveralSpacesAndSlicesOfThem) {
+  const Folder folder;
+  const auto air = mountains<double>();
+  const auto [flow, w, latitude] = mountain_state(air);
+  const auto other = noise<float>(mountains<float>({}, 2), 1, "other");
+  const auto top = level(w, 4);
+  const auto pillar = column(flow, 1, 1, 0);
+  write_state(folder / "s.hdf5", tie(flow, w, latitude, other, top, pillar));
+  const StateFile file(folder / "s.hdf5");
+  EXPECT_EQ(file.space<Mountains<double>>("w"), air.faces());
+  EXPECT_EQ(file.space<Mountains<float>>("other"), other.space());
+  EXPECT_EQ(file.space<ColumnSpace<double>>(pillar.name()), pillar.space());
+  EXPECT_EQ(file.values("other"), scalars(other));
+  EXPECT_EQ(file.values(top.name()), scalars(top));
+  EXPECT_EQ(file.values(pillar.name()), scalars(pillar));
+
+  const auto single = mountain_state(mountains<float>());
+  assign(get<1>(single), WVector<float>{});
+  file.read(single);
+  EXPECT_LT(relative_error(get<1>(single), w), epsilon<float>);
+  EXPECT_ERROR(file.space<AnySphere>("w"), "Ask for an ExtrudedSpace", "Sloped");
+  EXPECT_ERROR(file.space<Plane>("latitude"), "cubed sphere");
+  EXPECT_ERROR(file.read(make_field(air, WVector<double>{}, "w")), "the faces", "the centres");
+  const ExtrudedSpace flat(air.horizontal(), air.levels(), Depth::deep);
+  EXPECT_ERROR(file.read(make_field(flat.faces(), WVector<double>{}, "w")), "SLEVE terrain");
+}
+
+TEST(StateFile, OtherToolsFindCoordinatesUnitsAndAStandardChecksum) {
+  const Folder folder;
+  const auto air = mountains<double>();
+  write_state(folder / "s.hdf5", mountain_state(air), {0, 0, {{"w", "m s-1"}}},
+              {FileFormat::gnomon, true});
+  Editor file(folder / "s.hdf5");
+  EXPECT_EQ(file.shape("fields/w"), (std::vector<hsize_t>{6, 1, 3, 3, 5}));
+  EXPECT_EQ(file.text("fields/w", "dimensions"), "element, component, j, i, level");
+  EXPECT_EQ(file.text("fields/w", "units"), "m s-1");
+  EXPECT_EQ(file.text("space/coordinates", "units"), "degrees");
+  const std::vector<double> w = file.values("fields/w"), points = file.values("space/coordinates");
+  const std::vector<double> z = file.values("levels/z_faces"),
+                            share = file.values("levels/share_faces");
+  const std::vector<double> terrain = file.values("levels/terrain");
+  for (std::size_t k = 0; k < w.size(); ++k) {
+    const std::size_t column = k / 5;
+    const double lat = points[column / 9 * 18 + 9 + column % 9];
+    const double height = z[k % 5] + share[k % 5] * (terrain[column] - z[0]);
+    EXPECT_NEAR(w[k], lat < 60 ? height * lat : 0, 1e-12);
+  }
+  // CRC-32, a bit at a time.
+  std::uint32_t crc = ~0U;
+  for (std::size_t k = 0; k < w.size() * sizeof(double); ++k) {
+    crc ^= reinterpret_cast<const unsigned char*>(w.data())[k];
+    for (int bit = 0; bit < 8; ++bit) crc = crc >> 1 ^ (crc % 2 * 0xEDB88320U);
+  }
+  EXPECT_EQ(file.number("fields/w", "crc32"), ~crc);
+}
+
+TEST(StateFile, ReadsVectorsAndTensorsIntoAnotherFrame) {
+  const Folder folder;
+  const ExtrudedSpace air(Sphere(CubedSphere(10, 2)), Levels(0, 3, 3, Stretching::exponential(2)),
+                          Depth::deep);
+  const auto u = noise<UVWVector<double>>(air, 1, "u");
+  write_state(folder / "s.hdf5", tie(u, materialize(outer(u, u), "stress")));
+  const auto expect_read = [&](const auto& expected, const char* name) {
+    const auto found = similar(expected);
+    StateFile(folder / "s.hdf5").read(found, name);
+    EXPECT_LT(relative_error(found, materialize(expected)), 1e-14);
+  };
+  expect_read(to_covariant(u), "u");
+  expect_read(outer(to_contravariant(u), to_covariant(u)), "stress");
+}
+
+TEST(StateFile, CompressionShrinksASmoothState) {
+  const Folder folder;
+  const auto h = make_field(Sphere(CubedSphere(1, 16)), smooth_scalar, "h");
+  write_state(folder / "plain.hdf5", h);
+  write_state(folder / "small.hdf5", h, {}, {FileFormat::gnomon, true});
+  EXPECT_LT(read_file(folder / "small.hdf5").size(),
+            read_file(folder / "plain.hdf5").size() * 9 / 10);
 }
 
 // Users' files of this version must open in every later release.
@@ -57,33 +155,31 @@ TEST(StateFile, ReadsFormatVersion1) {
             1e-14);
 }
 
-void overwrite(const std::string& path, const char* group, const char* name, std::int64_t value) {
-  const hid_t file = H5Fopen(path.c_str(), H5F_ACC_RDWR, H5P_DEFAULT);
-  const hid_t object = H5Oopen(file, group, H5P_DEFAULT);
-  const hid_t attribute = H5Aopen(object, name, H5P_DEFAULT);
-  ASSERT_GE(H5Awrite(attribute, H5T_NATIVE_INT64, &value), 0);
-  for (const hid_t id : {attribute, object, file}) H5Idec_ref(id);
+TEST(StateFile, ReadsFormatVersion2) {
+  const StateFile file(GNOMON_SOURCE_DIR "/tests/io/format_2.hdf5");
+  file.verify();
+  EXPECT_EQ(file.info().time, 60);
+  EXPECT_EQ(file.info().units.at("w"), "m s-1");
+  const auto expected = mountain_state(mountains<double>());
+  const Field<Flow<double>, Mountains<double>> flow(file.space<Mountains<double>>("flow"), "flow");
+  const Field<WVector<double>, Mountains<double>> w(flow.space().faces(), "w");
+  file.read(tie(flow, w));
+  EXPECT_LT(relative_error(flow, get<0>(expected)), 1e-14);
+  EXPECT_LT(relative_error(w, get<1>(expected)), 1e-14);
+  EXPECT_NEAR(sum(flow.member<0>()) / sum(get<0>(expected).member<0>()), 1, 1e-14);
 }
 
-TEST(StateFile, SaysWhatIsWrongWithAFile) {
+TEST(StateFile, SaysWhatDoesNotFit) {
   const Folder folder;
   const std::string path = folder / "s.hdf5";
   const Sphere sphere(CubedSphere(1, 2));
   write_state(path, make_field(sphere, 1, "h"));
-  EXPECT_ERROR(StateFile(folder / "none"), "No such file");
-  EXPECT_ERROR(StateFile(folder.write("text", "hello")), "not an HDF5 file");
-  EXPECT_ERROR(StateFile(folder.write("cut", read_file(path).substr(0, 5000))),
-               "damaged or incomplete");
-  H5Fclose(H5Fcreate((folder / "foreign").c_str(), H5F_ACC_EXCL, H5P_DEFAULT, H5P_DEFAULT));
-  EXPECT_ERROR(StateFile(folder / "foreign"), "not a state that Gnomon wrote");
   EXPECT_ERROR(StateFile(path).values("q"), "no field \"q\"", "holds: h");
   EXPECT_ERROR(StateFile(path).read(make_field(Sphere(CubedSphere(1, 3)), 0), "h"), "6 x 2 x 2",
                "6 x 3 x 3");
+  EXPECT_ERROR(StateFile(path).read(make_field(Sphere(CubedSphere(1.001, 2)), 0), "h"),
+               "radius 1.001");
   EXPECT_ERROR(StateFile(path).read(make_field(sphere, UVVector<double>{}), "h"), "(u, v)");
-  overwrite(path, "space", "panel_size", 18000);
-  EXPECT_ERROR(StateFile(path).values("h"), "damaged", "size of \"h\"");
-  overwrite(path, ".", "format_version", 99);
-  EXPECT_ERROR(StateFile(path), "version 99", "newer Gnomon");
 }
 
 TEST(StateFile, AFailedWriteLeavesTheOldFile) {
@@ -92,6 +188,8 @@ TEST(StateFile, AFailedWriteLeavesTheOldFile) {
   const auto h = make_field(Sphere(CubedSphere(1, 1)), 1, "h");
   EXPECT_ERROR(write_state(path, tie(h, h)), "two fields are named \"h\"");
   EXPECT_ERROR(write_state(path, copy(h, "a/b")), "no slash");
+  EXPECT_ERROR(write_state(path, h, {0, 0, {}, {{"essay", std::string(70000, 'a')}}}), "essay",
+               "at most");
   EXPECT_ERROR(write_state(folder / "no/s.hdf5", h), "Cannot write", "No such file");
   EXPECT_ERROR(write_atomically(path,
                                 [&](const std::string& temporary) {

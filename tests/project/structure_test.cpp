@@ -53,8 +53,9 @@ TEST(Structure, OnlyLaunchDispatchesKernels) {
             (Paths{"core/launch.cpp", "core/launch.hpp"}));
 }
 
-TEST(Structure, KokkosAndHdf5EachComeThroughOneHeader) {
+TEST(Structure, KokkosMpiAndHdf5EachComeThroughOneHeader) {
   EXPECT_EQ(files_matching("#include <Kokkos|KOKKOS_VERSION [<>=]"), Paths{"core/kokkos.hpp"});
+  EXPECT_EQ(files_matching("#include <mpi\\.h"), Paths{"core/communicator.hpp"});
   EXPECT_EQ(files_matching("#include <hdf5"), Paths{"io/hdf5.hpp"});
 }
 

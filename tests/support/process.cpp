@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <chrono>
 #include <iterator>
 #include <sstream>
 
@@ -17,7 +18,23 @@ double Outcome::number(const std::string& name) const {
   return std::stod(out.substr(line + name.size() + 2));
 }
 
+void wait_until(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) {
+      ADD_FAILURE() << "It never happened.";
+      return;
+    }
+    usleep(200);
+  }
+}
+
 Outcome run_in(const Folder& folder, std::vector<std::string> command, const Setting& setting) {
+  if (setting.ranks > 0) {
+    command.insert(command.begin(), {GNOMON_MPIEXEC, "-n", std::to_string(setting.ranks)});
+    std::istringstream variables(GNOMON_MPI_ENVIRONMENT);
+    command.insert(command.begin(), std::istream_iterator<std::string>(variables), {});
+  }
   command.insert(command.begin(), setting.environment.begin(), setting.environment.end());
   command.insert(command.begin(), "/usr/bin/env");
   std::vector<char*> argv;
@@ -49,6 +66,7 @@ Outcome run_in(const Folder& folder, std::vector<std::string> command, const Set
     _exit(127);
   }
   close(errors[1]);
+  if (setting.meanwhile) setting.meanwhile(child);
   std::string err;
   std::array<char, 4096> chunk{};
   for (ssize_t size = 0; (size = read(errors[0], chunk.data(), chunk.size())) > 0;) {

@@ -1,6 +1,8 @@
 // Running a program as a user would.
 #pragma once
 
+#include <functional>
+
 #include "files.hpp"
 
 namespace gnomon::test {
@@ -17,7 +19,15 @@ struct Setting {
   std::vector<std::string> environment = {};  ///< as NAME=value
   long file_size_limit = 0;                   ///< in bytes; 0 for none
   bool on_terminal = false;                   ///< whether standard error is one
+  int ranks = 0;                              ///< under mpirun, unless it is 0
+  /// Called with the id of the process, once that has started.
+  std::function<void(int)> meanwhile = {};
 };
+
+inline Setting on_ranks(int ranks) { return {{}, 0, false, ranks}; }
+
+/// Waits for a condition, but not for ever.
+void wait_until(const std::function<bool()>& condition);
 
 /// Runs `command` in `folder`, with no shell.
 Outcome run_in(const Folder& folder, std::vector<std::string> command, const Setting& setting = {});

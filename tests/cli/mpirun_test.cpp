@@ -1,0 +1,135 @@
+// Programs under mpirun.
+#include <csignal>
+#include <fstream>
+#include <thread>
+
+#include "support/program.hpp"
+
+namespace gnomon::test {
+namespace {
+
+class Mpirun : public InFolder<testing::Test> {
+ protected:
+  bool same_bytes(const std::string& a, const std::string& b) const {
+    return read_file(m_folder / a) == read_file(m_folder / b);
+  }
+
+  /// Calls `act(mpirun, a rank)` once a file exists.
+  Setting once_there_is(const std::string& file, const std::function<void(int, int)>& act) const {
+    Setting setting = on_ranks(2);
+    setting.meanwhile = [path = m_folder / file, act](int launcher) {
+      wait_until([&] { return std::filesystem::exists(path); });
+      int rank = 0;
+      std::ifstream(concatenate("/proc/", launcher, "/task/", launcher, "/children")) >> rank;
+      act(launcher, rank > 0 ? rank : launcher);
+    };
+    return setting;
+  }
+};
+
+int count_of(const std::string& phrase, const std::string& text) {
+  int count = 0;
+  for (std::size_t at = text.find(phrase); at != std::string::npos; at = text.find(phrase, at + 1))
+    ++count;
+  return count;
+}
+
+TEST_F(Mpirun, AnyRankCountGivesTheSameBytesAndSumsEvenAcrossARestart) {
+  for (const std::string variant : {"--float-type Float64", "--float-type Float32 --compress"}) {
+    const std::string flags =
+        "SteadyStateCompact --panel-size 5 --time-end 7200 --output-nsteps 10 " + variant;
+    const Outcome alone = succeed(flags + " --output-dir alone");
+    for (const auto& [ranks, next] : {std::pair(1, 2), {2, 3}, {3, 5}, {5, 7}, {7, 1}}) {
+      const Outcome spread = succeed(flags, on_ranks(ranks));
+      EXPECT_EQ(spread.number("ranks"), ranks);
+      EXPECT_EQ(count_of("test case", spread.out), 1);
+      const Outcome rest =
+          succeed("--restart output/state_000001.hdf5 --output-dir rest", on_ranks(next));
+      for (const char* figure :
+           {"elements", "mass drift", "energy drift", "l1 error", "l2 error", "linf error"}) {
+        EXPECT_EQ(spread.number(figure), alone.number(figure)) << figure;
+        EXPECT_EQ(rest.number(figure), alone.number(figure)) << figure;
+      }
+      EXPECT_TRUE(same_bytes("output/state_000002.hdf5", "alone/state_000002.hdf5")) << ranks;
+      EXPECT_TRUE(same_bytes("rest/state_000002.hdf5", "alone/state_000002.hdf5")) << next;
+    }
+  }
+}
+
+TEST_F(Mpirun, RanksWithNoElementsAndOddPathsAreFine) {
+  const std::string flags =
+      "Mountain --panel-size 1 --poly-nodes 5 --time-end 1800 --time-step auto ";
+  const std::string folder = "a:b/" + std::string(200, 'c') + "/" + std::string(100, 'd');
+  succeed(flags + "--comms MPI");
+  succeed(flags + "--output-dir " + folder, on_ranks(7));
+  EXPECT_EQ(m_folder.list(folder), m_folder.list("output"));
+  EXPECT_TRUE(same_bytes(folder + "/state_000001.hdf5", "output/state_000001.hdf5"));
+}
+
+TEST_F(Mpirun, AnErrorOfAllRanksIsPrintedOnce) {
+  const auto expect_once = [&](const std::string& arguments, const std::string& phrase) {
+    const Outcome outcome = run(arguments, on_ranks(3));
+    EXPECT_NE(outcome.status, 0);
+    EXPECT_EQ(count_of("error: ", outcome.err), 1) << outcome.err;
+    EXPECT_TRUE(mentions(outcome.err, {phrase}));
+  };
+  expect_once("--comms Singleton", "3 were started");
+  expect_once("--output-dir " + m_folder.write("file", ""), "Cannot use");
+  expect_once("--time-step 1e5 --time-end 1e7", "non-finite");
+  std::string bytes = read_file(m_folder / "output/state_000000.hdf5");
+  bytes[bytes.size() / 2] ^= 1;
+  expect_once("--restart " + m_folder.write("bad.hdf5", bytes), "is corrupt");
+}
+
+TEST_F(Mpirun, AnErrorOfOneRankEndsThemAllWithItsMessage) {
+  for (const char* handling : {"reported", "uncaught", "swallowed"}) {
+    const Outcome outcome = run_in(m_folder, {GNOMON_FAILING_RANK, handling}, on_ranks(3));
+    EXPECT_NE(outcome.status, 0) << handling;
+    EXPECT_TRUE(mentions(outcome.err, {"only this rank failed"})) << handling;
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
+// The limit leaves room for MPI's own shared files.
+TEST_F(Mpirun, AFullDiskLeavesNoPartialFile) {
+  Setting setting = on_ranks(2);
+  setting.file_size_limit = 20'000'000;
+  for (const std::string variant : {"", " --compress"}) {
+    expect_refusal("BarotropicInstability --panel-size 200 --time-end 0" + variant,
+                   {"Cannot write", "File too large"}, setting);
+    EXPECT_EQ(m_folder.list("output"), Names{});
+  }
+}
+
+TEST_F(Mpirun, ASignalToOneRankOrToMpirunStopsThemAllAtOneStep) {
+  const std::string flags = "Mountain --panel-size 3 --output-nsteps 1e9 ";
+  for (const std::string folder : {"rank", "mpirun"}) {
+    const Outcome outcome =
+        run(concatenate(flags, "--time-end 1e12 --output-dir ", folder),
+            once_there_is(folder + "/state_000000.hdf5", [&](int launcher, int rank) {
+              std::this_thread::sleep_for(std::chrono::milliseconds(20));
+              folder == "rank" ? kill(rank, SIGTERM) : kill(launcher, SIGUSR1);
+            }));
+    EXPECT_EQ(outcome.status, 0) << outcome.err;
+    succeed(concatenate(flags, "--time-end ", time_of(folder + "/state_000001.hdf5")));
+    EXPECT_EQ(difference(folder + "/state_000001.hdf5", "output/state_000001.hdf5"), "");
+  }
+}
+
+TEST_F(Mpirun, AKilledRankLeavesOnlyWholeFiles) {
+  for (const int delay : {0, 700, 1400, 2100}) {
+    const std::string folder = std::to_string(delay);
+    const Outcome outcome = run("--output-nsteps 1 --time-end 1e12 --output-dir " + folder,
+                                once_there_is(folder + "/state_000002.hdf5", [&](int, int rank) {
+                                  std::this_thread::sleep_for(std::chrono::microseconds(delay));
+                                  kill(rank, SIGKILL);
+                                }));
+    EXPECT_NE(outcome.status, 0);
+    for (const std::filesystem::path name : m_folder.list(folder)) {
+      if (name.extension() == ".hdf5") StateFile(m_folder / (folder / name)).verify();
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gnomon::test

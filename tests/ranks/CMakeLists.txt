@@ -1,0 +1,17 @@
+add_executable(gnomon_rank_tests main.cpp files_test.cpp same_bits_test.cpp)
+target_link_libraries(gnomon_rank_tests PRIVATE gnomon_test_support)
+
+# Other settings vary with the count, so that five runs cover them too.
+set(setting_2 OMP_NUM_THREADS=3)
+set(setting_5 GNOMON_GPU_AWARE_MPI=0)
+foreach(ranks 1 2 3 5 7)
+  add_test(NAME Ranks.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:gnomon_rank_tests>)
+  set_tests_properties(Ranks.${ranks} PROPERTIES LABELS ranks TIMEOUT 600
+    ENVIRONMENT "${mpi_environment};${setting_${ranks}}")
+endforeach()
+
+add_executable(gnomon_failing_rank failing_rank.cpp)
+target_link_libraries(gnomon_failing_rank PRIVATE gnomon)
+target_sources(gnomon_tests PRIVATE ../cli/mpirun_test.cpp)
+target_compile_definitions(gnomon_tests PRIVATE GNOMON_FAILING_RANK="$<TARGET_FILE:gnomon_failing_rank>")
+add_dependencies(gnomon_tests gnomon_failing_rank)

@@ -1,0 +1,31 @@
+// One rank fails while the others wait for it. The argument says what it does with its error.
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/field/host.hpp>
+#include <gnomon/operators/dss.hpp>
+#include <iostream>
+
+namespace {
+
+void run() {
+  using namespace gnomon;
+  const Runtime runtime;
+  const auto h = make_field(SpectralSpace<float, 4>(CubedSphere(1, 2), runtime.comm()), 1);
+  if (runtime.comm().rank() == 1) fail("only this rank failed");
+  dss(h);
+  std::cout << "a rank went on\n";
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  const std::string handling = argc > 1 ? argv[1] : "";
+  std::optional<gnomon::MpiRuntime> outer;
+  if (handling == "swallowed") outer.emplace();
+  try {
+    run();
+  } catch (const gnomon::Error& error) {
+    if (handling == "uncaught") throw;
+    if (handling == "reported") gnomon::report_error(error.what());
+    return 1;
+  }
+}

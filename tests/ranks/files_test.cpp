@@ -1,0 +1,82 @@
+// States written and read by many ranks.
+#include "support/files.hpp"
+
+#include "spread.hpp"
+#include "support/mountains.hpp"
+
+namespace gnomon::test {
+namespace {
+
+class RankFiles : public testing::Test {
+ protected:
+  void TearDown() override { world().any(true); }
+
+  /// Each rank has a folder, and all use the root's for what they share.
+  const Folder m_own;
+  const std::string m_shared = world().broadcast(m_own / "shared.hdf5");
+};
+
+TEST_F(RankFiles, HaveTheBytesThatOneProcessWrites) {
+  // At the last size, a compressed field has several chunks.
+  for (const Index size : {1, 3, 17}) {
+    const auto whole = mountain_state(mountains<double>({}, size));
+    const auto air = mountains<double>(world(), size);
+    for (const WriteOptions options : {WriteOptions{},
+                                       {FileFormat::gnomon, true},
+                                       {FileFormat::climacore, false},
+                                       {FileFormat::climacore, true}}) {
+      write_state(m_own / "alone.hdf5", whole, {}, options);
+      write_state(m_shared, mountain_state(air), {}, options);
+      EXPECT_TRUE(read_file(m_shared) == read_file(m_own / "alone.hdf5"))
+          << size << options.compress;
+
+      const StateFile file(m_shared, world());
+      file.verify(world());
+      const Field<Flow<double>, Mountains<double>> found(
+          file.space<Mountains<double>>("flow", world()), "flow");
+      const auto expected = similar(get<0>(whole));
+      EXPECT_EQ(found.space(), air);
+      file.read(found);
+      file.read(expected, "flow");
+      EXPECT_TRUE(same_bits(found, expected));
+    }
+  }
+}
+
+TEST_F(RankFiles, ALoneColumnLiesOnOneRank) {
+  const auto z = make_field(
+      column_space<double>(Levels(0, 4, 2), 1, world()), [](auto p) { return p.z; }, "z");
+  write_state(m_shared, z, {}, {FileFormat::climacore});
+  assign(z, 0);
+  StateFile(m_shared).read(z);
+  EXPECT_EQ(sum(z), 8);
+}
+
+TEST_F(RankFiles, AllRanksHearOfAFailure) {
+  const auto x = make_field(point_space<double>(9, world()), 1, "x");
+  EXPECT_ERROR(write_state(m_shared + "/no/folder", x), "Cannot write");
+  if (world().size() == 1) return;
+  EXPECT_ERROR(write_state(m_own / "mine.hdf5", x), "different names");
+  EXPECT_ERROR(write_state(m_shared, copy(x, concatenate(world().rank()))), "different fields");
+  EXPECT_ERROR(write_state(m_shared, tie(x, make_field(point_space<double>(), 1))),
+               "different communicators");
+  const auto fails_on_one = [](const std::string&) {
+    world().together([] {
+      if (world().rank() == 1) fail("the disk fell off");
+    });
+  };
+  EXPECT_ERROR(write_atomically(m_shared, fails_on_one, world()), "the disk fell off (on rank 1)");
+  EXPECT_TRUE(m_own.list().empty());
+}
+
+TEST_F(RankFiles, ClimaCoresOwnOrderIsDealtOut) {
+  if (reference_file("").empty()) GTEST_SKIP() << "GNOMON_REFERENCE_DIR is not set";
+  const StateFile file(reference_file("checkpoint_shallow_water_sfc.hdf5"));
+  const Field<UVVector<double>, Sphere> found(file.space<Sphere>("u", world()), "u"),
+      expected(file.space<Sphere>(), "u");
+  file.read(tie(found, expected));
+  EXPECT_TRUE(same_bits(found, expected));
+}
+
+}  // namespace
+}  // namespace gnomon::test

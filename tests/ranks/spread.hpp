@@ -1,0 +1,39 @@
+// Comparing a field that is spread over ranks with the same field whole on each.
+#pragma once
+
+#include <cstring>
+
+#include "support/fields.hpp"
+
+namespace gnomon::test {
+
+inline Communicator world() { return Communicator::world(); }
+
+/// Those of the scalars of a whole field that lie in this rank's part of `space`.
+template <class Space>
+std::vector<double> own_part(const std::vector<double>& whole, const Space& space) {
+  const Index size = static_cast<Index>(whole.size()) / space.horizontal().mesh().element_count();
+  const double* const first = whole.data() + space.first_element() * size;
+  return {first, first + space.element_count() * size};
+}
+
+template <class V, class Space>
+bool same_bits(const Field<V, Space>& spread, const Field<V, Space>& whole) {
+  const std::vector<double> found = scalars(spread),
+                            expected = own_part(scalars(whole), spread.space());
+  return found.size() == expected.size() &&
+         (found.empty() ||
+          std::memcmp(found.data(), expected.data(), found.size() * sizeof(double)) == 0);
+}
+
+template <class V, class Space>
+Field<V, Space> spread_over(const Space& space, const Field<V, Space>& whole) {
+  const HostMirror<V, Space> mirror(space);
+  const std::vector<double> values = own_part(scalars(whole), space);
+  std::copy(values.begin(), values.end(), mirror.view().data());
+  Field<V, Space> field(space, whole.name());
+  mirror.copy_to(field);
+  return field;
+}
+
+}  // namespace gnomon::test

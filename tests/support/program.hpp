@@ -1,0 +1,46 @@
+// The base of tests that run `gnomon shallow-water` as its users do.
+#pragma once
+
+#include <gnomon/io/state_tools.hpp>
+
+#include "errors.hpp"
+#include "process.hpp"
+
+namespace gnomon::test {
+
+using Names = std::vector<std::string>;
+
+template <class Base>
+class InFolder : public Base {
+ protected:
+  Outcome run(const std::string& arguments, const Setting& setting = {}) const {
+    return run_gnomon(m_folder, "shallow-water " + arguments, setting);
+  }
+
+  Outcome succeed(const std::string& arguments, const Setting& setting = {}) const {
+    Outcome outcome = run(arguments, setting);
+    EXPECT_EQ(outcome.status, 0) << arguments;
+    EXPECT_EQ(outcome.err, "") << arguments;
+    return outcome;
+  }
+
+  void expect_refusal(const std::string& arguments, const Names& phrases,
+                      const Setting& setting = {}) const {
+    const Outcome outcome = run(arguments, setting);
+    EXPECT_TRUE(outcome.status == 1 || outcome.status == 2) << arguments << ": " << outcome.status;
+    EXPECT_TRUE(mentions(outcome.err, phrases));
+  }
+
+  double time_of(const std::string& file) const { return StateFile(m_folder / file).info().time; }
+
+  /// The largest difference between two states, or "" if there is none.
+  std::string difference(const std::string& a, const std::string& b) const {
+    const std::vector<Difference> found =
+        differences(StateFile(m_folder / a), StateFile(m_folder / b));
+    return found.empty() ? "" : found[0].name + ": " + found[0].description;
+  }
+
+  const Folder m_folder;
+};
+
+}  // namespace gnomon::test

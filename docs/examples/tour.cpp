@@ -61,12 +61,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const Table table{"zeros", Kokkos::View<double*, MemorySpace>("table", 1)};
   assign(h, pointwise(FirstEntry{}, h, table));
 
-  write_state("tour.hdf5", state, {60});
-  const StateFile file("tour.hdf5");
-  file.read(h);
-
   const bool conserves = std::abs(mean(dh)) < 1e-12 * norm_linf(dh);
-  return conserves && max(h) == 3050 && std::abs(mean(drag) - 5) < 0.01 && file.info().time == 60
-             ? 0
-             : 1;
+  return conserves && max(h) == 3050 && std::abs(mean(drag) - 5) < 0.01 ? 0 : 1;
 }

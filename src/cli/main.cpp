@@ -7,6 +7,7 @@
 #include <iostream>
 
 #include "commands.hpp"
+#include "models/driver/stop_signals.hpp"
 
 namespace {
 
@@ -73,6 +74,9 @@ int main(int argc, char** argv) {
   // These parts of Open MPI serve shared file pointers, which HDF5 never uses. They leave files
   // of their own behind, and overrun a buffer on a long path.
   setenv("OMPI_MCA_sharedfp", "^lockedfile,individual", 0);
+  // Before MPI, which takes long to start on a large machine.
+  if (argc > 1 && std::string_view(argv[1]) == "shallow-water")
+    gnomon::driver::catch_stop_signals();
   try {
     const gnomon::MpiRuntime mpi;
     return run(argc, argv);

@@ -47,7 +47,7 @@ void Channel::wait(MPI_Request& request, int peer) const {
   for (int done = 0; MPI_Test(&request, &done, MPI_STATUS_IGNORE), done == 0;) {
     if (MPI_Wtime() < next_look) continue;
     end_if_abandoned(ranks(), peer);
-    next_look = MPI_Wtime() + patience_seconds;
+    next_look = MPI_Wtime() + patience_seconds / 8;
   }
   forget_last_error();
 }

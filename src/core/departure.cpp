@@ -6,6 +6,7 @@
 #include <iostream>
 #include <limits>
 #include <map>
+#include <set>
 #include <thread>
 
 #include "channel.hpp"
@@ -29,6 +30,14 @@ void detail::avoid_ending_mpi() { can_end_mpi = false; }
 namespace detail {
 namespace {
 
+constexpr int question = 0, answer = 1;
+
+// That a rank has left, with its last error or none.
+struct Notice {
+  std::string error;
+  double heard_at;
+};
+
 struct Departure {
   /// Null unless Gnomon started MPI.
   MPI_Comm ranks = MPI_COMM_NULL;
@@ -37,8 +46,9 @@ struct Departure {
   /// The first rank that has reported an error, and the first that has not.
   int first[2] = {};
   std::string farewell;
-  /// The last errors of the ranks that have left.
-  std::map<int, std::string> notices;
+  /// By their ranks in the world: those that this one has asked, and those that have answered.
+  std::set<int> asked;
+  std::map<int, Notice> notices;
 };
 
 // Never destroyed: it is used as the program exits.
@@ -48,6 +58,27 @@ Departure& departure() {
 }
 
 constexpr int nobody = std::numeric_limits<int>::max();
+
+// Each is short enough to be sent whether or not it is ever received.
+void post(const std::string& text, int to, int tag) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Isend(text.data(), static_cast<int>(text.size()), MPI_CHAR, to, tag, departure().ranks,
+            &request);
+  MPI_Request_free(&request);
+}
+
+template <class Take>
+void collect(int tag, const Take& take) {
+  MPI_Comm ranks = departure().ranks;
+  MPI_Status status;
+  for (int found = 0; MPI_Iprobe(MPI_ANY_SOURCE, tag, ranks, &found, &status), found != 0;) {
+    int size = 0;
+    MPI_Get_count(&status, MPI_CHAR, &size);
+    std::string text(static_cast<std::size_t>(size), ' ');
+    MPI_Recv(text.data(), size, MPI_CHAR, status.MPI_SOURCE, tag, ranks, MPI_STATUS_IGNORE);
+    take(status.MPI_SOURCE, text);
+  }
+}
 
 // Whether all the ranks come within `seconds`.
 bool meet(bool with_error, double seconds) {
@@ -61,44 +92,21 @@ bool meet(bool with_error, double seconds) {
   const double start = MPI_Wtime();
   for (int done = 0; MPI_Test(&d.meeting, &done, MPI_STATUS_IGNORE), done == 0;) {
     if (MPI_Wtime() - start > seconds) return false;
+    collect(question, [&](int from, const std::string&) { post(d.farewell, from, answer); });
     std::this_thread::sleep_for(std::chrono::microseconds(100));
   }
   return true;
 }
 
-void send_farewell() {
-  Departure& d = departure();
-  const Communicator world = Communicator::world();
-  for (int other = 0; other < world.size(); ++other) {
-    if (other == world.rank()) continue;
-    MPI_Request request = MPI_REQUEST_NULL;
-    MPI_Isend(d.farewell.data(), static_cast<int>(d.farewell.size()), MPI_CHAR, other, 0, d.ranks,
-              &request);
-    MPI_Request_free(&request);
-  }
-}
-
-void receive_notices() {
-  Departure& d = departure();
-  MPI_Status status;
-  for (int found = 0; MPI_Iprobe(MPI_ANY_SOURCE, 0, d.ranks, &found, &status), found != 0;) {
-    int size = 0;
-    MPI_Get_count(&status, MPI_CHAR, &size);
-    std::string& text = d.notices[status.MPI_SOURCE];
-    text.resize(static_cast<std::size_t>(size));
-    MPI_Recv(text.data(), size, MPI_CHAR, status.MPI_SOURCE, 0, d.ranks, MPI_STATUS_IGNORE);
-  }
-}
-
-int rank_within(MPI_Comm ranks, int world_rank) {
+int world_rank_of(MPI_Comm ranks, int rank) {
   MPI_Group all = MPI_GROUP_NULL, some = MPI_GROUP_NULL;
   MPI_Comm_group(MPI_COMM_WORLD, &all);
   MPI_Comm_group(ranks, &some);
-  int rank = MPI_UNDEFINED;
-  MPI_Group_translate_ranks(all, 1, &world_rank, some, &rank);
+  int found = MPI_UNDEFINED;
+  MPI_Group_translate_ranks(some, 1, &rank, all, &found);
   MPI_Group_free(&all);
   MPI_Group_free(&some);
-  return rank;
+  return found;
 }
 
 std::string with_rank(const std::string& message, int rank) {
@@ -117,10 +125,8 @@ void end_mpi() {
 void prepare_departure() { MPI_Comm_dup(MPI_COMM_WORLD, &departure().ranks); }
 
 void depart() {
-  // Short enough to be sent whether or not it is ever received.
   constexpr std::size_t longest = 1000;
   departure().farewell = last_error().substr(0, longest);
-  if (!departure().farewell.empty() && !meet(false, patience_seconds)) send_farewell();
   meet(false, std::numeric_limits<double>::infinity());
   end_mpi();
 }
@@ -131,16 +137,33 @@ void depart_after_failure() {
   end_mpi();
 }
 
-// A notice must be old, or the rank's last messages could still be on their way.
+// In a collective each rank watches the next, so that none gets a question from all the others.
 void end_if_abandoned(MPI_Comm ranks, int peer) {
-  if (departure().ranks == MPI_COMM_NULL) return;
-  for (const auto& [gone, message] : departure().notices) {
-    const int rank = rank_within(ranks, gone);
-    if (rank == MPI_UNDEFINED || (peer != MPI_ANY_SOURCE && peer != rank)) continue;
-    print_error(with_rank(message, gone));
-    MPI_Abort(MPI_COMM_WORLD, 1);
+  Departure& d = departure();
+  if (d.ranks == MPI_COMM_NULL) return;
+  if (peer == MPI_ANY_SOURCE) {
+    int size = 0;
+    MPI_Comm_rank(ranks, &peer);
+    MPI_Comm_size(ranks, &size);
+    peer = (peer + 1) % size;
   }
-  receive_notices();
+  const int watched = world_rank_of(ranks, peer);
+  if (watched == MPI_UNDEFINED) return;
+  static const std::string nothing;
+  if (d.asked.insert(watched).second) post(nothing, watched, question);
+  collect(answer, [&](int from, const std::string& error) {
+    d.notices[from] = {error, MPI_Wtime()};
+  });
+  const auto gone = d.notices.find(watched);
+  if (gone == d.notices.end()) return;
+  // It may have done its part first, and its messages be still on their way.
+  const auto& [error, heard_at] = gone->second;
+  if (MPI_Wtime() - heard_at < patience_seconds * (error.empty() ? 4 : 0.5)) return;
+  print_error(with_rank(error.empty() ? "One rank left the program while others waited for it. "
+                                        "Make every collective call on all of them."
+                                      : error,
+                        watched));
+  MPI_Abort(MPI_COMM_WORLD, 1);
 }
 
 }  // namespace detail

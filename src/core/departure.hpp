@@ -20,15 +20,15 @@ constexpr double patience_seconds = 2;
 /// Collective over the program, just after MPI starts.
 void prepare_departure();
 
-/// Ends MPI once every rank has come here or to `report_error`. A rank that may be leaving because
-/// of an error tells the others, in case they are waiting for it.
+/// Ends MPI once every rank has come here or to `report_error`. Until then it tells any rank that
+/// asks that it has left, and with which error.
 void depart();
 
 /// The same, for a rank that has failed: unless all the others soon follow, it ends them.
 void depart_after_failure();
 
-/// Ends the program if `peer`, or with MPI_ANY_SOURCE any of `ranks`, had told of its departure by
-/// the time of the previous call.
+/// For a rank that has waited long for `peer`, or with MPI_ANY_SOURCE for all of `ranks`. It ends
+/// the program if that wait is for one that has left.
 void end_if_abandoned(MPI_Comm ranks, int peer);
 
 #endif

@@ -137,6 +137,16 @@ void Exchange<T>::start() const {
 }
 
 template <class T>
+bool Exchange<T>::has_arrived() const {
+  int done = 1;
+#ifdef GNOMON_HAS_MPI
+  std::vector<MPI_Request>& requests = m_traffic->requests;
+  MPI_Testall(static_cast<int>(requests.size()), requests.data(), &done, MPI_STATUSES_IGNORE);
+#endif
+  return done != 0;
+}
+
+template <class T>
 const T* Exchange<T>::finish() const {
   Traffic& traffic = *m_traffic;
 #ifdef GNOMON_HAS_MPI

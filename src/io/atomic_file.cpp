@@ -8,6 +8,17 @@
 #include <gnomon/io/atomic_file.hpp>
 
 namespace gnomon {
+namespace {
+
+// So that the new name outlives a power cut. Some file systems cannot, which is no error.
+void flush_folder_of(const std::filesystem::path& file) {
+  const int folder = open((file.parent_path() / ".").c_str(), O_RDONLY | O_CLOEXEC);
+  if (folder < 0) return;
+  fsync(folder);
+  close(folder);
+}
+
+}  // namespace
 
 void write_atomically(const std::string& path, const std::function<void(const std::string&)>& write,
                       const Communicator& comm) {
@@ -47,6 +58,7 @@ void write_atomically(const std::string& path, const std::function<void(const st
     throw;
   }
   close(descriptor);
+  if (comm.is_root()) flush_folder_of(target);
 }
 
 }  // namespace gnomon

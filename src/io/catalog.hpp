@@ -64,6 +64,8 @@ struct StoredField {
   StoredSite site;
   ValueType type;
   StoredArray array;
+  /// Empty in Gnomon's format.
+  std::string climacore_path = {};
 
   bool is_single() const { return array.number == hdf5::Number::real32; }
 };

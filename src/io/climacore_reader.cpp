@@ -31,18 +31,19 @@ class Reader {
       : m_file(file), m_catalog(catalog), m_lists_by_column(lists_by_column) {}
 
   // The members of the state vector, Y, go by their bare names.
-  void add_fields(const Node& group, const std::string& prefix, int depth) {
+  void add_fields(const Node& group, const std::string& folder, const std::string& prefix,
+                  int depth) {
     for (const std::string& child : group.children()) {
       if (depth == 0 && child == "_z_surface") continue;
       if (depth > 16 || ++m_visited > 100000) group.fail_because("its groups of fields never end");
       const Node node = group.open(child);
-      const std::string name = joined(prefix, child);
+      const std::string name = joined(prefix, child), path = concatenate(folder, '/', child);
       if (!node.is_group()) {
-        if (node.text_or("type", "") == "Field") add_field(node, name);
+        if (node.text_or("type", "") == "Field") add_field(node, name, path);
         continue;
       }
       const bool is_bare = depth == 0 && child == "Y" && !shares_a_name(group, node);
-      add_fields(node, is_bare ? "" : name, depth + 1);
+      add_fields(node, path, is_bare ? "" : name, depth + 1);
     }
   }
 
@@ -62,7 +63,7 @@ class Reader {
     return m_file.open(group + '/' + from.text(attribute));
   }
 
-  void add_field(const Node& dataset, const std::string& name) {
+  void add_field(const Node& dataset, const std::string& name, const std::string& path) {
     Place place = dataset.has("grid")    ? grid("grids", dataset.text("grid"), 0)
                   : dataset.has("space") ? grid("spaces", dataset.text("space"), 0)
                                          : Place{{one_point()}};
@@ -76,9 +77,12 @@ class Reader {
                             place.site.level_count(), place.order);
     const std::string type =
         dataset.text(dataset.has("field_eltype") ? "field_eltype" : "value_type");
-    if (!m_catalog.fields.insert({name, {place.site, parse_julia_type(type, components), array}})
-             .second) {
+    const StoredField field{place.site, parse_julia_type(type, components), array, path};
+    if (!m_catalog.fields.emplace(name, field).second) {
       refuse("two fields named \"" + name + '"');
+    }
+    if (place.has_mask && !place.site.vertical) {
+      m_catalog.info.notes["mask of " + name] = "left out: only spaces with levels have masks";
     }
     if (dataset.has("local_units")) m_catalog.info.units[name] = dataset.text("local_units");
   }
@@ -132,10 +136,12 @@ class Reader {
         mesh(referred(topology, "mesh", "meshes")),
         rule == "GL" ? Quadrature::gauss(nq) : Quadrature::gauss_lobatto(nq),
         group.text_or("bubble", "") == "true" ? AreaCorrection::bubble : AreaCorrection::none};
-    return {{recipe},
-            topology.has_child("elemorder") ? listed_order(topology.open("elemorder"), recipe.mesh)
-                                            : RowOrder{true},
-            group.has("grid_mask")};
+    // A member at a time: GCC 12 destroys a nested aggregate twice if a later member throws.
+    Place place{{recipe}};
+    if (topology.has_child("elemorder"))
+      place.order = listed_order(topology.open("elemorder"), recipe.mesh);
+    place.has_mask = group.has("grid_mask");
+    return place;
   }
 
   Place extruded(const Node& group, Place place, const Levels& vertical) const {
@@ -181,14 +187,15 @@ class Reader {
                        is_bilinear ? ElementMap::normalized_bilinear : ElementMap::equiangular);
   }
 
-  // Its faces may be stretched. HDF5 has no checksum for the names, so they are read only if
-  // needed.
+  // Its faces may be stretched. HDF5 has no checksum for boundary_names, so that is a last resort.
   Interval span(const Node& group, bool with_names) const {
     const Node domain = referred(group, "domain", "domains");
     const double start = domain.real("coord_min"), end = domain.real("coord_max");
     const Index elements = group.integer("nelements");
     if (!domain.has("boundary_names")) return Interval::periodic(start, end, elements);
     if (!with_names) return {start, end, elements};
+    if (domain.has("start_side"))
+      return {start, end, elements, domain.text("start_side"), domain.text("end_side")};
     const std::vector<std::string> sides = domain.texts("boundary_names");
     return {start, end, elements, sides.front(), sides.back()};
   }
@@ -262,7 +269,7 @@ Catalog read_climacore(const Node& file, const std::string& path) {
   try {
     Reader reader(file, catalog, release < std::vector<long>{0, 10, 9});
     if (file.has_child("fields"))
-      built_from(path, [&] { reader.add_fields(file.open("fields"), "", 0); });
+      built_from(path, [&] { reader.add_fields(file.open("fields"), "/fields", "", 0); });
   } catch (const Error& error) {
     if (release < std::vector<long>{0, 16}) throw;
     fail("\"", path, "\" is from ClimaCore ", written_by,

@@ -58,7 +58,8 @@ class Builder {
     theirs.is_climacores = true;
     for (std::size_t k = 0; k < own.leaves.size(); ++k) {
       const std::vector<AxisSet>& indices = own.leaves[k].indices;
-      if (indices.size() != 1 || indices[0].frame != Frame::local) theirs.leaves[k] = own.leaves[k];
+      const bool is_local_vector = indices.size() == 1 && indices[0].frame == Frame::local;
+      if (!is_local_vector || !field.climacore_path.empty()) theirs.leaves[k] = own.leaves[k];
     }
     const auto values = [&field, own, theirs] {
       const auto count =
@@ -70,8 +71,14 @@ class Builder {
       change_frames(field.site, own, theirs, wide);
       return bytes_as(real_number(field.is_single), std::move(wide));
     };
-    Attributes& attributes = add_dataset("/fields/Y/" + field.name, site, grid(site),
-                                         julia_type(theirs, real_name()), own.size(), values);
+    const std::string path =
+        field.climacore_path.empty() ? "/fields/Y/" + field.name : field.climacore_path;
+    for (std::size_t end = path.rfind('/'); end > "/fields"s.size();
+         end = path.rfind('/', end - 1)) {
+      m_document.objects[path.substr(0, end)].attributes["type"] = "FieldVector"s;
+    }
+    Attributes& attributes =
+        add_dataset(path, site, grid(site), julia_type(theirs, real_name()), own.size(), values);
     if (const auto units = info.units.find(field.name); units != info.units.end()) {
       attributes["local_units"] = units->second;
     }
@@ -92,6 +99,15 @@ class Builder {
     return name;
   }
 
+  // ClimaShallowWater.jl's scripts use that version. Later ones prefer their own attributes.
+  void add_for_version_0_10(Attributes& field, const std::string& grid_name,
+                            const std::string& type) {
+    Attributes space = m_document.objects.at("/grids/" + grid_name).attributes;
+    space["type"] =
+        space.count("bubble") > 0 ? "SpectralElementSpace2D"s : "SpectralElementSpace1D"s;
+    field.insert({{"space", add("spaces", grid_name, space)}, {"value_type", type}});
+  }
+
   Attributes& add_dataset(const std::string& path, const Site& site, const std::string& grid_name,
                           const std::string& type, std::size_t components,
                           std::function<HostBytes()> values) {
@@ -101,6 +117,7 @@ class Builder {
                          {"grid", grid_name},
                          {"data_layout", layout_of(site)},
                          {"field_eltype", type}};
+    if (site.vertical == nullptr) add_for_version_0_10(object.attributes, grid_name, type);
     if (site.has_levels()) {
       object.attributes["staggering"] =
           site.staggering == Staggering::faces ? "CellFace"s : "CellCenter"s;
@@ -117,7 +134,8 @@ class Builder {
         {"coord_type", concatenate(static_cast<char>(std::toupper(axis[0])), "Point")},
         {"coord_min", real(line.start())},
         {"coord_max", real(line.end())}};
-    if (!sides[0].empty()) domain["boundary_names"] = sides;
+    if (!sides[0].empty())
+      domain.insert({{"boundary_names", sides}, {"start_side", sides[0]}, {"end_side", sides[1]}});
     Attributes mesh = {{"type", "IntervalMesh"s},
                        {"domain", add("domains", own, domain)},
                        {"nelements", line.element_count()},
@@ -246,7 +264,6 @@ class Builder {
 Document climacore_document(const std::vector<FieldToWrite>& fields, const StateInfo& info) {
   Document document{{}, true};
   document.objects["/"].attributes[climacore_marker] = "0.14.55"s;
-  document.objects["/fields/Y"].attributes["type"] = "FieldVector"s;
   add_info(document, info);
   const bool is_single = fields.front().is_single;
   Builder first(document, is_single, ""),

@@ -17,14 +17,18 @@ void convert_state(const StateFile& file, const std::string& path, const WriteOp
   for (const std::string& name : fields.empty() ? file.field_names() : fields) {
     const StoredMember member = file.catalog().member(name);
     const StoredSpace& space = spaces.emplace_back(member.field.site.load());
-    const ValueType type =
-        member.type.is_climacores ? in_frame(Frame::local, space.site(), member.type) : member.type;
+    const bool stays = member.type.is_climacores && options.format == FileFormat::climacore &&
+                       file.catalog().fields.count(name) > 0;
+    const ValueType type = member.type.is_climacores && !stays
+                               ? in_frame(Frame::local, space.site(), member.type)
+                               : ValueType{member.type.leaves};
     const hdf5::Number number = real_number(member.field.is_single());
     converted.push_back({name, space.site(), type.components(), member.field.is_single(),
                          [=, &space] { return bytes_as(number, member.read(space, type)); },
                          [number, &space] {
                            return bytes_as(number, compute_coordinates<double>(space.horizontal));
                          }});
+    if (stays) converted.back().climacore_path = member.field.climacore_path;
   }
   detail::write_state(path, converted, file.info(), options);
 }

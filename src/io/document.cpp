@@ -116,8 +116,14 @@ class Writer {
       file = Node::reopen_file(m_temporary, m_path, m_compress ? Communicator() : m_comm);
     });
     std::map<std::string, Index> checksums;
-    for (const auto& [path, object] : m_document.objects) {
-      if (object.array) checksums[path] = write_array(file, path, *object.array);
+    try {
+      for (const auto& [path, object] : m_document.objects) {
+        if (object.array) checksums[path] = write_array(file, path, *object.array);
+      }
+    } catch (const std::bad_alloc&) {
+      // Unlike the other errors, this one is on this rank alone.
+      if (file && m_comm.size() > 1) file->abandon_file();
+      fail("There is too little memory to write \"", m_path, "\".");
     }
     m_comm.together([&] {
       if (file) file->close_file();
@@ -150,7 +156,8 @@ class Writer {
   Index write_array(const std::optional<Node>& file, const std::string& path,
                     const SpreadArray& array) const {
     const Rows rows = rows_of(array, m_compress);
-    HostBytes own = array.values();
+    HostBytes own{nullptr};
+    m_comm.together([&] { own = array.values(); });
     if (m_document.is_row_major || (m_compress && m_comm.size() > 1))
       own = in_rows(own, *array.horizontal, rows);
 

@@ -148,6 +148,13 @@ Node Node::reopen_file(const std::string& path, const std::string& shown,
   file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "opening");
 #ifdef GNOMON_HAS_MPI
   if (comm.size() > 1) {
+#if defined(OPEN_MPI) && OMPI_MAJOR_VERSION < 5
+    if (path.size() > 230 && std::getenv("OMPI_MCA_sharedfp") == nullptr) {
+      file.fail_because(
+          "Open MPI overruns a buffer on so long a path. Shorten it, or set "
+          "OMPI_MCA_sharedfp=^lockedfile,individual");
+    }
+#endif
     file.check(H5Pset_fapl_mpio(*access, comm.channel().own(), MPI_INFO_NULL), "opening");
   }
 #endif
@@ -170,6 +177,8 @@ void Node::close_file() {
   const Quiet quiet;
   check(noting_failure(H5Fclose(std::exchange(*m_id, -1))), "closing");
 }
+
+void Node::abandon_file() { *m_id = noting_failure(-1); }
 
 Node Node::create_group(const std::string& name) const {
   const Quiet quiet;

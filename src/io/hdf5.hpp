@@ -61,6 +61,8 @@ class Node {
   static Node open_file(const std::string& path);
   /// Finishes a file that is being written. Everything in it must have been released.
   void close_file();
+  /// Leaves it open for good, for a rank that cannot count on the others to close it too.
+  void abandon_file();
 
   /// Throws, saying that the file is corrupt, or that it cannot be written.
   [[noreturn]] void fail_because(const std::string& reason) const;

@@ -1,6 +1,7 @@
 #include <gnomon/core/launch.hpp>
 #include <gnomon/field/schedule.hpp>
 #include <gnomon/operators/detail/border_sum.hpp>
+#include <utility>
 
 namespace gnomon::detail {
 
@@ -54,8 +55,9 @@ struct SumBorderPoint {
   }
 };
 
-// Gives `lanes` threads to each node, for several fields.
-template <class T, class Work>
+// Gives `lanes` threads to each node, for several fields. Fields without levels have loops that
+// the compiler can drop.
+template <class T, class Work, bool HasLevels>
 struct BorderKernel {
   static constexpr int most_fields = 8;
   Work work;
@@ -65,10 +67,11 @@ struct BorderKernel {
   int components[most_fields] = {};
 
   GNOMON_INLINE void operator()(Index item) const {
-    const auto [k, lane] = divide(item, lanes);
+    const auto [k, lane] = divide(item, HasLevels ? lanes : 1);
     int place = first_place;
-    for (int f = 0; f < most_fields; ++f) {
-      BorderSlab<T> slab{fields[f], lane, lanes, place};
+    for (int f = 0; f < most_fields && components[f] > 0; ++f) {
+      BorderSlab<T> slab{fields[f], lane, HasLevels ? lanes : 1, place};
+      if constexpr (!HasLevels) slab.field.levels = 1;
       for (int component = 0; component < components[f]; ++component) {
         work(k, slab);
         slab.field.data += nodes * slab.field.column_stride;
@@ -79,6 +82,23 @@ struct BorderKernel {
   }
 };
 
+template <bool HasLevels, class T, class Work>
+void launch_kernels(const char* name, Index count, const Work& work, int nodes,
+                    const Columns<T>* fields, const int* components, int field_count) {
+  using Kernel = BorderKernel<T, Work, HasLevels>;
+  const int lanes = schedule() == Schedule::gpu ? fields[0].levels : 1;
+  int place = 0;
+  for (int first = 0; first < field_count; first += Kernel::most_fields) {
+    Kernel kernel{work, nodes, lanes, place};
+    for (int f = 0; f < Kernel::most_fields && first + f < field_count; ++f) {
+      kernel.fields[f] = fields[first + f];
+      kernel.components[f] = components[first + f];
+      place += kernel.components[f] * kernel.fields[f].levels;
+    }
+    launch({name}, Items{count * lanes}, kernel);
+  }
+}
+
 template <class T>
 BorderSum<T>::BorderSum(const Grid<T>& grid, const Columns<T>* fields, const int* components,
                         int count)
@@ -86,6 +106,11 @@ BorderSum<T>::BorderSum(const Grid<T>& grid, const Columns<T>* fields, const int
   if (grid.exchange->is_empty()) return;
   for (int f = 0; f < count; ++f) m_width += components[f] * fields[f].levels;
   m_send = [this] {
+    if (std::exchange(m_has_sent, true)) {
+      // The sooner the sum, the more of the border is still in cache.
+      if (!m_has_added && m_grid.exchange->has_arrived()) finish();
+      return;
+    }
     const Buffer<NodeCopy>& sent = m_grid.connectivity.border.sent;
     launch_on("dss_pack", static_cast<Index>(sent.size()),
               PackCopy<T>{sent.data(), m_grid.exchange->outgoing(m_width), m_width});
@@ -97,8 +122,8 @@ template <class T>
 BorderSum<T>::~BorderSum() = default;
 
 template <class T>
-void BorderSum<T>::finish() const {
-  if (!m_send) return;
+void BorderSum<T>::finish() {
+  if (!m_send || std::exchange(m_has_added, true)) return;
   const Buffer<SharedVertex>& points = m_grid.connectivity.border.points;
   launch_on("dss_sum_border", static_cast<Index>(points.size()),
             SumBorderPoint<T>{points.data(), m_grid.exchange->finish(), m_width});
@@ -107,18 +132,11 @@ void BorderSum<T>::finish() const {
 template <class T>
 template <class Work>
 void BorderSum<T>::launch_on(const char* name, Index count, const Work& work) const {
-  using Kernel = BorderKernel<T, Work>;
-  const int lanes = schedule() == Schedule::gpu ? m_fields[0].levels : 1;
-  int place = 0;
-  for (int first = 0; first < m_count; first += Kernel::most_fields) {
-    Kernel kernel{work, m_grid.recipe.nodes(), lanes, place};
-    for (int f = 0; f < Kernel::most_fields && first + f < m_count; ++f) {
-      kernel.fields[f] = m_fields[first + f];
-      kernel.components[f] = m_components[first + f];
-      place += kernel.components[f] * kernel.fields[f].levels;
-    }
-    launch({name}, Items{count * lanes}, kernel);
-  }
+  const bool has_levels = std::any_of(m_fields, m_fields + m_count,
+                                      [](const Columns<T>& field) { return field.levels > 1; });
+  (has_levels ? launch_kernels<true, T, Work>
+              : launch_kernels<false, T, Work>)(name, count, work, m_grid.recipe.nodes(), m_fields,
+                                                m_components, m_count);
 }
 
 template class BorderSum<float>;

@@ -90,6 +90,12 @@ TEST_F(Mpirun, AnErrorOfOneRankEndsThemAllWithItsMessage) {
   }
 }
 
+TEST_F(Mpirun, ARankThatLeavesEarlyDoesNotHangTheOthers) {
+  const Outcome outcome = run_in(m_folder, {GNOMON_FAILING_RANK, "none"}, on_ranks(3));
+  EXPECT_NE(outcome.status, 0);
+  EXPECT_TRUE(mentions(outcome.err, {"left the program", "on rank 1"}));
+}
+
 // The limit leaves room for MPI's own shared files.
 TEST_F(Mpirun, AFullDiskLeavesNoPartialFile) {
   Setting setting = on_ranks(2);

@@ -3,6 +3,7 @@
 #include <random>
 #include <thread>
 
+#include "support/editor.hpp"
 #include "support/program.hpp"
 
 namespace gnomon::test {
@@ -27,7 +28,7 @@ TEST_F(Restart, NeedsNoFlagsAndGivesTheBytesOfAnUnbrokenRun) {
       "--time-step auto --time-end 5000 --output-nsteps 3 --output-dir whole");
   const Outcome rest = succeed("--restart whole/state_000001.hdf5");
   const Names all = m_folder.list("whole");
-  ASSERT_EQ(m_folder.list("output"), Names(all.begin() + 2, all.end()));
+  ASSERT_EQ(m_folder.list("output"), Names(all.begin() + 1, all.end()));
   EXPECT_TRUE(read_file(m_folder / ("output/" + all.back())) ==
               read_file(m_folder / ("whole/" + all.back())));
   EXPECT_EQ(rest.number("energy drift"), whole.number("energy drift"));
@@ -83,7 +84,11 @@ TEST_F(Restart, WhatCannotGoOnIsRefusedBeforeAnythingMoves) {
   expect_refusal("--restart p.toml", {"not an HDF5 file"});
   expect_refusal("--restart " GNOMON_SOURCE_DIR "/tests/io/format_2.hdf5",
                  {"not a shallow-water state"});
+  Editor(m_folder / state("output", 2)).set("/", "format_version", 99);
+  expect_refusal("--restart output", {"newer Gnomon"});
   EXPECT_EQ(m_folder.list("output"), before);
+  EXPECT_TRUE(mentions(run("--time-end 0 --output-nsteps 0 --output-dir p.toml/a").err,
+                       {"could not leave a checkpoint"}));
   EXPECT_TRUE(mentions(run(from + " --toml " + m_folder.write("p.toml", "grav = 9")).err,
                        {"warning", "grav", "before the restart"}));
 }
@@ -110,11 +115,13 @@ TEST_F(Restart, ASignalWritesACheckpointAndStops) {
       expect_refusal("--output-dir " + folder, {"Another run is writing"});
       kill(process, signal);
     };
-    EXPECT_TRUE(
-        mentions(succeed(concatenate(flags, "--time-end 1e12 --output-dir ", folder), setting).out,
-                 {"checkpoint: " + state(folder, 1), "--restart"}));
+    EXPECT_TRUE(mentions(succeed(concatenate(flags, "--time-end 1e12 --output-dir ", folder,
+                                             signal == SIGTERM ? "" : " --output-format climacore"),
+                                 setting)
+                             .out,
+                         {"checkpoint: " + state(folder, 1), "--restart"}));
     const std::string end = concatenate("--time-end ", time_of(state(folder, 1)) + 720);
-    succeed(concatenate(end, " --restart ", folder, " --output-dir ", folder));
+    succeed(concatenate(end, " --output-format gnomon --restart ", folder));
     succeed(flags + end);
     EXPECT_EQ(difference(state(folder, 2), state("output", 1)), "");
   }

@@ -111,9 +111,10 @@ TEST_F(ClimaCore, ReadsTheSpacesOfVersion0_10) {
   {
     Editor file(m_path);
     file.set("/", "ClimaCore version", "0.10.32");
-    file.add_group("spaces");
-    file.move("grids/horizontal_grid", "spaces/horizontal_space");
-    file.set("spaces/horizontal_space", "type", "SpectralElementSpace2D");
+    file.move("grids", "unused");
+    file.move("spaces/horizontal_grid", "spaces/horizontal_space");
+    EXPECT_EQ(file.text("spaces/horizontal_space", "type"), "SpectralElementSpace2D");
+    EXPECT_EQ(file.text("fields/Y/u", "value_type"), file.text("fields/Y/u", "field_eltype"));
     file.erase("spaces/horizontal_space", "bubble");
     for (const std::string space : {"spaces/center", "spaces/face"}) {
       file.add_group(space);
@@ -152,6 +153,8 @@ TEST_F(ClimaCore, ReadsAnyOrderOfElementsAndComponentsFirst) {
     Editor(m_path).overwrite("topologies/2d/elemorder", {3, 2, 2, 2, 1, 2, 1, 1, 2, 1, last, 1});
     EXPECT_ERROR(StateFile(m_path).values("u"), "is corrupt", "order of elements");
   }
+  Editor(m_path).set("meshes/x-interval", "nelements", 4);
+  EXPECT_ERROR(StateFile(m_path), "is corrupt", "size of elemorder");
 }
 
 TEST_F(ClimaCore, UnderstandsEachSpellingOfAType) {
@@ -178,6 +181,31 @@ TEST_F(ClimaCore, UnderstandsEachSpellingOfAType) {
              "NTuple{99999999999, Tuple{}}", std::string(5000, '{')}) {
     EXPECT_EQ(components(unknown), "0, 1, 2");
   }
+}
+
+TEST_F(ClimaCore, ConversionWithinItsLayoutKeepsPathsFramesAndBits) {
+  const Sphere sphere(CubedSphere(1, 1));
+  write_state(m_path,
+              tie(noise<Vector<double, basis::Contravariant12>>(sphere, 1, "a"),
+                  noise<UVVector<double>>(sphere, 2, "b")),
+              {}, climacore);
+  {
+    Editor file(m_path);
+    file.add_group("fields/Y/soil");
+    file.move("fields/Y/a", "fields/Y/soil/a");
+    file.move("fields/Y/b", "fields/b");
+    file.set("grids/horizontal_grid", "grid_mask", "IJHMask");
+  }
+  EXPECT_EQ(StateFile(m_path).field_names(), (Names{"b", "soil.a"}));
+  EXPECT_TRUE(mentions(concatenate(StateFile(m_path)), {"mask of b: left out"}));
+  convert_state(StateFile(m_path), m_folder / "copy.hdf5", climacore);
+  Editor original(m_path), copy(m_folder / "copy.hdf5");
+  for (const char* field : {"fields/b", "fields/Y/soil/a"}) {
+    EXPECT_EQ(copy.values(field), original.values(field));
+  }
+  EXPECT_EQ(copy.text("fields/Y/soil/a", "field_eltype"),
+            "ClimaCore.Geometry.Contravariant12Vector{Float64}");
+  EXPECT_EQ(copy.text("fields/Y/soil", "type"), "FieldVector");
 }
 
 TEST_F(ClimaCore, SaysWhatOnlyOneOfTheTwoCanHold) {

@@ -64,7 +64,7 @@ std::string contents(const std::string& path) {
   }
   const auto faces = file.space<Mountains<double>>("w");
   for (const double z : scalars(make_field(faces, [](auto p) { return p.z; }))) text << z;
-  return text.str();
+  return text.str() + join_names(std::get<Interval>(file.mesh("field")).sides());
 }
 
 std::string corrupted(std::string bytes, std::mt19937& random) {
@@ -90,7 +90,9 @@ TEST_P(Corruption, AThousandGiveAnErrorOrTheRightState) {
   const std::string path = folder / "s.hdf5";
   StateInfo info{1.5, 3, {{"w", "m s-1"}}, {{"long", std::string(5000, 'a')}}};
   for (int k = 0; k < 12; ++k) info.notes[concatenate("topic ", k)] = "text";
-  write_state(path, mountain_state(mountains<double>()), info, GetParam());
+  const auto [flow, w, latitude] = mountain_state(mountains<double>());
+  const Line channel(Interval(0, 1, 2, "inlet", "outlet"), Quadrature::gauss(1));
+  write_state(path, tie(flow, w, latitude, make_field(channel, 1)), info, GetParam());
   const std::string whole = read_file(path), expected = contents(path);
   std::mt19937 random(5);
   int refused = 0;

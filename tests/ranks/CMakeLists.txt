@@ -10,6 +10,9 @@ foreach(ranks 1 2 3 5 7)
     ENVIRONMENT "${mpi_environment};${setting_${ranks}}")
 endforeach()
 
+add_test(NAME Example.ranks_on_3 COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:example_ranks>)
+set_tests_properties(Example.ranks_on_3 PROPERTIES TIMEOUT 600 ENVIRONMENT "${mpi_environment}")
+
 add_executable(gnomon_failing_rank failing_rank.cpp)
 target_link_libraries(gnomon_failing_rank PRIVATE gnomon)
 target_sources(gnomon_tests PRIVATE ../cli/mpirun_test.cpp)

@@ -60,6 +60,11 @@ TEST_F(RankFiles, AllRanksHearOfAFailure) {
   EXPECT_ERROR(write_state(m_shared, copy(x, concatenate(world().rank()))), "different fields");
   EXPECT_ERROR(write_state(m_shared, tie(x, make_field(point_space<double>(), 1))),
                "different communicators");
+  const std::string long_path = m_shared + std::string(200, 'a');
+  const std::string outcome = error_of([&] { write_state(long_path, x); });
+  EXPECT_TRUE(std::filesystem::exists(long_path) || mentions(outcome, {"so long a path"}));
+  world().any(true);
+  world().on_root([&] { std::filesystem::remove(long_path); });
   const auto fails_on_one = [](const std::string&) {
     world().together([] {
       if (world().rank() == 1) fail("the disk fell off");

@@ -30,6 +30,8 @@ class Exchange {
   T* outgoing(Index width) const;
   /// Waits for that kernel, and starts the messages.
   void start() const;
+  /// Lets MPI move them along, without waiting.
+  bool has_arrived() const;
   /// Waits for the messages, and returns the records that came.
   const T* finish() const;
 

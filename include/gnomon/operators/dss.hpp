@@ -51,8 +51,8 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
     return staggered_as(one.space(), reframe<Frame::local>(one) * weights);
   };
   const int components[] = {Outputs::component_count...};
-  const BorderSum<typename Space::Real> border(horizontal.grid(), sum.fields, components,
-                                               sizeof...(Outputs));
+  BorderSum<typename Space::Real> border(horizontal.grid(), sum.fields, components,
+                                         sizeof...(Outputs));
   const Schedule ran = store(operation, outputs, over_bundles(weigh, values), sum, border.sender());
   sum_remaining(sum, shared, ran == Schedule::cpu ? shared.within_patches : SharedCount{0, 0});
   border.finish();

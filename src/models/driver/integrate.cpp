@@ -15,16 +15,21 @@ class Output {
   Output(const Run& run, const Timeline& timeline, const Stepper& model)
       : m_run(run), m_timeline(timeline), m_model(model), m_notes(run.notes()) {
     m_notes.merge(timeline.notes());
-    if (run.options.output_nsteps == 0) return;
-    if (!folder().is_continued()) write(timeline.first_step());
+    if (run.options.output_nsteps > 0) {
+      if (!folder().is_continued()) write(timeline.first_step(), run.options.output.format);
+    } else if (run.comm.is_root() && !could_be_written(run.options.output_dir)) {
+      warn(concatenate("a signal could not leave a checkpoint in \"", run.options.output_dir,
+                       "\". Choose another --output-dir."));
+    }
   }
 
   // Returns the file that holds the step's state.
-  const std::string& write(Index step) {
-    if (step != m_written_step) {
+  const std::string& write(Index step, FileFormat format) {
+    if (std::pair(step, format) != m_written) {
       m_written_file = folder().next_file();
-      m_model.write(m_written_file, {m_timeline.time_after(step), step, {}, m_notes});
-      m_written_step = step;
+      m_model.write(m_written_file, {m_timeline.time_after(step), step, {}, m_notes},
+                    {format, m_run.options.output.compress});
+      m_written = {step, format};
     }
     return m_written_file;
   }
@@ -43,7 +48,7 @@ class Output {
   const Stepper& m_model;
   std::map<std::string, std::string> m_notes;
   std::optional<OutputFolder> m_folder;
-  Index m_written_step = -1;
+  std::pair<Index, FileFormat> m_written = {-1, FileFormat::gnomon};
   std::string m_written_file;
 };
 
@@ -54,21 +59,24 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
   std::chrono::duration<double> stepping{0};
   Output output(run, timeline, model);
   Index step = timeline.first_step();
-  for (Progress progress(timeline.step_count());
-       step < timeline.last_step() && !stop_was_asked(run.comm);) {
+  bool is_stopped = stop_was_asked(run.comm);
+  for (Progress progress(timeline.step_count()); step < timeline.last_step() && !is_stopped;) {
     const Clock::time_point start = Clock::now();
     model.step(timeline.length_of(++step));
     fence();
+    // The ranks meet here, so the time is that of the slowest.
+    is_stopped = stop_was_asked(run.comm);
     stepping += Clock::now() - start;
     if (const std::string place = model.fault(); !place.empty()) {
       fail("The state turned non-finite in step ", step, " (time ",
            shortest(timeline.time_after(step)), " s) at ", place, ". ", timeline.advice());
     }
-    if (timeline.writes_after(step)) output.write(step);
+    if (timeline.writes_after(step)) output.write(step, run.options.output.format);
     progress.show(step - timeline.first_step());
   }
   if (step < timeline.last_step()) {
-    report("checkpoint", output.write(step));
+    // ClimaCore's layout would lose the last bits of a vector.
+    report("checkpoint", output.write(step, FileFormat::gnomon));
     report("stopped by a signal at", concatenate(shortest(timeline.time_after(step)), " s, step ",
                                                  step, "; go on with --restart"));
   }

@@ -11,7 +11,7 @@ struct Stepper {
   std::function<void(double length)> step;
   /// Where the state is not finite, or "".
   std::function<std::string()> fault;
-  std::function<void(const std::string& path, StateInfo info)> write;
+  std::function<void(const std::string& path, StateInfo info, const WriteOptions& output)> write;
 };
 
 struct Effort {

@@ -59,6 +59,14 @@ std::vector<fs::path> states_in(const fs::path& folder) {
   return states;
 }
 
+bool could_be_written(const fs::path& folder) {
+  std::error_code unknown;
+  fs::path nearest = fs::absolute(folder, unknown);
+  while (nearest.has_relative_path() && !fs::exists(nearest, unknown))
+    nearest = nearest.parent_path();
+  return fs::is_directory(nearest, unknown) && access(nearest.c_str(), W_OK) == 0;
+}
+
 OutputFolder::OutputFolder(fs::path path, const std::string& continues, const Communicator& comm)
     : m_path(std::move(path)) {
   comm.on_root([&] {
@@ -70,7 +78,7 @@ OutputFolder::OutputFolder(fs::path path, const std::string& continues, const Co
     }
   });
   m_next = std::stoll(comm.broadcast(std::to_string(m_next)));
-  m_is_continued = m_next > 0;
+  m_is_continued = comm.any(m_is_continued);
 }
 
 OutputFolder::~OutputFolder() {
@@ -92,8 +100,9 @@ void OutputFolder::prepare(const std::string& continues) {
       std::error_code unknown;
       return fs::equivalent(state, continues, unknown);
     });
-    m_next = state_number(own != states.end() ? *own : fs::path(continues)).value_or(-1) + 1;
-    if (own != states.end()) states.erase(states.begin(), own + 1);
+    m_is_continued = own != states.end();
+    m_next = m_is_continued ? *state_number(*own) + 1 : state_number(continues).value_or(0);
+    if (m_is_continued) states.erase(states.begin(), own + 1);
   }
   move_aside(m_path, states);
 }

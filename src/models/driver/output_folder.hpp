@@ -14,6 +14,9 @@ std::optional<std::int64_t> state_number(const std::filesystem::path& file);
 /// By their numbers, rising.
 std::vector<std::filesystem::path> states_in(const std::filesystem::path& folder);
 
+/// Without creating it.
+bool could_be_written(const std::filesystem::path& folder);
+
 class OutputFolder {
  public:
   /// Collective. Creates the folder, and keeps other runs out of it. An earlier run's states are
@@ -24,9 +27,9 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
-  /// `state_000000.hdf5`, or the one after the state that is continued; then the next, and so on.
+  /// `state_000000.hdf5`, then `state_000001.hdf5`, and so on. A restart keeps the numbers going.
   std::string next_file();
-  /// Whether the numbers go on from an earlier state's.
+  /// Whether it already holds the state that the run starts from.
   bool is_continued() const { return m_is_continued; }
 
  private:

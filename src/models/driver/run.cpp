@@ -19,9 +19,15 @@ StateFile whole_file(const std::string& path, const Communicator& comm) {
   return file;
 }
 
+// Any other trouble with a state, such as a newer format, is no reason to go back to an older one.
+bool is_damage(const std::string& message, const std::string& path) {
+  const auto says = [&](const char* what) {
+    return message.rfind(concatenate('"', path, "\" is ", what), 0) == 0;
+  };
+  return says("truncated") || says("corrupt") || says("not an HDF5 file");
+}
+
 StateFile latest_whole_file(const std::string& path, const Communicator& comm) {
-  std::error_code unknown;
-  if (!comm.any(comm.is_root() && fs::is_directory(path, unknown))) return whole_file(path, comm);
   std::vector<fs::path> states;
   comm.on_root([&] { states = states_in(path); });
   while (true) {
@@ -33,6 +39,7 @@ StateFile latest_whole_file(const std::string& path, const Communicator& comm) {
     try {
       return whole_file(latest, comm);
     } catch (const Error& error) {
+      if (!is_damage(error.what(), latest)) throw;
       warn(concatenate("passing over a state. ", error.what()));
     }
     if (!states.empty()) states.pop_back();
@@ -58,7 +65,10 @@ Run::Run(std::string model_name, RunOptions typed, Parameters valid, Communicato
       parameters(std::move(valid)),
       comm(std::move(ranks)) {
   if (!options.restart.empty()) {
-    restart = latest_whole_file(options.restart, comm);
+    std::error_code unknown;
+    const bool is_folder = comm.any(comm.is_root() && fs::is_directory(options.restart, unknown));
+    restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
+    if (is_folder && options.given.count("--output-dir") == 0) options.output_dir = options.restart;
     adopt_notes();
     adopt_space();
   }

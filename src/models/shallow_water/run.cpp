@@ -1,12 +1,9 @@
 #include "run.hpp"
 
-#include "models/driver/stop_signals.hpp"
-
 namespace gnomon::shallow_water {
 
 void run(const driver::RunOptions& options) {
   const Runtime runtime(options.start_mpi);
-  driver::catch_stop_signals();
   const driver::Run run("shallow-water", options, valid_parameters(), runtime.comm());
   const TestCase test = make_test_case(run.options.test_case, run.parameters, run.options.compat);
   const bool single = run.options.single_precision;

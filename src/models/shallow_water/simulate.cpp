@@ -43,7 +43,9 @@ void report_setup(const driver::Run& run, const Model<Space>& model,
   report("resolution", shortest(model.resolution()) + " m");
   report("D4", shortest(model.hyperdiffusion()) + " m^4/s");
   if (run.restart) {
-    report("restart", run.restart->path());
+    const bool is_exact = run.restart->format() == FileFormat::gnomon;
+    report("restart",
+           run.restart->path() + (is_exact ? "" : " (ClimaCore's layout, so only to round-off)"));
     report("time start", shortest(run.restart->info().time) + " s");
   }
   report("time step", shortest(timeline.time_step()) + " s");
@@ -53,13 +55,13 @@ void report_setup(const driver::Run& run, const Model<Space>& model,
 }
 
 template <class Space>
-driver::Stepper stepper_of(const Model<Space>& model, const WriteOptions& output) {
+driver::Stepper stepper_of(const Model<Space>& model) {
   return {[&](double length) { model.step(length); },
           [&] {
             const auto node = model.first_non_finite();
             return node ? place(*node) : "";
           },
-          [&](const std::string& path, StateInfo info) {
+          [&](const std::string& path, StateInfo info, const WriteOptions& output) {
             info.units = {{"h", "m"}, {"u", "m s-1"}};
             write_state(path, model.state(), info, output);
           }};
@@ -95,7 +97,7 @@ void simulate(const driver::Run& run, const TestCase& test) {
   if (run.restart && run.knows_its_start()) restore();
   report_setup(run, model, timeline);
 
-  const driver::Effort effort = driver::integrate(run, timeline, stepper_of(model, options.output));
+  const driver::Effort effort = driver::integrate(run, timeline, stepper_of(model));
 
   report("mass drift", shortest((model.mass() - mass) / mass));
   report("energy drift", shortest((model.energy() - energy) / energy));

@@ -35,8 +35,10 @@ struct PatchKernel {
     // Stores cannot change a local copy, so its pointers and constants are read once.
     const PatchKernel local = *this;
     const int levels = local.work.levels.count;
-    const Index first_block = local.patches.first_block(patch);
-    const Index last_block = local.patches.first_block(patch + 1);
+    const Index start = local.patches.first_block(patch);
+    const Index blocks = local.patches.first_block(patch + 1) - start;
+    const Index first_block = start + blocks * local.elements.slice / local.elements.slices;
+    const Index last_block = start + blocks * (local.elements.slice + 1) / local.elements.slices;
     Index next = local.elements.count_before(first_block * Patches::block_size);
     for (Index block = first_block; block < last_block; ++block) {
       for (; next < local.elements.count; ++next) {
@@ -146,13 +148,20 @@ inline KernelLevels levels_of(const Site& site) {
   return {site.level_count(), site.has_levels() && site.staggering == Staggering::faces};
 }
 
+/// MPI moves a long message only during its own calls, so a CPU pauses for it, if there is work
+/// enough on so many levels of elements to be worth the launches.
+inline int slices_for(Index element_levels, const Patches& patches) {
+  return static_cast<int>(
+      std::clamp<Index>(element_levels / (256 * std::max<Index>(patches.count, 1)), 1, 8));
+}
+
 struct NothingAfterBlock {
   GNOMON_INLINE void operator()(Index) const {}
 };
 
 /// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
 /// only the CPU's has blocks, and calls `after_block`. If there is an `after_border`, the elements
-/// that touch other ranks go first, and it is called before the rest.
+/// that touch other ranks go first, and it is called before each part of the rest.
 template <class Expression, class Body, class AfterBlock = NothingAfterBlock>
 Schedule sweep(const Label& label, const Expression& expr, const Body& body, KernelLevels levels,
                [[maybe_unused]] const AfterBlock& after_block = {},
@@ -174,9 +183,15 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
         sweep_as_cpu(label, grid.patches, elements, work, gnomon::device_view(after_block));
       }
     }
-    if (after_border == nullptr) return chosen;
-    (*std::exchange(after_border, nullptr))();
-    elements = grid.connectivity.border.second();
+    if (elements.is_last && elements.slice + 1 == elements.slices) return chosen;
+    (*after_border)();
+    if (elements.is_last) {
+      ++elements.slice;
+    } else {
+      elements = grid.connectivity.border.second();
+      if (chosen == Schedule::cpu)
+        elements.slices = slices_for(elements.count * levels.count, grid.patches);
+    }
   }
 }
 

@@ -45,6 +45,8 @@ struct FieldToWrite {
   bool is_single;  ///< in precision
   /// Each gives this rank's part, laid out as a field without gaps.
   std::function<HostBytes()> values, coordinates;
+  /// If it comes from a file of ClimaCore's and goes to another, it keeps this and its frames.
+  std::string climacore_path = {};
 };
 
 template <class T>

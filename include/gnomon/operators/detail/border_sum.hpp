@@ -28,10 +28,11 @@ class BorderSum {
   BorderSum& operator=(const BorderSum&) = delete;
   ~BorderSum();
 
-  /// What to call once the border's elements are stored. Null if this rank has no neighbour.
+  /// What to call once the border's elements are stored, and now and then after that. Null if this
+  /// rank has no neighbour.
   const std::function<void()>* sender() const { return m_send ? &m_send : nullptr; }
   /// Waits for the neighbours' copies, and adds.
-  void finish() const;
+  void finish();
 
  private:
   template <class Work>
@@ -43,6 +44,7 @@ class BorderSum {
   int m_count;
   /// The values of all the fields at one node.
   int m_width = 0;
+  bool m_has_sent = false, m_has_added = false;
   std::function<void()> m_send;
 };
 

@@ -23,6 +23,8 @@ struct Selection {
   const std::int32_t* listed = nullptr;
   /// Whether every element will have been done once these are.
   bool is_last = true;
+  /// A CPU takes only this one of so many slices of each patch.
+  int slice = 0, slices = 1;
 
   GNOMON_INLINE Index operator[](Index k) const { return listed == nullptr ? k : listed[k]; }
 

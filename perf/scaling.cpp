@@ -14,7 +14,7 @@ constexpr int nq = 4, sums_per_step = 6, reductions_per_step = 2;
 constexpr double bytes_per_copy = 3 * sizeof(double);
 
 struct Machine {
-  double ns_per_node = 30, ns_per_copy = 10, latency_us = 2, gigabytes_per_second = 0.2;
+  double ns_per_node = 50, ns_per_copy = 20, latency_us = 2, gigabytes_per_second = 0.2;
 };
 
 struct Rank {

@@ -107,8 +107,8 @@ class StateFile {
     const detail::StoredSpace stored = stored_space(
         field, comm, detail::kind_of<Space>,
         std::holds_alternative<typename Space::Mesh>(mesh(field)), detail::is_sloped<Extruded>);
-    const typename Space::Horizontal horizontal(std::get<typename Space::Mesh>(mesh(field)),
-                                                quadrature(field), comm, area_correction(field));
+    typename Space::Horizontal horizontal(std::get<typename Space::Mesh>(mesh(field)),
+                                          quadrature(field), comm, area_correction(field));
     if constexpr (detail::is_horizontal<Space>) {
       return horizontal;
     } else if constexpr (detail::is_extruded<Space>) {

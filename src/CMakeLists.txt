@@ -25,27 +25,37 @@ add_library(gnomon SHARED
   geometry/quadrature.cpp
   mesh/cubed_sphere.cpp
   mesh/curve.cpp
+  mesh/grid_axis.cpp
   mesh/interval.cpp
+  mesh/lattice.cpp
   mesh/levels.cpp
   mesh/mesh.cpp
   mesh/rectangle.cpp
   space/border.cpp
+  space/cells.cpp
   space/grid.cpp
   space/layers.cpp
   space/node_geometry.cpp
   space/node_matrix.cpp
   space/shared_nodes.cpp
   space/site.cpp
+  field/after_kernel.cpp
   field/checks.cpp
+  field/ghost_columns.cpp
+  field/halo.cpp
   field/inputs.cpp
+  field/reach.cpp
   field/schedule.cpp
   field/storage.cpp
   operators/border_sum.cpp
+  operators/directional_sum.cpp
   operators/element_halo.cpp
   operators/limiter.cpp
   operators/smoothing.cpp
   operators/stencil_plan.cpp
+  solve/failure_log.cpp
   io/atomic_file.cpp
+  io/blocks.cpp
   io/catalog.cpp
   io/climacore_reader.cpp
   io/climacore_writer.cpp
@@ -141,6 +151,7 @@ endfunction()
 foreach(real float double)
   gnomon_add_instance(gnomon_selftest_${real} selftest/checks.cpp SELFTEST_REAL=${real})
   gnomon_add_instance(gnomon_selftest_columns_${real} selftest/column_checks.cpp SELFTEST_REAL=${real})
+  gnomon_add_instance(gnomon_selftest_cells_${real} selftest/cell_checks.cpp SELFTEST_REAL=${real})
   foreach(nq 4 dynamic)
     gnomon_add_instance(gnomon_shallow_water_${real}_${nq} models/shallow_water/simulate.cpp
       MODEL_REAL=${real} MODEL_NQ=${nq})

@@ -15,6 +15,7 @@
 #include <gnomon/io/state_tools.hpp>
 #include <gnomon/operators/dss.hpp>
 #include <gnomon/operators/limiter.hpp>
+#include <gnomon/operators/rectilinear/integrals.hpp>
 #include <gnomon/operators/smoothing.hpp>
 #include <gnomon/operators/spectral/boundary.hpp>
 #include <gnomon/operators/spectral/derivatives.hpp>
@@ -22,3 +23,8 @@
 #include <gnomon/operators/vertical/flux_limiters.hpp>
 #include <gnomon/operators/vertical/interpolation.hpp>
 #include <gnomon/operators/vertical/scans.hpp>
+#include <gnomon/physics/smagorinsky_lilly.hpp>
+#include <gnomon/physics/tendencies.hpp>
+#include <gnomon/solve/failure.hpp>
+#include <gnomon/solve/find_root.hpp>
+#include <gnomon/solve/lambert_w.hpp>

@@ -34,8 +34,10 @@ void run_selftest() {
   };
   run(selftest::checks<float>(), "Float32");
   run(selftest::column_checks<float>(), "Float32");
+  run(selftest::cell_checks<float>(), "Float32");
   run(selftest::checks<double>(), "Float64");
   run(selftest::column_checks<double>(), "Float64");
+  run(selftest::cell_checks<double>(), "Float64");
   std::cout << passed << " passed, " << failed << " failed" << std::endl;
   if (failed > 0) fail("This build gives wrong answers here. Do not trust its results.");
 }

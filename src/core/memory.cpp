@@ -28,8 +28,20 @@ struct ZeroFill {
 template <class T>
 struct CopyRuns {
   Runs<T> target, source;
-  GNOMON_INLINE void operator()(Index item) const { target[item] = source[item]; }
+  Index length;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    T* const to = &target[item * length];
+    const T* const from = &source[item * length];
+    for (Index k = 0; k < length; ++k) to[k] = from[k];
+  }
 };
+
+template <class T>
+void copy_runs(const char* name, const Runs<T>& target, const Runs<T>& source) {
+  const Index length = values_per_item(source.levels);
+  launch({name}, Items{source.size() / length}, CopyRuns<T>{target, source, length});
+}
 
 template <class T>
 void zero_fill(const std::string& label, T* data, Index size) {
@@ -45,7 +57,7 @@ void download(const Runs<T>& device, T* host) {
   Buffer<T> packed(device.data, count);
   if (device.has_gaps()) {
     packed = allocate<Buffer<T>>("gnomon::download", size);
-    launch({"pack"}, Items{size}, CopyRuns<T>{Runs<T>::contiguous(packed.data(), size), device});
+    copy_runs("pack", device.without_gaps(packed.data()), device);
   }
   Kokkos::deep_copy(HostSpan<T>(host, count), packed);
 }
@@ -59,7 +71,7 @@ void upload(const T* host, const Runs<T>& device) {
       has_gaps ? allocate<Buffer<T>>("gnomon::upload", size) : Buffer<T>(device.data, count);
   Kokkos::deep_copy(packed, HostSpan<const T>(host, count));
   if (has_gaps) {
-    launch({"unpack"}, Items{size}, CopyRuns<T>{device, Runs<T>::contiguous(packed.data(), size)});
+    copy_runs("unpack", device, device.without_gaps(packed.data()));
     Kokkos::fence();
   }
 }

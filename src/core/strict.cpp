@@ -228,14 +228,14 @@ void warn_that_captures_are_unchecked() {
   static_cast<void>(once);
 }
 
-void stop_out_of_bounds(const void* data, const char* axis, Index index, Index extent) {
+void stop_out_of_bounds(const void* data, const char* axis, Index index, Index first, Index end) {
   stop(concatenate(running_kernel(), " indexed ", name_of(data), " out of bounds: ", axis, " is ",
-                   index, ", but must be 0 to ", extent - 1, "."));
+                   index, ", but must be ", first, " to ", end - 1, "."));
 }
 
 void stop_unwritten(const void* data) {
   stop(concatenate(running_kernel(), " read a value of ", name_of(data),
-                   " that was never written."));
+                   " that was never written, or lies in a stale halo."));
 }
 
 }  // namespace detail::strict

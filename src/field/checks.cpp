@@ -2,7 +2,7 @@
 #include <cmath>
 #include <cstdlib>
 #include <gnomon/core/error.hpp>
-#include <gnomon/field/checks.hpp>
+#include <gnomon/field/detail/halo.hpp>
 
 namespace gnomon {
 namespace {
@@ -23,8 +23,7 @@ std::string find_first(const detail::FieldPart<T>& part, const detail::Runs<T>& 
   const Index nodes = values.columns / part.count;
   for (Index element = 0; element < values.elements; ++element) {
     for (Index run = 0; run < values.columns; ++run) {
-      const T* const first =
-          values.data + element * values.element_stride + run * values.column_stride;
+      const T* const first = values.run(element, run);
       const T* const found = std::find_if(first, first + values.levels, is_wrong);
       if (found == first + values.levels) continue;
       const Index column = element * nodes + run % nodes, component = run / nodes;
@@ -48,7 +47,8 @@ bool finite_check() { return finite_check_switch(); }
 namespace detail {
 
 template <class T>
-void check_finite(const Label& writer, const FieldPart<T>& output) {
+void after_write(const Label& writer, const FieldPart<T>& output) {
+  if (output.storage.halo() != nullptr) outdate_halo(output);
   if (!finite_check()) return;
   const Runs<T> runs = output.runs();
   std::vector<T> host(static_cast<std::size_t>(runs.size()));
@@ -70,8 +70,8 @@ void check_written(const Label& reader, const FieldPart<T>& input) {
   }
 }
 
-template void check_finite(const Label&, const FieldPart<float>&);
-template void check_finite(const Label&, const FieldPart<double>&);
+template void after_write(const Label&, const FieldPart<float>&);
+template void after_write(const Label&, const FieldPart<double>&);
 template void check_written(const Label&, const FieldPart<float>&);
 template void check_written(const Label&, const FieldPart<double>&);
 

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <gnomon/core/names.hpp>
+#include <gnomon/field/detail/halo.hpp>
 #include <gnomon/field/detail/inputs.hpp>
 
 namespace gnomon::detail {
@@ -9,7 +10,7 @@ namespace gnomon::detail {
 template <class T>
 std::string Inputs<T>::under(const std::string& operation) const {
   std::vector<std::string> names;
-  m_visit(m_expr, [&](const FieldPart<T>& input, const char*) {
+  for_each([&](const FieldPart<T>& input, const Reach&) {
     if (std::find(names.begin(), names.end(), input.name()) == names.end()) {
       names.push_back(input.name());
     }
@@ -19,15 +20,16 @@ std::string Inputs<T>::under(const std::string& operation) const {
 
 template <class T>
 void Inputs<T>::check_overlap(const char* operation, const FieldPart<T>& output) const {
-  m_visit(m_expr, [&](const FieldPart<T>& input, const char* across) {
+  for_each([&](const FieldPart<T>& input, const Reach& reach) {
     Footprint read = input.footprint(), written = output.footprint();
     // A kernel that writes one level reads all of a column before it writes there.
-    const bool one_level = !output.site.has_levels();
+    const bool one_level = !output.site.has_levels() && !reach.leaves_column;
     if (one_level) read.level = written.level = -1;
     const Overlap found = overlap(read, written);
-    if (found != Overlap::none && across != nullptr && !one_level) {
-      fail(operation, ": the output \"", output.name(), "\" is also read on other levels, as \"",
-           input.name(), "\" in ", across, ". Write to another field, or copy the input first.");
+    if (found != Overlap::none && reach.across != nullptr && !one_level) {
+      fail(operation, ": the output \"", output.name(), "\" is also read ",
+           reach.leaves_column ? "at other points" : "on other levels", ", as \"", input.name(),
+           "\" in ", reach.across, ". Write to another field, or copy the input first.");
     }
     if (found == Overlap::other_nodes) {
       fail(operation, ": the output \"", output.name(), "\" shares memory with other nodes of ",
@@ -40,7 +42,7 @@ template <class T>
 void Inputs<T>::check_apart(const char* operation, const char* role,
                             const FieldPart<T>& field) const {
   bool shared = false;
-  m_visit(m_expr, [&](const FieldPart<T>& input, const char*) {
+  for_each([&](const FieldPart<T>& input, const Reach&) {
     shared = shared || overlap(input.footprint(), field.footprint()) != Overlap::none;
   });
   if (shared) {
@@ -50,8 +52,46 @@ void Inputs<T>::check_apart(const char* operation, const char* role,
 
 template <class T>
 void Inputs<T>::check_written(const Label& reader) const {
-  m_visit(m_expr,
-          [&](const FieldPart<T>& input, const char*) { detail::check_written(reader, input); });
+  for_each([&](const FieldPart<T>& input, const Reach&) { detail::check_written(reader, input); });
+}
+
+template <class T>
+void Inputs<T>::prepare(const Label& reader) const {
+  Reach first;
+  first.prepares = true;
+  for_each(
+      [&](const FieldPart<T>& input, const Reach& reach) {
+        if (input.storage.halo() != nullptr) want_halo(reader, input, reach);
+      },
+      first);
+  for_each([](const FieldPart<T>& input, const Reach&) {
+    if (input.storage.halo() != nullptr) refresh_halo(input);
+  });
+}
+
+template <class T>
+void Inputs<T>::check_arguments(const Site& own) const {
+  for_each([&](const FieldPart<T>& input, const Reach&) {
+    const Site& given = input.site;
+    const bool are_cells = own.block != nullptr && given.block != nullptr;
+    if (are_cells ? !own.lattice()->has_cells_of(*given.lattice()) ||
+                        own.horizontal->comm != given.horizontal->comm
+                  : own.horizontal != given.horizontal && !(*own.horizontal == *given.horizontal)) {
+      fail_on_spaces("kernel", "the result", own, input.name(), given);
+    }
+    for (int d = dir::x; d <= dir::y && are_cells; ++d) {
+      if (own.lattice()->varies(d) || !given.lattice()->varies(d)) continue;
+      fail("kernel: the result is reduced along ", direction_names[d], " and \"", input.name(),
+           "\" is not, so its points may be on other ranks. Use integral or average.");
+    }
+  });
+}
+
+template <class T>
+void Inputs<T>::note_adapted() const {
+  if (const Adapting* const listener = Adapting::listener()) {
+    for_each(listener->visitor<T>(), listener->reach());
+  }
 }
 
 template <class T>

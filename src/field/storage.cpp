@@ -2,7 +2,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
 #include <gnomon/core/strict.hpp>
-#include <gnomon/field/detail/storage.hpp>
+#include <gnomon/field/detail/halo.hpp>
 #include <limits>
 
 namespace gnomon::detail {
@@ -111,10 +111,61 @@ void Storage<T>::adopt(const Site& site, const View& view) {
                  column_stride * bytes};
 }
 
+// Columns with a halo are padded, so that the packs of a stencil's middle are aligned.
+template <class T>
+void Storage<T>::allocate_cells(const CellBlock& block) {
+  const auto padded = [&](Index size) {
+    return block.halo(dir::z) > 0 ? (size + 7) / 8 * 8 : size;
+  };
+  const Index levels = block.own[2].count(), lead = padded(block.halo(dir::z));
+  const Index pitch = padded(lead + levels + block.halo(dir::z));
+  const auto count = static_cast<Index>(m_components.size());
+  if (pitch * count > widest_element) {
+    fail("Field: one column of \"", m_name, "\" would hold ", pitch * count, " values, but ",
+         widest_element, " is the most. Split its components among several fields.");
+  }
+  const Index across = block.own[0].widened(block.halo(dir::x)).count(),
+              rows = block.own[1].widened(block.halo(dir::y)).count(), row = pitch * count * across;
+  // Spare rows at both ends give the field pages of its own.
+  const bool is_guarded = strict::is_enabled() && block.elements > 0;
+  const Index spare =
+      is_guarded ? static_cast<Index>(strict::guard_margin() / sizeof(T)) / row + 1 : 0;
+  const FieldView<T> whole = allocate<Kokkos::View<T****, Kokkos::LayoutLeft, MemorySpace>>(
+      m_name, pitch, count, across, rows + 2 * spare);
+  T* const start = whole.data() + spare * row;
+  if (is_guarded) {
+    std::fill_n(start, rows * row, strict::unwritten<T>());
+    strict::guard(start, static_cast<std::size_t>(rows * row) * sizeof(T), m_name);
+  }
+  const auto range = [](Index first, Index size) { return std::make_pair(first, first + size); };
+  m_view = Kokkos::subview(whole, range(lead, levels), Kokkos::ALL,
+                           range(block.halo(dir::x), block.own[0].count()),
+                           range(spare + block.halo(dir::y), block.own[1].count()));
+  m_nodes = 1;
+  m_runs = {m_view.data(),
+            levels,
+            count,
+            block.elements,
+            pitch,
+            pitch * count,
+            block.own[0].count(),
+            2 * block.halo(dir::x) * pitch * count};
+  constexpr auto bytes = static_cast<Index>(sizeof(T));
+  m_footprint = {reinterpret_cast<std::uintptr_t>(start),
+                 pitch * bytes,
+                 count,
+                 pitch * count * bytes,
+                 across * rows,
+                 pitch * bytes};
+  m_halo = std::make_shared<Halo<T>>();
+}
+
 template <class T>
 Storage<T>::Storage(const Site& site, std::string name, Names components)
     : m_name(std::move(name)), m_components(std::move(components)) {
-  if (site.has_levels()) {
+  if (site.block != nullptr) {
+    allocate_cells(*site.block);
+  } else if (site.has_levels()) {
     m_extruded_view = allocate_field<ExtrudedView<T>>(site, m_name, m_components.size(),
                                                       std::make_index_sequence<4>{});
     adopt(site, m_extruded_view);
@@ -185,6 +236,11 @@ std::string Storage<T>::name_of(int first, int count) const {
 
 template <class T>
 FieldView<T> Storage<T>::view_of(int first, int count) const {
+  if (m_halo) {
+    m_halo->is_exposed = true;
+    return Kokkos::subview(m_view, Kokkos::ALL, std::make_pair(first, first + count), Kokkos::ALL,
+                           Kokkos::ALL);
+  }
   return Kokkos::subview(m_view, Kokkos::ALL, Kokkos::ALL, std::make_pair(first, first + count),
                          Kokkos::ALL);
 }

@@ -48,6 +48,10 @@ class Builder {
 
   void add_field(const FieldToWrite& field, const StateInfo& info) {
     const Site& site = field.site;
+    if (site.lattice() != nullptr) {
+      fail("ClimaCore's format cannot hold \"", field.name,
+           "\", which is on a rectilinear grid. Use Gnomon's.");
+    }
     if (is_points(*site.horizontal) &&
         (!site.has_levels() || element_count(site.horizontal->mesh) > 1)) {
       fail("ClimaCore's format cannot hold \"", field.name,

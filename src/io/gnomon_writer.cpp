@@ -37,6 +37,10 @@ void add_space(Document& document, const std::string& path, const FieldToWrite& 
                const StateInfo& info) {
   const Recipe& recipe = *field.site.horizontal;
   document.objects[path].attributes = recipe_attributes(recipe);
+  for (int d = 0; d < 3 && field.site.lattice() != nullptr; ++d) {
+    document.objects[concatenate(path, '/', direction_names[d], "_faces")] = {
+        {{"units", info.length_units}}, field.site.lattice()->axis(d).cells().faces()};
+  }
   const bool is_sphere = std::holds_alternative<CubedSphere>(recipe.mesh);
   std::vector<Component> axes = {{is_sphere ? "lon" : "x", 0}, {is_sphere ? "lat" : "y", 0}};
   axes.resize(static_cast<std::size_t>(dimension(recipe.mesh)));

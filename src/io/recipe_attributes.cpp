@@ -4,13 +4,17 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
 
+#include "catalog.hpp"
+
 namespace gnomon::detail {
 namespace {
 
 using Words = std::vector<std::string>;
 
 // Each in the order of its variant or enumeration.
-const Words meshes = {"interval", "rectangle", "cubed_sphere", "points"};
+const Words meshes = {"interval", "rectangle", "cubed_sphere", "rectilinear", "points"};
+const Words topologies = {"bounded", "periodic", "flat"};
+const Words places(std::begin(place_names), std::end(place_names));
 const Words element_maps = {"normalized_bilinear", "equiangular"};
 const Words quadratures = {"gauss_lobatto", "gauss"};
 const Words corrections = {"none", "bubble"};
@@ -46,11 +50,28 @@ Interval read_interval(const hdf5::Node& group, const std::string& axis) {
   return {start, end, elements, group.text(axis + "_start_side"), group.text(axis + "_end_side")};
 }
 
+GridAxis read_axis(const hdf5::Node& group, const std::string& axis) {
+  const auto topology = choice<GridAxis::Topology>(group, axis + "_topology", topologies);
+  std::vector<double> faces = read_table(group.open(axis + "_faces"), axis + "_faces");
+  if (topology == GridAxis::Topology::flat) return GridAxis::flat();
+  return topology == GridAxis::Topology::bounded ? GridAxis::bounded(std::move(faces))
+                                                 : GridAxis::periodic(std::move(faces));
+}
+
+Lattice read_lattice(const hdf5::Node& group) {
+  const GridAxis x = read_axis(group, "x"), y = read_axis(group, "y"), z = read_axis(group, "z");
+  const auto place = [&](const char* name) { return choice<Place>(group, name, places); };
+  const Lattice::Places location = {place("x_place"), place("y_place"), place("z_place")};
+  const Index halo = group.integer("halo");
+  return {{x, y, z}, halo, location};
+}
+
 AnyMesh read_mesh(const hdf5::Node& group) {
   switch (choice<int>(group, "mesh", meshes)) {
     case 0: return read_interval(group, "x");
     case 1: return Rectangle(read_interval(group, "x"), read_interval(group, "y"));
-    case 3: return Interval::points(group.integer("x_elements"));
+    case 3: return read_lattice(group);
+    case 4: return Interval::points(group.integer("x_elements"));
     default:
       return CubedSphere(group.real("radius"), group.integer("panel_size"),
                          choice<ElementMap>(group, "element_map", element_maps));
@@ -69,6 +90,14 @@ Attributes recipe_attributes(const Recipe& recipe) {
   } else if (const auto* rectangle = std::get_if<Rectangle>(&recipe.mesh)) {
     write_interval(group, "x", rectangle->x(), sides[0], sides[1]);
     write_interval(group, "y", rectangle->y(), sides[2], sides[3]);
+  } else if (const auto* lattice = std::get_if<Lattice>(&recipe.mesh)) {
+    for (int d = 0; d < 3; ++d) {
+      const std::string axis = direction_names[d];
+      group[axis + "_topology"] = word(topologies, lattice->axis(d).topology());
+      group[axis + "_place"] = word(places, lattice->place(d));
+      group[axis + "_points"] = Index{lattice->count(d)};
+    }
+    group["halo"] = Index{lattice->halo()};
   } else {
     const auto& sphere = std::get<CubedSphere>(recipe.mesh);
     group["radius"] = sphere.radius();

@@ -31,6 +31,17 @@ struct Comparison {
            near(a.radius(), b.radius(), a.radius());
   }
 
+  // The halo may differ.
+  bool operator()(const Lattice& a, const Lattice& b) const {
+    for (int d = 0; d < 3; ++d) {
+      if (a.axis(d).topology() != b.axis(d).topology() ||
+          !(*this)(VerticalRecipe{a.axis(d).cells()}, VerticalRecipe{b.axis(d).cells()})) {
+        return false;
+      }
+    }
+    return a.places() == b.places();
+  }
+
   template <class A, class B>
   bool operator()(const A&, const B&) const {
     return false;

@@ -1,6 +1,7 @@
 #include <gnomon/core/names.hpp>
 #include <set>
 
+#include "blocks.hpp"
 #include "formats.hpp"
 #include "frames.hpp"
 #include "same_space.hpp"
@@ -83,11 +84,12 @@ void StateFile::verify(const Communicator& comm) const {
 StoredSpace StateFile::stored_space(const std::string& field, const Communicator& comm,
                                     SpaceKind kind, bool mesh_fits, bool is_sloped) const {
   StoredSpace space = m_catalog->member(field).field.site.load(comm);
-  const SpaceKind found = !space.vertical
-                              ? SpaceKind::horizontal
-                              : (space.level < 0 ? SpaceKind::extruded : SpaceKind::level);
+  SpaceKind found = space.level < 0 ? SpaceKind::extruded : SpaceKind::level;
+  if (!space.vertical) found = SpaceKind::horizontal;
+  if (space.site().lattice() != nullptr) found = SpaceKind::rectilinear;
   if (found != kind || !mesh_fits || (has_terrain(field) && !is_sloped)) {
-    const char* const kinds[] = {"", "a SpectralSpace", "a LevelSpace", "an ExtrudedSpace"};
+    const char* const kinds[] = {"", "a SpectralSpace", "a LevelSpace", "an ExtrudedSpace",
+                                 "a RectilinearGrid"};
     fail("\"", field.empty() ? field_names().front() : field, "\" in \"", path(), "\" is on ",
          space.site().description(), ". Ask for ", kinds[static_cast<int>(found)],
          " on that kind of mesh", has_terrain(field) ? ", with Sloped ground." : ".");
@@ -113,13 +115,17 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
     fail("\"", name, "\" in \"", path(), "\" has the components (", join_names(member.type.names()),
          "), but the field to be read has (", join_names(wanted.names()), ").");
   }
-  const std::vector<double> wide = member.read(space, is_verbatim ? member.type : wanted);
+  std::vector<double> wide = member.read(space, is_verbatim ? member.type : wanted);
+  if (part.site.block != nullptr && part.site.horizontal->comm.size() > 1) {
+    wide = block_from_rows(*part.site.block, wide,
+                           components.size() * member.field.array.component_size);
+  }
   if constexpr (std::is_same_v<T, double>) {
     upload(wide.data(), part.runs());
   } else {
     upload(std::vector<T>(wide.begin(), wide.end()).data(), part.runs());
   }
-  check_finite({"read"}, part);
+  after_write({"read"}, part);
 }
 
 template void StateFile::read_into(const FieldPart<float>&, const std::vector<Component>&,

@@ -1,6 +1,8 @@
 #include <gnomon/core/runtime.hpp>
 #include <set>
 
+#include "../space/node_geometry.hpp"
+#include "blocks.hpp"
 #include "formats.hpp"
 
 namespace gnomon::detail {
@@ -58,6 +60,26 @@ FieldToWrite field_to_write(const FieldPart<T>& part, const Grid<T>& grid,
           }};
 }
 
+template <class T>
+FieldToWrite field_to_write(const FieldPart<T>& part, const CellBlock& block,
+                            std::vector<Component> components) {
+  const Communicator& comm = block.cells.comm;
+  comm.together([&] { check_written({"write_state"}, part); });
+  std::function<HostBytes()> values = [runs = part.runs()] { return on_host(runs); };
+  if (comm.size() > 1) {
+    // Now, for a rank must be able to give its rows without the others.
+    const auto bytes = static_cast<std::size_t>(part.count * block.own[2].count()) * sizeof(T);
+    values = [rows = rows_from_blocks(block, values(), bytes)] { return rows; };
+  }
+  return {part.name(), part.site, std::move(components), sizeof(T) == 4, values, [&block] {
+            return bytes_as(real_number(sizeof(T) == 4), compute_coordinates<double>(block.recipe));
+          }};
+}
+
+template FieldToWrite field_to_write(const FieldPart<float>&, const CellBlock&,
+                                     std::vector<Component>);
+template FieldToWrite field_to_write(const FieldPart<double>&, const CellBlock&,
+                                     std::vector<Component>);
 template FieldToWrite field_to_write(const FieldPart<float>&, const Grid<float>&,
                                      std::vector<Component>);
 template FieldToWrite field_to_write(const FieldPart<double>&, const Grid<double>&,

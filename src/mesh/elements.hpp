@@ -64,6 +64,21 @@ class SphereElement {
   std::array<Direction, 4> m_corners;  ///< unit vectors, xi fastest
 };
 
+/// A column shares no node, so it has no neighbours as an element.
+class LatticeElement {
+ public:
+  LatticeElement(const Lattice& mesh, Index index);
+
+  std::optional<Neighbour> across(int) const { return std::nullopt; }
+  XYPoint<double> point(double xi, double eta) const;
+  Metric<double, basis::UV> metric(double xi, double eta) const;
+  double area() const;
+
+ private:
+  const Lattice& m_mesh;
+  int m_i, m_j;
+};
+
 /// Transposing the curve on every second panel makes it end where the next panel's begins.
 inline Cell oriented(Cell cell, std::size_t panel) {
   return panel % 2 == 0 ? cell : Cell{cell.y, cell.x};
@@ -71,6 +86,7 @@ inline Cell oriented(Cell cell, std::size_t panel) {
 
 inline IntervalElement element_of(const Interval& mesh, Index index) { return {mesh, index}; }
 inline RectangleElement element_of(const Rectangle& mesh, Index index) { return {mesh, index}; }
+inline LatticeElement element_of(const Lattice& mesh, Index index) { return {mesh, index}; }
 inline SphereElement element_of(const CubedSphere& mesh, Index index) { return {mesh, index}; }
 
 }  // namespace gnomon::detail

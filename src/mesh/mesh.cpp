@@ -52,6 +52,10 @@ XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double
   return checked_point(mesh, element, xi, eta);
 }
 
+XYPoint<double> point_in(const Lattice& mesh, Index element, double xi, double eta) {
+  return checked_point(mesh, element, xi, eta);
+}
+
 LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta) {
   return checked_point(mesh, element, xi, eta);
 }

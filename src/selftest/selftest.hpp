@@ -18,5 +18,7 @@ template <class Real>
 std::vector<Check> checks();
 template <class T>
 std::vector<Check> column_checks();
+template <class T>
+std::vector<Check> cell_checks();
 
 }  // namespace gnomon::selftest

@@ -40,13 +40,18 @@ Matrix transposed(const Matrix& matrix) {
 
 }  // namespace
 
+Elements::Elements(Index count, int nodes_along_i, int nodes_along_j)
+    : elements(count), ni(nodes_along_i), nj(nodes_along_j), patches(one_patch_per_thread(count)) {}
+
 bool Recipe::operator==(const Recipe& other) const {
   return mesh == other.mesh && quadrature == other.quadrature && correction == other.correction &&
          comm == other.comm;
 }
 
 std::string Recipe::description() const {
-  return concatenate(detail::description(mesh), ", ", quadrature.description(), " nodes",
+  const bool has_nodes = !std::holds_alternative<Lattice>(mesh);
+  return concatenate(detail::description(mesh),
+                     has_nodes ? ", " + quadrature.description() + " nodes" : "",
                      correction == AreaCorrection::bubble ? ", bubble correction" : "",
                      comm.size() > 1 ? concatenate(", over ", comm.size(), " ranks") : "");
 }
@@ -61,11 +66,8 @@ double grid_bytes(const Recipe& recipe, std::size_t real_bytes) {
 
 template <class T>
 Grid<T>::Grid(Recipe recipe_to_build)
-    : recipe(std::move(recipe_to_build)),
-      elements(recipe.part().count()),
-      ni(recipe.ni()),
-      nj(recipe.nj()),
-      patches(one_patch_per_thread(elements)),
+    : Elements(recipe_to_build.part().count(), recipe_to_build.ni(), recipe_to_build.nj()),
+      recipe(std::move(recipe_to_build)),
       m_sides(side_names(recipe.mesh)) {
   const Index nodes = elements * ni * nj;
   const int metric_size = dimension(recipe.mesh) * dimension(recipe.mesh);

@@ -43,12 +43,17 @@ std::string describe_column(const Recipe& horizontal, Index column) {
 }
 
 std::string Site::description() const {
-  if (vertical == nullptr) return "the " + horizontal->description();
+  if (vertical == nullptr || lattice() != nullptr) return "the " + horizontal->description();
   return concatenate(staggering_of(*this), " of ", vertical->description(), ", over the ",
                      horizontal->description());
 }
 
 std::string Site::describe_point(Index column, int k) const {
+  if (const Lattice* const mesh = lattice()) {
+    const Index element = mesh_element(column);
+    return concatenate("point (", element % mesh->count(0), ", ", element / mesh->count(0), ", ", k,
+                       "): ", describe(point_in(*mesh, element, 0, 0)), ", z ", height(k, column));
+  }
   const Index ni = horizontal->ni(), nodes = ni * horizontal->nj();
   const int number = level < 0 ? k : level;
   return concatenate("element ", horizontal->part().first() + column / nodes, ", node (",
@@ -57,11 +62,15 @@ std::string Site::describe_point(Index column, int k) const {
 }
 
 bool share_grid(const Site& a, const Site& b) {
-  return same(a.horizontal, b.horizontal) &&
+  const bool share_cells = a.lattice() != nullptr && b.lattice() != nullptr &&
+                           a.lattice()->has_cells_of(*b.lattice()) &&
+                           a.horizontal->comm == b.horizontal->comm;
+  return (share_cells || same(a.horizontal, b.horizontal)) &&
          (a.vertical == nullptr || b.vertical == nullptr || same(a.vertical, b.vertical));
 }
 
 bool combine(const Site& a, const Site& b) {
+  if (a.lattice() != nullptr) return same(a.horizontal, b.horizontal);
   return share_grid(a, b) &&
          (a.vertical == nullptr || b.vertical == nullptr || a.staggering == b.staggering);
 }
@@ -70,7 +79,7 @@ void fail_on_spaces(const char* operation, const std::string& first_name, const 
                     const std::string& second_name, const Site& second) {
   const bool has_level = first.level >= 0 || second.level >= 0;
   const char* const move_level = "Move the level to the horizontal space with on_horizontal.";
-  if (share_grid(first, second)) {
+  if (share_grid(first, second) && first.lattice() == nullptr) {
     fail(operation, ": \"", first_name, "\" and \"", second_name,
          "\" are on different spaces: their staggering differs. \"", first_name, "\" is on ",
          staggering_of(first), ", and \"", second_name, "\" on ", staggering_of(second), ". ",
@@ -110,6 +119,15 @@ void check_has_tangents(const char* operation, const Operand& operand) {
   if (line == nullptr || !line->is_points()) return;
   fail(operation, ": \"", operand.name(), "\" is on independent columns, which have no horizontal ",
        "tangents. Convert a field with to_local before taking its column.");
+}
+
+void check_cell(const char* operation, const CellBlock& block, int i, int j, Index k) {
+  const IndexRange* const own = block.own;
+  if (own[0].holds(i) && own[1].holds(j) && k >= 0 && k < own[2].end) return;
+  fail(operation, ": there is no point (", i, ", ", j, ", ", k, ")",
+       block.cells.comm.size() > 1 ? " on this rank" : "", ". i is ", own[0].first, " to ",
+       own[0].end - 1, ", j is ", own[1].first, " to ", own[1].end - 1, " and k is 0 to ",
+       own[2].end - 1, ".");
 }
 
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element) {

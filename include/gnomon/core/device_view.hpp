@@ -3,6 +3,7 @@
 
 #include <gnomon/core/strict.hpp>
 #include <gnomon/core/tuple.hpp>
+#include <tuple>
 
 namespace gnomon {
 
@@ -39,6 +40,13 @@ template <class T>
 constexpr bool is_tuple = false;
 template <class... Ts>
 inline constexpr bool is_tuple<Tuple<Ts...>> = true;
+template <class... Ts>
+inline constexpr bool is_tuple<std::tuple<Ts...>> = true;
+
+template <class F, class... Ts>
+decltype(auto) unpack(const F& f, const std::tuple<Ts...>& items) {
+  return std::apply(f, items);
+}
 
 #ifdef __NVCC__
 // nvcc wraps a KOKKOS_LAMBDA in a type that is never plain data, and so spoils whatever holds one.
@@ -86,8 +94,9 @@ struct DeviceSafe {
 }  // namespace detail
 
 /// The form of `object` that a kernel receives: pointers, strides and numbers. It is
-/// `object.device_view()` where the type has that member, and plain data is its own. The result
-/// owns nothing, so `object` must outlive the kernel's launch.
+/// `object.device_view()` where the type has that member, a tuple becomes a Tuple of its items'
+/// forms, and plain data is its own. The result owns nothing, so `object` must outlive the kernel's
+/// launch.
 template <class T>
 auto device_view(const T& object) {
   static_assert(detail::DeviceSafe<T, true>::value);

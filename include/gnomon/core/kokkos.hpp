@@ -9,14 +9,26 @@
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 #define GNOMON_DETAIL_GPU_COMPILER 1
+// A real call would make a GPU copy the kernel's arguments to its stack.
+#define GNOMON_DETAIL_CALLED KOKKOS_INLINE_FUNCTION
 #define GNOMON_DETAIL_INLINED
 #define GNOMON_DETAIL_UNROLL
+#if defined(__CUDA_ARCH__) || defined(KOKKOS_ENABLE_HIP)
+#define GNOMON_DETAIL_ROLLED _Pragma("unroll 1")
+#else
+#define GNOMON_DETAIL_ROLLED
+#endif
 #else
 #define GNOMON_DETAIL_GPU_COMPILER 0
+#define GNOMON_DETAIL_CALLED __attribute__((noinline))
 // A kernel's inner lambdas must vanish, or packs would travel through memory.
 #define GNOMON_DETAIL_INLINED __attribute__((always_inline))
 #define GNOMON_DETAIL_UNROLL _Pragma("GCC unroll 8")
+#define GNOMON_DETAIL_ROLLED _Pragma("GCC unroll 1")
 #endif
+
+/// The same for a lambda inside such a function. It goes after the parameters.
+#define GNOMON_INLINE_LAMBDA GNOMON_DETAIL_INLINED
 
 namespace gnomon {
 

@@ -53,6 +53,15 @@ GNOMON_INLINE Pack<float, 8> sqrt(Pack<float, 8> x) {
 }
 #endif
 
+#if GNOMON_DETAIL_AVX && defined(__AVX512F__)
+GNOMON_INLINE Pack<double, 8> sqrt(Pack<double, 8> x) {
+  return Pack<double, 8>::of(_mm512_maskz_sqrt_pd(0xFF, x.lanes));
+}
+GNOMON_INLINE Pack<float, 16> sqrt(Pack<float, 16> x) {
+  return Pack<float, 16>::of(_mm512_maskz_sqrt_ps(0xFFFF, x.lanes));
+}
+#endif
+
 #define GNOMON_DETAIL_BINARY(name)                                                                \
   template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0> \
   GNOMON_INLINE auto name(A first, B second) {                                                    \
@@ -73,6 +82,11 @@ GNOMON_DETAIL_BINARY(atan2)
 GNOMON_DETAIL_BINARY(hypot)
 GNOMON_DETAIL_BINARY(fmod)
 #undef GNOMON_DETAIL_BINARY
+
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S square(S x) {
+  return x * x;
+}
 
 /// `x` to a whole power, by multiplication.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>

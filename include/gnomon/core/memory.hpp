@@ -35,6 +35,8 @@ struct Runs {
   T* data;
   Index levels, columns, elements;
   Index column_stride, element_stride;
+  /// If it is positive, a further gap follows each row of so many elements.
+  Index row_length = 0, row_gap = 0;
 
   static Runs contiguous(T* data, Index size) { return {data, size, 1, 1, size, size}; }
   /// The same values, end to end from `start`.
@@ -44,14 +46,21 @@ struct Runs {
   Index size() const { return levels * columns * elements; }
   bool has_gaps() const {
     return (columns > 1 && column_stride != levels) ||
-           (elements > 1 && element_stride != levels * columns);
+           (elements > 1 && element_stride != levels * columns) || row_gap != 0;
+  }
+  GNOMON_INLINE T* run(Index element, Index column) const {
+    const Index gaps = row_length > 0 ? element / row_length * row_gap : 0;
+    return data + element * element_stride + gaps + column * column_stride;
   }
   /// The `n`th value, counting without the gaps.
   GNOMON_INLINE T& operator[](Index n) const {
-    const Index run = n / levels;
-    return data[run / columns * element_stride + run % columns * column_stride + n % levels];
+    const Index number = n / levels;
+    return run(number / columns, number % columns)[n % levels];
   }
 };
+
+/// How many adjacent values of a run one item of a copy takes: all on a CPU, and one on a GPU.
+constexpr Index values_per_item(Index levels) { return device_is_host ? levels : 1; }
 
 /// Each thread first touches the part that it will later work on.
 template <class T>
@@ -81,6 +90,13 @@ Buffer<T> to_device(const std::string& label, const std::vector<T>& values) {
   Buffer<T> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), values.size());
   Kokkos::deep_copy(buffer, HostSpan<const T>(values.data(), values.size()));
   return buffer;
+}
+
+template <class T>
+std::vector<T> to_host(const Buffer<T>& buffer) {
+  std::vector<T> values(buffer.size());
+  Kokkos::deep_copy(HostSpan<T>(values.data(), values.size()), buffer);
+  return values;
 }
 
 }  // namespace detail

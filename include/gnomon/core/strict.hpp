@@ -71,17 +71,23 @@ bool is_unwritten(const T& value) {
 }
 
 // A kernel cannot throw, so these two print the fault and abort.
-[[noreturn]] void stop_out_of_bounds(const void* data, const char* axis, Index index, Index extent);
+[[noreturn]] void stop_out_of_bounds(const void* data, const char* axis, Index index, Index first,
+                                     Index end);
 [[noreturn]] void stop_unwritten(const void* data);
 
 /// `data` is the memory being indexed, or null for an Array.
-GNOMON_INLINE constexpr void check_index([[maybe_unused]] const void* data,
+GNOMON_INLINE constexpr void check_range([[maybe_unused]] const void* data,
                                          [[maybe_unused]] const char* axis,
-                                         [[maybe_unused]] Index index,
-                                         [[maybe_unused]] Index extent) {
+                                         [[maybe_unused]] Index index, [[maybe_unused]] Index first,
+                                         [[maybe_unused]] Index end) {
 #if GNOMON_DETAIL_STRICT
-  if (index < 0 || index >= extent) stop_out_of_bounds(data, axis, index, extent);
+  if (index < first || index >= end) stop_out_of_bounds(data, axis, index, first, end);
 #endif
+}
+
+GNOMON_INLINE constexpr void check_index(const void* data, const char* axis, Index index,
+                                         Index extent) {
+  check_range(data, axis, index, 0, extent);
 }
 
 template <class T>

@@ -1,7 +1,7 @@
 // A field as one's own Kokkos kernel sees it.
 #pragma once
 
-#include <gnomon/space/extruded_space.hpp>
+#include <gnomon/field/cell_accessor.hpp>
 
 namespace gnomon {
 
@@ -71,10 +71,8 @@ struct ExtrudedAccessor {
 namespace detail {
 
 template <class V, class Space>
-using AccessorOn = std::conditional_t<is_extruded<Space>, ExtrudedAccessor<V>, Accessor<V>>;
-
-template <class V, class Space>
-AccessorOn<V, Space> accessor_of(const Space& space, const Runs<typename Space::Real>& runs) {
+std::conditional_t<is_extruded<Space>, ExtrudedAccessor<V>, Accessor<V>> accessor_of(
+    const Space& space, const Runs<typename Space::Real>& runs, bool = false) {
   const Accessor<V> lowest{runs.data,
                            space.ni(),
                            space.nj(),

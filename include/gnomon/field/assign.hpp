@@ -14,8 +14,8 @@ constexpr bool is_writable = is_field<X> || is_bundle<X>;
 
 /// Evaluates `sources` into `outputs` in one kernel: `assign(h, a + b)`, `assign(tie(h, u), a, b)`
 /// or `assign(state, state + dt * rate)`. Every source is read as it was before the call, so an
-/// output may appear in any of them. The exception is a vertical stencil, which is refused. The
-/// outputs are on one space, or on its centres and faces.
+/// output may appear in any of them. The exception is one that a stencil or a `kernel` reads, which
+/// is refused. The outputs are on one space, or on any of its centres and faces.
 template <class Outputs, class... Sources>
 void assign(const Outputs& outputs, const Sources&... sources) {
   static_assert(detail::is_writable<Outputs>, "assign writes to a field or a bundle of fields.");
@@ -71,10 +71,19 @@ auto materialize(const X& x, const std::string& name = "") {
   return result;
 }
 
-/// A field, or bundle, with the same values in memory of its own.
+/// A field, or bundle, with the same values, and the same conditions on its walls, in memory of its
+/// own.
 template <class X, detail::Requires<detail::is_writable<X>> = 0>
 X copy(const X& x, const std::string& name = "") {
-  return materialize(x, name);
+  const X result = similar(x, name);
+  detail::over_bundles(
+      [](const auto& to, const auto& from) {
+        detail::copy_walls(detail::FieldInternals::part(to), detail::FieldInternals::part(from));
+        return to;
+      },
+      result, x);
+  assign(result, x);
+  return result;
 }
 
 }  // namespace gnomon

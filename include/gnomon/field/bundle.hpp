@@ -1,7 +1,7 @@
 // Bundle: several fields or expressions that are treated as one, such as a model's state.
 #pragma once
 
-#include <gnomon/field/expression.hpp>
+#include <gnomon/field/detail/relocate.hpp>
 
 namespace gnomon {
 

@@ -26,9 +26,9 @@ struct FieldPart {
   Runs<T> runs() const { return storage.runs_of(first, count); }
 };
 
-/// Does nothing unless `finite_check()`.
+/// Follows every write to a field: it outdates the halo, and makes the finite check if that is on.
 template <class T>
-void check_finite(const Label& writer, const FieldPart<T>& output);
+void after_write(const Label& writer, const FieldPart<T>& output);
 
 /// Does nothing outside strict mode.
 template <class T>

@@ -1,8 +1,9 @@
-// Expr: a lazy description of values on a space. It computes nothing; its device view does.
+// Expr: a lazy description of values on a space. It computes nothing; its evaluator does.
 #pragma once
 
+#include <gnomon/field/detail/cell_evaluators.hpp>
 #include <gnomon/field/detail/inputs.hpp>
-#include <gnomon/field/detail/level_evaluators.hpp>
+#include <gnomon/field/detail/node_reader.hpp>
 #include <gnomon/field/field.hpp>
 
 namespace gnomon {
@@ -44,6 +45,21 @@ constexpr bool reads_a_field = false;
 template <class Op>
 inline constexpr bool reads_a_field<Op, std::void_t<decltype(&Op::field)>> = true;
 
+/// It has `widen(reach)`, for its arguments.
+template <class Op, class = void>
+constexpr bool widens_reach = false;
+template <class Op>
+inline constexpr bool widens_reach<Op, std::void_t<decltype(&Op::widen)>> = true;
+
+/// It has `for_each_input`, for what it reads besides its arguments.
+template <class Op, class = void>
+constexpr bool has_own_inputs = false;
+template <class Op>
+inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_input)>> = true;
+
+template <class X>
+using EvaluatorOf = decltype(std::declval<const X&>().evaluator());
+
 }  // namespace detail
 
 /// An operation and its arguments. It is a value that holds its fields by handle: name it, pass
@@ -66,11 +82,33 @@ class Expr {
 
   const auto& space() const { return anchor().space(); }
 
+  /// What a user's function gets for it: something to be indexed as a field's accessor is.
   auto device_view() const {
-    return detail::unpack([&](const Args&... args) { return m_op.evaluator(args...); }, m_args);
+    using Real = typename space_type::Real;
+    detail::inputs_of(*this).note_adapted();
+    if constexpr (detail::is_rectilinear<space_type>) {
+      using L = typename space_type::location_type;
+      return detail::CellReader<Real, L, decltype(evaluator())>{evaluator()};
+    } else {
+      if constexpr (detail::is_extruded<space_type>)
+        check_defined_on("kernel", space().level_count());
+      return detail::NodeReader<space_type, decltype(evaluator())>{
+          evaluator(), detail::geometry_of(space()), space().element_count(),
+          detail::is_extruded<space_type> && space().site().staggering == Staggering::faces};
+    }
   }
 
   // The rest is for the library's own use.
+
+  static constexpr bool needs_preparing =
+      (detail::has_own_inputs<Op> || ... || Args::needs_preparing);
+
+  auto evaluator() const {
+    return detail::unpack([&](const Args&... args) { return m_op.evaluator(args...); }, m_args);
+  }
+
+  const Op& op() const { return m_op; }
+  const detail::Arguments<Args...>& arguments() const { return m_args; }
 
   /// The operation that gives the expression its space: usually its first field.
   const auto& anchor() const {
@@ -92,14 +130,13 @@ class Expr {
     }
   }
 
-  /// `across` is the nearest operator above that reads other levels.
   template <class Visitor>
-  void for_each_input([[maybe_unused]] const Visitor& visit,
-                      [[maybe_unused]] const char* across) const {
-    if constexpr (detail::reads_a_field<Op>)
-      visit(detail::FieldInternals::part(m_op.field), across);
-    if constexpr (detail::reads_other_levels<Op>) across = m_op.label;
-    detail::unpack([&](const Args&... args) { (args.for_each_input(visit, across), ...); }, m_args);
+  void for_each_input([[maybe_unused]] const Visitor& visit, detail::Reach reach) const {
+    if constexpr (detail::reads_a_field<Op>) visit(detail::FieldInternals::part(m_op.field), reach);
+    if constexpr (detail::has_own_inputs<Op>) m_op.for_each_input(visit, reach);
+    if constexpr (detail::reads_other_levels<Op>) reach.across = m_op.label;
+    if constexpr (detail::widens_reach<Op>) m_op.widen(reach);
+    detail::unpack([&](const Args&... args) { (args.for_each_input(visit, reach), ...); }, m_args);
   }
 
   /// Of any space in the expression.
@@ -122,6 +159,15 @@ class Expr {
     } else if constexpr (detail::is_extruded<space_type>) {
       detail::unpack([&](const Args&... args) { (args.check_defined(operation, level), ...); },
                      m_args);
+    }
+  }
+
+  /// The same for each of so many levels. Only those near an end can read past it.
+  void check_defined_on(const char* operation, int levels) const {
+    constexpr detail::Needs needs = decltype(evaluator())::needs;
+    for (int k = 0; k < std::min(needs.reach + needs.margin, levels); ++k) {
+      check_defined(operation, k);
+      check_defined(operation, levels - 1 - k);
     }
   }
 
@@ -185,8 +231,10 @@ struct ReadField {
   std::string name() const { return field.name(); }
   auto evaluator() const {
     const auto runs = runs_of(field);
-    const auto element_stride = static_cast<int>(runs.element_stride);
-    if constexpr (is_horizontal<Space>) {
+    [[maybe_unused]] const auto element_stride = static_cast<int>(runs.element_stride);
+    if constexpr (is_rectilinear<Space>) {
+      return StoredCells<V, typename Space::location_type>{{}, accessor_of<V>(space(), runs, true)};
+    } else if constexpr (is_horizontal<Space>) {
       return Stored<V>{{}, runs.data, element_stride};
     } else {
       const StoredColumns<V> columns{
@@ -226,9 +274,9 @@ struct Apply {
   std::string name() const { return label; }
 
   template <class... Args>
-  Applied<DeviceView<F>, std::index_sequence_for<Args...>, DeviceView<Args>...> evaluator(
+  Applied<DeviceView<F>, std::index_sequence_for<Args...>, EvaluatorOf<Args>...> evaluator(
       const Args&... args) const {
-    return {detail::arguments_of(args.device_view()...), gnomon::device_view(function)};
+    return {detail::arguments_of(args.evaluator()...), gnomon::device_view(function)};
   }
 };
 
@@ -256,7 +304,7 @@ void check_operand(const char* operation, [[maybe_unused]] const Anchor& anchor,
 }
 
 template <class Real, class F, class... Args>
-auto apply_to_exprs(const char* name, const F& function, const Args&... args) {
+auto apply_in_place(const char* name, const F& function, const Args&... args) {
   static_assert(std::is_invocable_v<const DeviceView<F>&, const typename Args::value_type&...>,
                 "This operation does not take values of these types. A scalar does not add to a "
                 "vector: make it one first, as in as_vector<basis::W>(f).");
@@ -270,6 +318,19 @@ auto apply_to_exprs(const char* name, const F& function, const Args&... args) {
     (check_operand(name, anchor, args), ...);
   }
   return Expr<Apply<F, ResultOn<Result, Real>>, Args...>({name, function}, args...);
+}
+
+/// In relocate.hpp.
+template <class Real, class F, class... Args>
+auto apply_on_cells(const char* name, const F& function, const Args&... args);
+
+template <class Real, class F, class... Args>
+auto apply_to_exprs(const char* name, const F& function, const Args&... args) {
+  if constexpr (is_rectilinear<SpaceOf<Args...>>) {
+    return detail::apply_on_cells<Real>(name, function, args...);
+  } else {
+    return detail::apply_in_place<Real>(name, function, args...);
+  }
 }
 
 /// The lazy `function(xs...)`, where at least one of `xs` is a field or an expression.

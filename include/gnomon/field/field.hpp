@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnomon/field/accessor.hpp>
-#include <gnomon/field/checks.hpp>
+#include <gnomon/field/detail/halo.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -72,9 +72,10 @@ class Field {
         m_shared, m_first + detail::Components<V>::template first<I>);
   }
 
-  /// An Accessor, or on an extruded space an ExtrudedAccessor.
-  detail::AccessorOn<V, Space> device_view() const {
-    return detail::accessor_of<V>(space(), m_shared->storage.runs_of(m_first, component_count));
+  /// An Accessor, an ExtrudedAccessor or a CellAccessor, as the space has it.
+  auto device_view() const {
+    const detail::FieldPart<Real> part{space().site(), m_shared->storage, m_first, component_count};
+    return detail::accessor_of<V>(space(), part.runs(), detail::note_adapted(part));
   }
 
  private:
@@ -88,6 +89,9 @@ class Field {
 
   template <class Given>
   static View as_field_view(const Given& view) {
+    static_assert(!detail::is_rectilinear<Space>,
+                  "A field on a rectilinear grid has a halo, and so owns its memory. Copy the View "
+                  "into its view().");
     static_assert(
         int(Given::rank) == int(View::rank) && std::is_same_v<typename Given::value_type, Real>,
         "A field wraps a writable View in the precision of its space, indexed (i, j, "

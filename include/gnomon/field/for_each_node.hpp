@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/core/launch.hpp>
+#include <gnomon/field/detail/after_kernel.hpp>
 #include <gnomon/field/field.hpp>
 #include <gnomon/space/detail/layer.hpp>
 
@@ -26,21 +27,46 @@ struct AtNode {
   }
 };
 
+template <class F>
+struct AtCell {
+  F function;
+  CellGeometry columns;
+  int levels;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const auto [column, level] = divide(item, levels);
+    const CellGeometry here = columns.of_element(column);
+    function(here.i, here.j, level);
+  }
+};
+
+template <class Space, class F>
+auto at_each_node(const Space& space, const F& function) {
+  if constexpr (is_rectilinear<Space>) {
+    return AtCell<F>{function, geometry_of(space), space.level_count()};
+  } else {
+    AtNode<F, is_extruded<Space>> kernel{function, space.ni(), space.nodes_per_element(),
+                                         space.site().level_count(), nullptr};
+    if constexpr (!is_horizontal<Space>) kernel.active = geometry_of(space).active;
+    return kernel;
+  }
+}
+
 }  // namespace detail
 
 /// Calls `function(i, j, element)` for every node, in parallel; on an extruded space,
-/// `function(level, i, j, element)` outside the mask. It reaches fields through their
+/// `function(level, i, j, element)` outside the mask; on a rectilinear grid,
+/// `function(i, j, k)`. It reaches fields through their
 /// `device_view`s. The finite check searches the fields that are listed as its `outputs`.
 template <class Space, class F, class... Outputs>
 void for_each_node(const char* name, const Space& space, const F& function,
                    const Outputs&... outputs) {
   static_assert(detail::DeviceSafe<F>::value);
-  detail::AtNode<DeviceView<F>, detail::is_extruded<Space>> kernel{
-      gnomon::device_view(function), space.ni(), space.nodes_per_element(),
-      space.site().level_count(), nullptr};
-  if constexpr (!detail::is_horizontal<Space>) kernel.active = detail::geometry_of(space).active;
+  const auto kernel = detail::at_each_node(space, gnomon::device_view(function));
+  const detail::KernelEpilogue epilogue;
   launch({name}, Items{space.node_count()}, kernel);
-  (detail::check_finite({name}, detail::FieldInternals::part(outputs)), ...);
+  epilogue.run({name});
+  (detail::after_write({name}, detail::FieldInternals::part(outputs)), ...);
 }
 
 }  // namespace gnomon

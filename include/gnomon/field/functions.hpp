@@ -9,7 +9,8 @@ namespace gnomon::detail {
 
 /// Whether the functor of this name is cheap enough for a stencil to evaluate twice.
 constexpr bool is_one_instruction(std::string_view name) {
-  return name == "Add" || name == "Subtract" || name == "Multiply" || name == "Negate";
+  return name == "Add" || name == "Subtract" || name == "Multiply" || name == "Negate" ||
+         name == "square_of";
 }
 
 }  // namespace gnomon::detail
@@ -66,6 +67,7 @@ GNOMON_DETAIL_LAZY_1(operator-, Negate, "-", (-x, ...))
 
 GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(GNOMON_DETAIL_MATH_1)
 GNOMON_DETAIL_MATH_1(sqrt)
+GNOMON_DETAIL_MATH_1(square)
 GNOMON_DETAIL_MATH_1(abs)
 GNOMON_DETAIL_MATH_1(sign)
 GNOMON_DETAIL_MATH_1(round)

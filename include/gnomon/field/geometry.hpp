@@ -167,7 +167,7 @@ namespace detail {
 /// A point's weight in an integral over any space.
 template <class Space>
 auto measure(const Space& space) {
-  if constexpr (is_extruded<Space>) {
+  if constexpr (is_extruded<Space> || is_rectilinear<Space>) {
     return node_volume(space);
   } else {
     return node_area(space);

@@ -25,6 +25,7 @@ class HostMirror {
   const View& view() const { return m_view; }
 
   // NOLINTBEGIN(readability-const-return-type)
+  /// On a rectilinear grid, these three are (i, j, k), numbered over the whole grid.
   Value operator()(int i, int j, Index element) const {
     return checked(0, i, j, element)(i, j, element);
   }
@@ -49,27 +50,38 @@ class HostMirror {
   void copy_to(const Field<V, Space>& field) const {
     detail::check_same_space("copy_to", *this, field);
     detail::upload<Real>(m_view.data(), detail::runs_of(field));
-    detail::check_finite({"copy_to"}, detail::FieldInternals::part(field));
+    detail::after_write({"copy_to"}, detail::FieldInternals::part(field));
   }
 
  private:
   static View zeros(const Space& space) {
-    const auto with = [&](auto... levels) {
+    [[maybe_unused]] const auto with = [&](auto... levels) {
       return View("gnomon::host_mirror", static_cast<std::size_t>(levels)...,
                   static_cast<std::size_t>(space.ni()), static_cast<std::size_t>(space.nj()),
                   std::size_t{detail::component_count<V>},
                   static_cast<std::size_t>(space.element_count()));
     };
-    if constexpr (detail::is_extruded<Space>) {
+    if constexpr (detail::is_rectilinear<Space>) {
+      const auto count = [&](int d) {
+        return static_cast<std::size_t>(space.end(d) - space.first(d));
+      };
+      return View("gnomon::host_mirror", count(dir::z), std::size_t{detail::component_count<V>},
+                  count(dir::x), count(dir::y));
+    } else if constexpr (detail::is_extruded<Space>) {
       return with(space.level_count());
     } else {
       return with();
     }
   }
 
-  detail::AccessorOn<V, Space> checked(int level, int i, int j, Index element) const {
+  decltype(std::declval<Field<V, Space>>().device_view()) checked([[maybe_unused]] int level, int i,
+                                                                  int j, Index element) const {
     const detail::Site site = m_space.site();
-    detail::check_node("HostMirror", site, level, i, j, element);
+    if constexpr (detail::is_rectilinear<Space>) {
+      detail::check_cell("HostMirror", *site.block, i, j, element);
+    } else {
+      detail::check_node("HostMirror", site, level, i, j, element);
+    }
     const Index levels = site.level_count();
     const Index columns = m_space.nodes_per_element() * detail::component_count<V>;
     return detail::accessor_of<V>(m_space, {m_view.data(), levels, columns, m_space.element_count(),
@@ -108,16 +120,17 @@ void fill(const Field<V, Space>& field, const F& function) {
   const detail::Site site = space.site();
   if (site.is_masked()) mirror.copy_from(field);
   const int nodes = space.nodes_per_element(), levels = site.level_count();
-  const Index component_size = Index{nodes} * levels, first_element = space.first_element();
+  const Index component_size = Index{nodes} * levels;
   detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
-    detail::map_points(site.horizontal->mesh, first_element + element,
+    detail::map_points(site.horizontal->mesh, site.mesh_element(element),
                        site.horizontal->quadrature.nodes(), points);
     Real* const first =
         mirror.view().data() + element * component_size * detail::component_count<V>;
     for (int n = 0; n < nodes; ++n) {
       const Index column = element * nodes + n;
-      const auto below = detail::gather<typename Space::Horizontal::Point>(points + n, nodes);
+      const auto below =
+          detail::gather<typename Space::Mesh::template Point<double>>(points + n, nodes);
       for (int k = 0; k < levels && site.is_active(column); ++k) {
         Point point{};
         if constexpr (detail::is_horizontal<Space>) {

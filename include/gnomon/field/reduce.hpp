@@ -7,7 +7,7 @@
 #include <gnomon/core/collectives.hpp>
 #include <gnomon/core/exact_sum.hpp>
 #include <gnomon/field/detail/store.hpp>
-#include <gnomon/field/geometry.hpp>
+#include <gnomon/field/grid_geometry.hpp>
 
 namespace gnomon {
 
@@ -15,8 +15,8 @@ namespace gnomon {
 template <class Space>
 struct Extremum {
   typename Space::Real value;
-  int level;  ///< 0 unless the space is extruded
-  int i, j;
+  int level;      ///< 0 on a space without levels
+  int i, j;       ///< in the element, or on the whole of a rectilinear grid
   Index element;  ///< as the mesh numbers it, whichever rank has it
   typename Space::Point point;
 };
@@ -73,11 +73,11 @@ struct FoldBody {
 template <class Fold, class X>
 const auto* fold_elements(const char* operation, const X& x) {
   const auto expr = evaluated_on(operation, x.space(), x);
-  using Body = FoldBody<DeviceView<decltype(expr)>, typename X::value_type, Fold>;
+  using Body = FoldBody<EvaluatorOf<decltype(expr)>, typename X::value_type, Fold>;
   using Scalar = ScalarOf<typename Body::Partial>;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   auto& workspace = expr.space().grid().template workspace<Scalar>(size);
-  sweep({operation}, expr, Body{expr.device_view(), workspace.device.data()},
+  sweep({operation}, expr, Body{expr.evaluator(), workspace.device.data()},
         levels_of(x.space().site()));
   download(Runs<Scalar>::contiguous(workspace.device.data(), size), workspace.host.data());
   return workspace.host.data();
@@ -118,9 +118,10 @@ auto integrate(const char* operation, const X& x) {
   const double* const partials = fold_elements<IntegralFold<Integrand>>(operation, nodes);
   constexpr int width = component_count<Result>;
   Array<double, width> totals{};
+  const Index counted = x.space().site().is_primary() ? x.space().element_count() : 0;
   for (int k = 0; k < width; ++k) {
     ExactSum total;
-    for (Index element = 0; element < x.space().element_count(); ++element) {
+    for (Index element = 0; element < counted; ++element) {
       total.add(partials[element * width + k]);
     }
     total.add_other_ranks(x.space().comm());
@@ -180,8 +181,12 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
     const auto node = static_cast<int>(partials[3 * best + 1]);
     const auto level = static_cast<int>(partials[3 * best + 2]);
     const int i = node % space.ni(), j = node / space.ni();
-    found = {partials[3 * best], level, i, j, space.first_element() + best, {}};
-    if constexpr (is_extruded<typename X::space_type>) {
+    found = {partials[3 * best], level, i, j, space.site().mesh_element(best), {}};
+    if constexpr (is_rectilinear<typename X::space_type>) {
+      found.i = static_cast<int>(found.element % space.count(dir::x));
+      found.j = static_cast<int>(found.element / space.count(dir::x));
+      found.point = space.point(found.i, found.j, level);
+    } else if constexpr (is_extruded<typename X::space_type>) {
       found.point = space.point(level, i, j, best);
     } else {
       found.point = space.point(i, j, best);

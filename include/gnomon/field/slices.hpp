@@ -18,13 +18,13 @@ struct TakeLevel {
   std::string name() const { return concatenate("level ", owner.level(), " of "); }
 
   template <class Argument>
-  AtLevel<Space, DeviceView<Argument>> evaluator(const Argument& argument) const {
+  AtLevel<Space, EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
     static_assert(
-        !DeviceView<Argument>::needs.differentiates && !DeviceView<Argument>::needs.resamples,
+        !EvaluatorOf<Argument>::needs.differentiates && !EvaluatorOf<Argument>::needs.resamples,
         "A level cannot be taken of a horizontal derivative or of a resampling, not even for a "
         "boundary value. Store that with materialize, and use the field.");
     return {{},
-            argument.device_view(),
+            argument.evaluator(),
             geometry_of(owner.extruded()),
             owner.level(),
             owner.extruded().staggering() == Staggering::faces};
@@ -69,8 +69,8 @@ struct MoveToHorizontal {
   std::string name() const { return "on_horizontal"; }
 
   template <class Argument>
-  ZeroWhereMasked<DeviceView<Argument>> evaluator(const Argument& argument) const {
-    return {argument.device_view(), geometry_of(argument.space()).active};
+  ZeroWhereMasked<EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
+    return {argument.evaluator(), geometry_of(argument.space()).active};
   }
 };
 

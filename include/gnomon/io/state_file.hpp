@@ -99,7 +99,8 @@ class StateFile {
   /// Collective: reads everything, and throws unless each checksum holds.
   void verify(const Communicator& comm = {}) const;
 
-  /// Collective: builds a field's space, with its terrain, depth and mask.
+  /// Collective: builds a field's space, with its terrain, depth and mask. A rectilinear grid comes
+  /// at the location that `Space` names.
   template <class Space>
   Space space(const std::string& field = "", const Communicator& comm = {}) const {
     static_assert(detail::is_space<Space>, "StateFile::space takes the type of a space.");
@@ -107,14 +108,18 @@ class StateFile {
     const detail::StoredSpace stored = stored_space(
         field, comm, detail::kind_of<Space>,
         std::holds_alternative<typename Space::Mesh>(mesh(field)), detail::is_sloped<Extruded>);
-    typename Space::Horizontal horizontal(std::get<typename Space::Mesh>(mesh(field)),
-                                          quadrature(field), comm, area_correction(field));
-    if constexpr (detail::is_horizontal<Space>) {
-      return horizontal;
-    } else if constexpr (detail::is_extruded<Space>) {
-      return Extruded(horizontal, *stored.vertical).on(stored.staggering);
+    const auto& own = std::get<typename Space::Mesh>(mesh(field));
+    if constexpr (detail::is_rectilinear<Space>) {
+      return Space(own.axis(dir::x), own.axis(dir::y), own.axis(dir::z), comm, own.halo());
     } else {
-      return {Extruded(horizontal, *stored.vertical).on(stored.staggering), stored.level};
+      typename Space::Horizontal horizontal(own, quadrature(field), comm, area_correction(field));
+      if constexpr (detail::is_horizontal<Space>) {
+        return horizontal;
+      } else if constexpr (detail::is_extruded<Space>) {
+        return Extruded(horizontal, *stored.vertical).on(stored.staggering);
+      } else {
+        return {Extruded(horizontal, *stored.vertical).on(stored.staggering), stored.level};
+      }
     }
   }
 

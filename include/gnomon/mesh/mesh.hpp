@@ -4,17 +4,19 @@
 
 #include <array>
 #include <gnomon/mesh/cubed_sphere.hpp>
+#include <gnomon/mesh/lattice.hpp>
 #include <gnomon/mesh/rectangle.hpp>
 #include <optional>
 #include <variant>
 
 namespace gnomon {
 
-using AnyMesh = std::variant<Interval, Rectangle, CubedSphere>;
+using AnyMesh = std::variant<Interval, Rectangle, CubedSphere, Lattice>;
 
 /// The position of the point (`xi`, `eta`) of the reference square [-1, 1]^2 in an element.
 XPoint<double> point_in(const Interval& mesh, Index element, double xi, double eta = 0);
 XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double eta);
+XYPoint<double> point_in(const Lattice& mesh, Index element, double xi, double eta);
 LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta);
 
 std::ostream& operator<<(std::ostream& out, const Interval& mesh);

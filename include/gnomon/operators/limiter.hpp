@@ -67,7 +67,7 @@ class QuasiMonotoneLimiter {
     check("limit", tracers, density);
     m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(),
                     {detail::geometry_of(m_space)}, m_space.site().staggering == Staggering::faces);
-    detail::check_finite({"limit"}, detail::FieldInternals::part(tracers));
+    detail::after_write({"limit"}, detail::FieldInternals::part(tracers));
   }
 
  private:

@@ -110,8 +110,8 @@ class SpectralSpace {
 
 namespace detail {
 
-/// Values on one kind spread over any later one.
-enum class SpaceKind { none, horizontal, level, extruded };
+/// Values on one kind spread over any later one, up to an extruded space.
+enum class SpaceKind { none, horizontal, level, extruded, rectilinear };
 
 template <class S>
 constexpr SpaceKind kind_of = SpaceKind::none;

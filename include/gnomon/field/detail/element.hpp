@@ -1,6 +1,6 @@
 // One element as a kernel sees it: its nodes, scratch and metric, and the threads that work on it.
 //
-// An evaluator is the device view of an expression. It has
+// An evaluator is the form of an expression that a sweep runs. It has
 //   needs                    what it asks of the kernel
 //   stage(element, slot)     fills its scratch slabs, from `slot` on; every thread calls it
 //   at(element, at, slot)    its value at a pack of nodes or of levels, once it is staged
@@ -21,12 +21,14 @@ struct Needs {
   bool takes_whole_elements = false;  ///< one team goes through all of an element's chunks
   int reach = 0;                      ///< the levels that it reads on each side of its own
   int margin = 0;                     ///< the levels at each end that conditions set
+  int reads = 0;                      ///< on a rectilinear grid: the values that its code loads
 
   constexpr Needs operator+(const Needs& other) const {
     return {slots + other.slots,          differentiates || other.differentiates,
             resamples || other.resamples, has_levels || other.has_levels,
             is_costly || other.is_costly, takes_whole_elements || other.takes_whole_elements,
-            std::max(reach, other.reach), std::max(margin, other.margin)};
+            std::max(reach, other.reach), std::max(margin, other.margin),
+            reads + other.reads};
   }
 
   /// These needs, with one of them changed.
@@ -57,6 +59,7 @@ GNOMON_INLINE auto load_value(const Shape& shape, const typename Shape::Real* fi
 
 template <class Space, class ShapeType, class WorkerType>
 struct Element {
+  using SpaceType = Space;
   using Shape = ShapeType;
   using Worker = WorkerType;
   using Real = typename Shape::Real;
@@ -75,7 +78,7 @@ struct Element {
   GNOMON_INLINE Real* slab(int slot) const { return scratch + slot * slab_size; }
 
   GNOMON_INLINE bool is_active([[maybe_unused]] int node) const {
-    if constexpr (is_horizontal<Space>) {
+    if constexpr (is_horizontal<Space> || is_rectilinear<Space>) {
       return true;
     } else {
       return geometry.active == nullptr || geometry.active[index * shape.nodes() + node] != 0;

@@ -68,7 +68,7 @@ struct ElementWork {
   GNOMON_INLINE ShapeFor<MaxLanes> shape() const {
     const int ni = is_flat ? geometry.ni * geometry.nj : geometry.ni,
               nj = is_flat ? 1 : geometry.nj;
-    if constexpr (is_extruded<Space>) {
+    if constexpr (is_extruded<Space> || is_rectilinear<Space>) {
       return {ni, nj, {geometry.cells, geometry.periodic, levels.on_faces, 0, 0, 0}};
     } else if constexpr (has_levels) {
       return {ni, nj, {1, false, false, 0, 0, 0}};
@@ -97,13 +97,27 @@ struct ElementWork {
     return (levels.count + chunks - 1) / chunks;
   }
 
+  GNOMON_INLINE decltype(auto) geometry_at([[maybe_unused]] Index index) const {
+    if constexpr (is_rectilinear<Space>) {
+      return geometry.of_element(index);
+    } else {
+      return (geometry);
+    }
+  }
+
   /// On the levels from `first` up to `last`, `chunk` at a time.
   template <int MaxLanes, class Worker>
   GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch, int first, int last,
                          int chunk) const {
-    const Element<Space, ShapeFor<MaxLanes>, Worker> element{
-        shape<MaxLanes>(),     worker, index, geometry, scratch,
-        slab_size<MaxLanes>(), first,  last,  chunk};
+    const Element<Space, ShapeFor<MaxLanes>, Worker> element{shape<MaxLanes>(),
+                                                             worker,
+                                                             index,
+                                                             geometry_at(index),
+                                                             scratch,
+                                                             slab_size<MaxLanes>(),
+                                                             first,
+                                                             last,
+                                                             chunk};
     element.template prepare_for<Body>();
     body(element, first_free_slot<Body>);
   }

@@ -1,13 +1,9 @@
 // The fields that an expression reads, without its type, and the checks that need only those.
 #pragma once
 
-#include <gnomon/field/checks.hpp>
+#include <gnomon/field/detail/reach.hpp>
 
 namespace gnomon::detail {
-
-/// Gets each field, and the name of an operator that reads it on other levels, or null.
-template <class T>
-using InputVisitor = std::function<void(const FieldPart<T>&, const char*)>;
 
 /// It points to its expression.
 template <class T>
@@ -15,8 +11,9 @@ class Inputs {
  public:
   template <class Expression>
   explicit Inputs(const Expression& expr)
-      : m_expr(&expr), m_visit([](const void* erased, const InputVisitor<T>& visit) {
-          static_cast<const Expression*>(erased)->for_each_input(visit, nullptr);
+      : m_expr(&expr),
+        m_visit([](const void* erased, const InputVisitor<T>& visit, const Reach& reach) {
+          static_cast<const Expression*>(erased)->for_each_input(visit, reach);
         }) {}
 
   /// Such as "grad_c2f(a, b)".
@@ -29,9 +26,20 @@ class Inputs {
   /// In strict mode, throws if one holds a value that was never written.
   void check_written(const Label& reader) const;
 
+  /// Collective: refreshes halos, and stores what a user's function could not compute itself.
+  void prepare(const Label& reader) const;
+  /// Throws unless the user's function that is this expression could read them all.
+  void check_arguments(const Site& own) const;
+  /// Called as the expression's device view is taken.
+  void note_adapted() const;
+
  private:
+  void for_each(const InputVisitor<T>& visit, const Reach& reach = {}) const {
+    m_visit(m_expr, visit, reach);
+  }
+
   const void* m_expr;
-  void (*m_visit)(const void*, const InputVisitor<T>&);
+  void (*m_visit)(const void*, const InputVisitor<T>&, const Reach&);
 };
 
 extern template class Inputs<float>;

@@ -81,12 +81,23 @@ struct StoredLevel : Unstaged {
   }
 };
 
+/// Outside any sweep of `Space`. Stencils find no scratch, and evaluate their operands directly.
+template <class Space, class Arg>
+GNOMON_INLINE auto at_one_point(const Arg& argument, const GeometryOf<Space>& geometry, int nodes,
+                                Index index, int node, int level, bool on_faces) {
+  using Shape = ColumnShape<typename Space::Real, static_nodes<Space>, 1,
+                            Chunking<1, 1, Arg::needs.reach, 0>>;
+  const Shape shape{nodes, 1, {geometry.cells, geometry.periodic, on_faces, 0, 0, 0}};
+  const Element<Space, Shape, OnePoint> element{shape, {node, level}, index, geometry, nullptr, 0};
+  return argument.at(element, LevelCursor<1>{node, 0, level, on_faces}, 0);
+}
+
 /// One level of an expression. It brings its own geometry, since the kernel may be on a horizontal
-/// space or on other levels. Its stencils find no scratch, and evaluate their operands directly.
+/// space or on other levels.
 template <class Space, class Arg>
 struct AtLevel : Unstaged {
   static constexpr Needs needs = Needs{}.with(&Needs::is_costly, true);
-  static constexpr int reach = Arg::needs.reach;
+
   Arg argument;
   GeometryOf<Space> geometry;
   int level;
@@ -94,14 +105,9 @@ struct AtLevel : Unstaged {
 
   template <class Outer, class At>
   GNOMON_INLINE auto at(const Outer& outer, At at, int) const {
-    using Shape =
-        ColumnShape<typename Space::Real, static_nodes<Space>, 1, Chunking<1, 1, reach, 0>>;
-    const Shape shape{
-        outer.shape.nodes(), 1, {geometry.cells, geometry.periodic, on_faces, 0, 0, 0}};
     return by_column(outer, at, [&](int node) GNOMON_DETAIL_INLINED {
-      const Element<Space, Shape, OnePoint> element{shape,    {node, level}, outer.index,
-                                                    geometry, nullptr,       0};
-      return argument.at(element, LevelCursor<1>{node, 0, level, on_faces}, 0);
+      return at_one_point<Space>(argument, geometry, outer.shape.nodes(), outer.index, node, level,
+                                 on_faces);
     });
   }
 };

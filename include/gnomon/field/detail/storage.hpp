@@ -5,7 +5,8 @@
 
 namespace gnomon {
 
-/// Indexed (i, j, component, element), first index fastest. Elements need not lie end to end.
+/// Indexed (i, j, component, element), first index fastest. Elements need not lie end to end. On a
+/// rectilinear grid it is indexed (k, component, i, j), from this rank's first point.
 template <class T>
 using FieldView = Kokkos::View<T****, Kokkos::LayoutStride, MemorySpace>;
 
@@ -23,6 +24,9 @@ struct Footprint {
   Index column_stride;
   int level = -1, node = -1;
 };
+
+template <class T>
+struct Halo;
 
 /// Shared by a field, its copies, and the fields that are its members and components.
 template <class T>
@@ -42,6 +46,8 @@ class Storage {
 
   const std::string& name() const { return m_name; }
   const Names& components() const { return m_components; }
+  /// Null unless it is on a rectilinear grid.
+  Halo<T>* halo() const { return m_halo.get(); }
 
   // Each of these is for the member that is `count` components from the `first`.
 
@@ -60,6 +66,7 @@ class Storage {
  private:
   template <class View>
   void adopt(const Site& site, const View& view);
+  void allocate_cells(const CellBlock& block);
 
   std::string m_name, m_suffix;
   Names m_components;
@@ -70,6 +77,7 @@ class Storage {
   Index m_nodes = 0;
   /// Of all the components.
   Footprint m_footprint = {};
+  std::shared_ptr<Halo<T>> m_halo;
 };
 
 extern template class Storage<float>;

@@ -15,14 +15,20 @@ struct EvaluateOn {
 
   const Space& space() const { return owner; }
   std::string name() const { return ""; }
+  void widen([[maybe_unused]] Reach& reach) const {
+    if constexpr (is_rectilinear<Space>) reach.result = &owner.grid();
+  }
 
   template <class Source>
   auto evaluator(const Source& source) const {
     if constexpr (is_extruded<Space>) {
-      return Staggered<DeviceView<Source>>{source.device_view(),
-                                           owner.staggering() == Staggering::faces};
+      return Staggered<EvaluatorOf<Source>>{source.evaluator(),
+                                            owner.staggering() == Staggering::faces};
+    } else if constexpr (is_rectilinear<Space>) {
+      return OnCells<typename Space::location_type, EvaluatorOf<Source>>{
+          {}, source.evaluator(), own_points(owner)};
     } else {
-      return source.device_view();
+      return source.evaluator();
     }
   }
 };
@@ -36,15 +42,7 @@ auto staggered_as(const Space& space, const Source& source) {
 template <class Space, class Source>
 auto evaluated_on([[maybe_unused]] const char* operation, const Space& space,
                   const Source& source) {
-  if constexpr (is_extruded<Space>) {
-    // Only levels this near an end can read past it.
-    constexpr int near = DeviceView<Source>::needs.reach + DeviceView<Source>::needs.margin;
-    const int count = space.level_count();
-    for (int k = 0; k < std::min(near, count); ++k) {
-      source.check_defined(operation, k);
-      source.check_defined(operation, count - 1 - k);
-    }
-  }
+  if constexpr (is_extruded<Space>) source.check_defined_on(operation, space.level_count());
   return staggered_as(space, source);
 }
 
@@ -55,6 +53,14 @@ auto values_of(const char* operation, const Field<V, Space>& output, const X& x)
   using From = typename decltype(source)::space_type;
   if constexpr (is_level<From> && is_horizontal<Space>) {
     return values_of(operation, output, on_horizontal(source));
+  } else if constexpr (is_rectilinear<From> && is_rectilinear<Space>) {
+    using L = typename Space::location_type;
+    static_assert(std::is_same_v<FilledFrom<typename From::location_type, L>, L>,
+                  "These values are at another location than their destination. Move them with "
+                  "at(location, values), or reduce them with average or integral.");
+    const auto spread = interpolated<L, Step::mean>(source);
+    check_operand(operation, output, spread);
+    return staggered_as(output.space(), spread);
   } else {
     static_assert(kind_of<From> <= kind_of<Space>,
                   "These values have levels, and their destination has none. Take one with level, "
@@ -89,7 +95,36 @@ auto values_for(const char* operation, const Bundle<Outputs...>& outputs,
 
 template <class V, class Space>
 auto stored(const Field<V, Space>& field) {
-  return ReadField<V, Space>{field}.evaluator();
+  if constexpr (is_rectilinear<Space>) {
+    return CellTarget<V, typename Space::location_type>{
+        cell_memory(field.space().grid(), runs_of(field)), own_points(field.space())};
+  } else {
+    return ReadField<V, Space>{field}.evaluator();
+  }
+}
+
+/// The location that has the points of all these: on faces wherever one of them is.
+template <class... Ls>
+using Covering = Location<std::max({Ls::x...}), std::max({Ls::y...}), std::max({Ls::z...})>;
+
+/// `values`, on the space that a kernel with these outputs runs over.
+template <class Values, class First, class... Rest>
+decltype(auto) over_outputs(const Values& values, [[maybe_unused]] const First& first,
+                            const Rest&...) {
+  using Space = typename First::space_type;
+  if constexpr (is_rectilinear<Space> && (is_rectilinear<typename Rest::space_type> && ...)) {
+    using L = Covering<LocationOf<First>, LocationOf<Rest>...>;
+    static_assert(std::is_same_v<FilledFrom<L, LocationOf<First>>, L> &&
+                      (std::is_same_v<FilledFrom<L, LocationOf<Rest>>, L> && ...) &&
+                      (std::is_same_v<typename First::Real, typename Rest::Real> && ...),
+                  "These outputs differ in precision or in the directions that are reduced. Give "
+                  "each kind its own assign.");
+    return staggered_as(first.space().at(L{}), values);
+  } else {
+    static_assert((std::is_same_v<Space, typename Rest::space_type> && ...),
+                  "These outputs are on different kinds of space. Give each kind its own assign.");
+    return (values);
+  }
 }
 
 /// Stores each member of a Tuple of values in its own field.
@@ -130,8 +165,6 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
                const Bundle<Values...>& values, const AfterBlock& after_block,
                const std::function<void()>* after_border) {
   using Space = typename Plain<decltype(get<0>(outputs))>::space_type;
-  static_assert((std::is_same_v<Space, typename Outputs::space_type> && ...),
-                "These outputs are on different kinds of space. Give each kind its own assign.");
   // Not through `apply`, which would refuse centres beside faces.
   using Together = Apply<MakeTuple, Tuple<typename Values::value_type...>>;
   const Expr<Together, Values...> together({operation, {}}, get<I>(values)...);
@@ -143,13 +176,12 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
     const KernelLevels own = levels_of(part.site);
     levels = {std::max(levels.count, own.count), levels.on_faces && own.on_faces};
   }
-  const StoreBody<DeviceView<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
-      together.device_view(),
-      tuple_of(stored(get<I>(outputs))...),
-      {parts[I].site.level_count()...}};
+  const StoreBody<EvaluatorOf<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
+      together.evaluator(), tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}};
   const Label label{operation, parts[0].storage.name().c_str()};
-  const Schedule ran = sweep(label, together, body, levels, after_block, after_border);
-  for (const auto& part : parts) check_finite(label, part);
+  const Schedule ran = sweep(label, over_outputs(together, get<I>(outputs)...), body, levels,
+                             after_block, after_border);
+  for (const auto& part : parts) after_write(label, part);
   return ran;
 }
 

@@ -1,6 +1,7 @@
 // Runs a body on every element of a space, on either schedule. Every expression comes through here.
 #pragma once
 
+#include <gnomon/field/detail/after_kernel.hpp>
 #include <gnomon/field/detail/element_work.hpp>
 #include <gnomon/field/expression.hpp>
 #include <gnomon/field/schedule.hpp>
@@ -159,6 +160,15 @@ struct NothingAfterBlock {
   GNOMON_INLINE void operator()(Index) const {}
 };
 
+/// The elements that touch other ranks, and the rest. Only a DSS asks for them.
+template <class T>
+std::pair<Selection, Selection> split_at_border(const Grid<T>& grid) {
+  return {grid.connectivity.border.first(), grid.connectivity.border.second()};
+}
+inline std::pair<Selection, Selection> split_at_border(const CellBlock& block) {
+  return {{block.elements}, {0}};
+}
+
 /// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
 /// only the CPU's has blocks, and calls `after_block`. If there is an `after_border`, the elements
 /// that touch other ranks go first, and it is called before each part of the rest.
@@ -170,10 +180,14 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
   const auto& grid = expr.space().grid();
   Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
   if constexpr (Work::resamples) work.widest_nq = expr.widest_nq();
+  const KernelEpilogue epilogue;
+  if constexpr (is_rectilinear<typename Expression::space_type> || Expression::needs_preparing) {
+    inputs_of(expr).prepare(label);
+  }
   if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
   const Schedule chosen = has_gpu_schedule ? schedule() : Schedule::cpu;
   Selection elements =
-      after_border == nullptr ? Selection{grid.elements} : grid.connectivity.border.first();
+      after_border == nullptr ? Selection{grid.elements} : split_at_border(grid).first;
   while (true) {
     if constexpr (has_gpu_schedule) {
       if (chosen == Schedule::gpu) sweep_as_gpu(label, elements, work);
@@ -183,16 +197,18 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
         sweep_as_cpu(label, grid.patches, elements, work, gnomon::device_view(after_block));
       }
     }
-    if (elements.is_last && elements.slice + 1 == elements.slices) return chosen;
+    if (elements.is_last && elements.slice + 1 == elements.slices) break;
     (*after_border)();
     if (elements.is_last) {
       ++elements.slice;
     } else {
-      elements = grid.connectivity.border.second();
+      elements = split_at_border(grid).second;
       if (chosen == Schedule::cpu)
         elements.slices = slices_for(elements.count * levels.count, grid.patches);
     }
   }
+  epilogue.run(label);
+  return chosen;
 }
 
 }  // namespace gnomon::detail

@@ -142,11 +142,11 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
     target.columns = columns;
   }
   using Body = WalkBody<Step, State, typename decltype(source)::value_type, Result,
-                        DeviceView<decltype(source)>, DeviceView<decltype(first)>, Target>;
+                        EvaluatorOf<decltype(source)>, EvaluatorOf<decltype(first)>, Target>;
   const Label label{name, FieldInternals::storage(output).name().c_str()};
-  sweep(label, inputs, Body{step, source.device_view(), first.device_view(), target, onto_faces},
+  sweep(label, inputs, Body{step, source.evaluator(), first.evaluator(), target, onto_faces},
         levels_of(from));
-  check_finite(label, FieldInternals::part(output));
+  after_write(label, FieldInternals::part(output));
 }
 
 }  // namespace gnomon::detail

@@ -121,9 +121,9 @@ struct Differentiate {
   const char* label;
 
   std::string name() const { return label; }
-  Differentiated<Formula, F, surface, Staged, DeviceView<Argument>> evaluator(
+  Differentiated<Formula, F, surface, Staged, EvaluatorOf<Argument>> evaluator(
       const Argument& argument) const {
-    return {argument.device_view()};
+    return {argument.evaluator()};
   }
 };
 

@@ -55,9 +55,9 @@ struct Stencil {
 
   template <class... Args>
   Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence_for<Args...>,
-            DeviceView<Args>...>
+            EvaluatorOf<Args>...>
   evaluator(const Args&... args) const {
-    return {detail::arguments_of(args.device_view()...), formula};
+    return {detail::arguments_of(args.evaluator()...), formula};
   }
 
   StencilPlan plan() const {

@@ -75,9 +75,9 @@ struct Resample {
   std::string name() const { return label; }
 
   template <class Argument>
-  Resampled<typename Argument::space_type, V, DeviceView<Argument>> evaluator(
+  Resampled<typename Argument::space_type, V, EvaluatorOf<Argument>> evaluator(
       const Argument& argument) const {
-    return {argument.device_view(), geometry_of(argument.space()), matrix};
+    return {argument.evaluator(), geometry_of(argument.space()), matrix};
   }
 };
 

@@ -7,7 +7,7 @@
 #include <gnomon/geometry/quadrature.hpp>
 #include <gnomon/mesh/mesh.hpp>
 #include <gnomon/mesh/partition.hpp>
-#include <gnomon/space/detail/connectivity.hpp>
+#include <gnomon/space/detail/elements.hpp>
 #include <map>
 #include <string_view>
 #include <tuple>
@@ -42,21 +42,12 @@ struct Recipe {
 double grid_bytes(const Recipe& recipe, std::size_t real_bytes);
 
 template <class T>
-struct Workspace {
-  Buffer<T> device;
-  std::vector<T> host;
-};
-
-template <class T>
-class Grid {
+class Grid : public Elements {
  public:
   /// Collective.
   explicit Grid(Recipe recipe);
 
   const Recipe recipe;
-  const Index elements;  ///< on this rank
-  const int ni, nj;
-  const Patches patches;
 
   Connectivity connectivity;
   std::optional<Exchange<T>> exchange;  ///< of the copies on the border
@@ -76,17 +67,6 @@ class Grid {
   /// The transpose of the matrix that interpolates from `other`'s nodes to these.
   const T* restriction_to(const Quadrature& other) const;
 
-  /// Room for a reduction's partial results, on the device and on the host.
-  template <class Scalar>
-  Workspace<Scalar>& workspace(Index size) const {
-    auto& room = std::get<Workspace<Scalar>>(m_workspaces);
-    if (room.host.size() < static_cast<std::size_t>(size)) {
-      room.device = allocate<Buffer<Scalar>>("gnomon::reduction", size);
-      room.host.resize(static_cast<std::size_t>(size));
-    }
-    return room;
-  }
-
   /// The face of an element that lies on the named side. Throws if there is none.
   int face_on_side(std::string_view side) const;
 
@@ -98,7 +78,6 @@ class Grid {
   std::vector<std::string> m_sides;
   mutable Buffer<T> m_coordinates;
   mutable std::map<std::tuple<Quadrature::Kind, int, bool>, Buffer<T>> m_transfers;
-  mutable std::tuple<Workspace<float>, Workspace<double>> m_workspaces;
 };
 
 extern template class Grid<float>;

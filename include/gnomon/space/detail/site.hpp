@@ -2,7 +2,7 @@
 // once.
 #pragma once
 
-#include <gnomon/space/detail/layers.hpp>
+#include <gnomon/space/detail/cells.hpp>
 
 namespace gnomon::detail {
 
@@ -14,6 +14,21 @@ struct Site {
   Staggering staggering = Staggering::centres;
   /// The number of a single level, or -1.
   int level = -1;
+  /// Null unless it is a rectilinear grid in memory, whose ranks hold blocks, not runs, of columns.
+  const CellBlock* block = nullptr;
+
+  static Site of(const CellBlock& cells) {
+    return {&cells.recipe, &cells.vertical, cells.staggering, -1, &cells};
+  }
+
+  /// Null unless it is a rectilinear grid.
+  const Lattice* lattice() const { return std::get_if<Lattice>(&horizontal->mesh); }
+  /// The mesh's number for one of this rank's elements.
+  Index mesh_element(Index element) const {
+    return block != nullptr ? block->mesh_element(element) : horizontal->part().first() + element;
+  }
+  /// False for the further copies of what a reduced direction puts on several ranks.
+  bool is_primary() const { return block == nullptr || block->is_primary; }
 
   bool has_levels() const { return vertical != nullptr && level < 0; }
   int level_count() const { return has_levels() ? vertical->count(staggering) : 1; }
@@ -56,7 +71,8 @@ void check_unmasked(const char* operation, const Operand& operand);
 /// Throws for points and columns, which have no horizontal tangents for components to refer to.
 void check_has_tangents(const char* operation, const Operand& operand);
 
-/// Throws unless the site has this point.
+/// Each throws unless this rank has the point.
+void check_cell(const char* operation, const CellBlock& block, int i, int j, Index k);
 void check_node(const char* operation, const Site& site, int level, int i, int j, Index element);
 
 const char* name_of(Staggering staggering);

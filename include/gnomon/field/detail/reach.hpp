@@ -1,0 +1,74 @@
+// How an expression reads one of its fields.
+#pragma once
+
+#include <gnomon/field/checks.hpp>
+
+namespace gnomon::detail {
+
+struct Reach {
+  /// The nearest operator above the field that reads it at other points, or null.
+  const char* across = nullptr;
+  /// Whether those may lie in other columns.
+  bool leaves_column = false;
+  /// On a rectilinear grid: the offsets of the indices that are read from those of the result.
+  int below[3] = {}, above[3] = {};
+  /// Whether a user's function, which has not said how far it reads, stands above the field.
+  bool is_unknown = false;
+
+  const CellBlock* result = nullptr;
+  /// Whether a kernel is about to run, so that what it reads must now be made ready.
+  bool prepares = false;
+};
+
+template <class T>
+using InputVisitor = std::function<void(const FieldPart<T>&, const Reach&)>;
+
+/// A user's struct shows its fields only by adapting them. While one of these lives, each field
+/// and expression whose device view is taken is an argument of a kernel, and goes to the visitor.
+class Adapting {
+ public:
+  static constexpr int any_distance = -1;
+
+  /// For a launch.
+  Adapting();
+  /// With no visitor, but for a launch only if the innermost is.
+  struct Quietly {};
+  explicit Adapting(Quietly);
+  /// `above` is how the kernel's own result is read, and `cells` how far its function reads.
+  template <class T>
+  Adapting(const InputVisitor<T>& visit, const Reach& above, int cells) : Adapting() {
+    std::get<const InputVisitor<T>*>(m_visitors) = &visit;
+    m_above = above;
+    m_cells = cells;
+    m_listens = true;
+    m_is_for_launch = false;
+  }
+  /// As the innermost, but with another count of cells.
+  explicit Adapting(int cells);
+  Adapting(const Adapting&) = delete;
+  Adapting& operator=(const Adapting&) = delete;
+  ~Adapting();
+
+  /// The innermost, if it has a visitor; else null.
+  static const Adapting* listener();
+  /// Whether the views that are being taken will go to a kernel.
+  static bool is_for_launch();
+
+  Reach reach() const;
+  /// Throws if the kernel is of the other precision.
+  template <class T>
+  const InputVisitor<T>& visitor() const;
+
+ private:
+  std::tuple<const InputVisitor<float>*, const InputVisitor<double>*> m_visitors = {};
+  Reach m_above;
+  int m_cells = 0;
+  bool m_listens = false, m_is_for_launch = true;
+  const Adapting* m_outer;
+};
+
+/// Called as a field's device view is taken. Returns whether that is for a kernel's argument.
+template <class T>
+bool note_adapted(const FieldPart<T>& field);
+
+}  // namespace gnomon::detail

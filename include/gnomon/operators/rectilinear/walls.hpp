@@ -1,0 +1,101 @@
+// Conditions on the walls of a rectilinear grid, which a field is given when it is made.
+#pragma once
+
+#include <gnomon/field/host.hpp>
+#include <gnomon/operators/conditions.hpp>
+#include <gnomon/operators/rectilinear/derivatives.hpp>
+
+namespace gnomon {
+
+/// `Upper` is 0 for the wall at the start of the direction `D`, and 1 for that at its end.
+template <int D, int Upper, class Condition>
+struct OnWall {
+  static_assert(detail::HasRule<Condition>::value,
+                "A wall takes a condition, as in west(SetValue(0)).");
+  Condition condition;
+};
+
+// The walls along z are `bottom` and `top`, as in a column.
+
+template <class Condition>
+OnWall<dir::x, 0, Condition> west(Condition condition) {
+  return {std::move(condition)};
+}
+
+template <class Condition>
+OnWall<dir::x, 1, Condition> east(Condition condition) {
+  return {std::move(condition)};
+}
+
+template <class Condition>
+OnWall<dir::y, 0, Condition> south(Condition condition) {
+  return {std::move(condition)};
+}
+
+template <class Condition>
+OnWall<dir::y, 1, Condition> north(Condition condition) {
+  return {std::move(condition)};
+}
+
+namespace detail {
+
+template <Rule R>
+constexpr WallRule wall_rule() {
+  static_assert(R == Rule::value || R == Rule::gradient || R == Rule::flux,
+                "A wall of a rectilinear grid takes SetValue, SetGradient or SetFlux.");
+  return R == Rule::value ? WallRule::value
+                          : (R == Rule::gradient ? WallRule::gradient : WallRule::flux);
+}
+
+template <class V, class T, class L, int D, int Upper, class Condition>
+void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
+              const OnWall<D, Upper, Condition>& wall) {
+  using Given = decltype(wall.condition.value);
+  using Surface = Field<V, RectilinearGrid<T, Reduced<L, D>>>;
+  const Given& given = wall.condition.value;
+  const auto surface =
+      std::make_shared<const Surface>(field.space().template reduced<D>(),
+                                      concatenate(field.name(), " at the ", wall_names[D][Upper]));
+  std::function<void()> update;
+  if constexpr (is_spatial<Given>) {
+    static_assert(is_reduced<LocationOf<Given>, D>,
+                  "A condition is reduced in its wall's direction. For the top, make a field on "
+                  "grid.reduced<dir::z>(), or use average or column_kernel.");
+    update = [surface, values = at(Reduced<L, D>{}, given)] {
+      const Adapting apart;
+      assign(*surface, values);
+    };
+    update();
+  } else if constexpr (is_value<Given>) {
+    assign(*surface, given);
+  } else {
+    const Levels& cells = field.space().axis(D).cells();
+    gnomon::fill(*surface, [&](XYZPoint<double> point) {
+      member_of<D>(point) = Upper == 1 ? cells.top() : cells.bottom();
+      return given(point);
+    });
+  }
+  set_wall<T>(FieldInternals::part(field), D, Upper,
+              {wall_rule<Condition::rule>(), FieldInternals::part(*surface), surface, update});
+}
+
+template <class V, class Space, int Inward, class Condition>
+void add_wall(const Field<V, Space>& field, const End<Inward, Condition>& end) {
+  add_wall(field, OnWall<dir::z, (1 - Inward) / 2, Condition>{end.condition});
+}
+
+}  // namespace detail
+
+/// A new field with conditions on its walls, as in `make_field(grid, 0, "T", top(SetFlux(q)))`.
+/// A condition holds a constant; a function of the point, which is called now, on the host; or a
+/// field or an expression, which is read whenever the condition is needed.
+template <class T, class L, class Source, class First, class... Rest>
+auto make_field(const RectilinearGrid<T, L>& grid, const Source& source, const std::string& name,
+                const First& first, const Rest&... rest) {
+  auto field = make_field(grid, source, name);
+  (detail::add_wall(field, first), ..., detail::add_wall(field, rest));
+  detail::outdate_halo(detail::FieldInternals::part(field));
+  return field;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,99 @@
+// What a closure is, and the fold that makes a tuple of them one. docs/closures.md has an example.
+//
+// The device view of a closure gives its fluxes along `D`, at the point `p` across `D` from their
+// field. It may return Zero{}, and may declare `reach`, `accepts_packs` and `is_costly`.
+//   tracer_flux(Along<D>, Tracer<N>, p, grid, c)
+//   momentum_flux(Along<C>, Along<D>, p, grid, velocity)    of the velocity's component `C`
+#pragma once
+
+#include <algorithm>
+#include <gnomon/field/kernel.hpp>
+
+namespace gnomon {
+
+/// A tracer's number: its place in a bundle, or what the caller says.
+template <int N>
+struct Tracer {};
+constexpr int unnumbered = -1;
+
+namespace physics_detail {
+
+/// What the device view of a closure declares, or that of a tuple of them.
+template <class Closure>
+struct Declared {
+  static constexpr int reach = reach_of<Closure>;
+  static constexpr bool accepts_packs = takes_packs<Closure>,
+                        has_costly_fluxes = is_costly<Closure>;
+};
+
+template <class... Closures>
+struct Declared<Tuple<Closures...>> {
+  static constexpr int reach = ((Declared<Closures>::reach == unknown_reach) || ...)
+                                   ? unknown_reach
+                                   : std::max({1, Declared<Closures>::reach...});
+  static constexpr bool accepts_packs = (Declared<Closures>::accepts_packs && ...),
+                        has_costly_fluxes = (Declared<Closures>::has_costly_fluxes || ...);
+};
+
+/// For the base of a kernel's function. It reads one cell away even where its closure does not.
+template <class Closure>
+using ReadsAs = Declared<Tuple<DeviceView<Closure>>>;
+
+template <class Closure, class F>
+GNOMON_INLINE auto sum_over(const Closure& closure, const F& term_of) {
+  return term_of(closure);
+}
+
+template <class... Closures, class F>
+GNOMON_INLINE auto sum_over(const Tuple<Closures...>& closures, const F& term_of);
+
+template <class Closures, class F, std::size_t... I>
+GNOMON_INLINE auto sum_over([[maybe_unused]] const Closures& closures,
+                            [[maybe_unused]] const F& term_of, std::index_sequence<I...>) {
+  return (Zero{} + ... + physics_detail::sum_over(get<I>(closures), term_of));
+}
+
+template <class... Closures, class F>
+GNOMON_INLINE auto sum_over(const Tuple<Closures...>& closures, const F& term_of) {
+  return physics_detail::sum_over(closures, term_of, std::index_sequence_for<Closures...>{});
+}
+
+template <int C>
+using VelocityLocation = Across<loc::CCC, C>;
+
+/// The whole flux of a tracer along `D`, as something located.
+template <int D, int N, class Closure, class Grid, class C>
+struct TracerFlux {
+  using location_type = Across<typename C::location_type, D>;
+  static constexpr bool is_costly = Declared<Closure>::has_costly_fluxes;
+  const Closure& closure;
+  const Grid& grid;
+  const C& c;
+
+  template <class K>
+  GNOMON_INLINE auto operator()(GridIndex<K> p) const {
+    return sum_over(closure, [&](const auto& one) GNOMON_INLINE_LAMBDA {
+      return one.tracer_flux(Along<D>{}, Tracer<N>{}, p, grid, c);
+    });
+  }
+};
+
+/// The same for the component `C` of the velocity.
+template <int C, int D, class Closure, class Grid, class Velocity>
+struct MomentumFlux {
+  using location_type = Across<VelocityLocation<C>, D>;
+  static constexpr bool is_costly = Declared<Closure>::has_costly_fluxes;
+  const Closure& closure;
+  const Grid& grid;
+  const Velocity& velocity;
+
+  template <class K>
+  GNOMON_INLINE auto operator()(GridIndex<K> p) const {
+    return sum_over(closure, [&](const auto& one) GNOMON_INLINE_LAMBDA {
+      return one.momentum_flux(Along<C>{}, Along<D>{}, p, grid, velocity);
+    });
+  }
+};
+
+}  // namespace physics_detail
+}  // namespace gnomon

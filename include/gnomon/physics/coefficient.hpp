@@ -1,0 +1,101 @@
+// A viscosity or a diffusivity: a number, a function of the XYZPoint, a field or an expression.
+#pragma once
+
+#include <gnomon/physics/closure.hpp>
+
+namespace gnomon {
+
+template <class... Coefficients>
+struct PerTracer {
+  Tuple<Coefficients...> each;
+};
+
+/// A diffusivity for each tracer, in the order of their numbers.
+template <class... Coefficients>
+PerTracer<Coefficients...> per_tracer(const Coefficients&... coefficients) {
+  return {tuple_of(coefficients...)};
+}
+
+namespace physics_detail {
+
+/// In both precisions, so that a float kernel has no double to convert.
+struct Number {
+  float narrow;
+  double wide;
+};
+
+/// A flux reads a coefficient no further than the cells beside it.
+template <class X>
+auto view_of_coefficient(const X& x) {
+  if constexpr (std::is_arithmetic_v<X>) {
+    return Number{static_cast<float>(x), static_cast<double>(x)};
+  } else {
+    return device_view_within(1, x);
+  }
+}
+
+template <std::size_t... I, class... Xs>
+auto view_of_coefficient(const PerTracer<Xs...>& x, std::index_sequence<I...>) {
+  return per_tracer(view_of_coefficient(get<I>(x.each))...);
+}
+
+template <class... Xs>
+auto view_of_coefficient(const PerTracer<Xs...>& x) {
+  return view_of_coefficient(x, std::index_sequence_for<Xs...>{});
+}
+
+template <class X>
+constexpr bool is_costly_coefficient = is_costly<X>;
+template <class... Xs>
+inline constexpr bool is_costly_coefficient<PerTracer<Xs...>> = (is_costly<Xs> || ...);
+
+template <int N, class X>
+GNOMON_INLINE const X& of_tracer(const X& x) {
+  return x;
+}
+
+template <int N, class... Xs>
+GNOMON_INLINE const auto& of_tracer(const PerTracer<Xs...>& x) {
+  static_assert(N != unnumbered,
+                "This closure has a diffusivity for each tracer. Pass a bundle of "
+                "tracers, or say which this is, as in tracer_tendency<1>(closure, c).");
+  static_assert(N < int{sizeof...(Xs)},
+                "per_tracer has fewer diffusivities than there are tracers.");
+  return get<std::size_t{N < 0 ? 0 : N}>(x.each);
+}
+
+template <class L, class X, class K, class Grid>
+GNOMON_INLINE auto coefficient_at(const X& x, [[maybe_unused]] GridIndex<K> p,
+                                  [[maybe_unused]] const Grid& grid) {
+  if constexpr (!std::is_same_v<X, Number>) {
+    return value_at<L>(x, p, grid);
+  } else if constexpr (std::is_same_v<typename Grid::Real, float>) {
+    return x.narrow;
+  } else {
+    return x.wide;
+  }
+}
+
+/// Throws for a number that would make the equations ill-posed.
+template <class X>
+void check_coefficient([[maybe_unused]] const char* closure, [[maybe_unused]] const char* name,
+                       [[maybe_unused]] const X& x) {
+  if constexpr (std::is_arithmetic_v<X>) {
+    if (!(x >= 0) || !math::isfinite(x))
+      fail(closure, ": ", name, " is ", x, ". Give one that is finite and not negative.");
+  }
+}
+
+template <std::size_t... I, class... Xs>
+void check_coefficient(const char* closure, const char* name, const PerTracer<Xs...>& x,
+                       std::index_sequence<I...>) {
+  (check_coefficient(closure, name, get<I>(x.each)), ...);
+}
+
+template <class... Xs>
+void check_coefficient(const char* closure, const char* name, const PerTracer<Xs...>& x) {
+  check_coefficient(closure, name, x, std::index_sequence_for<Xs...>{});
+}
+
+}  // namespace physics_detail
+}  // namespace gnomon

@@ -1,0 +1,160 @@
+// The closures whose fluxes are a coefficient times a derivative: scalar and biharmonic
+// diffusivity.
+#pragma once
+
+#include <gnomon/physics/coefficient.hpp>
+
+namespace gnomon {
+
+/// The directions in which a closure has fluxes.
+enum class Mixing { three_dimensional, horizontal, vertical };
+
+namespace physics_detail {
+
+template <Mixing M, int D>
+constexpr bool mixes = M == Mixing::three_dimensional || (M == Mixing::vertical) == (D == dir::z);
+
+/// The derivative along `D`, as something located. It vanishes where `M` does not mix.
+template <Mixing M, int D, class F, class Grid>
+struct Slope {
+  using location_type = Across<typename F::location_type, D>;
+  static constexpr bool is_costly = gnomon::is_costly<F>;
+  const F& f;
+  const Grid& grid;
+
+  template <class K>
+  GNOMON_INLINE auto operator()([[maybe_unused]] GridIndex<K> p) const {
+    if constexpr (mixes<M, D>) {
+      return derivative_at<D>(f, p, grid);
+    } else {
+      return Zero{};
+    }
+  }
+};
+
+template <Mixing M, class F, class Grid>
+struct Laplacian {
+  using location_type = typename F::location_type;
+  static constexpr bool is_costly = true;
+  const F& f;
+  const Grid& grid;
+
+  template <class K>
+  GNOMON_INLINE auto operator()(GridIndex<K> p) const {
+    return along<dir::x>(p) + along<dir::y>(p) + along<dir::z>(p);
+  }
+
+  template <int D, class K>
+  GNOMON_INLINE auto along(GridIndex<K> p) const {
+    return derivative_at<D>(Slope<M, D, F, Grid>{f, grid}, p, grid);
+  }
+};
+
+/// `Order` is 1 for scalar diffusivity, and 2 for biharmonic.
+template <Mixing M, int Order, class Viscosity, class Diffusivity>
+struct DiffusiveFluxes {
+  static constexpr int reach = Order;
+  static constexpr bool accepts_packs = true;
+  static constexpr bool is_costly =
+      Order > 1 || is_costly_coefficient<Viscosity> || is_costly_coefficient<Diffusivity>;
+  Viscosity viscosity;
+  Diffusivity diffusivity;
+
+  template <int D, int N, class K, class Grid, class C>
+  GNOMON_INLINE auto tracer_flux(Along<D>, Tracer<N>, GridIndex<K> p, const Grid& grid,
+                                 const C& c) const {
+    return times<Across<typename C::location_type, D>>(of_tracer<N>(diffusivity),
+                                                       drive<D>(c, p, grid), p, grid);
+  }
+
+  template <int C, int D, class K, class Grid, class Velocity>
+  GNOMON_INLINE auto momentum_flux(Along<C>, Along<D>, GridIndex<K> p, const Grid& grid,
+                                   const Velocity& velocity) const {
+    using L = Across<VelocityLocation<C>, D>;
+    const auto own = drive<D>(get<std::size_t{C}>(velocity), p, grid);
+    if constexpr (M != Mixing::three_dimensional || Order > 1) {
+      return times<L>(viscosity, own, p, grid);
+    } else if constexpr (C == D) {
+      return times<L>(viscosity, own + own, p, grid);
+    } else {
+      return times<L>(viscosity, own + drive<C>(get<std::size_t{D}>(velocity), p, grid), p, grid);
+    }
+  }
+
+ private:
+  /// The flux for a coefficient of 1.
+  template <int D, class F, class K, class Grid>
+  static GNOMON_INLINE auto drive(const F& f, GridIndex<K> p, const Grid& grid) {
+    if constexpr (Order == 1) {
+      return -Slope<M, D, F, Grid>{f, grid}(p);
+    } else {
+      const Laplacian<M, F, Grid> inner{f, grid};
+      return Slope<M, D, Laplacian<M, F, Grid>, Grid>{inner, grid}(p);
+    }
+  }
+
+  template <class L, class X, class V, class K, class Grid>
+  static GNOMON_INLINE V times([[maybe_unused]] const X& coefficient, const V& value,
+                               [[maybe_unused]] GridIndex<K> p, [[maybe_unused]] const Grid& grid) {
+    if constexpr (std::is_same_v<V, Zero>) {
+      return value;
+    } else {
+      return value * coefficient_at<L>(coefficient, p, grid);
+    }
+  }
+};
+
+}  // namespace physics_detail
+
+/// It holds its fields by handle, and reads them whenever it is used.
+template <Mixing M, int Order, class Viscosity, class Diffusivity>
+struct DiffusiveClosure {
+  Viscosity viscosity;
+  Diffusivity diffusivity;
+
+  auto device_view() const {
+    auto nu = physics_detail::view_of_coefficient(viscosity);
+    auto kappa = physics_detail::view_of_coefficient(diffusivity);
+    return physics_detail::DiffusiveFluxes<M, Order, decltype(nu), decltype(kappa)>{nu, kappa};
+  }
+};
+
+namespace physics_detail {
+
+template <Mixing M, int Order, class Viscosity, class Diffusivity>
+DiffusiveClosure<M, Order, Viscosity, Diffusivity> make_diffusive(const char* name,
+                                                                  const Viscosity& viscosity,
+                                                                  const Diffusivity& diffusivity) {
+  check_coefficient(name, "the viscosity", viscosity);
+  check_coefficient(name, "a diffusivity", diffusivity);
+  return {viscosity, diffusivity};
+}
+
+}  // namespace physics_detail
+
+/// A tracer's flux is -kappa grad c. That of momentum is -2 nu S in three dimensions, and otherwise
+/// -nu grad u for each component.
+template <Mixing M = Mixing::three_dimensional, class Viscosity, class Diffusivity>
+auto scalar_diffusivity(const Viscosity& viscosity, const Diffusivity& diffusivity) {
+  return physics_detail::make_diffusive<M, 1>("scalar_diffusivity", viscosity, diffusivity);
+}
+
+/// One coefficient for momentum and tracers.
+template <Mixing M = Mixing::three_dimensional, class Coefficient>
+auto scalar_diffusivity(const Coefficient& both) {
+  return scalar_diffusivity<M>(both, both);
+}
+
+/// The flux of a tracer, or of a component of the velocity, is its coefficient times the gradient
+/// of its Laplacian, both in the directions that are mixed.
+template <Mixing M = Mixing::three_dimensional, class Viscosity, class Diffusivity>
+auto biharmonic_diffusivity(const Viscosity& viscosity, const Diffusivity& diffusivity) {
+  return physics_detail::make_diffusive<M, 2>("biharmonic_diffusivity", viscosity, diffusivity);
+}
+
+template <Mixing M = Mixing::three_dimensional, class Coefficient>
+auto biharmonic_diffusivity(const Coefficient& both) {
+  return biharmonic_diffusivity<M>(both, both);
+}
+
+}  // namespace gnomon

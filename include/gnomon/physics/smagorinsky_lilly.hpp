@@ -1,0 +1,67 @@
+// Smagorinsky's eddy viscosity, with Lilly's factor for stratification.
+#pragma once
+
+#include <gnomon/physics/diffusivity.hpp>
+#include <gnomon/physics/flow_diagnostics.hpp>
+
+namespace gnomon {
+
+struct SmagorinskyConstants {
+  double c = 0.16;
+  /// With 0.5, mixing stops where Lilly's Richardson number, N^2 / (2 S_ij S_ij), reaches 1.
+  double c_b = 1;
+};
+
+/// In place of a buoyancy.
+struct Unstratified {};
+
+/// The lazy s (C Delta)^2 sqrt(2 S_ij S_ij) at centres, where Delta is `cell_size` and
+/// s = sqrt(1 - min(1, C_b max(N^2, 0) / (S_ij S_ij))). It is 0 in a fluid at rest.
+template <class Velocity, class Buoyancy = Unstratified>
+auto eddy_viscosity(const Velocity& velocity, [[maybe_unused]] const Buoyancy& buoyancy = {},
+                    const SmagorinskyConstants& constants = {}) {
+  physics_detail::check_coefficient("Smagorinsky-Lilly", "C", constants.c);
+  physics_detail::check_coefficient("Smagorinsky-Lilly", "C_b", constants.c_b);
+  const auto length = constants.c * cell_size(physics_detail::centres_of(velocity));
+  const auto strain = physics_detail::strain_squared(velocity);
+  if constexpr (std::is_same_v<Buoyancy, Unstratified>) {
+    return square(length) * sqrt(2 * strain);
+  } else {
+    // With s under the root, there is no division.
+    return square(length) *
+           sqrt(2 * max(strain - constants.c_b * max(at(loc::ccc, ddz(buoyancy)), 0), 0));
+  }
+}
+
+namespace physics_detail {
+
+template <class Viscosity>
+auto over_prandtl(const Viscosity& viscosity, double number) {
+  if (!(number > 0))
+    fail("Smagorinsky-Lilly: a Prandtl number is ", number, ". Give one that is positive.");
+  return (1 / number) * viscosity;
+}
+
+template <class Viscosity, class... Numbers, std::size_t... I>
+auto over_prandtl(const Viscosity& viscosity, const PerTracer<Numbers...>& numbers,
+                  std::index_sequence<I...>) {
+  return per_tracer(over_prandtl(viscosity, static_cast<double>(get<I>(numbers.each)))...);
+}
+
+template <class Viscosity, class... Numbers>
+auto over_prandtl(const Viscosity& viscosity, const PerTracer<Numbers...>& numbers) {
+  return over_prandtl(viscosity, numbers, std::index_sequence_for<Numbers...>{});
+}
+
+}  // namespace physics_detail
+
+/// Scalar diffusivity with that viscosity, and that over `prandtl` for tracers: a number, or
+/// `per_tracer` of numbers.
+template <class Velocity, class Buoyancy = Unstratified, class Prandtl = double>
+auto smagorinsky_lilly(const Velocity& velocity, const Buoyancy& buoyancy = {},
+                       const SmagorinskyConstants& constants = {}, const Prandtl& prandtl = 1) {
+  const auto viscosity = eddy_viscosity(velocity, buoyancy, constants);
+  return scalar_diffusivity(viscosity, physics_detail::over_prandtl(viscosity, prandtl));
+}
+
+}  // namespace gnomon

@@ -1,0 +1,91 @@
+// What the caller of an iteration wants done when it fails. Inside a kernel, a policy is called as
+// `policy(solution, indices...)`, with the kernel's own indices. The solution is a Solution, or any
+// struct with its `value` and `outcome()`.
+#pragma once
+
+#include <gnomon/field/kernel.hpp>
+#include <gnomon/solve/detail/failure_log.hpp>
+
+namespace gnomon {
+namespace failure {
+
+/// Gives the last iterate, which is NaN where there was none.
+struct Ignore {
+  template <class S, class... Indices>
+  GNOMON_INLINE auto operator()(const S& solution, Indices...) const {
+    return solution.value;
+  }
+};
+
+/// Gives NaN.
+struct Mark {
+  template <class S, class... Indices>
+  GNOMON_INLINE auto operator()(const S& solution, Indices...) const {
+    using Real = detail::ScalarOf<decltype(solution.value)>;
+    return solution.outcome() == Status::converged
+               ? solution.value
+               : solution.value * Real{detail::not_a_number<Real>};
+  }
+};
+
+/// Gives the whole solution: its value, count of iterations and status.
+struct WithStatus {
+  template <class S, class... Indices>
+  GNOMON_INLINE S operator()(const S& solution, Indices...) const {
+    return solution;
+  }
+};
+
+/// Gives the last iterate, and after each kernel in which there were failures, warns once. A
+/// handle: copies share it. It keeps a byte for each point of `space`, which is the kernel's own.
+template <class Space>
+class Warn {
+ public:
+  /// `name` is what messages call the function. The handler gets each report on every rank; without
+  /// one, the root writes its message to the standard error stream.
+  Warn(const Space& space, const std::string& name, const Handler& handler = {})
+      : m_log(std::make_shared<const detail::FailureLog>(std::make_shared<const Space>(space), name,
+                                                         handler)) {}
+
+  /// Collective: reports, and forgets, the failures since the last report. The library calls it
+  /// after each kernel that has the policy as an argument. Call it after one that holds a view.
+  Report report() const { return m_log->report(""); }
+
+  detail::FailureFlags<detail::is_rectilinear<Space>> device_view() const {
+    if (detail::Adapting::is_for_launch()) detail::after_this_kernel(m_log);
+    return {m_log->marks()};
+  }
+
+ private:
+  std::shared_ptr<const detail::FailureLog> m_log;
+};
+
+}  // namespace failure
+
+namespace detail {
+
+struct ApplyPolicy {
+  static constexpr int reach = 0;
+
+  template <class Last, class Grid, class Policy, class X>
+  GNOMON_INLINE auto operator()(int i, int j, Last last, const Grid&, const Policy& policy,
+                                const X& x) const {
+    return policy(x(i, j, last), i, j, last);
+  }
+  template <class Grid, class Policy, class X>
+  GNOMON_INLINE auto operator()(int level, int i, int j, Index element, const Grid&,
+                                const Policy& policy, const X& x) const {
+    return policy(x(level, i, j, element), level, i, j, element);
+  }
+};
+
+}  // namespace detail
+
+/// The lazy result of a policy for an expression of solutions, such as one made with `pointwise`.
+template <class Policy, class X, detail::Requires<detail::is_spatial<X>> = 0>
+auto on_failure(const Policy& policy, const X& solutions) {
+  return detail::make_kernel<false>("on_failure", solutions.space(), solutions.space(),
+                                    detail::ApplyPolicy{}, policy, solutions);
+}
+
+}  // namespace gnomon

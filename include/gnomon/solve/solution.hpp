@@ -1,0 +1,48 @@
+// What an iteration inside a kernel returns, since it can neither log nor throw.
+#pragma once
+
+#include <gnomon/geometry/arithmetic.hpp>
+
+namespace gnomon {
+
+enum class Status {
+  converged,
+  too_many_iterations,
+  out_of_domain,  ///< there is no solution for this input
+  not_bracketed,  ///< the function has one sign at both ends
+  not_a_number,   ///< the function gave NaN
+};
+
+/// Such as "it took too many iterations".
+const char* describe(Status status);
+
+/// Its members are all reals, so a field can hold it.
+template <class T>
+struct Solution {
+  T value, iterations;
+  T status;  ///< the number of a Status
+  GNOMON_MEMBERS(value, iterations, status)
+
+  GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
+};
+
+template <class T>
+GNOMON_INLINE Solution<T> make_solution(T value, int iterations, Status status) {
+  return {value, static_cast<T>(iterations), static_cast<T>(static_cast<int>(status))};
+}
+
+namespace detail {
+
+// As constants, which device code may read, unlike the functions of std::numeric_limits.
+template <class T>
+constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
+template <class T>
+constexpr T rounding_unit = std::numeric_limits<T>::epsilon();
+
+template <class T>
+GNOMON_INLINE Solution<T> no_solution(Status status, int iterations = 0) {
+  return make_solution(T{not_a_number<T>}, iterations, status);
+}
+
+}  // namespace detail
+}  // namespace gnomon

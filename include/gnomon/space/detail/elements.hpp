@@ -1,0 +1,39 @@
+// What a sweep and a reduction need to know of any space.
+#pragma once
+
+#include <gnomon/space/detail/connectivity.hpp>
+#include <tuple>
+
+namespace gnomon::detail {
+
+template <class T>
+struct Workspace {
+  Buffer<T> device;
+  std::vector<T> host;
+};
+
+/// This rank's elements.
+class Elements {
+ public:
+  Elements(Index count, int nodes_along_i, int nodes_along_j);
+
+  const Index elements;
+  const int ni, nj;
+  const Patches patches;
+
+  /// Room for a reduction's partial results, on the device and on the host.
+  template <class Scalar>
+  Workspace<Scalar>& workspace(Index size) const {
+    auto& room = std::get<Workspace<Scalar>>(m_workspaces);
+    if (room.host.size() < static_cast<std::size_t>(size)) {
+      room.device = allocate<Buffer<Scalar>>("gnomon::reduction", size);
+      room.host.resize(static_cast<std::size_t>(size));
+    }
+    return room;
+  }
+
+ private:
+  mutable std::tuple<Workspace<float>, Workspace<double>> m_workspaces;
+};
+
+}  // namespace gnomon::detail

@@ -1,0 +1,99 @@
+// A rectilinear grid as a kernel sees it.
+#pragma once
+
+#include <gnomon/geometry/point.hpp>
+#include <gnomon/space/location.hpp>
+
+namespace gnomon {
+namespace detail {
+
+enum class AxisRow {
+  position,
+  spacing,
+  inverse_spacing,
+  weight,
+  /// This direction's factor in the geometric mean of a cell's sides.
+  size_factor,
+  count
+};
+
+/// A row of numbers for each AxisRow and Place, with `lead` entries before index 0.
+template <class T>
+struct AxisTable {
+  const T* data;
+  int pitch, lead;
+
+  /// For the direction `D`.
+  template <int D, class K>
+  GNOMON_INLINE Lanes<T, lanes_of<K>> read(AxisRow row, Place place, GridIndex<K> p) const {
+    using S = Lanes<T, lanes_of<K>>;
+    const int index = D == dir::x ? p.i : (D == dir::y ? p.j : first_level(p.k));
+    strict::check_index(nullptr, "a place in the grid and its halo", lead + index, pitch);
+    const T* const entry = data + (3 * static_cast<int>(row) + static_cast<int>(place)) * pitch;
+    if constexpr (D == dir::z) {
+      return load_lanes<S>(entry + index);
+    } else {
+      return S(entry[index]);
+    }
+  }
+};
+
+}  // namespace detail
+
+/// What is not given a place is at `L`, the kernel's own location.
+template <class T, class L>
+struct GridView {
+  using Real = T;
+  using location_type = L;
+  /// A number for each level that `K` stands for.
+  template <class K>
+  using Scalar = detail::Lanes<T, detail::lanes_of<K>>;
+
+  detail::AxisTable<T> tables[3];
+  /// The cells of the whole grid.
+  int nx, ny, nz;
+
+  GNOMON_INLINE T x(int i, Place place = L::x) const {
+    return position(Along<dir::x>{}, place, GridIndex<int>{i, 0, 0});
+  }
+  GNOMON_INLINE T y(int j, Place place = L::y) const {
+    return position(Along<dir::y>{}, place, GridIndex<int>{0, j, 0});
+  }
+  template <class K>
+  GNOMON_INLINE Scalar<K> z(K k, Place place = L::z) const {
+    return position(Along<dir::z>{}, place, GridIndex<K>{0, 0, k});
+  }
+
+  GNOMON_INLINE T dx(int i, Place place = L::x) const {
+    return spacing(Along<dir::x>{}, place, GridIndex<int>{i, 0, 0});
+  }
+  GNOMON_INLINE T dy(int j, Place place = L::y) const {
+    return spacing(Along<dir::y>{}, place, GridIndex<int>{0, j, 0});
+  }
+  template <class K>
+  GNOMON_INLINE Scalar<K> dz(K k, Place place = L::z) const {
+    return spacing(Along<dir::z>{}, place, GridIndex<K>{0, 0, k});
+  }
+
+  template <class K, class Where = L>
+  GNOMON_INLINE XYZPoint<Scalar<K>> point(int i, int j, K k, Where = {}) const {
+    return {x(i, Where::x), y(j, Where::y), z(k, Where::z)};
+  }
+
+  // The same for code that is written once for all directions.
+
+  template <int D, class K>
+  GNOMON_INLINE Scalar<K> position(Along<D>, Place place, GridIndex<K> p) const {
+    return tables[D].template read<D>(detail::AxisRow::position, place, p);
+  }
+  template <int D, class K>
+  GNOMON_INLINE Scalar<K> spacing(Along<D>, Place place, GridIndex<K> p) const {
+    return tables[D].template read<D>(detail::AxisRow::spacing, place, p);
+  }
+  template <int D, class K>
+  GNOMON_INLINE Scalar<K> inverse_spacing(Along<D>, Place place, GridIndex<K> p) const {
+    return tables[D].template read<D>(detail::AxisRow::inverse_spacing, place, p);
+  }
+};
+
+}  // namespace gnomon

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <gnomon/core/collectives.hpp>
+#include <gnomon/solve/detail/failure_log.hpp>
+#include <iostream>
+
+namespace gnomon {
+
+const char* describe(Status status) {
+  switch (status) {
+    case Status::converged: return "it converged";
+    case Status::too_many_iterations: return "it took too many iterations";
+    case Status::out_of_domain: return "its argument is outside its domain";
+    case Status::not_bracketed: return "the function has one sign at both ends of the bracket";
+    case Status::not_a_number: return "the function gave NaN";
+  }
+  return "it gave a status of its own";
+}
+
+namespace detail {
+
+FailureLog::FailureLog(std::shared_ptr<const void> space, const Site& site, Index points,
+                       std::string name, failure::Handler handler)
+    : m_space(std::move(space)),
+      m_site(site),
+      m_name(std::move(name)),
+      m_handler(std::move(handler)),
+      m_points(to_device("gnomon::failures",
+                         std::vector<std::uint8_t>(static_cast<std::size_t>(points)))),
+      m_summary(to_device("gnomon::failures", std::vector<std::uint8_t>(2))) {}
+
+FailureMarks FailureLog::marks() const {
+  const Recipe& recipe = *m_site.horizontal;
+  FailureMarks marks{m_points.data(),  m_summary.data(),     {0, recipe.ni()},
+                     {0, recipe.nj()}, m_site.level_count(), recipe.part().count()};
+  if (m_site.block != nullptr) {
+    marks.i_range = m_site.block->own[dir::x];
+    marks.j_range = m_site.block->own[dir::y];
+    marks.elements = 1;
+  }
+  return marks;
+}
+
+std::array<Index, 2> FailureLog::summary() const {
+  std::uint8_t own[2] = {};
+  Kokkos::deep_copy(HostSpan<std::uint8_t>(own, 2), m_summary);
+  std::array<Index, 2> all = {own[0], own[1]};
+  combine_ranks(m_site.horizontal->comm, Combine::greatest, all.data(), 2);
+  return all;
+}
+
+failure::Report FailureLog::count_points() const {
+  const Communicator& comm = m_site.horizontal->comm;
+  const std::vector<std::uint8_t> points =
+      m_site.is_primary() ? to_host(m_points) : std::vector<std::uint8_t>();
+  const auto failed = [](std::uint8_t status) { return status != 0; };
+  const auto first = std::find_if(points.begin(), points.end(), failed);
+  Candidate own{0};
+  std::string location;
+  if (first != points.end()) {
+    const Index levels = m_site.level_count(), column = (first - points.begin()) / levels;
+    location = m_site.describe_point(column, static_cast<int>((first - points.begin()) % levels));
+    own.place = m_site.mesh_element(column / m_site.horizontal->nodes());
+    const int details[] = {comm.rank(), *first};
+    std::memcpy(own.details, details, sizeof details);
+  }
+  int details[2] = {};
+  std::memcpy(details, greatest_candidate(comm, own).details, sizeof details);
+  return {combine_ranks(comm, Combine::sum, std::count_if(first, points.end(), failed)),
+          static_cast<Status>(details[1]), comm.broadcast(location, details[0])};
+}
+
+failure::Report FailureLog::report(const std::string& kernel) const {
+  const auto [at_own_points, elsewhere] = summary();
+  if (at_own_points == 0 && elsewhere == 0) return {};
+  failure::Report report = count_points();
+  const std::string where = kernel.empty() ? "" : " in the kernel \"" + kernel + '"';
+  if (report.count > 0) {
+    report.message =
+        concatenate(m_name, " failed at ", report.count, report.count == 1 ? " point" : " points",
+                    where, ". At the first, ", describe(report.status), ": ", report.location, ".");
+  } else {
+    report.status = static_cast<Status>(elsewhere);
+    report.message = concatenate(
+        m_name, " failed", where, " because ", describe(report.status),
+        ", but only past a wall, or outside the policy's space: ", m_site.description(), ".");
+  }
+  Kokkos::deep_copy(m_points, 0);
+  Kokkos::deep_copy(m_summary, 0);
+  if (m_handler) {
+    m_handler(report);
+  } else if (m_site.horizontal->comm.is_root()) {
+    std::cerr << "Gnomon warning: " + report.message + '\n';
+  }
+  return report;
+}
+
+void FailureLog::run(const Label& kernel) const { report(kernel.text()); }
+
+}  // namespace detail
+}  // namespace gnomon

@@ -28,11 +28,13 @@ add_executable(gnomon_tests
   mesh/levels_test.cpp
   mesh/mesh_test.cpp
   space/extruded_space_test.cpp
+  space/rectilinear_grid_test.cpp
   space/spectral_space_test.cpp
   field/assign_test.cpp
   field/field_test.cpp
   field/functions_test.cpp
   field/guards_test.cpp
+  field/kernel_test.cpp
   field/levels_test.cpp
   field/reduce_test.cpp
   operators/advection_test.cpp
@@ -42,11 +44,17 @@ add_executable(gnomon_tests
   operators/dss_test.cpp
   operators/extruded_test.cpp
   operators/identities_test.cpp
+  operators/rectilinear_test.cpp
   operators/reference_test.cpp
   operators/resample_test.cpp
   operators/scans_test.cpp
   operators/stencils_test.cpp
   operators/vertical_reference_test.cpp
+  solve/failure_test.cpp
+  solve/solvers_test.cpp
+  physics/case_2_test.cpp
+  physics/closures_test.cpp
+  physics/diagnostics_test.cpp
   io/climacore_test.cpp
   io/damage_test.cpp
   io/parameters_test.cpp
@@ -74,7 +82,7 @@ function(discover label filter)
     PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=2 TIMEOUT 600)
 endfunction()
 discover(reference "Reference*")
-foreach(number 1 3 5)
+foreach(number RANGE 1 5)
   discover(case${number} "Case${number}.*")
 endforeach()
 discover(unit "-Reference*:Case?.*")

@@ -32,8 +32,9 @@ std::vector<std::string> files_matching(const char* pattern) {
 using Paths = std::vector<std::string>;
 
 TEST(Structure, ALayerIncludesOnlyLowerOnes) {
-  const Paths layers = {"core", "geometry",   "mesh",   "space",    "field", "operators",
-                        "io",   "gnomon.hpp", "models", "selftest", "cli"};
+  const Paths layers = {"core",      "geometry", "mesh", "space",   "field",
+                        "operators", "solve",    "io",   "physics", "gnomon.hpp",
+                        "models",    "selftest", "cli"};
   const auto height = [&](const std::string& path) {
     const auto layer = std::find(layers.begin(), layers.end(), path.substr(0, path.find('/')));
     EXPECT_NE(layer, layers.end()) << path << " is in no known layer";
@@ -59,11 +60,11 @@ TEST(Structure, KokkosMpiAndHdf5EachComeThroughOneHeader) {
   EXPECT_EQ(files_matching("#include <hdf5"), Paths{"io/hdf5.hpp"});
 }
 
-TEST(Structure, ModelsAndTheProgramUseOnlyThePublicInterface) {
-  const Paths users = files_matching("detail::|/detail/|\\.grid\\(\\)");
+TEST(Structure, PhysicsModelsAndTheProgramUseOnlyThePublicInterface) {
+  const Paths users = files_matching("\\bdetail::|/detail/|\\.grid\\(\\)");
   EXPECT_FALSE(users.empty());
   for (const std::string& path : users) {
-    EXPECT_FALSE(std::regex_search(path, std::regex("^(models|selftest|cli)/"))) << path;
+    EXPECT_FALSE(std::regex_search(path, std::regex("^(physics|models|selftest|cli)/"))) << path;
   }
 }
 

@@ -1,0 +1,105 @@
+// Each closure's tendencies, and the budgets of variance and kinetic energy.
+#include "budgets.hpp"
+
+namespace gnomon::test {
+namespace {
+
+struct Profile {
+  template <class T>
+  GNOMON_INLINE T operator()(const XYZPoint<T>& p) const {
+    return 2 + p.z;
+  }
+};
+
+/// A user's closure: diffusion along x alone.
+struct AlongX {
+  static constexpr int reach = 1;
+  double coefficient;
+
+  template <int D, int N, class Grid, class C>
+  GNOMON_INLINE auto tracer_flux(Along<D>, Tracer<N>, GridIndex<int> p, const Grid& grid,
+                                 const C& c) const {
+    return D == dir::x ? -coefficient * derivative_at<D>(c, p, grid) : 0.0;
+  }
+
+  template <int C, int D, class Grid, class Velocity>
+  GNOMON_INLINE auto momentum_flux(Along<C>, Along<D> along, GridIndex<int> p, const Grid& grid,
+                                   const Velocity& velocity) const {
+    return tracer_flux(along, Tracer<0>{}, p, grid, get<C>(velocity));
+  }
+};
+
+TEST(Closures, BudgetsCloseOnStretchedGrids) {
+  for (const Cells& grid : {uneven(true), uneven(false), channel()}) {
+    const auto velocity = stirred(grid);
+    const auto c = make_field(grid, scramble(4)), nu = materialize(eddy_viscosity(velocity, c));
+    const auto harmonic =
+        tuple_of(scalar_diffusivity(nu), scalar_diffusivity<Mixing::horizontal>(0.01),
+                 scalar_diffusivity<Mixing::vertical>(1e-3 * square(nu + 1)), AlongX{0.02});
+    expect_variance_budget(harmonic, c);
+    expect_energy_budget(harmonic, velocity);
+    expect_variance_budget(biharmonic_diffusivity(1.0), c);
+    expect_energy_budget(biharmonic_diffusivity(1.0), velocity);
+  }
+}
+
+TEST(Closures, TheEnergyBudgetClosesWithALazyViscosityInFloat) {
+  const auto velocity = stirred(channel<float>());
+  expect_energy_budget(smagorinsky_lilly(velocity), velocity);
+}
+
+// A wave is an eigenfunction, and each second difference gives it a factor of -k^2.
+TEST(Closures, DampAWaveAtTheirOwnRates) {
+  const GridAxis side = GridAxis::periodic(0, 2 * math::pi, 8);
+  const Cells grid(side, side, side);
+  const double k2 = math::square(std::sin(math::pi / 8) / (math::pi / 8));
+  const auto c = make_field(grid, [](auto p) { return std::sin(p.x + p.y + p.z); });
+  const auto check = [&](const auto& tendency, double rate) {
+    EXPECT_LE(relative_error(evaluate(tendency), materialize(-rate * c)), 1e-13) << rate;
+  };
+  check(tracer_tendency(scalar_diffusivity(9.0, 2.0), c), 6 * k2);
+  check(tracer_tendency(AlongX{5}, c), 5 * k2);
+  check(tracer_tendency(biharmonic_diffusivity(1.0), c), 9 * k2 * k2);
+  check(tracer_tendency(biharmonic_diffusivity<Mixing::horizontal>(2.0), c), 8 * k2 * k2);
+  check(tracer_tendency(biharmonic_diffusivity<Mixing::vertical>(2.0), c), 2 * k2 * k2);
+  const auto each = tracer_tendency(
+      scalar_diffusivity<Mixing::horizontal>(0, per_tracer(1, make_field(grid, 4))), tie(c, c));
+  check(get<0>(each), 2 * k2);
+  check(get<1>(each), 8 * k2);
+
+  // The full stress doubles the damping of a compression.
+  const auto velocity = make_velocity(grid);
+  const auto& u = get<0>(velocity);
+  fill(u, [](auto p) { return std::sin(p.x); });
+  EXPECT_LE(
+      relative_error(evaluate(get<0>(momentum_tendency(scalar_diffusivity(3.0, 9.0), velocity))),
+                     materialize(-6 * k2 * u)),
+      1e-14);
+  EXPECT_LE(relative_error(evaluate(get<0>(momentum_tendency(
+                               scalar_diffusivity<Mixing::horizontal>(3.0), velocity))),
+                           materialize(-3 * k2 * u)),
+            1e-14);
+}
+
+TEST(Closures, TakeAFunctionAndTheFluxesOfWalls) {
+  // With c = z and kappa = 2 + z, the fluxes on the inner faces are -3 and -5.
+  const auto c = make_field(
+      line_along(dir::z), [](auto p) { return p.z; }, "c", top(SetFlux(4)), bottom(SetGradient(1)));
+  EXPECT_TRUE(
+      holds(tracer_tendency(scalar_diffusivity<Mixing::vertical>(Profile{}), c), {1, 1, -2.25}));
+}
+
+TEST(Closures, SmagorinskyLillyDividesByEachPrandtlNumber) {
+  const auto velocity = stirred(cube());
+  const auto c = make_field(cube(), scramble(4));
+  const auto nu = materialize(eddy_viscosity(velocity));
+  const auto closure = smagorinsky_lilly(velocity, Unstratified{}, {}, per_tracer(1, 4));
+  EXPECT_LE(relative_error(evaluate(tracer_tendency<1>(closure, c)),
+                           materialize(tracer_tendency(scalar_diffusivity(nu), c) / 4)),
+            1e-14);
+  EXPECT_ERROR(smagorinsky_lilly(velocity, Unstratified{}, {}, 0.0), "Prandtl number is 0");
+  EXPECT_ERROR(scalar_diffusivity(1, per_tracer(1, -2)), "a diffusivity is -2", "not negative");
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -7,3 +7,6 @@ target_link_libraries(gnomon_benchmarks PRIVATE gnomon_models gnomon_hdf5 benchm
 
 add_executable(gnomon_scaling scaling.cpp)
 target_link_libraries(gnomon_scaling PRIVATE gnomon_models CLI11::CLI11)
+
+add_executable(gnomon_dissipation dissipation.cpp)
+target_link_libraries(gnomon_dissipation PRIVATE gnomon CLI11::CLI11)

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <gnomon/field/detail/after_kernel.hpp>
+#include <utility>
 #include <vector>
 
 namespace gnomon::detail {
@@ -7,24 +8,28 @@ namespace {
 
 // Weak, so that nothing here holds device memory past the end of Kokkos.
 thread_local std::vector<std::weak_ptr<const AfterKernel>> asked;
-thread_local std::size_t taken = 0;
+thread_local bool is_inside_operation = false;
 
 }  // namespace
 
 void after_this_kernel(const std::shared_ptr<const AfterKernel>& work) {
   const auto is_same = [&](const auto& other) { return other.lock() == work; };
-  if (std::none_of(asked.begin() + static_cast<std::ptrdiff_t>(taken), asked.end(), is_same)) {
-    asked.push_back(work);
-  }
+  if (std::none_of(asked.begin(), asked.end(), is_same)) asked.push_back(work);
 }
 
-KernelEpilogue::KernelEpilogue() : m_first(taken), m_end(asked.size()) { taken = m_end; }
+KernelEpilogue::KernelEpilogue() : m_is_outermost(!std::exchange(is_inside_operation, true)) {}
 
-KernelEpilogue::~KernelEpilogue() { asked.resize(taken = m_first); }
+KernelEpilogue::~KernelEpilogue() {
+  if (!m_is_outermost) return;
+  is_inside_operation = false;
+  asked.clear();
+}
 
 void KernelEpilogue::run(const Label& kernel) const {
-  for (std::size_t k = m_first; k < m_end; ++k) {
-    if (const auto work = asked[k].lock()) work->run(kernel);
+  if (!m_is_outermost) return;
+  is_inside_operation = false;
+  for (const auto& entry : std::exchange(asked, {})) {
+    if (const auto work = entry.lock()) work->run(kernel);
   }
 }
 

@@ -47,9 +47,7 @@ bool finite_check() { return finite_check_switch(); }
 namespace detail {
 
 template <class T>
-void after_write(const Label& writer, const FieldPart<T>& output) {
-  if (output.storage.halo() != nullptr) outdate_halo(output);
-  if (!finite_check()) return;
+static void check_finite(const Label& writer, const FieldPart<T>& output) {
   const Runs<T> runs = output.runs();
   std::vector<T> host(static_cast<std::size_t>(runs.size()));
   download(runs, host.data());
@@ -57,6 +55,14 @@ void after_write(const Label& writer, const FieldPart<T>& output) {
   const std::string place = find_first<T>(output, runs.without_gaps(host.data()),
                                           [&](T value) { return !std::isfinite(found = value); });
   if (!place.empty()) fail("The kernel \"", writer.text(), "\" wrote ", found, " to ", place, ".");
+}
+
+template <class T>
+void after_write(const Label& writer, const FieldPart<T>* outputs, std::size_t count) {
+  for (std::size_t k = 0; k < count; ++k) {
+    if (outputs[k].storage.halo() != nullptr) outdate_halo(outputs[k]);
+  }
+  for (std::size_t k = 0; k < count && finite_check(); ++k) check_finite(writer, outputs[k]);
 }
 
 template <class T>
@@ -70,8 +76,8 @@ void check_written(const Label& reader, const FieldPart<T>& input) {
   }
 }
 
-template void after_write(const Label&, const FieldPart<float>&);
-template void after_write(const Label&, const FieldPart<double>&);
+template void after_write(const Label&, const FieldPart<float>*, std::size_t);
+template void after_write(const Label&, const FieldPart<double>*, std::size_t);
 template void check_written(const Label&, const FieldPart<float>&);
 template void check_written(const Label&, const FieldPart<double>&);
 

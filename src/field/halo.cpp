@@ -220,6 +220,11 @@ void refresh_halo(const FieldPart<T>& input) {
 }
 
 template <class T>
+void refresh_walls(const FieldPart<T>& input) {
+  refresh(input, {});
+}
+
+template <class T>
 void outdate_halo(const FieldPart<T>& output) {
   Halo<T>& halo = *output.storage.halo();
   const HaloDepth before = std::exchange(halo.fresh, {});
@@ -241,6 +246,7 @@ void outdate_halo(const FieldPart<T>& output) {
   template std::optional<FieldPart<T>> flux_surface(const FieldPart<T>&, int, int);       \
   template void for_each_flux(const FieldPart<T>&, const InputVisitor<T>&, const Reach&); \
   template void refresh_halo(const FieldPart<T>&);                                        \
+  template void refresh_walls(const FieldPart<T>&);                                       \
   template void outdate_halo(const FieldPart<T>&);
 GNOMON_INSTANCES(float)
 GNOMON_INSTANCES(double)

@@ -76,7 +76,7 @@ void Inputs<T>::check_arguments(const Site& own) const {
     const bool are_cells = own.block != nullptr && given.block != nullptr;
     if (are_cells ? !own.lattice()->has_cells_of(*given.lattice()) ||
                         own.horizontal->comm != given.horizontal->comm
-                  : own.horizontal != given.horizontal && !(*own.horizontal == *given.horizontal)) {
+                  : !share_grid(own, given)) {
       fail_on_spaces("kernel", "the result", own, input.name(), given);
     }
     for (int d = dir::x; d <= dir::y && are_cells; ++d) {
@@ -88,9 +88,19 @@ void Inputs<T>::check_arguments(const Site& own) const {
 }
 
 template <class T>
-void Inputs<T>::note_adapted() const {
+void Inputs<T>::note_adapted(bool needs_preparing) const {
   if (const Adapting* const listener = Adapting::listener()) {
     for_each(listener->visitor<T>(), listener->reach());
+  }
+  if (Adapting::is_under_way()) return;
+  for_each([&](const FieldPart<T>& input, const Reach&) {
+    needs_preparing = needs_preparing || input.storage.halo() != nullptr;
+  });
+  if (needs_preparing) {
+    fail(
+        "device_view: nothing would refresh the halos, conditions or arguments that this "
+        "expression "
+        "reads. Pass it to kernel, or store it with materialize.");
   }
 }
 

@@ -24,7 +24,9 @@ Adapting::Adapting(int cells) : Adapting() {
 
 Adapting::~Adapting() { current = m_outer; }
 
-bool Adapting::is_for_launch() { return current == nullptr || current->m_is_for_launch; }
+bool Adapting::is_under_way() { return current != nullptr; }
+
+bool Adapting::is_for_launch() { return current != nullptr && current->m_is_for_launch; }
 
 const Adapting* Adapting::listener() {
   return current != nullptr && current->m_listens ? current : nullptr;

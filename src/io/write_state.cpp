@@ -1,4 +1,5 @@
 #include <gnomon/core/runtime.hpp>
+#include <gnomon/field/detail/halo.hpp>
 #include <set>
 
 #include "../space/node_geometry.hpp"
@@ -64,6 +65,7 @@ template <class T>
 FieldToWrite field_to_write(const FieldPart<T>& part, const CellBlock& block,
                             std::vector<Component> components) {
   const Communicator& comm = block.cells.comm;
+  refresh_walls(part);
   comm.together([&] { check_written({"write_state"}, part); });
   std::function<HostBytes()> values = [runs = part.runs()] { return on_host(runs); };
   if (comm.size() > 1) {

@@ -2,6 +2,7 @@
 // that a first pass takes from the largest of them, so their order does not matter.
 #include <cmath>
 #include <gnomon/core/collectives.hpp>
+#include <gnomon/field/detail/halo.hpp>
 #include <gnomon/operators/rectilinear/integrals.hpp>
 
 namespace gnomon::detail {
@@ -179,6 +180,7 @@ std::vector<double> sum_lines(const Label& label, const LinesOfColumns<T>& lines
 template <class T>
 void sum_directions(const Label& label, const FieldPart<T>& result, const FieldPart<T>& values,
                     bool averages) {
+  refresh_walls(values);
   check_written(label, values);
   const CellBlock &from = *values.site.block, &to = *result.site.block;
   LinesOfColumns<T> lines{cell_memory(from, values.runs()), {}, {}, {}, {}, values.count};

@@ -78,6 +78,8 @@ TEST(UserKernel, AdaptsNumbersStructsAndNestedTuples) {
 }
 
 struct ColumnIntegral {
+  static constexpr int reach = 0;
+
   template <class Grid, class F>
   GNOMON_INLINE double operator()(int i, int j, const Grid& grid, const F& f) const {
     double total = 0;
@@ -100,6 +102,7 @@ TEST(UserKernel, RunsByColumnOnAGrid) {
   const auto total = column_kernel(grid, ColumnIntegral{}, 2 * f);
   EXPECT_LE(error_against(evaluate(total), [](auto p) { return 9 * p.x; }), 1e-15);
   EXPECT_LE(error_against(evaluate(f + total), [](auto p) { return p.x * (p.z + 9); }), 1e-15);
+  EXPECT_ERROR(assign(f, f - total), "is also read on other levels");
 }
 
 struct AtNode {
@@ -146,6 +149,8 @@ TEST(UserKernel, RunsByPointAndByColumnOnAnExtrudedSpace) {
       error_against(evaluate(interp_f2c(kernel(air.faces(), AtNode{}, height(air.faces()), x))),
                     [](auto p) { return 70 - p.z + p.x; }),
       1e-15);
+  EXPECT_ERROR(column_kernel(ExtrudedSpace(box(), Levels(0, 1, 90)), ColumnIntegral{}, f),
+               "different spaces");
   // The sum of n^2 / 2 up to 70.
   const auto total = column_kernel(air.faces(), ColumnIntegral{}, f);
   EXPECT_LE(error_against(evaluate(total + x), [](auto p) { return 70.0 * 71 * 141 / 12 + p.x; }),

@@ -73,6 +73,7 @@ TEST(Rectilinear, OperandsMeetAtTheFirstOrWhereAtSays) {
   EXPECT_TRUE(holds(c * w, {0.25, 4, 25}));
   EXPECT_TRUE(holds(w * c, {0, 1.25, 10.5, 35}));
   EXPECT_TRUE(holds(at(loc::ccf, c * w), {0, 1.25, 10.5, 35}));
+  EXPECT_TRUE(holds(at(loc::ccf, c * average<dir::x>(w)), {0, 1.25, 10.5, 35}));
   EXPECT_TRUE(holds(at(loc::ccc, w * w), {0.5, 5, 29}));
   EXPECT_TRUE(holds(at(loc::ccc, w * w * c), {0.25, 10, 145}));
 }
@@ -84,6 +85,7 @@ TEST(Rectilinear, AFieldIsAConditionAndIsReadAfresh) {
   const auto w = make_field(grid.at(loc::ccf), 0, "w", top(SetValue(surface)));
   // The integral of x y over 1 x 2 is 1.
   for (const double scale : {1, 3}) {
+    EXPECT_NEAR(sum(integral<dir::z>(w)), scale * grid.axis(dir::z).weight(Place::face, 19), 1e-13);
     EXPECT_NEAR(sum(ddz(ddz(c))), 2 * scale, 1e-13);
     EXPECT_NEAR(sum(boundary_flux(c)), -scale, 1e-13);
     EXPECT_NEAR(sum(ddz(w)), scale, 1e-13);
@@ -129,6 +131,7 @@ TEST(Rectilinear, RefusesWhatItCannotReadRight) {
       make_field(Cells(side, GridAxis::flat(), GridAxis::bounded(0, 1, 4), {}, 1), 1, "c");
   EXPECT_ERROR(assign(c, ddx(ddx(c))), "\"c\"", "is also read at other points");
   EXPECT_ERROR(materialize(ddx(ddx(ddx(c)))), "\"c\" 2 cells along x", "halo is 1");
+  EXPECT_ERROR(device_view(ddx(c)), "Pass it to kernel");
   EXPECT_ERROR(make_field(c.space(), 0, "f", west(SetValue(0))), "periodic", "no wall");
   EXPECT_ERROR(make_field(c.space(), 0, "f", north(SetValue(0))), "flat", "no wall");
   EXPECT_ERROR(make_field(c.space(), 0, "f", top(SetValue(0)), top(SetFlux(0))), "twice");

@@ -66,7 +66,7 @@ TEST_F(Diagnostics, OfEnergy) {
   // The mean flow is (3 z, 5 z, 2 z) plus the constants at x = 7/16 or 1/2, and y likewise.
   const auto mean = average<dir::x, dir::y>(m_velocity);
   EXPECT_LE(error(shear_production(m_velocity, mean),
-                  [](auto p) {
+                  [](const XYZPoint<double>& p) {
                     const double du = u(p) - u({0.4375, 0.5, p.z}),
                                  dv = v(p) - v({0.5, 0.4375, p.z}), dw = w(p) - w({0.5, 0.5, p.z});
                     return -dw * (3 * du + 5 * dv + 2 * dw);

@@ -81,6 +81,49 @@ TEST(Failures, APointCountsOnceHoweverOftenAStencilReadsIt) {
   EXPECT_EQ(count, 16);
 }
 
+// W(-0.3) is itself outside the domain, and 19 levels end in a pack that overlaps.
+TEST(Failures, AreNotFoundInWhatTheKernelHasJustWritten) {
+  const auto check = [](const auto& space) {
+    const auto x = make_field(space, -0.3);
+    const failure::Warn warn(
+        space, "W", [](const failure::Report& report) { ADD_FAILURE() << report.message; });
+    assign(x, on_failure(warn, lambert_w0(x)));
+    EXPECT_LE(norm_linf(x * exp(x) + 0.3), 1e-15);
+  };
+  check(uneven(true));
+  check(column_space<double>(Levels(0, 1, 19)));
+}
+
+TEST(Failures, AHandlerRunsWhenTheOperationIsWhole) {
+  const Cells grid = line_along(dir::x);
+  const auto x = make_field(grid, [](auto p) { return p.x < 1 ? -1 : 0; }), c = make_field(grid, 5);
+  EXPECT_TRUE(holds(interp<dir::x>(c), {5, 5, 5, 5}));
+  const auto zeros = [&](const failure::Handler& handler) {
+    return where(isnan(on_failure(failure::Warn(grid, "W", handler), lambert_w0(x))), 1, 0);
+  };
+  EXPECT_ERROR(assign(c, zeros([](const failure::Report& report) { fail(report.message); })),
+               "1 point");
+  EXPECT_TRUE(holds(interp<dir::x>(c), {1, 0.5, 0, 0}));
+  EXPECT_EQ(sum(zeros([&](const failure::Report&) { EXPECT_EQ(sum(x), -1); })), 1);
+}
+
+template <class Policy>
+struct FailsAtTheBottom {
+  Policy policy;
+
+  GNOMON_INLINE void operator()(int i, int j, int k) const { policy(lambert_w0(k - 1.0), i, j, k); }
+};
+
+TEST(Failures, InOnesOwnLaunchWaitToBeAskedFor) {
+  const failure::Warn warn(cube(), "W", [](const failure::Report&) {});
+  const FailsAtTheBottom<DeviceView<decltype(warn)>> function{device_view(warn)};
+  for (int round = 0; round < 2; ++round) {
+    for_each_node("own", cube(), function);
+    make_field(cube(), 0);
+    EXPECT_EQ(warn.report().count, 16);
+  }
+}
+
 struct SquareRoot {
   GNOMON_INLINE Solution<double> operator()(double a) const {
     return find_root([a](double x) { return ValueAndSlope<double>{x * x - a, 2 * x}; }, 0.0, 2.0);

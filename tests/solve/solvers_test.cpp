@@ -66,68 +66,65 @@ TEST(LambertW, IsWithinFourUlpOrItsConditioning) {
   check_both_branches<double>();
 }
 
-using Slope = ValueAndSlope<double>;
+enum class Curve {
+  cosine,
+  parabola,
+  logarithm,
+  arctangent,
+  cube_root,
+  cube,
+  no_slope,
+  wrong_slope,
+  steep
+};
+
+/// From the arctangent on, the root is 1, and Newton's method alone would fail or crawl.
+struct Function {
+  Curve curve;
+  bool* strayed = nullptr;
+
+  template <class T>
+  GNOMON_INLINE ValueAndSlope<T> operator()(T x) const {
+    if (strayed != nullptr && (x < -7 || x > 50)) *strayed = true;
+    const T d = x - 1;
+    switch (curve) {
+      case Curve::cosine: return {math::cos(x) - x, -math::sin(x) - 1};
+      case Curve::parabola: return {x * x - 2, 2 * x};
+      case Curve::logarithm: return {math::log(x), 1 / x};
+      case Curve::arctangent: return {math::atan(d), 1 / (1 + d * d)};
+      case Curve::cube_root: return {math::cbrt(d), 1 / (3 * math::square(math::cbrt(d)))};
+      case Curve::cube: return {d * d * d, 3 * d * d};
+      case Curve::no_slope: return {d, 0};
+      case Curve::wrong_slope: return {d, -1};
+      default: return {math::expm1(10 * d), 10 * math::exp(10 * d)};
+    }
+  }
+};
 
 TEST(FindRoot, ConvergesAsNewtonDoes) {
-  const auto root = find_root(
-      [](double x) {
-        return Slope{std::cos(x) - x, -std::sin(x) - 1};
-      },
-      2.0, 0.0);
+  const auto root = find_root(Function{Curve::cosine}, 2.0, 0.0);
   EXPECT_NEAR(root.value, 0.7390851332151607, epsilon<double>);
   EXPECT_LE(root.iterations, 6);
-  EXPECT_FLOAT_EQ(find_root(
-                      [](float x) {
-                        return ValueAndSlope<float>{x * x - 2, 2 * x};
-                      },
-                      0.0F, 9.0F)
-                      .value,
-                  std::sqrt(2.0F));
+  EXPECT_FLOAT_EQ(find_root(Function{Curve::parabola}, 0.0F, 1e19F).value, std::sqrt(2.0F));
 }
 
 TEST(FindRoot, StaysInItsBracketWhereNewtonWouldNot) {
-  const std::function<Slope(double)> hard[] = {
-      [](double x) {
-        return Slope{std::atan(x - 1), 1 / (1 + math::square(x - 1))};
-      },
-      [](double x) {
-        return Slope{std::cbrt(x - 1), 1 / (3 * math::square(std::cbrt(x - 1)))};
-      },
-      [](double x) {
-        return Slope{std::pow(x - 1, 3), 3 * math::square(x - 1)};
-      },
-      [](double x) {
-        return Slope{x - 1, 0};
-      },
-      [](double x) {
-        return Slope{x - 1, -1};
-      },
-      [](double x) {
-        return Slope{std::expm1(10 * (x - 1)), 10 * std::exp(10 * (x - 1))};
-      }};
-  for (const auto& function : hard) {
-    const auto watched = [&](double x) {
-      EXPECT_TRUE(x >= -7 && x <= 50) << x;
-      return function(x);
-    };
-    const auto root = find_root(watched, -7.0, 50.0);
+  for (const Curve curve : {Curve::arctangent, Curve::cube_root, Curve::cube, Curve::no_slope,
+                            Curve::wrong_slope, Curve::steep}) {
+    bool strayed = false;
+    const auto root = find_root(Function{curve, &strayed}, -7.0, 50.0);
+    EXPECT_FALSE(strayed);
     EXPECT_EQ(root.outcome(), Status::converged);
     EXPECT_NEAR(root.value, 1, 8 * epsilon<double>);
   }
 }
 
 TEST(FindRoot, SaysWhyItFailed) {
-  const auto cubic = [](double x) { return Slope{x * x * x - 2, 3 * x * x}; };
-  EXPECT_EQ(find_root(cubic, 2.0, 3.0).outcome(), Status::not_bracketed);
-  EXPECT_EQ(find_root(cubic, 0.0, HUGE_VAL).outcome(), Status::out_of_domain);
-  EXPECT_EQ(find_root(cubic, 0.0, 100.0, {1e-15, 0, 3}).outcome(), Status::too_many_iterations);
-  EXPECT_EQ(find_root(
-                [](double x) {
-                  return Slope{std::log(x), 1 / x};
-                },
-                -1.0, 2.0)
-                .outcome(),
-            Status::not_a_number);
+  const Function parabola{Curve::parabola};
+  EXPECT_EQ(find_root(parabola, 2.0, 3.0).outcome(), Status::not_bracketed);
+  EXPECT_EQ(find_root(parabola, 0.0, HUGE_VAL).outcome(), Status::out_of_domain);
+  EXPECT_EQ(find_root(parabola, 0.0, 100.0, {1e-15, 0, 3}).outcome(), Status::too_many_iterations);
+  EXPECT_EQ(find_root(Function{Curve::logarithm}, -1.0, 2.0).outcome(), Status::not_a_number);
 }
 
 }  // namespace

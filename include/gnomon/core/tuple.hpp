@@ -25,8 +25,14 @@ struct TupleSlots<std::index_sequence<I...>, Ts...> : TupleSlot<I, Ts>... {};
 template <class... Ts>
 struct Tuple : detail::TupleSlots<std::index_sequence_for<Ts...>, Ts...> {};
 
-template <class... Ts>
+template <class... Ts, std::enable_if_t<(std::is_trivially_destructible_v<Ts> && ...), int> = 0>
 GNOMON_INLINE constexpr Tuple<Ts...> tuple_of(const Ts&... items) {
+  return {{{items}...}};
+}
+
+/// For things that own memory, which nvcc will not copy in a function that a kernel could call.
+template <class... Ts, std::enable_if_t<!(std::is_trivially_destructible_v<Ts> && ...), long> = 0>
+Tuple<Ts...> tuple_of(const Ts&... items) {
   return {{{items}...}};
 }
 

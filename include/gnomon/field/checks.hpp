@@ -28,7 +28,11 @@ struct FieldPart {
 
 /// Follows every write to a field: it outdates the halo, and makes the finite check if that is on.
 template <class T>
-void after_write(const Label& writer, const FieldPart<T>& output);
+void after_write(const Label& writer, const FieldPart<T>* outputs, std::size_t count);
+template <class T>
+void after_write(const Label& writer, const FieldPart<T>& output) {
+  after_write(writer, &output, 1);
+}
 
 /// Does nothing outside strict mode.
 template <class T>

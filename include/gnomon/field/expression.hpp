@@ -85,7 +85,7 @@ class Expr {
   /// What a user's function gets for it: something to be indexed as a field's accessor is.
   auto device_view() const {
     using Real = typename space_type::Real;
-    detail::inputs_of(*this).note_adapted();
+    detail::inputs_of(*this).note_adapted(needs_preparing);
     if constexpr (detail::is_rectilinear<space_type>) {
       using L = typename space_type::location_type;
       return detail::CellReader<Real, L, decltype(evaluator())>{evaluator()};

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <gnomon/core/launch.hpp>
-#include <gnomon/field/detail/after_kernel.hpp>
 #include <gnomon/field/field.hpp>
 #include <gnomon/space/detail/layer.hpp>
 
@@ -63,9 +62,7 @@ void for_each_node(const char* name, const Space& space, const F& function,
                    const Outputs&... outputs) {
   static_assert(detail::DeviceSafe<F>::value);
   const auto kernel = detail::at_each_node(space, gnomon::device_view(function));
-  const detail::KernelEpilogue epilogue;
   launch({name}, Items{space.node_count()}, kernel);
-  epilogue.run({name});
   (detail::after_write({name}, detail::FieldInternals::part(outputs)), ...);
 }
 

@@ -53,7 +53,7 @@ auto make_kernel(const char* name, const Result& result, const Space& space, con
                  const Xs&... arguments) {
   using Real = typename Space::Real;
   using Grid = std::conditional_t<is_rectilinear<Space>, Space, SpaceArgument<Space>>;
-  return user_kernel<ByColumn>(name, result, mask_of(space), function, Grid{space},
+  return user_kernel<ByColumn>(name, result, space.site(), mask_of(space), function, Grid{space},
                                as_argument<Real>(arguments)...);
 }
 

@@ -115,6 +115,7 @@ template <class Integrand, class X>
 auto integrate(const char* operation, const X& x) {
   const auto nodes = detail::apply(operation, MakeTuple{}, as_number(x), measure(x.space()));
   using Result = decltype(IntegralFold<Integrand>::term(typename decltype(nodes)::value_type{}));
+  const KernelEpilogue epilogue;
   const double* const partials = fold_elements<IntegralFold<Integrand>>(operation, nodes);
   constexpr int width = component_count<Result>;
   Array<double, width> totals{};
@@ -127,6 +128,7 @@ auto integrate(const char* operation, const X& x) {
     total.add_other_ranks(x.space().comm());
     totals[k] = total.value();
   }
+  epilogue.run({operation});
   return gather<Result>(totals.items, 1);
 }
 
@@ -165,6 +167,7 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
   const auto values = as_number(x);
   static_assert(std::is_same_v<typename decltype(values)::value_type, Real>,
                 "Only scalars have a least and a greatest. Take a component, or the norm.");
+  const KernelEpilogue epilogue;
   const Real* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
   const auto& space = x.space();
   Index best = -1;
@@ -195,6 +198,7 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
     std::memcpy(own.details, &found, sizeof found);
   }
   std::memcpy(&found, greatest_candidate(space.comm(), own).details, sizeof found);
+  epilogue.run({operation});
   return found;
 }
 

@@ -53,10 +53,12 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
   const int components[] = {Outputs::component_count...};
   BorderSum<typename Space::Real> border(horizontal.grid(), sum.fields, components,
                                          sizeof...(Outputs));
+  const KernelEpilogue epilogue;
   const Schedule ran = store(operation, outputs, over_bundles(weigh, values), sum, border.sender());
   sum_remaining(sum, shared, ran == Schedule::cpu ? shared.within_patches : SharedCount{0, 0});
   border.finish();
   unpack([](const Outputs&... fields) { (restore_frames(fields), ...); }, outputs.members);
+  epilogue.run({operation, FieldInternals::part(get<0>(outputs)).storage.name().c_str()});
 }
 
 }  // namespace detail

@@ -13,7 +13,8 @@ struct ValueAndSlope {
 template <class T>
 struct RootOptions {
   /// It stops at a step no larger than `absolute + relative * |x|`. Whatever these are, the square
-  /// of the rounding unit times the bracket's width is small enough, for a root may be 0.
+  /// of the rounding unit times the bracket's width, or 1 if that is less, is small enough, for a
+  /// root may be 0.
   T relative = 2 * detail::rounding_unit<T>, absolute = 0;
   int max_iterations = 200;
 };
@@ -37,7 +38,7 @@ GNOMON_INLINE Solution<T> find_root(const F& function, T first, T second,
   T negative = at_first < 0 ? first : second, positive = at_first < 0 ? second : first;
   T x = first / 2 + second / 2, step = math::abs(x - first), step_before = 2 * step;
   constexpr T rounding = detail::rounding_unit<T>;
-  const T least_step = options.absolute + 2 * rounding * rounding * step;
+  const T least_step = options.absolute + rounding * rounding * math::min(2 * step, T(1));
   for (int iteration = 1; iteration <= options.max_iterations; ++iteration) {
     const auto here = function(x);
     if (math::isnan(here.value)) return detail::no_solution<T>(Status::not_a_number, iteration);

@@ -25,7 +25,7 @@ struct AxisTable {
 
   /// For the direction `D`.
   template <int D, class K>
-  GNOMON_INLINE Lanes<T, lanes_of<K>> read(AxisRow row, Place place, GridIndex<K> p) const {
+  GNOMON_INLINE auto read(AxisRow row, Place place, GridIndex<K> p) const {
     using S = Lanes<T, lanes_of<K>>;
     const int index = D == dir::x ? p.i : (D == dir::y ? p.j : first_level(p.k));
     strict::check_index(nullptr, "a place in the grid and its halo", lead + index, pitch);

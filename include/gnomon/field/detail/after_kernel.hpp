@@ -15,7 +15,8 @@ class AfterKernel {
 /// Asks for it after the kernel whose arguments are being adapted.
 void after_this_kernel(const std::shared_ptr<const AfterKernel>& work);
 
-/// Takes what has been asked for so far, so that kernels which prepare this one leave it alone.
+/// Does that work when an operation is whole, for it may throw, or use the library. Those of the
+/// operations inside another leave it to the outermost.
 class KernelEpilogue {
  public:
   KernelEpilogue();
@@ -26,7 +27,7 @@ class KernelEpilogue {
   void run(const Label& kernel) const;
 
  private:
-  std::size_t m_first, m_end;
+  const bool m_is_outermost;
 };
 
 }  // namespace gnomon::detail

@@ -46,6 +46,13 @@ constexpr int first_free_slot = Body::needs.differentiates ? 1 : 0;
 template <class Body>
 constexpr int total_slots = first_free_slot<Body> + Body::needs.slots;
 
+/// Staging writes the lanes that a pack repeats, so it needs their values.
+template <class At>
+GNOMON_INLINE At every_lane(At at) {
+  if constexpr (is_level_cursor<At>) at.repeats = 0;
+  return at;
+}
+
 template <class Element, class At>
 using ScalarAt = typename Element::Shape::template ScalarAt<At>;
 
@@ -120,14 +127,16 @@ struct Element {
   /// Writes `value_at(cursor)` for every node to the slabs from `slot` on.
   template <class F>
   GNOMON_INLINE void stage(int slot, const F& value_at) const {
-    worker.for_each(shape, EveryNode{},
-                    [&](auto at) GNOMON_DETAIL_INLINED { write(slot, at, value_at(at)); });
+    worker.for_each(shape, EveryNode{}, [&](auto at) GNOMON_DETAIL_INLINED {
+      write(slot, at, value_at(every_lane(at)));
+    });
   }
 
   /// The same, for what only its own column reads.
   template <class F>
   GNOMON_INLINE void stage_active(int slot, const F& value_at) const {
-    for_each_active([&](auto at) GNOMON_DETAIL_INLINED { write(slot, at, value_at(at)); });
+    for_each_active([&](auto at)
+                        GNOMON_DETAIL_INLINED { write(slot, at, value_at(every_lane(at))); });
   }
 
   template <class V, class At>

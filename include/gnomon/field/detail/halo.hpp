@@ -62,6 +62,9 @@ void want_halo(const Label& reader, const FieldPart<T>& input, const Reach& reac
 /// Collective: fills what is wanted, unless it is still fresh.
 template <class T>
 void refresh_halo(const FieldPart<T>& input);
+/// Collective: brings the faces that have a condition up to date.
+template <class T>
+void refresh_walls(const FieldPart<T>& input);
 /// Makes the halo stale, and sets the faces that have a condition.
 template <class T>
 void outdate_halo(const FieldPart<T>& output);

@@ -30,8 +30,8 @@ class Inputs {
   void prepare(const Label& reader) const;
   /// Throws unless the user's function that is this expression could read them all.
   void check_arguments(const Site& own) const;
-  /// Called as the expression's device view is taken.
-  void note_adapted() const;
+  /// Called as the expression's device view is taken. Throws if only `sweep` could make it ready.
+  void note_adapted(bool needs_preparing) const;
 
  private:
   void for_each(const InputVisitor<T>& visit, const Reach& reach = {}) const {

@@ -51,7 +51,8 @@ class Adapting {
 
   /// The innermost, if it has a visitor; else null.
   static const Adapting* listener();
-  /// Whether the views that are being taken will go to a kernel.
+  static bool is_under_way();
+  /// Whether the views that are being taken will go to one of the library's kernels.
   static bool is_for_launch();
 
   Reach reach() const;

@@ -118,6 +118,8 @@ template <class X>
 constexpr bool is_meeting = false;
 template <int D, class V, class T, class From, class X>
 inline constexpr bool is_meeting<Expr<StepAcross<Step::meeting, D, V, T, From>, X>> = true;
+template <class V, class Space, class X>
+inline constexpr bool is_meeting<Expr<Spread<V, Space>, X>> = is_meeting<X>;
 
 /// Whether it is a function whose operands, or theirs, had to be moved to meet.
 template <class X>

@@ -176,12 +176,14 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
     const KernelLevels own = levels_of(part.site);
     levels = {std::max(levels.count, own.count), levels.on_faces && own.on_faces};
   }
+  const KernelEpilogue epilogue;
   const StoreBody<EvaluatorOf<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
       together.evaluator(), tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}};
   const Label label{operation, parts[0].storage.name().c_str()};
   const Schedule ran = sweep(label, over_outputs(together, get<I>(outputs)...), body, levels,
                              after_block, after_border);
-  for (const auto& part : parts) after_write(label, part);
+  after_write(label, parts, sizeof...(I));
+  epilogue.run(label);
   return ran;
 }
 

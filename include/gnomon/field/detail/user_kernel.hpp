@@ -87,6 +87,12 @@ GNOMON_INLINE auto as_result(const Result& result) {
   }
 }
 
+/// A lane that is repeated may have been overwritten, and a function could report a failure on it.
+template <int W>
+GNOMON_INLINE int level_in(LevelCursor<W> at, int lane) {
+  return at.level + (lane < at.repeats ? at.repeats : lane);
+}
+
 /// With `ByColumn`, the function takes no k.
 template <class T, class L, bool ByColumn, class Bound>
 struct CellKernel : Unstaged {
@@ -115,7 +121,7 @@ struct CellKernel : Unstaged {
       return value(i, j, LevelPack<At::lanes>{at.level});
     } else {
       return from_lanes<S>([&](int lane)
-                               GNOMON_DETAIL_INLINED { return value(i, j, at.level + lane); });
+                               GNOMON_DETAIL_INLINED { return value(i, j, level_in(at, lane)); });
     }
   }
 };
@@ -153,7 +159,7 @@ struct NodeFunction : Unstaged {
       });
     } else if constexpr (is_pack<S>) {
       return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED {
-        return value(at.level + lane, element.shape.node(at), element.index);
+        return value(level_in(at, lane), element.shape.node(at), element.index);
       });
     } else {
       return value(at.level, element.shape.node(at), element.index);
@@ -190,7 +196,8 @@ struct UserKernel {
   const Space& space() const { return owner; }
   std::string name() const { return label; }
 
-  void for_each_input(const InputVisitor<Real>& visit, const Reach& reach) const {
+  void for_each_input(const InputVisitor<Real>& visit, Reach reach) const {
+    if constexpr (ByColumn) reach.across = label;
     constexpr int cells = declared_reach<DeviceView<F>>;
     if constexpr (is_rectilinear<Space>) check_within_tables(label, owner.grid(), reach);
     const Adapting listener(visit, reach, cells);
@@ -220,12 +227,13 @@ struct UserKernel {
 };
 
 template <bool ByColumn, class Space, class F, class Grid, class... Xs>
-auto user_kernel(const char* name, const Space& space, const std::uint8_t* active,
-                 const F& function, const Grid& grid, const Xs&... arguments) {
+auto user_kernel(const char* name, const Space& space, const Site& domain,
+                 const std::uint8_t* active, const F& function, const Grid& grid,
+                 const Xs&... arguments) {
   using Op = UserKernel<Space, ByColumn, F, Grid, Xs...>;
   const Expr<Op> result(
       Op{space, name, function, detail::arguments_of(grid, arguments...), active});
-  inputs_of(result).check_arguments(space.site());
+  inputs_of(result).check_arguments(domain);
   return result;
 }
 

@@ -34,7 +34,7 @@ const ExecutionSpace& execution_space() {
 }
 
 void check_limits(const Label& label, const Items& items) {
-  check_range(label, "items in a tile", items.tile, 1, most_threads / 2);
+  check_range(label, "items in a tile", items.tile, 1, Items::largest_tile);
   check_range(label, "items", items.count, 0, most_blocks * items.tile);
 }
 

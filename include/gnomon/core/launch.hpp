@@ -22,7 +22,8 @@ struct Label {
 /// `count` independent calls `kernel(item)`, in groups of `tile` neighbours.
 struct Items {
   Index count;
-  int tile = 256;
+  int tile = largest_tile;
+  static constexpr int largest_tile = 256;
 };
 
 /// `count` teams of `size` threads that call `kernel(team, scratch)`, sharing `scratch_bytes`.
@@ -136,7 +137,8 @@ void launch(const Label& label, const Items& items, const Kernel& kernel) {
   static_assert(detail::DeviceSafe<Kernel, true>::value);
   using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
   using Policy =
-      Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>, detail::LightWeight>;
+      Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>,
+                            detail::TeamBounds<Items::largest_tile>, detail::LightWeight>;
   detail::check_limits(label, items);
   const detail::ItemFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel)};
   detail::strict::check_captures(label, functor.kernel);

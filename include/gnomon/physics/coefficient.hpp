@@ -47,7 +47,7 @@ auto view_of_coefficient(const PerTracer<Xs...>& x) {
 template <class X>
 constexpr bool is_costly_coefficient = is_costly<X>;
 template <class... Xs>
-inline constexpr bool is_costly_coefficient<PerTracer<Xs...>> = (is_costly<Xs> || ...);
+inline constexpr bool is_costly_coefficient<PerTracer<Xs...>> = std::max({false, is_costly<Xs>...});
 
 template <int N, class X>
 GNOMON_INLINE const X& of_tracer(const X& x) {
@@ -61,7 +61,7 @@ GNOMON_INLINE const auto& of_tracer(const PerTracer<Xs...>& x) {
                 "tracers, or say which this is, as in tracer_tendency<1>(closure, c).");
   static_assert(N < int{sizeof...(Xs)},
                 "per_tracer has fewer diffusivities than there are tracers.");
-  return get<std::size_t{N < 0 ? 0 : N}>(x.each);
+  return get<std::size_t{N + int{N == unnumbered}}>(x.each);
 }
 
 template <class L, class X, class K, class Grid>

@@ -126,20 +126,25 @@ template <class X>
 constexpr bool is_mixed = false;
 template <class F, class Result, class... Args>
 inline constexpr bool is_mixed<Expr<Apply<F, Result>, Args...>> =
-    ((is_meeting<Args> || is_mixed<Args>) || ...);
+    std::max({false, is_meeting<Args>..., is_mixed<Args>...});
 
 template <class X>
 constexpr bool is_comparison = false;
 template <class F, class... Args>
 inline constexpr bool is_comparison<Expr<Apply<F, bool>, Args...>> = true;
 
+/// A constant has no place, and operands that have met need not meet again.
+template <class L, Step S, class Space>
+constexpr bool stays = true;
+template <class L, Step S, class T, class From>
+inline constexpr bool stays<L, S, RectilinearGrid<T, From>> =
+    std::is_same_v<From, L> && S == Step::meeting;
+
 /// An expression at `L`. What lies at one place is computed there and then interpolated; a function
 /// of values at several, or one that gives truths, is computed at `L`.
 template <class L, Step S, class X>
 auto relocated(const X& x) {
-  if constexpr (!is_rectilinear<typename X::space_type>) {
-    return x;
-  } else if constexpr (std::is_same_v<LocationOf<X>, L> && S == Step::meeting) {
+  if constexpr (stays<L, S, typename X::space_type>) {
     return x;
   } else if constexpr (is_meeting<X>) {
     return relocated<L, S>(x.arguments().template item<0>());

@@ -231,8 +231,7 @@ auto user_kernel(const char* name, const Space& space, const Site& domain,
                  const std::uint8_t* active, const F& function, const Grid& grid,
                  const Xs&... arguments) {
   using Op = UserKernel<Space, ByColumn, F, Grid, Xs...>;
-  const Expr<Op> result(
-      Op{space, name, function, detail::arguments_of(grid, arguments...), active});
+  Expr<Op> result(Op{space, name, function, detail::arguments_of(grid, arguments...), active});
   inputs_of(result).check_arguments(domain);
   return result;
 }

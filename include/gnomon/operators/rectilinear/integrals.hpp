@@ -20,8 +20,7 @@ auto summed(const char* operation, const X& x, bool averages, const std::string&
                 "Name the directions, as in average<dir::x, dir::y>(f).");
   if constexpr (is_field<X>) {
     const auto space = x.space().template reduced<D...>();
-    Field<typename X::value_type, Plain<decltype(space)>> result(space,
-                                                                 name.empty() ? operation : name);
+    Field<typename X::value_type, Plain<decltype(space)>> result(space, name);
     sum_directions({operation}, FieldInternals::part(result), FieldInternals::part(x), averages);
     return result;
   } else {
@@ -33,9 +32,9 @@ template <int... D, class X>
 auto each_summed(const char* operation, const X& x, bool averages, const std::string& name) {
   return over_bundles(
       [&](const auto& one) {
-        std::string own = name;
-        if constexpr (is_bundle<X>) own = (name.empty() ? operation : name) + ('.' + one.name());
-        return summed<D...>(operation, one, averages, own);
+        const std::string stem = name.empty() ? operation : name;
+        return summed<D...>(operation, one, averages,
+                            is_bundle<X> ? stem + '.' + one.name() : stem);
       },
       x);
 }

@@ -74,14 +74,24 @@ constexpr bool has_plain_view() {
   }
 }
 
+/// Whether the adapter can make plain data of it. Tuples are looked into here, so that a refusal of
+/// one of their items comes no later in the compiler's output.
+template <class T>
+constexpr bool is_adaptable =
+    std::is_function_v<T> || has_device_view<T> || Kokkos::is_view<T>::value || is_plain_data<T>;
+template <class... Ts>
+inline constexpr bool is_adaptable<Tuple<Ts...>> =
+    wraps_lambdas || (is_adaptable<std::decay_t<Ts>> && ...);
+template <class... Ts>
+inline constexpr bool is_adaptable<std::tuple<Ts...>> = is_adaptable<Tuple<Ts...>>;
+
 /// Refuses, in plain words, what cannot enter a kernel. Public functions name it first thing, so
 /// that the message comes at the top of the compiler's output.
 template <class T, bool MayHoldLambdas = false>
 struct DeviceSafe {
   static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
                 "A GPU cannot call a host function through a pointer. Use a functor or a lambda.");
-  static_assert((MayHoldLambdas && wraps_lambdas) || std::is_function_v<T> || has_device_view<T> ||
-                    Kokkos::is_view<T>::value || is_tuple<T> || is_plain_data<T>,
+  static_assert((MayHoldLambdas && wraps_lambdas) || is_adaptable<T>,
                 "This object owns host memory, so it cannot enter a kernel: it is or holds a "
                 "std::vector, string, shared_ptr, std::function, Field or View. Pass fields and "
                 "Views as arguments, or give the type a device_view() member.");

@@ -81,7 +81,7 @@ constexpr bool is_adaptable =
     std::is_function_v<T> || has_device_view<T> || Kokkos::is_view<T>::value || is_plain_data<T>;
 template <class... Ts>
 inline constexpr bool is_adaptable<Tuple<Ts...>> =
-    wraps_lambdas || (is_adaptable<std::decay_t<Ts>> && ...);
+    (wraps_lambdas || std::conjunction_v<std::bool_constant<is_adaptable<std::decay_t<Ts>>>...>);
 template <class... Ts>
 inline constexpr bool is_adaptable<std::tuple<Ts...>> = is_adaptable<Tuple<Ts...>>;
 

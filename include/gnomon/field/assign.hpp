@@ -75,7 +75,7 @@ auto materialize(const X& x, const std::string& name = "") {
 /// own.
 template <class X, detail::Requires<detail::is_writable<X>> = 0>
 X copy(const X& x, const std::string& name = "") {
-  const X result = similar(x, name);
+  X result = similar(x, name);
   detail::over_bundles(
       [](const auto& to, const auto& from) {
         detail::copy_walls(detail::FieldInternals::part(to), detail::FieldInternals::part(from));

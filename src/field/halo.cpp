@@ -239,6 +239,7 @@ void outdate_halo(const FieldPart<T>& output) {
   set_wall_faces(output);
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define GNOMON_INSTANCES(T)                                                               \
   template void set_wall(const FieldPart<T>&, int, int, Wall<T>);                         \
   template void want_halo(const Label&, const FieldPart<T>&, const Reach&);               \
@@ -248,6 +249,7 @@ void outdate_halo(const FieldPart<T>& output) {
   template void refresh_halo(const FieldPart<T>&);                                        \
   template void refresh_walls(const FieldPart<T>&);                                       \
   template void outdate_halo(const FieldPart<T>&);
+// NOLINTEND(bugprone-macro-parentheses)
 GNOMON_INSTANCES(float)
 GNOMON_INSTANCES(double)
 

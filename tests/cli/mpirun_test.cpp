@@ -108,17 +108,20 @@ TEST_F(Mpirun, AFullDiskLeavesNoPartialFile) {
 }
 
 TEST_F(Mpirun, ASignalToOneRankOrToMpirunStopsThemAllAtOneStep) {
-  const std::string flags = "Mountain --panel-size 3 --output-nsteps 1e9 ";
+  const std::string flags = "Mountain --panel-size 3 ";
   for (const std::string folder : {"rank", "mpirun"}) {
+    // The second state shows that the steps have begun, however slow the disk is.
     const Outcome outcome =
-        run(concatenate(flags, "--time-end 1e12 --output-dir ", folder),
-            once_there_is(folder + "/state_000000.hdf5", [&](int launcher, int rank) {
+        run(concatenate(flags, "--output-nsteps 200 --time-end 1e12 --output-dir ", folder),
+            once_there_is(folder + "/state_000001.hdf5", [&](int launcher, int rank) {
               std::this_thread::sleep_for(std::chrono::milliseconds(20));
               folder == "rank" ? kill(rank, SIGTERM) : kill(launcher, SIGUSR1);
             }));
     EXPECT_EQ(outcome.status, 0) << outcome.err;
-    succeed(concatenate(flags, "--time-end ", time_of(folder + "/state_000001.hdf5")));
-    EXPECT_EQ(difference(folder + "/state_000001.hdf5", "output/state_000001.hdf5"), "");
+    const std::string checkpoint = latest_state(folder);
+    EXPECT_TRUE(mentions(outcome.out, {"checkpoint: " + checkpoint}));
+    succeed(concatenate(flags, "--output-nsteps 1e9 --time-end ", time_of(checkpoint)));
+    EXPECT_EQ(difference(checkpoint, "output/state_000001.hdf5"), "");
   }
 }
 

@@ -106,24 +106,25 @@ TEST_F(Restart, ClimaCoresLayoutGoesOnToRoundOff) {
 
 TEST_F(Restart, ASignalWritesACheckpointAndStops) {
   for (const int signal : {SIGTERM, SIGUSR1}) {
-    const std::string folder = std::to_string(signal),
-                      flags = "Mountain --panel-size 3 --output-nsteps 1e9 ";
+    const std::string folder = std::to_string(signal), flags = "Mountain --panel-size 3 ";
     Setting setting;
     setting.meanwhile = [&](int process) {
-      wait_until([&] { return exists(state(folder, 0)); });
-      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      // The second state shows that the steps have begun, however slow the disk is.
+      wait_until([&] { return exists(state(folder, 1)); });
       expect_refusal("--output-dir " + folder, {"Another run is writing"});
       kill(process, signal);
     };
-    EXPECT_TRUE(mentions(succeed(concatenate(flags, "--time-end 1e12 --output-dir ", folder,
-                                             signal == SIGTERM ? "" : " --output-format climacore"),
-                                 setting)
-                             .out,
-                         {"checkpoint: " + state(folder, 1), "--restart"}));
-    const std::string end = concatenate("--time-end ", time_of(state(folder, 1)) + 720);
+    const Outcome stopped =
+        succeed(concatenate(flags, "--output-nsteps 200 --time-end 1e12 --output-dir ", folder,
+                            signal == SIGTERM ? "" : " --output-format climacore"),
+                setting);
+    const std::string checkpoint = latest_state(folder);
+    EXPECT_TRUE(mentions(stopped.out, {"checkpoint: " + checkpoint, "--restart"}));
+    const std::string end =
+        concatenate("--output-nsteps 1e9 --time-end ", time_of(checkpoint) + 720);
     succeed(concatenate(end, " --output-format gnomon --restart ", folder));
     succeed(flags + end);
-    EXPECT_EQ(difference(state(folder, 2), state("output", 1)), "");
+    EXPECT_EQ(difference(latest_state(folder), state("output", 1)), "");
   }
 }
 

@@ -33,6 +33,14 @@ class InFolder : public Base {
 
   double time_of(const std::string& file) const { return StateFile(m_folder / file).info().time; }
 
+  std::string latest_state(const std::string& folder) const {
+    std::string latest;
+    for (const std::string& name : m_folder.list(folder)) {
+      if (std::filesystem::path(name).extension() == ".hdf5") latest = std::max(latest, name);
+    }
+    return folder + "/" + latest;
+  }
+
   /// The largest difference between two states, or "" if there is none.
   std::string difference(const std::string& a, const std::string& b) const {
     const std::vector<Difference> found =

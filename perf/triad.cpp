@@ -16,16 +16,16 @@ struct Triad {
 
 namespace {
 
-constexpr std::size_t size = 1 << 25;
+constexpr std::size_t length = 1 << 25;
 std::vector<Kokkos::View<double*>> arrays;
 
 // Fields ask for huge pages, so the triad must too, or it would flatter them.
 Kokkos::View<double*> new_array() {
-  Kokkos::View<double*> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, "triad"), size);
+  Kokkos::View<double*> array(Kokkos::view_alloc(Kokkos::WithoutInitializing, "triad"), length);
   constexpr std::size_t page = 1 << 21;
   const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(array.data()) % page;
   if (Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible) {
-    madvise(reinterpret_cast<char*>(array.data()) + skipped, size * sizeof(double) - page,
+    madvise(reinterpret_cast<char*>(array.data()) + skipped, length * sizeof(double) - page,
             MADV_HUGEPAGE);
   }
   Kokkos::deep_copy(array, 1);
@@ -39,12 +39,12 @@ double triad_seconds_per_byte() {
   double best = 1e9;
   for (int run = 0; run < 3; ++run) {
     const Kokkos::Timer timer;
-    Kokkos::parallel_for("triad", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, size),
+    Kokkos::parallel_for("triad", Kokkos::RangePolicy<Kokkos::IndexType<Index>>(0, length),
                          Triad{arrays[0].data(), arrays[1].data(), arrays[2].data()});
     Kokkos::fence();
     best = std::min(best, timer.seconds());
   }
-  return best / (3 * size * sizeof(double));
+  return best / (3 * length * sizeof(double));
 }
 
 void release_triad() { arrays.clear(); }

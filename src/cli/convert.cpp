@@ -10,13 +10,13 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Request {
+struct ConvertRequest {
   std::string input, output, format;
   std::vector<std::string> fields;
   bool compress = false, force = false;
 };
 
-std::string format_of(const Request& request) {
+std::string format_of(const ConvertRequest& request) {
   if (!request.format.empty())
     return one_of("--to", request.format, {"gnomon", "climacore", "csv"});
   const std::string extension = fs::path(request.output).extension();
@@ -26,7 +26,7 @@ std::string format_of(const Request& request) {
        "give --to gnomon, climacore or csv.");
 }
 
-void convert(const Request& request) {
+void convert(const ConvertRequest& request) {
   const std::string format = format_of(request);
   const StateFile state(request.input);
   // Swapped arguments would otherwise destroy a state. A table can always be made again.
@@ -51,7 +51,7 @@ void convert(const Request& request) {
 void add_convert(CLI::App& program) {
   CLI::App& command = *program.add_subcommand(
       "convert", "Write a state in Gnomon's format, in ClimaCore's, or as CSV");
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<ConvertRequest>();
   command.add_option("state", request->input, "A state in either format")
       ->type_name("FILE")
       ->required();

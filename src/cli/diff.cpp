@@ -8,12 +8,12 @@
 namespace gnomon::cli {
 namespace {
 
-struct Request {
+struct DiffRequest {
   std::string first, second;
   double tolerance = 0;
 };
 
-bool differ(const Request& request) {
+bool differ(const DiffRequest& request) {
   if (!(request.tolerance >= 0 && request.tolerance < 1e300))
     fail("--tolerance takes a finite number, 0 or more.");
   const std::vector<Difference> found =
@@ -30,7 +30,7 @@ bool differ(const Request& request) {
 void add_diff(CLI::App& program) {
   CLI::App& command = *program.add_subcommand(
       "diff", "Print the largest differences between two states; exit with 1 if there are any");
-  const auto request = std::make_shared<Request>();
+  const auto request = std::make_shared<DiffRequest>();
   command.add_option("first", request->first, "A state in either format")
       ->type_name("FILE")
       ->required();

@@ -11,7 +11,7 @@ namespace {
 using hdf5::Node;
 
 // A field's place, with what its arrays need besides.
-struct Place {
+struct FieldPlace {
   StoredSite site;
   RowOrder order = {true};
   bool has_mask = false;
@@ -25,9 +25,9 @@ std::string axes_of(const Node& dataset) {
 
 Recipe one_point() { return {Interval::points(1), Quadrature::gauss(1), AreaCorrection::none}; }
 
-class Reader {
+class ClimaCoreReader {
  public:
-  Reader(const Node& file, Catalog& catalog, bool lists_by_column)
+  ClimaCoreReader(const Node& file, Catalog& catalog, bool lists_by_column)
       : m_file(file), m_catalog(catalog), m_lists_by_column(lists_by_column) {}
 
   // The members of the state vector, Y, go by their bare names.
@@ -64,9 +64,9 @@ class Reader {
   }
 
   void add_field(const Node& dataset, const std::string& name, const std::string& path) {
-    Place place = dataset.has("grid")    ? grid("grids", dataset.text("grid"), 0)
-                  : dataset.has("space") ? grid("spaces", dataset.text("space"), 0)
-                                         : Place{{one_point()}};
+    FieldPlace place = dataset.has("grid")    ? grid("grids", dataset.text("grid"), 0)
+                       : dataset.has("space") ? grid("spaces", dataset.text("space"), 0)
+                                              : FieldPlace{{one_point()}};
     if (place.site.level < 0 && dataset.text_or("staggering", "") == "CellFace")
       place.site.staggering = Staggering::faces;
     const std::string axes = axes_of(dataset);
@@ -88,7 +88,7 @@ class Reader {
   }
 
   // Version 0.10 keeps "spaces" where later ones keep "grids".
-  Place grid(const std::string& kind, const std::string& name, int depth) {
+  FieldPlace grid(const std::string& kind, const std::string& name, int depth) {
     const std::string path = kind + '/' + name;
     if (const auto known = m_places.find(path); known != m_places.end()) return known->second;
     if (depth > 4) m_file.fail_because(path + " is built on itself");
@@ -97,7 +97,7 @@ class Reader {
       return grid(kind, group.text(attribute), depth + 1);
     };
     const std::string type = group.text("type");
-    Place place{{one_point()}};
+    FieldPlace place{{one_point()}};
     if (type.rfind("SpectralElement", 0) == 0) {
       place = spectral(group);
     } else if (type.rfind("FiniteDifference", 0) == 0) {
@@ -118,7 +118,7 @@ class Reader {
       place = extruded(group, inner("horizontal_space"),
                        levels(referred(group, "vertical_topology", "topologies")));
     } else {
-      const Place column = inner("vertical_grid");
+      const FieldPlace column = inner("vertical_grid");
       if (!column.site.vertical)
         group.fail_because("the vertical grid of " + path + " has no levels");
       place = extruded(group, inner("horizontal_grid"), column.site.vertical->levels);
@@ -126,7 +126,7 @@ class Reader {
     return m_places.emplace(path, place).first->second;
   }
 
-  Place spectral(const Node& group) const {
+  FieldPlace spectral(const Node& group) const {
     const std::string rule = group.text("quadrature_type");
     if (rule != "GLL" && rule != "GL") refuse("the quadrature " + rule);
     const auto nq =
@@ -137,14 +137,14 @@ class Reader {
         rule == "GL" ? Quadrature::gauss(nq) : Quadrature::gauss_lobatto(nq),
         group.text_or("bubble", "") == "true" ? AreaCorrection::bubble : AreaCorrection::none};
     // A member at a time: GCC 12 destroys a nested aggregate twice if a later member throws.
-    Place place{{recipe}};
+    FieldPlace place{{recipe}};
     if (topology.has_child("elemorder"))
       place.order = listed_order(topology.open("elemorder"), recipe.mesh);
     place.has_mask = group.has("grid_mask");
     return place;
   }
 
-  Place extruded(const Node& group, Place place, const Levels& vertical) const {
+  FieldPlace extruded(const Node& group, FieldPlace place, const Levels& vertical) const {
     const Recipe& horizontal = place.site.horizontal;
     const auto columns = [&](const Node& dataset, const char* label) {
       return StoredArray(dataset, label, axes_of(dataset), horizontal, 1, 1, place.order);
@@ -255,7 +255,7 @@ class Reader {
   Catalog& m_catalog;
   bool m_lists_by_column;
   int m_visited = 0;
-  std::map<std::string, Place> m_places;
+  std::map<std::string, FieldPlace> m_places;
 };
 
 }  // namespace
@@ -267,7 +267,7 @@ Catalog read_climacore(const Node& file, const std::string& path) {
     release.push_back(std::strtol(part.c_str(), nullptr, 10));
   Catalog catalog{path, FileFormat::climacore, "ClimaCore " + written_by, read_info(file)};
   try {
-    Reader reader(file, catalog, release < std::vector<long>{0, 10, 9});
+    ClimaCoreReader reader(file, catalog, release < std::vector<long>{0, 10, 9});
     if (file.has_child("fields"))
       built_from(path, [&] { reader.add_fields(file.open("fields"), "/fields", "", 0); });
   } catch (const Error& error) {

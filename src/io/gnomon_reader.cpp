@@ -30,9 +30,9 @@ ValueType value_type_of(const Node& dataset, const std::string& name) {
   return *type;
 }
 
-class Reader {
+class GnomonReader {
  public:
-  Reader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
+  GnomonReader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
 
   void add_field(const Node& dataset, const std::string& name) {
     const std::string space = dataset.text_or("space", "/space");
@@ -106,7 +106,7 @@ Catalog read_gnomon(const Node& file, const std::string& path) {
          " reads versions up to ", gnomon_format_version, ". Use a newer Gnomon.");
   }
   Catalog catalog{path, FileFormat::gnomon, concatenate("Gnomon, format ", found), read_info(file)};
-  Reader reader(file, catalog);
+  GnomonReader reader(file, catalog);
   const Node fields = file.open("fields");
   for (const std::string& name : fields.children()) {
     built_from(path, [&] { reader.add_field(fields.open(name), name); });

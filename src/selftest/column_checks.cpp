@@ -14,7 +14,7 @@ Plane<T> plane() {
 }
 
 template <class T>
-ExtrudedSpace<Plane<T>> box() {
+ExtrudedSpace<Plane<T>> layered_box() {
   return {plane<T>(), Levels(0, 70, 70)};
 }
 
@@ -22,7 +22,7 @@ ExtrudedSpace<Plane<T>> box() {
 template <class T>
 double stencil_error() {
   const auto x = make_field(plane<T>(), [](auto p) { return p.x; });
-  const auto f = make_field(box<T>(), [](auto p) { return p.x * p.z * p.z / 2; });
+  const auto f = make_field(layered_box<T>(), [](auto p) { return p.x * p.z * p.z / 2; });
   const auto rate = similar(f);
   const auto on_faces = make_field(f.space().faces(), [](auto p) { return p.z; });
   const auto doubled = similar(on_faces);
@@ -36,7 +36,7 @@ double stencil_error() {
 
 template <class T>
 double upwind_error() {
-  const auto f = make_field(box<T>(), [](auto p) { return p.z; });
+  const auto f = make_field(layered_box<T>(), [](auto p) { return p.z; });
   const auto w = make_field(f.space().faces(), WVector<T>{{1}});
   const auto flux = van_leer(w, f, 0, SlopeConstraint::monotone_local_extrema,
                              bottom(ThirdOrderOneSided{}), top(ThirdOrderOneSided{}));
@@ -59,7 +59,7 @@ double terrain_error() {
 
 template <class T>
 double scan_error() {
-  const auto f = make_field(box<T>(), [](auto p) { return 2 * p.z; });
+  const auto f = make_field(layered_box<T>(), [](auto p) { return 2 * p.z; });
   const auto integral = similar(height(f.space().faces()));
   indefinite_integral(integral, f, 1);
   return error_of(integral, [](auto p) { return 1 + p.z * p.z; }) +
@@ -69,7 +69,7 @@ double scan_error() {
 // The limiter's bounds are 1, and the mean of each element is 1. Borrowing takes 1 from level 1.
 template <class T>
 double limiter_error() {
-  const auto ones = make_field(box<T>(), 1), q = copy(ones);
+  const auto ones = make_field(layered_box<T>(), 1), q = copy(ones);
   QuasiMonotoneLimiter limiter(q);
   limiter.compute_bounds(q, ones);
   fill(q, [](auto p) { return p.y; });

@@ -39,7 +39,8 @@ TEST_F(Mpirun, AnyRankCountGivesTheSameBytesAndSumsEvenAcrossARestart) {
     const std::string flags =
         "SteadyStateCompact --panel-size 5 --time-end 7200 --output-nsteps 10 " + variant;
     const Outcome alone = succeed(flags + " --output-dir alone");
-    for (const auto& [ranks, next] : {std::pair(1, 2), {2, 3}, {3, 5}, {5, 7}, {7, 1}}) {
+    for (const auto& [ranks, next] :
+         std::vector<std::pair<int, int>>{{1, 2}, {2, 3}, {3, 5}, {5, 7}, {7, 1}}) {
       const Outcome spread = succeed(flags, on_ranks(ranks));
       EXPECT_EQ(spread.number("ranks"), ranks);
       EXPECT_EQ(count_of("test case", spread.out), 1);

@@ -74,7 +74,9 @@ TEST_F(ClimaCore, EveryKindOfSpaceAndValueComesBack) {
       EXPECT_LT(error_of_reading(field), 8 * epsilon<T>) << space;
       EXPECT_EQ(StateFile(m_path).space<Space>().node_count(), space.node_count());
     }
-    if constexpr (sizeof(T) == 8) EXPECT_EQ(StateFile(m_path).space<Space>(), space);
+    if constexpr (sizeof(T) == 8) {
+      EXPECT_EQ(StateFile(m_path).space<Space>(), space);
+    }
   };
   const Line line(Interval(0, 1, 5, "inlet", "outlet"), Quadrature::gauss_lobatto(3));
   check(small_plane());

@@ -5,6 +5,10 @@ add_executable(gnomon_benchmarks columns.cpp main.cpp measure.cpp operators.cpp 
   triad.cpp write.cpp)
 target_link_libraries(gnomon_benchmarks PRIVATE gnomon_models gnomon_hdf5 benchmark::benchmark)
 
+add_executable(gnomon_atmosphere_step atmosphere.cpp triad.cpp)
+target_link_libraries(gnomon_atmosphere_step
+  PRIVATE gnomon_models gnomon_atmosphere_float_tuned_sphere CLI11::CLI11)
+
 add_executable(gnomon_scaling scaling.cpp)
 target_link_libraries(gnomon_scaling PRIVATE gnomon_models CLI11::CLI11)
 

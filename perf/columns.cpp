@@ -43,6 +43,11 @@ bool add_all() {
     return assigning(div_f2c(flux, bottom(SetValue(0)), top(SetValue(0))));
   });
   add("indefinite_integral", 2, [](In in) { return [=] { indefinite_integral(in.k, in.rho); }; });
+  add("tridiagonal", 5, [](In in) {
+    return [=, matrix = materialize(tridiagonal(-in.rho, in.s, -in.rho)), x = similar(in.s)] {
+      solve(x, matrix, in.s);
+    };
+  });
   add("sum", 1, [](In in) { return [=] { benchmark::DoNotOptimize(sum(in.s)); }; });
   return true;
 }

@@ -19,6 +19,7 @@ target_compile_definitions(gnomon_test_support
   PRIVATE GNOMON_MPIEXEC="${MPIEXEC_EXECUTABLE}" GNOMON_MPI_ENVIRONMENT="${mpi_variables}")
 target_compile_options(gnomon_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 target_link_libraries(gnomon_test_support PUBLIC gnomon_models GTest::gtest gnomon_hdf5)
+gnomon_compile_by_folder(gnomon_test_support)
 
 add_executable(gnomon_tests
   support/main.cpp
@@ -50,17 +51,23 @@ add_executable(gnomon_tests
   operators/scans_test.cpp
   operators/stencils_test.cpp
   operators/vertical_reference_test.cpp
+  solve/band_test.cpp
   solve/failure_test.cpp
+  solve/jacobian_test.cpp
+  solve/stepper_test.cpp
   solve/solvers_test.cpp
   physics/case_2_test.cpp
   physics/closures_test.cpp
+  physics/column_schemes_test.cpp
   physics/diagnostics_test.cpp
   io/climacore_test.cpp
   io/damage_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
+  models/atmosphere_test.cpp
   models/shallow_water_test.cpp
   models/test_cases_test.cpp
+  cli/atmosphere_test.cpp
   cli/convert_test.cpp
   cli/inspect_test.cpp
   cli/restart_test.cpp
@@ -88,8 +95,9 @@ endforeach()
 discover(unit "-Reference*:Case?.*")
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
-target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models)
-add_test(NAME ShallowWater.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)
+target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models
+  gnomon_atmosphere_float_tuned_sphere gnomon_atmosphere_float_slice gnomon_atmosphere_float_column)
+add_test(NAME Models.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)
 
 add_test(NAME Program.Selftest COMMAND gnomon_cli selftest)
 add_test(NAME Program.Info COMMAND gnomon_cli info)

@@ -25,6 +25,9 @@
 #include <gnomon/operators/vertical/scans.hpp>
 #include <gnomon/physics/smagorinsky_lilly.hpp>
 #include <gnomon/physics/tendencies.hpp>
+#include <gnomon/solve/blocks.hpp>
 #include <gnomon/solve/failure.hpp>
 #include <gnomon/solve/find_root.hpp>
+#include <gnomon/solve/gmres.hpp>
 #include <gnomon/solve/lambert_w.hpp>
+#include <gnomon/solve/time_stepper.hpp>

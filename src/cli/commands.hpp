@@ -6,6 +6,7 @@
 namespace gnomon::cli {
 
 void add_shallow_water(CLI::App& program);
+void add_atmosphere(CLI::App& program);
 void add_convert(CLI::App& program);
 void add_inspect(CLI::App& program);
 void add_diff(CLI::App& program);

@@ -42,6 +42,7 @@ int run(int argc, char** argv) {
   program.set_version_flag("--version", "gnomon " + gnomon::version());
   program.require_subcommand(1);
   gnomon::cli::add_shallow_water(program);
+  gnomon::cli::add_atmosphere(program);
   gnomon::cli::add_convert(program);
   gnomon::cli::add_inspect(program);
   gnomon::cli::add_diff(program);
@@ -75,8 +76,8 @@ int main(int argc, char** argv) {
   // of their own behind, and overrun a buffer on a long path.
   setenv("OMPI_MCA_sharedfp", "^lockedfile,individual", 0);
   // Before MPI, which takes long to start on a large machine.
-  if (argc > 1 && std::string_view(argv[1]) == "shallow-water")
-    gnomon::driver::catch_stop_signals();
+  const std::string_view command = argc > 1 ? argv[1] : "";
+  if (command == "shallow-water" || command == "atmosphere") gnomon::driver::catch_stop_signals();
   try {
     const gnomon::MpiRuntime mpi;
     return run(argc, argv);

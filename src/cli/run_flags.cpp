@@ -8,6 +8,7 @@
 #include <gnomon/geometry/quadrature.hpp>
 
 #include "choices.hpp"
+#include "models/driver/report.hpp"
 
 namespace gnomon::cli {
 namespace {
@@ -18,7 +19,7 @@ using Names = std::vector<std::string>;
 struct Typed {
   std::string test_case, device, comms, float_type = "Float64";
   std::string panel_size = "8", poly_nodes = "4", time_step = "360", time_end = "172800";
-  std::string output_nsteps = "5", output_format = "gnomon";
+  std::string output_nsteps = "5", output_format = "gnomon", levels, z_top;
   driver::RunOptions options;
 };
 
@@ -64,9 +65,29 @@ StartMpi when_to_start_mpi(const std::string& typed) {
   return StartMpi::if_launched;
 }
 
-driver::RunOptions checked(const Typed& typed, const Names& test_cases) {
+void fill_from_case(Typed& typed, const driver::RunOptions& defaults) {
+  const auto fill = [&](const char* flag, std::string& value, const std::string& fallback) {
+    if (typed.options.given.count(flag) == 0) value = fallback;
+  };
+  fill("--panel-size", typed.panel_size, std::to_string(defaults.panel_size));
+  fill("--levels", typed.levels, std::to_string(defaults.levels));
+  fill("--z-top", typed.z_top, driver::shortest(defaults.z_top));
+  fill("--time-step", typed.time_step,
+       defaults.time_step ? driver::shortest(*defaults.time_step) : "auto");
+  fill("--time-end", typed.time_end, driver::shortest(defaults.time_end));
+  fill("--output-nsteps", typed.output_nsteps, std::to_string(defaults.output_nsteps));
+}
+
+driver::RunOptions checked(Typed typed, const Names& test_cases, const CaseDefaults& defaults_of) {
   driver::RunOptions options = typed.options;
   options.test_case = one_of("test case", typed.test_case, test_cases);
+  if (defaults_of) {
+    fill_from_case(typed, defaults_of(options.test_case));
+    options.levels = static_cast<int>(whole_number("--levels", typed.levels, 4, 100000));
+    options.z_top = number_in(typed.z_top);
+    if (!(options.z_top > 0))
+      fail("--z-top takes a positive height in metres, not \"", typed.z_top, "\".");
+  }
   check_device(typed.device);
   options.start_mpi = when_to_start_mpi(typed.comms);
   if (one_of("--output-format", typed.output_format, {"gnomon", "climacore"}) == "climacore") {
@@ -99,8 +120,11 @@ driver::RunOptions checked(const Typed& typed, const Names& test_cases) {
 }  // namespace
 
 void add_run_flags(CLI::App& command, const Names& test_cases,
-                   const std::function<void(const driver::RunOptions&)>& run) {
+                   const std::function<void(const driver::RunOptions&)>& run,
+                   const CaseDefaults& defaults_of) {
   const auto typed = std::make_shared<Typed>();
+  if (defaults_of)
+    typed->panel_size = typed->time_step = typed->time_end = typed->output_nsteps = "";
   typed->test_case = test_cases.front();
   typed->device = built_device();
   const auto add = [&](const char* flag, const char* kind, std::string& value,
@@ -113,7 +137,14 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
   add_flag("--device", "NAME", typed->device, "CPU, CUDA or HIP: it must be that of the build");
   add_flag("--comms", "NAME", typed->comms, "Singleton or MPI; by default, MPI under mpirun");
   add_flag("--float-type", "NAME", typed->float_type, "Float32 or Float64");
-  add_flag("--panel-size", "N", typed->panel_size, "Elements along each side of a panel");
+  add_flag("--panel-size", "N", typed->panel_size,
+           defaults_of ? "Elements along each side of a panel, or along x"
+                       : "Elements along each side of a panel");
+  if (defaults_of) {
+    add_flag("--levels", "N", typed->levels, "Cells in each column");
+    add_flag("--z-top", "METRES", typed->z_top, "The height of the lid");
+    command.footer("The case sets the sizes and times that are left out.");
+  }
   add_flag("--poly-nodes", "N", typed->poly_nodes,
            "Nodes along each side of an element; 4 is tuned");
   add_flag("--time-step", "SECONDS", typed->time_step, "Or auto, for a stable one");
@@ -132,12 +163,14 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
                   "A parameter file. Repeat the flag for more; later files win")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  command.add_flag("--compat", typed->options.compat,
-                   "Start from ClimaShallowWater.jl's states where they depart from the papers");
+  if (!defaults_of) {
+    command.add_flag("--compat", typed->options.compat,
+                     "Start from ClimaShallowWater.jl's states where they depart from the papers");
+  }
   command.callback([=, &command] {
     for (const CLI::Option* option : command.parse_order())
       typed->options.given.insert(option->get_name());
-    run(checked(*typed, test_cases));
+    run(checked(*typed, test_cases, defaults_of));
   });
 }
 

@@ -38,7 +38,6 @@ bool mpi_reads_device_memory() {
 }
 
 namespace detail {
-namespace {
 
 // One direction's records.
 template <class T>
@@ -64,8 +63,6 @@ struct Mailbox {
     Kokkos::deep_copy(Kokkos::subview(to, used), Kokkos::subview(from, used));
   }
 };
-
-}  // namespace
 
 template <class T>
 struct Exchange<T>::Traffic {

@@ -10,7 +10,6 @@
 #include <vector>
 
 namespace gnomon::detail {
-namespace {
 
 // Only the pages that a kernel touches take memory.
 class Stack {
@@ -39,8 +38,6 @@ struct Fiber {
   int barriers = 0;
   bool finished = false;
 };
-
-}  // namespace
 
 /// The fibers of one host thread, kept from team to team.
 class Fibers {

@@ -28,9 +28,14 @@ KernelEpilogue::~KernelEpilogue() {
 void KernelEpilogue::run(const Label& kernel) const {
   if (!m_is_outermost) return;
   is_inside_operation = false;
-  for (const auto& entry : std::exchange(asked, {})) {
+  // The work may launch kernels, which ask for more. The list goes back so that its memory is
+  // reused.
+  auto due = std::exchange(asked, {});
+  for (const auto& entry : due) {
     if (const auto work = entry.lock()) work->run(kernel);
   }
+  due.clear();
+  asked = std::move(due);
 }
 
 }  // namespace gnomon::detail

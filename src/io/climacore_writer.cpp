@@ -35,7 +35,7 @@ std::string layout_of(const Site& site) {
 }
 
 template <class T>
-std::vector<double> widened(const HostBytes& bytes, std::size_t count) {
+std::vector<double> as_doubles(const HostBytes& bytes, std::size_t count) {
   const auto* const values = reinterpret_cast<const T*>(bytes.data);
   return {values, values + count};
 }
@@ -71,7 +71,7 @@ class Builder {
                                    field.site.horizontal->nodes() * field.site.level_count()) *
           own.size();
       std::vector<double> wide =
-          (field.is_single ? widened<float> : widened<double>)(field.values(), count);
+          (field.is_single ? as_doubles<float> : as_doubles<double>)(field.values(), count);
       change_frames(field.site, own, theirs, wide);
       return bytes_as(real_number(field.is_single), std::move(wide));
     };

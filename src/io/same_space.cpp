@@ -6,7 +6,7 @@
 namespace gnomon::detail {
 namespace {
 
-struct Comparison {
+struct Likeness {
   double tolerance;
 
   bool near(double a, double b, double scale) const { return std::abs(a - b) <= tolerance * scale; }
@@ -65,7 +65,7 @@ struct Comparison {
 }  // namespace
 
 bool nearly_same_space(const Site& a, const Site& b, bool in_single_precision) {
-  const Comparison same{in_single_precision ? 1e-6 : 1e-13};
+  const Likeness same{in_single_precision ? 1e-6 : 1e-13};
   const Recipe &first = *a.horizontal, &second = *b.horizontal;
   bool holds = std::visit(same, first.mesh, second.mesh) && first.quadrature == second.quadrature &&
                first.correction == second.correction &&

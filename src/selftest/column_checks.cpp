@@ -66,6 +66,18 @@ double scan_error() {
          error_of(column_integral(f), [](auto) { return 4900; }) + std::abs(mean(f) / 70 - 1);
 }
 
+// A backward Euler step of diffusion between closed ends, of its gravest mode.
+template <class T>
+double solve_error() {
+  const auto mode = [](auto p) { return p.x * std::cos(math::pi * p.z / 70); };
+  const auto f = make_field(layered_box<T>(), mode);
+  const auto diffusion = [](const auto& s) {
+    return div_f2c(grad_c2f(s), bottom(SetValue(0)), top(SetValue(0)));
+  };
+  solve(f, identity - operator_matrix(diffusion, f.space()), f);
+  return error_of(f, [&](auto p) { return mode(p) / (3 - 2 * std::cos(math::pi / 70)); });
+}
+
 // The limiter's bounds are 1, and the mean of each element is 1. Borrowing takes 1 from level 1.
 template <class T>
 double limiter_error() {
@@ -91,6 +103,7 @@ std::vector<Check> column_checks() {
           {"upwind fluxes and their limiters", rounding, upwind_error<T>},
           {"spectral and vertical derivatives over terrain", 200 * rounding, terrain_error<T>},
           {"scans and sums with levels", rounding, scan_error<T>},
+          {"a Jacobian and its band solve", rounding, solve_error<T>},
           {"limiting and borrowing mass", rounding, limiter_error<T>}};
 }
 

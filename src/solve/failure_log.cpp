@@ -12,6 +12,7 @@ const char* describe(Status status) {
     case Status::out_of_domain: return "its argument is outside its domain";
     case Status::not_bracketed: return "the function has one sign at both ends of the bracket";
     case Status::not_a_number: return "the function gave NaN";
+    case Status::singular: return "the matrix is singular, or not finite";
   }
   return "it gave a status of its own";
 }
@@ -94,7 +95,10 @@ failure::Report FailureLog::report(const std::string& kernel) const {
   return report;
 }
 
-void FailureLog::run(const Label& kernel) const { report(kernel.text()); }
+// The label is spelt out only for a failure, so that other kernels allocate nothing.
+void FailureLog::run(const Label& kernel) const {
+  if (summary() != std::array<Index, 2>{}) report(kernel.text());
+}
 
 }  // namespace detail
 }  // namespace gnomon

@@ -57,6 +57,21 @@ TEST_F(Mpirun, AnyRankCountGivesTheSameBytesAndSumsEvenAcrossARestart) {
   }
 }
 
+TEST_F(Mpirun, TheAtmosphereRestartsToTheSameBytesOnAnotherRankCount) {
+  m_model = "atmosphere";
+  for (const std::string variant :
+       {"MoistAquaplanet --panel-size 3 --levels 12 --time-step 900 --time-end 36000",
+        "MountainWave --panel-size 9 --levels 9 --time-step 2 --time-end 80",
+        "SingleColumn --time-end 2400"}) {
+    const std::string flags = variant + " --float-type Float32 --output-nsteps 20";
+    const Outcome alone = succeed(flags + " --output-dir alone");
+    const Outcome spread = succeed(flags, on_ranks(2));
+    succeed("--restart output/state_000001.hdf5 --output-dir rest", on_ranks(5));
+    EXPECT_EQ(spread.number("energy drift"), alone.number("energy drift")) << variant;
+    EXPECT_TRUE(same_bytes("rest/state_000002.hdf5", "alone/state_000002.hdf5")) << variant;
+  }
+}
+
 TEST_F(Mpirun, RanksWithNoElementsAndOddPathsAreFine) {
   const std::string flags =
       "Mountain --panel-size 1 --poly-nodes 5 --time-end 1800 --time-step auto ";

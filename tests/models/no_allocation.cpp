@@ -1,14 +1,42 @@
-// Counts every trip to the heap during steps of the model as it is really built: without strict
+// Counts every trip to the heap during steps of the models as they are really built: without strict
 // mode, and with no tool attached. It replaces operator new, so it is a program of its own.
 #include <atomic>
 #include <cstdlib>
 #include <iostream>
 
+#include "models/atmosphere/model.hpp"
 #include "models/shallow_water/model.hpp"
 
 namespace {
 
 std::atomic<long> allocations{0};
+
+bool steps_without_the_heap(const char* name, const std::function<void()>& step) {
+  step();
+  const long in_setup = allocations.exchange(0);
+  for (int k = 0; k < 3; ++k) step();
+  const long in_steps = allocations;
+  std::cout << name << ": " << in_setup << " allocations in set-up, " << in_steps << " in steps\n";
+  return in_setup > 0 && in_steps == 0;
+}
+
+bool check_shallow_water() {
+  using namespace gnomon::shallow_water;
+  using Space = gnomon::SpectralSpace<float, 4>;
+  const TestCase test = make_test_case("Mountain", valid_parameters(), false);
+  const Model<Space> model(test, Space(gnomon::CubedSphere(test.planet.radius, 4)));
+  return steps_without_the_heap("shallow water", [&] { model.step(600); });
+}
+
+template <gnomon::atmosphere::Kind Of>
+bool check_atmosphere(const char* name, double dt, const gnomon::Communicator& comm) {
+  using namespace gnomon::atmosphere;
+  gnomon::driver::RunOptions options = defaults_of(name);
+  options.panel_size = 2;
+  const auto model =
+      make_instance<float, Of>(make_test_case(options, valid_parameters()), options, comm);
+  return steps_without_the_heap(name, [&] { model->step(0, dt); });
+}
 
 }  // namespace
 
@@ -24,16 +52,12 @@ void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 #endif
 
 int main() {  // NOLINT(bugprone-exception-escape)
-  using namespace gnomon;
-  using namespace gnomon::shallow_water;
-  using Space = SpectralSpace<float, 4>;
-  const Runtime runtime;
-  const TestCase test = make_test_case("Mountain", valid_parameters(), false);
-  const Model<Space> model(test, Space(CubedSphere(test.planet.radius, 4)));
-  model.step(600);
-  const long in_setup = allocations.exchange(0);
-  for (int step = 0; step < 3; ++step) model.step(600);
-  const long in_steps = allocations;
-  std::cout << in_setup << " allocations in set-up, " << in_steps << " in steps\n";
-  return in_setup > 0 && in_steps == 0 ? 0 : 1;
+  const gnomon::Runtime runtime;
+  bool passed = check_shallow_water();
+  using gnomon::atmosphere::Kind;
+  for (const char* name : {"BaroclinicWave", "TracerTransport", "HeldSuarez", "MoistAquaplanet"})
+    passed = check_atmosphere<Kind::tuned_sphere>(name, 100, runtime.comm()) && passed;
+  passed = check_atmosphere<Kind::slice>("MountainWave", 1, runtime.comm()) && passed;
+  passed = check_atmosphere<Kind::column>("SingleColumn", 10, runtime.comm()) && passed;
+  return passed ? 0 : 1;
 }

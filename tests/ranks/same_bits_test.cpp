@@ -63,6 +63,20 @@ TEST(Ranks, ASpaceTakesTheCallersCommunicator) {
   EXPECT_NEAR(sum(make_field(sphere, 1)), 4 * math::pi, 1e-14);
 }
 
+TEST(Ranks, GmresTakesTheSamePath) {
+  const auto solve_on = [](const Communicator& comm) {
+    const AnySphere sphere(CubedSphere(1, 3), Quadrature::gauss_lobatto(3), comm);
+    auto rhs = make_field(sphere, smooth_scalar), x = similar(rhs);
+    const auto helmholtz = [](const auto& result, const auto& v) {
+      assign_dss(result, v - 0.1 * laplacian(v));
+    };
+    dss(rhs);
+    EXPECT_GT(Gmres(x).solve(x, helmholtz, rhs).iterations, 3);
+    return x;
+  };
+  EXPECT_TRUE(same_bits(solve_on(world()), solve_on({})));
+}
+
 // Tracers carried over mountains: horizontal and vertical fluxes, a limiter, and DSS.
 template <class T>
 auto carry_tracers(const Communicator& comm) {

@@ -1,4 +1,4 @@
-// The base of tests that run `gnomon shallow-water` as its users do.
+// The base of tests that run a model of the program as its users do.
 #pragma once
 
 #include <gnomon/io/state_tools.hpp>
@@ -14,7 +14,7 @@ template <class Base>
 class InFolder : public Base {
  protected:
   Outcome run(const std::string& arguments, const Setting& setting = {}) const {
-    return run_gnomon(m_folder, "shallow-water " + arguments, setting);
+    return run_gnomon(m_folder, m_model + " " + arguments, setting);
   }
 
   Outcome succeed(const std::string& arguments, const Setting& setting = {}) const {
@@ -49,6 +49,7 @@ class InFolder : public Base {
   }
 
   const Folder m_folder;
+  std::string m_model = "shallow-water";
 };
 
 }  // namespace gnomon::test

@@ -8,8 +8,11 @@ namespace gnomon::test {
 
 class Reference {
  public:
+  /// `space` is horizontal. The file has a row for each of `levels` at each node, from the lowest
+  /// up.
   template <class Space>
-  Reference(const std::string& file, const Space& space) : m_nodes(space.nodes_per_element()) {
+  Reference(const std::string& file, const Space& space, std::size_t levels = 1)
+      : m_nodes(space.nodes_per_element() * levels) {
     Table keys;
     for (Index element = 0; element < space.element_count(); ++element) {
       const LonLat<double> centre = point_in(space.mesh(), element, 0, 0);
@@ -21,7 +24,19 @@ class Reference {
         keys["elem_lat"].push_back(centre.lat);
       }
     }
-    m_table = in_order_of(keys, read_table(reference_file(file)));
+    const Table all = read_table(reference_file(file));
+    Table lowest;
+    for (std::size_t row = 0; row < all.at("lon").size(); row += levels) {
+      for (const auto& key : keys) lowest[key.first].push_back(all.at(key.first)[row]);
+      lowest["row"].push_back(static_cast<double>(row));
+    }
+    lowest = in_order_of(keys, lowest);
+    for (const auto& [name, values] : all) {
+      for (const double row : lowest["row"]) {
+        const double* const first = &values[static_cast<std::size_t>(row)];
+        m_table[name].insert(m_table[name].end(), first, first + levels);
+      }
+    }
   }
 
   /// Against the column `name`, or for a horizontal vector `name_east` and `name_north`.

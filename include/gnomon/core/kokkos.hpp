@@ -4,8 +4,13 @@
 #include <Kokkos_Core.hpp>
 #include <cstdint>
 
-/// Marks a function that runs in kernels, on any backend. It is always inlined.
+/// Marks a function that runs in kernels, on any backend. It is always inlined, except in
+/// unoptimised host code, which compiles much sooner without.
+#if defined(__OPTIMIZE__) || defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
 #define GNOMON_INLINE KOKKOS_FORCEINLINE_FUNCTION
+#else
+#define GNOMON_INLINE KOKKOS_INLINE_FUNCTION
+#endif
 
 #if defined(KOKKOS_ENABLE_CUDA) || defined(KOKKOS_ENABLE_HIP)
 #define GNOMON_DETAIL_GPU_COMPILER 1

@@ -202,6 +202,27 @@ GNOMON_INLINE void store_lanes(T* target, const S& value) {
   }
 }
 
+template <int Step, int Half, class S, int... L>
+GNOMON_INLINE S swap_blocks(const S& a, const S& b, std::integer_sequence<int, L...>) {
+  return S::of(typename S::Native{((L & Step) == 0 ? a : b).lanes[(L & ~Step) + Half * Step]...});
+}
+
+/// Makes lane j of row i lane i of row j, by swapping blocks of 1, 2, 4 and so on.
+template <int Step = 1, class S, std::size_t W>
+GNOMON_INLINE void transpose_lanes([[maybe_unused]] S (&rows)[W]) {
+  if constexpr (Step < int{W}) {
+    static_for<int{W}>([&](auto i) GNOMON_DETAIL_INLINED {
+      if constexpr ((decltype(i)::value & Step) == 0) {
+        const S a = rows[i.value], b = rows[i.value + Step];
+        rows[i.value] = swap_blocks<Step, 0>(a, b, std::make_integer_sequence<int, int{W}>{});
+        rows[i.value + Step] =
+            swap_blocks<Step, 1>(a, b, std::make_integer_sequence<int, int{W}>{});
+      }
+    });
+    transpose_lanes<2 * Step>(rows);
+  }
+}
+
 template <class S>
 constexpr bool is_scalar = std::is_arithmetic_v<S> || is_pack<S>;
 

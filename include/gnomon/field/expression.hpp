@@ -33,7 +33,7 @@ const auto& first_on([[maybe_unused]] const First& first, [[maybe_unused]] const
 template <class Op, class = void>
 constexpr bool is_stencil = false;
 template <class Op>
-inline constexpr bool is_stencil<Op, std::void_t<decltype(&Op::plan)>> = true;
+inline constexpr bool is_stencil<Op, std::enable_if_t<Op::is_stencil>> = true;
 
 template <class Op, class = void>
 constexpr bool reads_other_levels = false;

@@ -11,6 +11,8 @@ template <class Space>
 struct SharedField {
   Space space;
   Storage<typename Space::Real> storage;
+  /// Kept, so that a time step which takes a level allocates nothing.
+  HandleCache levels = {};
 };
 
 struct FieldInternals;
@@ -123,10 +125,18 @@ struct FieldInternals {
     return field.m_shared->storage;
   }
 
-  /// The same components of a level or a column of the field's storage.
+  // These give the same components of a part of the field's storage.
+
   template <class V, class Whole, class Part>
-  static Field<V, Part> slice(const Field<V, Whole>& field, const Part& space,
-                              Storage<typename Part::Real> storage) {
+  static Field<V, Part> level(const Field<V, Whole>& field, const Part& space) {
+    const auto make = [&] { return SharedField<Part>{space, storage(field).level(space.level())}; };
+    return {field.m_shared->levels.template at<SharedField<Part>>(space.level(), make),
+            field.m_first};
+  }
+
+  template <class V, class Whole, class Part>
+  static Field<V, Part> column(const Field<V, Whole>& field, const Part& space,
+                               Storage<typename Part::Real> storage) {
     return {Handle<SharedField<Part>>::make(SharedField<Part>{space, std::move(storage)}),
             field.m_first};
   }

@@ -110,8 +110,8 @@ struct Project : Rearranges {
 template <class B>
 struct MakeVector : Rearranges {
   template <class S, class... Rest>
-  GNOMON_INLINE Vector<S, B> operator()(const S& first, const Rest&... rest) const {
-    return {{first, rest...}};
+  GNOMON_INLINE auto operator()(const S& first, const Rest&... rest) const {
+    return Vector<decltype((first + ... + rest) * S()), B>{{first, rest...}};
   }
 };
 

@@ -65,26 +65,32 @@ auto arithmetic(const char* name, const Xs&... xs) {
   }
 }
 
-template <class B>
+/// To the axes of the vector `To`, and from plain numbers to its Duals.
+template <class To>
 struct Widen : Rearranges {
   template <class V>
-  GNOMON_INLINE auto operator()(const V& vector) const {
-    return widen<B>(vector);
+  GNOMON_INLINE auto operator()(const V& value) const {
+    using Number = Rebind<NumberOf<To>, ScalarOf<V>>;
+    if constexpr (is_vector<V>) {
+      return widen<typename To::basis_type, Number>(value);
+    } else {
+      return Number(value);
+    }
   }
 };
 
 /// An operand as an expression with values of the type `V`. A number stands for every component,
-/// and a vector gains the axes that it lacks.
+/// a vector gains the axes that it lacks, and a plain number becomes a constant Dual.
 template <class V, class X>
 auto as_values_of(const X& x) {
   using Real = ScalarOf<V>;
   if constexpr (std::is_arithmetic_v<X>) {
-    const auto number = static_cast<Real>(x);
-    return as_expr<Real>(gather<V>(&number, 0));
+    return as_expr<Real>(filled_with<V>(static_cast<Real>(x)));
   } else {
     using From = typename decltype(as_number<Real>(x))::value_type;
-    if constexpr (is_vector<V> && is_vector<From> && !std::is_same_v<V, From>) {
-      return apply_to_exprs<Real>("widen", Widen<typename V::basis_type>{}, as_number<Real>(x));
+    if constexpr ((is_vector<V> && is_vector<From> && !std::is_same_v<V, From>) ||
+                  (is_dual<V> && std::is_same_v<From, Real>)) {
+      return apply_to_exprs<Real>("widen", Widen<V>{}, as_number<Real>(x));
     } else {
       static_assert(std::is_same_v<V, From>,
                     "These values are of another type or precision than their destination holds.");

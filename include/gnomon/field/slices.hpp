@@ -88,7 +88,7 @@ auto level(const X& x, int k) {
     static_assert(detail::is_extruded<Space>, "level takes values on an extruded space.");
     const LevelSpace<Space> space(x.space(), k);
     if constexpr (detail::is_field<X>) {
-      return detail::FieldInternals::slice(x, space, detail::FieldInternals::storage(x).level(k));
+      return detail::FieldInternals::level(x, space);
     } else {
       x.check_defined("level", k);
       return Expr<detail::TakeLevel<typename X::value_type, Space>, X>({space}, x);
@@ -141,7 +141,7 @@ auto column(const X& field, int i, int j, Index element) {
   detail::check_node("column", space.site(), 0, i, j, element);
   const Index number = element * space.nodes_per_element() + j * space.ni() + i;
   const ColumnSpace<Real> alone(point_space<Real>(), space.layers().recipe.of_column(number));
-  return detail::FieldInternals::slice(
+  return detail::FieldInternals::column(
       field, alone.on(space.staggering()),
       detail::FieldInternals::storage(field).column(i, j, element));
 }

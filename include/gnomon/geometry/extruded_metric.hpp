@@ -40,8 +40,8 @@ struct ExtrudedMetric {
   }
 
   /// `vector` in the frame `F`. Neither frame is the Cartesian one.
-  template <Frame F, class B>
-  GNOMON_INLINE auto in_frame(const Vector<T, B>& vector) const {
+  template <Frame F, class Number, class B>
+  GNOMON_INLINE auto in_frame(const Vector<Number, B>& vector) const {
     return detail::change_frame<F>(*this, vector);
   }
 

@@ -7,8 +7,9 @@ namespace gnomon {
 namespace detail {
 
 /// `vector` in the frame `F`, by a metric's three tangents and three normals.
-template <Frame F, class M, class T, class B>
-GNOMON_INLINE auto change_frame(const M& m, const Vector<T, B>& v) {
+template <Frame F, class M, class Number, class B>
+GNOMON_INLINE auto change_frame(const M& m, const Vector<Number, B>& v) {
+  using T [[maybe_unused]] = ScalarOf<Number>;
   static_assert(F != Frame::cartesian && B::frame != Frame::cartesian);
   if constexpr (B::frame == F) {
     return v;
@@ -73,8 +74,8 @@ struct Metric {
   GNOMON_INLINE WVector<T> normal3() const { return {{jacobian()}}; }
 
   /// `vector` in the frame `F`. Neither frame is the Cartesian one. The third axis is up in all.
-  template <Frame F, class B>
-  GNOMON_INLINE auto in_frame(const Vector<T, B>& vector) const {
+  template <Frame F, class Number, class B>
+  GNOMON_INLINE auto in_frame(const Vector<Number, B>& vector) const {
     return detail::change_frame<F>(*this, vector);
   }
 };

@@ -20,7 +20,7 @@ namespace detail {
 template <class T, class First, class Second>
 struct Members<Tensor<T, First, Second>> : IndexedMembers<First::size> {
   template <class S>
-  using With = Tensor<S, First, Second>;
+  using With = Tensor<Rebind<T, S>, First, Second>;
   static std::string name(int k) { return axis_name(First::frame, First::axes, k); }
 };
 

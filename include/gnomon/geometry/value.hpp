@@ -112,7 +112,7 @@ struct Members<Struct<T, Tags...>,
   static constexpr int count =
       decltype(tuple_size(std::declval<Struct<T, Tags...>&>().gnomon_members()))::value;
   template <class S>
-  using With = Struct<S, Tags...>;
+  using With = Struct<Rebind<T, S>, Tags...>;
   template <int I, class V>
   static GNOMON_INLINE auto& member(V& value) {
     return get<I>(value.gnomon_members());

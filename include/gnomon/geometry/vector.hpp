@@ -1,7 +1,7 @@
 // Vectors that carry their basis in their type, and their algebra.
 #pragma once
 
-#include <gnomon/geometry/arithmetic.hpp>
+#include <gnomon/geometry/dual.hpp>
 
 namespace gnomon {
 
@@ -76,7 +76,7 @@ std::string axis_name(Frame frame, unsigned axes, int k);
 template <class T, class B>
 struct Members<Vector<T, B>> : IndexedMembers<B::size> {
   template <class S>
-  using With = Vector<S, B>;
+  using With = Vector<Rebind<T, S>, B>;
   static std::string name(int k) { return axis_name(B::frame, B::axes, k); }
 };
 
@@ -132,15 +132,23 @@ GNOMON_INLINE auto contract(const A& a, const B& b) {
   return along<0>(a) * along<0>(b) + along<1>(a) * along<1>(b) + along<2>(a) * along<2>(b);
 }
 
-/// `vector` with the axes of `B`, which must include its own.
-template <class B, class T, class From>
-GNOMON_INLINE Vector<T, B> widen(const Vector<T, From>& vector) {
+/// What the numbers of two vectors combine in: their one type, or the Dual of the other.
+template <class S, class T>
+using CommonNumber =
+    std::enable_if_t<std::is_same_v<S, T> ||
+                         (is_dual<S> != is_dual<T> && std::is_same_v<ScalarOf<S>, ScalarOf<T>>),
+                     std::conditional_t<is_dual<S>, S, T>>;
+
+/// `vector` with the axes of `B`, which must include its own, and made of `Number` if that is
+/// given.
+template <class B, class Number = void, class T, class From>
+GNOMON_INLINE auto widen(const Vector<T, From>& vector) {
   static_assert(B::frame == From::frame,
                 "These vectors are in different frames. Convert one with to_local, to_covariant, "
                 "to_contravariant or to_cartesian.");
   static_assert((From::axes & ~B::axes) == 0,
                 "This vector has components that its destination lacks. Drop them with project.");
-  Vector<T, B> wide{};
+  Vector<std::conditional_t<std::is_void_v<Number>, T, Number>, B> wide{};
   static_for<3>([&](auto axis) GNOMON_DETAIL_INLINED {
     constexpr int k = decltype(axis)::value;
     if constexpr (From::template has<k>) wide[B::template position<k>] = along<k>(vector);
@@ -151,30 +159,53 @@ GNOMON_INLINE Vector<T, B> widen(const Vector<T, From>& vector) {
 }  // namespace detail
 
 /// Vectors on different axes of one frame add to a vector on all those axes.
-template <class T, class A, class B, detail::Requires<!std::is_same_v<A, B>> = 0>
-GNOMON_INLINE Vector<T, Basis<A::frame, A::axes | B::axes>> operator+(const Vector<T, A>& a,
-                                                                      const Vector<T, B>& b) {
+template <class S, class T, class A, class B, class Sum = detail::CommonNumber<S, T>,
+          detail::Requires<!std::is_same_v<Vector<S, A>, Vector<T, B>>> = 0>
+GNOMON_INLINE Vector<Sum, Basis<A::frame, A::axes | B::axes>> operator+(const Vector<S, A>& a,
+                                                                        const Vector<T, B>& b) {
   using Both = Basis<A::frame, A::axes | B::axes>;
-  return detail::widen<Both>(a) + detail::widen<Both>(b);
+  return detail::widen<Both, Sum>(a) + detail::widen<Both, Sum>(b);
 }
 
-template <class T, class A, class B, detail::Requires<!std::is_same_v<A, B>> = 0>
-GNOMON_INLINE Vector<T, Basis<A::frame, A::axes | B::axes>> operator-(const Vector<T, A>& a,
-                                                                      const Vector<T, B>& b) {
+template <class S, class T, class A, class B, class Sum = detail::CommonNumber<S, T>,
+          detail::Requires<!std::is_same_v<Vector<S, A>, Vector<T, B>>> = 0>
+GNOMON_INLINE Vector<Sum, Basis<A::frame, A::axes | B::axes>> operator-(const Vector<S, A>& a,
+                                                                        const Vector<T, B>& b) {
   return a + -b;
 }
 
-template <class T, class A, class B>
-GNOMON_INLINE T dot(const Vector<T, A>& a, const Vector<T, B>& b) {
+template <class S, class B, class T, int N>
+GNOMON_INLINE Vector<detail::DualOf<S, Dual<T, N>>, B> operator*(const Vector<S, B>& vector,
+                                                                 const Dual<T, N>& factor) {
+  Vector<Dual<T, N>, B> product{};
+  detail::static_for<B::size>(
+      [&](auto k) GNOMON_DETAIL_INLINED { product[k.value] = vector[k.value] * factor; });
+  return product;
+}
+
+template <class S, class B, class T, int N>
+GNOMON_INLINE Vector<detail::DualOf<S, Dual<T, N>>, B> operator*(const Dual<T, N>& factor,
+                                                                 const Vector<S, B>& vector) {
+  return vector * factor;
+}
+
+template <class S, class B, class T, int N>
+GNOMON_INLINE Vector<detail::DualOf<S, Dual<T, N>>, B> operator/(const Vector<S, B>& vector,
+                                                                 const Dual<T, N>& divisor) {
+  return vector * (1 / divisor);
+}
+
+template <class S, class T, class A, class B>
+GNOMON_INLINE detail::CommonNumber<S, T> dot(const Vector<S, A>& a, const Vector<T, B>& b) {
   if constexpr (detail::is_zero<decltype(detail::contract(a, b))>) {
-    return T(0);
+    return detail::CommonNumber<S, T>(0);
   } else {
     return detail::contract(a, b);
   }
 }
 
-template <class T, class A, class B>
-GNOMON_INLINE auto cross(const Vector<T, A>& a, const Vector<T, B>& b) {
+template <class S, class T, class A, class B, class = detail::CommonNumber<S, T>>
+GNOMON_INLINE auto cross(const Vector<S, A>& a, const Vector<T, B>& b) {
   static_assert(detail::is_orthonormal<A> && A::frame == B::frame,
                 "cross needs two local vectors or two Cartesian ones. Convert them with to_local.");
   static_assert(A::size > 1 || A::axes != B::axes,
@@ -203,8 +234,8 @@ GNOMON_INLINE Vector<T, B> project(const Vector<T, From>& vector) {
 /// The square of a scalar, or the sum of the squares of a value's components. Vectors and tensors
 /// within it must be in an orthonormal frame.
 template <class V, detail::Requires<detail::is_value<V>> = 0>
-GNOMON_INLINE detail::ScalarOf<V> norm_sqr(const V& value) {
-  if constexpr (detail::is_scalar<V>) {
+GNOMON_INLINE detail::NumberOf<V> norm_sqr(const V& value) {
+  if constexpr (detail::is_number<V>) {
     return value * value;
   } else {
     static_assert(detail::has_length<V>,
@@ -219,8 +250,8 @@ GNOMON_INLINE detail::ScalarOf<V> norm_sqr(const V& value) {
 }
 
 template <class V, detail::Requires<detail::is_value<V>> = 0>
-GNOMON_INLINE detail::ScalarOf<V> norm(const V& value) {
-  if constexpr (detail::is_scalar<V>) {
+GNOMON_INLINE detail::NumberOf<V> norm(const V& value) {
+  if constexpr (detail::is_number<V>) {
     return math::abs(value);
   } else {
     return math::sqrt(norm_sqr(value));

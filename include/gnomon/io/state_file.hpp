@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/field/host.hpp>
+#include <gnomon/field/state.hpp>
 #include <gnomon/io/detail/field_to_write.hpp>
 #include <map>
 
@@ -46,22 +47,20 @@ struct StoredSpace {
 
 }  // namespace detail
 
-/// Writes a field, or a bundle of fields on any spaces of one communicator, each under its own
-/// name. The file appears whole or not at all. Collective; the root's `info` is the one stored.
-template <class Fields, detail::Requires<detail::is_writable<Fields>> = 0>
+/// Writes a state's fields, on any spaces of one communicator, each under its own name. The file
+/// appears whole or not at all. Collective; the root's `info` is the one stored.
+template <class Fields, detail::Requires<detail::is_state<Fields>> = 0>
 void write_state(const std::string& path, const Fields& fields, const StateInfo& info = {},
                  const WriteOptions& options = {}) {
-  const auto bundle = detail::as_bundle(fields);
-  detail::unpack(
-      [&](const auto&... field) {
-        detail::write_state(
-            path,
-            {detail::field_to_write(
-                detail::FieldInternals::part(field), field.space().grid(),
-                detail::components_of<typename detail::Plain<decltype(field)>::value_type>())...},
-            info, options);
+  std::vector<detail::FieldToWrite> all;
+  for_each_field(
+      [&](const auto& field) {
+        all.push_back(detail::field_to_write(
+            detail::FieldInternals::part(field), field.space().grid(),
+            detail::components_of<typename detail::Plain<decltype(field)>::value_type>()));
       },
-      bundle.members);
+      fields);
+  detail::write_state(path, all, info, options);
 }
 
 /// A file in either format, open for reading. Wherever a field is named, "state.u" is the member
@@ -130,9 +129,10 @@ class StateFile {
     read_into(detail::FieldInternals::part(field), detail::components_of<V>(),
               name.empty() ? field.name() : name);
   }
-  template <class... Fields>
-  void read(const Bundle<Fields...>& fields) const {
-    detail::unpack([&](const Fields&... field) { (read(field), ...); }, fields.members);
+  template <class Fields,
+            detail::Requires<detail::is_state<Fields> && !detail::is_field<Fields>> = 0>
+  void read(const Fields& fields) const {
+    for_each_field([&](const auto& field) { read(field); }, fields);
   }
 
   /// For the library's own use.

@@ -11,6 +11,7 @@ enum class Status {
   out_of_domain,  ///< there is no solution for this input
   not_bracketed,  ///< the function has one sign at both ends
   not_a_number,   ///< the function gave NaN
+  singular,       ///< a matrix has a pivot that is 0 to rounding, or not finite
 };
 
 /// Such as "it took too many iterations".

@@ -62,7 +62,8 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
   bool is_stopped = stop_was_asked(run.comm);
   for (Progress progress(timeline.step_count()); step < timeline.last_step() && !is_stopped;) {
     const Clock::time_point start = Clock::now();
-    model.step(timeline.length_of(++step));
+    model.step(timeline.time_after(step), timeline.length_of(step + 1));
+    ++step;
     fence();
     // The ranks meet here, so the time is that of the slowest.
     is_stopped = stop_was_asked(run.comm);

@@ -8,7 +8,7 @@ namespace gnomon::driver {
 
 /// What the loop asks of a model. Each is collective.
 struct Stepper {
-  std::function<void(double length)> step;
+  std::function<void(double time, double length)> step;
   /// Where the state is not finite, or "".
   std::function<std::string()> fault;
   std::function<void(const std::string& path, StateInfo info, const WriteOptions& output)> write;

@@ -70,7 +70,9 @@ Run::Run(std::string model_name, RunOptions typed, Parameters valid, Communicato
     restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
     if (is_folder && options.given.count("--output-dir") == 0) options.output_dir = options.restart;
     adopt_notes();
-    adopt_space();
+    options.levels > 0 ? adopt_extruded_space() : adopt_space();
+    if (options.given.count("--float-type") == 0)
+      options.single_precision = restart->is_single_precision();
   }
   const Parameters before = parameters;
   comm.together([&] {
@@ -94,9 +96,25 @@ void Run::adopt_space() {
   }
   keep(*this, "--panel-size", options.panel_size, sphere->panel_size());
   keep(*this, "--poly-nodes", options.poly_nodes, restart->quadrature().size());
-  if (options.given.count("--float-type") == 0)
-    options.single_precision = restart->is_single_precision();
   if (!is_noted("test_case")) parameters.set("planet_radius", sphere->radius(), restart->path());
+}
+
+// The model builds its space from these and its parameters. Reading a field checks that it is the
+// same.
+void Run::adopt_extruded_space() {
+  const StateInfo& info = restart->info();
+  for (const char* topic : {"test_case", "panel_size", "poly_nodes", "levels", "z_top"}) {
+    if (is_noted(topic)) continue;
+    fail("\"", restart->path(), "\" has no note \"", topic, "\", so it is not a state of gnomon ",
+         model, ".");
+  }
+  const auto small_count = [&](const char* topic) {
+    return static_cast<int>(std::min<Index>(*noted_count(info, topic), 1 << 30));
+  };
+  keep(*this, "--panel-size", options.panel_size, *noted_count(info, "panel_size"));
+  keep(*this, "--poly-nodes", options.poly_nodes, small_count("poly_nodes"));
+  keep(*this, "--levels", options.levels, small_count("levels"));
+  keep(*this, "--z-top", options.z_top, *noted_number(info, "z_top"));
 }
 
 void Run::adopt_notes() {
@@ -113,7 +131,7 @@ void Run::adopt_notes() {
     fail("\"", restart->path(), "\" is a state of the model ", noted("model", model), ", not of ",
          model, ".");
   }
-  if (!is_noted("test_case") && options.given.count("testcase") == 0) {
+  if (!is_noted("test_case") && options.given.count("testcase") == 0 && options.levels == 0) {
     warn(concatenate("\"", restart->path(),
                      "\" does not name its case, so the ground and the rotation are those of ",
                      options.test_case, ". Name the case if it was another."));
@@ -148,6 +166,12 @@ std::map<std::string, std::string> Run::notes() const {
       {"output_nsteps", std::to_string(options.output_nsteps)},
       {"output_format", options.output.format == FileFormat::climacore ? "climacore" : "gnomon"},
       {"compress", options.output.compress ? "true" : "false"}};
+  if (options.levels > 0) {
+    all.insert({{"panel_size", std::to_string(options.panel_size)},
+                {"poly_nodes", std::to_string(options.poly_nodes)},
+                {"levels", std::to_string(options.levels)},
+                {"z_top", shortest(options.z_top)}});
+  }
   if (!knows_its_start()) all["began_from"] = "a state that names no case";
   for (const std::string& name : parameters.given())
     all[parameter_topic + name] = shortest(parameters.get(name, 0));

@@ -30,6 +30,7 @@ struct Run {
     return restart && restart->info().notes.count(topic) > 0;
   }
   void adopt_space();
+  void adopt_extruded_space();
   void adopt_notes();
 };
 

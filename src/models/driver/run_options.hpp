@@ -16,6 +16,8 @@ struct RunOptions {
   bool single_precision = false;
   std::int64_t panel_size = 8;
   int poly_nodes = 4;
+  int levels = 0;  ///< 0 for a model that has none
+  double z_top = 0;
   std::optional<double> time_step = 360;  ///< none: pick a stable one
   double time_end = 172800;
   std::int64_t output_nsteps = 5;

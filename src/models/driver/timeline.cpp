@@ -33,7 +33,8 @@ Timeline::Timeline(const RunOptions& options, double stability_limit, const Stat
       m_first(start.step),
       m_output_nsteps(options.output_nsteps),
       m_origin_time(noted_number(start, "time_origin").value_or(start.time)),
-      m_origin_step(noted_count(start, "step_origin").value_or(start.step)) {
+      m_origin_step(noted_count(start, "step_origin").value_or(start.step)),
+      m_has_levels(options.levels > 0) {
   // As after a change of step, or one that was cut short.
   if (!same_time(on_schedule(m_first), m_start)) {
     m_origin_time = m_start;
@@ -83,7 +84,12 @@ std::map<std::string, std::string> Timeline::notes() const {
 }
 
 std::string Timeline::advice() const {
-  if (m_step <= safe_step(m_limit)) return "Try a shorter --time-step, or more hyperdiffusion.";
+  if (m_step <= safe_step(m_limit)) {
+    return concatenate(
+        "Try a shorter --time-step, ",
+        m_has_levels ? "a larger --panel-size, more --levels, a lower --z-top, " : "",
+        "or more hyperdiffusion.");
+  }
   return concatenate("A stable step is ", shortest(safe_step(m_limit)), " s: use --time-step ",
                      shortest(safe_step(m_limit)), ", or --time-step auto.");
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dynamics.hpp"
-#include "stability.hpp"
+#include "models/driver/stability.hpp"
 #include "test_cases.hpp"
 
 namespace gnomon::shallow_water {
@@ -64,9 +64,9 @@ class Model {
   }
 
   double stability_limit() const {
-    const auto fineness = pointwise(Fineness{}, metric(space()));
+    const auto fineness = pointwise(driver::Fineness{}, metric(space()));
     const auto speed = norm(velocity()) + sqrt(m_test.planet.gravity * depth());
-    return shallow_water::stability_limit(
+    return driver::stability_limit(
         space().ni(),
         {static_cast<double>(max(speed * fineness)), static_cast<double>(max(fineness)),
          2 * m_test.planet.rotation_rate, static_cast<double>(hyperdiffusion())});

@@ -2,6 +2,7 @@
 #include "model.hpp"
 #include "models/driver/integrate.hpp"
 #include "models/driver/report.hpp"
+#include "models/driver/summary.hpp"
 #include "run.hpp"
 
 namespace gnomon::shallow_water {
@@ -32,31 +33,18 @@ template <class Space>
 void report_setup(const driver::Run& run, const Model<Space>& model,
                   const driver::Timeline& timeline) {
   const driver::RunOptions& options = run.options;
-  report("test case", options.test_case + (options.compat ? " (as in ClimaShallowWater.jl)" : ""));
-  report("backend", backend());
-  report("ranks", concatenate(run.comm.size()));
-  report("threads", concatenate(concurrency()));
-  report("float type", options.single_precision ? "Float32" : "Float64");
+  driver::report_machine(run);
   report("mesh", model.space().mesh().description());
   report("elements", concatenate(model.space().mesh().element_count()));
   report("poly nodes", concatenate(options.poly_nodes));
   report("resolution", shortest(model.resolution()) + " m");
   report("D4", shortest(model.hyperdiffusion()) + " m^4/s");
-  if (run.restart) {
-    const bool is_exact = run.restart->format() == FileFormat::gnomon;
-    report("restart",
-           run.restart->path() + (is_exact ? "" : " (ClimaCore's layout, so only to round-off)"));
-    report("time start", shortest(run.restart->info().time) + " s");
-  }
-  report("time step", shortest(timeline.time_step()) + " s");
-  report("time end", shortest(options.time_end) + " s");
-  report("steps", concatenate(timeline.step_count()));
-  report("output", options.output_nsteps > 0 ? options.output_dir : "none");
+  driver::report_timeline(run, timeline);
 }
 
 template <class Space>
 driver::Stepper stepper_of(const Model<Space>& model) {
-  return {[&](double length) { model.step(length); },
+  return {[&](double, double length) { model.step(length); },
           [&] {
             const auto node = model.first_non_finite();
             return node ? place(*node) : "";
@@ -106,12 +94,8 @@ void simulate(const driver::Run& run, const TestCase& test) {
     report("l2 error", shortest(errors->l2));
     report("linf error", shortest(errors->linf));
   }
-  if (effort.steps > 0) {
-    const double node_steps =
-        static_cast<double>(mesh.element_count() * model.space().nodes_per_element()) *
-        static_cast<double>(effort.steps);
-    report("ns per node per step", shortest(std::round(1e12 * effort.seconds / node_steps) / 1000));
-  }
+  driver::report_speed(
+      effort, static_cast<double>(mesh.element_count() * model.space().nodes_per_element()));
 }
 
 template void simulate<MODEL_REAL, MODEL_NQ>(const driver::Run&, const TestCase&);

@@ -6,8 +6,8 @@
 #include <cmath>
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
-#include <set>
 
+#include "models/driver/parameter_reader.hpp"
 #include "models/driver/report.hpp"
 #include "zonal_jet.hpp"
 
@@ -17,49 +17,8 @@ namespace {
 using math::pi;
 using math::radians;
 
-// Reads parameters, checks their ranges, and remembers which it has read.
-class Reader {
- public:
-  Reader(const Parameters& parameters, bool is_compat)
-      : compat(is_compat), m_parameters(parameters) {}
-
-  double any(const std::string& name, double fallback) {
-    m_used.insert(name);
-    return m_parameters.get(name, fallback);
-  }
-
-  double positive(const std::string& name, double fallback) {
-    require(any(name, fallback) > 0, name, "positive");
-    return any(name, fallback);
-  }
-
-  /// In degrees.
-  double latitude(const std::string& name, double fallback_degrees) {
-    require(std::abs(any(name, fallback_degrees)) <= 90, name, "from -90 to 90 degrees");
-    return any(name, fallback_degrees);
-  }
-
-  /// Only a given value can be at fault.
-  void require(bool holds, const std::string& name, const std::string& what) const {
-    if (!holds && m_parameters.has(name)) {
-      fail(m_parameters.source(name), ": \"", name, "\" must be ", what, ", not ",
-           m_parameters.get(name, 0), ".");
-    }
-  }
-
-  void warn_of_unused(const std::string& test_case) const {
-    for (const std::string& name : m_parameters.given()) {
-      if (m_used.count(name) > 0) continue;
-      driver::warn(
-          concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
-    }
-  }
-
-  const bool compat;
-
- private:
-  const Parameters& m_parameters;
-  std::set<std::string> m_used;
+struct Reader : driver::ParameterReader {
+  bool compat;
 };
 
 double square(double x) { return x * x; }
@@ -257,11 +216,10 @@ TestCase make_test_case(const std::string& name, const Parameters& parameters, b
   if (entry == std::end(entries)) {
     fail("There is no test case \"", name, "\". Choose from: ", join_names(test_case_names()), ".");
   }
-  Reader read(parameters, compat);
+  Reader read{driver::ParameterReader(parameters), compat};
   TestCase test{{read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
                  read.positive("grav", 9.80616), radians(read.any("angle_α", 0))}};
-  test.hyperdiffusion_factor = read.any("hyperdiff_coefficient", 0.0015);
-  read.require(test.hyperdiffusion_factor >= 0, "hyperdiff_coefficient", "0 or more");
+  test.hyperdiffusion_factor = read.not_negative("hyperdiff_coefficient", 0.0015);
   entry->define(read, test);
   read.warn_of_unused(name);
   return test;

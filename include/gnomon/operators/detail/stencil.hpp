@@ -45,7 +45,7 @@ struct Stencil {
   using Probed = Probe<Space, Prepared>;
   using value_type = decltype(std::declval<Formula>().interior(std::declval<Probed>()));
   using space_type = Space;
-  static constexpr bool reads_other_levels = Formula::reach > 0;
+  static constexpr bool is_stencil = true, reads_other_levels = Formula::reach > 0;
   Space owner;
   const char* label;
   Formula formula;

@@ -41,10 +41,10 @@ template <class V, class Given>
 GNOMON_INLINE V given_as(const Given& value) {
   if constexpr (std::is_same_v<V, Given>) {
     return value;
-  } else if constexpr (is_scalar<Given>) {
-    return generate<V>([&](auto) GNOMON_DETAIL_INLINED { return value; });
+  } else if constexpr (is_number<Given>) {
+    return filled_with<V>(value);
   } else if constexpr (is_vector<V> && is_vector<Given>) {
-    return widen<typename V::basis_type>(value);
+    return widen<typename V::basis_type, NumberOf<V>>(value);
   } else {
     using Inner = typename Innermost<Given>::type;
     static_assert(is_vector<Inner> || is_tensor<Inner>,
@@ -74,6 +74,12 @@ constexpr bool has_closure(Rule rule, int distance) {
          Formula::closes(distance);
 }
 
+template <class Formula>
+constexpr int reach_with(Rule at_bottom, Rule at_top) {
+  return at_bottom == Rule::extrapolate || at_top == Rule::extrapolate ? Formula::extrapolated_reach
+                                                                       : Formula::reach;
+}
+
 /// A stencil's operands and geometry, as seen from one pack of levels.
 template <class Stencil, class Element, class At>
 struct Window {
@@ -93,6 +99,15 @@ struct Window {
   GNOMON_INLINE auto layer() const {
     return element.layer(Stencil::template shifted<Offset>(element, at));
   }
+
+  /// Whether the column has a level there.
+  template <int Offset>
+  GNOMON_INLINE bool has() const {
+    const LevelRange& levels = element.shape.levels;
+    const int level = level_at(Offset, at.level, Stencil::on_faces);
+    return At::lanes > 1 || levels.periodic ||
+           (level >= 0 && level < levels.count(Stencil::on_faces == (Offset % 2 == 0)));
+  }
 };
 
 template <class Formula, Rule AtBottom, Rule AtTop, class Prepared, class Indices, class... Args>
@@ -101,12 +116,11 @@ struct Stenciled;
 /// `Args` are the operands, then the values at the bottom and the top. `Prepared` is a Tuple.
 template <class Formula, Rule AtBottom, Rule AtTop, class Prepared, std::size_t... I, class... Args>
 struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, Args...> {
+  static constexpr bool on_faces = Formula::result == Staggering::faces;
+
  private:
   static constexpr int operands = sizeof...(Args) - 2;
-  static constexpr bool on_faces = Formula::result == Staggering::faces;
-  static constexpr int reach = AtBottom == Rule::extrapolate || AtTop == Rule::extrapolate
-                                   ? Formula::extrapolated_reach
-                                   : Formula::reach;
+  static constexpr int reach = reach_with<Formula>(AtBottom, AtTop);
 
   template <std::size_t K, class Arg>
   static constexpr int own_slots() {

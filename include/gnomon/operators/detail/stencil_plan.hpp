@@ -9,7 +9,8 @@ namespace gnomon::detail {
 
 /// Offsets are in half levels: from a face, the centre above is at 1 and the next face at 2.
 GNOMON_INLINE constexpr int level_at(int offset, int level, bool from_faces) {
-  return level + (offset + (from_faces ? 0 : 1) + 8) / 2 - 4;
+  const int halves = offset + (from_faces ? 0 : 1);
+  return level + (halves < 0 ? halves - 1 : halves) / 2;
 }
 
 /// What a formula reads for one result.

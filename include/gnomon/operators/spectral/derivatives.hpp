@@ -95,7 +95,7 @@ auto gradient(const char* name, const X& x) {
       [&](const auto& f) {
         using Argument = decltype(as_number(f));
         using Inner = typename Innermost<typename Argument::value_type>::type;
-        static_assert(is_scalar<Inner> || is_vector<Inner>,
+        static_assert(is_number<Inner> || is_vector<Inner>,
                       "grad takes scalars or vectors, or Arrays of them.");
         if constexpr (is_vector<Inner>) {
           static_assert(has_fixed_axes<typename Argument::space_type, typename Inner::basis_type>,

@@ -39,6 +39,9 @@ struct FluxFormula : StencilFormula {
 /// `f` of the same component of each value.
 template <class F, class V, class... Others>
 GNOMON_INLINE V by_component(const F& f, const V& first, const Others&... others) {
+  static_assert(
+      !is_dual<NumberOf<V>>,
+      "Slope and flux limiters are not smooth, and take no dual numbers. Use upwind1 or upwind3.");
   return generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
     return f(scalar_at(first, k), scalar_at(others, k)...);
   });

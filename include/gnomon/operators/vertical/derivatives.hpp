@@ -67,7 +67,7 @@ struct VerticalGradient : StencilFormula {
   template <class Layer, class V>
   static GNOMON_INLINE auto finish(const Layer& layer, const V& difference) {
     using Inner = typename Innermost<V>::type;
-    static_assert(is_scalar<Inner> || is_vector<Inner>,
+    static_assert(is_number<Inner> || is_vector<Inner>,
                   "A vertical gradient takes scalars or vectors, or Arrays of them.");
     return raise_rank(level_normal(layer), difference * layer.inverse_thickness());
   }
@@ -84,7 +84,7 @@ struct VerticalDivergence : StencilFormula {
   /// A value of the result's rank is what crosses the level.
   template <class Prepared, class Layer, class Given>
   static GNOMON_INLINE Prepared prepare_given(const Layer& layer, const Given& flux) {
-    if constexpr (is_scalar<Given> || std::is_same_v<Given, Prepared> ||
+    if constexpr (is_number<Given> || std::is_same_v<Given, Prepared> ||
                   (is_vector<Given> && is_vector<Prepared>)) {
       return given_as<Prepared>(flux) * layer.area();
     } else {
@@ -114,7 +114,7 @@ struct VerticalCurl : StencilFormula {
 
   template <class Prepared, class Layer, class Given>
   static GNOMON_INLINE Prepared prepare_given(const Layer& layer, const Given& u) {
-    if constexpr (is_scalar<Given>) {
+    if constexpr (is_number<Given>) {
       return given_as<Prepared>(u) * layer.scale();
     } else {
       return given_as<Prepared>(prepare<0>(layer, u));

@@ -52,7 +52,7 @@ struct LevelRange {
 
 template <class T, int Ni, int Nj, class Chunks>
 struct ColumnShape {
-  static constexpr int static_ni = Ni, static_nj = Nj, pitch = Chunks::pitch;
+  static constexpr int static_ni = Ni, static_nj = Nj, pitch = Chunks::pitch, lanes = Chunks::lanes;
   static constexpr bool has_levels = true;
   using Real = T;
   template <class At>

@@ -21,14 +21,21 @@ class Elements {
   const int ni, nj;
   const Patches patches;
 
-  /// Room for a reduction's partial results, on the device and on the host.
+  /// Room that any one operation may use while it runs.
+  template <class Scalar>
+  const Buffer<Scalar>& device_workspace(Index size) const {
+    Buffer<Scalar>& room = std::get<Workspace<Scalar>>(m_workspaces).device;
+    if (room.size() < static_cast<std::size_t>(size))
+      room = allocate<Buffer<Scalar>>("gnomon::workspace", size);
+    return room;
+  }
+
+  /// The same, with as much on the host.
   template <class Scalar>
   Workspace<Scalar>& workspace(Index size) const {
     auto& room = std::get<Workspace<Scalar>>(m_workspaces);
-    if (room.host.size() < static_cast<std::size_t>(size)) {
-      room.device = allocate<Buffer<Scalar>>("gnomon::reduction", size);
-      room.host.resize(static_cast<std::size_t>(size));
-    }
+    device_workspace<Scalar>(size);
+    room.host.resize(std::max(room.host.size(), static_cast<std::size_t>(size)));
     return room;
   }
 

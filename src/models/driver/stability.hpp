@@ -1,9 +1,9 @@
-// The longest time step at which the scheme is stable, estimated from a state.
+// The longest time step at which a third-order scheme is stable, estimated from a state.
 #pragma once
 
 #include <gnomon/gnomon.hpp>
 
-namespace gnomon::shallow_water {
+namespace gnomon::driver {
 
 /// The length of the longer diagonal of the dual basis: how short a wave each node can hold.
 struct Fineness {
@@ -12,19 +12,23 @@ struct Fineness {
   template <class M>
   GNOMON_INLINE auto operator()(const M& metric) const {
     const auto inverse = 1 / metric.jacobian();
-    const auto first = metric.normal1() * inverse, second = metric.normal2() * inverse;
-    return math::max(norm(first + second), norm(first - second));
+    const auto first = metric.normal1() * inverse;
+    const auto second = metric.normal2() * inverse;
+    return M::dimension == 1 ? norm(first) : math::max(norm(first + second), norm(first - second));
   }
 };
 
 struct Stiffness {
-  double wave_rate;  ///< the greatest (|u| + sqrt(g h)) times Fineness
+  double wave_rate;  ///< the greatest speed of wind and waves, times Fineness
   double fineness;   ///< the greatest Fineness
   double coriolis;   ///< the greatest Coriolis parameter
   double hyperdiffusion;
+  double viscosity = 0;
+  double vertical_damping = 0;  ///< its greatest rate
+  bool is_flat = false;         ///< a line or a plane, not a sphere
 };
 
 /// In seconds, for elements with `nq` nodes along each direction.
 double stability_limit(int nq, const Stiffness& stiffness);
 
-}  // namespace gnomon::shallow_water
+}  // namespace gnomon::driver

@@ -3,7 +3,7 @@
 #include <complex>
 #include <random>
 
-namespace gnomon::shallow_water {
+namespace gnomon::driver {
 namespace {
 
 // The largest wavenumbers that the discrete operators see, for each unit of Fineness.
@@ -29,18 +29,17 @@ double largest_eigenvalue(const F& field, const Operator& apply) {
   return growth;
 }
 
-// The ratios hardly depend on the panel size, so a small sphere gives them.
-Wavenumbers measure_wavenumbers(int nq) {
-  const SpectralSpace<double> sphere(CubedSphere(1, nq <= 8 ? 4 : 2),
-                                     Quadrature::gauss_lobatto(nq));
-  const auto h = make_field(sphere, 0);
-  const auto u = make_field(sphere, UVVector<double>{});
+template <class Mesh>
+Wavenumbers measure_wavenumbers(const Mesh& mesh, int nq) {
+  const SpectralSpace<double, dynamic, Mesh> space(mesh, Quadrature::gauss_lobatto(nq));
+  const auto h = make_field(space, 0);
+  const auto u = make_field(space, UVVector<double>{});
   const double wave = largest_eigenvalue(h, [&] {
     assign_dss(u, grad(h));
     assign_dss(h, weak_div(u));
   });
   const double diffusion = largest_eigenvalue(u, [&] { assign_dss(u, laplacian(u)); });
-  const double fineness = max(pointwise(Fineness{}, metric(sphere)));
+  const double fineness = max(pointwise(Fineness{}, metric(space)));
   return {std::sqrt(wave) / fineness, std::sqrt(diffusion) / fineness};
 }
 
@@ -49,9 +48,15 @@ Wavenumbers measure_wavenumbers(int nq) {
 // A mode at the fraction x of the largest wavenumber turns at a rate in proportion to x, and is
 // damped in proportion to x^4. The step is stable if it lets none of them grow.
 double stability_limit(int nq, const Stiffness& stiffness) {
-  const Wavenumbers k = measure_wavenumbers(nq);
+  // The ratios hardly depend on the count of elements, so a small mesh gives them.
+  const Interval side = Interval::periodic(0, 1, 4);
+  const Wavenumbers k = stiffness.is_flat
+                            ? measure_wavenumbers(Rectangle(side, side), nq)
+                            : measure_wavenumbers(CubedSphere(1, nq <= 8 ? 4 : 2), nq);
   const double frequency = std::hypot(k.wave * stiffness.wave_rate, stiffness.coriolis);
-  const double damping = stiffness.hyperdiffusion * std::pow(k.laplacian * stiffness.fineness, 4);
+  const double curvature = math::square(k.laplacian * stiffness.fineness);
+  const double damping = (stiffness.hyperdiffusion * curvature + stiffness.viscosity) * curvature +
+                         stiffness.vertical_damping;
   const auto is_stable = [&](double dt) {
     constexpr int samples = 32;
     for (int sample = 1; sample <= samples; ++sample) {
@@ -72,4 +77,4 @@ double stability_limit(int nq, const Stiffness& stiffness) {
   return 0.92 * std::min(stable, std::sqrt(3.0) / frequency);
 }
 
-}  // namespace gnomon::shallow_water
+}  // namespace gnomon::driver

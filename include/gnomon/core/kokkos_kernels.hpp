@@ -1,0 +1,9 @@
+// The one public header that includes Kokkos Kernels.
+#pragma once
+
+#include <gnomon/core/kokkos.hpp>
+// Its headers expect Kokkos to come first.
+#include <KokkosBatched_LU_Decl.hpp>
+#include <KokkosBatched_LU_Serial_Impl.hpp>
+#include <KokkosBatched_Trsv_Decl.hpp>
+#include <KokkosBatched_Trsv_Serial_Impl.hpp>

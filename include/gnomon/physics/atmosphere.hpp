@@ -1,0 +1,10 @@
+// All of the column physics. gnomon.hpp leaves it out, which keeps its names out of the way.
+#pragma once
+
+#include <gnomon/physics/boundary_layer.hpp>
+#include <gnomon/physics/grey_radiation.hpp>
+#include <gnomon/physics/held_suarez.hpp>
+#include <gnomon/physics/mass_flux.hpp>
+#include <gnomon/physics/precipitation.hpp>
+#include <gnomon/physics/sunlight.hpp>
+#include <gnomon/physics/surface_layer.hpp>

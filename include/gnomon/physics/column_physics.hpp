@@ -1,0 +1,132 @@
+// What column schemes read, what they add to, and a tuple of them as one.
+//
+// A scheme is any object with `add_sources(sources, air)`. It is made for a space, and holds any
+// fields that it works in, so that it allocates none as it runs.
+#pragma once
+
+#include <gnomon/field/geometry.hpp>
+#include <gnomon/field/state.hpp>
+#include <gnomon/operators/vertical/interpolation.hpp>
+#include <gnomon/operators/vertical/scans.hpp>
+#include <gnomon/physics/thermodynamics.hpp>
+
+namespace gnomon {
+
+/// The places in an Amounts.
+namespace amount {
+constexpr int energy = 0, water = 1, east = 2, north = 3;
+}
+
+/// Total energy, all water, and momentum east and north: their rates, their fluxes, or their shares
+/// of the mass.
+template <class T>
+using Amounts = Array<T, 4>;
+
+/// The atmosphere before a step of `dt` from `time`. Its fields are handles to the model's.
+template <class Space>
+struct AirColumns {
+  using Real = typename Space::Real;
+  using Scalars = Field<Real, Space>;
+  using Surface = Field<Real, typename Space::Horizontal>;
+
+  Thermodynamics<> constants;
+  Scalars density;
+  Field<AirState<Real>, Space> state;
+  /// For each unit of mass, with total enthalpy in the place of energy: what mixing evens out.
+  Field<Amounts<Real>, Space> specific;
+  Scalars rain;  ///< for each unit of mass; it is part of the water
+  Surface surface_temperature;
+  Field<LonLat<Real>, typename Space::Horizontal> place;
+  double time = 0, dt = 0;
+
+  const Space& space() const { return density.space(); }
+  Scalars temperature() const { return state.component(0); }
+  Scalars pressure() const { return state.component(1); }
+  Scalars vapour() const { return state.component(2); }
+  Scalars water() const { return specific.component(amount::water); }
+  auto wind() const {
+    return as_vector<basis::UV>(specific.component(amount::east),
+                                specific.component(amount::north));
+  }
+
+  // These are lazy, and on the horizontal space.
+
+  auto ground() const { return on_horizontal(bottom_level(height(space().faces()))); }
+  auto lowest_height() const { return on_horizontal(bottom_level(thickness(space()))) / 2; }
+  auto surface_pressure() const {
+    return on_horizontal(bottom_level(pressure())) +
+           constants.gravity * on_horizontal(bottom_level(density)) * lowest_height();
+  }
+
+  /// The total energy of each unit of liquid water.
+  auto liquid_energy() const {
+    return constants.liquid_cv * (temperature() - constants.triple_temperature) +
+           constants.gravity * height(space()) + norm_sqr(wind()) / 2;
+  }
+};
+
+/// What the schemes of a step have found so far.
+template <class Space>
+struct ColumnSources {
+  using Real = typename Space::Real;
+  template <class V>
+  using Surface = Field<V, typename Space::Horizontal>;
+
+  explicit ColumnSources(const Space& space)
+      : rates(space, "rates"),
+        rain_rate(space, "rain rate"),
+        diffusivity(space.faces(), "diffusivity"),
+        surface_flux(space.horizontal(), "surface flux"),
+        inflow(space.horizontal(), "inflow"),
+        sunlight(space.horizontal(), "sunlight") {
+    clear();
+  }
+
+  void clear() const {
+    for_each_field([](const auto& field) { assign(field, 0); },
+                   std::tuple(rates, rain_rate, diffusivity, surface_flux, inflow, sunlight));
+  }
+
+  /// For each unit of volume. Water brings its mass with it.
+  Field<Amounts<Real>, Space> rates;
+  Field<Real, Space> rain_rate;
+  /// These two are for BoundaryLayerDiffusion, which must come later. The flux is upward.
+  Field<Real, Space> diffusivity;
+  Surface<Amounts<Real>> surface_flux;
+  /// What each column gains from outside, for each unit of area. It closes a model's budgets.
+  Surface<Amounts<Real>> inflow;
+  Surface<Real> sunlight;  ///< at the top, for GreyRadiation
+};
+
+struct MakeAmounts {
+  static constexpr bool accepts_packs = true;
+  template <class T>
+  GNOMON_INLINE Amounts<T> operator()(const T& energy, const T& water, const T& east,
+                                      const T& north) const {
+    return {{energy, water, east, north}};
+  }
+};
+
+/// The lazy Amounts with these members, of which at least one is a field or an expression.
+template <class Energy, class Water = double, class East = double, class North = double>
+auto amounts(const Energy& energy, const Water& water = 0, const East& east = 0,
+             const North& north = 0) {
+  return pointwise(MakeAmounts{}, energy, water, east, north);
+}
+
+/// Runs a scheme, or those of a std::tuple in order. Tuples may nest, and may be empty.
+template <class Space, class Scheme>
+void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air,
+                 const Scheme& scheme) {
+  if (!(air.dt > 0)) fail("add_sources: the air's dt must be positive, not ", air.dt, ".");
+  scheme.add_sources(sources, air);
+}
+
+template <class Space, class... Schemes>
+void add_sources([[maybe_unused]] const ColumnSources<Space>& sources,
+                 [[maybe_unused]] const AirColumns<Space>& air,
+                 const std::tuple<Schemes...>& schemes) {
+  std::apply([&](const Schemes&... scheme) { (add_sources(sources, air, scheme), ...); }, schemes);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,100 @@
+// Warm moist air with constant heat capacities, after Romps (2008), J. Atmos. Sci. 65, 3779. Energy
+// is measured from dry air and liquid water at the triple point. Each function is for one point.
+#pragma once
+
+#include <gnomon/solve/find_root.hpp>
+
+namespace gnomon {
+
+/// In SI units. As an argument of `pointwise` it takes the fields' precision.
+template <class T = double>
+struct Thermodynamics {
+  T gravity = T(9.80616);
+  T dry_gas = T(287), dry_cv = T(717.5);
+  T vapour_gas = T(461.5), vapour_cv = T(1397.5), liquid_cv = T(4181);
+  T triple_temperature = T(273.16), triple_pressure = T(611.657);
+  T latent_heat = T(2.5008e6);  ///< at the triple point
+  GNOMON_MEMBERS(gravity, dry_gas, dry_cv, vapour_gas, vapour_cv, liquid_cv, triple_temperature,
+                 triple_pressure, latent_heat)
+
+  GNOMON_INLINE T dry_cp() const { return dry_cv + dry_gas; }
+  /// Of vapour at the triple point.
+  GNOMON_INLINE T vapour_energy() const { return latent_heat - vapour_gas * triple_temperature; }
+
+  // `water` is the mass of all water, and `vapour` that of its vapour, in each unit of the
+  // mixture's.
+
+  GNOMON_INLINE T gas_constant(T water, T vapour) const {
+    return dry_gas * (1 - water) + vapour_gas * vapour;
+  }
+  GNOMON_INLINE T cv(T water, T vapour) const {
+    return dry_cv * (1 - water) + vapour_cv * vapour + liquid_cv * (water - vapour);
+  }
+  GNOMON_INLINE T internal_energy(T temperature, T water, T vapour) const {
+    return cv(water, vapour) * (temperature - triple_temperature) + vapour * vapour_energy();
+  }
+  GNOMON_INLINE T temperature(T internal_energy, T water, T vapour) const {
+    return triple_temperature + (internal_energy - vapour * vapour_energy()) / cv(water, vapour);
+  }
+  GNOMON_INLINE T latent_heat_at(T temperature) const {
+    return latent_heat + (vapour_cv + vapour_gas - liquid_cv) * (temperature - triple_temperature);
+  }
+
+  /// Over liquid: the integral of the Clausius-Clapeyron equation.
+  GNOMON_INLINE T saturation_pressure(T temperature) const {
+    const T power = (vapour_cv + vapour_gas - liquid_cv) / vapour_gas;
+    const T scale = latent_heat / (vapour_gas * triple_temperature) - power;
+    const T ratio = temperature / triple_temperature;
+    return triple_pressure * math::exp(power * math::log(ratio) + scale * (1 - 1 / ratio));
+  }
+  GNOMON_INLINE T saturation_vapour(T temperature, T density) const {
+    return saturation_pressure(temperature) / (density * vapour_gas * temperature);
+  }
+};
+
+template <class T>
+struct AirState {
+  T temperature, pressure, vapour;
+  GNOMON_MEMBERS(temperature, pressure, vapour)
+};
+
+/// For a failure policy.
+template <class T>
+struct AdjustedAir {
+  AirState<T> value;
+  T status;
+  GNOMON_MEMBERS(value, status)
+
+  GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
+};
+
+/// The state in which as much of the water is vapour as saturation allows. `rain` is part of
+/// `water`, and stays liquid.
+struct SaturationAdjustment {
+  template <class T>
+  GNOMON_INLINE AdjustedAir<T> operator()(const Thermodynamics<T>& air, T density,
+                                          T internal_energy, T water, T rain) const {
+    T vapour = math::max(water - math::max(rain, 0), 0);
+    Solution<T> found =
+        make_solution(air.temperature(internal_energy, water, vapour), 0, Status::converged);
+    if (!(found.value > 0 && density > 0)) {
+      found = make_solution(found.value, 0, Status::out_of_domain);
+    } else if (vapour > air.saturation_vapour(found.value, density)) {
+      const auto surplus = [&](T t) GNOMON_INLINE_LAMBDA {
+        const T saturated = air.saturation_vapour(t, density);
+        const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
+        return ValueAndSlope<T>{
+            air.internal_energy(t, water, saturated) - internal_energy,
+            air.cv(water, saturated) + saturated * heat * heat / (air.vapour_gas * t * t)};
+      };
+      // The bracket is a little wide, so that rounding cannot turn the sign at an end.
+      found = find_root(surplus, found.value * T(0.999),
+                        air.temperature(internal_energy, water, 0) * T(1.001));
+      vapour = math::min(air.saturation_vapour(found.value, density), vapour);
+    }
+    return {{found.value, density * air.gas_constant(water, vapour) * found.value, vapour},
+            found.status};
+  }
+};
+
+}  // namespace gnomon

@@ -1,0 +1,228 @@
+// The kernel that solves a band system in each column. A chunk of rows is staged with adjacent
+// levels together. Then a GPU thread takes a column, and a CPU takes a pack of columns, which it
+// gets by transposing square tiles of scratch.
+#pragma once
+
+#include <gnomon/solve/detail/elimination.hpp>
+#include <gnomon/solve/solution.hpp>
+
+namespace gnomon::detail {
+
+/// How many columns are solved together, in an element of so many nodes.
+GNOMON_INLINE constexpr int columns_in_pack(int lanes, int static_nodes) {
+  while (lanes > (static_nodes > 0 ? static_nodes : 4)) lanes /= 2;
+  return lanes;
+}
+
+/// `W` columns of an element. Lanes that have none, or a masked one, repeat another's.
+template <class Element, int W>
+struct ColumnPack {
+  using Real = typename Element::Real;
+  using S = Lanes<Real, W>;
+
+  const Element& chunk;
+  int first;
+  /// Where each starts in a slab, or -1 if all are masked.
+  int starts[std::size_t{W}];
+
+  GNOMON_INLINE ColumnPack(const Element& element, int first_node)
+      : chunk(element), first(first_node) {
+    const int nodes = chunk.shape.nodes();
+    int spare = -1;
+    for (int node = first; node < math::min(first + W, nodes); ++node) {
+      if (chunk.is_active(node)) spare = node;
+    }
+    for (int lane = 0; lane < W; ++lane) {
+      const int node = first + lane < nodes && chunk.is_active(first + lane) ? first + lane : spare;
+      starts[lane] = spare < 0 ? -1 : node * chunk.shape.pitch;
+    }
+  }
+
+  /// `tile[k]` is the columns' values at `place + k`.
+  GNOMON_INLINE void read(int slot, int place, S (&tile)[std::size_t{W}]) const {
+    static_for<W>([&](auto k) GNOMON_DETAIL_INLINED {
+      tile[k.value] = load_lanes<S>(chunk.slab(slot) + starts[k.value] + place);
+    });
+    transpose_lanes(tile);
+  }
+
+  GNOMON_INLINE void write(int slot, int place, S (&tile)[std::size_t{W}]) const {
+    transpose_lanes(tile);
+    static_for<W>([&](auto k) GNOMON_DETAIL_INLINED {
+      store_lanes(chunk.slab(slot) + starts[k.value] + place, tile[k.value]);
+    });
+  }
+};
+
+/// `Source` gives a row's entries and then its right-hand sides, which are a `V`. `Verdict` is what
+/// the policy makes of a solution of 1.
+template <class Steps, class V, class Source, class Policy, class Verdict, class Target>
+struct BandSolveBody {
+  using Real = ScalarOf<V>;
+  static constexpr int inputs = Steps::width + Steps::sides;
+  /// A slab has room for at least 4 values for each column, or 16 for a pack's.
+  static constexpr int kept = Steps::states + component_count<Verdict>;
+  static constexpr Needs needs =
+      Source::needs +
+      Needs{inputs + Steps::factors + (kept + 3) / 4}.with(&Needs::takes_whole_elements, true);
+  static constexpr int source_slots = Source::needs.slots;
+
+  Source source;
+  Policy policy;
+  Target target;
+  Real tolerance;
+  /// Room for the factors, where scratch cannot hold them.
+  Real* spill;
+
+  template <class Element>
+  GNOMON_INLINE void operator()(const Element& element, int slot) const {
+    constexpr int lanes =
+        columns_in_pack(Element::Shape::lanes, static_nodes<typename Element::SpaceType>);
+    const int own = slot + source_slots, nodes = element.shape.nodes();
+    const int stride = (nodes + lanes - 1) / lanes * lanes, levels = element.last_level;
+    const bool fits = levels * stride <= element.slab_size;
+    const Memory memory{fits ? element.slab(own + inputs)
+                             : spill + element.index * levels * Steps::factors * stride,
+                        element.slab(own + inputs + Steps::factors), stride, own};
+    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
+      source.stage(chunk, slot);
+      chunk.stage_active(own,
+                         [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
+      chunk.worker.barrier();
+      for_each_pack<lanes>(chunk,
+                           [&](const auto& pack) GNOMON_DETAIL_INLINED { forward(pack, memory); });
+    });
+    element.worker.for_each_column(element.shape, [&](int node) GNOMON_DETAIL_INLINED {
+      if (element.is_active(node)) judge(element, node, memory);
+    });
+    element.for_each_chunk(
+        [&](const Element& chunk) GNOMON_DETAIL_INLINED {
+          for_each_pack<lanes>(chunk,
+                               [&](const auto& pack) GNOMON_DETAIL_INLINED { back(pack, memory); });
+          chunk.worker.barrier();
+          chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
+            const auto verdict = with_scalar<ScalarAt<Element, decltype(at)>>(
+                gather<Verdict>(verdict_of(chunk.shape.node(at), memory), stride));
+            target.store(chunk, at, with_verdict(chunk.template read<V>(own, at), verdict));
+          });
+        },
+        true);
+  }
+
+ private:
+  /// The factors are indexed (column, factor, level), and the states (column, state).
+  struct Memory {
+    Real* factors;
+    Real* states;
+    int stride, slot;
+  };
+
+  template <int W, class Element, class F>
+  static GNOMON_INLINE void for_each_pack(const Element& chunk, const F& f) {
+    chunk.worker.for_each_column(chunk.shape, [&](int node) GNOMON_DETAIL_INLINED {
+      if (node % W != 0) return;
+      const ColumnPack<Element, W> pack(chunk, node);
+      if (pack.starts[0] >= 0) f(pack);
+    });
+  }
+
+  /// Calls `f(state)`, which lies in scratch between chunks.
+  template <class Pack, class F>
+  static GNOMON_INLINE void with_state(const Pack& pack, const Memory& memory, bool opens,
+                                       const F& f) {
+    using S = typename Pack::S;
+    S state[std::size_t{Steps::states}];
+    static_for<Steps::states>([&](auto k) GNOMON_DETAIL_INLINED {
+      state[k.value] = opens ? S(k.value == Steps::history ? -1 : 0)
+                             : load_lanes<S>(memory.states + k.value * memory.stride + pack.first);
+    });
+    f(state);
+    static_for<Steps::states>([&](auto k) GNOMON_DETAIL_INLINED {
+      store_lanes(memory.states + k.value * memory.stride + pack.first, state[k.value]);
+    });
+  }
+
+  template <class Element, int W>
+  GNOMON_INLINE void forward(const ColumnPack<Element, W>& pack, const Memory& memory) const {
+    using S = Lanes<Real, W>;
+    const LevelRange levels = pack.chunk.shape.levels;
+    with_state(pack, memory, levels.first == 0, [&](auto& state) GNOMON_DETAIL_INLINED {
+      for (int place = (levels.first - levels.origin) / W * W; place < levels.last - levels.origin;
+           place += W) {
+        S tiles[std::size_t{inputs}][std::size_t{W}];
+        GNOMON_DETAIL_ROLLED
+        for (int c = 0; c < inputs; ++c) pack.read(memory.slot + c, place, tiles[c]);
+        const int lowest = place + levels.origin;
+        for (int level = math::max(lowest, levels.first);
+             level < math::min(lowest + W, levels.last); ++level) {
+          S row[std::size_t{inputs}];
+          static_for<inputs>(
+              [&](auto c) GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][level - lowest]; });
+          Steps::forward(state, row, level, pack.chunk.last_level, tolerance);
+          static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
+            store_lanes(factor_of(pack.first, m.value, level, memory),
+                        row[inputs - Steps::factors + m.value]);
+          });
+        }
+      }
+    });
+  }
+
+  template <class Element, int W>
+  GNOMON_INLINE void back(const ColumnPack<Element, W>& pack, const Memory& memory) const {
+    using S = Lanes<Real, W>;
+    const LevelRange levels = pack.chunk.shape.levels;
+    const bool opens = levels.last == pack.chunk.last_level;
+    with_state(pack, memory, opens, [&](auto& state) GNOMON_DETAIL_INLINED {
+      S tiles[std::size_t{Steps::sides}][std::size_t{W}] = {};
+      for (int place = (levels.last - 1 - levels.origin) / W * W;
+           place + W > levels.first - levels.origin; place -= W) {
+        const int lowest = place + levels.origin;
+        for (int level = math::min(lowest + W, levels.last) - 1;
+             level >= math::max(lowest, levels.first); --level) {
+          S row[std::size_t{Steps::factors}];
+          static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
+            row[m.value] = load_lanes<S>(factor_of(pack.first, m.value, level, memory));
+          });
+          Steps::back(state, row);
+          static_for<Steps::sides>([&](auto c) GNOMON_DETAIL_INLINED {
+            tiles[c.value][level - lowest] = row[Steps::factors - Steps::sides + c.value];
+          });
+        }
+        GNOMON_DETAIL_ROLLED
+        for (int c = 0; c < Steps::sides; ++c) pack.write(memory.slot + c, place, tiles[c]);
+      }
+    });
+  }
+
+  /// The policy meets each column once, at the level of its first bad pivot.
+  template <class Element>
+  GNOMON_INLINE void judge(const Element& element, int node, const Memory& memory) const {
+    const auto bad = static_cast<int>(memory.states[Steps::history * memory.stride + node]);
+    const Solution<Real> one = make_solution(Real(1), bad < 0 ? element.last_level : bad,
+                                             bad < 0 ? Status::converged : Status::singular);
+    const int ni = element.geometry.ni;
+    scatter<Verdict>(policy(one, math::max(bad, 0), node % ni, node / ni, element.index),
+                     verdict_of(node, memory), memory.stride);
+  }
+
+  static GNOMON_INLINE Real* factor_of(int node, int number, int level, const Memory& memory) {
+    return memory.factors + (level * Steps::factors + number) * memory.stride + node;
+  }
+
+  static GNOMON_INLINE Real* verdict_of(int node, const Memory& memory) {
+    return memory.states + Steps::states * memory.stride + node;
+  }
+
+  template <class X, class Judged>
+  static GNOMON_INLINE auto with_verdict(const X& x, Judged verdict) {
+    if constexpr (is_scalar<Judged>) {
+      return x * verdict;
+    } else {
+      verdict.value *= x;
+      return verdict;
+    }
+  }
+};
+
+}  // namespace gnomon::detail

@@ -1,0 +1,84 @@
+// The stages of a Runge-Kutta step, on numbered states of any type. They are compiled once.
+#pragma once
+
+#include <gnomon/core/kokkos.hpp>
+
+namespace gnomon {
+
+enum class Scheme {
+  ssp33,        ///< Shu and Osher (1988): third order, strong-stability preserving
+  rk4,          ///< the classical one
+  low_storage,  ///< Carpenter and Kennedy (1994): fourth order in five stages
+  ars222,       ///< Ascher, Ruuth and Spiteri (1997): IMEX, second order
+  ars343,       ///< the same: third order
+  ssp333,       ///< Conde, Gottlieb, Grant and Shadid (2017): IMEX on ssp33, third order
+};
+
+namespace detail {
+
+/// A weighted sum of states. Unused terms have no weight.
+struct Terms {
+  static constexpr int most = 6;
+  int count = 0;
+  int states[most] = {};
+  double weights[most] = {};
+
+  Terms& add(double weight, int state) {
+    if (weight != 0) {
+      states[count] = state;
+      weights[count++] = weight;
+    }
+    return *this;
+  }
+};
+
+/// What Equations say of themselves.
+struct Parts {
+  bool has_explicit, has_implicit, has_solve, has_limiter, dss_after_solve;
+  int newton_iterations;
+};
+
+/// Equations, on numbered states. State 0 is the caller's.
+class NumberedEquations {
+ public:
+  virtual ~NumberedEquations() = default;
+  virtual void combine(int target, int base, const Terms& terms) const = 0;
+  virtual void tendency(int rate, int y, double time) const = 0;
+  virtual void implicit_tendency(int rate, int y, double time) const = 0;
+  virtual void solve(int x, int rhs, int y, double step, double time) const = 0;
+  virtual void limit(int y, int before, double time) const = 0;
+  virtual void dss(int y, double time) const = 0;
+};
+
+struct Tableau;
+
+class Stages {
+ public:
+  static constexpr int most = 5;
+
+  /// Throws if the scheme needs a part that is missing.
+  Stages(Scheme scheme, const Parts& parts);
+
+  /// Besides state 0.
+  int state_count() const { return m_count; }
+  void step(const NumberedEquations& equations, double time, double dt) const;
+
+ private:
+  void start_stage(const NumberedEquations& equations, int stage, double time, double dt) const;
+  void solve_stage(const NumberedEquations& equations, int stage, double time, double step) const;
+  void step_in_two_registers(const NumberedEquations& equations, double time, double dt) const;
+  void advance(const NumberedEquations& equations, int target, int base,
+               const Terms& before_limiter, const Terms& after_limiter, double time) const;
+
+  const Tableau* m_tableau;
+  Parts m_parts;
+  /// The numbers of the states. 0 marks one that is not needed.
+  int m_count = 0, m_stage = 0, m_running = 0, m_work = 0, m_residual = 0, m_correction = 0;
+  int m_explicit[most] = {}, m_implicit[most] = {};
+};
+
+/// The steps from `start` to `end`, none longer than `dt`. Throws unless that makes sense.
+Index count_steps(double start, double end, double dt);
+
+}  // namespace detail
+}  // namespace gnomon

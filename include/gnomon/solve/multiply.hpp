@@ -1,0 +1,143 @@
+// The lazy product of a band matrix with values, or with another matrix. It is a vertical stencil.
+#pragma once
+
+#include <gnomon/operators/detail/stencil.hpp>
+#include <gnomon/solve/band.hpp>
+
+namespace gnomon {
+namespace detail {
+
+/// The type of a `Row` times `V`.
+template <class Row, class V>
+constexpr auto product_of() {
+  using S = ScalarOf<Row>;
+  if constexpr (is_band<V>) {
+    static_assert(Row::columns == V::rows,
+                  "These matrices do not multiply: the first's columns and the second's rows "
+                  "differ in staggering.");
+    return Band<S, Row::rows, V::columns, Row::low + V::low, Row::high + V::high>{};
+  } else if constexpr (is_diagonal<V>) {
+    return Row{};
+  } else {
+    return V{};
+  }
+}
+
+/// Operand 0 is the matrix.
+template <class Row>
+struct BandFormula : StencilFormula {
+  static constexpr bool from_faces = Row::columns == Staggering::faces;
+  static constexpr bool to_faces = Row::rows == Staggering::faces;
+  static constexpr Staggering result = Row::rows;
+  static constexpr unsigned face_operands = (to_faces ? 1U : 0U) + (from_faces ? 2U : 0U);
+  static constexpr int reach = std::max({0, -Row::low, Row::high + int{to_faces && !from_faces}});
+  static constexpr int width = reach;
+
+  template <class P>
+  GNOMON_INLINE auto interior(const P& p) const {
+    const auto row = operand<0, 0>(p);
+    using V = decltype(operand<1, half_levels<0>>(p));
+    using Product = decltype(product_of<Plain<decltype(row)>, V>());
+    Product sum{};
+    static_for<Row::width>([&](auto k) GNOMON_DETAIL_INLINED {
+      constexpr int offset = Row::low + decltype(k)::value;
+      if (!p.template has<half_levels<offset>>()) return;
+      const V x = operand<1, half_levels<offset>>(p);
+      if constexpr (is_row<V>) {
+        static_for<component_count<V>>([&](auto m) GNOMON_DETAIL_INLINED {
+          sum.entries[decltype(k)::value + m.value] += row[offset] * scalar_at(x, m);
+        });
+      } else {
+        sum = sum + x * row[offset];
+      }
+    });
+    return sum;
+  }
+
+ private:
+  template <int Offset>
+  static constexpr int half_levels = 2 * Offset + int{to_faces} - int{from_faces};
+};
+
+template <class Row, class V, class Space>
+struct BandProduct {
+  using value_type = decltype(product_of<Row, V>());
+  using space_type = Space;
+  static constexpr bool is_stencil = true, reads_other_levels = BandFormula<Row>::reach > 0;
+  static constexpr const char* label = "multiply";
+
+  Space owner;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return label; }
+
+  template <class Matrix, class X>
+  Stenciled<BandFormula<Row>, Rule::none, Rule::none, Tuple<Row, V>, std::make_index_sequence<4>,
+            EvaluatorOf<Matrix>, EvaluatorOf<X>, Unstaged, Unstaged>
+  evaluator(const Matrix& matrix, const X& x) const {
+    return {detail::arguments_of(matrix.evaluator(), x.evaluator(), Unstaged{}, Unstaged{}), {}};
+  }
+
+  template <class Matrix, class X>
+  void check_defined(const char* operation, int level, const Operand&, const Matrix& matrix,
+                     const X& x) const {
+    matrix.check_defined(operation, level);
+    const int last = std::min(level + Row::high, owner.on(Row::columns).level_count() - 1);
+    for (int k = std::max(level + Row::low, 0); k <= last; ++k) x.check_defined(operation, k);
+  }
+};
+
+struct ScaleByDiagonal : OnPacks {
+  static constexpr bool is_cheap = true;
+  template <class S, class V>
+  GNOMON_INLINE V operator()(const Diagonal<S>& row, const V& value) const {
+    return value * row.entry;
+  }
+};
+
+/// The row type of a matrix, which may be a constant.
+template <class Matrix>
+using RowOf = typename decltype(as_expr<double>(std::declval<Matrix>()))::value_type;
+
+/// Throws unless the rows of a matrix are where its type says.
+template <class Matrix>
+void check_rows([[maybe_unused]] const char* operation, [[maybe_unused]] const Matrix& matrix) {
+  static_assert(is_row<RowOf<Matrix>>,
+                "A matrix is a field or an expression of Bands or Diagonals. Make one with "
+                "operator_matrix, band or diagonal.");
+  if constexpr (is_band<RowOf<Matrix>>) {
+    static_assert(is_extruded<SpaceOf<Matrix>>, "A band matrix is on an extruded space.");
+    check_staggering(operation, operand_of(matrix), 1, RowOf<Matrix>::rows);
+  }
+}
+
+}  // namespace detail
+
+/// The lazy product of `matrix` with `x`, which is another matrix, or values of any type.
+template <class Matrix, class X,
+          detail::Requires<detail::is_spatial<Matrix> || detail::is_value<Matrix>> = 0>
+auto multiply(const Matrix& matrix, const X& x) {
+  using Row = detail::RowOf<Matrix>;
+  detail::check_rows("multiply", matrix);
+  if constexpr (!detail::any_lazy<Matrix, X>) {
+    return x * matrix.entry;
+  } else if constexpr (detail::is_diagonal<Row>) {
+    return detail::arithmetic<detail::ScaleByDiagonal>("multiply", matrix, x);
+  } else {
+    using Space = typename Matrix::space_type;
+    const auto rows = detail::as_number(matrix);
+    const auto values = detail::as_number<typename Space::Real>(x);
+    using Values = detail::Plain<decltype(values)>;
+    if constexpr (detail::is_spatial<X>) {
+      static_assert(detail::types_combine<Space, typename X::space_type>,
+                    "These operands are on different kinds of space: their precision, Nq, mesh or "
+                    "ground differs.");
+      detail::check_share_grid("multiply", detail::operand_of(matrix), detail::operand_of(x));
+      detail::check_staggering("multiply", detail::operand_of(x), 2, Row::columns);
+    }
+    return Expr<detail::BandProduct<Row, typename Values::value_type, Space>,
+                detail::Plain<decltype(rows)>, Values>({matrix.space()}, rows, values);
+  }
+}
+
+}  // namespace gnomon

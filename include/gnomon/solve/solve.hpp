@@ -1,0 +1,89 @@
+// Direct solves of a band system in every column.
+#pragma once
+
+#include <gnomon/solve/detail/band_solver.hpp>
+#include <gnomon/solve/failure.hpp>
+#include <gnomon/solve/jacobian.hpp>
+
+namespace gnomon {
+namespace detail {
+
+/// A row with a main diagonal, and then its right-hand side.
+struct AugmentRow : Rearranges {
+  template <class Row, class V>
+  GNOMON_INLINE auto operator()(const Row& row, const V& side) const {
+    if constexpr (lowest_offset<Row> > 0 || highest_offset<Row> < 0) {
+      return tuple_of(row + Diagonal<ScalarOf<Row>>{}, side);
+    } else {
+      return tuple_of(row, side);
+    }
+  }
+};
+
+template <class Row>
+constexpr bool is_square() {
+  if constexpr (is_band<Row>) return Row::rows == Row::columns;
+  return true;
+}
+
+template <class Policy>
+auto adapted_for_launch(const Policy& policy) {
+  const Adapting adapting;
+  return gnomon::device_view(policy);
+}
+
+}  // namespace detail
+
+/// Sets `x` to the solution of `matrix` x = `rhs`, in one kernel that also evaluates those two. The
+/// values may be of any type, and `x` may be `rhs`. There is no pivoting, which suits the
+/// diagonally dominant systems of implicit steps.
+///
+/// A column with a pivot that vanishes to rounding goes to the failure policy. With
+/// failure::WithStatus, `x` holds Solutions, whose `iterations` count the rows that were sound.
+template <class Result, class Space, class Matrix, class Rhs, class Policy = failure::Mark>
+void solve(const Field<Result, Space>& x, const Matrix& matrix, const Rhs& rhs,
+           const Policy& policy = {}) {
+  static_assert(detail::is_extruded<Space>, "solve takes a field on an extruded space.");
+  static_assert(detail::DeviceSafe<Policy>::value);
+  using Real = typename Space::Real;
+  using Row = detail::RowOf<Matrix>;
+  detail::check_rows("solve", matrix);
+  static_assert(detail::is_square<Row>(),
+                "This matrix is not square: it goes between centres and faces.");
+  using Verdict = std::invoke_result_t<DeviceView<Policy>, Solution<Real>, int, int, int, Index>;
+  static_assert(detail::is_scalar<Verdict> || std::is_same_v<Result, Verdict>,
+                "With failure::WithStatus, solve writes to a field of Solutions.");
+  using V = std::conditional_t<detail::is_scalar<Verdict>, Result, Real>;
+
+  const Space& space = x.space();
+  if constexpr (detail::is_band<Row>) detail::check_bounded("solve", space.levels());
+  const auto rows = detail::as_expr<Real>(matrix);
+  const auto sides = detail::as_values_of<V>(rhs);
+  detail::check_operand("solve", x, rows);
+  detail::check_operand("solve", x, sides);
+  const auto source = detail::evaluated_on(
+      "solve", space, detail::apply_in_place<Real>("solve", detail::AugmentRow{}, rows, sides));
+  const auto part = detail::FieldInternals::part(x);
+  detail::inputs_of(source).check_overlap("solve", part);
+
+  using Steps =
+      detail::Elimination<std::max(0, -detail::lowest_offset<Row>),
+                          std::max(0, detail::highest_offset<Row>), detail::component_count<V>>;
+  constexpr int lanes = detail::columns_in_pack(pack_width<Real>, detail::static_nodes<Space>);
+  const Index columns =
+      (space.nodes_per_element() + lanes - 1) / lanes * lanes * space.element_count();
+  const auto& spill =
+      space.grid().template device_workspace<Real>(columns * space.level_count() * Steps::factors);
+  const Real tolerance = static_cast<Real>(space.level_count()) * detail::rounding_unit<Real>;
+  const detail::KernelEpilogue epilogue;
+  const detail::BandSolveBody<Steps, V, detail::EvaluatorOf<decltype(source)>, DeviceView<Policy>,
+                              Verdict, detail::StoredColumns<Result>>
+      body{source.evaluator(), detail::adapted_for_launch(policy), detail::stored(x), tolerance,
+           spill.data()};
+  const Label label{"solve", part.storage.name().c_str()};
+  detail::sweep(label, source, body, detail::levels_of(part.site));
+  detail::after_write(label, part);
+  epilogue.run(label);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,104 @@
+// Runge-Kutta steps, explicit or IMEX, of any state.
+#pragma once
+
+#include <gnomon/field/state.hpp>
+#include <gnomon/solve/callbacks.hpp>
+#include <gnomon/solve/detail/stages.hpp>
+#include <gnomon/solve/equations.hpp>
+
+namespace gnomon {
+namespace detail {
+
+/// `states` are numbered from 1.
+template <class State>
+class EquationsOn final : public NumberedEquations {
+ public:
+  EquationsOn(const Equations<State>& equations, const State& y, const std::vector<State>& states)
+      : m_equations(equations), m_y(y), m_states(states) {}
+
+  /// A term that is not used reads the base again, from the cache.
+  void combine(int target, int base, const Terms& terms) const override {
+    const auto term = [&](int k) -> const State& {
+      return at(k < terms.count ? terms.states[k] : base);
+    };
+    const double* const w = terms.weights;
+    if (terms.count <= 2) {
+      for_each_field([&](const auto& out, const auto& y, const auto& a,
+                         const auto& b) { assign(out, y + (w[0] * a + w[1] * b)); },
+                     at(target), at(base), term(0), term(1));
+    } else {
+      for_each_field(
+          [&](const auto& out, const auto& y, const auto& a, const auto& b, const auto& c,
+              const auto& d, const auto& e, const auto& f) {
+            assign(out, y + (w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f));
+          },
+          at(target), at(base), term(0), term(1), term(2), term(3), term(4), term(5));
+    }
+  }
+
+  void tendency(int rate, int y, double time) const override {
+    m_equations.tendency(at(rate), at(y), time);
+  }
+  void implicit_tendency(int rate, int y, double time) const override {
+    m_equations.implicit_tendency(at(rate), at(y), time);
+  }
+  void solve(int x, int rhs, int y, double step, double time) const override {
+    m_equations.solve(at(x), at(rhs), at(y), step, time);
+  }
+  void limit(int y, int before, double time) const override {
+    m_equations.limit(at(y), at(before), time);
+  }
+  void dss(int y, double time) const override {
+    if (m_equations.dss) m_equations.dss(at(y), time);
+  }
+
+ private:
+  const State& at(int number) const {
+    return number == 0 ? m_y : m_states[static_cast<std::size_t>(number - 1)];
+  }
+
+  const Equations<State>& m_equations;
+  const State& m_y;
+  const std::vector<State>& m_states;
+};
+
+}  // namespace detail
+
+/// It makes its working states once, so a step allocates nothing. No step depends on the one
+/// before, so a restart gives the same bits.
+template <class State>
+class TimeStepper {
+ public:
+  /// For states on the spaces of `like`.
+  TimeStepper(Scheme scheme, const Equations<State>& equations, const State& like)
+      : m_equations(equations),
+        m_stages(scheme, {bool{equations.tendency}, bool{equations.implicit_tendency},
+                          bool{equations.solve}, bool{equations.limit}, equations.dss_after_solve,
+                          equations.newton_iterations}) {
+    for (int k = 0; k < m_stages.state_count(); ++k) m_states.push_back(zeros_like(like, "stage"));
+  }
+
+  /// Takes `y` from `time` to `time + dt`.
+  void step(const State& y, double time, double dt) const {
+    m_stages.step(detail::EquationsOn<State>(m_equations, y, m_states), time, dt);
+  }
+
+  /// Takes `y` from `start` to `end`. The last step is cut short to end on time.
+  void advance(const State& y, double start, double end, double dt,
+               const Callbacks& callbacks = {}) const {
+    const Index count = detail::count_steps(start, end, dt);
+    for (Index k = 1; k <= count; ++k) {
+      const double before = start + static_cast<double>(k - 1) * dt;
+      const double after = k == count ? end : start + static_cast<double>(k) * dt;
+      step(y, before, k == count ? after - before : dt);
+      callbacks.run(k, before, after);
+    }
+  }
+
+ private:
+  Equations<State> m_equations;
+  detail::Stages m_stages;
+  std::vector<State> m_states;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,99 @@
+// The cost of a step of the atmosphere in float, and its share by kernel.
+#include <sys/resource.h>
+
+#include <CLI/CLI.hpp>
+#include <chrono>
+#include <cstdio>
+#include <map>
+
+#include "models/atmosphere/model.hpp"
+#include "triad.hpp"
+
+namespace gnomon::perf {
+namespace {
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+struct Cost {
+  double seconds = 0;
+  int launches = 0;
+};
+
+std::map<std::string, Cost> costs;
+Cost* running = nullptr;
+
+void start_timing_kernels() {
+  namespace tools = Kokkos::Tools::Experimental;
+  const auto begin = [](const char* name, std::uint32_t, std::uint64_t*) {
+    running = &costs[name];
+    ++running->launches;
+    running->seconds -= now();
+  };
+  const auto end = [](std::uint64_t) {
+    Kokkos::fence();
+    running->seconds += now();
+  };
+  tools::set_begin_parallel_for_callback(begin);
+  tools::set_end_parallel_for_callback(end);
+  tools::set_begin_parallel_reduce_callback(begin);
+  tools::set_end_parallel_reduce_callback(end);
+}
+
+double peak_bytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return 1024.0 * static_cast<double>(usage.ru_maxrss);
+}
+
+void profile(const driver::RunOptions& options, double dt, int rounds) {
+  using namespace atmosphere;
+  const Runtime runtime;
+  const auto model = make_instance<float, Kind::tuned_sphere>(
+      make_test_case(options, valid_parameters()), options, runtime.comm());
+  const double points = model->setup().points;
+  model->step(0, dt);
+  std::printf("bytes per point: %.0f\n", peak_bytes() / points);
+
+  double step = HUGE_VAL, triad = HUGE_VAL;
+  for (int round = 0; round < rounds; ++round) {
+    triad = std::min(triad, 3 * sizeof(double) * 1e9 * triad_seconds_per_byte());
+    const double start = now();
+    model->step(0, dt);
+    Kokkos::fence();
+    step = std::min(step, now() - start);
+  }
+  release_triad();
+  std::printf("ns per point per step: %.1f\ntriad ns per element: %.2f\nstep over triad: %.1f\n",
+              1e9 * step / points, triad, 1e9 * step / points / triad);
+
+  start_timing_kernels();
+  for (int round = 0; round < rounds; ++round) model->step(0, dt);
+  std::printf("\nns/point  launches  kernel\n");
+  for (const auto& [name, cost] : costs) {
+    std::printf("%8.2f  %8d  %s\n", 1e9 * cost.seconds / rounds / points, cost.launches / rounds,
+                name.c_str());
+  }
+  if (!model->fault().empty()) fail("The state is not finite. Shorten --time-step.");
+}
+
+}  // namespace
+}  // namespace gnomon::perf
+
+int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
+  gnomon::driver::RunOptions options = gnomon::atmosphere::defaults_of("BaroclinicWave");
+  options.panel_size = 16;
+  options.levels = 63;
+  double dt = 10;
+  int rounds = 10;
+  CLI::App app("Time a step of the atmosphere, and each of its kernels");
+  app.add_option("case", options.test_case)
+      ->check(CLI::IsMember({"BaroclinicWave", "HeldSuarez", "MoistAquaplanet"}));
+  app.add_option("--panel-size", options.panel_size)->check(CLI::PositiveNumber);
+  app.add_option("--levels", options.levels)->check(CLI::PositiveNumber);
+  app.add_option("--time-step", dt)->check(CLI::PositiveNumber);
+  app.add_option("--rounds", rounds)->check(CLI::PositiveNumber);
+  CLI11_PARSE(app, count, arguments);
+  gnomon::perf::profile(options, dt, rounds);
+}

@@ -1,0 +1,185 @@
+// The cases on the sphere, and the single column that is cut from one of them.
+#include <cmath>
+
+#include "cases.hpp"
+
+namespace gnomon::atmosphere {
+namespace {
+
+using math::pi;
+using math::radians;
+using math::square;
+
+void read_planet(Draft& draft) {
+  draft.test.radius = draft.read.positive("planet_radius", 6.371229e6);
+  draft.test.rotation_rate = draft.read.any("rotation_rate", 7.29212e-5);
+  draft.test.hyperdiffusion_speed = 1;
+}
+
+// The steady jets of Ullrich, Melvin, Jablonowski and Staniforth (2014), in a shallow atmosphere.
+struct Jets {
+  Thermodynamics<> air;
+  double radius, rotation_rate;
+
+  Air operator()(const Place& p) const {
+    constexpr double equator = 310, pole = 240, mean = (equator + pole) / 2, lapse = 0.005;
+    constexpr double b = (mean - pole) / (mean * pole),
+                     c = 2.5 * (equator - pole) / (equator * pole);
+    const double q = square(p.z * air.gravity / (2 * air.dry_gas * mean)),
+                 cosine = std::cos(radians(p.y));
+    const double shape = (b - c * std::pow(cosine, 3) * (1 - 0.6 * square(cosine))) * std::exp(-q);
+    const double temperature = 1 / (std::exp(lapse * p.z / mean) / mean + shape * (1 - 2 * q));
+    const double depth = std::expm1(lapse * p.z / mean) / lapse + shape * p.z;
+    const double thermal = 3 * air.gravity * c * p.z * std::exp(-q) * temperature * square(cosine) *
+                           (1 - square(cosine));
+    const double spin = rotation_rate * radius * cosine;
+    return {reference_pressure * std::exp(-air.gravity / air.dry_gas * depth), temperature,
+            std::copysign(std::sqrt(square(spin) + cosine * thermal), spin) - spin};
+  }
+};
+
+// Their vortex of 1 m/s, at 20 E and 40 N.
+Air with_vortex(Air air, const Place& p) {
+  const double lat = radians(p.y), lon = radians(p.x - 20), centre = radians(40.0), s = p.z / 15000;
+  const double distance = std::acos(std::min(
+      std::sin(centre) * std::sin(lat) + std::cos(centre) * std::cos(lat) * std::cos(lon), 1.0));
+  if (!(distance > 0 && distance < 1.0 / 6 && s <= 1)) return air;
+  const double size = 16 / (3 * std::sqrt(3.0)) * (1 - 3 * s * s + 2 * s * s * s) *
+                      std::pow(std::cos(3 * pi * distance), 3) * std::sin(3 * pi * distance) /
+                      std::sin(distance);
+  air.u -=
+      size * (std::cos(centre) * std::sin(lat) * std::cos(lon) - std::sin(centre) * std::cos(lat));
+  air.v += size * std::cos(centre) * std::sin(lon);
+  return air;
+}
+
+// The same virtual temperature, so the same balance.
+Air with_humidity(const Thermodynamics<>& constants, Air air, double relative) {
+  const double density = air.pressure / (constants.dry_gas * air.temperature),
+               virtual_temperature = air.temperature;
+  for (int iteration = 0; iteration < 20; ++iteration) {
+    air.water = relative * constants.saturation_vapour(air.temperature, density);
+    air.temperature =
+        virtual_temperature * constants.dry_gas / constants.gas_constant(air.water, air.water);
+  }
+  return air;
+}
+
+double humidity_at(double z) { return 0.8 * std::exp(-std::pow(z / 9000, 4)); }
+
+// The pressure that the lowest centre's implies at the ground, if that is at sea level.
+void report_surface_pressure(TestCase& test) {
+  test.diagnostics.push_back(
+      {"least surface pressure", Diagnostic::least, [air = test.constants](const Sample& s) {
+         return s.level > 0
+                    ? HUGE_VAL
+                    : s.pressure * std::exp(air.gravity * s.z / (air.dry_gas * s.temperature));
+       }});
+}
+
+void read_moist_schemes(Draft& draft) {
+  draft.test.forcing = Forcing::moist;
+  draft.test.schemes = {draft.read.count("kessler_rain", 1, 0, 1) == 1,
+                        draft.read.count("mass_flux", 1, 0, 1) == 1,
+                        draft.read.count("implicit_mixing", 1, 0, 1) == 1};
+  draft.test.sponge_rate = 0.01;
+  draft.test.diagnostics.push_back(
+      {"least water", Diagnostic::least, [](const Sample& s) { return s.water; }});
+}
+
+}  // namespace
+
+void balanced_flow(Draft& draft) {
+  read_planet(draft);
+  TestCase& test = draft.test;
+  const Jets jets{test.constants, test.radius, test.rotation_rate};
+  test.initial = test.background = jets;
+  // A Gaussian mountain of 1500 km at 30 N, as in DCMIP 2008's fifth test.
+  if (const double peak = draft.read.any("mountain_height", 0); peak != 0) {
+    test.ground = [=](const Place& p) {
+      const double near = std::sin(pi / 6) * std::sin(radians(p.y)) +
+                          std::cos(pi / 6) * std::cos(radians(p.y)) * std::cos(radians(p.x - 90));
+      return peak * std::exp(-square(std::acos(std::min(near, 1.0)) * 6371.229 / 1500));
+    };
+  }
+  test.diagnostics.push_back({"wind error", Diagnostic::root_mean_square,
+                              [=](const Sample& s) { return std::hypot(s.u - jets(s).u, s.v); }});
+}
+
+void baroclinic_wave(Draft& draft) {
+  balanced_flow(draft);
+  TestCase& test = draft.test;
+  test.initial = [jets = test.background](const Place& p) { return with_vortex(jets(p), p); };
+  test.diagnostics.clear();
+  report_surface_pressure(test);
+}
+
+void held_suarez(Draft& draft) {
+  baroclinic_wave(draft);
+  draft.test.forcing = Forcing::held_suarez;
+  draft.test.sponge_rate = 0.01;
+}
+
+// The sea is the control of Neale and Hoskins (2000).
+void moist_aquaplanet(Draft& draft) {
+  baroclinic_wave(draft);
+  read_moist_schemes(draft);
+  TestCase& test = draft.test;
+  test.initial = [dry = test.initial, air = test.constants](const Place& p) {
+    return with_humidity(air, dry(p), humidity_at(p.z) * 0.9);
+  };
+  test.surface_temperature = [](const Place& p) {
+    return 273.15 + 27 * square(std::cos(radians(1.5 * std::min(std::abs(p.y), 60.0))));
+  };
+}
+
+// The Hadley-like circulation of Kent, Ullrich and Jablonowski (2014). All is back after a day.
+void tracer_transport(Draft& draft) {
+  TestCase& test = draft.test;
+  test.radius = draft.read.positive("planet_radius", 6.371229e6);
+  constexpr double cells = 5, w0 = 0.15, temperature = 300;
+  test.initial = [top = draft.z_top, radius = test.radius, air = test.constants](const Place& p) {
+    const double lat = radians(p.y),
+                 thinning = std::exp(air.gravity * p.z / (air.dry_gas * temperature)),
+                 phase = pi * p.z / top;
+    return Air{reference_pressure / thinning, temperature, 40 * std::cos(lat),
+               -radius * w0 * pi / (cells * top) * thinning * std::cos(lat) *
+                   std::sin(cells * lat) * std::cos(phase),
+               w0 / cells * thinning *
+                   (cells * std::cos(lat) * std::cos(cells * lat) -
+                    2 * std::sin(cells * lat) * std::sin(lat)) *
+                   std::sin(phase)};
+  };
+  test.wind_factor = [](double time) { return std::cos(pi * time / 86400); };
+  // The second is 1 everywhere, and must stay so.
+  const auto layer = [](const Place& p, int number) {
+    return number == 1 ? 1
+                       : square(std::cos(
+                             pi / 2 * std::min(std::abs(p.z - 3500 - 100 * number) / 1500, 1.0)));
+  };
+  test.tracer = layer;
+  test.tracer_count = 1;
+  test.diagnostics.push_back({"tracer error", Diagnostic::root_mean_square,
+                              [=](const Sample& s) { return s.tracer - layer(s, 0); }});
+}
+
+// A column of the jets, in a steady wind, over a sea that is warmer than its air.
+void single_column(Draft& draft) {
+  read_moist_schemes(draft);
+  TestCase& test = draft.test;
+  test.domain = Domain::column;
+  test.rotation_rate = draft.read.any("rotation_rate", 7.29212e-5);
+  test.latitude = draft.read.latitude("latitude", 35);
+  const Jets jets{test.constants, 1, 0};
+  const double wind = draft.read.any("wind_speed", 10), latitude = test.latitude;
+  test.initial = [=](const Place& p) {
+    Air air = with_humidity(jets.air, jets({0, latitude, p.z}), humidity_at(p.z));
+    air.u = wind;
+    return air;
+  };
+  const double sea =
+      draft.read.positive("surface_temperature", jets({0, latitude, 0}).temperature + 3);
+  test.surface_temperature = [=](const Place&) { return sea; };
+}
+
+}  // namespace gnomon::atmosphere

@@ -1,0 +1,51 @@
+#include "parameter_reader.hpp"
+
+#include <cmath>
+#include <gnomon/core/error.hpp>
+
+#include "report.hpp"
+
+namespace gnomon::driver {
+
+double ParameterReader::any(const std::string& name, double fallback) {
+  m_used.insert(name);
+  return m_parameters.get(name, fallback);
+}
+
+double ParameterReader::positive(const std::string& name, double fallback) {
+  require(any(name, fallback) > 0, name, "positive");
+  return any(name, fallback);
+}
+
+double ParameterReader::not_negative(const std::string& name, double fallback) {
+  require(any(name, fallback) >= 0, name, "0 or more");
+  return any(name, fallback);
+}
+
+int ParameterReader::count(const std::string& name, int fallback, int least, int most) {
+  const double value = any(name, fallback);
+  require(value >= least && value <= most && value == std::floor(value), name,
+          concatenate("a whole number from ", least, " to ", most));
+  return static_cast<int>(value);
+}
+
+double ParameterReader::latitude(const std::string& name, double fallback) {
+  require(std::abs(any(name, fallback)) <= 90, name, "from -90 to 90 degrees");
+  return any(name, fallback);
+}
+
+void ParameterReader::require(bool holds, const std::string& name, const std::string& what) const {
+  if (!holds && m_parameters.has(name)) {
+    fail(m_parameters.source(name), ": \"", name, "\" must be ", what, ", not ",
+         m_parameters.get(name, 0), ".");
+  }
+}
+
+void ParameterReader::warn_of_unused(const std::string& test_case) const {
+  for (const std::string& name : m_parameters.given()) {
+    if (m_used.count(name) > 0) continue;
+    warn(concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
+  }
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,175 @@
+#include <cmath>
+#include <gnomon/core/error.hpp>
+
+#include "tableaus.hpp"
+
+namespace gnomon::detail {
+namespace {
+
+constexpr int solution = 0;
+
+bool is_used_later(const Rows& rows, int stage) {
+  for (int row = stage + 1; row <= Stages::most; ++row) {
+    if (rows[row][stage] != 0) return true;
+  }
+  return false;
+}
+
+Terms row_of(const Rows& rows, int row, const int (&rates)[Stages::most], double dt) {
+  Terms terms;
+  for (int stage = 0; stage < row; ++stage) {
+    if (rates[stage] != 0) terms.add(dt * rows[row][stage], rates[stage]);
+  }
+  return terms;
+}
+
+Terms one_term(double weight, int state) { return Terms{}.add(state != 0 ? weight : 0, state); }
+
+}  // namespace
+
+Stages::Stages(Scheme scheme, const Parts& parts) : m_tableau(&tableau_of(scheme)), m_parts(parts) {
+  const Tableau& tableau = *m_tableau;
+  const bool solves = tableau.is_implicit && parts.has_implicit;
+  if (!parts.has_explicit && !parts.has_implicit) {
+    fail("TimeStepper: the equations are empty. Set their tendency or their implicit_tendency.");
+  }
+  if (solves && !parts.has_solve) {
+    fail("TimeStepper: an IMEX scheme needs the equations' solve for their implicit_tendency. ",
+         "Set it, or get one from with_newton_krylov.");
+  }
+  if (parts.newton_iterations < 1) {
+    fail("TimeStepper: newton_iterations must be 1 or more, not ", parts.newton_iterations, ".");
+  }
+  const auto state_if = [&](bool is_needed) { return is_needed ? ++m_count : 0; };
+  const bool keeps_rates = tableau.form == Tableau::Form::butcher;
+  m_running = state_if(!keeps_rates);
+  m_stage = keeps_rates || solves ? state_if(true) : m_running;
+  m_work = state_if((solves && parts.newton_iterations > 1) || parts.has_limiter ||
+                    tableau.form == Tableau::Form::shu_osher);
+  m_residual = state_if(solves);
+  m_correction = state_if(solves && parts.newton_iterations > 1);
+  const Rows& implicit_rows = tableau.is_implicit ? tableau.implicit_rows : tableau.explicit_rows;
+  for (int k = 0; k < tableau.stages; ++k) {
+    m_explicit[k] = keeps_rates
+                        ? state_if(parts.has_explicit && is_used_later(tableau.explicit_rows, k))
+                        : (k > 0 ? m_explicit[0] : state_if(parts.has_explicit));
+    m_implicit[k] = keeps_rates || solves
+                        ? state_if(parts.has_implicit && is_used_later(implicit_rows, k))
+                        : (k > 0 ? m_implicit[0] : state_if(parts.has_implicit));
+  }
+}
+
+void Stages::step(const NumberedEquations& equations, double time, double dt) const {
+  if (!(std::isfinite(time) && std::isfinite(dt) && dt > 0)) {
+    fail("TimeStepper: a step needs a finite time and a positive length, not ", time, " and ", dt,
+         ".");
+  }
+  const Tableau& tableau = *m_tableau;
+  if (tableau.form == Tableau::Form::two_registers)
+    return step_in_two_registers(equations, time, dt);
+  for (int stage = 0; stage < tableau.stages; ++stage) {
+    const int y = stage == 0 ? solution : m_stage;
+    const double now = time + tableau.times[stage] * dt;
+    const double implicit_step = tableau.implicit_rows[stage][stage] * dt;
+    if (m_implicit[stage] != 0 && implicit_step != 0) {
+      solve_stage(equations, stage, now, implicit_step);
+    } else if (m_implicit[stage] != 0) {
+      equations.implicit_tendency(m_implicit[stage], y, now);
+    }
+    if (m_explicit[stage] != 0) equations.tendency(m_explicit[stage], y, now);
+    start_stage(equations, stage + 1, time, dt);
+  }
+}
+
+// All of a stage but its own implicit term.
+void Stages::start_stage(const NumberedEquations& equations, int stage, double time,
+                         double dt) const {
+  const Tableau& tableau = *m_tableau;
+  const double now = time + tableau.times[stage] * dt;
+  const bool is_result = stage == tableau.stages;
+  const int target = is_result ? solution : m_stage;
+  const Terms implicit_terms = row_of(
+      tableau.is_implicit ? tableau.implicit_rows : tableau.explicit_rows, stage, m_implicit, dt);
+  if (tableau.form == Tableau::Form::butcher) {
+    advance(equations, target, solution, row_of(tableau.explicit_rows, stage, m_explicit, dt),
+            implicit_terms, now);
+  } else {
+    advance(equations, m_work, stage == 1 ? solution : m_running, one_term(dt, m_explicit[0]),
+            one_term(tableau.is_implicit ? 0 : dt, m_implicit[0]), now);
+    // Two weights, rounded, would not sum to 1; one weight on the difference keeps the mass.
+    const Terms towards =
+        Terms{}.add(tableau.mixing[stage], m_work).add(-tableau.mixing[stage], solution);
+    const int mixed = is_result ? solution : m_running;
+    equations.combine(mixed, solution, towards);
+    if (implicit_terms.count > 0) {
+      if (!is_result) equations.dss(mixed, now);
+      equations.combine(target, mixed, implicit_terms);
+    }
+  }
+  equations.dss(target, now);
+}
+
+// The unknown is the stage's implicit rate, so what the tendency and the solve conserve, the step
+// does, however far the iteration is from converging.
+void Stages::solve_stage(const NumberedEquations& equations, int stage, double time,
+                         double step) const {
+  const int rate = m_implicit[stage];
+  for (int iteration = 0; iteration < m_parts.newton_iterations; ++iteration) {
+    const int correction = iteration == 0 ? rate : m_correction;
+    equations.implicit_tendency(m_residual, m_stage, time);
+    if (iteration > 0) equations.combine(m_work, m_residual, one_term(-1, rate));
+    equations.solve(correction, iteration > 0 ? m_work : m_residual, m_stage, step, time);
+    equations.combine(m_stage, m_stage, one_term(step, correction));
+    if (iteration > 0) equations.combine(rate, rate, one_term(1, correction));
+  }
+  if (m_parts.dss_after_solve) equations.dss(m_stage, time);
+}
+
+void Stages::step_in_two_registers(const NumberedEquations& equations, double time,
+                                   double dt) const {
+  const Tableau& tableau = *m_tableau;
+  for (int stage = 0; stage < tableau.stages; ++stage) {
+    const double now = time + tableau.times[stage] * dt,
+                 next = time + tableau.times[stage + 1] * dt;
+    if (m_explicit[0] != 0) equations.tendency(m_explicit[0], solution, now);
+    if (m_implicit[0] != 0) equations.implicit_tendency(m_implicit[0], solution, now);
+    Terms rest = one_term(m_explicit[0] != 0 ? 1 : 0, m_implicit[0]);
+    equations.combine(m_running, m_explicit[0] != 0 ? m_explicit[0] : m_implicit[0],
+                      rest.add(tableau.memory[stage], m_running));
+    advance(equations, solution, solution, one_term(tableau.mixing[stage + 1] * dt, m_running), {},
+            next);
+    equations.dss(solution, next);
+  }
+}
+
+void Stages::advance(const NumberedEquations& equations, int target, int base,
+                     const Terms& before_limiter, const Terms& after_limiter, double time) const {
+  if (m_parts.has_limiter) {
+    equations.combine(m_work, base, before_limiter);
+    equations.limit(m_work, base, time);
+    if (target != m_work || after_limiter.count > 0)
+      equations.combine(target, m_work, after_limiter);
+    return;
+  }
+  Terms terms = before_limiter;
+  for (int k = 0; k < after_limiter.count; ++k) {
+    if (terms.count == Terms::most) {
+      equations.combine(target, base, terms);
+      base = target;
+      terms = {};
+    }
+    terms.add(after_limiter.weights[k], after_limiter.states[k]);
+  }
+  equations.combine(target, base, terms);
+}
+
+Index count_steps(double start, double end, double dt) {
+  const double count = (end - start) / dt;
+  if (!(dt > 0 && count >= 0 && count < 1e15)) {
+    fail("advance: there is no way from the time ", start, " to ", end, " in steps of ", dt,
+         ". The step must be positive, and the end no earlier than the start.");
+  }
+  return static_cast<Index>(std::ceil(count * (1 - 1e-12)));
+}
+
+}  // namespace gnomon::detail

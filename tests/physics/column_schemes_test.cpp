@@ -1,0 +1,308 @@
+// Column physics against its sources' values, closed forms and budgets.
+#include <gnomon/physics/atmosphere.hpp>
+
+#include "support/columns.hpp"
+
+namespace gnomon::test {
+namespace {
+
+const Thermodynamics<> earth;
+
+// Air of density 1 with a temperature and water that are functions of height, over a sea at 300 K.
+template <class T = double>
+AirColumns<ColumnSpace<T>> air_with(const Levels& levels,
+                                    const std::function<double(double)>& temperature,
+                                    const std::function<double(double)>& water, double rain = 0) {
+  const auto column = column_space<T>(levels, 2);
+  const auto state_at = [&](double z) {
+    const double t = temperature(z),
+                 vapour = std::min(water(z) - rain, earth.saturation_vapour(t, 1));
+    return AirState<double>{t, earth.gas_constant(water(z), vapour) * t, vapour};
+  };
+  const auto specific = [&](auto p) {
+    const AirState<double> s = state_at(p.z);
+    return Amounts<double>{{earth.internal_energy(s.temperature, water(p.z), s.vapour) +
+                                s.pressure + earth.gravity * p.z + 50,
+                            water(p.z), 6, 8}};
+  };
+  return {earth,
+          make_field(column, 1),
+          make_field(column, [&](auto p) { return state_at(p.z); }),
+          make_field(column, specific),
+          make_field(column, rain),
+          make_field(column.horizontal(), 300),
+          make_field(column.horizontal(), LonLat<double>{0, 30}),
+          0,
+          100};
+}
+
+std::function<double(double)> even(double value) {
+  return [=](double) { return value; };
+}
+
+// In the first column.
+template <class Space>
+Values column_of(const Field<typename Space::Real, Space>& field) {
+  Values values = scalars(copy(field));
+  values.resize(values.size() / 2);
+  return values;
+}
+
+template <class Space, class Scheme>
+ColumnSources<Space> sources_of(const AirColumns<Space>& air, const Scheme& scheme,
+                                const Amounts<double>& surface_flux = {}) {
+  ColumnSources<Space> sources(air.space());
+  on_both_schedules([&] {
+    sources.clear();
+    assign(sources.surface_flux, surface_flux);
+    add_sources(sources, air, scheme);
+    return copy(sources.rates);
+  });
+  return sources;
+}
+
+TEST(Thermodynamics, SaturationPressureIsThatOfTheSteamTables) {
+  // IAPWS-95. Constant heat capacities are good to 0.3% here.
+  const std::pair<double, double> table[] = {
+      {0.01, 611.657}, {10, 1228.2}, {20, 2339.3}, {30, 4247.0}};
+  for (const auto& [celsius, pascals] : table) {
+    EXPECT_NEAR(earth.saturation_pressure(273.15 + celsius) / pascals, 1, 3e-3);
+  }
+  const double slope =
+      (earth.saturation_pressure(290.001) - earth.saturation_pressure(289.999)) / 0.002;
+  EXPECT_NEAR(slope / earth.saturation_pressure(290),
+              earth.latent_heat_at(290) / (earth.vapour_gas * 290 * 290), 1e-9);
+}
+
+template <class T>
+void check_adjustment() {
+  std::mt19937 random(1);
+  std::uniform_real_distribution<double> unit(0, 1);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const double t = 190 + 120 * unit(random), density = 0.5 + unit(random),
+                 rain = trial % 2 * 1e-3;
+    const double saturated = earth.saturation_vapour(t, density),
+                 humidity = trial % 5 == 0 ? 1 : 2 * unit(random);
+    const double water = humidity * saturated + rain, vapour = std::min(humidity, 1.0) * saturated;
+    const AdjustedAir<T> found =
+        SaturationAdjustment{}(Thermodynamics<T>{}, T(density),
+                               T(earth.internal_energy(t, water, vapour)), T(water), T(rain));
+    ASSERT_EQ(found.outcome(), Status::converged) << trial;
+    EXPECT_NEAR(found.value.temperature / t, 1, 4 * epsilon<T>);
+    EXPECT_NEAR(found.value.pressure / (density * earth.gas_constant(water, vapour) * t), 1,
+                8 * epsilon<T>);
+  }
+  EXPECT_EQ(SaturationAdjustment{}(Thermodynamics<T>{}, T(1), T(-1e6), T(0), T(0)).outcome(),
+            Status::out_of_domain);
+}
+
+TEST(Thermodynamics, SaturationAdjustmentFindsTheStateThatGaveTheEnergy) {
+  check_adjustment<float>();
+  check_adjustment<double>();
+}
+
+TEST(Case3, TheSchemeGivesTheCaseItsRates) {
+  const auto air = air_with(Levels(0, 300, 3), even(280), even(0));
+  assign(air.pressure(), profile(air.space(), {95000, 85000, 65000}));
+  assign(air.water(), profile(air.space(), {0, 1, 3}));
+  const auto rate = [&](Stepping stepping) {
+    return copy(sources_of(air, BoundaryLayerDiffusion(air.space(), stepping), {{0, 0.05, 0, 0}})
+                    .rates.component(amount::water));
+  };
+  const Values found = column_of(rate(Stepping::explicitly));
+  EXPECT_LE(relative_error(found, {7.2e-4, -5.8133e-5, -1.61867e-4}), 1e-6);
+  // The implicit rate is the explicit one of the state that it leads to.
+  const auto implicit = rate(Stepping::implicitly);
+  air.water() += air.dt * implicit;
+  EXPECT_LE(relative_error(implicit, rate(Stepping::explicitly)), 1e-14);
+}
+
+TEST(SurfaceLayer, CorrectionsAreTheIntegralsOfDyersProfiles) {
+  for (const double zeta : {-5.0, -0.3, 0.7}) {
+    for (const bool for_heat : {false, true}) {
+      double integral = 0;
+      for (int k = 0; k < 20000; ++k) {
+        const double x = zeta * (k + 0.5) / 20000;
+        integral +=
+            (1 - (x > 0 ? 1 + 5 * x : std::pow(1 - 16 * x, for_heat ? -0.5 : -0.25))) / (k + 0.5);
+      }
+      EXPECT_NEAR(SimilarityTheory::correction(zeta, for_heat), integral, 1e-6);
+    }
+  }
+}
+
+TEST(SurfaceLayer, MatchesTheClosedFormsAndSolvesForAnyStability) {
+  const SimilarityTheory theory;
+  const double neutral = 0.16 / std::pow(std::log(1e3), 2);
+  EXPECT_NEAR(theory(0.0, 10.0, 0.01, 0.01).value.momentum, neutral, 1e-17);
+  EXPECT_NEAR(theory(0.1, 10.0, 0.01, 0.01).value.heat, neutral * std::pow(1 - 5 * 0.999 * 0.1, 2),
+              1e-16);
+  EXPECT_EQ(theory(3.0, 10.0, 0.01, 0.01).value.stability, SimilarityTheory::most_stable);
+  EXPECT_EQ(theory(0.1, 10.0, 20.0, 0.01).outcome(), Status::out_of_domain);
+  for (const float richardson : {-1e3F, -3.F, -1e-2F, -1e-9F, 1e-9F, 0.05F}) {
+    for (const float roughness : {1e-5F, 1e-3F, 0.5F}) {
+      const auto found = theory(richardson, 20.F, roughness, 1e-4F);
+      ASSERT_EQ(found.outcome(), Status::converged);
+      // By the definition of the Obukhov length.
+      EXPECT_NEAR(0.4 * richardson * found.value.heat / std::pow(found.value.momentum, 1.5) /
+                      found.value.stability,
+                  1, 1e-4);
+    }
+  }
+}
+
+TEST(SurfaceLayer, NeutralFluxesFollowTheLogarithmicLaw) {
+  // Dry air as light as the saturated air on the surface.
+  const double vapour = earth.saturation_vapour(300, 1);
+  const double t = 300 * earth.gas_constant(vapour, vapour) / earth.dry_gas -
+                   earth.gravity * 10 / earth.dry_cp();
+  const auto air = air_with(Levels(0, 60, 3), even(t), even(0));
+  const auto flux = host_mirror(sources_of(air, MoninObukhov(air.space())).surface_flux)(0, 0, 0);
+  const double exchange = 10 * 0.16 / std::pow(std::log(10 / 2e-4), 2);
+  EXPECT_NEAR(flux[amount::water], exchange * vapour, 1e-15);
+  EXPECT_NEAR(flux[amount::north], -exchange * 8, 1e-13);
+  EXPECT_NEAR(flux[amount::energy] / (exchange * (2.437e6 * vapour + 1004.5 * (300 - t))), 1, 0.04);
+}
+
+TEST(Precipitation, KesslersRatesAreThoseOfKlempAndWilhelmson) {
+  // Their formulas by hand, for 1 g/m^3 of rain in air of 1 kg/m^3 at 1000 hPa.
+  EXPECT_NEAR(kessler::autoconversion(2.5e-3), 1.5e-6, 1e-20);
+  EXPECT_EQ(kessler::autoconversion(0.9e-3), 0);
+  EXPECT_NEAR(kessler::accretion(1e-3, 1e-3), 5.217e-6, 1e-9);
+  EXPECT_NEAR(kessler::fall_speed(1.0, 1.0, 1e-3), 5.521, 1e-3);
+  EXPECT_NEAR(kessler::fall_speed(0.25, 1.0, 4e-3), 2 * 5.521, 2e-3);
+  EXPECT_NEAR(kessler::evaporation(1.0, 1e5, 0.005, 0.01, 1e-3), 4.005e-6, 2e-9);
+}
+
+TEST(Precipitation, RainReachesTheGroundAtItsFallSpeedAndNeverRunsOut) {
+  auto air =
+      air_with(Levels(0, 20000, 40), even(290), even(earth.saturation_vapour(290, 1) + 1e-3), 1e-3);
+  const KesslerRain rain(air.space());
+  EXPECT_NEAR(scalars(sources_of(air, rain).inflow)[amount::water], -5.521e-3, 1e-6);
+  air.dt = 1e5;
+  for (const double rate : scalars(sources_of(air, rain).rain_rate))
+    EXPECT_GE(1e-3 + air.dt * rate, 0);
+}
+
+TEST(Precipitation, InstantRemovalTakesJustTheCondensate) {
+  const double saturated = earth.saturation_vapour(290, 1);
+  const auto air = air_with(Levels(0, 2000, 2), even(290),
+                            [&](double z) { return saturated + (z < 1000 ? -1e-3 : 2e-3); });
+  const auto sources = sources_of(air, InstantRemoval(air.space()));
+  EXPECT_VALUES(column_of(sources.rates.component(amount::water)), {0, -2e-5});
+  EXPECT_VALUES(column_of(sources.rates.component(amount::energy)),
+                {0, -2e-5 * (4181 * (290 - 273.16) + 9.80616 * 1500 + 50)});
+}
+
+double adiabat(double z) { return 300 - earth.gravity / earth.dry_cp() * z; }
+
+TEST(MassFlux, APlumeInAMixedLayerDilutesAsItsEquationSays) {
+  const auto air = air_with(
+      Levels(0, 2000, 200), [](double z) { return adiabat(z) + (z > 1000 ? 5 : 0); }, even(0));
+  const EddyDiffusivityMassFlux scheme(air.space());
+  const auto sources = sources_of(air, scheme, {{100, 0, 0, 0}});
+  const double top = scalars(scheme.depth())[0];
+  EXPECT_TRUE(top > 1000 && top < 1020) << top;
+
+  // The plume's equations, in small steps.
+  const double heating = earth.gravity * 100 / (earth.dry_cp() * adiabat(5)),
+               spread = 1.3 * std::cbrt(0.6 * heating * 5);
+  double excess = 100 / spread, speed_sqr = spread * spread;
+  for (int k = 0; k < 50000; ++k) {
+    const double z = 0.01 * (k + 0.5), rate = 0.4 * (1 / (z + 50) + 1 / (top - z + 50));
+    speed_sqr += 0.01 *
+                 (earth.gravity * excess / (earth.dry_cp() * adiabat(z)) - 0.5 * rate * speed_sqr) /
+                 0.35;
+    excess -= 0.01 * rate * excess;
+  }
+  const auto plume = host_mirror(scheme.plume())(50, 0, 0, 0);
+  EXPECT_NEAR((plume.enthalpy - scalars(air.specific)[0]) / excess, 1, 5e-3);
+  EXPECT_NEAR(plume.speed_sqr / speed_sqr, 1, 5e-3);
+  EXPECT_NEAR(scalars(sources.diffusivity)[50],
+              0.4 * std::cbrt(39 * 0.4 * heating * 500) * 500 * std::pow(1 - 500 / top, 2), 1e-9);
+  // It cools the inversion that it overshoots into, and does nothing over a cold surface.
+  EXPECT_LT(scalars(sources.rates)[100], 0);
+  const auto calm = sources_of(air, scheme, {{-100, 0, 0, 0}});
+  EXPECT_EQ(norm_linf(calm.rates) + norm_linf(calm.diffusivity), 0);
+}
+
+TEST(Sunlight, MatchesTheWorkedExampleOfRedaAndAndreas) {
+  const Sun<double> sun = sun_at(seconds_since_j2000({2003, 10, 17, 19, 30, 30}));
+  const LonLat<double> golden = {-105.1786, 39.742476};
+  EXPECT_NEAR(sun.zenith(golden), 50.1116, 0.05);
+  EXPECT_NEAR(sun.distance, 0.99654, 1e-4);
+  EXPECT_NEAR(sun.overhead.lat, -9.3143, 0.01);
+  EXPECT_EQ(sun.insolation({75, 0}, 1361), 0);
+  EXPECT_EQ(seconds_since_j2000({2000, 3, 1, 12}), 60 * 86400);
+  EXPECT_ERROR(seconds_since_j2000({2100, 2, 29}), "no date 2100-2-29");
+
+  auto air = air_with(Levels(0, 1, 1), even(280), even(0));
+  assign(air.place, golden);
+  air.time = 1780;
+  EXPECT_NEAR(scalars(sources_of(air, Insolation{{2003, 10, 17, 19}}).sunlight)[0],
+              1361 * std::cos(math::radians(50.1116)) / std::pow(0.99654, 2), 1);
+}
+
+TEST(GreyRadiation, AnIsothermalColumnHasTheClosedForm) {
+  const auto air = air_with(Levels(0, 10000, 20), even(250), even(0));
+  const GreyRadiation radiation(air.space());
+  const ColumnSources sources(air.space());
+  assign(sources.sunlight, 1000);
+  add_sources(sources, air, radiation);
+  const double depth = 6 - 4.5 / 4, emitted = stefan_boltzmann * std::pow(250, 4),
+               surface = stefan_boltzmann * std::pow(300, 4);
+  const auto down_to = [&](double z) {
+    return depth * (0.1 * (1 - z / 1e4) + 0.9 * std::pow(1 - z / 1e4, 4));
+  };
+  EXPECT_LE(error_against(radiation.downward(),
+                          [&](auto p) { return emitted * (1 - std::exp(-down_to(p.z))); }),
+            1e-14);
+  EXPECT_LE(error_against(radiation.upward(),
+                          [&](auto p) {
+                            return emitted + (surface - emitted) * std::exp(down_to(p.z) - depth);
+                          }),
+            1e-14);
+  EXPECT_NEAR(scalars(sources.inflow)[amount::energy],
+              (surface - 2 * emitted) * (1 - std::exp(-depth)) + 1000 * (1 - std::exp(-0.22)),
+              1e-11);
+}
+
+TEST(HeldSuarez, RelaxesAtThePapersRates) {
+  const auto rates = [](double pressure, double latitude) {
+    return HeldSuarezRates{}(earth, {250, pressure, 0}, 1.0, {{10, -5}}, 1e5, latitude) * 86400;
+  };
+  const double cp = 1004.5;
+  EXPECT_NEAR(rates(1e5, 0)[amount::energy], cp * (315 - 250) / 4, 1e-9);
+  EXPECT_NEAR(rates(1e5, 90)[amount::energy], cp * (255 - 250) / 40, 1e-9);
+  EXPECT_NEAR(rates(1e3, 20)[amount::energy], cp * (200 - 250) / 40, 1e-9);
+  EXPECT_NEAR(rates(85000, 45)[amount::energy],
+              cp * ((285 - 5 * std::log(0.85)) * std::pow(0.85, 2.0 / 7) - 250) *
+                  (1.0 / 40 + (1.0 / 4 - 1.0 / 40) / 8),
+              1e-9);
+  EXPECT_NEAR(rates(85000, 45)[amount::east], -5, 1e-13);
+  EXPECT_EQ(rates(69000, 45)[amount::north], 0);
+}
+
+TEST(ColumnPhysics, EachSchemeOfATupleChangesAColumnByJustItsInflow) {
+  const auto air = air_with(
+      Levels(0, 8000, 37, Stretching::tanh(40)), [](double z) { return 295 - 0.007 * z; },
+      [](double z) { return 0.012 - 1e-6 * z; }, 5e-4);
+  const Column& column = air.space();
+  const auto check = [&](const auto& schemes) {
+    const auto sources = sources_of(air, schemes);
+    for (int k = 0; k < 4; ++k) {
+      const auto rate = sources.rates.component(k);
+      EXPECT_NEAR(sum(rate), sum(sources.inflow.component(k)), 1e-13 * norm_l1(rate)) << k;
+    }
+    EXPECT_GT(norm_l1(sources.rates.component(amount::energy)), 1);
+  };
+  const std::tuple mixing(MoninObukhov{column}, EddyDiffusivityMassFlux{column},
+                          BoundaryLayerDiffusion{column});
+  check(mixing);
+  check(KesslerRain(column));
+  check(std::make_tuple(mixing, std::tuple<>(), InstantRemoval(column), HeldSuarezForcing(column),
+                        Insolation{}, GreyRadiation(column)));
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -1,0 +1,185 @@
+// Time steppers and GMRES, against exact solutions.
+#include "support/columns.hpp"
+
+namespace gnomon::test {
+namespace {
+
+using Points = PointSpace<double>;
+using Scalar = Field<double, Points>;
+using Position = Field<UVVector<double>, Points>;
+using Pair = Bundle<Scalar, Scalar>;
+
+constexpr Scheme all_schemes[] = {Scheme::ssp33,  Scheme::rk4,    Scheme::low_storage,
+                                  Scheme::ars222, Scheme::ars343, Scheme::ssp333};
+
+double value_of(const Scalar& x) { return scalars(x)[0]; }
+Scalar scalar(double value) { return make_field(point_space<double>(), value); }
+
+// In polar form, r' = -r^3 is implicit and the angle turns at the rate r^2 + t. From (1, 0),
+// r^2 = 1 / (1 + 2 t) and the angle is (log(1 + 2 t) + t^2) / 2. The two parts do not commute.
+Equations<Position> spiral() {
+  Equations<Position> equations;
+  equations.tendency = [](const Position& rate, const Position& y, double time) {
+    assign(rate, cross(WVector<double>{{1}}, y) * (norm_sqr(y) + time));
+  };
+  equations.implicit_tendency = [](const Position& rate, const Position& y, double) {
+    assign(rate, -norm_sqr(y) * y);
+  };
+  // This is the Jacobian only along the radius.
+  equations.solve = [](const Position& x, const Position& rhs, const Position& y, double step,
+                       double) { assign(x, rhs / (1 + 3 * step * norm_sqr(y))); };
+  equations.newton_iterations = 2;
+  return equations;
+}
+
+Position start() { return make_field(point_space<double>(), UVVector<double>{{1, 0}}); }
+
+double error_of_spiral(Scheme scheme, const Equations<Position>& equations, int steps) {
+  const Position y = start();
+  TimeStepper(scheme, equations, y).advance(y, 0, 1, 1.0 / steps);
+  const double radius = 1 / std::sqrt(3.0), angle = (std::log(3.0) + 1) / 2;
+  return norm_linf(y - UVVector<double>{{std::cos(angle), std::sin(angle)}} * radius);
+}
+
+TEST(TimeSteppers, EachShowsItsOrder) {
+  const double orders[] = {3, 4, 4, 2, 3, 3};
+  for (int k = 0; k < 6; ++k) {
+    EXPECT_NEAR(
+        order_from(32, [&](int steps) { return error_of_spiral(all_schemes[k], spiral(), steps); }),
+        orders[k], 0.1)
+        << "scheme " << k;
+  }
+}
+
+TEST(TimeSteppers, AnIdleLimiterAndNewtonKrylovChangeNothing) {
+  Equations<Position> hooked = spiral();
+  hooked.limit = [](const Position&, const Position&, double) {};
+  for (const Scheme scheme : all_schemes) {
+    EXPECT_NEAR(error_of_spiral(scheme, hooked, 3), error_of_spiral(scheme, spiral(), 3), 1e-15);
+  }
+  Equations<Position> equations = spiral();
+  const double direct = error_of_spiral(Scheme::ars343, equations, 4);
+  EXPECT_NEAR(error_of_spiral(Scheme::ars343, with_newton_krylov(equations, start(), {1e-7, 2}), 4),
+              direct, 1e-8);
+  equations.solve = {};
+  EXPECT_NEAR(error_of_spiral(Scheme::ars343, with_newton_krylov(equations, start(), {1e-7, 2}), 4),
+              direct, 1e-8);
+}
+
+TEST(TimeSteppers, ImexSchemesDampWhatIsFarTooStiffForTheStep) {
+  using State = std::tuple<Scalar, std::vector<Scalar>>;
+  Equations<State> equations;
+  equations.implicit_tendency = [](const State& rate, const State& y, double) {
+    for_each_field([](const Scalar& out, const Scalar& in) { assign(out, -1e6 * in); }, rate, y);
+  };
+  equations.solve = [](const State& x, const State& rhs, const State&, double step, double) {
+    for_each_field([&](const Scalar& out, const Scalar& in) { assign(out, in / (1 + 1e6 * step)); },
+                   x, rhs);
+  };
+  // The ARS schemes are L-stable, and the SSP one is A-stable.
+  for (const Scheme scheme : {Scheme::ars222, Scheme::ars343, Scheme::ssp333}) {
+    const State y = {scalar(1), {scalar(1), scalar(-1)}};
+    TimeStepper(scheme, equations, y).step(y, 0, 1);
+    for_each_field(
+        [&](const Scalar& x) {
+          EXPECT_LT(std::abs(value_of(x)), scheme == Scheme::ssp333 ? 1 : 1e-5);
+        },
+        y);
+  }
+}
+
+TEST(TimeSteppers, TendenciesSeeOnlyLimitedAndSummedStates) {
+  for (const Scheme scheme : all_schemes) {
+    // The first member falls to a floor. The second stands for continuity: rates spoil it.
+    Equations<Pair> equations;
+    equations.tendency = [](const Pair& rate, const Pair& y, double) {
+      EXPECT_GE(value_of(get<0>(y)), 0);
+      EXPECT_EQ(value_of(get<1>(y)), 0);
+      assign(rate, -1.0, 1.0);
+    };
+    equations.limit = [](const Pair& y, const Pair& before, double) {
+      EXPECT_GE(value_of(get<0>(before)), 0);
+      assign(get<0>(y), std::max(value_of(get<0>(y)), 0.0));
+    };
+    equations.dss = [](const Pair& y, double) { assign(get<1>(y), 0.0); };
+    const Pair y = tie(scalar(1), scalar(0));
+    TimeStepper(scheme, equations, y).advance(y, 0, 4, 0.4);
+    // The SSP schemes mix limited states: two steps leave 0.7 / 3, and each later one a third.
+    const bool is_ssp = scheme == Scheme::ssp33 || scheme == Scheme::ssp333;
+    EXPECT_NEAR(value_of(get<0>(y)), is_ssp ? 0.7 / std::pow(3, 9) : 0, 1e-15);
+    EXPECT_EQ(value_of(get<1>(y)), 0);
+  }
+}
+
+TEST(TimeSteppers, CallbacksFallDueByStepAndByTime) {
+  Values by_step, by_time;
+  Callbacks callbacks;
+  callbacks.every_steps(4,
+                        [&](Index step, double) { by_step.push_back(static_cast<double>(step)); });
+  callbacks.every_interval(0.3, [&](Index, double time) { by_time.push_back(time); });
+  const Position y = start();
+  const TimeStepper stepper(Scheme::rk4, spiral(), y);
+  stepper.advance(y, 0, 1.15, 0.1, callbacks);
+  EXPECT_VALUES(by_step, {4, 8, 12});
+  EXPECT_VALUES(by_time, {0.3, 0.6, 0.9});
+  by_time.clear();
+  stepper.advance(y, 1, 1.55, 0.25, callbacks);
+  EXPECT_VALUES(by_time, {1.25, 1.5});
+}
+
+TEST(TimeSteppers, RefuseWhatCannotBeStepped) {
+  const Position y = start();
+  Equations<Position> equations = spiral();
+  EXPECT_ERROR(TimeStepper(Scheme::rk4, equations, y).step(y, 0, 0), "positive length");
+  EXPECT_ERROR(TimeStepper(Scheme::rk4, equations, y).advance(y, 2, 1, 0.1), "no earlier");
+  EXPECT_ERROR(TimeStepper(Scheme::rk4, Equations<Position>{}, y), "empty");
+  EXPECT_ERROR(Callbacks().every_steps(0, {}), "1 or more");
+  EXPECT_ERROR(Callbacks().every_interval(-1, {}), "positive");
+  equations.solve = {};
+  EXPECT_ERROR(TimeStepper(Scheme::ars222, equations, y), "solve", "with_newton_krylov");
+  const auto hurried = with_newton_krylov(equations, y, {1e-30, 1, 1});
+  EXPECT_ERROR(TimeStepper(Scheme::ars222, hurried, y).step(y, 0, 1), "after 1 iterations");
+}
+
+TEST(Gmres, SolvesAcrossElementsAndRestarts) {
+  using Values2D = Field<double, Sphere>;
+  const Sphere sphere(CubedSphere(1, 2));
+  const auto helmholtz = [](const Values2D& result, const Values2D& v) {
+    assign_dss(result, v - 0.1 * laplacian(v));
+  };
+  const auto wanted = noise<double>(sphere, 1), rhs = similar(wanted), x = similar(wanted);
+  dss(wanted);
+  helmholtz(rhs, wanted);
+  const GmresResult result = Gmres(x, {1e-12, 8, 500}).solve(x, helmholtz, rhs);
+  EXPECT_TRUE(result.converged);
+  EXPECT_GT(result.iterations, 8);
+  EXPECT_LE(relative_error(x, wanted), 1e-10);
+
+  const GmresResult cut = Gmres(x, {1e-12, 8, 3}).solve(x, helmholtz, rhs);
+  EXPECT_FALSE(cut.converged);
+  const auto product = similar(x);
+  helmholtz(product, x);
+  EXPECT_NEAR(cut.residual, norm_l2(product - rhs) / norm_l2(rhs), 1e-14);
+}
+
+TEST(Gmres, NeedsAnIterationForEachEigenvalueThatThePreconditionerLeaves) {
+  const Column column = column_space<double>(Levels(0, 1, 6));
+  const auto d = profile(column, {1, 2, 5, 1, 2, 5}), rhs = noise<double>(column, 1),
+             x = similar(rhs);
+  const auto scale = [&](const auto& result, const auto& v) { assign(result, d * v); };
+  Gmres gmres(x, {1e-13});
+  EXPECT_EQ(gmres.solve(x, scale, rhs).iterations, 3);
+  EXPECT_EQ(
+      gmres.solve(x, scale, rhs, [&](const auto& result, const auto& v) { assign(result, v / d); })
+          .iterations,
+      1);
+  EXPECT_LE(relative_error(x, materialize(rhs / d)), 1e-15);
+  EXPECT_TRUE(gmres.solve(x, scale, make_field(column, 0)).converged);
+  EXPECT_FALSE(gmres.solve(x, scale, make_field(column, 1e200)).converged);
+  assign(d, 0);
+  EXPECT_FALSE(gmres.solve(x, scale, rhs).converged);
+  EXPECT_ERROR(Gmres(x, {0}), "positive");
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -186,7 +186,7 @@ foreach(real float double)
   foreach(kind tuned_sphere sphere box slice column)
     gnomon_add_instance(gnomon_atmosphere_${real}_${kind} models/atmosphere/instance.cpp
       MODEL_REAL=${real} MODEL_KIND=${kind})
-    if(GNOMON_QUICK AND NOT kind STREQUAL tuned_sphere)
+    if(GNOMON_QUICK AND NOT ${real}_${kind} STREQUAL float_tuned_sphere)
       target_compile_options(gnomon_atmosphere_${real}_${kind} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
     target_compile_options(gnomon_atmosphere_${real}_${kind} PRIVATE ${GNOMON_ATMOSPHERE_FLAGS})

@@ -76,6 +76,14 @@ add_executable(gnomon_tests
 target_link_libraries(gnomon_tests PRIVATE gnomon_test_support)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
+  # Optimising these takes far longer than it saves them.
+  if(GNOMON_QUICK)
+    set_source_files_properties(operators/extruded_test.cpp operators/rectilinear_test.cpp
+      operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
+      physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
+      solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
+      PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+  endif()
 endif()
 add_dependencies(gnomon_tests gnomon_cli)
 if(GNOMON_MPI)
@@ -83,16 +91,18 @@ if(GNOMON_MPI)
 endif()
 
 # Listed when the tests run, because a build machine may be unable to load a GPU's driver.
-function(discover label filter)
+function(discover label filter threads)
   gtest_discover_tests(gnomon_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=2 TIMEOUT 600)
+    PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=${threads} PROCESSORS ${threads} TIMEOUT 600)
 endfunction()
-discover(reference "Reference*")
+discover(reference "Reference*" 2)
 foreach(number RANGE 1 5)
-  discover(case${number} "Case${number}.*")
+  discover(case${number} "Case${number}.*" 2)
 endforeach()
-discover(unit "-Reference*:Case?.*")
+discover(unit "-Reference*:Case?.*:Atmosphere.*" 2)
+# Their kernels are too small to share, so they run side by side instead.
+discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
 target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models
@@ -100,6 +110,7 @@ target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models
 add_test(NAME Models.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)
 
 add_test(NAME Program.Selftest COMMAND gnomon_cli selftest)
+set_tests_properties(Program.Selftest Models.AStepNeverUsesTheHeap PROPERTIES RUN_SERIAL ON)
 add_test(NAME Program.Info COMMAND gnomon_cli info)
 set_tests_properties(Program.Info PROPERTIES PASS_REGULAR_EXPRESSION
   "version: ${PROJECT_VERSION}.backend: ${gnomon_backend}.pack width: [1-9].*Kokkos: ${Kokkos_VERSION}.*device: .*threads: [1-9]")
@@ -112,6 +123,7 @@ foreach(source IN LISTS examples)
   target_compile_options(example_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
   target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
   add_test(NAME Example.${name} COMMAND example_${name})
+  set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON)
 endforeach()
 
 if(NOT gnomon_backend MATCHES "CUDA|HIP")

@@ -15,8 +15,7 @@ class Atmosphere : public InFolder<testing::Test> {
   }
 
   Outcome simulate(const std::string& flags, const std::string& parameters = "") const {
-    // These launch a great many small kernels, and threads that spin stall on a busy machine.
-    return succeed(flags + " --output-nsteps 0" + with(parameters), {{"OMP_WAIT_POLICY=passive"}});
+    return succeed(flags + " --output-nsteps 0" + with(parameters));
   }
 
   /// In both precisions. Rounding errors add up as a random walk.

@@ -6,12 +6,12 @@ set(setting_2 OMP_NUM_THREADS=3)
 set(setting_5 GNOMON_GPU_AWARE_MPI=0)
 foreach(ranks 1 2 3 5 7)
   add_test(NAME Ranks.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:gnomon_rank_tests>)
-  set_tests_properties(Ranks.${ranks} PROPERTIES LABELS ranks TIMEOUT 600
+  set_tests_properties(Ranks.${ranks} PROPERTIES LABELS ranks RUN_SERIAL ON TIMEOUT 600
     ENVIRONMENT "${mpi_environment};${setting_${ranks}}")
 endforeach()
 
 add_test(NAME Example.ranks_on_3 COMMAND ${MPIEXEC_EXECUTABLE} -n 3 $<TARGET_FILE:example_ranks>)
-set_tests_properties(Example.ranks_on_3 PROPERTIES TIMEOUT 600 ENVIRONMENT "${mpi_environment}")
+set_tests_properties(Example.ranks_on_3 PROPERTIES RUN_SERIAL ON TIMEOUT 600 ENVIRONMENT "${mpi_environment}")
 
 add_executable(gnomon_failing_rank failing_rank.cpp)
 target_link_libraries(gnomon_failing_rank PRIVATE gnomon)

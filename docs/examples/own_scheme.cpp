@@ -14,22 +14,14 @@ struct CanopyRates {
   }
 };
 
-template <class Space>
-class CanopyDrag {
- public:
-  CanopyDrag(const Space& space, double top) : m_top(top), m_total(space.horizontal(), "drag") {}
+struct CanopyDrag {
+  double top;
 
+  template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const auto z = height(air.space()) - air.ground();
-    const auto rates = pointwise(CanopyRates{}, air.density, air.wind(), z, m_top, 0.01);
-    column_integral(m_total, rates);
-    sources.rates += rates;
-    sources.inflow += m_total;
+    sources.add_from_outside(pointwise(CanopyRates{}, air.density, air.wind(), z, top, 0.01));
   }
-
- private:
-  double m_top;
-  Field<Amounts<typename Space::Real>, typename Space::Horizontal> m_total;
 };
 
 int main() {  // NOLINT(bugprone-exception-escape)
@@ -46,7 +38,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
       make_field(ground, LonLat<float>{10, 50})};
   air.dt = 60;
 
-  const std::tuple schemes(CanopyDrag(column, 20), Insolation{{2025, 6, 21, 12}});
+  const std::tuple schemes(CanopyDrag{20}, Insolation{{2025, 6, 21, 12}});
   const ColumnSources sources(column);
   add_sources(sources, air, schemes);
 

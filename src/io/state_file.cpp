@@ -104,9 +104,9 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
   const StoredSpace space = member.field.site.load(part.site.horizontal->comm);
   if (!nearly_same_space(space.site(), part.site, sizeof(T) == 4 || member.field.is_single())) {
     const std::string stored = space.site().description(), given = part.site.description();
-    fail("\"", name, "\" in \"", path(), "\" is on ", stored, ", but the field to be read is on ",
-         stored == given ? "other heights or another mask" : given,
-         ". Build its space with the file's space().");
+    throw SpaceMismatch(concatenate(
+        "\"", name, "\" in \"", path(), "\" is on ", stored, ", but the field to be read is on ",
+        stored == given ? "other heights or another mask" : given, "."));
   }
   const ValueType wanted = ValueType::of(components).value();
   // The first version of the format does not say which components make a vector.

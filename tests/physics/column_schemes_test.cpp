@@ -188,7 +188,7 @@ TEST(Precipitation, InstantRemovalTakesJustTheCondensate) {
   const double saturated = earth.saturation_vapour(290, 1);
   const auto air = air_with(Levels(0, 2000, 2), even(290),
                             [&](double z) { return saturated + (z < 1000 ? -1e-3 : 2e-3); });
-  const auto sources = sources_of(air, InstantRemoval(air.space()));
+  const auto sources = sources_of(air, InstantRemoval{});
   EXPECT_VALUES(column_of(sources.rates.component(amount::water)), {0, -2e-5});
   EXPECT_VALUES(column_of(sources.rates.component(amount::energy)),
                 {0, -2e-5 * (4181 * (290 - 273.16) + 9.80616 * 1500 + 50)});
@@ -300,8 +300,8 @@ TEST(ColumnPhysics, EachSchemeOfATupleChangesAColumnByJustItsInflow) {
                           BoundaryLayerDiffusion{column});
   check(mixing);
   check(KesslerRain(column));
-  check(std::make_tuple(mixing, std::tuple<>(), InstantRemoval(column), HeldSuarezForcing(column),
-                        Insolation{}, GreyRadiation(column)));
+  check(std::make_tuple(mixing, std::tuple<>(), InstantRemoval{}, HeldSuarezForcing{}, Insolation{},
+                        GreyRadiation(column)));
 }
 
 }  // namespace

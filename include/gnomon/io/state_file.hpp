@@ -28,6 +28,19 @@ struct WriteOptions {
   bool compress = false;
 };
 
+/// A field was to be read onto another space than the one that it was written from.
+class SpaceMismatch : public Error {
+ public:
+  explicit SpaceMismatch(const std::string& cause)
+      : Error(cause + " Build its space with the file's space()."), m_cause_length(cause.size()) {}
+
+  /// The message without its cure, for a program whose users have another.
+  std::string cause() const { return {what(), m_cause_length}; }
+
+ private:
+  std::size_t m_cause_length;
+};
+
 namespace detail {
 
 struct Catalog;
@@ -123,7 +136,8 @@ class StateFile {
   }
 
   /// Collective: sets a field to the stored one of its own name, or of `name`. Their spaces and
-  /// members must agree; their precisions, rank counts and vectors' frames need not.
+  /// members must agree (see SpaceMismatch); their precisions, rank counts and vectors' frames need
+  /// not.
   template <class V, class Space>
   void read(const Field<V, Space>& field, const std::string& name = "") const {
     read_into(detail::FieldInternals::part(field), detail::components_of<V>(),

@@ -7,13 +7,17 @@
 
 namespace gnomon {
 
+/// The paper's transfer coefficient, C_E.
+constexpr double boundary_layer_coefficient = 0.0044;
+
 /// K on faces, from the lowest centre's speed and its height above the ground. It fades above 850
 /// hPa.
 template <class Speed, class Height, class Pressure>
 auto boundary_layer_diffusivity(const Speed& speed, const Height& lowest_height,
-                                const Pressure& pressure, double coefficient = 0.0044) {
-  const auto on_faces = interp_c2f(pressure, bottom(Extrapolate{}), top(Extrapolate{}));
-  return coefficient * speed * lowest_height * exp(-square(max(85000 - on_faces, 0) / 10000));
+                                const Pressure& pressure,
+                                double coefficient = boundary_layer_coefficient) {
+  return coefficient * speed * lowest_height *
+         exp(-square(max(85000 - on_faces(pressure), 0) / 10000));
 }
 
 /// The lazy density times ds/dt. `conductance` is density times K, on faces. The flux is upward.
@@ -32,17 +36,16 @@ class BoundaryLayerDiffusion {
   using Real = typename Space::Real;
 
   explicit BoundaryLayerDiffusion(const Space& space, Stepping stepping = Stepping::implicitly,
-                                  double coefficient = 0.0044)
+                                  double coefficient = boundary_layer_coefficient)
       : m_stepping(stepping),
         m_coefficient(coefficient),
         m_conductance(space.faces(), "conductance"),
         m_mixed(space, "mixed") {}
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    const auto own = boundary_layer_diffusivity(on_horizontal(bottom_level(norm(air.wind()))),
-                                                air.lowest_height(), air.pressure(), m_coefficient);
-    assign(m_conductance, interp_c2f(air.density, bottom(Extrapolate{}), top(Extrapolate{})) *
-                              (sources.diffusivity + own));
+    const auto own = boundary_layer_diffusivity(lowest(norm(air.wind())), air.lowest_height(),
+                                                air.pressure(), m_coefficient);
+    assign(m_conductance, on_faces(air.density) * (sources.diffusivity + own));
     if (m_stepping == Stepping::implicitly) {
       const auto mixing = [&](const auto& s) { return vertical_diffusion(m_conductance, s, 0); };
       assign(m_mixed, vertical_diffusion(m_conductance, air.specific, sources.surface_flux));

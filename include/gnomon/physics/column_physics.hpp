@@ -4,10 +4,9 @@
 // fields that it works in, so that it allocates none as it runs.
 #pragma once
 
-#include <gnomon/field/geometry.hpp>
 #include <gnomon/field/state.hpp>
-#include <gnomon/operators/vertical/interpolation.hpp>
 #include <gnomon/operators/vertical/scans.hpp>
+#include <gnomon/physics/column_forms.hpp>
 #include <gnomon/physics/thermodynamics.hpp>
 
 namespace gnomon {
@@ -51,11 +50,10 @@ struct AirColumns {
 
   // These are lazy, and on the horizontal space.
 
-  auto ground() const { return on_horizontal(bottom_level(height(space().faces()))); }
-  auto lowest_height() const { return on_horizontal(bottom_level(thickness(space()))) / 2; }
+  auto ground() const { return lowest(height(space().faces())); }
+  auto lowest_height() const { return lowest(thickness(space())) / 2; }
   auto surface_pressure() const {
-    return on_horizontal(bottom_level(pressure())) +
-           constants.gravity * on_horizontal(bottom_level(density)) * lowest_height();
+    return lowest(pressure()) + constants.gravity * lowest(density) * lowest_height();
   }
 
   /// The total energy of each unit of liquid water.
@@ -78,13 +76,24 @@ struct ColumnSources {
         diffusivity(space.faces(), "diffusivity"),
         surface_flux(space.horizontal(), "surface flux"),
         inflow(space.horizontal(), "inflow"),
-        sunlight(space.horizontal(), "sunlight") {
+        sunlight(space.horizontal(), "sunlight"),
+        m_added(space, "added rates"),
+        m_total(space.horizontal(), "added inflow") {
     clear();
   }
 
   void clear() const {
     for_each_field([](const auto& field) { assign(field, 0); },
                    std::tuple(rates, rain_rate, diffusivity, surface_flux, inflow, sunlight));
+  }
+
+  /// Adds rates that come from outside the column, and their integral to the inflow.
+  template <class Rates>
+  void add_from_outside(const Rates& added) const {
+    assign(m_added, added);
+    column_integral(m_total, m_added);
+    rates += m_added;
+    inflow += m_total;
   }
 
   /// For each unit of volume. Water brings its mass with it.
@@ -96,6 +105,10 @@ struct ColumnSources {
   /// What each column gains from outside, for each unit of area. It closes a model's budgets.
   Surface<Amounts<Real>> inflow;
   Surface<Real> sunlight;  ///< at the top, for GreyRadiation
+
+ private:
+  Field<Amounts<Real>, Space> m_added;
+  Surface<Amounts<Real>> m_total;
 };
 
 struct MakeAmounts {

@@ -56,8 +56,7 @@ class GreyRadiation {
     column_scan(m_up, PassThroughCell{}, m_source, m_cells, Direction::up);
 
     assign(m_net, m_up - m_down - sources.sunlight * exp(-m_depths.sunlight * square(s)));
-    member<amount::energy>(sources.rates) -=
-        (top_biased_f2c(m_net) - bottom_biased_f2c(m_net)) / thickness(air.space());
+    member<amount::energy>(sources.rates) -= net_outflow(m_net);
     member<amount::energy>(sources.inflow) += on_horizontal(bottom_level(m_net) - top_level(m_net));
   }
 

@@ -27,25 +27,12 @@ struct HeldSuarezRates {
   }
 };
 
-template <class Space>
-class HeldSuarezForcing {
- public:
-  using Real = typename Space::Real;
-
-  explicit HeldSuarezForcing(const Space& space)
-      : m_rates(space, "forcing"), m_total(space.horizontal(), "total") {}
-
+struct HeldSuarezForcing {
+  template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    assign(m_rates, pointwise(HeldSuarezRates{}, air.constants, air.state, air.density, air.wind(),
-                              air.surface_pressure(), member<1>(air.place)));
-    column_integral(m_total, m_rates);
-    sources.rates += m_rates;
-    sources.inflow += m_total;
+    sources.add_from_outside(pointwise(HeldSuarezRates{}, air.constants, air.state, air.density,
+                                       air.wind(), air.surface_pressure(), member<1>(air.place)));
   }
-
- private:
-  Field<Amounts<Real>, Space> m_rates;
-  Field<Amounts<Real>, typename Space::Horizontal> m_total;
 };
 
 }  // namespace gnomon

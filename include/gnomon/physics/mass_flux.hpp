@@ -135,7 +135,6 @@ class EddyDiffusivityMassFlux {
   const Field<Real, Horizontal>& depth() const { return m_top; }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    const auto lowest = [](const auto& x) { return on_horizontal(bottom_level(x)); };
     const Space &centres = air.space(), faces = centres.faces();
     assign(m_forcing,
            pointwise(edmf::Launch{}, air.constants, lowest(air.specific), lowest(air.temperature()),
@@ -158,7 +157,7 @@ class EddyDiffusivityMassFlux {
                         top(SetValue(0))),
            sources.diffusivity +
                pointwise(edmf::Diffusivity{}, m_forcing, height(faces) - air.ground(), m_top));
-    sources.rates -= (top_biased_f2c(m_flux) - bottom_biased_f2c(m_flux)) / thickness(centres);
+    sources.rates -= net_outflow(m_flux);
   }
 
  private:

@@ -8,27 +8,14 @@
 namespace gnomon {
 
 /// All condensate leaves within the step, with its own energy and momentum.
-template <class Space>
-class InstantRemoval {
- public:
-  using Real = typename Space::Real;
-
-  explicit InstantRemoval(const Space& space)
-      : m_loss(space, "loss"), m_total(space.horizontal(), "total") {}
-
+struct InstantRemoval {
+  template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const auto wind = air.wind();
-    assign(m_loss, air.density * max(air.water() - air.vapour(), 0) / air.dt *
-                       amounts(air.liquid_energy(), 1.0, member<0>(wind), member<1>(wind)));
-    column_integral(m_total, m_loss);
-    sources.rates -= m_loss;
-    sources.inflow -= m_total;
+    sources.add_from_outside(-air.density * max(air.water() - air.vapour(), 0) / air.dt *
+                             amounts(air.liquid_energy(), 1.0, member<0>(wind), member<1>(wind)));
     sources.rain_rate -= air.density * air.rain / air.dt;
   }
-
- private:
-  Field<Amounts<Real>, Space> m_loss;
-  Field<Amounts<Real>, typename Space::Horizontal> m_total;
 };
 
 /// The rates are of mass fractions, in 1/s. The paper's densities are in g/cm^3, and its pressures
@@ -125,12 +112,11 @@ class KesslerRain {
                 pointwise(kessler::DescribeCell{}, m_rain, air.density, bottom_level(air.density),
                           thickness(air.space()), air.liquid_energy(), air.dt),
                 Direction::down);
-    const auto gain =
-        (top_biased_f2c(m_falling) - bottom_biased_f2c(m_falling)) / thickness(air.space());
+    const auto gain = net_outflow(m_falling);
     assign(tie(sources.rates, sources.rain_rate), sources.rates + gain,
            sources.rain_rate + member<amount::water>(gain) +
                air.density * (m_rain - air.rain) / air.dt);
-    sources.inflow -= on_horizontal(bottom_level(m_falling));
+    sources.inflow -= lowest(m_falling);
   }
 
  private:

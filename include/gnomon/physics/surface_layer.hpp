@@ -124,7 +124,6 @@ class MoninObukhov {
   }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    const auto lowest = [](const auto& x) { return on_horizontal(bottom_level(x)); };
     assign(m_contrast, pointwise(CompareWithSurface{}, air.constants, lowest(air.state),
                                  lowest(air.specific), lowest(air.density), air.lowest_height(),
                                  air.ground(), air.surface_temperature, m_roughness.least_speed));

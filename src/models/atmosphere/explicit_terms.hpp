@@ -24,7 +24,7 @@ class ExplicitTerms {
         m_spread(tie(Scalars<Space>(space, "spread enthalpy"), Winds<Space>(space, "spread wind"),
                      Updraughts<Space>(space.faces(), "spread w"))) {
     if constexpr (has_terrain<Space>) {
-      m_reference = scalars_from(
+      m_background_enthalpy = scalars_from(
           space,
           [&](const Place& p) {
             return test.constants.dry_cp() * test.background(p).temperature +
@@ -32,7 +32,7 @@ class ExplicitTerms {
           },
           "background enthalpy");
     } else if constexpr (is_column<Space>) {
-      m_reference = scalars_from(
+      m_geostrophic = scalars_from(
           space, [&](const Place& p) { return test.background(p).u; }, "geostrophic wind");
     }
   }
@@ -44,7 +44,7 @@ class ExplicitTerms {
     const auto enthalpy = (rho_e + flow.pressure()) / rho;
     if constexpr (is_column<Space>) {
       assign(tie(d_rho_e, d_u), 0,
-             cross(u - as_vector<basis::U>(*m_reference), as_vector<basis::W>(m_coriolis)));
+             cross(u - as_vector<basis::U>(*m_geostrophic), as_vector<basis::W>(m_coriolis)));
       assign(d_w, 0);
     } else {
       const auto diffused = tie(disturbance(enthalpy), u, w);
@@ -67,8 +67,7 @@ class ExplicitTerms {
     }
     if (m_viscosity > 0) {
       const auto mixed = [&](const auto& x, const auto& weight) {
-        const auto flux = m_viscosity * weight * rise(x);
-        return (top_biased_f2c(flux) - bottom_biased_f2c(flux)) / thickness(x.space());
+        return net_outflow(m_viscosity * weight * rise(x));
       };
       assign(tie(d_rho_e, d_u, d_w), d_rho_e + mixed(enthalpy, on_faces(rho)), d_u + mixed(u, 1),
              d_w + as_vector<basis::W>(m_viscosity * rise(div_f2c(w))));
@@ -88,7 +87,7 @@ class ExplicitTerms {
   template <class X>
   auto disturbance(const X& enthalpy) const {
     if constexpr (has_terrain<Space>) {
-      return enthalpy - *m_reference;
+      return enthalpy - *m_background_enthalpy;
     } else {
       return enthalpy;
     }
@@ -118,8 +117,8 @@ class ExplicitTerms {
   Scalars<typename Space::Horizontal> m_coriolis;
   /// The Laplacian of these is what diffusion takes from enthalpy, wind and w.
   Bundle<Scalars<Space>, Winds<Space>, Updraughts<Space>> m_spread;
-  /// The background's enthalpy over terrain, and its wind in a column.
-  std::optional<Scalars<Space>> m_reference;
+  std::optional<Scalars<Space>> m_background_enthalpy;  ///< over terrain
+  std::optional<Scalars<Space>> m_geostrophic;          ///< wind, in a column
 };
 
 }  // namespace gnomon::atmosphere

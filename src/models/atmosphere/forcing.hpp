@@ -65,10 +65,10 @@ class Physics {
 
  private:
   using Schemes =
-      std::tuple<Optional<HeldSuarezForcing<Space>>, Optional<MoninObukhov<Space>>,
+      std::tuple<Optional<HeldSuarezForcing>, Optional<MoninObukhov<Space>>,
                  Optional<EddyDiffusivityMassFlux<Space>>, Optional<BoundaryLayerDiffusion<Space>>,
-                 Optional<KesslerRain<Space>>, Optional<InstantRemoval<Space>>,
-                 Optional<Insolation>, Optional<GreyRadiation<Space>>>;
+                 Optional<KesslerRain<Space>>, Optional<InstantRemoval>, Optional<Insolation>,
+                 Optional<GreyRadiation<Space>>>;
   template <std::size_t K>
   using Part = std::tuple_element_t<K, Schemes>;
 
@@ -77,12 +77,12 @@ class Physics {
     const MoistSchemes& wanted = test.schemes;
     constexpr Date equinox = {2000, 3, 20};
     return {
-        Part<0>(test.forcing == Forcing::held_suarez, space),
+        Part<0>(test.forcing == Forcing::held_suarez),
         Part<1>(moist, space),
         Part<2>(moist && wanted.mass_flux, space),
         Part<3>(moist, space, wanted.implicit_mixing ? Stepping::implicitly : Stepping::explicitly),
         Part<4>(moist && wanted.kessler, space),
-        Part<5>(moist && !wanted.kessler, space),
+        Part<5>(moist && !wanted.kessler),
         Part<6>(moist, equinox),
         Part<7>(moist, space)};
   }

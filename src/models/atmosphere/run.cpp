@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <gnomon/core/memory.hpp>
+#include <gnomon/physics/boundary_layer.hpp>
 
 #include "model.hpp"
 #include "models/driver/report.hpp"
@@ -35,13 +36,13 @@ std::unique_ptr<Model> make_model(const driver::Run& run, const TestCase& test) 
 double speed_of(const Sample& s) { return std::hypot(s.u, s.v); }
 
 // Across levels, momentum and tracers move explicitly, and the physics is split from the dynamics.
-double column_limit(const Model& model, const TestCase& test, double cell) {
-  const auto rising = [](const Sample& s) { return std::abs(s.w); };
-  const double w = std::max(model.measure({{"", Diagnostic::greatest, rising}})[0], test.updraught);
+double column_limit(const TestCase& test, double cell, double initial_w) {
+  const double w = std::max(initial_w, test.updraught);
   const double crossing = w > 0 ? cell / w : HUGE_VAL;
   if (test.forcing == Forcing::none) return crossing;
   // In a strong convective layer; and from a wind of 50 m/s.
-  const double diffusivity = (test.schemes.mass_flux ? 500 : 0) + 0.0044 * 50 * cell / 2;
+  const double diffusivity =
+      (test.schemes.mass_flux ? 500 : 0) + boundary_layer_coefficient * 50 * cell / 2;
   const bool mixes_explicitly = test.is_moist() && !test.schemes.implicit_mixing;
   return std::min(
       {crossing, 1800.0, mixes_explicitly ? cell * cell / (2 * diffusivity) : HUGE_VAL});
@@ -56,7 +57,10 @@ double stability_limit(const Model& model, const TestCase& test,
   const auto fastest = [&](const Sample& s) {
     return speed_of(s) + (test.wind_factor ? 0 : std::sqrt(gamma * air.dry_gas * s.temperature));
   };
-  const double speed = model.measure({{"", Diagnostic::greatest, fastest}})[0];
+  const auto rising = [](const Sample& s) { return std::abs(s.w); };
+  const std::vector<double> greatest =
+      model.measure({{"", Diagnostic::greatest, fastest}, {"", Diagnostic::greatest, rising}});
+  const double speed = greatest[0];
   const double cell = Levels(0, options.z_top, options.levels, test.stretching).faces()[1];
   const Setup& setup = model.setup();
   const driver::Stiffness stiffness = {
@@ -64,7 +68,7 @@ double stability_limit(const Model& model, const TestCase& test,
       2 * test.rotation_rate,       gamma * setup.hyperdiffusion,
       gamma * test.viscosity,       gamma * test.viscosity * 4 / (cell * cell),
       test.domain != Domain::sphere};
-  return std::min(column_limit(model, test, cell),
+  return std::min(column_limit(test, cell, greatest[1]),
                   driver::stability_limit(options.poly_nodes, stiffness));
 }
 
@@ -77,11 +81,8 @@ void check_finite(const Model& model, const std::string& source) {
 void restore(Model& model, const StateFile& file) {
   try {
     model.restore(file);
-  } catch (const Error& error) {
-    const std::string message = error.what();
-    const std::size_t cure = message.find("Build its space");
-    if (cure == std::string::npos) throw;
-    fail(message.substr(0, cure), "Parameters that shape the grid cannot change in a restart.");
+  } catch (const SpaceMismatch& mismatch) {
+    fail(mismatch.cause(), " Parameters that shape the grid cannot change in a restart.");
   }
   check_finite(model, '"' + file.path() + '"');
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/gnomon.hpp>
+#include <gnomon/physics/column_forms.hpp>
 
 #include "test_case.hpp"
 
@@ -62,11 +63,6 @@ Field zeros(const typename Field::space_type& space, const std::string& name) {
 
 inline const auto closed_below = bottom(SetValue(0));
 inline const auto closed_above = top(SetValue(0));
-
-template <class X>
-auto on_faces(const X& x) {
-  return interp_c2f(x, bottom(Extrapolate{}), top(Extrapolate{}));
-}
 
 /// Nothing passes the ground or the lid.
 template <class Flux>

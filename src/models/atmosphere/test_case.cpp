@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <gnomon/core/names.hpp>
 
 #include "cases.hpp"
+#include "models/driver/case_table.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -30,15 +30,6 @@ const Entry entries[] = {
     {"SingleColumn", single_column, 1, 60, 15e3, day, 360, 60},
 };
 
-const Entry& entry_of(const std::string& name) {
-  const auto* const entry = std::find_if(std::begin(entries), std::end(entries),
-                                         [&](const Entry& e) { return e.name == name; });
-  if (entry == std::end(entries)) {
-    fail("There is no test case \"", name, "\". Choose from: ", join_names(test_case_names()), ".");
-  }
-  return *entry;
-}
-
 // Smooth bells, each in its own layer and place.
 void add_plain_tracers(TestCase& test, double z_top) {
   const double period = test.domain == Domain::sphere ? 360 : std::max(test.width, 1.0);
@@ -51,14 +42,10 @@ void add_plain_tracers(TestCase& test, double z_top) {
 
 }  // namespace
 
-std::vector<std::string> test_case_names() {
-  std::vector<std::string> names;
-  for (const Entry& entry : entries) names.emplace_back(entry.name);
-  return names;
-}
+std::vector<std::string> test_case_names() { return driver::case_names(entries); }
 
 driver::RunOptions defaults_of(const std::string& test_case) {
-  const Entry& entry = entry_of(test_case);
+  const Entry& entry = driver::case_named(entries, test_case);
   driver::RunOptions options;
   options.test_case = test_case;
   options.panel_size = entry.panel_size;
@@ -99,7 +86,7 @@ TestCase make_test_case(const driver::RunOptions& options, const Parameters& par
   driver::ParameterReader& read = draft.read;
   test.constants.gravity = read.positive("grav", test.constants.gravity);
   test.sponge_base = options.z_top * 2 / 3;
-  entry_of(options.test_case).define(draft);
+  driver::case_named(entries, options.test_case).define(draft);
 
   test.tracer_count = read.count("tracer_count", test.tracer_count, test.tracer_count, 10000);
   if (!test.tracer) add_plain_tracers(test, options.z_top);

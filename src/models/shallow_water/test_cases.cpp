@@ -5,8 +5,8 @@
 #include <algorithm>
 #include <cmath>
 #include <gnomon/core/error.hpp>
-#include <gnomon/core/names.hpp>
 
+#include "models/driver/case_table.hpp"
 #include "models/driver/parameter_reader.hpp"
 #include "models/driver/report.hpp"
 #include "zonal_jet.hpp"
@@ -177,11 +177,7 @@ double Planet::latitude(const Point& point) const {
   return std::atan2(sin_latitude(point), norm(solid_rotation(point)));
 }
 
-std::vector<std::string> test_case_names() {
-  std::vector<std::string> names;
-  for (const Entry& entry : entries) names.emplace_back(entry.name);
-  return names;
-}
+std::vector<std::string> test_case_names() { return driver::case_names(entries); }
 
 Parameters valid_parameters() {
   return Parameters({{"planet_radius"},
@@ -211,16 +207,12 @@ Parameters valid_parameters() {
 }
 
 TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat) {
-  const auto* const entry = std::find_if(std::begin(entries), std::end(entries),
-                                         [&](const Entry& e) { return e.name == name; });
-  if (entry == std::end(entries)) {
-    fail("There is no test case \"", name, "\". Choose from: ", join_names(test_case_names()), ".");
-  }
+  const Entry& entry = driver::case_named(entries, name);
   Reader read{driver::ParameterReader(parameters), compat};
   TestCase test{{read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
                  read.positive("grav", 9.80616), radians(read.any("angle_α", 0))}};
   test.hyperdiffusion_factor = read.not_negative("hyperdiff_coefficient", 0.0015);
-  entry->define(read, test);
+  entry.define(read, test);
   read.warn_of_unused(name);
   return test;
 }

@@ -1,0 +1,29 @@
+// Short names for the lazy expressions that column schemes have in common.
+#pragma once
+
+#include <gnomon/field/geometry.hpp>
+#include <gnomon/field/slices.hpp>
+#include <gnomon/operators/vertical/interpolation.hpp>
+
+namespace gnomon {
+
+/// The lowest level, on the horizontal space.
+template <class X>
+auto lowest(const X& x) {
+  return on_horizontal(bottom_level(x));
+}
+
+/// Centres' values on every face: those at the ends take the nearest centre's.
+template <class X>
+auto on_faces(const X& x) {
+  return interp_c2f(x, bottom(Extrapolate{}), top(Extrapolate{}));
+}
+
+/// What leaves each unit of a cell's volume, for an upward flux on faces, with values of any type.
+/// Unlike div_f2c, it takes a column to be equally wide at every height.
+template <class Flux>
+auto net_outflow(const Flux& flux) {
+  return (top_biased_f2c(flux) - bottom_biased_f2c(flux)) / thickness(flux.space().centres());
+}
+
+}  // namespace gnomon

@@ -8,7 +8,8 @@ template <class T>
 struct Air {
   using Surface = SpectralSpace<T, 4>;
   using Space = ExtrudedSpace<Surface>;
-  Space space{Surface(CubedSphere(6.37122e6, 32)), Levels(0, 30e3, 63, Stretching::tanh(50))};
+  Space space{Surface(CubedSphere(6.37122e6, 32 * panel_scale)),
+              Levels(0, 30e3, 63, Stretching::tanh(50))};
   Field<T, Space> s = make_field(space, [](auto p) { return 300 + p.lat + p.z / 100; });
   Field<T, Space> rho = materialize(s / 300);
   Field<T, Space> k = make_field(space.faces(), 10);

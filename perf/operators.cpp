@@ -7,7 +7,7 @@ namespace {
 template <class T>
 struct Fields {
   using Space = SpectralSpace<T, 4>;
-  Space space{CubedSphere(6.37122e6, 128)};
+  Space space{CubedSphere(6.37122e6, 128 * panel_scale)};
   Field<T, Space> f = make_field(space, [](auto p) { return 100 + p.lat; });
   Field<T, Space> g = copy(f);
   Field<UVVector<T>, Space> u = materialize(as_vector<basis::UV>(f, 2 * f));

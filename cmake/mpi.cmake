@@ -10,8 +10,8 @@ if(GNOMON_MPI OR HDF5_IS_PARALLEL) # a parallel HDF5 includes mpi.h, whether we 
                         "with a serial HDF5.")
   endif()
   # Only the C interface is used. The C++ one left the standard, and needs a library of its own.
-  set_property(TARGET MPI::MPI_C APPEND PROPERTY
-    INTERFACE_COMPILE_DEFINITIONS OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  set(gnomon_skip_mpi_cxx OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  set_property(TARGET MPI::MPI_C APPEND PROPERTY INTERFACE_COMPILE_DEFINITIONS ${gnomon_skip_mpi_cxx})
 endif()
 if(GNOMON_MPI AND NOT HDF5_IS_PARALLEL)
   message(FATAL_ERROR "GNOMON_MPI is on, but the HDF5 in ${HDF5_INCLUDE_DIRS} is not parallel. Set "

@@ -1,8 +1,11 @@
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
-find_package(CLI11 2 REQUIRED)
 
-add_library(gnomon SHARED
+set(kind STATIC)
+if(GNOMON_SHARED)
+  set(kind SHARED)
+endif()
+add_library(gnomon ${kind}
   core/available_memory.cpp
   core/channel.cpp
   core/collectives.cpp
@@ -92,8 +95,11 @@ target_compile_definitions(gnomon PRIVATE
   GNOMON_VERSION="${PROJECT_VERSION}" GNOMON_BACKEND="${gnomon_backend}")
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
-  PRIVATE gnomon_hdf5 ZLIB::ZLIB tomlplusplus::tomlplusplus)
-set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend})
+  PRIVATE $<BUILD_INTERFACE:gnomon_hdf5> $<INSTALL_INTERFACE:HDF5::HDF5> ZLIB::ZLIB tomlplusplus::tomlplusplus)
+# Templates reach into the library, so each minor version has a binary interface of its own.
+set_target_properties(gnomon PROPERTIES POSITION_INDEPENDENT_CODE ON
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+  GNOMON_BACKEND ${gnomon_backend} EXPORT_PROPERTIES GNOMON_BACKEND)
 # toml++ must come before HIP's headers, whose macros break it.
 set_source_files_properties(io/parameters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
@@ -104,12 +110,12 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 # A GPU's compiler spends half its time optimising the host's code, which runs no kernel.
 if(GNOMON_QUICK AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
-  target_compile_options(gnomon PUBLIC -O0)
+  target_compile_options(gnomon PUBLIC $<BUILD_INTERFACE:-O0>)
 elseif(GNOMON_QUICK AND gnomon_backend STREQUAL HIP)
-  target_compile_options(gnomon PUBLIC "SHELL:-Xarch_host -O0")
+  target_compile_options(gnomon PUBLIC "$<BUILD_INTERFACE:SHELL:-Xarch_host -O0>")
 endif()
 if(GNOMON_MPI)
-  target_compile_definitions(gnomon PUBLIC GNOMON_HAS_MPI)
+  target_compile_definitions(gnomon PUBLIC GNOMON_HAS_MPI ${gnomon_skip_mpi_cxx})
   target_link_libraries(gnomon PUBLIC MPI::MPI_C)
 endif()
 if(GNOMON_STRICT)
@@ -121,74 +127,6 @@ endif()
 gnomon_warn(gnomon)
 gnomon_compile_by_folder(gnomon)
 
-# What the models need besides their kernels. The tests and benchmarks link it too.
-add_library(gnomon_models STATIC
-  models/atmosphere/global_cases.cpp
-  models/atmosphere/linear_wave.cpp
-  models/atmosphere/regional_cases.cpp
-  models/atmosphere/setup.cpp
-  models/atmosphere/test_case.cpp
-  models/driver/integrate.cpp
-  models/driver/notes.cpp
-  models/driver/output_folder.cpp
-  models/driver/parameter_reader.cpp
-  models/driver/progress.cpp
-  models/driver/report.cpp
-  models/driver/run.cpp
-  models/driver/stability.cpp
-  models/driver/stop_signals.cpp
-  models/driver/summary.cpp
-  models/driver/timeline.cpp
-  models/shallow_water/test_cases.cpp
-  models/shallow_water/zonal_jet.cpp)
-target_include_directories(gnomon_models PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(gnomon_models PUBLIC gnomon)
-gnomon_warn(gnomon_models)
-gnomon_compile_by_folder(gnomon_models)
-
-add_executable(gnomon_cli
-  cli/atmosphere.cpp
-  cli/convert.cpp
-  cli/diff.cpp
-  cli/info.cpp
-  cli/inspect.cpp
-  cli/main.cpp
-  cli/run_flags.cpp
-  cli/selftest.cpp
-  cli/shallow_water.cpp
-  models/atmosphere/run.cpp
-  models/shallow_water/run.cpp)
-set_target_properties(gnomon_cli PROPERTIES OUTPUT_NAME gnomon)
-target_link_libraries(gnomon_cli PRIVATE gnomon_models CLI11::CLI11)
-gnomon_warn(gnomon_cli)
-gnomon_compile_by_folder(gnomon_cli)
-configure_file(cli/versions.hpp.in cli/versions.hpp @ONLY)
-target_include_directories(gnomon_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
-
-# Templates are instantiated an object at a time, so that they compile in parallel.
-function(gnomon_add_instance name source)
-  add_library(${name} OBJECT ${source})
-  target_compile_definitions(${name} PRIVATE ${ARGN})
-  target_include_directories(${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(${name} PRIVATE gnomon)
-  gnomon_warn(${name})
-  target_link_libraries(gnomon_cli PRIVATE ${name})
-endfunction()
-
-foreach(real float double)
-  gnomon_add_instance(gnomon_selftest_${real} selftest/checks.cpp SELFTEST_REAL=${real})
-  gnomon_add_instance(gnomon_selftest_columns_${real} selftest/column_checks.cpp SELFTEST_REAL=${real})
-  gnomon_add_instance(gnomon_selftest_cells_${real} selftest/cell_checks.cpp SELFTEST_REAL=${real})
-  foreach(nq 4 dynamic)
-    gnomon_add_instance(gnomon_shallow_water_${real}_${nq} models/shallow_water/simulate.cpp
-      MODEL_REAL=${real} MODEL_NQ=${nq})
-  endforeach()
-  foreach(kind tuned_sphere sphere box slice column)
-    gnomon_add_instance(gnomon_atmosphere_${real}_${kind} models/atmosphere/instance.cpp
-      MODEL_REAL=${real} MODEL_KIND=${kind})
-    if(GNOMON_QUICK AND NOT ${real}_${kind} STREQUAL float_tuned_sphere)
-      target_compile_options(gnomon_atmosphere_${real}_${kind} PRIVATE $<$<CONFIG:Release>:-O1>)
-    endif()
-    target_compile_options(gnomon_atmosphere_${real}_${kind} PRIVATE ${GNOMON_ATMOSPHERE_FLAGS})
-  endforeach()
-endforeach()
+if(GNOMON_BUILD_PROGRAM)
+  include(program.cmake)
+endif()

@@ -115,7 +115,8 @@ add_test(NAME Program.Info COMMAND gnomon_cli info)
 set_tests_properties(Program.Info PROPERTIES PASS_REGULAR_EXPRESSION
   "version: ${PROJECT_VERSION}.backend: ${gnomon_backend}.pack width: [1-9].*Kokkos: ${Kokkos_VERSION}.*device: .*threads: [1-9]")
 
-file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp)
+file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp
+  ${PROJECT_SOURCE_DIR}/docs/tutorial/*.cpp)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
@@ -125,6 +126,11 @@ foreach(source IN LISTS examples)
   add_test(NAME Example.${name} COMMAND example_${name})
   set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON)
 endforeach()
+
+find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
+if(Python3_FOUND)
+  add_test(NAME Spack.Recipe COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/spack/recipe_test.py)
+endif()
 
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   add_subdirectory(gallery)

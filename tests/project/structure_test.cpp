@@ -1,5 +1,6 @@
 // Rules about the source tree itself.
 #include <regex>
+#include <set>
 
 #include "support/files.hpp"
 
@@ -62,6 +63,17 @@ TEST(Structure, KokkosMpiAndHdf5EachComeThroughOneHeader) {
   EXPECT_EQ(files_matching("#include <hdf5"), Paths{"io/hdf5.hpp"});
 }
 
+// Users bring any Kokkos from 3.4 to 5, and CI compiles against one.
+TEST(Structure, EveryKokkosNameIsKnownToSuitEveryVersion) {
+  const std::regex name("\\b(Kokkos\\w*(::\\w+)+|KOKKOS_\\w+)");
+  const auto names_in = [&](const std::string& text) {
+    return std::set<std::string>(std::sregex_token_iterator(text.begin(), text.end(), name), {});
+  };
+  std::string all;
+  for (const auto& [path, text] : sources()) all += text;
+  EXPECT_EQ(names_in(all), names_in(read_file(root / "tests/project/kokkos_names.txt")));
+}
+
 TEST(Structure, PhysicsModelsAndTheProgramUseOnlyThePublicInterface) {
   const Paths users = files_matching("\\bdetail::|/detail/|\\.grid\\(\\)");
   EXPECT_FALSE(users.empty());
@@ -75,7 +87,8 @@ TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
   const auto squeezed = [](const std::string& text) {
     return std::regex_replace(text, std::regex("\\s+"), "");
   };
-  std::string compiled = read_file(root / "src/models/shallow_water/dynamics.hpp");
+  std::string compiled = read_file(root / "src/models/shallow_water/dynamics.hpp") +
+                         read_file(root / "docs/tutorial/jet.cpp");
   for (const auto& entry : fs::directory_iterator(root / "docs/examples"))
     compiled += read_file(entry.path());
   compiled = squeezed(compiled);

@@ -5,6 +5,7 @@
 #include <gnomon/physics/boundary_layer.hpp>
 
 #include "model.hpp"
+#include "models/atmosphere/built.hpp"
 #include "models/driver/report.hpp"
 #include "models/driver/stability.hpp"
 #include "models/driver/summary.hpp"
@@ -14,6 +15,26 @@ namespace {
 
 using driver::report;
 using driver::shortest;
+
+// As in GNOMON_ATMOSPHERES, by precision and Kind.
+constexpr std::string_view instance_names[2][5] = {
+    {" float_tuned_sphere ", " float_sphere ", " float_box ", " float_slice ", " float_column "},
+    {" double_tuned_sphere ", " double_sphere ", " double_box ", " double_slice ",
+     " double_column "}};
+
+template <class Real, Kind K>
+std::unique_ptr<Model> make_if_built([[maybe_unused]] const TestCase& test,
+                                     [[maybe_unused]] const driver::RunOptions& options,
+                                     [[maybe_unused]] const Communicator& comm) {
+  constexpr std::string_view name = instance_names[sizeof(Real) / 8][static_cast<int>(K)];
+  if constexpr (built_instances.find(name) != std::string_view::npos) {
+    return make_instance<Real, K>(test, options, comm);
+  } else {
+    fail("This run needs the atmosphere", name,
+         "but the build left it out. Configure with "
+         "-DGNOMON_ATMOSPHERES=all, or add it to that list.");
+  }
+}
 
 template <class Real>
 std::unique_ptr<Model> make_model(const driver::Run& run, const TestCase& test) {
@@ -25,11 +46,11 @@ std::unique_ptr<Model> make_model(const driver::Run& run, const TestCase& test) 
                  concatenate("--panel-size ", options.panel_size, " with --poly-nodes ",
                              options.poly_nodes, " and --levels ", options.levels),
                  run.comm);
-  auto* make = options.poly_nodes == 4 && !test.ground ? make_instance<Real, Kind::tuned_sphere>
-                                                       : make_instance<Real, Kind::sphere>;
-  if (test.domain == Domain::box) make = make_instance<Real, Kind::box>;
-  if (test.domain == Domain::slice) make = make_instance<Real, Kind::slice>;
-  if (test.domain == Domain::column) make = make_instance<Real, Kind::column>;
+  auto* make = options.poly_nodes == 4 && !test.ground ? make_if_built<Real, Kind::tuned_sphere>
+                                                       : make_if_built<Real, Kind::sphere>;
+  if (test.domain == Domain::box) make = make_if_built<Real, Kind::box>;
+  if (test.domain == Domain::slice) make = make_if_built<Real, Kind::slice>;
+  if (test.domain == Domain::column) make = make_if_built<Real, Kind::column>;
   return make(test, options, run.comm);
 }
 

@@ -104,6 +104,7 @@ template <class Work, class AfterBlock>
 void sweep_as_cpu(const Label& label, const Patches& patches, const Selection& elements,
                   const Work& work, const AfterBlock& after_block) {
   using Real = typename Work::Real;
+  library_built_with_GNOMON_PACK_BYTES<GNOMON_PACK_BYTES>();
   constexpr int lanes = pack_width<Real>;
   const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches, elements,
                                                     work.template chunk_size<lanes>()};
@@ -123,23 +124,18 @@ void sweep_as_gpu(const Label& label, const Selection& elements, const Work& wor
   if constexpr (Work::slots == 0) {
     launch(label, Items{elements.count * shape.nodes() * levels}, NodeKernel<Work>{work, elements});
   } else {
-    // Four warps keep a multiprocessor busy across barriers, and leave room for several teams.
-    constexpr int preferred_team = 128;
     const int chunk = work.template chunk_size<1>();
     const int split = Work::takes_whole_elements ? 1 : (levels + chunk - 1) / chunk;
     TeamKernel<Work> kernel{work, elements, elements.count * split, chunk, split};
     const std::size_t bytes =
         static_cast<std::size_t>(kernel.scratch_per_part()) * sizeof(typename Work::Real);
     const int largest = std::min(largest_team(kernel, bytes), TeamKernel<Work>::most_threads);
-    // Each thread of a large part takes several points, and as nearly as can be the same number.
-    const int rounds = (shape.places() + largest - 1) / largest;
-    kernel.threads_per_part = (shape.places() + rounds - 1) / rounds;
-    kernel.parts_per_team =
-        std::max(1, std::min(std::min(preferred_team, largest) / kernel.threads_per_part,
-                             static_cast<int>(fast_scratch_bytes / bytes)));
-    const int together = kernel.parts_per_team;
+    const auto [threads, together] =
+        plan_teams(shape.places(), bytes, largest, Work::takes_whole_elements);
+    kernel.threads_per_part = threads;
+    kernel.parts_per_team = together;
     launch(label,
-           Teams{(kernel.parts + together - 1) / together, together * kernel.threads_per_part,
+           Teams{(kernel.parts + together - 1) / together, together * threads,
                  static_cast<std::size_t>(together) * bytes},
            kernel);
   }

@@ -1,0 +1,3 @@
+repo:
+  namespace: gnomon
+  api: v2.2

@@ -2,6 +2,8 @@ cmake_minimum_required(VERSION 3.22)
 project(Gnomon VERSION 0.1.0 LANGUAGES C CXX) # C is for finding HDF5 and MPI
 
 option(GNOMON_MPI "Run on many ranks; needs MPI and a parallel HDF5" ON)
+option(GNOMON_NETCDF "Read and write NetCDF" ON)
+option(GNOMON_PLOT "Let the program draw pictures; needs libgd" ON)
 option(GNOMON_NATIVE "Tune for the processor of this machine" OFF)
 option(GNOMON_STRICT "Make a CPU refuse what a GPU would get wrong, in all that links Gnomon" OFF)
 option(GNOMON_WERROR "Treat warnings in the library and the program as errors" OFF)
@@ -27,6 +29,7 @@ set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 include(cmake/backend.cmake)
 include(cmake/device_check.cmake)
+include(cmake/find_library.cmake)
 include(cmake/mpi.cmake)
 include(cmake/unity.cmake)
 include(cmake/warnings.cmake)

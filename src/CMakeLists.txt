@@ -85,8 +85,18 @@ add_library(gnomon ${kind}
   io/same_space.cpp
   io/state_file.cpp
   io/value_type.cpp
+  io/vtk_grid.cpp
   io/write_state.cpp
   io/write_table.cpp
+  io/write_vtk.cpp
+  remap/flat_weights.cpp
+  remap/map_grid.cpp
+  remap/map_values.cpp
+  remap/plan.cpp
+  remap/remapper.cpp
+  remap/sparse_product.cpp
+  remap/sphere_weights.cpp
+  remap/state_mapper.cpp
   physics/sunlight.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -113,6 +123,13 @@ if(GNOMON_QUICK AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   target_compile_options(gnomon PUBLIC $<BUILD_INTERFACE:-O0>)
 elseif(GNOMON_QUICK AND gnomon_backend STREQUAL HIP)
   target_compile_options(gnomon PUBLIC "$<BUILD_INTERFACE:SHELL:-Xarch_host -O0>")
+endif()
+if(GNOMON_NETCDF)
+  gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)
+  target_sources(gnomon PRIVATE netcdf/read.cpp netcdf/variable.cpp netcdf/write.cpp)
+  target_link_libraries(gnomon PRIVATE $<BUILD_INTERFACE:Gnomon::NetCDF> $<INSTALL_INTERFACE:${NetCDF_LIBRARY}>)
+else()
+  target_sources(gnomon PRIVATE netcdf/absent.cpp)
 endif()
 if(GNOMON_MPI)
   target_compile_definitions(gnomon PUBLIC GNOMON_HAS_MPI ${gnomon_skip_mpi_cxx})

@@ -34,11 +34,20 @@ add_executable(gnomon_cli
   cli/info.cpp
   cli/inspect.cpp
   cli/main.cpp
+  cli/plot.cpp
   cli/run_flags.cpp
   cli/selftest.cpp
   cli/shallow_water.cpp
   models/atmosphere/run.cpp
-  models/shallow_water/run.cpp)
+  models/shallow_water/run.cpp
+  plot/plot_states.cpp)
+if(GNOMON_PLOT)
+  gnomon_find_library(GD gd.h gd GNOMON_PLOT)
+  target_sources(gnomon_cli PRIVATE plot/picture.cpp)
+  target_link_libraries(gnomon_cli PRIVATE Gnomon::GD)
+else()
+  target_sources(gnomon_cli PRIVATE plot/absent.cpp)
+endif()
 set_target_properties(gnomon_cli PROPERTIES OUTPUT_NAME gnomon)
 target_link_libraries(gnomon_cli PRIVATE gnomon_models CLI11::CLI11)
 gnomon_warn(gnomon_cli)

@@ -64,6 +64,7 @@ add_executable(gnomon_tests
   io/damage_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
+  remap/remap_test.cpp
   models/atmosphere_test.cpp
   models/shallow_water_test.cpp
   models/test_cases_test.cpp
@@ -81,11 +82,14 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     set_source_files_properties(operators/extruded_test.cpp operators/rectilinear_test.cpp
       operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
       physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
-      solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
+      remap/remap_test.cpp solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
       PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
   endif()
 endif()
 add_dependencies(gnomon_tests gnomon_cli)
+if(GNOMON_NETCDF)
+  target_sources(gnomon_tests PRIVATE netcdf/read_test.cpp)
+endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)
 endif()
@@ -117,6 +121,9 @@ set_tests_properties(Program.Info PROPERTIES PASS_REGULAR_EXPRESSION
 
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp
   ${PROJECT_SOURCE_DIR}/docs/tutorial/*.cpp)
+if(NOT GNOMON_NETCDF)
+  list(FILTER examples EXCLUDE REGEX "/remap.cpp$")
+endif()
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
@@ -130,6 +137,11 @@ endforeach()
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME Spack.Recipe COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/spack/recipe_test.py)
+  if(GNOMON_NETCDF AND GNOMON_PLOT)
+    add_test(NAME Program.Readers COMMAND Python3::Interpreter -B
+      ${CMAKE_CURRENT_SOURCE_DIR}/readers/readers_test.py $<TARGET_FILE:gnomon_cli>)
+    set_tests_properties(Program.Readers PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
+  endif()
 endif()
 
 if(NOT gnomon_backend MATCHES "CUDA|HIP")

@@ -44,6 +44,7 @@ int run(int argc, char** argv) {
   gnomon::cli::add_shallow_water(program);
   gnomon::cli::add_atmosphere(program);
   gnomon::cli::add_convert(program);
+  gnomon::cli::add_plot(program);
   gnomon::cli::add_inspect(program);
   gnomon::cli::add_diff(program);
   gnomon::cli::add_info(program);

@@ -8,7 +8,10 @@
 #include <gnomon/geometry/quadrature.hpp>
 
 #include "choices.hpp"
+#include "commands.hpp"
+#include "models/driver/output_folder.hpp"
 #include "models/driver/report.hpp"
+#include "plot/picture.hpp"
 
 namespace gnomon::cli {
 namespace {
@@ -20,6 +23,7 @@ struct Typed {
   std::string test_case, device, comms, float_type = "Float64";
   std::string panel_size = "8", poly_nodes = "4", time_step = "360", time_end = "172800";
   std::string output_nsteps = "5", output_format = "gnomon", levels, z_top;
+  bool plot = false;
   driver::RunOptions options;
 };
 
@@ -155,6 +159,7 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
            "gnomon, or climacore for ClimaCore.jl's layout");
   command.add_flag("--compress", typed->options.output.compress,
                    "Compress state files, without loss");
+  command.add_flag("--plot", typed->plot, "End with a picture of the last state");
   add_flag("--restart", "PATH", typed->options.restart,
            "Go on from a state, or from a folder's latest whole one. It supplies the flags that "
            "are left out");
@@ -170,7 +175,14 @@ void add_run_flags(CLI::App& command, const Names& test_cases,
   command.callback([=, &command] {
     for (const CLI::Option* option : command.parse_order())
       typed->options.given.insert(option->get_name());
-    run(checked(*typed, test_cases, defaults_of));
+    const driver::RunOptions options = checked(*typed, test_cases, defaults_of);
+    if (!typed->plot) return run(options);
+    plot::check_can_draw();
+    if (options.output_nsteps == 0)
+      fail("--plot draws a state, but --output-nsteps 0 writes none. Leave one out.");
+    const Runtime runtime(options.start_mpi);
+    run(options);
+    draw_last_state(driver::output_folder_of(options));
   });
 }
 

@@ -1,5 +1,7 @@
 #include "value_type.hpp"
 
+#include <map>
+
 namespace gnomon::detail {
 namespace {
 
@@ -96,6 +98,18 @@ std::size_t ValueType::size() const {
   std::size_t count = 0;
   for (const Leaf& leaf : leaves) count += leaf.size();
   return count;
+}
+
+std::string flat_name(const std::string& field, const Component& component, bool on_sphere) {
+  std::vector<std::string> parts = split(component.name, '.');
+  const std::map<std::string, std::string> compass = {{"u", "east"}, {"v", "north"}, {"w", "up"}};
+  std::string name = field;
+  for (std::size_t k = 0; k < parts.size() && !component.name.empty(); ++k) {
+    const bool is_axis = parts.size() - k <= static_cast<std::size_t>(component.indices);
+    name += '_' +
+            (on_sphere && is_axis && compass.count(parts[k]) > 0 ? compass.at(parts[k]) : parts[k]);
+  }
+  return name;
 }
 
 }  // namespace gnomon::detail

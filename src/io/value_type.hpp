@@ -42,6 +42,9 @@ struct ValueType {
   }
 };
 
+/// A component as a variable of its own, such as "flow_u_east".
+std::string flat_name(const std::string& field, const Component& component, bool on_sphere);
+
 std::vector<std::string> split(const std::string& text, char separator);
 /// "a.b", or whichever of them is not empty.
 std::string joined(const std::string& outer, const std::string& inner);

@@ -24,18 +24,6 @@ std::string cell(const std::string& text) {
   return quoted + '"';
 }
 
-std::string heading(const std::string& field, const Component& component, bool on_sphere) {
-  std::vector<std::string> parts = split(component.name, '.');
-  const std::map<std::string, std::string> compass = {{"u", "east"}, {"v", "north"}, {"w", "up"}};
-  std::string name = field;
-  for (std::size_t k = 0; k < parts.size() && !component.name.empty(); ++k) {
-    const bool is_axis = parts.size() - k <= static_cast<std::size_t>(component.indices);
-    name += '_' +
-            (on_sphere && is_axis && compass.count(parts[k]) > 0 ? compass.at(parts[k]) : parts[k]);
-  }
-  return cell(name);
-}
-
 void append(std::string& row, double value) {
   char digits[32];
   row.append(
@@ -98,7 +86,7 @@ void write_table(const StateFile& file, const std::string& path,
     }
     const ValueType local = in_frame(Frame::local, space.site(), member.type);
     for (const Component& component : local.components())
-      header += ',' + heading(name, component, on_sphere);
+      header += ',' + cell(flat_name(name, component, on_sphere));
     values.push_back(member.read(space, local));
   }
   write_atomically(path, [&](const std::string& temporary) {

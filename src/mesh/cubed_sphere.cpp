@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <gnomon/core/error.hpp>
 
@@ -147,6 +148,43 @@ Metric<double, basis::UV> SphereElement::metric(double xi, double eta) const {
            UVVector<double>{{dot(slope, east), dot(slope, north)}};
   };
   return {{{tangent(r.by_xi), tangent(r.by_eta)}}};
+}
+
+Index SphereElement::containing(const CubedSphere& mesh, const Direction& direction) {
+  std::size_t number = 0;
+  for (std::size_t k = 1; k < panels.size(); ++k) {
+    if (dot(panels[k].normal, direction) > dot(panels[number].normal, direction)) number = k;
+  }
+  const Panel& panel = panels[number];
+  const Index n = mesh.panel_size();
+  const auto row = [&](const Direction& axis) {
+    const double angle = std::atan2(dot(direction, axis), dot(direction, panel.normal));
+    const double fraction = angle / (math::pi / 2) + 0.5;
+    return std::clamp<Index>(static_cast<Index>(fraction * static_cast<double>(n)), 0, n - 1);
+  };
+  const Cell cell = oriented({row(panel.first), row(panel.second)}, number);
+  return static_cast<Index>(number) * n * n + Curve(n, n).position_of(cell);
+}
+
+// Newton's method, on the two planes that meet along the direction.
+std::array<double, 2> SphereElement::reference_point(const Direction& direction) const {
+  const Panel& panel = panels[m_panel];
+  const Direction on_cube = direction / dot(direction, panel.normal);
+  const Direction a = panel.first - dot(on_cube, panel.first) * panel.normal,
+                  b = panel.second - dot(on_cube, panel.second) * panel.normal;
+  double xi = 0, eta = 0;
+  for (int iteration = 0; iteration < 20; ++iteration) {
+    const Ray r = ray(xi, eta);
+    const auto area = [&](const Direction& p, const Direction& q) {
+      return dot(p, a) * dot(q, b) - dot(q, a) * dot(p, b);
+    };
+    const double whole = area(r.by_xi, r.by_eta);
+    const double by_xi = area(r.point, r.by_eta) / whole, by_eta = area(r.by_xi, r.point) / whole;
+    xi -= by_xi;
+    eta -= by_eta;
+    if (std::abs(by_xi) + std::abs(by_eta) < 1e-8) break;  // the next step would be its square
+  }
+  return {xi, eta};
 }
 
 // Under both maps the edges are arcs of great circles.

@@ -42,6 +42,8 @@ class RectangleElement {
 
 class SphereElement {
  public:
+  using Direction = XYZVector<double>;
+
   SphereElement(const CubedSphere& mesh, Index index);
 
   std::optional<Neighbour> across(int face) const;
@@ -49,9 +51,13 @@ class SphereElement {
   Metric<double, basis::UV> metric(double xi, double eta) const;
   double area() const;
 
- private:
-  using Direction = XYZVector<double>;
+  /// The element that a direction from the centre passes through, and where it does so.
+  static Index containing(const CubedSphere& mesh, const Direction& direction);
+  std::array<double, 2> reference_point(const Direction& direction) const;
+  /// Unit vectors, xi fastest. Great circles join them.
+  const std::array<Direction, 4>& corners() const { return m_corners; }
 
+ private:
   /// A point on the ray through (xi, eta), and its derivatives.
   struct Ray {
     Direction point, by_xi, by_eta;
@@ -61,7 +67,7 @@ class SphereElement {
   const CubedSphere& m_mesh;
   std::size_t m_panel;
   Cell m_cell;
-  std::array<Direction, 4> m_corners;  ///< unit vectors, xi fastest
+  std::array<Direction, 4> m_corners;
 };
 
 /// A column shares no node, so it has no neighbours as an element.

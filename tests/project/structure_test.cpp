@@ -33,9 +33,9 @@ std::vector<std::string> files_matching(const char* pattern) {
 using Paths = std::vector<std::string>;
 
 TEST(Structure, ALayerIncludesOnlyLowerOnes) {
-  const Paths layers = {"core",      "geometry", "mesh", "space",   "field",
-                        "operators", "solve",    "io",   "physics", "gnomon.hpp",
-                        "models",    "selftest", "cli"};
+  const Paths layers = {"core",   "geometry", "mesh",  "space",  "field",   "operators",
+                        "solve",  "io",       "remap", "netcdf", "physics", "gnomon.hpp",
+                        "models", "selftest", "plot",  "cli"};
   const auto height = [&](const std::string& path) {
     const auto layer = std::find(layers.begin(), layers.end(), path.substr(0, path.find('/')));
     EXPECT_NE(layer, layers.end()) << path << " is in no known layer";
@@ -58,9 +58,10 @@ TEST(Structure, OnlyLaunchDispatchesKernels) {
 TEST(Structure, KokkosMpiAndHdf5EachComeThroughOneHeader) {
   EXPECT_EQ(files_matching("#include <Kokkos_|KOKKOS_VERSION [<>=]"), Paths{"core/kokkos.hpp"});
   EXPECT_EQ(files_matching("#include <Kokkos[^_]"),
-            (Paths{"core/kokkos_kernels.hpp", "solve/blas.cpp"}));
+            (Paths{"core/kokkos_kernels.hpp", "remap/sparse_product.cpp", "solve/blas.cpp"}));
   EXPECT_EQ(files_matching("#include <mpi\\.h"), Paths{"core/communicator.hpp"});
   EXPECT_EQ(files_matching("#include <hdf5"), Paths{"io/hdf5.hpp"});
+  EXPECT_EQ(files_matching("#include <netcdf"), Paths{"netcdf/file.hpp"});
 }
 
 // Users bring any Kokkos from 3.4 to 5, and CI compiles against one.
@@ -78,7 +79,8 @@ TEST(Structure, PhysicsModelsAndTheProgramUseOnlyThePublicInterface) {
   const Paths users = files_matching("\\bdetail::|/detail/|\\.grid\\(\\)");
   EXPECT_FALSE(users.empty());
   for (const std::string& path : users) {
-    EXPECT_FALSE(std::regex_search(path, std::regex("^(physics|models|selftest|cli)/"))) << path;
+    EXPECT_FALSE(std::regex_search(path, std::regex("^(physics|models|selftest|plot|cli)/")))
+        << path;
   }
 }
 

@@ -59,6 +59,13 @@ std::vector<fs::path> states_in(const fs::path& folder) {
   return states;
 }
 
+std::string output_folder_of(const RunOptions& typed) {
+  std::error_code unknown;
+  const bool stays =
+      typed.given.count("--output-dir") == 0 && fs::is_directory(typed.restart, unknown);
+  return stays ? typed.restart : typed.output_dir;
+}
+
 bool could_be_written(const fs::path& folder) {
   std::error_code unknown;
   fs::path nearest = fs::absolute(folder, unknown);

@@ -7,12 +7,17 @@
 #include <optional>
 #include <vector>
 
+#include "run_options.hpp"
+
 namespace gnomon::driver {
 
 /// The N of `state_N.hdf5`.
 std::optional<std::int64_t> state_number(const std::filesystem::path& file);
 /// By their numbers, rising.
 std::vector<std::filesystem::path> states_in(const std::filesystem::path& folder);
+
+/// A restart from a folder goes on in it, unless another is named.
+std::string output_folder_of(const RunOptions& typed);
 
 /// Without creating it.
 bool could_be_written(const std::filesystem::path& folder);

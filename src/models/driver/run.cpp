@@ -68,7 +68,7 @@ Run::Run(std::string model_name, RunOptions typed, Parameters valid, Communicato
     std::error_code unknown;
     const bool is_folder = comm.any(comm.is_root() && fs::is_directory(options.restart, unknown));
     restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
-    if (is_folder && options.given.count("--output-dir") == 0) options.output_dir = options.restart;
+    options.output_dir = comm.broadcast(output_folder_of(options));
     adopt_notes();
     options.levels > 0 ? adopt_extruded_space() : adopt_space();
     if (options.given.count("--float-type") == 0)

@@ -18,6 +18,8 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
 
     variant("openmp", default=True, description="Use OpenMP on the host")
     variant("mpi", default=True, description="Run on many ranks")
+    variant("netcdf", default=True, description="Read and write NetCDF")
+    variant("plot", default=True, description="Draw pictures")
     variant("shared", default=True, description="Build a shared library")
 
     depends_on("c", type="build")
@@ -26,6 +28,8 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("cli11@2:", type="build")
     depends_on("tomlplusplus@3")
     depends_on("zlib-api")
+    depends_on("netcdf-c", when="+netcdf")
+    depends_on("libgd", when="+plot")
     depends_on("mpi@3:", when="+mpi")
     depends_on("hdf5@1.10.3: +mpi", when="+mpi")
     depends_on("hdf5@1.10.3: ~mpi", when="~mpi")
@@ -82,6 +86,8 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
         return self.toolchain_args() + [
             self.define("GNOMON_BACKEND", self.backend),
             self.define_from_variant("GNOMON_MPI", "mpi"),
+            self.define_from_variant("GNOMON_NETCDF", "netcdf"),
+            self.define_from_variant("GNOMON_PLOT", "plot"),
             self.define_from_variant("GNOMON_SHARED", "shared"),
             self.define("GNOMON_BUILD_TESTS", False),
             self.define("GNOMON_BUILD_BENCHMARKS", False),

@@ -1,0 +1,30 @@
+// To a longitude-latitude grid and a NetCDF file, and from that file to terrain on another mesh.
+#include <cstdio>
+#include <gnomon/gnomon.hpp>
+#include <gnomon/netcdf/netcdf.hpp>
+#include <gnomon/remap/remapper.hpp>
+#include <iostream>
+
+using namespace gnomon;
+
+int main() {  // NOLINT(bugprone-exception-escape)
+  const Runtime runtime;
+  const SpectralSpace<double, 4> sphere(CubedSphere(6.37122e6, 6), runtime.comm());
+  const auto hills = [](auto p) { return 1000 * math::square(std::cos(math::radians(p.lat))); };
+  const auto h = make_field(sphere, hills, "h");
+
+  const Remapper remap(sphere, MapGrid::lon_lat(180, 90));
+  const std::vector<MapValues> maps = remap(h);
+  runtime.comm().on_root([&] { write_netcdf("hills.nc", {0, maps}); });
+
+  const SpectralSpace<double, 4> other(CubedSphere(6.37122e6, 5), runtime.comm());
+  const auto ground = make_field(other, read_netcdf("hills.nc", "h"));
+  dss(ground);
+  const ExtrudedSpace air(other, Levels(0, 30e3, 10), linear_terrain(ground));
+
+  // Linear interpolation over 2 degrees misses by up to 0.3 m.
+  const double error = norm_linf(ground - make_field(other, hills));
+  std::cout << "error: " << error << " m\n";
+  runtime.comm().on_root([] { std::remove("hills.nc"); });
+  return error < 0.5 ? 0 : 1;
+}

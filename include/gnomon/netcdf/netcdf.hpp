@@ -1,0 +1,31 @@
+// Maps in NetCDF files. Each function runs on one process, and throws in a build without NetCDF.
+#pragma once
+
+#include <functional>
+#include <gnomon/remap/map_values.hpp>
+
+namespace gnomon {
+
+/// A variable on longitude and latitude, perhaps with levels, at one index of any time. Its axes
+/// come back rising, heights in metres and pressures in pascals; its values are unpacked, and NaN
+/// where they are missing. With no name, the file must have just one such variable.
+MapValues read_netcdf(const std::string& path, const std::string& variable = "",
+                      std::size_t time = 0);
+
+struct MapFrame {
+  double time;  ///< in seconds
+  std::vector<MapValues> maps;
+};
+
+/// Follows the CF conventions. `frame(k)` is called for each of `count` times in turn; all must
+/// have the same maps, on one grid. The file appears whole or not at all.
+void write_netcdf(const std::string& path, std::size_t count,
+                  const std::function<MapFrame(std::size_t)>& frame, const std::string& title = "");
+
+inline void write_netcdf(const std::string& path, const MapFrame& frame,
+                         const std::string& title = "") {
+  write_netcdf(
+      path, 1, [&](std::size_t) { return frame; }, title);
+}
+
+}  // namespace gnomon

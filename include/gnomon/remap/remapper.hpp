@@ -1,0 +1,78 @@
+// From any space to a MapGrid, by weights that are built once and applied on the device.
+#pragma once
+
+#include <gnomon/field/assign.hpp>
+#include <gnomon/io/detail/field_to_write.hpp>
+#include <gnomon/remap/map_values.hpp>
+
+namespace gnomon {
+
+enum class RemapMethod {
+  spectral,      ///< the value at each place: of an element's polynomial, or linear between columns
+  conservative,  ///< the mean over each cell, so that the integral is kept
+};
+
+namespace detail {
+
+class RemapPlan;
+
+/// Values in device memory, whatever their type. It points into its field.
+struct RemapSource {
+  std::string name;
+  Site site;
+  std::vector<Component> components;
+  std::variant<Runs<float>, Runs<double>> runs;
+};
+
+template <class V, class Space>
+RemapSource remap_source(const Field<V, Space>& field) {
+  const auto part = FieldInternals::part(field);
+  if constexpr (is_rectilinear<Space>) refresh_walls(part);
+  return {field.name(), part.site, components_of<V>(), part.runs()};
+}
+
+}  // namespace detail
+
+/// A handle: copies share the weights. All of it is collective, and each call gives one MapValues
+/// for each of a field's components, whose `values` only the root has.
+class Remapper {
+ public:
+  /// It serves every field on the columns of `space`, on any levels or none.
+  template <class Space, detail::Requires<detail::is_space<Space>> = 0>
+  Remapper(const Space& space, const MapGrid& grid, RemapMethod method = RemapMethod::spectral)
+      : Remapper(space.site(), grid, method) {}
+
+  /// On the field's own levels.
+  template <class V, class Space>
+  std::vector<MapValues> operator()(const Field<V, Space>& field) const {
+    return remap(detail::remap_source(field));
+  }
+
+  /// Linear between levels, and NaN under the ground and over the lid.
+  template <class V, class Space>
+  std::vector<MapValues> at_heights(const Field<V, Space>& field,
+                                    const std::vector<double>& heights) const {
+    return remap(detail::remap_source(field), {MapLevels::Kind::height, heights});
+  }
+
+  /// The same, at the heights where `pressure` has these values. It may be on centres or on faces.
+  template <class V, class Space, class Real, class Other>
+  std::vector<MapValues> at_pressures(const Field<V, Space>& field,
+                                      const Field<Real, Other>& pressure,
+                                      const std::vector<double>& pressures) const {
+    static_assert(std::is_floating_point_v<Real>, "The pressure is a field of scalars.");
+    const detail::RemapSource by = detail::remap_source(pressure);
+    return remap(detail::remap_source(field), {MapLevels::Kind::pressure, pressures}, &by);
+  }
+
+  // The rest is for the library's own use.
+
+  Remapper(const detail::Site& site, const MapGrid& grid, RemapMethod method);
+  std::vector<MapValues> remap(const detail::RemapSource& source, const MapLevels& onto = {},
+                               const detail::RemapSource* pressure = nullptr) const;
+
+ private:
+  std::shared_ptr<const detail::RemapPlan> m_plan;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,21 @@
+// Stands for the rest of this folder in a build without NetCDF.
+#include <gnomon/core/error.hpp>
+#include <gnomon/netcdf/netcdf.hpp>
+
+namespace gnomon {
+namespace {
+
+[[noreturn]] void refuse(const std::string& path) {
+  fail("\"", path, "\" needs NetCDF, which this build lacks. Configure with -DGNOMON_NETCDF=ON.");
+}
+
+}  // namespace
+
+MapValues read_netcdf(const std::string& path, const std::string&, std::size_t) { refuse(path); }
+
+void write_netcdf(const std::string& path, std::size_t, const std::function<MapFrame(std::size_t)>&,
+                  const std::string&) {
+  refuse(path);
+}
+
+}  // namespace gnomon

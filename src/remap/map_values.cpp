@@ -1,0 +1,111 @@
+#include <cmath>
+#include <gnomon/core/error.hpp>
+#include <gnomon/remap/map_values.hpp>
+
+#include "bracket.hpp"
+
+namespace gnomon {
+namespace {
+
+using detail::Bracket;
+using detail::bracket_in;
+
+// A mean that leaves out what is not known.
+struct KnownMean {
+  double sum = 0, weights = 0;
+
+  void add(double weight, double value) {
+    if (std::isnan(value) || weight == 0) return;
+    sum += weight * value;
+    weights += weight;
+  }
+  double value() const { return weights > 0 ? sum / weights : std::nan(""); }
+};
+
+bool covers(const MapAxis& axis, double position) {
+  const double slack = 1e-9 * (axis.edges.back() - axis.edges.front());
+  // With one position and no width, nothing varies along it.
+  return slack == 0 ||
+         (position >= axis.edges.front() - slack && position <= axis.edges.back() + slack);
+}
+
+double unwrapped(const MapGrid& grid, double x) {
+  const double middle = (grid.x().edges.front() + grid.x().edges.back()) / 2;
+  return grid.on_sphere() ? middle + std::remainder(x - middle, 360.0) : x;
+}
+
+Bracket along_x(const MapGrid& grid, double x) {
+  const std::vector<double>& centres = grid.x().centres;
+  if (!grid.wraps() || (x >= centres.front() && x <= centres.back()))
+    return bracket_in(centres, x).clamped();
+  const double past = x - centres.back() + (x < centres.front() ? 360 : 0);
+  return {centres.size() - 1, 0, past / (centres.front() + 360 - centres.back())};
+}
+
+double on_level(const MapGrid& grid, const double* level, double x, double y) {
+  const std::vector<double>& rows = grid.y().centres;
+  const std::size_t length = grid.x().centres.size();
+  const Bracket i = along_x(grid, x), j = bracket_in(rows, y).clamped();
+  KnownMean mean;
+  const auto add_row = [&](std::size_t row, double weight) {
+    mean.add(weight * (1 - i.fraction), level[row * length + i.low]);
+    mean.add(weight * i.fraction, level[row * length + i.high]);
+  };
+  const bool is_south = y < rows.front();
+  const double rim = is_south ? grid.y().edges.front() : grid.y().edges.back();
+  if (!(grid.wraps() && std::abs(rim) == 90 && (is_south || y > rows.back()))) {
+    add_row(j.low, 1 - j.fraction);
+    add_row(j.high, j.fraction);
+    return mean.value();
+  }
+  // A pole has one value, whatever the longitude: the mean of the row next to it.
+  const std::size_t row = is_south ? 0 : rows.size() - 1;
+  const double toward = (y - rows[row]) / (rim - rows[row]);
+  add_row(row, 1 - toward);
+  for (std::size_t k = 0; k < length; ++k) {
+    const double share = (grid.x().edges[k + 1] - grid.x().edges[k]) / 360;
+    mean.add(toward * share, level[row * length + k]);
+  }
+  return mean.value();
+}
+
+}  // namespace
+
+double MapValues::interpolate(double x, double y, double z) const {
+  if (grid.is_list()) fail("\"", name, "\" is on a list of points, which cannot be interpolated.");
+  if (values.empty() || values.size() != grid.size() * levels.count()) {
+    fail("\"", name, "\" has ", values.size(), " values for ", grid.size() * levels.count(),
+         " places. A Remapper gives them to the root rank alone.");
+  }
+  if (levels.count() > 1 && (levels.kind != MapLevels::Kind::height ||
+                             !std::is_sorted(levels.values.begin(), levels.values.end()))) {
+    fail("\"", name, "\" is not on rising heights. Put it on such levels first.");
+  }
+  const double near = unwrapped(grid, x);
+  if (!covers(grid.x(), near) || !covers(grid.y(), y)) {
+    fail("\"", name, "\" does not reach (", x, ", ", y, "): it covers ", grid.x().edges.front(),
+         " to ", grid.x().edges.back(), " by ", grid.y().edges.front(), " to ",
+         grid.y().edges.back(), ". Use data that covers the whole space.");
+  }
+  const Bracket k = levels.count() > 1 ? bracket_in(levels.values, z).clamped() : Bracket{0, 0, 0};
+  KnownMean mean;
+  for (const auto& [level, share] :
+       {std::pair(k.low, 1 - k.fraction), std::pair(k.high, k.fraction)}) {
+    if (share > 0) mean.add(share, on_level(grid, values.data() + level * grid.size(), near, y));
+  }
+  if (std::isnan(mean.value()))
+    fail("\"", name, "\" has only missing values round (", x, ", ", y, "). Fill them first.");
+  return mean.value();
+}
+
+double MapValues::checked(bool on_sphere, bool has_height, double x, double y, double z) const {
+  if (on_sphere != grid.on_sphere()) {
+    fail("\"", name, "\" is on a ", on_sphere ? "plane" : "sphere",
+         ", and the space is not. Call its interpolate in a function of your own.");
+  }
+  if (!has_height && levels.count() > 1)
+    fail("\"", name, "\" has levels, and the space has none. Fill a field on an extruded space.");
+  return interpolate(x, y, z);
+}
+
+}  // namespace gnomon

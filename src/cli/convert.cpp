@@ -66,9 +66,19 @@ void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& req
   const StateFile first(states.front());
   const std::vector<std::string> fields =
       request.fields.empty() ? first.field_names() : request.fields;
-  StateMapper mapper(
-      grid_over(first.mesh(fields[0]), first.quadrature(fields[0]), request.columns, request.rows),
-      conserves ? RemapMethod::conservative : RemapMethod::spectral);
+  const MapGrid grid =
+      grid_over(first.mesh(fields[0]), first.quadrature(fields[0]), request.columns, request.rows);
+  const auto is_ignored = [](int cells, const MapAxis& axis) {
+    return cells > 1 && axis.centres.size() == 1;
+  };
+  if (is_ignored(request.columns, grid.x()) || is_ignored(request.rows, grid.y())) {
+    fail("The space does not extend that way. Leave out ",
+         is_ignored(request.rows, grid.y()) ? "--rows." : "--columns.");
+  }
+  const auto has_levels = [&](const std::string& field) { return first.levels(field).has_value(); };
+  if (!request.heights.empty() && std::none_of(fields.begin(), fields.end(), has_levels))
+    fail("None of the fields has levels. Leave out --heights.");
+  StateMapper mapper(grid, conserves ? RemapMethod::conservative : RemapMethod::spectral);
   const auto frame = [&](std::size_t k) {
     const StateFile file(states[k]);
     if (file.info().time_units != "s" || file.info().length_units != "m")

@@ -9,6 +9,9 @@
 
 namespace gnomon::detail {
 
+/// The long name of levels that follow terrain, which are not to be read as heights.
+constexpr const char* following_levels = "height of the level where there is no terrain";
+
 class NetcdfFile {
  public:
   // NetCDF would take a path that looks like a URL for one, so each is made absolute.

@@ -152,6 +152,15 @@ Sorted sorted(const Dimension& dimension, std::size_t stride) {
   return result;
 }
 
+// Rows that stop short of a pole by less than their spacing, as Gaussian ones do, reach it.
+MapAxis latitudes_at(const std::vector<double>& rows) {
+  MapAxis axis = MapAxis::at(rows);
+  const std::size_t last = rows.size() - 1;
+  if (last > 0 && rows[0] + 90 < 0.99 * (rows[1] - rows[0])) axis.edges.front() = -90;
+  if (last > 0 && 90 - rows[last] < 0.99 * (rows[last] - rows[last - 1])) axis.edges.back() = 90;
+  return axis;
+}
+
 MapValues read_map(const NetcdfVariable& variable, const std::vector<Dimension>& dimensions,
                    std::size_t time) {
   const std::string subject =
@@ -169,6 +178,8 @@ MapValues read_map(const NetcdfVariable& variable, const std::vector<Dimension>&
       up = sorted(dimensions[d], stride);
       levels = {role == Role::height ? MapLevels::Kind::height : MapLevels::Kind::pressure,
                 up.positions};
+      if (dimensions[d].coordinate->text("long_name") == detail::following_levels)
+        levels.kind = MapLevels::Kind::following;
     } else if (role == Role::time && times == 1) {
       times = std::exchange(count[d], 1);
       start[d] = times > 1 ? time : 0;
@@ -185,7 +196,7 @@ MapValues read_map(const NetcdfVariable& variable, const std::vector<Dimension>&
   const std::vector<double> stored = variable.read(start, count);
   MapValues map{variable.name,
                 variable.text("units"),
-                MapGrid::lon_lat(MapAxis::at(lon.positions), MapAxis::at(lat.positions)),
+                MapGrid::lon_lat(MapAxis::at(lon.positions), latitudes_at(lat.positions)),
                 levels,
                 {}};
   map.values.reserve(stored.size());

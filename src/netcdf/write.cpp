@@ -170,16 +170,15 @@ class SeriesWriter {
                is_height = levels.kind == MapLevels::Kind::height;
     const std::string name = unused_name(is_pressure ? "plev" : is_height ? "z" : "level");
     const int dimension = add_dimension(name, levels.count());
-    const int id = add_variable(
-        name, {dimension},
-        {{"standard_name", is_pressure ? "air_pressure"
-                           : is_height ? "altitude"
-                                       : ""},
-         {"long_name",
-          is_pressure || is_height ? "" : "height of the level where there is no terrain"},
-         {"units", is_pressure ? "Pa" : "m"},
-         {"positive", is_pressure ? "down" : "up"},
-         {"axis", "Z"}});
+    const int id =
+        add_variable(name, {dimension},
+                     {{"standard_name", is_pressure ? "air_pressure"
+                                        : is_height ? "altitude"
+                                                    : ""},
+                      {"long_name", is_pressure || is_height ? "" : detail::following_levels},
+                      {"units", is_pressure ? "Pa" : "m"},
+                      {"positive", is_pressure ? "down" : "up"},
+                      {"axis", "Z"}});
     m_tables.emplace_back(id, levels.values);
     return m_levels.emplace_back(levels, dimension).second;
   }

@@ -52,8 +52,9 @@ class Cut {
       fail("\"", m_field, "\" has no levels, so it can be drawn only as a map of two directions. ",
            has_x && has_y ? "Leave out --height, --lon and --lat." : "Convert it to CSV instead.");
     }
-    if (request.height && !(has_x && has_y))
-      fail("\"", m_field, "\" is on a vertical plane. Leave out --height.");
+    if ((request.height || request.x || request.y) && !(has_x && has_y))
+      fail("\"", m_field,
+           "\" is on a vertical plane, which is drawn whole. Leave out --height, --x and --y.");
     if (has_x && has_y && !request.x && !request.y) {
       m_across = x;
       m_up = y;
@@ -65,7 +66,7 @@ class Cut {
       m_mapper.emplace(grid_of(pixels(x, Picture::width), pixels(y, Picture::height)));
       return;
     }
-    const bool along_y = has_y && (request.x || !has_x);
+    const bool along_y = request.x || (has_y && !has_x);
     const Levels levels = *file.levels(m_field);
     m_across = along_y ? y : x;
     if (!has_x && !has_y) m_across.range = {-1, 1};
@@ -137,7 +138,7 @@ void draw_state(const std::string& state, const std::string& png, const Request&
   const Picture picture = Cut(file, request)(file);
   Range values = {HUGE_VAL, -HUGE_VAL};
   widen(values, picture);
-  write_png(png, picture, request.range.value_or(colours_for(values)));
+  write_png(png, picture, request.range ? *request.range : colours_for(values));
 }
 
 void animate_states(const std::vector<std::string>& states, const std::string& gif,
@@ -145,8 +146,8 @@ void animate_states(const std::vector<std::string>& states, const std::string& g
   Cut cut(StateFile(states.front()), request);
   const auto frame = [&](std::size_t k) { return cut(StateFile(states[k])); };
   Range values = {HUGE_VAL, -HUGE_VAL};
-  for (std::size_t k = 0; k < (request.range ? 1 : states.size()); ++k) widen(values, frame(k));
-  write_gif(gif, states.size(), frame, request.range.value_or(colours_for(values)));
+  for (std::size_t k = 0; k < states.size() && !request.range; ++k) widen(values, frame(k));
+  write_gif(gif, states.size(), frame, request.range ? *request.range : colours_for(values));
 }
 
 }  // namespace gnomon::plot

@@ -84,18 +84,15 @@ MapGrid MapGrid::lon_lat(MapAxis longitude, MapAxis latitude) {
   check_cells(longitude);
   check_cells(latitude);
   MapGrid grid(std::move(longitude), std::move(latitude), true);
-  const std::vector<double>&lon = grid.m_x.centres, &lat = grid.m_y.centres;
+  const std::vector<double>& lon = grid.m_x.centres;
   const double gap = lon.front() + 360 - lon.back();
   if (!(gap > 0)) fail("MapGrid: the longitudes go round more than once. Leave out the repeats.");
-  // Axes that all but close are meant to: coordinates are often rounded, or Gaussian.
+  // Axes that all but close are meant to: coordinates are often rounded.
   if (gap <= 1.01 * widest_step(lon)) {
     grid.m_x.edges.front() = lon.front() - gap / 2;
     grid.m_x.edges.back() = grid.m_x.edges.front() + 360;
   }
-  std::vector<double>& edges = grid.m_y.edges;
-  if (lat.front() + 90 < 0.99 * widest_step(lat)) edges.front() = -90;
-  if (90 - lat.back() < 0.99 * widest_step(lat)) edges.back() = 90;
-  for (double& edge : edges) edge = std::clamp(edge, -90.0, 90.0);
+  for (double& edge : grid.m_y.edges) edge = std::clamp(edge, -90.0, 90.0);
   return grid;
 }
 
@@ -129,7 +126,7 @@ double MapGrid::area(std::size_t place) const {
   const std::size_t i = place % m_x.centres.size(), j = place / m_x.centres.size();
   const double width = m_x.edges[i + 1] - m_x.edges[i];
   const double south = m_y.edges.at(j), north = m_y.edges.at(j + 1);
-  if (!m_on_sphere) return width * (north - south);
+  if (!m_on_sphere) return (width > 0 ? width : 1) * (north > south ? north - south : 1);
   return math::radians(width) * 2 * std::cos(math::radians(south + north) / 2) *
          std::sin(math::radians(north - south) / 2);
 }

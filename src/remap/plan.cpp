@@ -38,12 +38,21 @@ std::vector<std::vector<T>> gathered(const Communicator& comm, std::vector<T> ow
     all.push_back(std::move(own));
     return all;
   }
-  const auto* const bytes = reinterpret_cast<const char*>(own.data());
-  funnel(comm, {std::vector<char>(bytes, bytes + own.size() * sizeof(T))},
-         [&](const std::vector<char>& piece) {
-           std::vector<T>& values = all.emplace_back(piece.size() / sizeof(T));
-           if (!piece.empty()) std::memcpy(values.data(), piece.data(), piece.size());
-         });
+  // MPI counts bytes in an int, so it goes in pieces. An empty one ends each rank's.
+  constexpr std::size_t most = (std::size_t{1} << 30) / sizeof(T);
+  std::vector<std::vector<char>> pieces;
+  for (std::size_t first = 0; first < own.size(); first += most) {
+    const auto* const bytes = reinterpret_cast<const char*>(&own[first]);
+    pieces.emplace_back(bytes, bytes + std::min(most, own.size() - first) * sizeof(T));
+  }
+  pieces.emplace_back();
+  std::vector<T> values;
+  funnel(comm, pieces, [&](const std::vector<char>& piece) {
+    if (piece.empty()) return all.push_back(std::exchange(values, {}));
+    const std::size_t before = values.size();
+    values.resize(before + piece.size() / sizeof(T));
+    std::memcpy(&values[before], piece.data(), piece.size());
+  });
   return all;
 }
 

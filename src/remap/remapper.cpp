@@ -44,8 +44,15 @@ std::array<Values, 2> remap_tangents(const RemapPlan& plan, const RemapSource& s
   return local;
 }
 
+bool has_columns_of(const Recipe& a, const Recipe& b) {
+  const auto *first = std::get_if<Lattice>(&a.mesh), *second = std::get_if<Lattice>(&b.mesh);
+  if (first == nullptr || second == nullptr) return a == b;
+  return first->at({first->place(0), first->place(1), second->place(2)}) == *second &&
+         a.comm == b.comm;
+}
+
 std::vector<Values> remap_components(const RemapPlan& plan, const RemapSource& source) {
-  if (!(*source.site.horizontal == plan.recipe)) {
+  if (!has_columns_of(*source.site.horizontal, plan.recipe)) {
     fail("Remapper: \"", source.name, "\" is on ", source.site.description(),
          ", but the weights are for ", plan.recipe.description(),
          ". Make a Remapper for its space.");
@@ -130,6 +137,9 @@ void check_levels(const RemapSource& source, const MapLevels& onto, const RemapS
   }
   if (pressure != nullptr && !share_grid(source.site, pressure->site))
     fail("Remapper: \"", source.name, "\" and \"", pressure->name, "\" are on different levels.");
+  if (pressure != nullptr && pressure->site.level_count() < 2)
+    fail("Remapper: \"", pressure->name,
+         "\" has one level, which gives no heights. Put it on faces.");
   if (onto.values.empty()) fail("Remapper: give at least one level.");
   for (const double level : onto.values) {
     if (!std::isfinite(level) || (pressure != nullptr && level <= 0))

@@ -92,6 +92,13 @@ TEST_F(Netcdf, WhatIsWrittenIsReadBack) {
   EXPECT_EQ(read_netcdf(m_folder / "out.nc").values[0], 1);
 }
 
+TEST_F(Netcdf, LevelsThatFollowTerrainAreNotTakenForHeights) {
+  const MapValues map{
+      "t", "", MapGrid::lon_lat(2, 1), {MapLevels::Kind::following, {1, 2}}, {1, 2, 3, 4}};
+  write_netcdf(m_folder / "out.nc", {0, {map}});
+  EXPECT_ERROR(read_netcdf(m_folder / "out.nc").interpolate(0, 0, 1), "not on rising heights");
+}
+
 TEST_F(Netcdf, BadFilesAreNamed) {
   EXPECT_ERROR(read_netcdf(m_folder / "none.nc"), "none.nc", "No such file");
   EXPECT_ERROR(read_netcdf(m_folder.write("text.nc", "not a NetCDF file")), "text.nc",

@@ -14,6 +14,7 @@ double harmonic(const LonLat<double>& point) {
 template <class F>
 double worst(const MapValues& map, const F& exact, std::size_t level = 0) {
   std::vector<double> expected;
+  expected.reserve(map.grid.size());
   for (std::size_t k = 0; k < map.grid.size(); ++k)
     expected.push_back(exact(map.grid.point(k).x, map.grid.point(k).y));
   const double* const first = map.values.data() + level * expected.size();
@@ -126,6 +127,8 @@ TEST(Remap, OnARectilinearGridIsLinearOrConservesAtEachLocation) {
   check(grid);
   check(grid.at(loc::fcc));
   check(grid.at(loc::cfc));
+  const auto on_faces = make_field(grid.at(loc::ccf), [](auto p) { return p.z; });
+  EXPECT_NEAR(Remapper(grid, inner).at_heights(on_faces, {0.25})[0].values[0], 0.25, 1e-15);
 }
 
 TEST(Remap, HeightsAndPressuresFollowTheTerrain) {
@@ -177,6 +180,11 @@ TEST(Remap, AMapFillsAFieldToSecondOrder) {
     return error_against(make_field(sphere, map), harmonic);
   };
   EXPECT_NEAR(std::log2(error(45) / error(90)), 2, 0.2);
+}
+
+TEST(Remap, AGridKeepsTheCellsThatItWasGiven) {
+  EXPECT_EQ(MapGrid::lon_lat(MapAxis::even(0, 90, 1), MapAxis::even(-80, 80, 4)).y().edges[0], -80);
+  EXPECT_EQ(MapGrid::plane(MapAxis::even(0, 6, 2)).area(0), 3);
 }
 
 TEST(Remap, MistakesAreNamed) {

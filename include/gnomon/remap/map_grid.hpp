@@ -43,7 +43,7 @@ class MapGrid {
 
   std::size_t size() const { return m_x.centres.size() * (is_list() ? 1 : m_y.centres.size()); }
   XYPoint<double> point(std::size_t place) const;
-  /// Of a cell: on a sphere, its solid angle.
+  /// Of a cell: on a sphere, its solid angle. On a plane, a direction with no width counts as 1.
   double area(std::size_t place) const;
 
   bool operator==(const MapGrid& other) const {

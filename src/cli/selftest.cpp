@@ -38,7 +38,7 @@ void run_selftest() {
   run(selftest::checks<double>(), "Float64");
   run(selftest::column_checks<double>(), "Float64");
   run(selftest::cell_checks<double>(), "Float64");
-  std::cout << passed << " passed, " << failed << " failed" << std::endl;
+  std::cout << passed << " passed, " << failed << " failed\n" << std::flush;
   if (failed > 0) fail("This build gives wrong answers here. Do not trust its results.");
 }
 

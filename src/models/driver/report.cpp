@@ -28,7 +28,7 @@ std::string shortest(float value) { return shortest_digits(value); }
 
 // Flushed, so that a batch job's log is current.
 void report(const std::string& name, const std::string& value) {
-  if (Communicator::world().is_root()) std::cout << name << ": " << value << std::endl;
+  if (Communicator::world().is_root()) std::cout << name << ": " << value << '\n' << std::flush;
 }
 
 void warn(const std::string& message) {

@@ -59,7 +59,7 @@ class Readers(unittest.TestCase):
         self.assertEqual(run("cdo", "-s", "showtime", "flow.nc").split(), ["00:00:00", "00:30:00", "01:00:00"])
         self.assertEqual(run("cdo", "-s", "showlevel", "-selname,rho", "globe.nc").split(),
                          ["3000", "9000", "15000", "21000", "27000"])
-        self.assertIn("height", run("cdo", "-s", "zaxisdes", "globe.nc"))
+        self.assertIn("zaxistype = altitude", run("cdo", "-s", "zaxisdes", "globe.nc"))
 
     def test_xarray(self):
         xarray, numpy = module("xarray"), module("numpy")
@@ -67,7 +67,11 @@ class Readers(unittest.TestCase):
         self.assertEqual(flow.time[2] - flow.time[0], numpy.timedelta64(1, "h"))
         south, north = numpy.sin(numpy.radians(flow.lat_bounds.values.T))
         exact = EQUATOR - DIP * (south**2 + south * north + north**2) / 3
-        self.assertLess(abs(flow.h[0].values - exact[:, None]).max(), 1e-5 * EQUATOR)
+        gnomon("shallow-water SteadyState --panel-size 16 --time-end 0 --output-dir fine")
+        gnomon("convert fine fine.nc --method conservative --columns 36 --rows 18")
+        coarse, fine = (abs(one.h[0].values - exact[:, None]).max() for one in (flow, xarray.open_dataset("fine.nc")))
+        self.assertLess(fine, 1e-5 * EQUATOR)
+        self.assertGreater(math.log2(coarse / fine), 3.5)  # cubics are of fourth order
         means = (flow.h.mean("lon") * (north - south) / 2).sum("lat").values
         self.assertLess(abs(means / means[0] - 1).max(), 1e-13)
         # The ridge is 250 m high.

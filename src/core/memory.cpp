@@ -1,5 +1,6 @@
 #include <sys/mman.h>
 
+#include <algorithm>
 #include <gnomon/core/launch.hpp>
 #include <gnomon/core/memory.hpp>
 
@@ -59,7 +60,13 @@ void download(const Runs<T>& device, T* host) {
     packed = allocate<Buffer<T>>("gnomon::download", size);
     copy_runs("pack", device.without_gaps(packed.data()), device);
   }
-  Kokkos::deep_copy(HostSpan<T>(host, count), packed);
+  // Steps come through here, and Kokkos 4 goes to the heap for the labels of a copy's fences.
+  // A CPU's kernels have finished by now; strict mode opens its pages only to Kokkos.
+  if (device_is_host && !strict::is_enabled()) {
+    std::copy_n(packed.data(), count, host);
+  } else {
+    Kokkos::deep_copy(HostSpan<T>(host, count), packed);
+  }
 }
 
 template <class T>
@@ -80,6 +87,7 @@ template void zero_fill(const std::string&, float*, Index);
 template void zero_fill(const std::string&, double*, Index);
 template void download(const Runs<float>&, float*);
 template void download(const Runs<double>&, double*);
+template void download(const Runs<std::uint8_t>&, std::uint8_t*);
 template void upload(const float*, const Runs<float>&);
 template void upload(const double*, const Runs<double>&);
 

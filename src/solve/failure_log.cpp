@@ -43,7 +43,7 @@ FailureMarks FailureLog::marks() const {
 
 std::array<Index, 2> FailureLog::summary() const {
   std::uint8_t own[2] = {};
-  Kokkos::deep_copy(HostSpan<std::uint8_t>(own, 2), m_summary);
+  download(Runs<std::uint8_t>::contiguous(m_summary.data(), 2), own);
   std::array<Index, 2> all = {own[0], own[1]};
   combine_ranks(m_site.horizontal->comm, Combine::greatest, all.data(), 2);
   return all;

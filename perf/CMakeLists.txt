@@ -1,8 +1,8 @@
 find_package(benchmark REQUIRED)
 find_package(CLI11 2 REQUIRED)
 
-add_executable(gnomon_benchmarks columns.cpp main.cpp measure.cpp operators.cpp step.cpp tendency.cpp
-  triad.cpp write.cpp)
+add_executable(gnomon_benchmarks columns.cpp main.cpp measure.cpp operators.cpp remap.cpp step.cpp
+  tendency.cpp triad.cpp write.cpp)
 target_link_libraries(gnomon_benchmarks PRIVATE gnomon_models gnomon_hdf5 benchmark::benchmark
   CLI11::CLI11)
 

@@ -20,6 +20,7 @@ add_library(gnomon ${kind}
   core/memory.cpp
   core/mpi_runtime.cpp
   core/names.cpp
+  core/number_text.cpp
   core/runtime.cpp
   core/strict.cpp
   core/team.cpp
@@ -92,11 +93,13 @@ add_library(gnomon ${kind}
   remap/flat_weights.cpp
   remap/map_grid.cpp
   remap/map_values.cpp
+  remap/map_vectors.cpp
   remap/plan.cpp
   remap/remapper.cpp
   remap/sparse_product.cpp
   remap/sphere_weights.cpp
   remap/state_mapper.cpp
+  remap/units.cpp
   physics/sunlight.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

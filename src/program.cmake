@@ -6,16 +6,21 @@ find_package(CLI11 2 REQUIRED)
 add_library(gnomon_models STATIC
   models/atmosphere/global_cases.cpp
   models/atmosphere/linear_wave.cpp
+  models/atmosphere/read_maps.cpp
   models/atmosphere/regional_cases.cpp
   models/atmosphere/setup.cpp
   models/atmosphere/test_case.cpp
+  models/driver/gauges.cpp
+  models/driver/input_maps.cpp
   models/driver/integrate.cpp
   models/driver/notes.cpp
+  models/driver/output.cpp
   models/driver/output_folder.cpp
   models/driver/parameter_reader.cpp
   models/driver/progress.cpp
   models/driver/report.cpp
   models/driver/run.cpp
+  models/driver/settings.cpp
   models/driver/stability.cpp
   models/driver/stop_signals.cpp
   models/driver/summary.cpp

@@ -71,6 +71,7 @@ add_executable(gnomon_tests
   cli/atmosphere_test.cpp
   cli/convert_test.cpp
   cli/inspect_test.cpp
+  cli/parameter_files_test.cpp
   cli/restart_test.cpp
   cli/shallow_water_test.cpp
   project/structure_test.cpp)
@@ -88,7 +89,8 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
 endif()
 add_dependencies(gnomon_tests gnomon_cli)
 if(GNOMON_NETCDF)
-  target_sources(gnomon_tests PRIVATE netcdf/read_test.cpp)
+  target_sources(gnomon_tests PRIVATE
+    netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)

@@ -4,6 +4,7 @@
 // First, so that its messages come without a long list of includes before them.
 #include <gnomon/core/device_view.hpp>
 #include <gnomon/core/names.hpp>
+#include <gnomon/core/number_text.hpp>
 #include <gnomon/core/runtime.hpp>
 #include <gnomon/field/for_each_node.hpp>
 #include <gnomon/field/host.hpp>

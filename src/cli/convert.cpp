@@ -6,8 +6,8 @@
 #include <gnomon/netcdf/netcdf.hpp>
 #include <gnomon/remap/state_mapper.hpp>
 
-#include "choices.hpp"
 #include "commands.hpp"
+#include "models/driver/choices.hpp"
 #include "states.hpp"
 
 namespace gnomon::cli {
@@ -38,7 +38,7 @@ std::string format_of(const ConvertRequest& request, const CLI::App& command) {
   std::string format =
       request.format.empty()
           ? format_by_name(request.output)
-          : one_of("--to", request.format, {"gnomon", "climacore", "csv", "netcdf", "vtk"});
+          : driver::one_of("--to", request.format, {"gnomon", "climacore", "csv", "netcdf", "vtk"});
   if (format.empty()) {
     fail("The name \"", request.output,
          "\" does not say what to write. End it in .hdf5, .csv, .nc or .pvd, or give --to.");
@@ -59,7 +59,7 @@ std::string format_of(const ConvertRequest& request, const CLI::App& command) {
 
 void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& request) {
   const bool conserves =
-      one_of("--method", request.method, {"spectral", "conservative"}) == "conservative";
+      driver::one_of("--method", request.method, {"spectral", "conservative"}) == "conservative";
   if (std::adjacent_find(request.heights.begin(), request.heights.end(), std::greater_equal<>()) !=
       request.heights.end())
     fail("--heights must rise.");

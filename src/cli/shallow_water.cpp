@@ -5,8 +5,9 @@
 namespace gnomon::cli {
 
 void add_shallow_water(CLI::App& program) {
-  add_run_flags(*program.add_subcommand("shallow-water", "Run shallow water on the cubed sphere"),
-                shallow_water::test_case_names(), shallow_water::run);
+  add_run_flags(
+      *program.add_subcommand("shallow-water", "Run shallow water on the cubed sphere"),
+      {shallow_water::test_case_names(), shallow_water::valid_parameters(), shallow_water::run});
 }
 
 }  // namespace gnomon::cli

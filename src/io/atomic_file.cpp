@@ -4,6 +4,7 @@
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <gnomon/core/error.hpp>
 #include <gnomon/io/atomic_file.hpp>
 
@@ -59,6 +60,15 @@ void write_atomically(const std::string& path, const std::function<void(const st
   }
   close(descriptor);
   if (comm.is_root()) flush_folder_of(target);
+}
+
+void write_stream(const std::string& path, const std::function<void(std::ostream&)>& write) {
+  write_atomically(path, [&](const std::string& temporary) {
+    std::ofstream out(temporary, std::ios::binary);
+    write(out);
+    out.close();
+    if (!out) fail("Cannot write \"", path, "\": ", std::strerror(errno), ".");
+  });
 }
 
 }  // namespace gnomon

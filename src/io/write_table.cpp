@@ -1,8 +1,5 @@
 // A state file as CSV.
-#include <cerrno>
 #include <charconv>
-#include <cstring>
-#include <fstream>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/state_tools.hpp>
 
@@ -89,12 +86,9 @@ void write_table(const StateFile& file, const std::string& path,
       header += ',' + cell(flat_name(name, component, on_sphere));
     values.push_back(member.read(space, local));
   }
-  write_atomically(path, [&](const std::string& temporary) {
-    std::ofstream out(temporary, std::ios::binary);
+  write_stream(path, [&](std::ostream& out) {
     out << header << '\n';
     write_rows(out, space.site(), values);
-    out.close();
-    if (!out) fail("Cannot write \"", path, "\": ", std::strerror(errno), ".");
   });
 }
 

@@ -1,9 +1,6 @@
 // State files as a VTK collection in time.
-#include <cerrno>
 #include <cmath>
-#include <cstring>
 #include <filesystem>
-#include <fstream>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/vtk.hpp>
 
@@ -12,15 +9,6 @@
 
 namespace gnomon {
 namespace {
-
-void write_stream(const std::string& path, const std::function<void(std::ostream&)>& write) {
-  write_atomically(path, [&](const std::string& temporary) {
-    std::ofstream out(temporary, std::ios::binary);
-    write(out);
-    out.close();
-    if (!out) fail("Cannot write \"", path, "\": ", std::strerror(errno), ".");
-  });
-}
 
 std::vector<std::vector<std::string>> by_space(const StateFile& file,
                                                const std::vector<std::string>& fields) {

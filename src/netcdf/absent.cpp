@@ -11,6 +11,8 @@ namespace {
 
 }  // namespace
 
+bool has_netcdf() { return false; }
+
 MapValues read_netcdf(const std::string& path, const std::string&, std::size_t) { refuse(path); }
 
 void write_netcdf(const std::string& path, std::size_t, const std::function<MapFrame(std::size_t)>&,

@@ -5,6 +5,7 @@
 #include <gnomon/netcdf/netcdf.hpp>
 #include <numeric>
 
+#include "../remap/units.hpp"
 #include "variable.hpp"
 
 namespace gnomon {
@@ -18,18 +19,6 @@ enum class Role { longitude, latitude, height, pressure, time, unknown };
 bool is_among(const std::string& text, std::initializer_list<const char*> names) {
   return std::any_of(names.begin(), names.end(),
                      [&](const char* name) { return same_name(text, name); });
-}
-
-// What takes a level to pascals or to metres, or 0.
-double in_pascals(const std::string& units) {
-  return is_among(units, {"Pa"})                                           ? 1
-         : is_among(units, {"hPa", "mb", "mbar", "millibar", "millibars"}) ? 100
-                                                                           : 0;
-}
-double in_metres(const std::string& units) {
-  return is_among(units, {"m", "metre", "metres", "meter", "meters"}) ? 1
-         : is_among(units, {"km"})                                    ? 1000
-                                                                      : 0;
 }
 
 Role role_of(const NetcdfVariable& coordinate) {
@@ -50,11 +39,11 @@ Role role_of(const NetcdfVariable& coordinate) {
   }
   if (units.find(" since ") != std::string::npos || is_among(name, {"time", "t", "month"}))
     return Role::time;
-  if (in_pascals(units) > 0) return Role::pressure;
+  if (detail::unit_change(units, "Pa")) return Role::pressure;
   const bool is_vertical =
       !coordinate.text("positive").empty() || same_name(coordinate.text("axis"), "Z") ||
       is_among(name, {"z", "height", "altitude", "alt", "depth", "lev", "level"});
-  return is_vertical && in_metres(units) > 0 ? Role::height : Role::unknown;
+  return is_vertical && detail::unit_change(units, "m") ? Role::height : Role::unknown;
 }
 
 struct Dimension {
@@ -128,8 +117,9 @@ Sorted sorted(const Dimension& dimension, std::size_t stride) {
     if (!std::isfinite(x))
       fail("The coordinate \"", coordinate.name, "\" in \"", coordinate.file.name(),
            "\" has missing values.");
-    if (dimension.role == Role::pressure) x *= in_pascals(units);
-    if (dimension.role == Role::height) x *= in_metres(units) * (is_depth ? -1 : 1);
+    if (dimension.role == Role::pressure) x *= detail::unit_change(units, "Pa")->factor;
+    if (dimension.role == Role::height)
+      x *= detail::unit_change(units, "m")->factor * (is_depth ? -1 : 1);
     if (dimension.role == Role::latitude && std::abs(std::abs(x) - 90) < 1e-4)
       x = std::copysign(90.0, x);
     // A row may jump back as it crosses the date line or Greenwich.

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <cmath>
 #include <gnomon/core/runtime.hpp>
@@ -26,7 +27,9 @@ class SeriesWriter {
                           {{"standard_name", "time"},
                            {"axis", "T"},
                            {"calendar", "proleptic_gregorian"},
-                           {"units", "seconds since 2000-01-01 00:00:00"}});
+                           {"units", "seconds since 2000-01-01 00:00:00"},
+                           {"bounds", first.mean_since ? "time_bounds" : ""}});
+    if (first.mean_since) m_time_bounds = add_variable("time_bounds", {time, ends()}, {});
     const MapGrid& grid = first.maps.front().grid;
     const std::vector<int> across = add_grid(grid);
     for (const MapValues& map : first.maps) {
@@ -38,9 +41,11 @@ class SeriesWriter {
     // After all the coordinates, which keep their names.
     for (Variable& map : m_maps) {
       const char* const coordinates = !grid.is_list() ? "" : grid.on_sphere() ? "lat lon" : "y x";
-      map.id = add_variable(
-          unused_name(map.like.name), map.dimensions,
-          {{"long_name", map.like.name}, {"units", map.like.units}, {"coordinates", coordinates}});
+      map.id = add_variable(unused_name(map.like.name), map.dimensions,
+                            {{"long_name", map.like.name},
+                             {"units", map.like.units},
+                             {"coordinates", coordinates},
+                             {"cell_methods", first.mean_since ? "time: mean" : ""}});
       m_file.check(nc_put_att_double(m_file.id(), map.id, "_FillValue", NC_DOUBLE, 1, &missing));
     }
     int before = 0;
@@ -66,7 +71,7 @@ class SeriesWriter {
            "\" needs the same maps, with all their values, on one grid. Those at ", frame.time,
            " are not so. Write on the root rank, and other maps to another file.");
     }
-    m_file.check(nc_put_var1_double(m_file.id(), m_time, &record, &frame.time));
+    put_time(record, frame);
     for (std::size_t k = 0; k < m_maps.size(); ++k) {
       std::vector<double>& values = frame.maps[k].values;
       std::replace_if(
@@ -91,6 +96,26 @@ class SeriesWriter {
     int id;
     std::vector<int> dimensions;
   };
+
+  void put_time(std::size_t record, const MapFrame& frame) const {
+    const std::array<double, 2> bounds = {frame.mean_since.value_or(frame.time), frame.time};
+    if (frame.mean_since.has_value() != (m_time_bounds >= 0) || !(bounds[0] <= bounds[1])) {
+      fail("write_netcdf: the times in \"", m_file.name(), "\" must all be means, each since an ",
+           "earlier time, or all be instants. That at ", frame.time, " is not so.");
+    }
+    const double middle = bounds[0] + (bounds[1] - bounds[0]) / 2;
+    m_file.check(nc_put_var1_double(m_file.id(), m_time, &record, &middle));
+    if (m_time_bounds < 0) return;
+    const std::array<std::size_t, 2> start = {record, 0}, count = {1, 2};
+    m_file.check(
+        nc_put_vara_double(m_file.id(), m_time_bounds, start.data(), count.data(), bounds.data()));
+  }
+
+  // The dimension of all bounds.
+  int ends() {
+    if (m_ends < 0) m_ends = add_dimension("ends", 2);
+    return m_ends;
+  }
 
   // CF allows letters, digits and underscores, after a letter.
   std::string unused_name(std::string name) const {
@@ -131,29 +156,30 @@ class SeriesWriter {
   }
 
   // `point` is the dimension of a list, or -1.
-  int add_axis(const std::string& name, const MapAxis& axis, Attributes attributes, int point,
-               int ends) {
+  int add_axis(const std::string& name, const MapAxis& axis, Attributes attributes, int point) {
     const int dimension = point >= 0 ? point : add_dimension(name, axis.centres.size());
     const bool has_cells = point < 0 && axis.edges.back() > axis.edges.front();
-    if (point >= 0) attributes.pop_back();
+
     if (has_cells) attributes.emplace_back("bounds", name + "_bounds");
     m_tables.emplace_back(add_variable(name, {dimension}, attributes), axis.centres);
     if (has_cells) {
       std::vector<double> bounds;
       for (std::size_t k = 0; k < axis.centres.size(); ++k)
         bounds.insert(bounds.end(), {axis.edges[k], axis.edges[k + 1]});
-      m_tables.emplace_back(add_variable(name + "_bounds", {dimension, ends}, {}), bounds);
+      m_tables.emplace_back(add_variable(name + "_bounds", {dimension, ends()}, {}), bounds);
     }
     return dimension;
   }
 
   std::vector<int> add_grid(const MapGrid& grid) {
     const int point = grid.is_list() ? add_dimension("point", grid.size()) : -1;
-    const int ends = grid.is_list() ? -1 : add_dimension("ends", 2);
+
     const auto add = [&](const char* name, const MapAxis& axis, const char* standard,
                          const char* units, const char* letter) {
-      return add_axis(name, axis, {{"standard_name", standard}, {"units", units}, {"axis", letter}},
-                      point, ends);
+      return add_axis(
+          name, axis,
+          {{"standard_name", standard}, {"units", units}, {"axis", point < 0 ? letter : ""}},
+          point);
     };
     const int x = grid.on_sphere() ? add("lon", grid.x(), "longitude", "degrees_east", "X")
                                    : add("x", grid.x(), "projection_x_coordinate", "m", "X");
@@ -184,7 +210,7 @@ class SeriesWriter {
   }
 
   detail::NetcdfFile m_file;
-  int m_time = -1;
+  int m_time = -1, m_time_bounds = -1, m_ends = -1;
   double m_last_time = -HUGE_VAL;
   std::set<std::string> m_names;
   std::vector<Variable> m_maps;
@@ -193,6 +219,8 @@ class SeriesWriter {
 };
 
 }  // namespace
+
+bool has_netcdf() { return true; }
 
 void write_netcdf(const std::string& path, std::size_t count,
                   const std::function<MapFrame(std::size_t)>& frame, const std::string& title) {

@@ -5,10 +5,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cmath>
-#include <cstring>
-#include <fstream>
 #include <gnomon/core/error.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <memory>
@@ -140,16 +137,13 @@ class Canvas {
 using Append = std::function<void(const std::function<void*(int*)>& encode)>;
 
 void write_encoded(const std::string& path, const std::function<void(const Append&)>& write) {
-  write_atomically(path, [&](const std::string& temporary) {
-    std::ofstream out(temporary, std::ios::binary);
+  write_stream(path, [&](std::ostream& out) {
     write([&](const std::function<void*(int*)>& encode) {
       int size = 0;
       const std::unique_ptr<void, void (*)(void*)> bytes(encode(&size), gdFree);
       if (!bytes) fail("Cannot write \"", path, "\": libgd could not encode the picture.");
       out.write(static_cast<const char*>(bytes.get()), size);
     });
-    out.close();
-    if (!out) fail("Cannot write \"", path, "\": ", std::strerror(errno), ".");
   });
 }
 

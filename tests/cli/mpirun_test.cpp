@@ -10,10 +10,6 @@ namespace {
 
 class Mpirun : public InFolder<testing::Test> {
  protected:
-  bool same_bytes(const std::string& a, const std::string& b) const {
-    return read_file(m_folder / a) == read_file(m_folder / b);
-  }
-
   /// Calls `act(mpirun, a rank)` once a file exists.
   Setting once_there_is(const std::string& file, const std::function<void(int, int)>& act) const {
     Setting setting = on_ranks(2);

@@ -27,8 +27,8 @@ TEST_F(Restart, NeedsNoFlagsAndGivesTheBytesOfAnUnbrokenRun) {
       "--compress "
       "--time-step auto --time-end 5000 --output-nsteps 3 --output-dir whole");
   const Outcome rest = succeed("--restart whole/state_000001.hdf5");
-  const Names all = m_folder.list("whole");
-  ASSERT_EQ(m_folder.list("output"), Names(all.begin() + 1, all.end()));
+  const Names all = states_in("whole");
+  ASSERT_EQ(states_in("output"), Names(all.begin() + 1, all.end()));
   EXPECT_TRUE(read_file(m_folder / ("output/" + all.back())) ==
               read_file(m_folder / ("whole/" + all.back())));
   EXPECT_EQ(rest.number("energy drift"), whole.number("energy drift"));
@@ -42,7 +42,7 @@ TEST_F(Restart, AFinishedRunGoesOnToALaterEnd) {
   succeed(flags + "--time-end 300.3");
   EXPECT_EQ(succeed("--restart output").number("steps"), 0);
   succeed("--restart output --time-end 1001");
-  ASSERT_EQ(m_folder.list("output"), m_folder.list("whole"));
+  ASSERT_EQ(states_in("output"), states_in("whole"));
   for (std::size_t k = 2; k <= 4; ++k)
     EXPECT_EQ(difference(state("output", k), state("whole", k)), "");
 
@@ -63,7 +63,7 @@ TEST_F(Restart, AFolderGivesItsLatestWholeStateAndKeepsTheRest) {
   EXPECT_TRUE(mentions(outcome.err, {"000004.hdf5\" is truncated", "000003.hdf5\" is corrupt"}));
   EXPECT_TRUE(
       mentions(outcome.out, {"restart: " + state("output", 2), "moved to: output/previous_1"}));
-  EXPECT_EQ(m_folder.list("output").size(), 6);
+  EXPECT_EQ(states_in("output").size(), 5);
   EXPECT_EQ(m_folder.list("output/previous_1").size(), 2);
   EXPECT_TRUE(read_file(m_folder / state("output", 4)) == last);
 }
@@ -152,7 +152,7 @@ TEST_F(Restart, TwoHundredKillsLoseNoFinishedFile) {
     for (; exists(state("output", finished)); ++finished)
       StateFile(m_folder / state("output", finished)).verify();
     ASSERT_GE(finished, seen);
-    const std::size_t others = m_folder.list("output").size() - finished;
+    const std::size_t others = states_in("output").size() - finished;
     ASSERT_LE(others, 1);
     half_written += static_cast<int>(others);
   }

@@ -16,7 +16,7 @@ TEST_F(Program, TheDefaultRunIsTwoDaysOfTheSteadyState) {
   EXPECT_LT(outcome.number("l1 error"), outcome.number("l2 error"));
   EXPECT_LT(outcome.number("l2 error"), outcome.number("linf error"));
   EXPECT_GT(outcome.number("ns per node per step"), 0);
-  EXPECT_EQ(m_folder.list("output").size(), 97);
+  EXPECT_EQ(states_in("output").size(), 97);
   EXPECT_EQ(time_of("output/state_000001.hdf5"), 1800);
   EXPECT_EQ(time_of("output/state_000096.hdf5"), 172800);
 }
@@ -70,7 +70,7 @@ TEST_F(Program, TheLastStepIsCutShortAndItsStateWritten) {
   succeed(
       "--panel-size=2 --time-step=100 --time-end=250 --output-nsteps=2 --output-dir=a/b "
       "--comms=singleton");
-  EXPECT_EQ(m_folder.list("a/b").size(), 3);
+  EXPECT_EQ(states_in("a/b").size(), 3);
   EXPECT_EQ(time_of("a/b/state_000001.hdf5"), 200);
   EXPECT_EQ(time_of("a/b/state_000002.hdf5"), 250);
   EXPECT_EQ(succeed("--panel-size 1 --time-step 0.1 --time-end 0.3").number("steps"), 3);
@@ -81,7 +81,8 @@ TEST_F(Program, AnEarlierRunsStatesAreMovedAside) {
   m_folder.write("output/notes.txt", "mine");
   EXPECT_TRUE(
       mentions(succeed("--panel-size 1 --time-end 0").out, {"moved to: output/previous_1"}));
-  EXPECT_EQ(m_folder.list("output"), (Names{"notes.txt", "previous_1", "state_000000.hdf5"}));
+  EXPECT_EQ(m_folder.list("output"),
+            (Names{"notes.txt", "parameters_used.toml", "previous_1", "state_000000.hdf5"}));
   EXPECT_EQ(time_of("output/previous_1/state_000002.hdf5"), 3600);
 }
 
@@ -158,7 +159,7 @@ TEST_F(Case5, TheDefaultStepIsWarnedOfAndStopsCleanly) {
   EXPECT_TRUE(mentions(outcome.out, {"resolution: 24011.578 m", "D4: 3.5606317e12"}));
   EXPECT_EQ(outcome.err.rfind("warning: the time step of 360 s is past the stability limit", 0), 0);
   EXPECT_TRUE(mentions(outcome.err, {"non-finite in step", "longitude", "latitude"}));
-  EXPECT_EQ(m_folder.list("output"), Names{"state_000000.hdf5"});
+  EXPECT_EQ(states_in("output"), Names{"state_000000.hdf5"});
   EXPECT_EQ(StateFile(m_folder / "output/state_000000.hdf5").values("h").size(), 98304 * 16);
 
   const std::string offer = "use --time-step ";

@@ -1,4 +1,6 @@
+#include <cmath>
 #include <gnomon/io/parameters.hpp>
+#include <random>
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -6,9 +8,18 @@
 namespace gnomon::test {
 namespace {
 
+Parameters valid() {
+  Parameters parameters({{"grav", "gravitational_acceleration"}, {"angle_α"}, {"radius"}});
+  parameters.allow({"rains"}, Parameters::Kind::flag);
+  parameters.allow({"title"}, Parameters::Kind::text);
+  parameters.allow({"ground"}, Parameters::Kind::path);
+  parameters.allow({"shown"}, Parameters::Kind::words);
+  return parameters;
+}
+
 Parameters read(const std::string& text) {
   const Folder folder;
-  Parameters parameters({{"grav", "gravitational_acceleration"}, {"angle_α"}, {"radius"}});
+  Parameters parameters = valid();
   parameters.read(folder.write("my.toml", text));
   return parameters;
 }
@@ -33,7 +44,55 @@ TEST(Parameters, LaterFilesWin) {
   EXPECT_EQ(parameters.source("grav"), folder / "more.toml:2");
 }
 
+TEST(Parameters, FlagsAndListsComeInAnyOfTheirForms) {
+  for (const char* text : {"rains = true", "rains = 1", "[rains]\nvalue = true\ntype = \"bool\""})
+    EXPECT_EQ(read(text).text("rains"), "true") << text;
+  EXPECT_EQ(read("rains = false").get("rains", 1), 0);
+  for (const char* text : {"shown = ['h', 500, 0.5]", "shown = \"h,500,0.5\""})
+    EXPECT_EQ(read(text).text("shown"), "h,500,0.5") << text;
+}
+
+TEST(Parameters, APathIsRelativeToItsOwnFile) {
+  namespace fs = std::filesystem;
+  const Folder folder;
+  fs::create_directories(folder / "a/b");
+  Parameters parameters = valid();
+  parameters.read(fs::relative(folder.write("a/b/deep.toml", "ground = '../hills.nc'")));
+  parameters.read(folder.write("top.toml", "grav = 1"));
+  EXPECT_EQ(parameters.text("ground"), fs::weakly_canonical(folder / "a/hills.nc"));
+  EXPECT_EQ(read("ground = '/data/hills.nc'").text("ground"), "/data/hills.nc");
+}
+
+TEST(Parameters, WhatIsWrittenReadsBackTheSame) {
+  const Folder folder;
+  std::mt19937_64 random(8);
+  const std::vector<std::string> pieces = {"\"", "'",    "\\",   "\n",     "\r",       "\t", "#",
+                                           "é",  "\x1b", "\x7f", "\"\"\"", "grav = 1", "7"};
+  for (int trial = 0; trial < 200; ++trial) {
+    std::string title;
+    for (int k = 0; k < trial % 8; ++k) title += pieces[random() % pieces.size()];
+    const double angle =
+        std::ldexp(static_cast<double>(random()) - 9e18, static_cast<int>(random() % 200) - 150);
+    Parameters first = valid(), second = valid();
+    first.set("angle_α", angle, "");
+    first.set("title", title, "");
+    first.set("rains", trial % 2, "");
+    first.write(folder / "used.toml", title);
+    second.read(folder / "used.toml");
+    ASSERT_EQ(second.given(), first.given());
+    ASSERT_EQ(second.get("angle_α", 0), angle);
+    ASSERT_EQ(second.text("title"), title);
+    ASSERT_EQ(second.get("rains", -1), trial % 2);
+  }
+}
+
 TEST(Parameters, MistakesAreNamedWithTheirLine) {
+  EXPECT_ERROR(read("[grav]\ntype = 'float'\nvalue = true"), "my.toml:3", "\"grav\"", "boolean");
+  EXPECT_ERROR(read("grav = [1]"), "my.toml:1", "must be a number", "array");
+  EXPECT_ERROR(read("rains = 2"), "\"rains\"", "true or false");
+  EXPECT_ERROR(read("title = 2"), "\"title\"", "in quotes");
+  EXPECT_ERROR(read("shown = [[1]]"), "\"shown\"", "array");
+  EXPECT_ERROR(read("[grav]\nvalue = 1\ntitle = 'a'"), "my.toml:3", "inside the table [grav]");
   EXPECT_ERROR(read("grav = 1\nraduis = 2"), "my.toml:2", "\"raduis\"", "Did you mean \"radius\"");
   EXPECT_ERROR(read("grav = \"9.8\""), "my.toml:1", "must be a number", "without quotes");
   EXPECT_ERROR(read("grav = nan"), "finite");
@@ -42,7 +101,7 @@ TEST(Parameters, MistakesAreNamedWithTheirLine) {
   EXPECT_ERROR(read("[grav]\nvalue = 1\nradius = 2"), "my.toml:3", "inside the table [grav]");
   EXPECT_ERROR(read("grav = 1\ngravitational_acceleration = 2"), "also given");
   EXPECT_ERROR(read(std::string("\xFF\xFEg\0r\0", 6)), "UTF-16", "Save it as UTF-8");
-  EXPECT_ERROR(Parameters({}).read("no/such.toml"), "no/such.toml", "No such file");
+  EXPECT_ERROR(Parameters().read("no/such.toml"), "no/such.toml", "No such file");
 }
 
 }  // namespace

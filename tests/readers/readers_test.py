@@ -80,6 +80,19 @@ class Readers(unittest.TestCase):
         self.assertEqual(rho.isnull().sel(x=0, method="nearest").values.tolist(), [True, False])
         self.assertFalse(rho.isel(x=0).isnull().any())
 
+    def test_diagnostics(self):
+        xarray, numpy = module("xarray"), module("numpy")
+        gnomon("atmosphere --panel-size 2 --levels 8 --time-step 600 --time-end 3000 --output-dir run --diagnostics u "
+               "--means temperature --diagnostics-nsteps 3 --diagnostics-pressures 70000,30000")
+        means = xarray.concat([xarray.open_dataset(f"run/means_00000000{step}.nc") for step in (3, 5)], "time")
+        minutes = (means.time_bounds - numpy.datetime64("2000-01-01")) / numpy.timedelta64(1, "m")
+        self.assertEqual(minutes.values.tolist(), [[0, 30], [30, 50]])
+        self.assertEqual((means.temperature.cell_methods, means.temperature.units), ("time: mean", "K"))
+        if shutil.which("cdo"):
+            run("cdo", "-s", "mergetime", "run/means_000000003.nc", "run/means_000000005.nc", "means.nc")
+            self.assertEqual(run("cdo", "-s", "showtime", "means.nc").split(), ["00:15:00", "00:40:00"])
+            self.assertIn("zaxistype = pressure", run("cdo", "-s", "zaxisdes", "run/diagnostics_000000005.nc"))
+
     def test_paraview(self):
         simple, numpy = module("paraview.simple"), module("numpy")
         as_array = module("vtkmodules.util.numpy_support").vtk_to_numpy

@@ -33,6 +33,19 @@ class InFolder : public Base {
 
   double time_of(const std::string& file) const { return StateFile(m_folder / file).info().time; }
 
+  /// Half-written ones too.
+  Names states_in(const std::string& folder) const {
+    Names names;
+    for (const std::string& name : m_folder.list(folder)) {
+      if (name.rfind("state_", 0) == 0) names.push_back(name);
+    }
+    return names;
+  }
+
+  bool same_bytes(const std::string& a, const std::string& b) const {
+    return read_file(m_folder / a) == read_file(m_folder / b);
+  }
+
   std::string latest_state(const std::string& folder) const {
     std::string latest;
     for (const std::string& name : m_folder.list(folder)) {

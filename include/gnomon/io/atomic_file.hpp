@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/core/communicator.hpp>
+#include <ostream>
 
 namespace gnomon {
 
@@ -11,5 +12,8 @@ namespace gnomon {
 void write_atomically(const std::string& path,
                       const std::function<void(const std::string& temporary)>& write,
                       const Communicator& comm = {});
+
+/// The same on one process, for bytes that are put to a stream.
+void write_stream(const std::string& path, const std::function<void(std::ostream&)>& write);
 
 }  // namespace gnomon

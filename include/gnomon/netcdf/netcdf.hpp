@@ -1,10 +1,15 @@
-// Maps in NetCDF files. Each function runs on one process, and throws in a build without NetCDF.
+// Maps in NetCDF files. Reading and writing run on one process, and throw in a build without
+// NetCDF.
 #pragma once
 
 #include <functional>
 #include <gnomon/remap/map_values.hpp>
+#include <optional>
 
 namespace gnomon {
+
+/// Whether this build has NetCDF.
+bool has_netcdf();
 
 /// A variable on longitude and latitude, perhaps with levels, at one index of any time. Its axes
 /// come back rising, heights in metres and pressures in pascals; its values are unpacked, and NaN
@@ -15,6 +20,8 @@ MapValues read_netcdf(const std::string& path, const std::string& variable = "",
 struct MapFrame {
   double time;  ///< in seconds
   std::vector<MapValues> maps;
+  /// If set, the maps are means from then until `time`, and the file dates them midway.
+  std::optional<double> mean_since = {};
 };
 
 /// Follows the CF conventions. `frame(k)` is called for each of `count` times in turn; all must

@@ -47,4 +47,21 @@ struct MapValues {
   double checked(bool on_sphere, bool has_height, double x, double y, double z) const;
 };
 
+/// The same map in other units of length, pressure, temperature, speed or share of mass. A
+/// geopotential counts as its height, and a map with no units as already in these.
+MapValues in_units(MapValues map, const std::string& units);
+
+/// A horizontal vector on a sphere, from maps of its components. Those turn abruptly at a pole, so
+/// it interpolates the Cartesian ones.
+class MapVectors {
+ public:
+  MapVectors(const MapValues& east, const MapValues& north);
+
+  UVVector<double> operator()(const LonLat<double>& p) const;
+  UVVector<double> operator()(const LonLatZ<double>& p) const;
+
+ private:
+  std::vector<MapValues> m_cartesian;
+};
+
 }  // namespace gnomon

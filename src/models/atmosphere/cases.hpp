@@ -13,8 +13,6 @@ struct Draft {
   double z_top;
 };
 
-constexpr double reference_pressure = 1e5;
-
 void balanced_flow(Draft& draft);
 void baroclinic_wave(Draft& draft);
 void held_suarez(Draft& draft);
@@ -25,5 +23,8 @@ void single_column(Draft& draft);
 void rising_bubble(Draft& draft);
 void density_current(Draft& draft);
 void mountain_wave(Draft& draft);
+
+/// What NetCDF files give replaces the ground and the air of a case on the sphere.
+void read_maps(Draft& draft);
 
 }  // namespace gnomon::atmosphere

@@ -79,9 +79,8 @@ void report_surface_pressure(TestCase& test) {
 
 void read_moist_schemes(Draft& draft) {
   draft.test.forcing = Forcing::moist;
-  draft.test.schemes = {draft.read.count("kessler_rain", 1, 0, 1) == 1,
-                        draft.read.count("mass_flux", 1, 0, 1) == 1,
-                        draft.read.count("implicit_mixing", 1, 0, 1) == 1};
+  draft.test.schemes = {draft.read.flag("kessler_rain", true), draft.read.flag("mass_flux", true),
+                        draft.read.flag("implicit_mixing", true)};
   draft.test.sponge_rate = 0.01;
   draft.test.diagnostics.push_back(
       {"least water", Diagnostic::least, [](const Sample& s) { return s.water; }});

@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "models/driver/gauges.hpp"
 #include "test_case.hpp"
 
 namespace gnomon::atmosphere {
@@ -41,6 +42,9 @@ class Model {
   virtual std::vector<double> measure(const std::vector<Diagnostic>& diagnostics) const = 0;
   virtual void write(const std::string& path, StateInfo info, const WriteOptions& output) const = 0;
   virtual void restore(const StateFile& file) = 0;
+  /// They point into the model.
+  virtual std::unique_ptr<driver::Gauges> gauges(
+      const driver::DiagnosticOptions& options) const = 0;
 };
 
 /// The kinds of space that are compiled. `tuned_sphere` is flat, with 4 x 4 nodes.

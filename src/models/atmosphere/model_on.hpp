@@ -6,6 +6,7 @@
 #include "initial_state.hpp"
 #include "measure.hpp"
 #include "model.hpp"
+#include "quantities.hpp"
 
 namespace gnomon::atmosphere {
 
@@ -74,6 +75,10 @@ class ModelOn final : public Model {
     file.read(m_y);
     // Covariant components give the copies of a point that agree only to round-off.
     if (file.format() == FileFormat::climacore) m_dynamics.make_continuous(m_y);
+  }
+
+  std::unique_ptr<driver::Gauges> gauges(const driver::DiagnosticOptions& options) const override {
+    return gauges_of(m_y, m_dynamics.flow, options);
   }
 
  private:

@@ -14,7 +14,6 @@ namespace gnomon::atmosphere {
 namespace {
 
 using driver::report;
-using driver::shortest;
 
 // As in GNOMON_ATMOSPHERES, by precision and Kind.
 constexpr std::string_view instance_names[2][5] = {
@@ -153,10 +152,11 @@ void report_diagnostics(const Model& model, const TestCase& test) {
 
 }  // namespace
 
-void run(const driver::RunOptions& options) {
+void run(const driver::RunOptions& options, const Parameters& parameters) {
   const Runtime runtime(options.start_mpi);
-  const driver::Run run("atmosphere", options, valid_parameters(), runtime.comm());
+  driver::Run run("atmosphere", options, parameters, runtime.comm());
   const TestCase test = make_test_case(run.options, run.parameters);
+  run.parameters = test.used;
   const std::unique_ptr<Model> model =
       (run.options.single_precision ? make_model<float> : make_model<double>)(run, test);
   check_finite(*model, "--z-top and the parameters");
@@ -171,7 +171,8 @@ void run(const driver::RunOptions& options) {
                         {[&](double time, double length) { model->step(time, length); },
                          [&] { return model->fault(); },
                          [&](const std::string& path, const StateInfo& info,
-                             const WriteOptions& output) { model->write(path, info, output); }});
+                             const WriteOptions& output) { model->write(path, info, output); },
+                         [&] { return model->gauges(run.options.diagnostics); }});
 
   const double time = timeline.time_after(timeline.first_step() + effort.steps);
   report_budgets(test, start, model->totals(), model->inflow());

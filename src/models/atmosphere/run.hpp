@@ -5,6 +5,6 @@
 
 namespace gnomon::atmosphere {
 
-void run(const driver::RunOptions& options);
+void run(const driver::RunOptions& options, const Parameters& parameters);
 
 }  // namespace gnomon::atmosphere

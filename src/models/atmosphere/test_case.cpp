@@ -3,6 +3,7 @@
 
 #include "cases.hpp"
 #include "models/driver/case_table.hpp"
+#include "models/driver/input_maps.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -58,26 +59,27 @@ driver::RunOptions defaults_of(const std::string& test_case) {
 }
 
 Parameters valid_parameters() {
-  return Parameters({{"planet_radius"},
-                     {"rotation_rate", "angular_velocity_planet_rotation"},
-                     {"grav", "gravitational_acceleration"},
-                     {"hyperdiffusion_speed"},
-                     {"viscosity"},
-                     {"sponge_rate"},
-                     {"sponge_base"},
-                     {"newton_iterations"},
-                     {"tracer_count"},
-                     {"domain_width"},
-                     {"domain_breadth"},
-                     {"mountain_height"},
-                     {"wind_speed"},
-                     {"bubble_amplitude"},
-                     {"lowest_cell"},
-                     {"kessler_rain"},
-                     {"mass_flux"},
-                     {"implicit_mixing"},
-                     {"latitude"},
-                     {"surface_temperature"}});
+  Parameters valid({{"planet_radius"},
+                    {"rotation_rate", "angular_velocity_planet_rotation"},
+                    {"grav", "gravitational_acceleration"},
+                    {"hyperdiffusion_speed"},
+                    {"viscosity"},
+                    {"sponge_rate"},
+                    {"sponge_base"},
+                    {"newton_iterations"},
+                    {"tracer_count"},
+                    {"domain_width"},
+                    {"domain_breadth"},
+                    {"mountain_height"},
+                    {"wind_speed"},
+                    {"bubble_amplitude"},
+                    {"lowest_cell"},
+                    {"latitude"},
+                    {"surface_temperature"}});
+  for (const char* name : {"kessler_rain", "mass_flux", "implicit_mixing"})
+    valid.allow({name}, Parameters::Kind::flag);
+  driver::allow_input_maps(valid, {"pressure", "temperature", "water"});
+  return valid;
 }
 
 TestCase make_test_case(const driver::RunOptions& options, const Parameters& parameters) {
@@ -108,7 +110,8 @@ TestCase make_test_case(const driver::RunOptions& options, const Parameters& par
   read.require(lowest <= even, "lowest_cell",
                concatenate("no more than the mean cell, ", even, " m"));
   if (lowest < even) test.stretching = Stretching::tanh(lowest);
-  read.warn_of_unused(options.test_case);
+  if (test.domain == Domain::sphere && !test.wind_factor) read_maps(draft);
+  test.used = read.finish(options.test_case);
   return test;
 }
 

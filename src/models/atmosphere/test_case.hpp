@@ -9,6 +9,8 @@
 
 namespace gnomon::atmosphere {
 
+constexpr double reference_pressure = 1e5;
+
 /// On a sphere, x and y are the longitude and latitude in degrees.
 struct Place {
   double x, y, z;
@@ -76,6 +78,7 @@ struct TestCase {
   double latitude = 0;
 
   std::vector<Diagnostic> diagnostics;
+  Parameters used = Parameters();
 
   bool is_moist() const { return forcing == Forcing::moist; }
   /// With all water and rain, which come first.

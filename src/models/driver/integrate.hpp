@@ -1,6 +1,7 @@
 // The loop over time steps, with its output, progress and checkpoints.
 #pragma once
 
+#include "gauges.hpp"
 #include "run.hpp"
 #include "timeline.hpp"
 
@@ -12,6 +13,8 @@ struct Stepper {
   /// Where the state is not finite, or "".
   std::function<std::string()> fault;
   std::function<void(const std::string& path, StateInfo info, const WriteOptions& output)> write;
+  /// Called once, and only if there are diagnostics to write.
+  std::function<std::unique_ptr<Gauges>()> gauges;
 };
 
 struct Effort {

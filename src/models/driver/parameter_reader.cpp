@@ -7,9 +7,26 @@
 
 namespace gnomon::driver {
 
+ParameterReader::ParameterReader(const Parameters& parameters)
+    : m_parameters(parameters), m_used(parameters) {
+  for (const std::string& name : parameters.given()) m_used.erase(name);
+}
+
 double ParameterReader::any(const std::string& name, double fallback) {
-  m_used.insert(name);
-  return m_parameters.get(name, fallback);
+  const double value = m_parameters.get(name, fallback);
+  // A default that overflows makes a state that is refused, with its place.
+  if (std::isfinite(value)) m_used.set(name, value, source(name));
+  return value;
+}
+
+std::string ParameterReader::text(const std::string& name, const std::string& fallback) {
+  std::string value = m_parameters.text(name, fallback);
+  if (!value.empty() || m_parameters.has(name)) m_used.set(name, value, source(name));
+  return value;
+}
+
+std::string ParameterReader::source(const std::string& name) const {
+  return m_parameters.has(name) ? m_parameters.source(name) : "The defaults";
 }
 
 double ParameterReader::positive(const std::string& name, double fallback) {
@@ -37,15 +54,16 @@ double ParameterReader::latitude(const std::string& name, double fallback) {
 void ParameterReader::require(bool holds, const std::string& name, const std::string& what) const {
   if (!holds && m_parameters.has(name)) {
     fail(m_parameters.source(name), ": \"", name, "\" must be ", what, ", not ",
-         m_parameters.get(name, 0), ".");
+         m_parameters.text(name), ".");
   }
 }
 
-void ParameterReader::warn_of_unused(const std::string& test_case) const {
+const Parameters& ParameterReader::finish(const std::string& test_case) const {
   for (const std::string& name : m_parameters.given()) {
-    if (m_used.count(name) > 0) continue;
+    if (m_used.has(name)) continue;
     warn(concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
   }
+  return m_used;
 }
 
 }  // namespace gnomon::driver

@@ -2,13 +2,12 @@
 #pragma once
 
 #include <gnomon/io/parameters.hpp>
-#include <set>
 
 namespace gnomon::driver {
 
 class ParameterReader {
  public:
-  explicit ParameterReader(const Parameters& parameters) : m_parameters(parameters) {}
+  explicit ParameterReader(const Parameters& parameters);
 
   double any(const std::string& name, double fallback);
   double positive(const std::string& name, double fallback);
@@ -17,13 +16,20 @@ class ParameterReader {
   /// In degrees.
   double latitude(const std::string& name, double fallback);
 
+  bool flag(const std::string& name, bool fallback) { return any(name, fallback ? 1 : 0) != 0; }
+  /// Or a path.
+  std::string text(const std::string& name, const std::string& fallback = "");
+
+  /// Where one was given, to begin a message with.
+  std::string source(const std::string& name) const;
   /// Only a given value can be at fault.
   void require(bool holds, const std::string& name, const std::string& what) const;
-  void warn_of_unused(const std::string& test_case) const;
+  /// All that were read, defaults too. Warns of given ones that were not.
+  const Parameters& finish(const std::string& test_case) const;
 
  private:
   const Parameters& m_parameters;
-  std::set<std::string> m_used;
+  Parameters m_used;
 };
 
 }  // namespace gnomon::driver

@@ -1,30 +1,9 @@
 #include "report.hpp"
 
-#include <array>
-#include <charconv>
-#include <cmath>
 #include <gnomon/core/communicator.hpp>
 #include <iostream>
 
 namespace gnomon::driver {
-namespace {
-
-template <class T>
-std::string shortest_digits(T value) {
-  const auto size = static_cast<double>(std::abs(value));
-  const bool plain = size == 0 || (size >= 1e-3 && size < 1e8);
-  std::array<char, 32> letters{};
-  std::to_chars(letters.data(), letters.data() + letters.size() - 1, value,
-                plain ? std::chars_format::fixed : std::chars_format::scientific);
-  std::string text = letters.data();
-  if (const std::size_t plus = text.find('+'); plus != std::string::npos) text.erase(plus, 1);
-  return text;
-}
-
-}  // namespace
-
-std::string shortest(double value) { return shortest_digits(value); }
-std::string shortest(float value) { return shortest_digits(value); }
 
 // Flushed, so that a batch job's log is current.
 void report(const std::string& name, const std::string& value) {

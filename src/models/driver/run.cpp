@@ -5,6 +5,7 @@
 #include "notes.hpp"
 #include "output_folder.hpp"
 #include "report.hpp"
+#include "settings.hpp"
 
 namespace gnomon::driver {
 namespace {
@@ -57,12 +58,17 @@ void keep(const Run& run, const std::string& flag, T& value, const T& stored) {
   value = stored;
 }
 
+bool is_worth_recording(const Setting& setting, const RunOptions& options) {
+  return !setting.print(options).empty() &&
+         (options.diagnostics.any() || setting.key.rfind("diagnostics_", 0) != 0);
+}
+
 }  // namespace
 
-Run::Run(std::string model_name, RunOptions typed, Parameters valid, Communicator ranks)
+Run::Run(std::string model_name, RunOptions typed, Parameters from_files, Communicator ranks)
     : model(std::move(model_name)),
       options(std::move(typed)),
-      parameters(std::move(valid)),
+      parameters(std::move(from_files)),
       comm(std::move(ranks)) {
   if (!options.restart.empty()) {
     std::error_code unknown;
@@ -70,20 +76,11 @@ Run::Run(std::string model_name, RunOptions typed, Parameters valid, Communicato
     restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
     options.output_dir = comm.broadcast(output_folder_of(options));
     adopt_notes();
+    adopt_settings();
+    adopt_parameters();
     options.levels > 0 ? adopt_extruded_space() : adopt_space();
     if (options.given.count("--float-type") == 0)
       options.single_precision = restart->is_single_precision();
-  }
-  const Parameters before = parameters;
-  comm.together([&] {
-    for (const std::string& path : options.parameter_files) parameters.read(path);
-  });
-  for (const std::string& name :
-       is_noted("test_case") ? parameters.given() : std::vector<std::string>{}) {
-    if (before.get(name, NAN) == parameters.get(name, NAN)) continue;
-    warn(concatenate(parameters.source(name), ": \"", name, "\" was ",
-                     before.has(name) ? shortest(before.get(name, 0)) : "not given",
-                     " before the restart."));
   }
 }
 
@@ -96,7 +93,8 @@ void Run::adopt_space() {
   }
   keep(*this, "--panel-size", options.panel_size, sphere->panel_size());
   keep(*this, "--poly-nodes", options.poly_nodes, restart->quadrature().size());
-  if (!is_noted("test_case")) parameters.set("planet_radius", sphere->radius(), restart->path());
+  if (!is_noted("test_case") && !parameters.has("planet_radius"))
+    parameters.set("planet_radius", sphere->radius(), restart->path());
 }
 
 // The model builds its space from these and its parameters. Reading a field checks that it is the
@@ -139,33 +137,51 @@ void Run::adopt_notes() {
   keep(*this, "testcase", options.test_case, noted("test_case", options.test_case));
   keep(*this, "--compat", options.compat,
        noted("compat", options.compat ? "true" : "false") == "true");
+}
 
-  const auto is_open = [&](const char* flag) { return options.given.count(flag) == 0; };
-  if (const auto step = noted_number(info, "time_step"); step > 0.0 && is_open("--time-step"))
-    options.time_step = step;
-  if (is_open("--time-end"))
-    options.time_end = noted_number(info, "time_end").value_or(options.time_end);
-  if (is_open("--output-nsteps"))
-    options.output_nsteps = noted_count(info, "output_nsteps").value_or(options.output_nsteps);
-  if (is_open("--output-format") && noted("output_format", "") == "climacore")
-    options.output.format = FileFormat::climacore;
-  if (is_open("--compress")) options.output.compress = noted("compress", "") == "true";
-  for (const auto& note : info.notes) {
-    if (note.first.rfind(parameter_topic, 0) != 0) continue;
-    parameters.set(note.first.substr(parameter_topic.size()), *noted_number(info, note.first),
-                   restart->path());
+void Run::adopt_settings() {
+  const auto& notes = restart->info().notes;
+  // Levels of one kind replace those of the other.
+  const bool has_new_levels = options.given.count("--diagnostics-heights") +
+                                  options.given.count("--diagnostics-pressures") >
+                              0;
+  for (const Setting& setting : settings_of(options.levels > 0)) {
+    const auto note = notes.find(setting.key);
+    if (setting.record != Setting::Record::inherited || note == notes.end() ||
+        options.given.count(setting.flag()) > 0)
+      continue;
+    if (has_new_levels &&
+        (setting.key == "diagnostics_heights" || setting.key == "diagnostics_pressures"))
+      continue;
+    setting.parse(concatenate("The note \"", setting.key, "\" in \"", restart->path(), '"'),
+                  note->second, options);
+  }
+}
+
+void Run::adopt_parameters() {
+  const Parameters from_files = parameters;
+  for (const std::string& name : from_files.given()) parameters.erase(name);
+  for (const auto& [topic, text] : restart->info().notes) {
+    if (topic.rfind(parameter_topic, 0) == 0)
+      parameters.set(topic.substr(parameter_topic.size()), text, restart->path());
+  }
+  for (const std::string& name : from_files.given()) {
+    if (is_noted("test_case") && parameters.text(name) != from_files.text(name)) {
+      warn(concatenate(from_files.source(name), ": \"", name, "\" was ",
+                       parameters.text(name, "not given"), " before the restart."));
+    }
+    parameters.set(name, from_files.text(name), from_files.source(name));
   }
 }
 
 std::map<std::string, std::string> Run::notes() const {
-  std::map<std::string, std::string> all = {
-      {"model", model},
-      {"test_case", options.test_case},
-      {"compat", options.compat ? "true" : "false"},
-      {"time_end", shortest(options.time_end)},
-      {"output_nsteps", std::to_string(options.output_nsteps)},
-      {"output_format", options.output.format == FileFormat::climacore ? "climacore" : "gnomon"},
-      {"compress", options.output.compress ? "true" : "false"}};
+  std::map<std::string, std::string> all = {{"model", model},
+                                            {"test_case", options.test_case},
+                                            {"compat", options.compat ? "true" : "false"}};
+  for (const Setting& setting : settings_of(options.levels > 0)) {
+    if (setting.record == Setting::Record::inherited && is_worth_recording(setting, options))
+      all[setting.key] = setting.print(options);
+  }
   if (options.levels > 0) {
     all.insert({{"panel_size", std::to_string(options.panel_size)},
                 {"poly_nodes", std::to_string(options.poly_nodes)},
@@ -174,7 +190,21 @@ std::map<std::string, std::string> Run::notes() const {
   }
   if (!knows_its_start()) all["began_from"] = "a state that names no case";
   for (const std::string& name : parameters.given())
-    all[parameter_topic + name] = shortest(parameters.get(name, 0));
+    all[parameter_topic + name] = parameters.text(name);
+  return all;
+}
+
+Parameters Run::record() const {
+  Parameters all = parameters;
+  all.set("test_case", options.test_case, model);
+  // An empty list must be written too where a restart would otherwise inherit one.
+  for (const Setting& setting : settings_of(options.levels > 0)) {
+    if (setting.record != Setting::Record::none &&
+        (is_worth_recording(setting, options) || is_noted(setting.key.c_str())))
+      all.set(setting.key, setting.print(options), model);
+  }
+  if (restart)
+    all.set("restart", fs::weakly_canonical(fs::absolute(restart->path())).string(), model);
   return all;
 }
 

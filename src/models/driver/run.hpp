@@ -8,11 +8,13 @@
 namespace gnomon::driver {
 
 struct Run {
-  /// Collective. `valid` accepts the model's parameters.
-  Run(std::string model_name, RunOptions typed, Parameters valid, Communicator ranks);
+  /// Collective. `from_files` accepts the model's parameters and the settings.
+  Run(std::string model_name, RunOptions typed, Parameters from_files, Communicator ranks);
 
   /// What a restart needs to go on without being told again.
   std::map<std::string, std::string> notes() const;
+  /// The parameters and the settings, as a file gives them to repeat the run.
+  Parameters record() const;
   /// Whether the run began, before any restarts, from the initial state of its case.
   bool knows_its_start() const {
     return !restart || (is_noted("test_case") && !is_noted("began_from"));
@@ -20,6 +22,7 @@ struct Run {
 
   std::string model;
   RunOptions options;
+  /// Once the model has read them, it puts here those that it used.
   Parameters parameters;
   Communicator comm;
   /// Every checksum in it holds.
@@ -32,6 +35,8 @@ struct Run {
   void adopt_space();
   void adopt_extruded_space();
   void adopt_notes();
+  void adopt_settings();
+  void adopt_parameters();
 };
 
 }  // namespace gnomon::driver

@@ -1,4 +1,4 @@
-// What the command line says about a run, whatever the model.
+// What the command line and the parameter files say about a run, whatever the model.
 #pragma once
 
 #include <cstdint>
@@ -10,6 +10,17 @@
 #include <vector>
 
 namespace gnomon::driver {
+
+/// The quantities that a run writes to NetCDF as it goes.
+struct DiagnosticOptions {
+  std::vector<std::string> instants, means;
+  std::int64_t nsteps = 0;    ///< 0: as often as the states
+  int columns = 0, rows = 0;  ///< 0: about as fine as the nodes
+  bool conserves = false;
+  std::vector<double> heights, pressures;  ///< neither: the model's own levels
+
+  bool any() const { return !instants.empty() || !means.empty(); }
+};
 
 struct RunOptions {
   std::string test_case;
@@ -23,11 +34,12 @@ struct RunOptions {
   std::int64_t output_nsteps = 5;
   std::string output_dir = "output";
   WriteOptions output;
-  std::vector<std::string> parameter_files;
+  DiagnosticOptions diagnostics;
   bool compat = false;
   StartMpi start_mpi = StartMpi::if_launched;
   std::string restart;  ///< a file or a folder; empty for a new run
-  /// The flags that were typed, and "testcase". A restart takes the others from its file.
+  /// The flags that were typed or in a file, and "testcase". A restart takes the others from its
+  /// state.
   std::set<std::string> given;
 };
 

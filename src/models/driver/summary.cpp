@@ -26,7 +26,8 @@ void report_timeline(const Run& run, const Timeline& timeline) {
   report("time step", shortest(timeline.time_step()) + " s");
   report("time end", shortest(options.time_end) + " s");
   report("steps", concatenate(timeline.step_count()));
-  report("output", options.output_nsteps > 0 ? options.output_dir : "none");
+  report("output",
+         options.output_nsteps > 0 || options.diagnostics.any() ? options.output_dir : "none");
 }
 
 void report_speed(const Effort& effort, double nodes) {

@@ -31,7 +31,6 @@ Timeline::Timeline(const RunOptions& options, double stability_limit, const Stat
       m_start(start.time),
       m_end(options.time_end),
       m_first(start.step),
-      m_output_nsteps(options.output_nsteps),
       m_origin_time(noted_number(start, "time_origin").value_or(start.time)),
       m_origin_step(noted_count(start, "step_origin").value_or(start.step)),
       m_has_levels(options.levels > 0) {
@@ -73,14 +72,12 @@ double Timeline::length_of(Index step) const {
                                                               : m_end - on_schedule(step - 1);
 }
 
-bool Timeline::writes_after(Index step) const {
-  return m_output_nsteps > 0 && (step % m_output_nsteps == 0 || step == m_last);
+bool Timeline::is_due(Index step, Index nsteps) const {
+  return (nsteps > 0 && step % nsteps == 0) || step == m_last;
 }
 
 std::map<std::string, std::string> Timeline::notes() const {
-  return {{"time_step", shortest(m_step)},
-          {"time_origin", shortest(m_origin_time)},
-          {"step_origin", std::to_string(m_origin_step)}};
+  return {{"time_origin", shortest(m_origin_time)}, {"step_origin", std::to_string(m_origin_step)}};
 }
 
 std::string Timeline::advice() const {

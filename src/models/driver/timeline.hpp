@@ -19,8 +19,8 @@ class Timeline {
   /// The last step is cut short to end on time.
   double time_after(Index step) const;
   double length_of(Index step) const;
-  /// At every `output_nsteps`th step, and at the end.
-  bool writes_after(Index step) const;
+  /// At every `nsteps`th step, unless that is 0, and at the end.
+  bool is_due(Index step, Index nsteps) const;
   /// What to try when the state has turned non-finite.
   std::string advice() const;
 
@@ -31,7 +31,7 @@ class Timeline {
   double on_schedule(Index step) const;
 
   double m_limit, m_step, m_start, m_end;
-  Index m_first, m_last = 0, m_output_nsteps;
+  Index m_first, m_last = 0;
   /// Times count whole steps from here, so that no rounding builds up.
   double m_origin_time;
   Index m_origin_step;

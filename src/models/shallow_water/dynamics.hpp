@@ -41,6 +41,9 @@ class Dynamics {
     advance(y, y, m_stage, 2.0 / 3, dt);
   }
 
+  const Field<WVector<Real>, Space>& coriolis() const { return m_coriolis; }
+  const Scalars& ground() const { return m_ground; }
+
   /// Kinetic and potential, for each unit of the fluid's density.
   double energy(const State& y) const {
     const auto& h = get<0>(y);

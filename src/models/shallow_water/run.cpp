@@ -2,10 +2,11 @@
 
 namespace gnomon::shallow_water {
 
-void run(const driver::RunOptions& options) {
+void run(const driver::RunOptions& options, const Parameters& parameters) {
   const Runtime runtime(options.start_mpi);
-  const driver::Run run("shallow-water", options, valid_parameters(), runtime.comm());
+  driver::Run run("shallow-water", options, parameters, runtime.comm());
   const TestCase test = make_test_case(run.options.test_case, run.parameters, run.options.compat);
+  run.parameters = test.used;
   const bool single = run.options.single_precision;
   if (run.options.poly_nodes == 4) {
     (single ? simulate<float, 4> : simulate<double, 4>)(run, test);

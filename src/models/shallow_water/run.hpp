@@ -6,7 +6,7 @@
 
 namespace gnomon::shallow_water {
 
-void run(const driver::RunOptions& options);
+void run(const driver::RunOptions& options, const Parameters& parameters);
 
 /// Defined in simulate.cpp, which is compiled once for each pair of arguments.
 template <class Real, int Nq>

@@ -3,13 +3,13 @@
 #include "models/driver/integrate.hpp"
 #include "models/driver/report.hpp"
 #include "models/driver/summary.hpp"
+#include "quantities.hpp"
 #include "run.hpp"
 
 namespace gnomon::shallow_water {
 namespace {
 
 using driver::report;
-using driver::shortest;
 
 template <class Space>
 std::string place(const Extremum<Space>& node) {
@@ -43,7 +43,8 @@ void report_setup(const driver::Run& run, const Model<Space>& model,
 }
 
 template <class Space>
-driver::Stepper stepper_of(const Model<Space>& model) {
+driver::Stepper stepper_of(const Model<Space>& model,
+                           const driver::DiagnosticOptions& diagnostics) {
   return {[&](double, double length) { model.step(length); },
           [&] {
             const auto node = model.first_non_finite();
@@ -52,7 +53,8 @@ driver::Stepper stepper_of(const Model<Space>& model) {
           [&](const std::string& path, StateInfo info, const WriteOptions& output) {
             info.units = {{"h", "m"}, {"u", "m s-1"}};
             write_state(path, model.state(), info, output);
-          }};
+          },
+          [&] { return gauges_of(model, diagnostics); }};
 }
 
 }  // namespace
@@ -85,7 +87,8 @@ void simulate(const driver::Run& run, const TestCase& test) {
   if (run.restart && run.knows_its_start()) restore();
   report_setup(run, model, timeline);
 
-  const driver::Effort effort = driver::integrate(run, timeline, stepper_of(model));
+  const driver::Effort effort =
+      driver::integrate(run, timeline, stepper_of(model, options.diagnostics));
 
   report("mass drift", shortest((model.mass() - mass) / mass));
   report("energy drift", shortest((model.energy() - energy) / energy));

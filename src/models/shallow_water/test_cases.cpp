@@ -7,7 +7,7 @@
 #include <gnomon/core/error.hpp>
 
 #include "models/driver/case_table.hpp"
-#include "models/driver/parameter_reader.hpp"
+#include "models/driver/input_maps.hpp"
 #include "models/driver/report.hpp"
 #include "zonal_jet.hpp"
 
@@ -145,6 +145,24 @@ void barotropic_instability(Reader& read, TestCase& test) {
   };
 }
 
+// What files give replaces the case's own.
+void read_maps(Reader& read, TestCase& test) {
+  constexpr double below_any_sea = -20e3;
+  if (const auto ground = driver::read_terrain(read, below_any_sea)) {
+    test.depth = [ground, depth = test.depth, own = test.ground](const Point& p) {
+      return depth(p) + own(p) - ground(p);
+    };
+    test.ground = ground;
+    test.is_steady = false;
+  }
+  const driver::InitialFile file(read);
+  if (!file.is_given()) return;
+  if (const auto depth = file.map("h", "m"))
+    test.depth = [=](const Point& p) { return (*depth)(p); };
+  if (const auto wind = file.wind()) test.velocity = [=](const Point& p) { return (*wind)(p); };
+  test.is_steady = false;
+}
+
 struct Entry {
   const char* name;
   void (*define)(Reader&, TestCase&);
@@ -180,30 +198,32 @@ double Planet::latitude(const Point& point) const {
 std::vector<std::string> test_case_names() { return driver::case_names(entries); }
 
 Parameters valid_parameters() {
-  return Parameters({{"planet_radius"},
-                     {"rotation_rate", "angular_velocity_planet_rotation"},
-                     {"grav", "gravitational_acceleration"},
-                     {"hyperdiff_coefficient"},
-                     {"angle_α", "angle_alpha"},
-                     {"advection_velocity"},
-                     {"peak_analytic_height_field"},
-                     {"peak_analytic_height_field_parameter"},
-                     {"coord_transform_lower_bound"},
-                     {"coord_transform_upper_bound"},
-                     {"velocity_perturbation"},
-                     {"velocity_amplitude"},
-                     {"mountain_center_longitude"},
-                     {"mountain_center_latitude"},
-                     {"mountain_peak_height"},
-                     {"vorticity_amplitude_ω", "vorticity_amplitude_omega"},
-                     {"vorticity_amplitude_K"},
-                     {"max_zonal_velocity"},
-                     {"southern_jet_boundary"},
-                     {"northern_jet_boundary"},
-                     {"height_perturbation_peak_location"},
-                     {"local_perturb_peak_height"},
-                     {"mountain_shape_α", "mountain_shape_alpha"},
-                     {"mountain_shape_β", "mountain_shape_beta"}});
+  Parameters valid({{"planet_radius"},
+                    {"rotation_rate", "angular_velocity_planet_rotation"},
+                    {"grav", "gravitational_acceleration"},
+                    {"hyperdiff_coefficient"},
+                    {"angle_α", "angle_alpha"},
+                    {"advection_velocity"},
+                    {"peak_analytic_height_field"},
+                    {"peak_analytic_height_field_parameter"},
+                    {"coord_transform_lower_bound"},
+                    {"coord_transform_upper_bound"},
+                    {"velocity_perturbation"},
+                    {"velocity_amplitude"},
+                    {"mountain_center_longitude"},
+                    {"mountain_center_latitude"},
+                    {"mountain_peak_height"},
+                    {"vorticity_amplitude_ω", "vorticity_amplitude_omega"},
+                    {"vorticity_amplitude_K"},
+                    {"max_zonal_velocity"},
+                    {"southern_jet_boundary"},
+                    {"northern_jet_boundary"},
+                    {"height_perturbation_peak_location"},
+                    {"local_perturb_peak_height"},
+                    {"mountain_shape_α", "mountain_shape_alpha"},
+                    {"mountain_shape_β", "mountain_shape_beta"}});
+  driver::allow_input_maps(valid, {"h"});
+  return valid;
 }
 
 TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat) {
@@ -213,7 +233,8 @@ TestCase make_test_case(const std::string& name, const Parameters& parameters, b
                  read.positive("grav", 9.80616), radians(read.any("angle_α", 0))}};
   test.hyperdiffusion_factor = read.not_negative("hyperdiff_coefficient", 0.0015);
   entry.define(read, test);
-  read.warn_of_unused(name);
+  read_maps(read, test);
+  test.used = read.finish(name);
   return test;
 }
 

@@ -29,6 +29,7 @@ struct TestCase {
   std::function<double(const Point&)> depth = {};
   std::function<UVVector<double>(const Point&)> velocity = {};
   std::function<double(const Point&)> ground = [](const Point&) { return 0.0; };
+  Parameters used = Parameters();
 };
 
 std::vector<std::string> test_case_names();

@@ -4,7 +4,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
 
-namespace gnomon::cli {
+namespace gnomon::driver {
 
 /// The choice that was typed, in any letter case.
 inline std::string one_of(const std::string& what, const std::string& typed,
@@ -16,4 +16,4 @@ inline std::string one_of(const std::string& what, const std::string& typed,
        "? The choices are: ", join_names(choices), ".");
 }
 
-}  // namespace gnomon::cli
+}  // namespace gnomon::driver

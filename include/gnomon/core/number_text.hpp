@@ -1,0 +1,12 @@
+// Numbers as text that loses nothing.
+#pragma once
+
+#include <string>
+
+namespace gnomon {
+
+/// The fewest digits that read back as the same number.
+std::string shortest(double value);
+std::string shortest(float value);
+
+}  // namespace gnomon

@@ -1,0 +1,64 @@
+#include <algorithm>
+#include <cmath>
+
+#include "cases.hpp"
+#include "models/driver/input_maps.hpp"
+
+namespace gnomon::atmosphere {
+namespace {
+
+// Its logarithm is linear between the levels. Past them, the air is hydrostatic at its temperature.
+class PressureMap {
+ public:
+  PressureMap(std::shared_ptr<MapValues> map, const Thermodynamics<>& air)
+      : m_logarithm(std::move(map)), m_fall(air.gravity / air.dry_gas) {
+    if (m_logarithm->levels.kind != MapLevels::Kind::height)
+      fail("\"", m_logarithm->name,
+           "\" is not on heights, which the initial pressure needs. Put it on such levels first.");
+    for (double& value : m_logarithm->values) {
+      if (value <= 0)
+        fail("\"", m_logarithm->name, "\" holds a pressure of ", value, " Pa. Mark it as missing.");
+      value = std::log(value);
+    }
+  }
+
+  double operator()(const Place& p, double temperature) const {
+    const std::vector<double>& heights = m_logarithm->levels.values;
+    const double past = p.z - std::clamp(p.z, heights.front(), heights.back());
+    return std::exp(m_logarithm->interpolate(p.x, p.y, p.z) - m_fall * past / temperature);
+  }
+
+ private:
+  std::shared_ptr<MapValues> m_logarithm;
+  double m_fall;
+};
+
+}  // namespace
+
+void read_maps(Draft& draft) {
+  TestCase& test = draft.test;
+  if (const auto ground = driver::read_terrain(draft.read, 0))
+    test.ground = [=](const Place& p) { return ground({p.x, p.y}); };
+  const driver::InitialFile file(draft.read);
+  if (!file.is_given()) return;
+  std::optional<PressureMap> pressure;
+  if (const auto map = file.map("pressure", "Pa")) pressure.emplace(map, test.constants);
+  const auto temperature = file.map("temperature", "K");
+  const auto water = test.is_moist() ? file.map("water", "1") : nullptr;
+  const auto wind = file.wind();
+  test.initial = [=, own = test.initial](const Place& p) {
+    const LonLatZ<double> point{p.x, p.y, p.z};
+    Air air = own(p);
+    if (temperature) air.temperature = (*temperature)(point);
+    if (pressure) air.pressure = (*pressure)(p, air.temperature);
+    if (water) air.water = std::max((*water)(point), 0.0);
+    if (wind) {
+      const UVVector<double> vector = (*wind)(point);
+      air.u = vector[0];
+      air.v = vector[1];
+    }
+    return air;
+  };
+}
+
+}  // namespace gnomon::atmosphere

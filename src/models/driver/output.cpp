@@ -1,0 +1,99 @@
+#include "output.hpp"
+
+#include <gnomon/netcdf/netcdf.hpp>
+
+#include "report.hpp"
+
+namespace gnomon::driver {
+
+Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
+    : m_run(run),
+      m_timeline(timeline),
+      m_model(model),
+      m_gauges(run.options.diagnostics.any() ? model.gauges() : nullptr),
+      m_mean_start(timeline.first_step()) {
+  m_run.options.time_step = timeline.time_step();
+  m_notes = m_run.notes();
+  m_notes.merge(timeline.notes());
+  const RunOptions& options = run.options;
+  const Index step = timeline.first_step();
+  // A run without output leaves the folder alone, unless it is stopped.
+  if (options.output_nsteps == 0 && !m_gauges) {
+    if (run.comm.is_root() && !could_be_written(options.output_dir)) {
+      warn(concatenate("a signal could not leave a checkpoint in \"", options.output_dir,
+                       "\". Choose another --output-dir."));
+    }
+    return;
+  }
+  if (options.output_nsteps > 0 && !folder().is_continued())
+    write_state(step, options.output.format);
+  write_parameters();
+  if (!options.diagnostics.instants.empty() &&
+      (!folder().is_continued() || timeline.step_count() == 0))
+    write_maps(step, false);
+  if (!options.diagnostics.means.empty() && timeline.step_count() > 0)
+    m_gauges->add(timeline.length_of(step + 1) / 2);
+}
+
+// The diagnostics come first, so that a restart from the state finds them whole.
+void Output::after(Index step, bool stops) {
+  const RunOptions& options = m_run.options;
+  const DiagnosticOptions& wanted = options.diagnostics;
+  const bool is_due =
+      m_timeline.is_due(step, wanted.nsteps > 0 ? wanted.nsteps : options.output_nsteps);
+  if (!wanted.instants.empty() && is_due) write_maps(step, false);
+  if (!wanted.means.empty()) {
+    // By the trapezoidal rule, a state counts for half of the step on each side of it.
+    const double before = m_timeline.length_of(step) / 2,
+                 next = step < m_timeline.last_step() ? m_timeline.length_of(step + 1) / 2 : 0;
+    m_gauges->add(is_due || stops ? before : before + next);
+    if (is_due || stops) {
+      write_maps(step, true);
+      m_mean_start = step;
+      if (next > 0) m_gauges->add(next);
+    }
+  }
+  if (options.output_nsteps > 0 && m_timeline.is_due(step, options.output_nsteps))
+    write_state(step, options.output.format);
+}
+
+const std::string& Output::write_state(Index step, FileFormat format) {
+  if (std::pair(step, format) != m_written) {
+    m_written_file = folder().next_file();
+    m_model.write(m_written_file, {m_timeline.time_after(step), step, {}, m_notes},
+                  {format, m_run.options.output.compress});
+    m_written = {step, format};
+    write_parameters();
+  }
+  return m_written_file;
+}
+
+OutputFolder& Output::folder() {
+  if (!m_folder) {
+    m_folder.emplace(m_run.options.output_dir, m_run.restart ? m_run.restart->path() : "",
+                     m_timeline.first_step(), m_run.comm);
+  }
+  return *m_folder;
+}
+
+void Output::write_parameters() {
+  if (std::exchange(m_wrote_parameters, true)) return;
+  const std::string& path = folder().parameters_file();
+  m_run.comm.on_root([&] {
+    m_run.record().write(path, concatenate("Gnomon ", version(), ". To repeat the run: gnomon ",
+                                           m_run.model, " --toml THIS_FILE"));
+  });
+  report("parameters", path);
+}
+
+void Output::write_maps(Index step, bool of_means) {
+  MapFrame frame{m_timeline.time_after(step), of_means ? m_gauges->means() : m_gauges->instants()};
+  if (of_means) frame.mean_since = m_timeline.time_after(m_mean_start);
+  const std::string path = folder().diagnostics_file(step, of_means);
+  m_run.comm.on_root([&] {
+    write_netcdf(
+        path, 1, [&](std::size_t) { return std::move(frame); }, m_run.options.test_case);
+  });
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,36 @@
+// The files of a run: its states, its diagnostics and its parameters. All is collective.
+#pragma once
+
+#include "integrate.hpp"
+#include "output_folder.hpp"
+
+namespace gnomon::driver {
+
+class Output {
+ public:
+  /// Writes what is due before the first step.
+  Output(const Run& run, const Timeline& timeline, const Stepper& model);
+
+  /// Writes what is due after a step. If the run `stops` there, that is all of a mean so far.
+  void after(Index step, bool stops);
+  /// Returns the file that holds the step's state.
+  const std::string& write_state(Index step, FileFormat format);
+
+ private:
+  OutputFolder& folder();
+  void write_parameters();
+  void write_maps(Index step, bool of_means);
+
+  Run m_run;  ///< with the step that was picked
+  const Timeline& m_timeline;
+  const Stepper& m_model;
+  std::unique_ptr<Gauges> m_gauges;
+  std::map<std::string, std::string> m_notes;
+  std::optional<OutputFolder> m_folder;
+  std::pair<Index, FileFormat> m_written = {-1, FileFormat::gnomon};
+  std::string m_written_file;
+  bool m_wrote_parameters = false;
+  Index m_mean_start;
+};
+
+}  // namespace gnomon::driver

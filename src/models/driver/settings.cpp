@@ -1,0 +1,249 @@
+#include "settings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdlib>
+#include <gnomon/core/number_text.hpp>
+#include <gnomon/geometry/quadrature.hpp>
+#include <sstream>
+
+#include "choices.hpp"
+
+namespace gnomon::driver {
+namespace {
+
+using Text = const std::string&;
+
+// NaN, unless all of the text is a finite decimal number.
+double number_in(Text text) {
+  char* end = nullptr;
+  const double value = std::strtod(text.c_str(), &end);
+  const bool decimal =
+      !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string::npos;
+  return decimal && *end == '\0' && std::isfinite(value) ? value : std::nan("");
+}
+
+void expect_value(bool is_good, Text name, Text wanted, Text text) {
+  if (!is_good) fail(name, " takes ", wanted, ", not \"", text, "\".");
+}
+
+template <class Whole>
+void parse_whole(Whole& value, Text name, Text text, int least, int most = 0) {
+  const double number = number_in(text);
+  expect_value(
+      number >= least && number <= (most > 0 ? most : 1e15) && number == std::floor(number), name,
+      most > 0 ? concatenate("a whole number from ", least, " to ", most)
+               : concatenate("a whole number of ", least, " or more"),
+      text);
+  value = static_cast<Whole>(number);
+}
+
+// Whether it is the second of two choices.
+bool is_second(Text name, Text text, const char* first, const char* second) {
+  return one_of(name, text, {first, second}) == second;
+}
+
+std::vector<std::string> words_in(std::string text) {
+  std::replace(text.begin(), text.end(), ',', ' ');
+  std::istringstream list(text);
+  std::vector<std::string> words;
+  for (std::string word; list >> word;) words.push_back(word);
+  return words;
+}
+
+// They may rise or fall.
+std::vector<double> levels_in(Text name, Text text, double above, Text what) {
+  std::vector<double> levels;
+  for (Text word : words_in(text)) {
+    levels.push_back(number_in(word));
+    expect_value(levels.back() > above, name, what + ", between commas", word);
+  }
+  const auto never = [&](auto order) {
+    return std::adjacent_find(levels.begin(), levels.end(), order) == levels.end();
+  };
+  expect_value(never(std::greater_equal<>()) || never(std::less_equal<>()), name,
+               "levels that only rise or only fall", text);
+  return levels;
+}
+
+std::string as_text(bool value) { return value ? "true" : "false"; }
+std::string as_text(const std::vector<std::string>& words) {
+  std::string text;
+  for (Text word : words) text += (text.empty() ? "" : ",") + word;
+  return text;
+}
+std::string as_text(const std::vector<double>& numbers) {
+  std::vector<std::string> words(numbers.size());
+  std::transform(numbers.begin(), numbers.end(), words.begin(),
+                 [](double x) { return shortest(x); });
+  return as_text(words);
+}
+
+using Kind = Parameters::Kind;
+using Record = Setting::Record;
+using Given = const RunOptions&;
+
+std::vector<Setting> space_settings(bool has_levels) {
+  std::vector<Setting> all = {
+      {"float_type", Kind::text, Record::parameter, "NAME", "Float32 or Float64",
+       [](Text name, Text text, RunOptions& o) {
+         o.single_precision = !is_second(name, text, "Float32", "Float64");
+       },
+       [](Given o) -> std::string { return o.single_precision ? "Float32" : "Float64"; }},
+      {"panel_size", Kind::number, Record::parameter, "N",
+       concatenate("Elements along each side of a panel", has_levels ? ", or along x" : ""),
+       [](Text name, Text text, RunOptions& o) { parse_whole(o.panel_size, name, text, 1); },
+       [](Given o) { return std::to_string(o.panel_size); }},
+      {"poly_nodes", Kind::number, Record::parameter, "N",
+       "Nodes along each side of an element; 4 is tuned",
+       [](Text name, Text text, RunOptions& o) {
+         parse_whole(o.poly_nodes, name, text, 2, Quadrature::max_nodes);
+       },
+       [](Given o) { return std::to_string(o.poly_nodes); }}};
+  if (!has_levels) {
+    all.push_back({"compat", Kind::flag, Record::parameter, "",
+                   "Start from ClimaShallowWater.jl's states where they depart from the papers",
+                   [](Text name, Text text, RunOptions& o) {
+                     o.compat = is_second(name, text, "false", "true");
+                   },
+                   [](Given o) { return as_text(o.compat); }});
+    return all;
+  }
+  all.push_back(
+      {"levels", Kind::number, Record::parameter, "N", "Cells in each column",
+       [](Text name, Text text, RunOptions& o) { parse_whole(o.levels, name, text, 4, 100000); },
+       [](Given o) { return std::to_string(o.levels); }});
+  all.push_back({"z_top", Kind::number, Record::parameter, "METRES", "The height of the lid",
+                 [](Text name, Text text, RunOptions& o) {
+                   o.z_top = number_in(text);
+                   expect_value(o.z_top > 0, name, "a positive height in metres", text);
+                 },
+                 [](Given o) { return shortest(o.z_top); }});
+  return all;
+}
+
+std::vector<Setting> time_settings() {
+  return {
+      {"time_step", Kind::words, Record::inherited, "SECONDS", "Or auto, for a stable one",
+       [](Text name, Text text, RunOptions& o) {
+         o.time_step = same_name(text, "auto") ? std::nullopt : std::optional(number_in(text));
+         expect_value(o.time_step.value_or(1) > 0, name, "a positive number of seconds or \"auto\"",
+                      text);
+       },
+       [](Given o) { return o.time_step ? shortest(*o.time_step) : "auto"; }},
+      {"time_end", Kind::number, Record::inherited, "SECONDS", "The model time at which to stop",
+       [](Text name, Text text, RunOptions& o) {
+         o.time_end = number_in(text);
+         expect_value(o.time_end >= 0, name, "a number of seconds, 0 or more", text);
+       },
+       [](Given o) { return shortest(o.time_end); }},
+      {"restart", Kind::path, Record::parameter, "PATH",
+       "Go on from a state, or from a folder's latest whole one. It supplies the flags that are "
+       "left out",
+       [](Text name, Text text, RunOptions& o) {
+         if (text.empty()) fail(name, " is empty. Name a state or a folder of them.");
+         o.restart = text;
+       },
+       [](Given o) { return o.restart; }}};
+}
+
+std::vector<Setting> state_settings() {
+  return {{"output_nsteps", Kind::number, Record::inherited, "N",
+           "Steps between state files; 0 for none",
+           [](Text name, Text text, RunOptions& o) { parse_whole(o.output_nsteps, name, text, 0); },
+           [](Given o) { return std::to_string(o.output_nsteps); }},
+          {"output_dir", Kind::path, Record::none, "FOLDER", "Where the run's files go",
+           [](Text name, Text text, RunOptions& o) {
+             if (text.empty()) fail(name, " is empty. Use \".\" for the current folder.");
+             o.output_dir = text;
+           },
+           [](Given o) { return o.output_dir; }},
+          {"output_format", Kind::text, Record::inherited, "NAME",
+           "gnomon, or climacore for ClimaCore.jl's layout",
+           [](Text name, Text text, RunOptions& o) {
+             o.output.format = is_second(name, text, "gnomon", "climacore") ? FileFormat::climacore
+                                                                            : FileFormat::gnomon;
+           },
+           [](Given o) -> std::string {
+             return o.output.format == FileFormat::climacore ? "climacore" : "gnomon";
+           }},
+          {"compress", Kind::flag, Record::inherited, "", "Compress state files, without loss",
+           [](Text name, Text text, RunOptions& o) {
+             o.output.compress = is_second(name, text, "false", "true");
+           },
+           [](Given o) { return as_text(o.output.compress); }}};
+}
+
+std::vector<Setting> diagnostic_settings(bool has_levels) {
+  constexpr int most_cells = 1 << 20;
+  std::vector<Setting> all = {
+      {"diagnostics", Kind::words, Record::inherited, "NAME,...",
+       "Quantities to write to NetCDF as the run goes",
+       [](Text, Text text, RunOptions& o) { o.diagnostics.instants = words_in(text); },
+       [](Given o) { return as_text(o.diagnostics.instants); }},
+      {"means", Kind::words, Record::inherited, "NAME,...", "The same, as their means in time",
+       [](Text, Text text, RunOptions& o) { o.diagnostics.means = words_in(text); },
+       [](Given o) { return as_text(o.diagnostics.means); }},
+      {"diagnostics_nsteps", Kind::number, Record::inherited, "N",
+       "Steps between those; 0 for as many as between states",
+       [](Text name, Text text, RunOptions& o) {
+         parse_whole(o.diagnostics.nsteps, name, text, 0);
+       },
+       [](Given o) { return std::to_string(o.diagnostics.nsteps); }},
+      {"diagnostics_columns", Kind::number, Record::inherited, "N",
+       "Their cells along longitude, or x; 0 for as many as nodes",
+       [](Text name, Text text, RunOptions& o) {
+         parse_whole(o.diagnostics.columns, name, text, 0, most_cells);
+       },
+       [](Given o) { return std::to_string(o.diagnostics.columns); }},
+      {"diagnostics_rows", Kind::number, Record::inherited, "N", "Their cells along latitude, or y",
+       [](Text name, Text text, RunOptions& o) {
+         parse_whole(o.diagnostics.rows, name, text, 0, most_cells);
+       },
+       [](Given o) { return std::to_string(o.diagnostics.rows); }},
+      {"diagnostics_method", Kind::text, Record::inherited, "NAME", "spectral, or conservative",
+       [](Text name, Text text, RunOptions& o) {
+         o.diagnostics.conserves = is_second(name, text, "spectral", "conservative");
+       },
+       [](Given o) -> std::string {
+         return o.diagnostics.conserves ? "conservative" : "spectral";
+       }}};
+  if (!has_levels) return all;
+  all.push_back({"diagnostics_heights", Kind::words, Record::inherited, "Z,...",
+                 "Their levels, in metres",
+                 [](Text name, Text text, RunOptions& o) {
+                   o.diagnostics.heights = levels_in(name, text, -HUGE_VAL, "heights in metres");
+                 },
+                 [](Given o) { return as_text(o.diagnostics.heights); }});
+  all.push_back({"diagnostics_pressures", Kind::words, Record::inherited, "P,...", "Or in pascals",
+                 [](Text name, Text text, RunOptions& o) {
+                   o.diagnostics.pressures =
+                       levels_in(name, text, 0, "positive pressures in pascals");
+                 },
+                 [](Given o) { return as_text(o.diagnostics.pressures); }});
+  return all;
+}
+
+}  // namespace
+
+std::string Setting::flag() const {
+  std::string name = "--" + key;
+  std::replace(name.begin(), name.end(), '_', '-');
+  return name;
+}
+
+std::vector<Setting> settings_of(bool has_levels) {
+  std::vector<Setting> all = space_settings(has_levels);
+  for (const std::vector<Setting>& more :
+       {time_settings(), state_settings(), diagnostic_settings(has_levels)})
+    all.insert(all.end(), more.begin(), more.end());
+  return all;
+}
+
+void allow_settings(Parameters& parameters, bool has_levels) {
+  parameters.allow({"test_case"}, Kind::text);
+  for (const Setting& setting : settings_of(has_levels))
+    parameters.allow({setting.key}, setting.kind);
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,32 @@
+// The options of a run that can be a flag, a line of a parameter file or a note in a state.
+#pragma once
+
+#include <gnomon/io/parameters.hpp>
+
+#include "run_options.hpp"
+
+namespace gnomon::driver {
+
+struct Setting {
+  /// What it is in a run's records. What a restart `inherits` is a note in each state.
+  enum class Record { none, parameter, inherited };
+
+  std::string key;  ///< in files and notes
+  Parameters::Kind kind;
+  Record record;
+  std::string placeholder, help;
+  /// Throws if the text is no value for it, calling it `name`.
+  void (*parse)(const std::string& name, const std::string& text, RunOptions& options);
+  std::string (*print)(const RunOptions& options);
+
+  /// The key, with dashes.
+  std::string flag() const;
+};
+
+/// All but the case, whose names are the model's.
+std::vector<Setting> settings_of(bool has_levels);
+
+/// Makes the case and the settings valid keys.
+void allow_settings(Parameters& parameters, bool has_levels);
+
+}  // namespace gnomon::driver

@@ -1,0 +1,107 @@
+#include <gnomon/physics/thermodynamics.hpp>
+
+#include "support/maps.hpp"
+
+namespace gnomon::test {
+namespace {
+
+class InputMaps : public WithMaps {
+ protected:
+  // On one degree, from the meridian of Greenwich.
+  static MapValues fine(const std::string& name, const std::string& units,
+                        const MapFormula& formula, const MapLevels& levels = {}) {
+    return map_of(name, units,
+                  MapGrid::lon_lat(MapAxis::even(0, 360, 360), MapAxis::even(-90, 90, 180)), levels,
+                  formula);
+  }
+
+  // The parameters and the data are in a folder of their own.
+  std::string flag_for(const std::string& parameters, const std::vector<MapValues>& maps) const {
+    std::filesystem::create_directory(m_folder / "case");
+    write_netcdf(m_folder / "case/data.nc", {0, maps});
+    m_folder.write("case/p.toml", parameters);
+    return " --toml case/p.toml";
+  }
+};
+
+double swell(double lon, double lat, double) { return 500 * std::cos(lat) * std::cos(lon); }
+
+// Linear interpolation over one degree misses such waves by 1e-4 of their size.
+TEST_F(InputMaps, TerrainGoesUnderTheCasesFreeSurface) {
+  const auto geopotential = [](double lon, double lat, double) {
+    return 9.80665 * swell(lon, lat, 0);
+  };
+  succeed("--time-end 720 --diagnostics ground,surface --output-nsteps 1" +
+          flag_for("terrain_file = 'data.nc'\nadvection_velocity = 0",
+                   {fine("z", "m**2 s**-2", geopotential)}));
+  EXPECT_LT(error_of("ground", swell), 0.1);
+  EXPECT_LT(error_of("surface", [](double, double, double) { return 2.94e4 / 9.80616; }), 1e-9);
+  succeed("--restart output/state_000001.hdf5 --output-dir rest");
+  succeed("--toml output/parameters_used.toml --output-dir again");
+  for (const std::string folder : {"rest", "again"})
+    EXPECT_TRUE(same_bytes(latest_state(folder), latest_state("output"))) << folder;
+}
+
+// With an even panel size there is a node on each pole, and this flow is fastest there.
+TEST_F(InputMaps, AFlowOverThePolesLoadsAsTheCaseMakesIt) {
+  m_folder.write("tilt.toml", "angle_alpha = 90\nadvection_velocity = 40\nrotation_rate = 0");
+  succeed("--toml tilt.toml --time-end 0 --output-dir made");
+  const auto east = [](double lon, double lat, double) {
+    return 40 * std::cos(lon) * std::sin(lat);
+  };
+  const auto north = [](double lon, double, double) { return -40 * std::sin(lon); };
+  const auto depth = [](double lon, double lat, double) {
+    return (2.94e4 - 800 * math::square(std::cos(lon) * std::cos(lat))) / 9806.16;
+  };
+  succeed("--time-end 0" +
+          flag_for("initial_file = 'data.nc'\ninitial_u_east = 'U'\ninitial_u_north = 'V'",
+                   {fine("h", "km", depth), fine("U", "m/s", east), fine("V", "", north)}));
+  const StateFile made(m_folder / latest_state("made")), loaded(m_folder / latest_state("output"));
+  EXPECT_LT(gap_between(loaded.values("u"), made.values("u")), 0.01);
+  EXPECT_LT(gap_between(loaded.values("h"), made.values("h")), 0.02);
+}
+
+// Isothermal air is exact between the file's two levels, and past them.
+TEST_F(InputMaps, TheAtmosphereStartsFromAFileOverItsTerrain) {
+  m_model = "atmosphere";
+  const Thermodynamics<> air;
+  const MapLevels levels{MapLevels::Kind::height, {4000, 9000}};
+  const auto pressure = [&](double, double, double z) {
+    return 1000 * std::exp(-air.gravity * z / (air.dry_gas * 263.15));
+  };
+  const auto hills = [](double lon, double lat, double) { return swell(lon, lat, 0) + 500; };
+  const std::vector<MapValues> maps = {
+      fine("pressure", "hPa", pressure, levels),
+      fine(
+          "temperature", "degC", [](double, double, double) { return -10; }, levels),
+      fine("hills", "m", hills), fine("sea", "m", [](double, double, double) { return -4000; })};
+  const std::string flags =
+                        "--panel-size 4 --levels 10 --z-top 20e3 --time-end 0 --diagnostics "
+                        "pressure,height,temperature",
+                    names =
+                        "initial_file = 'data.nc'\ninitial_u_east = ''\ninitial_u_north = "
+                        "''\nterrain_file = 'data.nc'\nterrain_variable = ";
+  succeed(flags + flag_for(names + "'sea'", maps));
+  EXPECT_LT(error_of("height", [](double, double, double z) { return z; }), 1e-6);
+  EXPECT_LT(error_of("temperature", [](double, double, double) { return 263.15; }), 1e-9);
+  EXPECT_LT(error_of("pressure", [&](double, double, double z) { return 100 * pressure(0, 0, z); }),
+            1e-6);
+  succeed(flags + flag_for(names + "'hills'", maps));
+  EXPECT_LT(error_of("height", [&](double lon, double lat,
+                                   double z) { return z + hills(lon, lat, 0) * (1 - z / 20e3); }),
+            0.2);
+}
+
+TEST_F(InputMaps, WhatCannotBeUsedIsNamedWithItsParameter) {
+  const std::vector<MapValues> maps = {fine("a", "ft", swell), fine("b", "m", swell)};
+  expect_refusal(flag_for("terrain_file = 'none.nc'", maps),
+                 {"p.toml:1", "terrain_file", "case/none.nc"});
+  expect_refusal(flag_for("terrain_file = 'data.nc'", maps), {"terrain_variable", "a, b"});
+  expect_refusal(flag_for("terrain_file = 'data.nc'\nterrain_variable = 'a'", maps),
+                 {"\"ft\"", "\"m\""});
+  expect_refusal(flag_for("initial_file = 'data.nc'", maps), {"initial_h", "a, b"});
+  EXPECT_EQ(m_folder.list(), Names{"case"});
+}
+
+}  // namespace
+}  // namespace gnomon::test

@@ -43,12 +43,19 @@ StartMpi when_to_start_mpi(const std::string& typed) {
 // Takes the settings out of `files`. A typed flag wins over them.
 driver::RunOptions options_from(const CLI::App& command, const Typed& typed,
                                 const ModelCommand& model, Parameters& files) {
+  if (model.has_levels() &&
+      command.count("--diagnostics-heights") + command.count("--diagnostics-pressures") > 0) {
+    files.erase("diagnostics_heights");
+    files.erase("diagnostics_pressures");
+  }
   std::set<std::string> given;
+  std::map<std::string, std::string> sources;
   const auto take = [&](const std::string& flag, const std::string& key, const auto& parse) {
     if (command.count(flag) > 0) {
       const auto on = typed.switches.find(key);
       parse(flag, on == typed.switches.end() ? typed.texts.at(key) : on->second ? "true" : "false");
     } else if (files.has(key)) {
+      sources[key] = concatenate(files.source(key), ": \"", key, "\": ");
       try {
         parse('"' + key + '"', files.text(key));
       } catch (const Error& error) {
@@ -73,6 +80,8 @@ driver::RunOptions options_from(const CLI::App& command, const Typed& typed,
   }
   options.test_case = test_case;
   options.given = given;
+  options.diagnostics.instants_source = sources["diagnostics"];
+  options.diagnostics.means_source = sources["means"];
   return options;
 }
 

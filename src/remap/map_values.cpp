@@ -94,7 +94,8 @@ double MapValues::interpolate(double x, double y, double z) const {
     if (share > 0) mean.add(share, on_level(grid, values.data() + level * grid.size(), near, y));
   }
   if (std::isnan(mean.value()))
-    fail("\"", name, "\" has only missing values round (", x, ", ", y, "). Fill them first.");
+    fail("\"", name, "\" has only missing values round (", x, ", ", y, ")",
+         levels.count() > 1 ? concatenate(" at the height ", z) : "", ". Fill them first.");
   return mean.value();
 }
 

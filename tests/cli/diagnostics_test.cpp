@@ -1,5 +1,6 @@
 #include <csignal>
 #include <gnomon/gnomon.hpp>
+#include <gnomon/physics/thermodynamics.hpp>
 
 #include "models/driver/gauges_on.hpp"
 #include "support/maps.hpp"
@@ -69,6 +70,13 @@ TEST_F(RunDiagnostics, AMeanIsTheIntegralOverItsIntervalAndGoesOnThroughARestart
   }
 }
 
+TEST_F(RunDiagnostics, ARestartWithNoStepsAddsThemButReplacesNone) {
+  succeed("--panel-size 1 --time-end 360");
+  succeed("--restart output --diagnostics h");
+  EXPECT_TRUE(mentions(run("--restart output --diagnostics u").err, {"stays as it is"}));
+  EXPECT_EQ(read("h", 1).units, "m");
+}
+
 TEST_F(RunDiagnostics, ASignalWritesTheMeanSoFar) {
   Setting setting;
   setting.meanwhile = [&](int process) {
@@ -119,7 +127,7 @@ TEST_F(RunDiagnostics, TheAtmospheresComeAtHeightsAndAtPressures) {
                        return air.dry_gas * 300 / air.gravity * std::log(1e5 / p);
                      }),
             0.01);
-  succeed(flags + "--diagnostics-heights 3500");
+  succeed(flags + "--diagnostics-heights 3500 --toml output/parameters_used.toml");
   EXPECT_LT(error_of("theta",
                      [&](double, double, double z) {
                        return 300 * std::exp(air.gravity * z / (air.dry_cp() * 300));
@@ -168,7 +176,9 @@ TEST_F(RunDiagnostics, BadOnesAreRefusedBeforeAnythingIsWritten) {
   expect_refusal("--means w --diagnostics-heights 1,2 --diagnostics-pressures 5", {"one kind"});
   expect_refusal("--means w --diagnostics-heights 1,3,2", {"only rise or only fall"});
   expect_refusal("--means w --diagnostics-pressures 500hPa", {"pascals", "500hPa"});
-  EXPECT_EQ(m_folder.list(), Names{});
+  expect_refusal("--toml " + m_folder.write("p.toml", "\nmeans = ['tetha']"),
+                 {"p.toml:2: \"means\"", "theta?"});
+  EXPECT_EQ(m_folder.list(), Names{"p.toml"});
 }
 
 }  // namespace

@@ -40,6 +40,8 @@ TEST_F(InputMaps, TerrainGoesUnderTheCasesFreeSurface) {
   succeed("--toml output/parameters_used.toml --output-dir again");
   for (const std::string folder : {"rest", "again"})
     EXPECT_TRUE(same_bytes(latest_state(folder), latest_state("output"))) << folder;
+  flag_for("", {fine("z", "m", [](double, double, double) { return 7; })});
+  EXPECT_TRUE(mentions(run("--restart output").err, {"warning", "data.nc\" holds other values"}));
 }
 
 // With an even panel size there is a node on each pole, and this flow is fastest there.
@@ -61,17 +63,20 @@ TEST_F(InputMaps, AFlowOverThePolesLoadsAsTheCaseMakesIt) {
   EXPECT_LT(gap_between(loaded.values("h"), made.values("h")), 0.02);
 }
 
-// Isothermal air is exact between the file's two levels, and past them.
+// Isothermal air is exact between the file's levels, past them, and where they are missing.
 TEST_F(InputMaps, TheAtmosphereStartsFromAFileOverItsTerrain) {
   m_model = "atmosphere";
   const Thermodynamics<> air;
-  const MapLevels levels{MapLevels::Kind::height, {4000, 9000}};
+  const MapLevels levels{MapLevels::Kind::height, {1500, 4000, 6000, 9000}};
   const auto pressure = [&](double, double, double z) {
     return 1000 * std::exp(-air.gravity * z / (air.dry_gas * 263.15));
   };
+  const auto with_gaps = [&](double lon, double, double z) {
+    return z == (lon < 2 ? 1500 : 6000) ? std::nan("") : pressure(0, 0, z);
+  };
   const auto hills = [](double lon, double lat, double) { return swell(lon, lat, 0) + 500; };
   const std::vector<MapValues> maps = {
-      fine("pressure", "hPa", pressure, levels),
+      fine("pressure", "hPa", with_gaps, levels),
       fine(
           "temperature", "degC", [](double, double, double) { return -10; }, levels),
       fine("hills", "m", hills), fine("sea", "m", [](double, double, double) { return -4000; })};
@@ -101,6 +106,14 @@ TEST_F(InputMaps, WhatCannotBeUsedIsNamedWithItsParameter) {
                  {"\"ft\"", "\"m\""});
   expect_refusal(flag_for("initial_file = 'data.nc'", maps), {"initial_h", "a, b"});
   EXPECT_EQ(m_folder.list(), Names{"case"});
+  succeed("--panel-size 1 --time-end 0 --diagnostics h,u");
+  expect_refusal(flag_for("initial_file = '../output/diagnostics_000000000.nc'", maps),
+                 {"p.toml:1", "would move aside"});
+  m_model = "atmosphere";
+  expect_refusal(
+      flag_for("initial_file = 'data.nc'\ninitial_pressure = ''\ninitial_temperature = 't'",
+               {fine("t", "K", swell)}),
+      {"initial_temperature", "on heights"});
 }
 
 }  // namespace

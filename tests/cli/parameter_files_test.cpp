@@ -47,9 +47,9 @@ TEST_F(ParameterFiles, ARestartKeepsTheFirstRunsAndWritesItsOwn) {
   const std::string first = read_file(m_folder / "output/parameters_used.toml");
   succeed("--restart output --time-step 100 --time-end 2300");
   EXPECT_EQ(read_file(m_folder / "output/parameters_used.toml"), first);
-  succeed("--toml output/parameters_used_000001.toml --output-dir again");
-  EXPECT_TRUE(same_bytes("again/state_000002.hdf5", "output/state_000002.hdf5"));
   succeed("--panel-size 1 --time-end 0");
+  succeed("--toml output/previous_1/parameters_used_000001.toml --output-dir again");
+  EXPECT_TRUE(same_bytes("again/state_000002.hdf5", "output/previous_1/state_000002.hdf5"));
   EXPECT_EQ(read_file(m_folder / "output/previous_1/parameters_used.toml"), first);
   EXPECT_EQ(m_folder.list("output"),
             (Names{"parameters_used.toml", "previous_1", "state_000000.hdf5"}));

@@ -12,14 +12,12 @@ class PressureMap {
  public:
   PressureMap(std::shared_ptr<MapValues> map, const Thermodynamics<>& air)
       : m_logarithm(std::move(map)), m_fall(air.gravity / air.dry_gas) {
-    if (m_logarithm->levels.kind != MapLevels::Kind::height)
-      fail("\"", m_logarithm->name,
-           "\" is not on heights, which the initial pressure needs. Put it on such levels first.");
     for (double& value : m_logarithm->values) {
       if (value <= 0)
         fail("\"", m_logarithm->name, "\" holds a pressure of ", value, " Pa. Mark it as missing.");
       value = std::log(value);
     }
+    for (std::size_t place = 0; place < m_logarithm->grid.size(); ++place) fill_column(place);
   }
 
   double operator()(const Place& p, double temperature) const {
@@ -29,6 +27,27 @@ class PressureMap {
   }
 
  private:
+  // A missing level, as under the ground, lies on the line through the two known ones round or next
+  // to it. A column with fewer is left to its neighbours.
+  void fill_column(std::size_t place) const {
+    const std::vector<double>& heights = m_logarithm->levels.values;
+    const auto at = [&](std::size_t level) -> double& {
+      return m_logarithm->values[level * m_logarithm->grid.size() + place];
+    };
+    std::vector<std::size_t> known;
+    for (std::size_t level = 0; level < heights.size(); ++level) {
+      if (!std::isnan(at(level))) known.push_back(level);
+    }
+    if (known.size() == 1 && heights.size() > 1) at(known[0]) = std::nan("");
+    for (std::size_t level = 0; level < heights.size() && known.size() > 1; ++level) {
+      if (!std::isnan(at(level))) continue;
+      const auto above = std::lower_bound(known.begin() + 1, known.end() - 1, level);
+      const std::size_t low = above[-1], high = *above;
+      at(level) = at(low) + (at(high) - at(low)) * (heights[level] - heights[low]) /
+                                (heights[high] - heights[low]);
+    }
+  }
+
   std::shared_ptr<MapValues> m_logarithm;
   double m_fall;
 };
@@ -39,7 +58,7 @@ void read_maps(Draft& draft) {
   TestCase& test = draft.test;
   if (const auto ground = driver::read_terrain(draft.read, 0))
     test.ground = [=](const Place& p) { return ground({p.x, p.y}); };
-  const driver::InitialFile file(draft.read);
+  const driver::InitialFile file(draft.read, MapLevels::Kind::height);
   if (!file.is_given()) return;
   std::optional<PressureMap> pressure;
   if (const auto map = file.map("pressure", "Pa")) pressure.emplace(map, test.constants);

@@ -6,13 +6,13 @@
 
 namespace gnomon::driver {
 
-/// The choice that was typed, in any letter case.
+/// The choice that was typed, in any letter case. `source` comes before any message.
 inline std::string one_of(const std::string& what, const std::string& typed,
-                          const std::vector<std::string>& choices) {
+                          const std::vector<std::string>& choices, const std::string& source = "") {
   for (const std::string& choice : choices) {
     if (same_name(typed, choice)) return choice;
   }
-  fail("Unknown ", what, " \"", typed, "\". Did you mean ", nearest_name(typed, choices),
+  fail(source, "Unknown ", what, " \"", typed, "\". Did you mean ", nearest_name(typed, choices),
        "? The choices are: ", join_names(choices), ".");
 }
 

@@ -18,9 +18,11 @@ class Gauges {
   virtual std::vector<MapValues> means() = 0;
 };
 
-/// The places of the `chosen` names among the `offered`, each once. Throws on any other name.
+/// The places of the `chosen` names among the `offered`, each once. Throws on any other name, with
+/// `source` before its message.
 std::vector<std::size_t> choose_quantities(const std::vector<std::string>& chosen,
-                                           const std::vector<std::string>& offered);
+                                           const std::vector<std::string>& offered,
+                                           const std::string& source);
 
 /// The grid that the options ask for. Throws if this mesh or this build cannot give it.
 MapGrid diagnostics_grid(const DiagnosticOptions& options, const AnyMesh& mesh,

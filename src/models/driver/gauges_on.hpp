@@ -35,8 +35,8 @@ class GaugesOn final : public Gauges {
       : m_options(std::move(options)),
         m_offered(std::move(offered)),
         m_prepare(std::move(prepare)),
-        m_instants(choose(m_options.instants)),
-        m_means(choose(m_options.means)),
+        m_instants(choose(m_options.instants, m_options.instants_source)),
+        m_means(choose(m_options.means, m_options.means_source)),
         m_spare(space, "diagnostic"),
         m_remap(space, grid,
                 m_options.conserves ? RemapMethod::conservative : RemapMethod::spectral) {
@@ -70,10 +70,11 @@ class GaugesOn final : public Gauges {
     Values mean, dropped;
   };
 
-  std::vector<std::size_t> choose(const std::vector<std::string>& chosen) const {
+  std::vector<std::size_t> choose(const std::vector<std::string>& chosen,
+                                  const std::string& source = "") const {
     std::vector<std::string> names;
     for (const Shown& quantity : m_offered) names.push_back(quantity.name);
-    return choose_quantities(chosen, names);
+    return choose_quantities(chosen, names, source);
   }
 
   template <class Like>

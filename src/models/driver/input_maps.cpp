@@ -1,28 +1,61 @@
 #include "input_maps.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstring>
 #include <gnomon/core/communicator.hpp>
 #include <gnomon/core/error.hpp>
 #include <gnomon/netcdf/netcdf.hpp>
 
+#include "report.hpp"
+
 namespace gnomon::driver {
 namespace {
 
-// `key` is the parameter that names the file, and `variable_key` the one that names the variable.
-std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const std::string& key,
-                                          const std::string& variable_key,
-                                          const std::string& variable, int time,
-                                          const std::string& units) {
-  const std::string path = read.text(key);
+struct MapRequest {
+  std::string file_key, variable_key, variable, units;
+  MapLevels::Kind levels = MapLevels::Kind::none;
+  int record = 0;
+};
+
+// FNV-1a, over the values as floats, so that their last bits do not count.
+std::string checksum_of(const MapValues& map) {
+  std::uint64_t sum = 0xcbf29ce484222325;
+  for (const double value : map.values) {
+    const float rounded = std::isnan(value) ? HUGE_VALF : static_cast<float>(value);
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &rounded, sizeof bits);
+    sum = (sum ^ bits) * 0x100000001b3;
+  }
+  return concatenate(std::hex, sum);
+}
+
+std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const MapRequest& wanted) {
+  const std::string path = read.text(wanted.file_key),
+                    blame = concatenate(read.source(wanted.file_key), ": \"", wanted.file_key,
+                                        "\", for \"", wanted.variable_key, "\": ");
   std::shared_ptr<MapValues> map;
   Communicator::world().together([&] {
     try {
       map = std::make_shared<MapValues>(
-          in_units(read_netcdf(path, variable, static_cast<std::size_t>(time)), units));
+          in_units(read_netcdf(path, wanted.variable, static_cast<std::size_t>(wanted.record)),
+                   wanted.units));
     } catch (const Error& error) {
-      fail(read.source(key), ": \"", key, "\", for \"", variable_key, "\": ", error.what());
+      fail(blame, error.what());
     }
   });
+  if (wanted.levels == MapLevels::Kind::none ? map->levels.count() > 1
+                                             : map->levels.kind != wanted.levels) {
+    fail(blame, '"', map->name, "\" must be on ",
+         wanted.levels == MapLevels::Kind::none ? "one level" : "heights",
+         ". Choose another variable, or put it there first.");
+  }
+  const std::string key = wanted.variable_key + "_checksum", sum = checksum_of(*map);
+  if (read.text(key, sum) != sum)
+    warn(concatenate(blame, "\"", path, "\" holds other values than in the run that \"", key,
+                     "\" is from."));
+  read.replace(key, sum);
   return map;
 }
 
@@ -30,34 +63,38 @@ std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const std::stri
 
 void allow_input_maps(Parameters& parameters, const std::vector<std::string>& quantities) {
   using Kind = Parameters::Kind;
+  const auto allow_variable = [&](const std::string& key) {
+    parameters.allow({key}, Kind::text);
+    parameters.allow({key + "_checksum"}, Kind::text);
+  };
   parameters.allow({"terrain_file"}, Kind::path);
-  parameters.allow({"terrain_variable"}, Kind::text);
+  allow_variable("terrain_variable");
   parameters.allow({"terrain_floor"}, Kind::number);
   parameters.allow({"initial_file"}, Kind::path);
   parameters.allow({"initial_record"}, Kind::number);
-  for (const std::string& quantity : quantities)
-    parameters.allow({"initial_" + quantity}, Kind::text);
-  parameters.allow({"initial_u_east"}, Kind::text);
-  parameters.allow({"initial_u_north"}, Kind::text);
+  for (const std::string& quantity : quantities) allow_variable("initial_" + quantity);
+  allow_variable("initial_u_east");
+  allow_variable("initial_u_north");
 }
 
 std::function<double(const LonLat<double>&)> read_terrain(ParameterReader& read, double floor) {
   if (read.text("terrain_file").empty()) return {};
-  const auto map = read_named_map(read, "terrain_file", "terrain_variable",
-                                  read.text("terrain_variable"), 0, "m");
+  const auto map = read_named_map(
+      read, {"terrain_file", "terrain_variable", read.text("terrain_variable"), "m"});
   return [map, least = read.any("terrain_floor", floor)](const LonLat<double>& p) {
     return std::max((*map)(p), least);
   };
 }
 
-InitialFile::InitialFile(ParameterReader& read) : m_read(read), m_path(read.text("initial_file")) {}
+InitialFile::InitialFile(ParameterReader& read, MapLevels::Kind levels)
+    : m_read(read), m_path(read.text("initial_file")), m_levels(levels) {}
 
 std::shared_ptr<MapValues> InitialFile::map(const std::string& quantity,
                                             const std::string& units) const {
   const std::string key = "initial_" + quantity, variable = m_read.text(key, quantity);
   if (variable.empty()) return nullptr;
-  return read_named_map(m_read, "initial_file", key, variable,
-                        m_read.count("initial_record", 0, 0, 1 << 30), units);
+  return read_named_map(m_read, {"initial_file", key, variable, units, m_levels,
+                                 m_read.count("initial_record", 0, 0, 1 << 30)});
 }
 
 std::shared_ptr<const MapVectors> InitialFile::wind() const {

@@ -13,13 +13,17 @@ namespace gnomon::driver {
 /// wind's components, gets an `initial_` parameter that names its variable.
 void allow_input_maps(Parameters& parameters, const std::vector<std::string>& quantities);
 
+/// The parameters that name files.
+inline const char* const input_file_keys[] = {"terrain_file", "initial_file"};
+
 /// The height of the ground, no lower than `floor` by default. Empty if no file is named.
 std::function<double(const LonLat<double>&)> read_terrain(ParameterReader& read, double floor);
 
 /// The variables of `initial_file`. Reading one is collective.
 class InitialFile {
  public:
-  explicit InitialFile(ParameterReader& read);
+  /// Its maps must be on that kind of `levels`.
+  InitialFile(ParameterReader& read, MapLevels::Kind levels);
 
   bool is_given() const { return !m_path.empty(); }
   /// Null if its parameter is "".
@@ -29,6 +33,7 @@ class InitialFile {
  private:
   ParameterReader& m_read;
   std::string m_path;
+  MapLevels::Kind m_levels;
 };
 
 }  // namespace gnomon::driver

@@ -2,9 +2,29 @@
 
 #include <gnomon/netcdf/netcdf.hpp>
 
+#include "input_maps.hpp"
 #include "report.hpp"
 
 namespace gnomon::driver {
+namespace {
+
+void check_inputs_stay(const Run& run) {
+  for (const char* key : input_file_keys) {
+    if (!is_output_in(run.options.output_dir, run.parameters.text(key))) continue;
+    fail(run.parameters.source(key), ": \"", key, "\" is among the files of \"",
+         run.options.output_dir,
+         "\", which this run would move aside. Choose another --output-dir, or name a copy.");
+  }
+}
+
+void warn_of_idle_flags(const RunOptions& options) {
+  for (const std::string& flag : options.given) {
+    if (!options.diagnostics.any() && flag.rfind("--diagnostics-", 0) == 0)
+      warn(flag + " does nothing without --diagnostics or --means.");
+  }
+}
+
+}  // namespace
 
 Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
     : m_run(run),
@@ -17,6 +37,8 @@ Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
   m_notes.merge(timeline.notes());
   const RunOptions& options = run.options;
   const Index step = timeline.first_step();
+  run.comm.on_root([&] { check_inputs_stay(run); });
+  warn_of_idle_flags(options);
   // A run without output leaves the folder alone, unless it is stopped.
   if (options.output_nsteps == 0 && !m_gauges) {
     if (run.comm.is_root() && !could_be_written(options.output_dir)) {
@@ -28,9 +50,7 @@ Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
   if (options.output_nsteps > 0 && !folder().is_continued())
     write_state(step, options.output.format);
   write_parameters();
-  if (!options.diagnostics.instants.empty() &&
-      (!folder().is_continued() || timeline.step_count() == 0))
-    write_maps(step, false);
+  if (!options.diagnostics.instants.empty() && lacks_first_instants()) write_maps(step, false);
   if (!options.diagnostics.means.empty() && timeline.step_count() > 0)
     m_gauges->add(timeline.length_of(step + 1) / 2);
 }
@@ -68,6 +88,20 @@ const std::string& Output::write_state(Index step, FileFormat format) {
   return m_written_file;
 }
 
+// A run that goes on keeps to its schedule. One with no steps is a way to get a state's
+// diagnostics.
+bool Output::lacks_first_instants() {
+  if (!folder().is_continued()) return true;
+  if (m_timeline.step_count() > 0) return false;
+  const std::string path = folder().diagnostics_file(m_timeline.first_step(), false);
+  std::error_code unknown;
+  const bool exists = m_run.comm.any(std::filesystem::exists(path, unknown));
+  if (exists && m_run.options.given.count("--diagnostics") > 0)
+    warn(concatenate('"', path,
+                     "\" stays as it is. For other diagnostics, choose another --output-dir."));
+  return !exists;
+}
+
 OutputFolder& Output::folder() {
   if (!m_folder) {
     m_folder.emplace(m_run.options.output_dir, m_run.restart ? m_run.restart->path() : "",
@@ -80,8 +114,12 @@ void Output::write_parameters() {
   if (std::exchange(m_wrote_parameters, true)) return;
   const std::string& path = folder().parameters_file();
   m_run.comm.on_root([&] {
-    m_run.record().write(path, concatenate("Gnomon ", version(), ". To repeat the run: gnomon ",
-                                           m_run.model, " --toml THIS_FILE"));
+    Parameters record = m_run.record();
+    // So that it still names its own state after both have been moved.
+    if (m_folder->is_continued())
+      record.set("restart", std::filesystem::path(record.text("restart")).filename().string(), "");
+    record.write(path, concatenate("Gnomon ", version(), ". To repeat the run: gnomon ",
+                                   m_run.model, " --toml THIS_FILE"));
   });
   report("parameters", path);
 }

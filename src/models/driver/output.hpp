@@ -18,6 +18,7 @@ class Output {
 
  private:
   OutputFolder& folder();
+  bool lacks_first_instants();
   void write_parameters();
   void write_maps(Index step, bool of_means);
 

@@ -100,6 +100,11 @@ std::string output_folder_of(const RunOptions& typed) {
   return stays ? typed.restart : typed.output_dir;
 }
 
+bool is_output_in(const fs::path& folder, const fs::path& file) {
+  std::error_code unknown;
+  return moment_of(file) && fs::equivalent(folder, file.parent_path(), unknown);
+}
+
 bool could_be_written(const fs::path& folder) {
   std::error_code unknown;
   fs::path nearest = fs::absolute(folder, unknown);

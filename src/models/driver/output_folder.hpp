@@ -19,6 +19,9 @@ std::vector<std::filesystem::path> states_in(const std::filesystem::path& folder
 /// A restart from a folder goes on in it, unless another is named.
 std::string output_folder_of(const RunOptions& typed);
 
+/// Whether a run into the folder would take the file for an earlier run's, and move it.
+bool is_output_in(const std::filesystem::path& folder, const std::filesystem::path& file);
+
 /// Without creating it.
 bool could_be_written(const std::filesystem::path& folder);
 

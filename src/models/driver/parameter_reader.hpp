@@ -20,6 +20,11 @@ class ParameterReader {
   /// Or a path.
   std::string text(const std::string& name, const std::string& fallback = "");
 
+  /// Counts this as the value that was used.
+  void replace(const std::string& name, const std::string& value) {
+    m_used.set(name, value, source(name));
+  }
+
   /// Where one was given, to begin a message with.
   std::string source(const std::string& name) const;
   /// Only a given value can be at fault.

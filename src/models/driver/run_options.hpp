@@ -14,8 +14,9 @@ namespace gnomon::driver {
 /// The quantities that a run writes to NetCDF as it goes.
 struct DiagnosticOptions {
   std::vector<std::string> instants, means;
-  std::int64_t nsteps = 0;    ///< 0: as often as the states
-  int columns = 0, rows = 0;  ///< 0: about as fine as the nodes
+  std::string instants_source, means_source;  ///< to begin a message with, if from a file
+  std::int64_t nsteps = 0;                    ///< 0: as often as the states
+  int columns = 0, rows = 0;                  ///< 0: about as fine as the nodes
   bool conserves = false;
   std::vector<double> heights, pressures;  ///< neither: the model's own levels
 

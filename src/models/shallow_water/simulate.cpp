@@ -80,7 +80,10 @@ void simulate(const driver::Run& run, const TestCase& test) {
     model.restore(*run.restart);
     check_initial_state(model, '"' + run.restart->path() + '"');
   };
-  run.knows_its_start() ? check_initial_state(model, "the parameters") : restore();
+  const bool has_maps = run.parameters.has("terrain_file") || run.parameters.has("initial_file");
+  const char* const source =
+      has_maps ? "the parameters, and the maps in the files that they name" : "the parameters";
+  run.knows_its_start() ? check_initial_state(model, source) : restore();
   const driver::Timeline timeline(options, model.stability_limit(),
                                   run.restart ? run.restart->info() : StateInfo{});
   const double mass = model.mass(), energy = model.energy();

@@ -155,7 +155,7 @@ void read_maps(Reader& read, TestCase& test) {
     test.ground = ground;
     test.is_steady = false;
   }
-  const driver::InitialFile file(read);
+  const driver::InitialFile file(read, MapLevels::Kind::none);
   if (!file.is_given()) return;
   if (const auto depth = file.map("h", "m"))
     test.depth = [=](const Point& p) { return (*depth)(p); };

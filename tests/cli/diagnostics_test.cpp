@@ -62,8 +62,9 @@ TEST_F(RunDiagnostics, AMeanIsTheIntegralOverItsIntervalAndGoesOnThroughARestart
   succeed("--restart output/state_000002.hdf5");
   EXPECT_TRUE(read_file(m_folder / "output/means_000000006.nc") == last);
   EXPECT_EQ(m_folder.list("output/previous_1"), (Names{"means_000000006.nc", "state_000003.hdf5"}));
+  using Copy = std::filesystem::copy_options;
   std::filesystem::copy(m_folder / "instants", m_folder / "output",
-                        std::filesystem::copy_options::skip_existing);
+                        Copy::recursive | Copy::skip_existing);
   for (const char* name : {"h", "u_north", "vorticity"}) {
     expect_mean(name, 0, {0, 400, 800, 1200, 1600});
     expect_mean(name, 4, {1600, 2000, 2100});

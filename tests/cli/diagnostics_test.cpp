@@ -100,7 +100,7 @@ TEST_F(RunDiagnostics, ASignalWritesTheMeanSoFar) {
 TEST_F(RunDiagnostics, ALongMeanDoesNotStallInSinglePrecision) {
   using Space = SpectralSpace<float, 4>;
   const Space space(CubedSphere(1, 1));
-  const Field<float, Space> x(space, "x");
+  Field<float, Space> x(space, "x");
   driver::DiagnosticOptions options;
   options.means = {"x"};
   driver::GaugesOn<Space, UVVector<float>> gauges(

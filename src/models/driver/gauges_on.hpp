@@ -73,6 +73,7 @@ class GaugesOn final : public Gauges {
   std::vector<std::size_t> choose(const std::vector<std::string>& chosen,
                                   const std::string& source = "") const {
     std::vector<std::string> names;
+    names.reserve(m_offered.size());
     for (const Shown& quantity : m_offered) names.push_back(quantity.name);
     return choose_quantities(chosen, names, source);
   }

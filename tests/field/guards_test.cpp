@@ -21,6 +21,27 @@ void expect_each_barrier_is_missed(int barriers, const F& compare_schedules) {
   options = {};
 }
 
+#if __has_builtin(__builtin_clear_padding)
+struct HoldsALargeArray {
+  const void* pointer;
+  Array<Array<double, 3>, 3> matrix;
+  alignas(16) double before_padding;
+};
+
+TEST(CaptureCheck, TellsAPointerFromPaddingBesideALargeArray) {
+  const struct {
+    static std::string text() { return "large"; }
+  } name;
+  HoldsALargeArray kernel{};
+  const void* const stale = &kernel;
+  std::memcpy(reinterpret_cast<char*>(&kernel) + sizeof kernel - sizeof stale, &stale,
+              sizeof stale);
+  EXPECT_NO_THROW(detail::strict::check_captures(name, kernel));
+  kernel.pointer = stale;
+  EXPECT_ERROR(detail::strict::check_captures(name, kernel), "on the host's stack");
+}
+#endif
+
 TEST(ScheduleComparison, FailsEveryTimeThatABarrierIsRemoved) {
   const CubedSphere mesh(1, 1);
   const auto f = make_field(Sphere(mesh), smooth_scalar);

@@ -98,11 +98,19 @@ GNOMON_INLINE const T& check_written(const T& value) {
   return value;
 }
 
+/// Outside a union, GCC 12.2 clears the wrong padding after an array of structs of over 64 bytes.
+template <class Kernel>
+union CopyInUnion {
+  explicit CopyInUnion(const Kernel& original) : kernel(original) {}
+  ~CopyInUnion() { kernel.~Kernel(); }
+  Kernel kernel;
+};
+
 template <class Kernel, class Name>
 void check_captures([[maybe_unused]] const Name& name, [[maybe_unused]] const Kernel& kernel) {
 #if GNOMON_DETAIL_STRICT
 #if __has_builtin(__builtin_clear_padding)
-  Kernel copy = kernel;
+  CopyInUnion<Kernel> copy(kernel);
   __builtin_clear_padding(&copy);
   check_captures(name.text(), &copy, sizeof copy);
 #else

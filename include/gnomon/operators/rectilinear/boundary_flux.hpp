@@ -19,7 +19,6 @@ struct WallFluxes : Unstaged {
   using Real = ScalarOf<V>;
   using Wall = WallFlux<Real>;
   static constexpr Needs needs = needs_at<L>;
-  /// Not an array, after which GCC 12 would clear the wrong padding in strict mode.
   Wall west, east, south, north, bottom, top;
 
   template <class Element, class At>

@@ -6,8 +6,8 @@
 #include <cstdio>
 #include <map>
 
+#include "machine.hpp"
 #include "models/atmosphere/model.hpp"
-#include "triad.hpp"
 
 namespace gnomon::perf {
 namespace {

@@ -1,24 +1,21 @@
 // Registering a kernel on some fields as a benchmark.
 #pragma once
 
+#include <benchmark/benchmark.h>
+
 #include <gnomon/gnomon.hpp>
 
 #include "measure.hpp"
 
 namespace gnomon::perf {
 
-/// `prepare(fields)` gives the work, and `scalars` counts what it must read or write at a node.
+/// `prepare(fields)` gives the work.
 template <class Fields, class Prepare>
-void add_case(const std::string& name, double scalars, const Prepare& prepare) {
-  constexpr std::size_t bytes = sizeof(typename Fields::Space::Real);
-  const auto run = [=](benchmark::State& state) {
+void add_case(const std::string& name, Needs needs, const Prepare& prepare) {
+  add_benchmark<typename Fields::Space::Real>(name, [=] {
     const Fields in;
-    measure(state, in.space.node_count(), scalars * bytes, prepare(in));
-  };
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library keeps what it registers
-  benchmark::RegisterBenchmark((name + (bytes == 4 ? "/Float32" : "/Float64")).c_str(), run)
-      ->Iterations(20)
-      ->Unit(benchmark::kMillisecond);
+    return Work{in.space.node_count(), needs, prepare(in)};
+  });
 }
 
 template <class X>

@@ -1,5 +1,6 @@
-// Kernels on a sphere of panel size 32 with 4 x 4 nodes and 63 levels.
+// Kernels on a sphere of panel size 16 with 4 x 4 nodes and 63 levels.
 #include "cases.hpp"
+#include "operation_counts.hpp"
 
 namespace gnomon::perf {
 namespace {
@@ -8,7 +9,7 @@ template <class T>
 struct Air {
   using Surface = SpectralSpace<T, 4>;
   using Space = ExtrudedSpace<Surface>;
-  Space space{Surface(CubedSphere(6.37122e6, 32 * panel_scale)),
+  Space space{Surface(CubedSphere(6.37122e6, scaled(16)), Communicator::world()),
               Levels(0, 30e3, 63, Stretching::tanh(50))};
   Field<T, Space> s = make_field(space, [](auto p) { return 300 + p.lat + p.z / 100; });
   Field<T, Space> rho = materialize(s / 300);
@@ -24,32 +25,44 @@ auto smoothed(const X& x) {
 template <class T>
 bool add_all() {
   using In = const Air<T>&;
-  const auto add = [](const std::string& name, double scalars, const auto& prepare) {
-    add_case<Air<T>>("columns/" + name, scalars, prepare);
+  const auto add = [](const std::string& name, Needs needs, const auto& prepare) {
+    add_case<Air<T>>("columns/" + name, needs, prepare);
   };
-  add("copy", 2, [](In in) { return assigning(in.s); });
-  add("dss", 2, [](In in) { return [=] { dss(in.s); }; });
-  add("pointwise", 3, [](In in) { return assigning(in.s + 3 * in.rho); });
-  add("diffusion", 4, [](In in) {
+  add("copy", {2, 0}, [](In in) { return assigning(in.s); });
+  add("dss", {2, operations::dss}, [](In in) { return [=] { dss(in.s); }; });
+  add("pointwise", {3, 2}, [](In in) { return assigning(in.s + 3 * in.rho); });
+  add("diffusion", {4, 9}, [](In in) {
     const auto flux = -interp_c2f(in.rho) * in.k * grad_c2f(in.s);
     return assigning(-div_f2c(flux, bottom(SetValue(in.surface_flux)), top(SetValue(0))) / in.rho);
   });
-  add("laplacian", 2, [](In in) { return assigning(laplacian(in.s)); });
-  add("one_stencil", 2, [](In in) { return assigning(interp_f2c(in.k)); });
-  add("four_stencils", 2, [](In in) { return assigning(smoothed(smoothed(in.s))); });
-  add("van_leer", 3, [](In in) {
+  add("plain_diffusion", {3, 5}, [](In in) {
+    return assigning(div_f2c(in.k * grad_c2f(in.s, bottom(SetValue(300)), top(SetValue(600)))));
+  });
+  add("laplacian", {2, operations::laplacian}, [](In in) { return assigning(laplacian(in.s)); });
+  add("one_stencil", {2, 2}, [](In in) { return assigning(interp_f2c(in.k)); });
+  add("four_stencils", {2, 8}, [](In in) { return assigning(smoothed(smoothed(in.s))); });
+  add("van_leer", {3, 0}, [](In in) {
     const auto flux =
         van_leer(as_vector<basis::W>(in.k), in.s, 1, SlopeConstraint::monotone_local_extrema,
                  bottom(FirstOrderOneSided{}), top(FirstOrderOneSided{}));
     return assigning(div_f2c(flux, bottom(SetValue(0)), top(SetValue(0))));
   });
-  add("indefinite_integral", 2, [](In in) { return [=] { indefinite_integral(in.k, in.rho); }; });
-  add("tridiagonal", 5, [](In in) {
+  add("indefinite_integral", {2, 2},
+      [](In in) { return [=] { indefinite_integral(in.k, in.rho); }; });
+  add("tridiagonal", {5, 8}, [](In in) {
     return [=, matrix = materialize(tridiagonal(-in.rho, in.s, -in.rho)), x = similar(in.s)] {
       solve(x, matrix, in.s);
     };
   });
-  add("sum", 1, [](In in) { return [=] { benchmark::DoNotOptimize(sum(in.s)); }; });
+  // It reads a tracer and the density for the bounds, and again to write the tracer.
+  add("limiter", {5, 0}, [](In in) {
+    using Limiter = QuasiMonotoneLimiter<T, typename Air<T>::Space>;
+    return [=, limiter = std::make_shared<Limiter>(in.s)] {
+      limiter->compute_bounds(in.s, in.rho);
+      limiter->apply(in.s, in.rho);
+    };
+  });
+  add("sum", {1, 3}, [](In in) { return [=] { benchmark::DoNotOptimize(sum(in.s)); }; });
   return true;
 }
 
@@ -73,8 +86,8 @@ void metric_memory(benchmark::State& state) {
   Kokkos::Tools::Experimental::set_allocate_data_callback(nullptr);
 }
 
-BENCHMARK(metric_memory<double>)->Name("columns/metric_memory/Float64")->Iterations(1);
-BENCHMARK(metric_memory<float>)->Name("columns/metric_memory/Float32")->Iterations(1);
+BENCHMARK(metric_memory<double>)->Name("metric_memory/Float64")->Iterations(1);
+BENCHMARK(metric_memory<float>)->Name("metric_memory/Float32")->Iterations(1);
 
 [[maybe_unused]] const bool added = add_all<double>() && add_all<float>();
 

@@ -1,19 +1,31 @@
-// Timing one kernel, and reporting it against the triad.
+// Timing one piece of work, and reporting it against the machine's limits.
 #pragma once
-
-#include <benchmark/benchmark.h>
 
 #include <functional>
 #include <gnomon/core/kokkos.hpp>
+#include <string>
 
 namespace gnomon::perf {
 
-/// What `--scale` multiplies the operators' panel sizes by. A GPU needs about 4 to be kept busy.
-inline Index panel_scale = 1;
+/// What `--scale` multiplies the elements or cells along each horizontal side by.
+inline double scale = 1;
 
-/// Times `work`, and reports its best run as `ns_per_node` and as `floors`: the time over that in
-/// which the triad, measured just before, moves `bytes_per_node` for each node.
-void measure(benchmark::State& state, Index nodes, double bytes_per_node,
-             const std::function<void()>& work);
+inline Index scaled(int usual) { return std::max<Index>(1, std::lround(scale * usual)); }
+
+/// What the formulas need at each node, however they are coded.
+struct Needs {
+  double scalars;     ///< read or written
+  double operations;  ///< sums, products and quotients; 0 if they have not been counted
+};
+
+struct Work {
+  Index nodes;  ///< on this rank
+  Needs needs;
+  std::function<void()> run;
+};
+
+/// Registers "name/Float32" or "name/Float64". `prepare` is called when its turn comes.
+template <class T>
+void add_benchmark(const std::string& name, const std::function<Work()>& prepare);
 
 }  // namespace gnomon::perf

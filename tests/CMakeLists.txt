@@ -139,6 +139,7 @@ endforeach()
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)
   add_test(NAME Spack.Recipe COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/spack/recipe_test.py)
+  add_test(NAME Perf.Table COMMAND Python3::Interpreter -B ${CMAKE_CURRENT_SOURCE_DIR}/perf/table_test.py)
   if(GNOMON_NETCDF AND GNOMON_PLOT)
     add_test(NAME Program.Readers COMMAND Python3::Interpreter -B
       ${CMAKE_CURRENT_SOURCE_DIR}/readers/readers_test.py $<TARGET_FILE:gnomon_cli>)

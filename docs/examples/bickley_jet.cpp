@@ -8,13 +8,15 @@ using namespace gnomon;
 
 int main() try {
   const Runtime runtime;
-  const Interval side = Interval::periodic(-2 * math::pi, 2 * math::pi, 16);
-  const SpectralSpace<double, 4, Rectangle> plane(Rectangle(side, side), runtime.comm());
-  constexpr double gravity = 100, hyperdiffusion = 2e-3, dt = 0.01;
+  const Rectangle mesh(Interval::periodic(-math::pi, math::pi, 8),
+                       Interval::periodic(-2 * math::pi, 2 * math::pi, 16));
+  const SpectralSpace<double, 4, Rectangle> plane(mesh, runtime.comm());
+  // Hyperdiffusion also wears the jet down, at 16 times its coefficient on the axis.
+  constexpr double gravity = 25, hyperdiffusion = 1e-5, dt = 0.025;
 
   const auto x = member<0>(coordinates(plane));
   const auto y = member<1>(coordinates(plane));
-  // The wave turns about the jet's axis, and two of it fit the plane.
+  // The wave turns about the jet's axis.
   const auto streamfunction = 1e-3 * cos(x) / square(cosh(y));
   const auto wind =
       as_vector<basis::UV>(1 / square(cosh(y)), 0) + curl(as_vector<basis::W>(streamfunction));
@@ -41,8 +43,8 @@ int main() try {
   const double early = norm_l2(member<1>(u));
   stepper.advance(state, 15, 25, dt);
   const double growth = std::log(norm_l2(member<1>(u)) / early) / 10;
-  stepper.advance(state, 25, 60, dt);
-  write_state("bickley_jet.hdf5", state, {60});
+  stepper.advance(state, 25, 40, dt);
+  write_state("bickley_jet.hdf5", state, {40});
 
   const double drift = sum(h) / mass - 1;
   if (runtime.comm().is_root()) std::cout << "growth: " << growth << ", drift: " << drift << '\n';

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <cmath>
 #include <gnomon/core/error.hpp>
 
@@ -169,7 +170,11 @@ Index count_steps(double start, double end, double dt) {
     fail("advance: there is no way from the time ", start, " to ", end, " in steps of ", dt,
          ". The step must be positive, and the end no earlier than the start.");
   }
-  return static_cast<Index>(std::ceil(count * (1 - 1e-12)));
+  if (count == 0) return 0;
+  // An end that misses a whole number of steps only by rounding takes no extra step. Late times
+  // are rounded more coarsely than their difference shows.
+  const double slack = 1e-12 * count + 1e-14 * std::max(std::abs(start), std::abs(end)) / dt;
+  return static_cast<Index>(std::max(std::ceil(count - std::min(slack, 0.5)), 1.0));
 }
 
 }  // namespace gnomon::detail

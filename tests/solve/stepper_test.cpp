@@ -127,6 +127,20 @@ TEST(TimeSteppers, CallbacksFallDueByStepAndByTime) {
   EXPECT_VALUES(by_time, {1.25, 1.5});
 }
 
+TEST(TimeSteppers, RoundingOfALateStartAddsNoStep) {
+  const Position y = start();
+  const TimeStepper stepper(Scheme::rk4, spiral(), y);
+  for (const double time : {0.0, 1e3, 1e6, -1e6, 3e9}) {
+    for (const int wanted : {0, 1, 2, 3, 7}) {
+      Index taken = 0;
+      Callbacks callbacks;
+      callbacks.every_steps(1, [&](Index step, double) { taken = step; });
+      stepper.advance(y, time, time + wanted * 0.1, 0.1, callbacks);
+      EXPECT_EQ(taken, wanted) << "from " << time;
+    }
+  }
+}
+
 TEST(TimeSteppers, RefuseWhatCannotBeStepped) {
   const Position y = start();
   Equations<Position> equations = spiral();

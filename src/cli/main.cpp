@@ -28,13 +28,12 @@ std::string explain_leftovers(const CLI::App& program) {
       for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
     }
     const std::string flag = word.substr(0, word.find('='));
-    return concatenate("Unknown flag ", flag, ". Did you mean ", gnomon::nearest_name(flag, names),
-                       "?", command == &program ? " A command's flags go after its name." : "");
+    return concatenate("Unknown flag ", flag, ". ", gnomon::suggest_name(flag, names),
+                       command == &program ? " A command's flags go after its name." : "");
   }
   if (command != &program) return concatenate("Unexpected argument \"", word, "\".");
   for (const CLI::App* known : program.get_subcommands({})) names.push_back(known->get_name());
-  return concatenate("Unknown command \"", word, "\". Did you mean ",
-                     gnomon::nearest_name(word, names), "?");
+  return concatenate("Unknown command \"", word, "\". ", gnomon::suggest_name(word, names));
 }
 
 int run(int argc, char** argv) {

@@ -34,11 +34,15 @@ bool same_name(const std::string& a, const std::string& b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_letter);
 }
 
-std::string nearest_name(const std::string& name, const std::vector<std::string>& candidates) {
+std::string suggest_name(const std::string& typed, const std::vector<std::string>& candidates) {
   const auto nearest = std::min_element(
       candidates.begin(), candidates.end(),
-      [&](const auto& a, const auto& b) { return edit_cost(name, a) < edit_cost(name, b); });
-  return nearest == candidates.end() ? "" : *nearest;
+      [&](const auto& a, const auto& b) { return edit_cost(typed, a) < edit_cost(typed, b); });
+  if (nearest == candidates.end()) return "There is no choice.";
+  std::string all = "The choices are: " + join_names(candidates) + ".";
+  // Past an edit for every other letter, a guess misleads more than it helps.
+  if (edit_cost(typed, *nearest) > 2 * typed.size()) return all;
+  return "Did you mean " + *nearest + "?" + (candidates.size() <= 12 ? " " + all : "");
 }
 
 std::string join_names(const std::vector<std::string>& names) {

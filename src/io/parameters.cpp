@@ -192,8 +192,8 @@ const Parameters::Valid& Parameters::resolve(const Names& spellings,
       }
     }
   }
-  fail(source, ": unknown parameter \"", spellings.front(), "\". Did you mean \"",
-       nearest_name(spellings.front(), all), "\"?");
+  fail(source, ": unknown parameter \"", spellings.front(), "\". ",
+       suggest_name(spellings.front(), all));
 }
 
 const Parameters::Given* Parameters::find(const std::string& name) const {

@@ -111,7 +111,7 @@ TEST_F(Program, BadInputIsRefusedBeforeAnythingIsWritten) {
   expect_refusal("--time-end nan", {"--time-end"});
   expect_refusal("--panel-size 18000 --poly-nodes 32", {"--panel-size 18000", "of memory"});
   expect_refusal("--toml " + m_folder.write("p.toml", "planet_raduis = 1"),
-                 {"Did you mean \"planet_radius\""});
+                 {"Did you mean planet_radius?"});
   expect_refusal("Mountain --toml " + m_folder.write("p.toml", "mountain_peak_height = 9e3"),
                  {"initial depth", "latitude"});
   expect_refusal("--output-dir p.toml", {"Cannot use \"p.toml\"", "--output-dir"});

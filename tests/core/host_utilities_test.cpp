@@ -52,10 +52,12 @@ TEST(ExactSum, CarriesInfinitiesAndNaN) {
 
 TEST(Names, TheNearestIsFoundForSlipsAndAbbreviations) {
   const std::vector<std::string> flags = {"--toml", "--time-step", "--time-end", "--panel-size"};
-  EXPECT_EQ(nearest_name("--timestep", flags), "--time-step");
-  EXPECT_EQ(nearest_name("--TIME_END", flags), "--time-end");
-  EXPECT_EQ(nearest_name("--pan", flags), "--panel-size");
-  EXPECT_EQ(nearest_name("x", {}), "");
+  const std::string all = "The choices are: --toml, --time-step, --time-end, --panel-size.";
+  EXPECT_EQ(suggest_name("--timestep", flags), "Did you mean --time-step? " + all);
+  EXPECT_EQ(suggest_name("--TIME_END", flags), "Did you mean --time-end? " + all);
+  EXPECT_EQ(suggest_name("--pan", flags), "Did you mean --panel-size? " + all);
+  EXPECT_EQ(suggest_name("--viscosity", flags), all);
+  EXPECT_EQ(suggest_name("x", {}), "There is no choice.");
 }
 
 TEST(Memory, TooMuchIsRefusedWithItsSize) {

@@ -93,7 +93,7 @@ TEST(Parameters, MistakesAreNamedWithTheirLine) {
   EXPECT_ERROR(read("title = 2"), "\"title\"", "in quotes");
   EXPECT_ERROR(read("shown = [[1]]"), "\"shown\"", "array");
   EXPECT_ERROR(read("[grav]\nvalue = 1\ntitle = 'a'"), "my.toml:3", "inside the table [grav]");
-  EXPECT_ERROR(read("grav = 1\nraduis = 2"), "my.toml:2", "\"raduis\"", "Did you mean \"radius\"");
+  EXPECT_ERROR(read("grav = 1\nraduis = 2"), "my.toml:2", "\"raduis\"", "Did you mean radius?");
   EXPECT_ERROR(read("grav = \"9.8\""), "my.toml:1", "must be a number", "without quotes");
   EXPECT_ERROR(read("grav = nan"), "finite");
   EXPECT_ERROR(read("\n\ngrav = 9,8"), "my.toml:3", "not valid TOML");

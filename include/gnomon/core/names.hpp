@@ -9,8 +9,9 @@ namespace gnomon {
 /// Whether two names are equal but for the case of their ASCII letters.
 bool same_name(const std::string& a, const std::string& b);
 
-/// The candidate that the fewest edits turn `name` into; empty if there is no candidate.
-std::string nearest_name(const std::string& name, const std::vector<std::string>& candidates);
+/// Advice for the user who typed an unknown name: the candidate that it resembles. All are listed
+/// if it resembles none, or if they are few.
+std::string suggest_name(const std::string& typed, const std::vector<std::string>& candidates);
 
 /// The names, separated by commas.
 std::string join_names(const std::vector<std::string>& names);

@@ -12,8 +12,7 @@ inline std::string one_of(const std::string& what, const std::string& typed,
   for (const std::string& choice : choices) {
     if (same_name(typed, choice)) return choice;
   }
-  fail(source, "Unknown ", what, " \"", typed, "\". Did you mean ", nearest_name(typed, choices),
-       "? The choices are: ", join_names(choices), ".");
+  fail(source, "Unknown ", what, " \"", typed, "\". ", suggest_name(typed, choices));
 }
 
 }  // namespace gnomon::driver

@@ -116,16 +116,10 @@ struct Pack {
   GNOMON_INLINE T operator[](int lane) const { return lanes[lane]; }
   GNOMON_INLINE void set(int lane, T value) { lanes[lane] = value; }
 
-  /// Fills each group of four lanes with its own `K`th.
-  template <int K>
-  GNOMON_INLINE Pack spread_in_fours() const {
-    return spread<K>(std::make_integer_sequence<int, W>{});
-  }
-
-  /// Fills the pack with copies of its `K`th group of four lanes.
-  template <int K>
-  GNOMON_INLINE Pack repeat_four() const {
-    return repeat<K>(std::make_integer_sequence<int, W>{});
+  /// Lane l of the result is lane l ^ `Bits` of this.
+  template <int Bits>
+  GNOMON_INLINE Pack swapped() const {
+    return swap<Bits>(std::make_integer_sequence<int, W>{});
   }
 
   friend GNOMON_INLINE Pack operator-(Pack a) { return of(-a.lanes); }
@@ -150,13 +144,9 @@ struct Pack {
   static GNOMON_INLINE auto lane_numbers(std::integer_sequence<int, L...>) {
     return typename Truth::Native{L...};
   }
-  template <int K, int... L>
-  GNOMON_INLINE Pack spread(std::integer_sequence<int, L...>) const {
-    return of(Native{lanes[L / 4 * 4 + K]...});
-  }
-  template <int K, int... L>
-  GNOMON_INLINE Pack repeat(std::integer_sequence<int, L...>) const {
-    return of(Native{lanes[4 * K + L % 4]...});
+  template <int Bits, int... L>
+  GNOMON_INLINE Pack swap(std::integer_sequence<int, L...>) const {
+    return of(Native{lanes[L ^ Bits]...});
   }
 };
 

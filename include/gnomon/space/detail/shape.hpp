@@ -149,11 +149,12 @@ struct Shape {
     const int step = matrix_pitch(ni());
     const T* const row = slab + at.j * from.pitch();
     if constexpr (holds_rows_of_four) {
-      const Scalar values = load_whole(row);
-      return sum_of_four([&](auto k) GNOMON_DETAIL_INLINED {
-        return load_whole(matrix + (4 + k.value) * step) *
-               values.template spread_in_fours<decltype(k)::value>();
-      });
+      // Term k is from node i ^ k. That takes three shuffles, and only one crosses a 16-byte half.
+      const Scalar own = load_whole(row), far = own.template swapped<2>();
+      const T* const by_swap = matrix + 8 * step;
+      return load_whole(by_swap) * own + load_whole(by_swap + step) * own.template swapped<1>() +
+             load_whole(by_swap + 2 * step) * far +
+             load_whole(by_swap + 3 * step) * far.template swapped<1>();
     } else {
       return sum_over<From::static_ni>(from.ni(), [&](int k) GNOMON_DETAIL_INLINED {
         return load_whole(matrix + k * step + at.i) * Scalar(row[k]);
@@ -165,20 +166,19 @@ struct Shape {
   template <class From>
   GNOMON_INLINE Scalar along_j(const T* matrix, const T* slab, const From& from, Cursor at) const {
     const int step = matrix_pitch(nj());
-    const T* const by_node = matrix + 2 * from.nj() * step + 4 * at.j;
     if constexpr (holds_rows_of_four && From::static_nj == 4) {
-      // Whole packs, as they were written, so that the compiler can keep them in registers.
+      // Term k is from row j ^ k. Packs are read as they were written, so they stay in registers.
       return sum_of_four([&](auto index) GNOMON_DETAIL_INLINED {
         constexpr int k = decltype(index)::value;
-        return load_whole(by_node + k * step) *
-               load_whole(slab + k / rows * lanes).template repeat_four<k % rows>();
+        return load_whole(matrix + (12 + k) * step + 4 * at.j) *
+               load_whole(slab + 4 * (at.j ^ (k / rows * rows))).template swapped<k % rows * 4>();
       });
     } else {
       return sum_over<From::static_nj>(from.nj(), [&](int k) GNOMON_DETAIL_INLINED {
         if constexpr (rows > 1) {
           Scalar row{};
           for (int lane = 0; lane < lanes; ++lane) row.set(lane, slab[4 * k + lane % 4]);
-          return load_whole(by_node + k * step) * row;
+          return load_whole(matrix + (from.nj() + k) * step + 4 * at.j) * row;
         } else {
           return Scalar(matrix[k * step + at.j]) * load_whole(slab + k * pitch() + at.i);
         }

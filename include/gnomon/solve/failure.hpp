@@ -22,9 +22,9 @@ struct Mark {
   template <class S, class... Indices>
   GNOMON_INLINE auto operator()(const S& solution, Indices...) const {
     using Real = detail::ScalarOf<decltype(solution.value)>;
-    return solution.outcome() == Status::converged
-               ? solution.value
-               : solution.value * Real{detail::not_a_number<Real>};
+    // A choice between whole structs would put them on a GPU's stack.
+    return solution.value *
+           (solution.outcome() == Status::converged ? Real{1} : Real{detail::not_a_number<Real>});
   }
 };
 

@@ -126,6 +126,18 @@ struct BandSolveBody {
     });
   }
 
+  /// A transpose is long, so a CPU keeps one copy of it. A GPU has none, and keeps its tiles in
+  /// registers only if every index into them is a constant.
+  template <int Count, int W, class F>
+  static GNOMON_INLINE void for_each_tile(const F& f) {
+    if constexpr (W == 1) {
+      static_for<Count>([&](auto c) GNOMON_DETAIL_INLINED { f(c.value); });
+    } else {
+      GNOMON_DETAIL_ROLLED
+      for (int c = 0; c < Count; ++c) f(c);
+    }
+  }
+
   /// Calls `f(state)`, which lies in scratch between chunks.
   template <class Pack, class F>
   static GNOMON_INLINE void with_state(const Pack& pack, const Memory& memory, bool opens,
@@ -150,14 +162,15 @@ struct BandSolveBody {
       for (int place = (levels.first - levels.origin) / W * W; place < levels.last - levels.origin;
            place += W) {
         S tiles[std::size_t{inputs}][std::size_t{W}];
-        GNOMON_DETAIL_ROLLED
-        for (int c = 0; c < inputs; ++c) pack.read(memory.slot + c, place, tiles[c]);
+        for_each_tile<inputs, W>(
+            [&](int c) GNOMON_DETAIL_INLINED { pack.read(memory.slot + c, place, tiles[c]); });
         const int lowest = place + levels.origin;
         for (int level = math::max(lowest, levels.first);
              level < math::min(lowest + W, levels.last); ++level) {
+          const int in_tile = W == 1 ? 0 : level - lowest;
           S row[std::size_t{inputs}];
-          static_for<inputs>(
-              [&](auto c) GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][level - lowest]; });
+          static_for<inputs>([&](auto c)
+                                 GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][in_tile]; });
           Steps::forward(state, row, level, pack.chunk.last_level, tolerance);
           static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
             store_lanes(factor_of(pack.first, m.value, level, memory),
@@ -185,12 +198,13 @@ struct BandSolveBody {
             row[m.value] = load_lanes<S>(factor_of(pack.first, m.value, level, memory));
           });
           Steps::back(state, row);
+          const int in_tile = W == 1 ? 0 : level - lowest;
           static_for<Steps::sides>([&](auto c) GNOMON_DETAIL_INLINED {
-            tiles[c.value][level - lowest] = row[Steps::factors - Steps::sides + c.value];
+            tiles[c.value][in_tile] = row[Steps::factors - Steps::sides + c.value];
           });
         }
-        GNOMON_DETAIL_ROLLED
-        for (int c = 0; c < Steps::sides; ++c) pack.write(memory.slot + c, place, tiles[c]);
+        for_each_tile<Steps::sides, W>(
+            [&](int c) GNOMON_DETAIL_INLINED { pack.write(memory.slot + c, place, tiles[c]); });
       }
     });
   }

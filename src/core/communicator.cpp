@@ -1,4 +1,4 @@
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/core/error.hpp>
 
 #include "channel.hpp"

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 #include <cstring>
-#include <gnomon/core/collectives.hpp>
-#include <gnomon/core/exact_sum.hpp>
+#include <gnomon/core/detail/collectives.hpp>
+#include <gnomon/core/detail/exact_sum.hpp>
 #include <limits>
 
 namespace gnomon::detail {

@@ -1,4 +1,4 @@
-#include <gnomon/core/handle.hpp>
+#include <gnomon/core/detail/handle.hpp>
 #include <mutex>
 
 namespace gnomon::detail {

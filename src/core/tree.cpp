@@ -1,4 +1,4 @@
-#include <gnomon/core/tree.hpp>
+#include <gnomon/core/detail/tree.hpp>
 #include <ostream>
 
 namespace gnomon::detail {

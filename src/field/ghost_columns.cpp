@@ -1,7 +1,7 @@
 #include "ghost_columns.hpp"
 
 #include <cstring>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/core/launch.hpp>
 
 namespace gnomon::detail {

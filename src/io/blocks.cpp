@@ -1,6 +1,6 @@
 #include "blocks.hpp"
 
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 
 #include "rows.hpp"
 

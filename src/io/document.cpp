@@ -6,7 +6,7 @@
 
 #include <cerrno>
 #include <cstring>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <numeric>
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/core/launch.hpp>
 #include <numeric>
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnomon/core/communicator.hpp>
-#include <gnomon/mesh/partition.hpp>
+#include <gnomon/mesh/detail/partition.hpp>
 #include <optional>
 #include <vector>
 

@@ -1,7 +1,7 @@
 // A column is summed in order. Columns, which ranks share out, are added as integers on a scale
 // that a first pass takes from the largest of them, so their order does not matter.
 #include <cmath>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/field/detail/halo.hpp>
 #include <gnomon/operators/rectilinear/integrals.hpp>
 

@@ -3,8 +3,8 @@
 #pragma once
 
 #include <gnomon/core/exchange.hpp>
+#include <gnomon/mesh/detail/partition.hpp>
 #include <gnomon/mesh/mesh.hpp>
-#include <gnomon/mesh/partition.hpp>
 
 namespace gnomon::detail {
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 #include <cstring>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 
 #include "weights.hpp"
 

@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/solve/detail/failure_log.hpp>
 #include <iostream>
 

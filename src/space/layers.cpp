@@ -1,6 +1,6 @@
 #include <algorithm>
 #include <cmath>
-#include <gnomon/core/collectives.hpp>
+#include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/space/detail/site.hpp>
 
 #include "node_geometry.hpp"

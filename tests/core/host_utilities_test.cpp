@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <gnomon/core/exact_sum.hpp>
+#include <gnomon/core/detail/exact_sum.hpp>
 #include <gnomon/core/launch.hpp>
 #include <gnomon/core/memory.hpp>
 #include <gnomon/core/names.hpp>

@@ -84,6 +84,13 @@ TEST(Structure, PhysicsModelsAndTheProgramUseOnlyThePublicInterface) {
   }
 }
 
+// The reference leaves those folders out, so a public name there would have no page.
+TEST(Structure, DetailFoldersDeclareNoPublicNames) {
+  const Paths open = files_matching("\nnamespace gnomon \\{");
+  EXPECT_FALSE(open.empty());
+  for (const std::string& path : open) EXPECT_EQ(path.find("/detail/"), std::string::npos) << path;
+}
+
 // The examples are built and run, so this shows that the code in the docs works.
 TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
   const auto squeezed = [](const std::string& text) {

@@ -4,8 +4,8 @@
 #pragma once
 
 #include <cmath>
-#include <gnomon/core/collectives.hpp>
-#include <gnomon/core/exact_sum.hpp>
+#include <gnomon/core/detail/collectives.hpp>
+#include <gnomon/core/detail/exact_sum.hpp>
 #include <gnomon/field/detail/store.hpp>
 #include <gnomon/field/grid_geometry.hpp>
 

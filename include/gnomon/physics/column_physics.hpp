@@ -111,6 +111,8 @@ struct ColumnSources {
   Surface<Amounts<Real>> m_total;
 };
 
+namespace physics_detail {
+
 struct MakeAmounts {
   static constexpr bool accepts_packs = true;
   template <class T>
@@ -120,11 +122,13 @@ struct MakeAmounts {
   }
 };
 
+}  // namespace physics_detail
+
 /// The lazy Amounts with these members, of which at least one is a field or an expression.
 template <class Energy, class Water = double, class East = double, class North = double>
 auto amounts(const Energy& energy, const Water& water = 0, const East& east = 0,
              const North& north = 0) {
-  return pointwise(MakeAmounts{}, energy, water, east, north);
+  return pointwise(physics_detail::MakeAmounts{}, energy, water, east, north);
 }
 
 /// Runs a scheme, or those of a std::tuple in order. Tuples may nest, and may be empty.

@@ -14,6 +14,8 @@ struct OpticalDepths {
   double equator = 6, pole = 1.5, linear_share = 0.1, sunlight = 0.22;
 };
 
+namespace physics_detail {
+
 /// A beam through a cell, whose members are its optical depth and what it would emit if black.
 struct PassThroughCell {
   template <class T>
@@ -21,6 +23,8 @@ struct PassThroughCell {
     return flux - (cell[1] - flux) * math::expm1(-cell[0]);
   }
 };
+
+}  // namespace physics_detail
 
 template <class Space>
 class GreyRadiation {
@@ -51,9 +55,9 @@ class GreyRadiation {
            m_source * (bottom_biased_f2c(shape) - top_biased_f2c(shape)),
            stefan_boltzmann * square(square(air.temperature())));
     assign(m_source, 0);
-    column_scan(m_down, PassThroughCell{}, m_source, m_cells, Direction::down);
+    column_scan(m_down, physics_detail::PassThroughCell{}, m_source, m_cells, Direction::down);
     assign(m_source, stefan_boltzmann * square(square(air.surface_temperature)));
-    column_scan(m_up, PassThroughCell{}, m_source, m_cells, Direction::up);
+    column_scan(m_up, physics_detail::PassThroughCell{}, m_source, m_cells, Direction::up);
 
     assign(m_net, m_up - m_down - sources.sunlight * exp(-m_depths.sunlight * square(s)));
     member<amount::energy>(sources.rates) -= net_outflow(m_net);

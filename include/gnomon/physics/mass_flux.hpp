@@ -5,17 +5,17 @@
 #include <gnomon/physics/column_physics.hpp>
 
 namespace gnomon {
-namespace edmf {
-
-constexpr double entrainment = 0.4;  ///< times 1 / (z + offset) + 1 / (top - z + offset)
-constexpr double drag = 0.5, added_mass = 0.15;
-
 template <class T>
 struct Plume {
   T enthalpy, water, speed_sqr;
   T top;  ///< the greatest height above the ground that it has reached
   GNOMON_MEMBERS(enthalpy, water, speed_sqr, top)
 };
+
+namespace physics_detail::edmf {
+
+constexpr double entrainment = 0.4;  ///< times 1 / (z + offset) + 1 / (top - z + offset)
+constexpr double drag = 0.5, added_mass = 0.15;
 
 /// The plume's surroundings in one cell.
 template <class T>
@@ -106,7 +106,7 @@ struct Diffusivity {
   }
 };
 
-}  // namespace edmf
+}  // namespace physics_detail::edmf
 
 /// It needs the surface flux, and sets a diffusivity, so it goes between MoninObukhov and
 /// BoundaryLayerDiffusion.
@@ -131,20 +131,21 @@ class EddyDiffusivityMassFlux {
   }
 
   /// These two are as of the last step.
-  const Field<edmf::Plume<Real>, Space>& plume() const { return m_plume; }
+  const Field<Plume<Real>, Space>& plume() const { return m_plume; }
   const Field<Real, Horizontal>& depth() const { return m_top; }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Space &centres = air.space(), faces = centres.faces();
-    assign(m_forcing,
-           pointwise(edmf::Launch{}, air.constants, lowest(air.specific), lowest(air.temperature()),
-                     sources.surface_flux / lowest(air.density), air.lowest_height()));
+    assign(m_forcing, pointwise(physics_detail::edmf::Launch{}, air.constants, lowest(air.specific),
+                                lowest(air.temperature()),
+                                sources.surface_flux / lowest(air.density), air.lowest_height()));
     // Entrainment depends on the depth. The first plume sees no top, and overshoots.
     assign(m_top, 1e9);
     for (int pass = 0; pass < 3; ++pass) {
-      column_scan(m_plume, edmf::Rise{}, member<0>(m_forcing),
-                  pointwise(edmf::DescribeCell{}, air.constants, air.specific, air.temperature(),
-                            height(centres) - air.ground(), thickness(centres), m_top, m_offset));
+      column_scan(m_plume, physics_detail::edmf::Rise{}, member<0>(m_forcing),
+                  pointwise(physics_detail::edmf::DescribeCell{}, air.constants, air.specific,
+                            air.temperature(), height(centres) - air.ground(), thickness(centres),
+                            m_top, m_offset));
       assign(m_top, on_horizontal(top_level(member<3>(m_plume))));
     }
     // The air around it sinks, explicitly, so by no more than half a cell in a step.
@@ -155,16 +156,16 @@ class EddyDiffusivityMassFlux {
     assign(tie(m_flux, sources.diffusivity),
            set_boundary(interp_c2f(air.density) * sinking * excess, bottom(SetValue(0)),
                         top(SetValue(0))),
-           sources.diffusivity +
-               pointwise(edmf::Diffusivity{}, m_forcing, height(faces) - air.ground(), m_top));
+           sources.diffusivity + pointwise(physics_detail::edmf::Diffusivity{}, m_forcing,
+                                           height(faces) - air.ground(), m_top));
     sources.rates -= net_outflow(m_flux);
   }
 
  private:
   double m_area, m_offset;
-  Field<edmf::Forcing<Real>, Horizontal> m_forcing;
+  Field<physics_detail::edmf::Forcing<Real>, Horizontal> m_forcing;
   Field<Real, Horizontal> m_top;
-  Field<edmf::Plume<Real>, Space> m_plume;
+  Field<Plume<Real>, Space> m_plume;
   Field<Amounts<Real>, Space> m_flux;
 };
 

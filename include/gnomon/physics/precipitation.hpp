@@ -46,6 +46,10 @@ GNOMON_INLINE T fall_speed(T density, T surface_density, T rain) {
          math::sqrt(surface_density / density);
 }
 
+}  // namespace kessler
+
+namespace physics_detail::rain {
+
 /// The share of rain after `dt`. No more forms than there is cloud, and no more evaporates than
 /// would saturate the air as that cools it.
 struct Convert {
@@ -60,9 +64,12 @@ struct Convert {
     const T cooling =
         1 + saturated * math::square(air.latent_heat_at(t) / t) / (air.vapour_gas * air.dry_cv);
     const T room = math::max(saturated - state.vapour, 0) / cooling;
-    return rain + math::min(dt * (autoconversion(cloud) + accretion(cloud, rain)), cloud) -
-           math::min(dt * evaporation(density, state.pressure, state.vapour, saturated, rain),
-                     math::min(room, rain));
+    return rain +
+           math::min(dt * (kessler::autoconversion(cloud) + kessler::accretion(cloud, rain)),
+                     cloud) -
+           math::min(
+               dt * kessler::evaporation(density, state.pressure, state.vapour, saturated, rain),
+               math::min(room, rain));
   }
 };
 
@@ -81,7 +88,7 @@ struct DescribeCell {
                                    T dt) const {
     // Rain that falls into a dry cell goes on as a drizzle would.
     const T courant =
-        fall_speed(density, surface_density, math::max(rain, T(1e-6))) * dt / thickness;
+        kessler::fall_speed(density, surface_density, math::max(rain, T(1e-6))) * dt / thickness;
     return {density * rain * thickness / dt, courant / (1 + courant), energy};
   }
 };
@@ -94,7 +101,7 @@ struct Fall {
   }
 };
 
-}  // namespace kessler
+}  // namespace physics_detail::rain
 
 /// Cloud turns to rain, which falls and evaporates.
 template <class Space>
@@ -106,12 +113,13 @@ class KesslerRain {
       : m_rain(space, "rain"), m_falling(space.faces(), "falling") {}
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    assign(m_rain, pointwise(kessler::Convert{}, air.constants, air.state, air.density, air.water(),
-                             air.rain, air.dt));
-    column_scan(m_falling, kessler::Fall{}, 0,
-                pointwise(kessler::DescribeCell{}, m_rain, air.density, bottom_level(air.density),
-                          thickness(air.space()), air.liquid_energy(), air.dt),
-                Direction::down);
+    assign(m_rain, pointwise(physics_detail::rain::Convert{}, air.constants, air.state, air.density,
+                             air.water(), air.rain, air.dt));
+    column_scan(
+        m_falling, physics_detail::rain::Fall{}, 0,
+        pointwise(physics_detail::rain::DescribeCell{}, m_rain, air.density,
+                  bottom_level(air.density), thickness(air.space()), air.liquid_energy(), air.dt),
+        Direction::down);
     const auto gain = net_outflow(m_falling);
     assign(tie(sources.rates, sources.rain_rate), sources.rates + gain,
            sources.rain_rate + member<amount::water>(gain) +

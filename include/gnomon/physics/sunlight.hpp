@@ -43,12 +43,16 @@ struct Sun {
 /// On the host, for a time needs a double.
 Sun<double> sun_at(double seconds_since_j2000);
 
+namespace physics_detail {
+
 struct InsolationAt {
   template <class T>
   GNOMON_INLINE T operator()(const Sun<T>& sun, const LonLat<T>& place, T solar_constant) const {
     return sun.insolation(place, solar_constant);
   }
 };
+
+}  // namespace physics_detail
 
 /// Sets the sunlight, as in the middle of the step.
 struct Insolation {
@@ -58,7 +62,8 @@ struct Insolation {
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Sun<double> sun = sun_at(seconds_since_j2000(start) + air.time + air.dt / 2);
-    assign(sources.sunlight, pointwise(InsolationAt{}, sun, air.place, solar_constant));
+    assign(sources.sunlight,
+           pointwise(physics_detail::InsolationAt{}, sun, air.place, solar_constant));
   }
 };
 

@@ -72,6 +72,8 @@ struct SimilarityTheory {
   }
 };
 
+namespace physics_detail {
+
 /// What a saturated surface and the lowest level differ by.
 template <class T>
 struct SurfaceContrast {
@@ -100,6 +102,8 @@ struct CompareWithSurface {
   }
 };
 
+}  // namespace physics_detail
+
 struct SurfaceRoughness {
   double wind = 2e-4, heat = 2e-4;  ///< in metres
   double least_speed = 1;           ///< stands for gusts
@@ -124,9 +128,10 @@ class MoninObukhov {
   }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    assign(m_contrast, pointwise(CompareWithSurface{}, air.constants, lowest(air.state),
-                                 lowest(air.specific), lowest(air.density), air.lowest_height(),
-                                 air.ground(), air.surface_temperature, m_roughness.least_speed));
+    assign(m_contrast,
+           pointwise(physics_detail::CompareWithSurface{}, air.constants, lowest(air.state),
+                     lowest(air.specific), lowest(air.density), air.lowest_height(), air.ground(),
+                     air.surface_temperature, m_roughness.least_speed));
     assign(m_coefficients,
            on_failure(m_warn, pointwise(SimilarityTheory{}, member<2>(m_contrast),
                                         air.lowest_height(), m_roughness.wind, m_roughness.heat)));
@@ -141,7 +146,7 @@ class MoninObukhov {
 
  private:
   SurfaceRoughness m_roughness;
-  Field<SurfaceContrast<Real>, Horizontal> m_contrast;
+  Field<physics_detail::SurfaceContrast<Real>, Horizontal> m_contrast;
   Field<TransferCoefficients<Real>, Horizontal> m_coefficients;
   failure::Warn<Horizontal> m_warn;
 };

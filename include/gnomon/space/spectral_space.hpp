@@ -1,8 +1,8 @@
 // A horizontal space of spectral elements: a mesh, the nodes in each element, and their metric.
 #pragma once
 
+#include <gnomon/core/detail/handle.hpp>
 #include <gnomon/core/error.hpp>
-#include <gnomon/core/handle.hpp>
 #include <gnomon/geometry/metric.hpp>
 #include <gnomon/space/detail/site.hpp>
 

@@ -1,20 +1,10 @@
 // The memory behind a field, whatever its value type, and the checks made on it.
 #pragma once
 
+#include <gnomon/field/views.hpp>
 #include <gnomon/space/detail/site.hpp>
 
-namespace gnomon {
-
-/// Indexed (i, j, component, element), first index fastest. Elements need not lie end to end. On a
-/// rectilinear grid it is indexed (k, component, i, j), from this rank's first point.
-template <class T>
-using FieldView = Kokkos::View<T****, Kokkos::LayoutStride, MemorySpace>;
-
-/// Indexed (level, i, j, component, element). Columns need not lie end to end either.
-template <class T>
-using ExtrudedView = Kokkos::View<T*****, Kokkos::LayoutStride, MemorySpace>;
-
-namespace detail {
+namespace gnomon::detail {
 
 /// Where a field lies in memory, in bytes. A level or a column gives the place of the whole that
 /// it is part of, and then its own number.
@@ -91,5 +81,4 @@ enum class Overlap {
 
 Overlap overlap(const Footprint& a, const Footprint& b);
 
-}  // namespace detail
-}  // namespace gnomon
+}  // namespace gnomon::detail

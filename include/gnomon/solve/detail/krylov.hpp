@@ -2,25 +2,10 @@
 #pragma once
 
 #include <gnomon/core/kokkos.hpp>
+#include <gnomon/solve/gmres_options.hpp>
 #include <vector>
 
-namespace gnomon {
-
-struct GmresOptions {
-  /// Of the residual's norm, over the right-hand side's.
-  double tolerance = 1e-6;
-  /// The size of the basis. Each of its vectors is a state.
-  int restart = 20;
-  int max_iterations = 200;
-};
-
-struct GmresResult {
-  bool converged;
-  int iterations;
-  double residual;  ///< over the right-hand side's norm
-};
-
-namespace detail {
+namespace gnomon::detail {
 
 /// y = a x + b y, by Kokkos Kernels, on memory of the device.
 void axpby(double a, const float* x, double b, float* y, std::size_t size);
@@ -58,5 +43,4 @@ class Krylov {
   std::vector<double> m_cosines, m_sines, m_weights;
 };
 
-}  // namespace detail
-}  // namespace gnomon
+}  // namespace gnomon::detail

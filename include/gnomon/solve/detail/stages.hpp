@@ -2,19 +2,9 @@
 #pragma once
 
 #include <gnomon/core/kokkos.hpp>
+#include <gnomon/solve/scheme.hpp>
 
-namespace gnomon {
-
-enum class Scheme {
-  ssp33,        ///< Shu and Osher (1988): third order, strong-stability preserving
-  rk4,          ///< the classical one
-  low_storage,  ///< Carpenter and Kennedy (1994): fourth order in five stages
-  ars222,       ///< Ascher, Ruuth and Spiteri (1997): IMEX, second order
-  ars343,       ///< the same: third order
-  ssp333,       ///< Conde, Gottlieb, Grant and Shadid (2017): IMEX on ssp33, third order
-};
-
-namespace detail {
+namespace gnomon::detail {
 
 /// A weighted sum of states. Unused terms have no weight.
 struct Terms {
@@ -80,5 +70,4 @@ class Stages {
 /// The steps from `start` to `end`, none longer than `dt`. Throws unless that makes sense.
 Index count_steps(double start, double end, double dt);
 
-}  // namespace detail
-}  // namespace gnomon
+}  // namespace gnomon::detail

@@ -2,25 +2,18 @@
 // compiled once, into the library.
 #pragma once
 
+#include <gnomon/core/detail/tree.hpp>
 #include <gnomon/core/exchange.hpp>
-#include <gnomon/core/tree.hpp>
 #include <gnomon/geometry/quadrature.hpp>
+#include <gnomon/mesh/detail/partition.hpp>
 #include <gnomon/mesh/mesh.hpp>
-#include <gnomon/mesh/partition.hpp>
+#include <gnomon/space/area_correction.hpp>
 #include <gnomon/space/detail/elements.hpp>
 #include <map>
 #include <string_view>
 #include <tuple>
 
-namespace gnomon {
-
-enum class AreaCorrection {
-  none,
-  /// Scales the metric at each element's interior nodes so that its area is exact.
-  bubble,
-};
-
-namespace detail {
+namespace gnomon::detail {
 
 /// What a space is built from. Spaces with equal recipes are the same space.
 struct Recipe {
@@ -86,5 +79,4 @@ extern template class Grid<double>;
 template <class T>
 constexpr const char* precision_name = sizeof(T) == 4 ? "Float32" : "Float64";
 
-}  // namespace detail
-}  // namespace gnomon
+}  // namespace gnomon::detail

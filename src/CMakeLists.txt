@@ -69,8 +69,8 @@ add_library(gnomon ${kind}
   io/catalog.cpp
   io/climacore_reader.cpp
   io/climacore_writer.cpp
+  io/compare_states.cpp
   io/convert_state.cpp
-  io/differences.cpp
   io/document.cpp
   io/formats.cpp
   io/frames.cpp

@@ -16,9 +16,9 @@ struct DiffRequest {
 bool differ(const DiffRequest& request) {
   if (!(request.tolerance >= 0 && request.tolerance < 1e300))
     fail("--tolerance takes a finite number, 0 or more.");
-  const std::vector<Difference> found =
-      differences(StateFile(request.first), StateFile(request.second));
-  for (const Difference& difference : found)
+  const std::vector<StateDifference> found =
+      compare_states(StateFile(request.first), StateFile(request.second));
+  for (const StateDifference& difference : found)
     std::cout << difference.name << ": " << difference.description << '\n';
   const bool is_past = !found.empty() && !(found.front().relative <= request.tolerance);
   if (!is_past) std::cout << (found.empty() ? "no differences\n" : "all within the tolerance\n");

@@ -20,7 +20,7 @@ std::string shortest_digits(T value) {
 
 }  // namespace
 
-std::string shortest(double value) { return shortest_digits(value); }
-std::string shortest(float value) { return shortest_digits(value); }
+std::string shortest_text(double value) { return shortest_digits(value); }
+std::string shortest_text(float value) { return shortest_digits(value); }
 
 }  // namespace gnomon

@@ -90,7 +90,7 @@ std::string Quadrature::description() const {
   return concatenate(size(), m_kind == Kind::gauss ? " Gauss" : " Gauss-Lobatto");
 }
 
-Matrix Quadrature::differentiation() const {
+Quadrature::Matrix Quadrature::differentiation() const {
   const std::size_t n = m_nodes.size();
   Matrix d(n, std::vector<double>(n));
   for (std::size_t i = 0; i < n; ++i) {
@@ -107,7 +107,7 @@ Matrix Quadrature::differentiation() const {
   return d;
 }
 
-Matrix Quadrature::weak_differentiation() const {
+Quadrature::Matrix Quadrature::weak_differentiation() const {
   const Matrix d = differentiation();
   Matrix weak = d;
   for (std::size_t i = 0; i < d.size(); ++i) {
@@ -118,7 +118,7 @@ Matrix Quadrature::weak_differentiation() const {
   return weak;
 }
 
-Matrix Quadrature::interpolation(const std::vector<double>& points) const {
+Quadrature::Matrix Quadrature::interpolation(const std::vector<double>& points) const {
   Matrix matrix;
   for (const double x : points) {
     std::vector<double>& row = matrix.emplace_back();

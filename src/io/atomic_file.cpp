@@ -62,7 +62,8 @@ void write_atomically(const std::string& path, const std::function<void(const st
   if (comm.is_root()) flush_folder_of(target);
 }
 
-void write_stream(const std::string& path, const std::function<void(std::ostream&)>& write) {
+void write_stream_atomically(const std::string& path,
+                             const std::function<void(std::ostream&)>& write) {
   write_atomically(path, [&](const std::string& temporary) {
     std::ofstream out(temporary, std::ios::binary);
     write(out);

@@ -84,7 +84,7 @@ double number_from(const std::string& text) {
 std::string text_of(const ParameterValue& value, ParameterKind kind) {
   if (const auto* text = std::get_if<std::string>(&value)) return *text;
   if (kind == ParameterKind::flag) return std::get<double>(value) != 0 ? "true" : "false";
-  return shortest(std::get<double>(value));
+  return shortest_text(std::get<double>(value));
 }
 
 // Refuses what the kind does not take, and puts the rest in one form.
@@ -95,8 +95,8 @@ class ValueCheck {
 
   ParameterValue number(double value) const {
     if (!std::isfinite(value)) fail(m_source, ": the value of \"", m_name, "\" must be finite.");
-    if (is_text()) refuse(shortest(value), " Write it in quotes.");
-    if (m_kind == ParameterKind::flag && value != 0 && value != 1) refuse(shortest(value));
+    if (is_text()) refuse(shortest_text(value), " Write it in quotes.");
+    if (m_kind == ParameterKind::flag && value != 0 && value != 1) refuse(shortest_text(value));
     return value;
   }
 
@@ -244,7 +244,7 @@ void Parameters::write(const std::string& path, const std::string& comment) cons
         as_toml_key(valid.names.front()), " = ",
         std::holds_alternative<double>(given->value) ? value : in_toml_quotes(value), '\n');
   }
-  write_stream(path, [&](std::ostream& file) { file << lines; });
+  write_stream_atomically(path, [&](std::ostream& file) { file << lines; });
 }
 
 void Parameters::set(const std::string& name, double value, const std::string& source) {

@@ -86,7 +86,7 @@ void write_table(const StateFile& file, const std::string& path,
       header += ',' + cell(flat_name(name, component, on_sphere));
     values.push_back(member.read(space, local));
   }
-  write_stream(path, [&](std::ostream& out) {
+  write_stream_atomically(path, [&](std::ostream& out) {
     out << header << '\n';
     write_rows(out, space.site(), values);
   });

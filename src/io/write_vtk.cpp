@@ -35,7 +35,7 @@ void write_vtk(const std::vector<std::string>& states, const std::string& path,
   if (states.empty()) fail("write_vtk: there is no state to write to \"", path, "\".");
   if (!(options.exaggeration > 0 && std::isfinite(options.exaggeration)))
     fail("The exaggeration of heights must be positive, not ", options.exaggeration, ".");
-  write_stream(path, [&](std::ostream& collection) {
+  write_stream_atomically(path, [&](std::ostream& collection) {
     // A new folder, so that an earlier collection of this name stays whole until it is replaced.
     const std::string stem = fs::path(path).replace_extension().string() + "_grids";
     fs::path folder = stem;
@@ -53,7 +53,7 @@ void write_vtk(const std::vector<std::string>& states, const std::string& path,
         int part = 0;
         for (const std::vector<std::string>& fields : by_space(file, options.fields)) {
           const std::string name = concatenate("space_", part, "_time_", k, ".vtu");
-          write_stream(folder / name, [&](std::ostream& out) {
+          write_stream_atomically(folder / name, [&](std::ostream& out) {
             detail::write_vtk_grid(out, file, fields, options.exaggeration);
           });
           collection << "<DataSet timestep=\"" << file.info().time << "\" part=\"" << part++

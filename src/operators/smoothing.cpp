@@ -12,7 +12,8 @@ Index smoothing_steps(const Quadrature& quadrature, double stiffness, double len
          "them. Smooth on Gauss-Lobatto nodes, then interpolate.");
   }
   // No eigenvalue of the Laplacian along one direction exceeds its largest row sum.
-  const Matrix strong = quadrature.differentiation(), weak = quadrature.weak_differentiation();
+  const Quadrature::Matrix strong = quadrature.differentiation(),
+                           weak = quadrature.weak_differentiation();
   double largest = 0;
   for (const std::vector<double>& row : weak) {
     double sum = 0;

@@ -137,7 +137,7 @@ class Canvas {
 using Append = std::function<void(const std::function<void*(int*)>& encode)>;
 
 void write_encoded(const std::string& path, const std::function<void(const Append&)>& write) {
-  write_stream(path, [&](std::ostream& out) {
+  write_stream_atomically(path, [&](std::ostream& out) {
     write([&](const std::function<void*(int*)>& encode) {
       int size = 0;
       const std::unique_ptr<void, void (*)(void*)> bytes(encode(&size), gdFree);

@@ -60,7 +60,7 @@ struct Pieces {
         Share share{static_cast<Index>(k), std::vector<double>(rule.nodes().size())};
         for (std::size_t q = 0; q < rule.nodes().size(); ++q) {
           const double x = low + (high - low) * (rule.nodes()[q] + 1) / 2;
-          const Matrix basis =
+          const Quadrature::Matrix basis =
               nodes.interpolation({2 * (x - edges[k]) / (edges[k + 1] - edges[k]) - 1});
           for (std::size_t n = 0; n < share.weights.size(); ++n)
             share.weights[n] += rule.weights()[q] / 2 * (high - low) / (end - start) * basis[0][n];

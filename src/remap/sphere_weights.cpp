@@ -18,7 +18,7 @@ Direction3 direction_of(double lon, double lat) { return local_axes(LonLat<doubl
 std::vector<double> basis_at(const SphereElement& element, const Quadrature& nodes,
                              const Direction3& direction) {
   const auto [xi, eta] = element.reference_point(direction);
-  const Matrix basis = nodes.interpolation({xi, eta});
+  const Quadrature::Matrix basis = nodes.interpolation({xi, eta});
   return outer_product(basis[0], basis[1]);
 }
 

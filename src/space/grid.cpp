@@ -30,8 +30,8 @@ Buffer<T> rounded_on_device(const std::string& label, const std::vector<double>&
   return to_device(label, std::vector<T>(values.begin(), values.end()));
 }
 
-Matrix transposed(const Matrix& matrix) {
-  Matrix result(matrix.front().size());
+Quadrature::Matrix transposed(const Quadrature::Matrix& matrix) {
+  Quadrature::Matrix result(matrix.front().size());
   for (const std::vector<double>& row : matrix) {
     for (std::size_t k = 0; k < row.size(); ++k) result[k].push_back(row[k]);
   }

@@ -92,7 +92,7 @@ std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe&
   const bool surface = dimension(horizontal.mesh) == 2;
   std::vector<double> metric(elements * nodes * (surface ? 4 : 1)), ground(3 * elements * nodes);
   const std::vector<double> jacobians = compute_metric(horizontal, metric.data());
-  const Matrix d = horizontal.quadrature.differentiation();
+  const Quadrature::Matrix d = horizontal.quadrature.differentiation();
   for (std::size_t column = 0; column < elements * nodes; ++column) {
     const std::size_t element = column / nodes, n = column % nodes, i = n % ni, j = n / ni;
     const auto rise = [&](std::size_t node) {

@@ -4,7 +4,7 @@
 namespace gnomon::detail {
 
 template <class T>
-Buffer<T> to_node_matrix(const std::string& label, const Matrix& matrix) {
+Buffer<T> to_node_matrix(const std::string& label, const Quadrature::Matrix& matrix) {
   const std::size_t rows = matrix.size(), columns = matrix.front().size();
   const auto pitch = static_cast<std::size_t>(matrix_pitch(static_cast<int>(rows)));
   std::vector<T> values;
@@ -25,7 +25,7 @@ Buffer<T> to_node_matrix(const std::string& label, const Matrix& matrix) {
   return to_device(label, values);
 }
 
-template Buffer<float> to_node_matrix(const std::string&, const Matrix&);
-template Buffer<double> to_node_matrix(const std::string&, const Matrix&);
+template Buffer<float> to_node_matrix(const std::string&, const Quadrature::Matrix&);
+template Buffer<double> to_node_matrix(const std::string&, const Quadrature::Matrix&);
 
 }  // namespace gnomon::detail

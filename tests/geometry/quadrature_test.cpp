@@ -47,7 +47,7 @@ TEST(Quadrature, IntegratesPolynomialsUpToItsDegree) {
 
 TEST(Quadrature, DifferentiatesAndInterpolatesItsPolynomials) {
   for (const Quadrature& rule : all_rules()) {
-    const Matrix d = rule.differentiation(), at = rule.interpolation({-1, 0.3});
+    const Quadrature::Matrix d = rule.differentiation(), at = rule.interpolation({-1, 0.3});
     for (int degree = 0; degree < rule.size(); ++degree) {
       for (int i = 0; i < rule.size(); ++i) {
         EXPECT_NEAR(weighted_powers(d[i], rule, degree),

@@ -100,7 +100,7 @@ TEST(SplitDivergence, IsTheSumOfTwoPointFluxes) {
   const auto psi = noise<double>(sphere, 2);
   const auto flux = host_mirror(jacobian(sphere) * to_contravariant(m));
   const auto p = host_mirror(psi), expected = host_mirror(jacobian(sphere));
-  const Matrix d = sphere.quadrature().differentiation();
+  const Quadrature::Matrix d = sphere.quadrature().differentiation();
   for (Index e = 0; e < 6; ++e) {
     for (int n = 0; n < 25; ++n) {
       const int i = n % 5, j = n / 5;

@@ -115,10 +115,10 @@ TEST(RectilinearFiles, AreInspectedComparedAndConverted) {
   EXPECT_EQ(table.at("x"), (std::vector<double>{0, 1, 3, 7}));
   EXPECT_EQ(table.at("f"), (std::vector<double>{0, 2, 6, 14}));
   convert_state(file, folder / "b.hdf5", {FileFormat::gnomon, true});
-  EXPECT_TRUE(differences(file, StateFile(folder / "b.hdf5")).empty());
+  EXPECT_TRUE(compare_states(file, StateFile(folder / "b.hdf5")).empty());
   f += 2;
   write_state(folder / "c.hdf5", f);
-  EXPECT_EQ(differences(file, StateFile(folder / "c.hdf5")).at(0).relative, 0.125);
+  EXPECT_EQ(compare_states(file, StateFile(folder / "c.hdf5")).at(0).relative, 0.125);
 }
 
 }  // namespace

@@ -56,8 +56,8 @@ class InFolder : public Base {
 
   /// The largest difference between two states, or "" if there is none.
   std::string difference(const std::string& a, const std::string& b) const {
-    const std::vector<Difference> found =
-        differences(StateFile(m_folder / a), StateFile(m_folder / b));
+    const std::vector<StateDifference> found =
+        compare_states(StateFile(m_folder / a), StateFile(m_folder / b));
     return found.empty() ? "" : found[0].name + ": " + found[0].description;
   }
 

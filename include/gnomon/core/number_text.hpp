@@ -6,7 +6,7 @@
 namespace gnomon {
 
 /// The fewest digits that read back as the same number.
-std::string shortest(double value);
-std::string shortest(float value);
+std::string shortest_text(double value);
+std::string shortest_text(float value);
 
 }  // namespace gnomon

@@ -13,7 +13,7 @@ constexpr int unknown_reach = detail::Adapting::any_distance;
 template <class F>
 constexpr int reach_of = detail::declared_reach<F>;
 template <class F>
-constexpr bool takes_packs = detail::accepts_packs<F>;
+constexpr bool accepts_packs = detail::accepts_packs<F>;
 
 /// A spectral or extruded space as a kernel's function gets it.
 template <class Points, class Weights>

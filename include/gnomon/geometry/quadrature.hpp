@@ -6,11 +6,10 @@
 
 namespace gnomon {
 
-/// A small dense matrix, row by row.
-using Matrix = std::vector<std::vector<double>>;
-
 class Quadrature {
  public:
+  /// Row by row.
+  using Matrix = std::vector<std::vector<double>>;
   enum class Kind { gauss_lobatto, gauss };
   static constexpr int max_nodes = 32;
 

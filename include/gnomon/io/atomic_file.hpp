@@ -14,6 +14,7 @@ void write_atomically(const std::string& path,
                       const Communicator& comm = {});
 
 /// The same on one process, for bytes that are put to a stream.
-void write_stream(const std::string& path, const std::function<void(std::ostream&)>& write);
+void write_stream_atomically(const std::string& path,
+                             const std::function<void(std::ostream&)>& write);
 
 }  // namespace gnomon

@@ -16,7 +16,7 @@ void write_table(const StateFile& file, const std::string& path,
 /// A tree of the spaces and their fields, with the least, mean and greatest of each component.
 std::ostream& operator<<(std::ostream& out, const StateFile& file);
 
-struct Difference {
+struct StateDifference {
   /// A field or one of its components, or "time".
   std::string name;
   /// The largest difference over the largest magnitude. Infinite if they cannot be compared.
@@ -25,6 +25,6 @@ struct Difference {
 };
 
 /// The largest first. Formats, precisions, frames, units and notes do not count.
-std::vector<Difference> differences(const StateFile& a, const StateFile& b);
+std::vector<StateDifference> compare_states(const StateFile& a, const StateFile& b);
 
 }  // namespace gnomon

@@ -22,7 +22,7 @@ namespace physics_detail {
 template <class Closure>
 struct Declared {
   static constexpr int reach = reach_of<Closure>;
-  static constexpr bool accepts_packs = takes_packs<Closure>,
+  static constexpr bool accepts_packs = gnomon::accepts_packs<Closure>,
                         has_costly_fluxes = is_costly<Closure>;
 };
 

@@ -111,11 +111,11 @@ void report_setup(const driver::Run& run, const Setup& setup, const driver::Time
   driver::report_machine(run);
   report("mesh", setup.mesh);
   report("levels", concatenate(run.options.levels));
-  report("z top", shortest(run.options.z_top) + " m");
+  report("z top", shortest_text(run.options.z_top) + " m");
   if (setup.resolution > 0) {
     report("poly nodes", concatenate(run.options.poly_nodes));
-    report("resolution", shortest(static_cast<float>(setup.resolution)) + " m");
-    report("D4", shortest(static_cast<float>(setup.hyperdiffusion)) + " m^4/s");
+    report("resolution", shortest_text(static_cast<float>(setup.resolution)) + " m");
+    report("D4", shortest_text(static_cast<float>(setup.hyperdiffusion)) + " m^4/s");
   }
   driver::report_timeline(run, timeline);
 }
@@ -125,15 +125,15 @@ void report_budgets(const TestCase& test, const Totals& start, const Totals& end
                     const Totals& inflow) {
   const auto drift = [&](const char* name, double Totals::*total) {
     if (start.*total != 0)
-      report(name, shortest((end.*total - start.*total - inflow.*total) / start.*total));
+      report(name, shortest_text((end.*total - start.*total - inflow.*total) / start.*total));
   };
   drift("dry mass drift", &Totals::dry_mass);
   drift("water drift", &Totals::water);
   if (!test.wind_factor) drift("energy drift", &Totals::energy);
   drift("tracer drift", &Totals::tracer);
   if (test.forcing != Forcing::none)
-    report("energy inflow", shortest(inflow.energy / start.energy));
-  if (test.is_moist()) report("water inflow", shortest(inflow.water / start.water));
+    report("energy inflow", shortest_text(inflow.energy / start.energy));
+  if (test.is_moist()) report("water inflow", shortest_text(inflow.water / start.water));
 }
 
 void report_diagnostics(const Model& model, const TestCase& test) {
@@ -147,7 +147,7 @@ void report_diagnostics(const Model& model, const TestCase& test) {
                            {"greatest tracer", Diagnostic::greatest, tracer}});
   all.insert(all.end(), test.diagnostics.begin(), test.diagnostics.end());
   const std::vector<double> values = model.measure(all);
-  for (std::size_t k = 0; k < all.size(); ++k) report(all[k].name, shortest(values[k]));
+  for (std::size_t k = 0; k < all.size(); ++k) report(all[k].name, shortest_text(values[k]));
 }
 
 }  // namespace
@@ -181,7 +181,7 @@ void run(const driver::RunOptions& options, const Parameters& parameters) {
   if (effort.steps > 0) {
     const double years_per_day =
         (time - timeline.time_after(timeline.first_step())) / effort.seconds / 365.25;
-    report("simulated years per day", shortest(static_cast<float>(years_per_day)));
+    report("simulated years per day", shortest_text(static_cast<float>(years_per_day)));
   }
 }
 

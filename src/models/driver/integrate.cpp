@@ -25,7 +25,7 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
     stepping += Clock::now() - start;
     if (const std::string place = model.fault(); !place.empty()) {
       fail("The state turned non-finite in step ", step, " (time ",
-           shortest(timeline.time_after(step)), " s) at ", place, ". ", timeline.advice());
+           shortest_text(timeline.time_after(step)), " s) at ", place, ". ", timeline.advice());
     }
     output.after(step, is_stopped);
     progress.show(step - timeline.first_step());
@@ -33,8 +33,8 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
   if (step < timeline.last_step()) {
     // ClimaCore's layout would lose the last bits of a vector.
     report("checkpoint", output.write_state(step, FileFormat::gnomon));
-    report("stopped by a signal at", concatenate(shortest(timeline.time_after(step)), " s, step ",
-                                                 step, "; go on with --restart"));
+    report("stopped by a signal at", concatenate(shortest_text(timeline.time_after(step)),
+                                                 " s, step ", step, "; go on with --restart"));
   }
   return {step - timeline.first_step(), stepping.count()};
 }

@@ -186,7 +186,7 @@ std::map<std::string, std::string> Run::notes() const {
     all.insert({{"panel_size", std::to_string(options.panel_size)},
                 {"poly_nodes", std::to_string(options.poly_nodes)},
                 {"levels", std::to_string(options.levels)},
-                {"z_top", shortest(options.z_top)}});
+                {"z_top", shortest_text(options.z_top)}});
   }
   if (!knows_its_start()) all["began_from"] = "a state that names no case";
   for (const std::string& name : parameters.given())

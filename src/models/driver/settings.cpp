@@ -75,7 +75,7 @@ std::string as_text(const std::vector<std::string>& words) {
 std::string as_text(const std::vector<double>& numbers) {
   std::vector<std::string> words(numbers.size());
   std::transform(numbers.begin(), numbers.end(), words.begin(),
-                 [](double x) { return shortest(x); });
+                 [](double x) { return shortest_text(x); });
   return as_text(words);
 }
 
@@ -118,7 +118,7 @@ std::vector<Setting> space_settings(bool has_levels) {
                    o.z_top = number_in(text);
                    expect_value(o.z_top > 0, name, "a positive height in metres", text);
                  },
-                 [](Given o) { return shortest(o.z_top); }});
+                 [](Given o) { return shortest_text(o.z_top); }});
   return all;
 }
 
@@ -130,13 +130,13 @@ std::vector<Setting> time_settings() {
          expect_value(o.time_step.value_or(1) > 0, name, "a positive number of seconds or \"auto\"",
                       text);
        },
-       [](Given o) { return o.time_step ? shortest(*o.time_step) : "auto"; }},
+       [](Given o) { return o.time_step ? shortest_text(*o.time_step) : "auto"; }},
       {"time_end", Kind::number, Record::inherited, "SECONDS", "The model time at which to stop",
        [](Text name, Text text, RunOptions& o) {
          o.time_end = number_in(text);
          expect_value(o.time_end >= 0, name, "a number of seconds, 0 or more", text);
        },
-       [](Given o) { return shortest(o.time_end); }},
+       [](Given o) { return shortest_text(o.time_end); }},
       {"restart", Kind::path, Record::parameter, "PATH",
        "Go on from a state, or from a folder's latest whole one. It supplies the flags that are "
        "left out",

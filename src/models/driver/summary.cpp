@@ -21,10 +21,10 @@ void report_timeline(const Run& run, const Timeline& timeline) {
     const bool is_exact = run.restart->format() == FileFormat::gnomon;
     report("restart",
            run.restart->path() + (is_exact ? "" : " (ClimaCore's layout, so only to round-off)"));
-    report("time start", shortest(run.restart->info().time) + " s");
+    report("time start", shortest_text(run.restart->info().time) + " s");
   }
-  report("time step", shortest(timeline.time_step()) + " s");
-  report("time end", shortest(options.time_end) + " s");
+  report("time step", shortest_text(timeline.time_step()) + " s");
+  report("time end", shortest_text(options.time_end) + " s");
   report("steps", concatenate(timeline.step_count()));
   report("output",
          options.output_nsteps > 0 || options.diagnostics.any() ? options.output_dir : "none");
@@ -33,7 +33,8 @@ void report_timeline(const Run& run, const Timeline& timeline) {
 void report_speed(const Effort& effort, double nodes) {
   if (effort.steps == 0) return;
   const double node_steps = nodes * static_cast<double>(effort.steps);
-  report("ns per node per step", shortest(std::round(1e12 * effort.seconds / node_steps) / 1000));
+  report("ns per node per step",
+         shortest_text(std::round(1e12 * effort.seconds / node_steps) / 1000));
 }
 
 }  // namespace gnomon::driver

@@ -40,20 +40,20 @@ Timeline::Timeline(const RunOptions& options, double stability_limit, const Stat
     m_origin_step = m_first;
   }
   if (m_end < m_start && !same_time(m_end, m_start)) {
-    fail("The run restarts at ", shortest(m_start), " s, which is past its end at ",
-         shortest(m_end), " s. Give a later --time-end.");
+    fail("The run restarts at ", shortest_text(m_start), " s, which is past its end at ",
+         shortest_text(m_end), " s. Give a later --time-end.");
   }
   // An end that misses a whole number of steps only by rounding takes no extra step.
   const double count = std::ceil((m_end * (1 - rounding) - m_origin_time) / m_step);
   if (!(count < 1e13)) {
-    fail("Reaching ", shortest(m_end), " s in steps of ", shortest(m_step), " s would take ",
-         shortest(count), " steps. Check --time-end and --time-step.");
+    fail("Reaching ", shortest_text(m_end), " s in steps of ", shortest_text(m_step),
+         " s would take ", shortest_text(count), " steps. Check --time-end and --time-step.");
   }
   m_last = std::max(m_first, m_origin_step + static_cast<Index>(std::max(count, 0.0)));
   if (step_count() > 0 && m_step > m_limit) {
-    warn(concatenate("the time step of ", shortest(m_step),
-                     " s is past the stability limit of about ", shortest(round_down(m_limit, 3)),
-                     " s, so the run is likely to fail. ", advice()));
+    warn(concatenate(
+        "the time step of ", shortest_text(m_step), " s is past the stability limit of about ",
+        shortest_text(round_down(m_limit, 3)), " s, so the run is likely to fail. ", advice()));
   }
 }
 
@@ -77,7 +77,8 @@ bool Timeline::is_due(Index step, Index nsteps) const {
 }
 
 std::map<std::string, std::string> Timeline::notes() const {
-  return {{"time_origin", shortest(m_origin_time)}, {"step_origin", std::to_string(m_origin_step)}};
+  return {{"time_origin", shortest_text(m_origin_time)},
+          {"step_origin", std::to_string(m_origin_step)}};
 }
 
 std::string Timeline::advice() const {
@@ -87,8 +88,8 @@ std::string Timeline::advice() const {
         m_has_levels ? "a larger --panel-size, more --levels, a lower --z-top, " : "",
         "or more hyperdiffusion.");
   }
-  return concatenate("A stable step is ", shortest(safe_step(m_limit)), " s: use --time-step ",
-                     shortest(safe_step(m_limit)), ", or --time-step auto.");
+  return concatenate("A stable step is ", shortest_text(safe_step(m_limit)), " s: use --time-step ",
+                     shortest_text(safe_step(m_limit)), ", or --time-step auto.");
 }
 
 }  // namespace gnomon::driver

@@ -13,8 +13,8 @@ using driver::report;
 
 template <class Space>
 std::string place(const Extremum<Space>& node) {
-  return concatenate("longitude ", shortest(static_cast<float>(node.point.lon)), ", latitude ",
-                     shortest(static_cast<float>(node.point.lat)), " (element ", node.element,
+  return concatenate("longitude ", shortest_text(static_cast<float>(node.point.lon)), ", latitude ",
+                     shortest_text(static_cast<float>(node.point.lat)), " (element ", node.element,
                      ", node ", node.i, ", ", node.j, ")");
 }
 
@@ -24,7 +24,7 @@ void check_initial_state(const Model<Space>& model, const std::string& source) {
     fail("The initial state is not finite at ", place(*node), ". Check ", source, ".");
   }
   if (const auto node = model.shallowest(); node.value <= 0) {
-    fail("The initial depth is ", shortest(node.value), " m at ", place(node),
+    fail("The initial depth is ", shortest_text(node.value), " m at ", place(node),
          ", but it must be positive. Check ", source, ".");
   }
 }
@@ -37,8 +37,8 @@ void report_setup(const driver::Run& run, const Model<Space>& model,
   report("mesh", model.space().mesh().description());
   report("elements", concatenate(model.space().mesh().element_count()));
   report("poly nodes", concatenate(options.poly_nodes));
-  report("resolution", shortest(model.resolution()) + " m");
-  report("D4", shortest(model.hyperdiffusion()) + " m^4/s");
+  report("resolution", shortest_text(model.resolution()) + " m");
+  report("D4", shortest_text(model.hyperdiffusion()) + " m^4/s");
   driver::report_timeline(run, timeline);
 }
 
@@ -93,12 +93,12 @@ void simulate(const driver::Run& run, const TestCase& test) {
   const driver::Effort effort =
       driver::integrate(run, timeline, stepper_of(model, options.diagnostics));
 
-  report("mass drift", shortest((model.mass() - mass) / mass));
-  report("energy drift", shortest((model.energy() - energy) / energy));
+  report("mass drift", shortest_text((model.mass() - mass) / mass));
+  report("energy drift", shortest_text((model.energy() - energy) / energy));
   if (const auto errors = model.errors()) {
-    report("l1 error", shortest(errors->l1));
-    report("l2 error", shortest(errors->l2));
-    report("linf error", shortest(errors->linf));
+    report("l1 error", shortest_text(errors->l1));
+    report("l2 error", shortest_text(errors->l2));
+    report("linf error", shortest_text(errors->linf));
   }
   driver::report_speed(
       effort, static_cast<double>(mesh.element_count() * model.space().nodes_per_element()));

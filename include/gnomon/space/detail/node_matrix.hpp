@@ -15,6 +15,6 @@ GNOMON_INLINE constexpr int matrix_pitch(int rows) { return (rows + 15) / 16 * 1
 /// size follow, with a place for each node (i, j): entry (j, k); and if the matrix is square,
 /// entry (i, i ^ k), then entry (j, j ^ k).
 template <class T>
-Buffer<T> to_node_matrix(const std::string& label, const Matrix& matrix);
+Buffer<T> to_node_matrix(const std::string& label, const Quadrature::Matrix& matrix);
 
 }  // namespace gnomon::detail

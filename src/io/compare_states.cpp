@@ -55,7 +55,7 @@ Comparison compare(const Site& site, const std::vector<double>& a, const std::ve
 }
 
 void compare_field(const std::string& name, const StoredMember& a, const StoredMember& b,
-                   std::vector<Difference>& found) {
+                   std::vector<StateDifference>& found) {
   const StoredSpace space = a.field.site.load(), other = b.field.site.load();
   const Site site = space.site();
   if (!nearly_same_space(site, other.site(), a.field.is_single() || b.field.is_single())) {
@@ -99,8 +99,8 @@ void compare_field(const std::string& name, const StoredMember& a, const StoredM
 
 }  // namespace
 
-std::vector<Difference> differences(const StateFile& a, const StateFile& b) {
-  std::vector<Difference> found;
+std::vector<StateDifference> compare_states(const StateFile& a, const StateFile& b) {
+  std::vector<StateDifference> found;
   const double first = a.info().time, second = b.info().time;
   if (distance(first, second) > 0) {
     found.push_back({"time",
@@ -120,9 +120,9 @@ std::vector<Difference> differences(const StateFile& a, const StateFile& b) {
   for (const std::string& name : b.field_names()) {
     if (!has(a, name)) found.push_back({name, HUGE_VAL, "only in \"" + b.path() + '"'});
   }
-  std::stable_sort(found.begin(), found.end(), [](const Difference& x, const Difference& y) {
-    return x.relative > y.relative;
-  });
+  std::stable_sort(
+      found.begin(), found.end(),
+      [](const StateDifference& x, const StateDifference& y) { return x.relative > y.relative; });
   return found;
 }
 

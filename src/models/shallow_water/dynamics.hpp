@@ -43,6 +43,8 @@ class Dynamics {
 
   const Field<WVector<Real>, Space>& coriolis() const { return m_coriolis; }
   const Scalars& ground() const { return m_ground; }
+  /// Free for any use between steps.
+  const Scalars& spare() const { return get<0>(m_stage); }
 
   /// Kinetic and potential, for each unit of the fluid's density.
   double energy(const State& y) const {

@@ -85,7 +85,8 @@ class Model {
   /// Nothing, unless the case has an exact solution.
   std::optional<Errors> errors() const {
     if (!m_test.is_steady) return std::nullopt;
-    const auto field = make_field(space(), m_test.depth, "exact");
+    const auto& field = m_dynamics.spare();
+    fill(field, m_test.depth);
     const Errors scale = norms(field);
     field -= depth();
     const Errors error = norms(field);

@@ -104,17 +104,21 @@ TEST(Bands, APivotThatVanishesToRoundingIsSingular) {
 
 TEST(Bands, MaskedColumnsAreLeftAlone) {
   const Plane plane = periodic_plane(1, 1, 2, 1);
-  const auto wet = make_field(plane, [](auto p) { return p.x + p.y < 0.7 ? 1.0 : 0.0; });
-  const Box box(plane, Levels(0, 1, 9), column_mask(wet));
-  const auto matrix = dominant_matrix<Tridiagonal<double>>(box, 1);
-  const auto wanted = noise<double>(box, 2), rhs = materialize(multiply(matrix, wanted));
-  const auto found = on_both_schedules([&] {
-    auto x = noise<double>(box, 2);
-    assign(x, 7);
-    solve(x, matrix, rhs);
-    return x;
-  });
-  EXPECT_LE(relative_error(found, wanted), 8 * epsilon<double>);
+  // Whole packs of columns are masked, after the others and then before them.
+  for (const bool low : {true, false}) {
+    const auto wet =
+        make_field(plane, [&](auto p) { return (p.x + p.y < 0.7) == low ? 1.0 : 0.0; });
+    const Box box(plane, Levels(0, 1, 9), column_mask(wet));
+    const auto matrix = dominant_matrix<Tridiagonal<double>>(box, 1);
+    const auto wanted = noise<double>(box, 2), rhs = materialize(multiply(matrix, wanted));
+    const auto found = on_both_schedules([&] {
+      auto x = noise<double>(box, 2);
+      assign(x, 7);
+      solve(x, matrix, rhs);
+      return x;
+    });
+    EXPECT_LE(relative_error(found, wanted), 8 * epsilon<double>);
+  }
 }
 
 TEST(Bands, RefuseWhatIsNoBandSystem) {

@@ -38,6 +38,8 @@ struct ColumnPack {
     }
   }
 
+  GNOMON_INLINE bool is_active() const { return starts[0] >= 0; }
+
   /// `tile[k]` is the columns' values at `place + k`.
   GNOMON_INLINE void read(int slot, int place, S (&tile)[std::size_t{W}]) const {
     static_for<W>([&](auto k) GNOMON_DETAIL_INLINED {
@@ -78,6 +80,9 @@ struct BandSolveBody {
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
     constexpr int lanes =
         columns_in_pack(Element::Shape::lanes, static_nodes<typename Element::SpaceType>);
+    // A row waits for the division of the one before, so a CPU eliminates two packs at once.
+    constexpr int fixed = static_nodes<typename Element::SpaceType>;
+    constexpr int together = lanes > 1 && fixed > 0 && fixed % (2 * lanes) == 0 ? 2 : 1;
     const int own = slot + source_slots, nodes = element.shape.nodes();
     const int stride = (nodes + lanes - 1) / lanes * lanes, levels = element.last_level;
     const bool fits = levels * stride <= element.slab_size;
@@ -89,16 +94,14 @@ struct BandSolveBody {
       chunk.stage_active(own,
                          [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
       chunk.worker.barrier();
-      for_each_pack<lanes>(chunk,
-                           [&](const auto& pack) GNOMON_DETAIL_INLINED { forward(pack, memory); });
+      for_each_group<lanes, together>(chunk, [&](const auto& packs) GNOMON_DETAIL_INLINED { forward(packs, memory); });
     });
     element.worker.for_each_column(element.shape, [&](int node) GNOMON_DETAIL_INLINED {
       if (element.is_active(node)) judge(element, node, memory);
     });
     element.for_each_chunk(
         [&](const Element& chunk) GNOMON_DETAIL_INLINED {
-          for_each_pack<lanes>(chunk,
-                               [&](const auto& pack) GNOMON_DETAIL_INLINED { back(pack, memory); });
+          for_each_group<lanes, 1>(chunk, [&](const auto& packs) GNOMON_DETAIL_INLINED { back(packs[0], memory); });
           chunk.worker.barrier();
           chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
             const auto verdict = with_scalar<ScalarAt<Element, decltype(at)>>(
@@ -117,12 +120,20 @@ struct BandSolveBody {
     int stride, slot;
   };
 
-  template <int W, class Element, class F>
-  static GNOMON_INLINE void for_each_pack(const Element& chunk, const F& f) {
+  /// Calls `f` with an array of `Count` packs, 1 or 2. One that is all masked repeats the other.
+  template <int W, int Count, class Element, class F>
+  static GNOMON_INLINE void for_each_group(const Element& chunk, const F& f) {
+    using Pack = ColumnPack<Element, W>;
     chunk.worker.for_each_column(chunk.shape, [&](int node) GNOMON_DETAIL_INLINED {
-      if (node % W != 0) return;
-      const ColumnPack<Element, W> pack(chunk, node);
-      if (pack.starts[0] >= 0) f(pack);
+      if (node % (Count * W) != 0) return;
+      const Pack packs[1] = {Pack(chunk, node)};
+      if constexpr (Count == 1) {
+        if (packs[0].is_active()) f(packs);
+      } else {
+        const Pack &one = packs[0], other(chunk, node + W);
+        const Pack both[2] = {one.is_active() ? one : other, other.is_active() ? other : one};
+        if (both[0].is_active()) f(both);
+      }
     });
   }
 
@@ -138,46 +149,63 @@ struct BandSolveBody {
     }
   }
 
-  /// Calls `f(state)`, which lies in scratch between chunks.
-  template <class Pack, class F>
-  static GNOMON_INLINE void with_state(const Pack& pack, const Memory& memory, bool opens,
-                                       const F& f) {
-    using S = typename Pack::S;
-    S state[std::size_t{Steps::states}];
+  /// A pack's state lies in scratch between chunks.
+  template <class S>
+  static GNOMON_INLINE void load_state(S (&state)[std::size_t{Steps::states}], int node,
+                                       const Memory& memory, bool opens) {
     static_for<Steps::states>([&](auto k) GNOMON_DETAIL_INLINED {
       state[k.value] = opens ? S(k.value == Steps::history ? -1 : 0)
-                             : load_lanes<S>(memory.states + k.value * memory.stride + pack.first);
-    });
-    f(state);
-    static_for<Steps::states>([&](auto k) GNOMON_DETAIL_INLINED {
-      store_lanes(memory.states + k.value * memory.stride + pack.first, state[k.value]);
+                             : load_lanes<S>(memory.states + k.value * memory.stride + node);
     });
   }
 
-  template <class Element, int W>
-  GNOMON_INLINE void forward(const ColumnPack<Element, W>& pack, const Memory& memory) const {
+  template <class S>
+  static GNOMON_INLINE void store_state(const S (&state)[std::size_t{Steps::states}], int node,
+                                        const Memory& memory) {
+    static_for<Steps::states>([&](auto k) GNOMON_DETAIL_INLINED {
+      store_lanes(memory.states + k.value * memory.stride + node, state[k.value]);
+    });
+  }
+
+  template <class Element, int W, std::size_t Count>
+  GNOMON_INLINE void forward(const ColumnPack<Element, W> (&packs)[Count], const Memory& memory) const {
     using S = Lanes<Real, W>;
-    const LevelRange levels = pack.chunk.shape.levels;
-    with_state(pack, memory, levels.first == 0, [&](auto& state) GNOMON_DETAIL_INLINED {
-      for (int place = (levels.first - levels.origin) / W * W; place < levels.last - levels.origin;
-           place += W) {
-        S tiles[std::size_t{inputs}][std::size_t{W}];
+    const LevelRange levels = packs[0].chunk.shape.levels;
+    const int all = packs[0].chunk.last_level;
+    S states[Count][std::size_t{Steps::states}];
+    static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
+      load_state(states[p.value], packs[p.value].first, memory, levels.first == 0);
+    });
+    for (int place = (levels.first - levels.origin) / W * W; place < levels.last - levels.origin;
+         place += W) {
+      S tiles[Count][std::size_t{inputs}][std::size_t{W}];
+      for_each_tile<int{Count}, W>([&](int p) GNOMON_DETAIL_INLINED {
         for_each_tile<inputs, W>(
-            [&](int c) GNOMON_DETAIL_INLINED { pack.read(memory.slot + c, place, tiles[c]); });
-        const int lowest = place + levels.origin;
-        for (int level = math::max(lowest, levels.first);
-             level < math::min(lowest + W, levels.last); ++level) {
-          const int in_tile = W == 1 ? 0 : level - lowest;
-          S row[std::size_t{inputs}];
-          static_for<inputs>([&](auto c)
-                                 GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][in_tile]; });
-          Steps::forward(state, row, level, pack.chunk.last_level, tolerance);
-          static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
-            store_lanes(factor_of(pack.first, m.value, level, memory),
-                        row[inputs - Steps::factors + m.value]);
-          });
-        }
+            [&](int c) GNOMON_DETAIL_INLINED { packs[p].read(memory.slot + c, place, tiles[p][c]); });
+      });
+      const int lowest = place + levels.origin;
+      for (int level = math::max(lowest, levels.first);
+           level < math::min(lowest + W, levels.last); ++level) {
+        const int in_tile = W == 1 ? 0 : level - lowest;
+        static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
+          eliminate(states[p.value], tiles[p.value], in_tile, packs[p.value].first, level, all, memory);
+        });
       }
+    }
+    static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
+      store_state(states[p.value], packs[p.value].first, memory);
+    });
+  }
+
+  /// The row on `level` of `levels`, for the pack that starts at `node`.
+  template <class State, class S, std::size_t W>
+  GNOMON_INLINE void eliminate(State& state, const S (&tiles)[std::size_t{inputs}][W], int in_tile, int node,
+                               int level, int levels, const Memory& memory) const {
+    S row[std::size_t{inputs}];
+    static_for<inputs>([&](auto c) GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][in_tile]; });
+    Steps::forward(state, row, level, levels, tolerance);
+    static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
+      store_lanes(factor_of(node, m.value, level, memory), row[inputs - Steps::factors + m.value]);
     });
   }
 
@@ -186,7 +214,8 @@ struct BandSolveBody {
     using S = Lanes<Real, W>;
     const LevelRange levels = pack.chunk.shape.levels;
     const bool opens = levels.last == pack.chunk.last_level;
-    with_state(pack, memory, opens, [&](auto& state) GNOMON_DETAIL_INLINED {
+    S state[std::size_t{Steps::states}];
+    load_state(state, pack.first, memory, opens);
       S tiles[std::size_t{Steps::sides}][std::size_t{W}] = {};
       for (int place = (levels.last - 1 - levels.origin) / W * W;
            place + W > levels.first - levels.origin; place -= W) {
@@ -206,7 +235,7 @@ struct BandSolveBody {
         for_each_tile<Steps::sides, W>(
             [&](int c) GNOMON_DETAIL_INLINED { pack.write(memory.slot + c, place, tiles[c]); });
       }
-    });
+    store_state(state, pack.first, memory);
   }
 
   /// The policy meets each column once, at the level of its first bad pivot.

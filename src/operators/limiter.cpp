@@ -105,6 +105,7 @@ struct Limit {
 
   GNOMON_INLINE void operator()(Index item) const {
     const TracerSlab<T> slab = slabs[item];
+    if (is_within(slab, bounds[2 * item], bounds[2 * item + 1])) return;
     T mass = 0, air = 0;
     for (int node = 0; node < slab.nodes; ++node) {
       mass += weight(slab, node) * slab.amount(node);
@@ -137,6 +138,14 @@ struct Limit {
       }
       if (room == 0) return;
     }
+  }
+
+  static GNOMON_INLINE bool is_within(const TracerSlab<T>& slab, T low, T high) {
+    for (int node = 0; node < slab.nodes; ++node) {
+      const T amount = slab.amount(node);
+      if (!(amount >= low * slab.air(node) && amount <= high * slab.air(node))) return false;
+    }
+    return true;
   }
 
   // A node's volume, but for a factor that the whole slab shares.

@@ -94,14 +94,16 @@ struct BandSolveBody {
       chunk.stage_active(own,
                          [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
       chunk.worker.barrier();
-      for_each_group<lanes, together>(chunk, [&](const auto& packs) GNOMON_DETAIL_INLINED { forward(packs, memory); });
+      for_each_group<lanes, together>(
+          chunk, [&](const auto& packs) GNOMON_DETAIL_INLINED { forward(packs, memory); });
     });
     element.worker.for_each_column(element.shape, [&](int node) GNOMON_DETAIL_INLINED {
       if (element.is_active(node)) judge(element, node, memory);
     });
     element.for_each_chunk(
         [&](const Element& chunk) GNOMON_DETAIL_INLINED {
-          for_each_group<lanes, 1>(chunk, [&](const auto& packs) GNOMON_DETAIL_INLINED { back(packs[0], memory); });
+          for_each_group<lanes, 1>(
+              chunk, [&](const auto& packs) GNOMON_DETAIL_INLINED { back(packs[0], memory); });
           chunk.worker.barrier();
           chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
             const auto verdict = with_scalar<ScalarAt<Element, decltype(at)>>(
@@ -168,7 +170,8 @@ struct BandSolveBody {
   }
 
   template <class Element, int W, std::size_t Count>
-  GNOMON_INLINE void forward(const ColumnPack<Element, W> (&packs)[Count], const Memory& memory) const {
+  GNOMON_INLINE void forward(const ColumnPack<Element, W> (&packs)[Count],
+                             const Memory& memory) const {
     using S = Lanes<Real, W>;
     const LevelRange levels = packs[0].chunk.shape.levels;
     const int all = packs[0].chunk.last_level;
@@ -180,15 +183,17 @@ struct BandSolveBody {
          place += W) {
       S tiles[Count][std::size_t{inputs}][std::size_t{W}];
       for_each_tile<int{Count}, W>([&](int p) GNOMON_DETAIL_INLINED {
-        for_each_tile<inputs, W>(
-            [&](int c) GNOMON_DETAIL_INLINED { packs[p].read(memory.slot + c, place, tiles[p][c]); });
+        for_each_tile<inputs, W>([&](int c) GNOMON_DETAIL_INLINED {
+          packs[p].read(memory.slot + c, place, tiles[p][c]);
+        });
       });
       const int lowest = place + levels.origin;
-      for (int level = math::max(lowest, levels.first);
-           level < math::min(lowest + W, levels.last); ++level) {
+      for (int level = math::max(lowest, levels.first); level < math::min(lowest + W, levels.last);
+           ++level) {
         const int in_tile = W == 1 ? 0 : level - lowest;
         static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
-          eliminate(states[p.value], tiles[p.value], in_tile, packs[p.value].first, level, all, memory);
+          eliminate(states[p.value], tiles[p.value], in_tile, packs[p.value].first, level, all,
+                    memory);
         });
       }
     }
@@ -199,10 +204,11 @@ struct BandSolveBody {
 
   /// The row on `level` of `levels`, for the pack that starts at `node`.
   template <class State, class S, std::size_t W>
-  GNOMON_INLINE void eliminate(State& state, const S (&tiles)[std::size_t{inputs}][W], int in_tile, int node,
-                               int level, int levels, const Memory& memory) const {
+  GNOMON_INLINE void eliminate(State& state, const S (&tiles)[std::size_t{inputs}][W], int in_tile,
+                               int node, int level, int levels, const Memory& memory) const {
     S row[std::size_t{inputs}];
-    static_for<inputs>([&](auto c) GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][in_tile]; });
+    static_for<inputs>([&](auto c)
+                           GNOMON_DETAIL_INLINED { row[c.value] = tiles[c.value][in_tile]; });
     Steps::forward(state, row, level, levels, tolerance);
     static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
       store_lanes(factor_of(node, m.value, level, memory), row[inputs - Steps::factors + m.value]);
@@ -216,25 +222,25 @@ struct BandSolveBody {
     const bool opens = levels.last == pack.chunk.last_level;
     S state[std::size_t{Steps::states}];
     load_state(state, pack.first, memory, opens);
-      S tiles[std::size_t{Steps::sides}][std::size_t{W}] = {};
-      for (int place = (levels.last - 1 - levels.origin) / W * W;
-           place + W > levels.first - levels.origin; place -= W) {
-        const int lowest = place + levels.origin;
-        for (int level = math::min(lowest + W, levels.last) - 1;
-             level >= math::max(lowest, levels.first); --level) {
-          S row[std::size_t{Steps::factors}];
-          static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
-            row[m.value] = load_lanes<S>(factor_of(pack.first, m.value, level, memory));
-          });
-          Steps::back(state, row);
-          const int in_tile = W == 1 ? 0 : level - lowest;
-          static_for<Steps::sides>([&](auto c) GNOMON_DETAIL_INLINED {
-            tiles[c.value][in_tile] = row[Steps::factors - Steps::sides + c.value];
-          });
-        }
-        for_each_tile<Steps::sides, W>(
-            [&](int c) GNOMON_DETAIL_INLINED { pack.write(memory.slot + c, place, tiles[c]); });
+    S tiles[std::size_t{Steps::sides}][std::size_t{W}] = {};
+    for (int place = (levels.last - 1 - levels.origin) / W * W;
+         place + W > levels.first - levels.origin; place -= W) {
+      const int lowest = place + levels.origin;
+      for (int level = math::min(lowest + W, levels.last) - 1;
+           level >= math::max(lowest, levels.first); --level) {
+        S row[std::size_t{Steps::factors}];
+        static_for<Steps::factors>([&](auto m) GNOMON_DETAIL_INLINED {
+          row[m.value] = load_lanes<S>(factor_of(pack.first, m.value, level, memory));
+        });
+        Steps::back(state, row);
+        const int in_tile = W == 1 ? 0 : level - lowest;
+        static_for<Steps::sides>([&](auto c) GNOMON_DETAIL_INLINED {
+          tiles[c.value][in_tile] = row[Steps::factors - Steps::sides + c.value];
+        });
       }
+      for_each_tile<Steps::sides, W>(
+          [&](int c) GNOMON_DETAIL_INLINED { pack.write(memory.slot + c, place, tiles[c]); });
+    }
     store_state(state, pack.first, memory);
   }
 

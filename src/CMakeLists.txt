@@ -48,6 +48,8 @@ add_library(gnomon ${kind}
   field/ghost_columns.cpp
   field/halo.cpp
   field/inputs.cpp
+  field/outline.cpp
+  field/passes.cpp
   field/reach.cpp
   field/schedule.cpp
   field/storage.cpp

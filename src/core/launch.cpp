@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <exception>
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/launch.hpp>
@@ -45,6 +46,30 @@ void check_limits(const Label& label, const Teams& teams) {
   check_range(label, "bytes of scratch for a team", static_cast<Index>(teams.scratch_bytes), 0,
               (20 << 20) - 128);
 }
+
+#if !GNOMON_DETAIL_GPU_COMPILER
+
+void dispatch_on_host(const Label& label, const Items& items, TileCall call, const void* kernel) {
+  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>>;
+  const Index tiles = (items.count + items.tile - 1) / items.tile;
+  Kokkos::parallel_for(label.text_for_tools(),
+                       Policy(execution_space(), 0, tiles).set_chunk_size(1), [=](Index tile) {
+                         call(kernel, tile * items.tile,
+                              std::min((tile + 1) * items.tile, items.count));
+                       });
+}
+
+void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, const void* kernel) {
+  const TeamScratch scratch{teams.scratch_bytes};
+  const TeamPolicy<0> policy(execution_space(), static_cast<int>(teams.count), 1);
+  Kokkos::parallel_for(
+      label.text_for_tools(), scratch.added_to(policy), [=](const TeamMember& member) {
+        run_host_team({call, kernel, label.kernel, scratch.of(member), teams.scratch_bytes},
+                      member.league_rank(), teams.size);
+      });
+}
+
+#endif
 
 void launch_on_host(const Label& label, Index count, const std::function<void(Index)>& work) {
   // The tools for files need no device, and so no Kokkos.

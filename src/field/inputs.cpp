@@ -1,5 +1,3 @@
-#include <algorithm>
-#include <gnomon/core/names.hpp>
 #include <gnomon/field/detail/halo.hpp>
 #include <gnomon/field/detail/inputs.hpp>
 
@@ -8,14 +6,10 @@ namespace gnomon::detail {
 // Each visitor captures at most two pointers, so that its std::function does not allocate.
 
 template <class T>
-std::string Inputs<T>::under(const std::string& operation) const {
-  std::vector<std::string> names;
-  for_each([&](const FieldPart<T>& input, const Reach&) {
-    if (std::find(names.begin(), names.end(), input.name()) == names.end()) {
-      names.push_back(input.name());
-    }
-  });
-  return operation + '(' + join_names(names) + ')';
+void Inputs<T>::for_each(const InputVisitor<T>& visit, const Reach& reach) const {
+  AnyInputVisitor visitor = {};
+  std::get<const InputVisitor<T>*>(visitor) = &visit;
+  m_expr.for_each_input(visitor, reach);
 }
 
 template <class T>
@@ -99,25 +93,32 @@ void Inputs<T>::note_adapted(bool needs_preparing) const {
   if (needs_preparing) {
     fail(
         "device_view: nothing would refresh the halos, conditions or arguments that this "
-        "expression "
-        "reads. Pass it to kernel, or store it with materialize.");
+        "expression reads. Pass it to kernel, or store it with materialize.");
   }
 }
 
 template <class T>
-void check_outputs(const char* operation, const FieldPart<T>& first, const FieldPart<T>& second) {
-  if (!share_grid(first.site, second.site)) {
-    fail_on_spaces(operation, first.name(), first.site, second.name(), second.site);
-  }
-  if (overlap(first.footprint(), second.footprint()) != Overlap::none) {
-    fail(operation, ": the outputs \"", first.name(), "\" and \"", second.name(),
-         "\" share memory. Give each result its own field.");
+void check_outputs(const char* operation, const Inputs<T>& inputs, const FieldPart<T>* outputs,
+                   std::size_t count) {
+  for (const FieldPart<T>* second = outputs; second != outputs + count; ++second) {
+    for (const FieldPart<T>* first = outputs; first != second; ++first) {
+      if (!share_grid(first->site, second->site)) {
+        fail_on_spaces(operation, first->name(), first->site, second->name(), second->site);
+      }
+      if (overlap(first->footprint(), second->footprint()) != Overlap::none) {
+        fail(operation, ": the outputs \"", first->name(), "\" and \"", second->name(),
+             "\" share memory. Give each result its own field.");
+      }
+    }
+    inputs.check_overlap(operation, *second);
   }
 }
 
 template class Inputs<float>;
 template class Inputs<double>;
-template void check_outputs(const char*, const FieldPart<float>&, const FieldPart<float>&);
-template void check_outputs(const char*, const FieldPart<double>&, const FieldPart<double>&);
+template void check_outputs(const char*, const Inputs<float>&, const FieldPart<float>*,
+                            std::size_t);
+template void check_outputs(const char*, const Inputs<double>&, const FieldPart<double>*,
+                            std::size_t);
 
 }  // namespace gnomon::detail

@@ -195,6 +195,13 @@ Storage<T>::Storage(const Site& site, std::string name, Names components, Extrud
 }
 
 template <class T>
+Storage<T>::Storage(const Storage& other) = default;
+template <class T>
+Storage<T>& Storage<T>::operator=(const Storage& other) = default;
+template <class T>
+Storage<T>::~Storage() = default;
+
+template <class T>
 Storage<T> Storage<T>::level(int level) const {
   Storage part = *this;
   part.m_suffix += concatenate("[level ", level, ']');

@@ -25,9 +25,9 @@ namespace {
 
 }  // namespace
 
-LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil,
-                       int level) {
-  if (stencil.site.vertical->levels.is_periodic()) return {};
+void check_reads(const char* operation, const StencilPlan& plan, const Outline& expr, int level) {
+  const Operand stencil = expr.operand();
+  if (stencil.site.vertical->levels.is_periodic()) return;
   const int cells = stencil.site.vertical->levels.cell_count();
   const bool on_faces = plan.result == Staggering::faces;
   const int distances[2] = {level, cells - (on_faces ? 0 : 1) - level};
@@ -38,7 +38,6 @@ LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Ope
     formula = &plan.closures[end][distances[end]];
   }
 
-  LevelsRead result;
   for (int operand = 0; operand < Reads::most_operands; ++operand) {
     const int faces = static_cast<int>(plan.face_operands >> operand & 1U),
               last = cells - 1 + faces;
@@ -53,10 +52,9 @@ LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Ope
         if (formula != &plan.interior) fail_as_too_short(operation, stencil, cells);
         fail_as_open(operation, plan, stencil, level, read < 0);
       }
-      result.reads[result.count++] = {operand, read};
+      expr.argument(operand).check_defined(operation, read);
     }
   }
-  return result;
 }
 
 void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted) {

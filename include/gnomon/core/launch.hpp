@@ -59,12 +59,49 @@ void check_limits(const Label& label, const Teams& teams);
 constexpr std::size_t fast_scratch_bytes = 32768;
 constexpr std::size_t scratch_alignment = device_is_host ? 64 : 8;
 
+/// A team's scratch as Kokkos is asked for it, with room to align it.
+struct TeamScratch {
+  std::size_t wanted;
+
+  template <class Policy>
+  Policy added_to(Policy policy) const {
+    policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<ScratchBytes>(bytes())));
+    return policy.set_chunk_size(1);
+  }
+
+  GNOMON_INLINE char* of(const TeamMember& member) const {
+    // A level that is known only at run time would push Kokkos's table of levels out of registers.
+    auto* const block =
+        static_cast<char*>(level() == 0 ? member.team_scratch(0).get_shmem(bytes(), 0)
+                                        : member.team_scratch(1).get_shmem(bytes(), 1));
+    return block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment;
+  }
+
+  GNOMON_INLINE std::size_t bytes() const { return (wanted + 7) / 8 * 8 + scratch_alignment; }
+  GNOMON_INLINE int level() const { return wanted <= fast_scratch_bytes ? 0 : 1; }
+};
+
+#if GNOMON_DETAIL_GPU_COMPILER
+
 template <class Kernel>
 struct ItemFunctor {
   Kernel kernel;
 
   GNOMON_INLINE void operator()(Index item, Index) const { kernel(item); }
 };
+
+/// The items lie along the policy's first index, because the others map to axes of a GPU's grid
+/// that hold only 65,535 blocks.
+template <class Kernel>
+void dispatch(const Label& label, const Items& items, const Kernel& kernel) {
+  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
+  using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>,
+                                       TeamBounds<Items::largest_tile>, LightWeight>;
+  const Index zero = 0, one = 1, tile = items.tile;
+  Kokkos::parallel_for(label.text_for_tools(),
+                       Policy(execution_space(), {zero, zero}, {items.count, one}, {tile, one}),
+                       ItemFunctor<Kernel>{kernel});
+}
 
 /// A kernel with a member `most_threads` promises that its teams are no larger.
 template <class Kernel, class = void>
@@ -77,52 +114,74 @@ template <class Kernel>
 struct TeamFunctor {
   using Policy = TeamPolicy<team_bound<Kernel>>;
   Kernel kernel;
-  Teams teams;
-  const char* name;  ///< read on the host alone
+  TeamScratch scratch;
 
   GNOMON_INLINE void operator()(const TeamMember& member) const {
-    // A level that is known only at run time would push Kokkos's table of levels out of registers.
-    auto* const block =
-        static_cast<char*>(level() == 0 ? member.team_scratch(0).get_shmem(bytes(), 0)
-                                        : member.team_scratch(1).get_shmem(bytes(), 1));
-    char* const scratch = block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment;
-#if GNOMON_DETAIL_GPU_COMPILER
-    kernel(member, scratch);
-#else
-    const auto call = [](const void* erased, const HostTeam& team, void* memory) {
-      (*static_cast<const Kernel*>(erased))(team, memory);
-    };
-    run_host_team({call, &kernel, name, scratch, teams.scratch_bytes}, member.league_rank(),
-                  teams.size);
-#endif
+    kernel(member, scratch.of(member));
   }
 
-  Policy policy() const {
-    Policy policy(execution_space(), static_cast<int>(teams.count),
-                  device_is_host ? 1 : teams.size);
-    policy.set_scratch_size(level(), Kokkos::PerTeam(static_cast<ScratchBytes>(bytes())));
-    return policy.set_chunk_size(1);
+  Policy policy(Index count, int size) const {
+    return scratch.added_to(Policy(execution_space(), static_cast<int>(count), size));
   }
-
- private:
-  GNOMON_INLINE std::size_t bytes() const {
-    return (teams.scratch_bytes + 7) / 8 * 8 + scratch_alignment;
-  }
-  GNOMON_INLINE int level() const { return teams.scratch_bytes <= fast_scratch_bytes ? 0 : 1; }
 };
 
-/// The most threads that a team of this kernel can have, given its registers and scratch. The host
-/// answers as a GPU does for a kernel that uses all the registers it may.
 template <class Kernel>
-int largest_team([[maybe_unused]] const Kernel& kernel,
-                 [[maybe_unused]] std::size_t scratch_bytes) {
-  if constexpr (device_is_host) {
-    return 256;
-  } else {
-    const TeamFunctor<DeviceView<Kernel>> functor{
-        gnomon::device_view(kernel), {1, 1, scratch_bytes}, ""};
-    return functor.policy().team_size_max(functor, Kokkos::ParallelForTag());
-  }
+void dispatch(const Label& label, const Teams& teams, const Kernel& kernel) {
+  const TeamFunctor<Kernel> functor{kernel, {teams.scratch_bytes}};
+  Kokkos::parallel_for(label.text_for_tools(), functor.policy(teams.count, teams.size), functor);
+}
+
+/// The most threads that a team of this kernel can have, given its registers and scratch.
+template <class Kernel>
+int largest_team(const Kernel& kernel, std::size_t scratch_bytes) {
+  const TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), {scratch_bytes}};
+  return functor.policy(1, 1).team_size_max(functor, Kokkos::ParallelForTag());
+}
+
+#else
+
+// A CPU calls a kernel through a pointer, for each tile or team, so that Kokkos's loops are
+// compiled once and not for every kernel.
+
+using TileCall = void (*)(const void* kernel, Index first, Index end);
+void dispatch_on_host(const Label& label, const Items& items, TileCall call, const void* kernel);
+void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, const void* kernel);
+
+template <class Kernel>
+void run_tile(const void* erased, Index first, Index end) {
+  // Stores cannot change a local copy, so its pointers and constants are read once.
+  const Kernel kernel = *static_cast<const Kernel*>(erased);
+  for (Index item = first; item < end; ++item) kernel(item);
+}
+
+template <class Kernel>
+void run_teammate(const void* erased, const HostTeam& team, void* scratch) {
+  (*static_cast<const Kernel*>(erased))(team, scratch);
+}
+
+template <class Kernel>
+void dispatch(const Label& label, const Items& items, const Kernel& kernel) {
+  dispatch_on_host(label, items, run_tile<Kernel>, &kernel);
+}
+
+template <class Kernel>
+void dispatch(const Label& label, const Teams& teams, const Kernel& kernel) {
+  dispatch_on_host(label, teams, run_teammate<Kernel>, &kernel);
+}
+
+/// The host answers as a GPU does for a kernel that uses all the registers it may.
+template <class Kernel>
+int largest_team(const Kernel&, std::size_t) {
+  return 256;
+}
+
+#endif
+
+template <class Work, class Kernel>
+void check_and_dispatch(const Label& label, const Work& work, const Kernel& kernel) {
+  check_limits(label, work);
+  strict::check_captures(label, kernel);
+  if (work.count > 0) dispatch(label, work, kernel);
 }
 
 /// Calls `work(item)` on the host's threads, for set-up. Rethrows the lowest item's exception.
@@ -130,33 +189,17 @@ void launch_on_host(const Label& label, Index count, const std::function<void(In
 
 }  // namespace detail
 
-/// Runs the `device_view` of a kernel, without waiting for it. The items lie along the policy's
-/// first index, because the others map to axes of a GPU's grid that hold only 65,535 blocks.
+/// Runs the `device_view` of a kernel, without waiting for it.
 template <class Kernel>
 void launch(const Label& label, const Items& items, const Kernel& kernel) {
   static_assert(detail::DeviceSafe<Kernel, true>::value);
-  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  using Policy =
-      Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>,
-                            detail::TeamBounds<Items::largest_tile>, detail::LightWeight>;
-  detail::check_limits(label, items);
-  const detail::ItemFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel)};
-  detail::strict::check_captures(label, functor.kernel);
-  if (items.count == 0) return;
-  const Index zero = 0, one = 1, tile = items.tile;
-  Kokkos::parallel_for(
-      label.text_for_tools(),
-      Policy(detail::execution_space(), {zero, zero}, {items.count, one}, {tile, one}), functor);
+  detail::check_and_dispatch(label, items, gnomon::device_view(kernel));
 }
 
 template <class Kernel>
 void launch(const Label& label, const Teams& teams, const Kernel& kernel) {
   static_assert(detail::DeviceSafe<Kernel, true>::value);
-  detail::check_limits(label, teams);
-  const detail::TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), teams,
-                                                        label.kernel};
-  detail::strict::check_captures(label, functor.kernel);
-  if (teams.count > 0) Kokkos::parallel_for(label.text_for_tools(), functor.policy(), functor);
+  detail::check_and_dispatch(label, teams, gnomon::device_view(kernel));
 }
 
 }  // namespace gnomon

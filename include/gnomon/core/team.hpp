@@ -42,8 +42,10 @@ class HostTeam {
   Fibers* m_fibers;
 };
 
+using TeamCall = void (*)(const void* kernel, const HostTeam& team, void* scratch);
+
 struct HostTeamWork {
-  void (*call)(const void* kernel, const HostTeam& team, void* scratch);
+  TeamCall call;
   const void* kernel;
   const char* name;
   void* scratch;

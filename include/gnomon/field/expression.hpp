@@ -4,7 +4,7 @@
 #include <gnomon/field/detail/cell_evaluators.hpp>
 #include <gnomon/field/detail/inputs.hpp>
 #include <gnomon/field/detail/node_reader.hpp>
-#include <gnomon/field/field.hpp>
+#include <gnomon/field/detail/operation_table.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -20,42 +20,15 @@ struct CommonSpace<First, Rest...> {
   using type = std::conditional_t<(kind_of<Later> > kind_of<First>), Later, First>;
 };
 
-/// The first of the expressions that is on a `Space`.
-template <class Space, class First, class... Rest>
-const auto& first_on([[maybe_unused]] const First& first, [[maybe_unused]] const Rest&... rest) {
-  if constexpr (std::is_same_v<typename First::space_type, Space>) {
-    return first;
-  } else {
-    return first_on<Space>(rest...);
+/// The position of the first of the `Spaces` that is a `Space`, or -1.
+template <class Space, class... Spaces>
+constexpr int position_of() {
+  constexpr bool matches[] = {std::is_same_v<Space, Spaces>..., false};
+  for (int k = 0; k < int{sizeof...(Spaces)}; ++k) {
+    if (matches[k]) return k;
   }
+  return -1;
 }
-
-template <class Op, class = void>
-constexpr bool is_stencil = false;
-template <class Op>
-inline constexpr bool is_stencil<Op, std::enable_if_t<Op::is_stencil>> = true;
-
-template <class Op, class = void>
-constexpr bool reads_other_levels = false;
-template <class Op>
-inline constexpr bool reads_other_levels<Op, std::enable_if_t<Op::reads_other_levels>> = true;
-
-template <class Op, class = void>
-constexpr bool reads_a_field = false;
-template <class Op>
-inline constexpr bool reads_a_field<Op, std::void_t<decltype(&Op::field)>> = true;
-
-/// It has `widen(reach)`, for its arguments.
-template <class Op, class = void>
-constexpr bool widens_reach = false;
-template <class Op>
-inline constexpr bool widens_reach<Op, std::void_t<decltype(&Op::widen)>> = true;
-
-/// It has `for_each_input`, for what it reads besides its arguments.
-template <class Op, class = void>
-constexpr bool has_own_inputs = false;
-template <class Op>
-inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_input)>> = true;
 
 template <class X>
 using EvaluatorOf = decltype(std::declval<const X&>().evaluator());
@@ -64,9 +37,6 @@ using EvaluatorOf = decltype(std::declval<const X&>().evaluator());
 
 /// An operation and its arguments. It is a value that holds its fields by handle: name it, pass
 /// it and return it freely. It reads the fields when it is evaluated, not when it is built.
-///
-/// An `Op` has `name()`, the `value_type` of its result, and `evaluator(arguments...)`. Its
-/// `space_type` is void unless it has a `space()` of its own.
 template <class Op, class... Args>
 class Expr {
  public:
@@ -79,8 +49,21 @@ class Expr {
 
   explicit Expr(const Op& op, const Args&... args)
       : m_op(op), m_args(detail::arguments_of(args...)) {}
+  // Not inlined, or each would be compiled again within every expression that holds it.
+  [[gnu::noinline]] Expr(const Expr&) = default;
+  Expr& operator=(const Expr&) = default;
+  [[gnu::noinline]] ~Expr() = default;
 
-  const auto& space() const { return anchor().space(); }
+  const auto& space() const {
+    if constexpr (leader < 0) {
+      return m_op.space();
+    } else {
+      return m_args.template item<std::size_t{leader}>().space();
+    }
+  }
+
+  /// What messages call it: usually the name of its first field.
+  std::string name() const { return outline().name(); }
 
   /// What a user's function gets for it: something to be indexed as a field's accessor is.
   auto device_view() const {
@@ -103,99 +86,58 @@ class Expr {
   static constexpr bool needs_preparing =
       (detail::has_own_inputs<Op> || ... || Args::needs_preparing);
 
-  auto evaluator() const {
-    return detail::unpack([&](const Args&... args) { return m_op.evaluator(args...); }, m_args);
-  }
+  auto evaluator() const { return evaluator(std::index_sequence_for<Args...>{}); }
 
   const Op& op() const { return m_op; }
   const detail::Arguments<Args...>& arguments() const { return m_args; }
+  detail::Outline outline() const { return {this, table}; }
 
-  /// The operation that gives the expression its space: usually its first field.
-  const auto& anchor() const {
-    if constexpr (has_own_space) {
-      return m_op;
-    } else {
-      return leading().anchor();
-    }
-  }
-
-  /// What messages call the expression: its anchor, with the fields under that.
-  std::string name() const {
-    if constexpr (!has_own_space) {
-      return leading().name();
-    } else if constexpr (sizeof...(Args) == 0) {
-      return m_op.name();
-    } else {
-      return detail::inputs_of(*this).under(m_op.name());
-    }
-  }
-
-  template <class Visitor>
-  void for_each_input([[maybe_unused]] const Visitor& visit, detail::Reach reach) const {
-    if constexpr (detail::reads_a_field<Op>) visit(detail::FieldInternals::part(m_op.field), reach);
-    if constexpr (detail::has_own_inputs<Op>) m_op.for_each_input(visit, reach);
-    if constexpr (detail::reads_other_levels<Op>) reach.across = m_op.label;
-    if constexpr (detail::widens_reach<Op>) m_op.widen(reach);
-    detail::unpack([&](const Args&... args) { (args.for_each_input(visit, reach), ...); }, m_args);
-  }
-
-  /// Of any space in the expression.
-  int widest_nq() const {
-    return detail::unpack(
-        [&](const Args&... args) {
-          return std::max({own_nq(), args.widest_nq()...});
-        },
-        m_args);
-  }
-
-  /// Throws if the value on a level needs a boundary condition that was not given.
-  void check_defined([[maybe_unused]] const char* operation, [[maybe_unused]] int level) const {
-    if constexpr (detail::is_stencil<Op>) {
-      detail::unpack(
-          [&](const Args&... args) {
-            m_op.check_defined(operation, level, detail::operand_of(*this), args...);
-          },
-          m_args);
-    } else if constexpr (detail::is_extruded<space_type>) {
-      detail::unpack([&](const Args&... args) { (args.check_defined(operation, level), ...); },
-                     m_args);
-    }
-  }
-
-  /// The same for each of so many levels. Only those near an end can read past it.
-  void check_defined_on(const char* operation, int levels) const {
+  /// Throws if one of so many levels needs a boundary condition that was not given.
+  void check_defined_on([[maybe_unused]] const char* operation, [[maybe_unused]] int levels) const {
     constexpr detail::Needs needs = decltype(evaluator())::needs;
-    for (int k = 0; k < std::min(needs.reach + needs.margin, levels); ++k) {
-      check_defined(operation, k);
-      check_defined(operation, levels - 1 - k);
-    }
-  }
-
-  detail::Tree tree() const {
-    return detail::unpack(
-        [&](const Args&... args) {
-          return detail::Tree{m_op.name(), {args.tree()...}};
-        },
-        m_args);
+    if constexpr (needs.reach + needs.margin > 0)
+      outline().check_defined_near_ends(operation, needs.reach + needs.margin, levels);
   }
 
  private:
-  static constexpr bool has_own_space = !std::is_void_v<typename Op::space_type>;
+  template <class, class...>
+  friend class Expr;
 
-  int own_nq() const {
-    if constexpr (has_own_space) return m_op.space().ni();
-    return 0;
+  static constexpr int leader =
+      std::is_void_v<typename Op::space_type> && !std::is_void_v<space_type>
+          ? detail::position_of<space_type, typename Args::space_type...>()
+          : -1;
+  static const detail::ExpressionTable* const argument_tables[sizeof...(Args) + 1];
+  static const detail::ExpressionTable table;
+
+  template <std::size_t... I>
+  auto evaluator(std::index_sequence<I...>) const {
+    return m_op.evaluator(m_args.template item<I>()...);
   }
 
-  const auto& leading() const {
-    return detail::unpack(
-        [](const Args&... args) -> const auto& { return detail::first_on<space_type>(args...); },
-        m_args);
+  template <std::size_t... I>
+  static const void* part(const void* erased, int number) {
+    const Expr& self = *static_cast<const Expr*>(erased);
+    const void* const parts[] = {&self.m_op, &self.m_args.template item<I>()...};
+    return parts[number];
+  }
+
+  template <std::size_t... I>
+  static constexpr detail::ExpressionTable table_for(std::index_sequence<I...>) {
+    return {&detail::operation_table<Op>, part<I...>, argument_tables,
+            int{sizeof...(Args)},         leader,     detail::is_extruded<space_type>};
   }
 
   Op m_op;
   detail::Arguments<Args...> m_args;
 };
+
+template <class Op, class... Args>
+const detail::ExpressionTable* const Expr<Op, Args...>::argument_tables[] = {&Args::table...,
+                                                                             nullptr};
+template <class Op, class... Args>
+const detail::ExpressionTable Expr<Op, Args...>::table =
+    table_for(std::index_sequence_for<Args...>{});
 
 namespace detail {
 
@@ -295,12 +237,14 @@ auto as_expr(const X& x) {
   }
 }
 
+/// An expression that is not a constant.
+template <class X>
+constexpr bool is_placed = !std::is_void_v<typename X::space_type>;
+
 template <class Anchor, class Arg>
 void check_operand(const char* operation, [[maybe_unused]] const Anchor& anchor,
                    [[maybe_unused]] const Arg& arg) {
-  if constexpr (!std::is_void_v<typename Arg::space_type>) {
-    check_same_space(operation, anchor, arg);
-  }
+  if constexpr (is_placed<Arg>) check_same_space(operation, anchor, arg);
 }
 
 template <class Real, class F, class... Args>
@@ -313,11 +257,12 @@ auto apply_in_place(const char* name, const F& function, const Args&... args) {
   static_assert(is_value<Result>,
                 "A function of fields must return a bool, a number, a Vector, Tensor or Array, or "
                 "a struct with GNOMON_MEMBERS.");
-  if constexpr (!std::is_void_v<SpaceOf<Args...>>) {
-    const auto& anchor = first_on<SpaceOf<Args...>>(args...);
-    (check_operand(name, anchor, args), ...);
+  Expr<Apply<F, ResultOn<Result, Real>>, Args...> result({name, function}, args...);
+  if constexpr ((0 + ... + int{is_placed<Args>}) > 1) {
+    static_assert((SpacesCombine<SpaceOf<Args...>, typename Args::space_type>::value && ...));
+    result.outline().check_arguments_combine(name);
   }
-  return Expr<Apply<F, ResultOn<Result, Real>>, Args...>({name, function}, args...);
+  return result;
 }
 
 /// In relocate.hpp.

@@ -5,6 +5,10 @@
 #include <gnomon/field/detail/halo.hpp>
 
 namespace gnomon {
+
+template <class Op, class... Args>
+class Expr;
+
 namespace detail {
 
 template <class Space>
@@ -136,9 +140,8 @@ struct FieldInternals {
 
   template <class V, class Whole, class Part>
   static Field<V, Part> column(const Field<V, Whole>& field, const Part& space,
-                               Storage<typename Part::Real> storage) {
-    return {Handle<SharedField<Part>>::make(SharedField<Part>{space, std::move(storage)}),
-            field.m_first};
+                               const Storage<typename Part::Real>& storage) {
+    return {Handle<SharedField<Part>>::make(SharedField<Part>{space, storage}), field.m_first};
   }
 };
 
@@ -156,7 +159,12 @@ Footprint footprint(const Field<V, Space>& field) {
 template <class X>
 Operand operand_of(const X& x) {
   return {x.space().site(), &x,
-          [](const void* erased) { return static_cast<const X*>(erased)->name(); }};
+          [](const Operand& self) { return static_cast<const X*>(self.object)->name(); }};
+}
+
+template <class Op, class... Args>
+Operand operand_of(const Expr<Op, Args...>& x) {
+  return x.outline().operand();
 }
 
 template <class Space>
@@ -176,13 +184,22 @@ using MatchedPart = std::conditional_t<is_horizontal<Other>, typename Space::Hor
 template <class A, class B>
 constexpr bool types_combine = std::is_same_v<MatchedPart<A, B>, MatchedPart<B, A>>;
 
+/// Refuses, in plain words, spaces whose types do not combine. That of a constant is void.
+template <class A, class B>
+struct SpacesCombine {
+  static_assert(types_combine<A, B>,
+                "These operands are on different kinds of space: their precision, Nq, mesh or "
+                "ground differs. Move between quadratures with interpolate or restrict_to.");
+  static constexpr bool value = true;
+};
+template <class A>
+struct SpacesCombine<A, void> : std::true_type {};
+
 /// Throws, naming both, unless two operands are on one space, or the
 /// space of one is a level or the horizontal space of the other's.
 template <class A, class B>
 void check_same_space(const char* operation, const A& a, const B& b) {
-  static_assert(types_combine<Plain<decltype(a.space())>, Plain<decltype(b.space())>>,
-                "These operands are on different kinds of space: their precision, Nq, mesh or "
-                "ground differs. Move between quadratures with interpolate or restrict_to.");
+  static_assert(SpacesCombine<Plain<decltype(a.space())>, Plain<decltype(b.space())>>::value);
   check_combine(operation, operand_of(a), operand_of(b));
 }
 

@@ -126,15 +126,6 @@ struct Member : Rearranges {
 
 }  // namespace lazy
 
-template <class X>
-constexpr bool is_condition() {
-  if constexpr (is_expr<X>) {
-    return std::is_same_v<typename X::value_type, bool>;
-  } else {
-    return false;
-  }
-}
-
 template <class F, class... Xs>
 auto logic(const char* name, const Xs&... xs) {
   return over_bundles(

@@ -27,6 +27,15 @@ struct Unrounded {
 
 namespace detail {
 
+template <class X>
+constexpr bool is_condition() {
+  if constexpr (is_expr<X>) {
+    return std::is_same_v<typename X::value_type, bool>;
+  } else {
+    return false;
+  }
+}
+
 struct TruthToNumber : OnPacks {
   GNOMON_INLINE int operator()(bool truth) const { return truth ? 1 : 0; }
 
@@ -53,6 +62,16 @@ auto as_number(const X& x) {
   return as_number<typename X::space_type::Real>(x);
 }
 
+/// The same, but with no copy of an expression that already holds numbers.
+template <class Real, class X>
+decltype(auto) borrow_as_number(const X& x) {
+  if constexpr (is_expr<X> && !is_condition<X>()) {
+    return (x);
+  } else {
+    return as_number<Real>(x);
+  }
+}
+
 /// The lazy `F{}(xs...)` for one of the library's functions of numbers.
 template <class F, class... Xs>
 auto arithmetic(const char* name, const Xs&... xs) {
@@ -61,7 +80,7 @@ auto arithmetic(const char* name, const Xs&... xs) {
                         xs...);
   } else {
     using Real = typename SpaceOf<Xs...>::Real;
-    return apply_to_exprs<Real>(name, F{}, as_number<Real>(xs)...);
+    return apply_to_exprs<Real>(name, F{}, borrow_as_number<Real>(xs)...);
   }
 }
 

@@ -34,7 +34,7 @@ Tree tree_of(const X& x) {
   } else if constexpr (is_field<X>) {
     return {"Field \"" + x.name() + '"', {x.space().tree(), value_summary(x)}};
   } else {
-    return {"Expression", {x.tree(), x.space().tree(), value_summary(materialize(x))}};
+    return {"Expression", {x.outline().tree(), x.space().tree(), value_summary(materialize(x))}};
   }
 }
 

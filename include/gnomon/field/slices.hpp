@@ -90,7 +90,7 @@ auto level(const X& x, int k) {
     if constexpr (detail::is_field<X>) {
       return detail::FieldInternals::level(x, space);
     } else {
-      x.check_defined("level", k);
+      x.outline().check_defined("level", k);
       return Expr<detail::TakeLevel<typename X::value_type, Space>, X>({space}, x);
     }
   }

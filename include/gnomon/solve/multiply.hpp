@@ -78,9 +78,8 @@ struct BandProduct {
     return {detail::arguments_of(matrix.evaluator(), x.evaluator(), Unstaged{}, Unstaged{}), {}};
   }
 
-  template <class Matrix, class X>
-  void check_defined(const char* operation, int level, const Operand&, const Matrix& matrix,
-                     const X& x) const {
+  void check_defined(const char* operation, int level, const Outline& self) const {
+    const Outline matrix = self.argument(0), x = self.argument(1);
     matrix.check_defined(operation, level);
     const int last = std::min(level + Row::high, owner.on(Row::columns).level_count() - 1);
     for (int k = std::max(level + Row::low, 0); k <= last; ++k) x.check_defined(operation, k);

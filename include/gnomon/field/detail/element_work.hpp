@@ -4,6 +4,7 @@
 #pragma once
 
 #include <gnomon/field/detail/element.hpp>
+#include <gnomon/field/detail/passes.hpp>
 
 namespace gnomon::detail {
 
@@ -26,13 +27,6 @@ constexpr int level_pitch(Needs needs, int column_bytes, int lanes) {
   // With an odd pitch, threads that each walk a column use different banks of shared memory.
   return chunk + 2 * needs.reach + int{needs.takes_whole_elements};
 }
-
-/// The levels of a kernel. If its outputs differ in staggering, it has as many as the faces, but
-/// counts as on centres, whose top end comes first.
-struct KernelLevels {
-  int count = 1;
-  bool on_faces = false;
-};
 
 template <class Space, class Body>
 struct ElementWork {

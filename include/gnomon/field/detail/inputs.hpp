@@ -1,7 +1,7 @@
 // The fields that an expression reads, without its type, and the checks that need only those.
 #pragma once
 
-#include <gnomon/field/detail/reach.hpp>
+#include <gnomon/field/detail/outline.hpp>
 
 namespace gnomon::detail {
 
@@ -9,15 +9,7 @@ namespace gnomon::detail {
 template <class T>
 class Inputs {
  public:
-  template <class Expression>
-  explicit Inputs(const Expression& expr)
-      : m_expr(&expr),
-        m_visit([](const void* erased, const InputVisitor<T>& visit, const Reach& reach) {
-          static_cast<const Expression*>(erased)->for_each_input(visit, reach);
-        }) {}
-
-  /// Such as "grad_c2f(a, b)".
-  std::string under(const std::string& operation) const;
+  explicit Inputs(const Outline& expr) : m_expr(expr) {}
 
   /// Throws if writing `output` could change what another thread, or a later point, reads.
   void check_overlap(const char* operation, const FieldPart<T>& output) const;
@@ -34,12 +26,9 @@ class Inputs {
   void note_adapted(bool needs_preparing) const;
 
  private:
-  void for_each(const InputVisitor<T>& visit, const Reach& reach = {}) const {
-    m_visit(m_expr, visit, reach);
-  }
+  void for_each(const InputVisitor<T>& visit, const Reach& reach = {}) const;
 
-  const void* m_expr;
-  void (*m_visit)(const void*, const InputVisitor<T>&, const Reach&);
+  Outline m_expr;
 };
 
 extern template class Inputs<float>;
@@ -47,11 +36,13 @@ extern template class Inputs<double>;
 
 template <class Expression>
 Inputs<typename Expression::space_type::Real> inputs_of(const Expression& expr) {
-  return Inputs<typename Expression::space_type::Real>(expr);
+  return Inputs<typename Expression::space_type::Real>(expr.outline());
 }
 
-/// Throws unless two outputs of one kernel are on one grid and share no memory.
+/// Throws unless the outputs of one kernel are on one grid, share no memory, and can be written
+/// while the inputs are read.
 template <class T>
-void check_outputs(const char* operation, const FieldPart<T>& first, const FieldPart<T>& second);
+void check_outputs(const char* operation, const Inputs<T>& inputs, const FieldPart<T>* outputs,
+                   std::size_t count);
 
 }  // namespace gnomon::detail

@@ -22,6 +22,8 @@ struct Reach {
 
 template <class T>
 using InputVisitor = std::function<void(const FieldPart<T>&, const Reach&)>;
+/// One for each precision, of which only the expression's own need be there.
+using AnyInputVisitor = std::tuple<const InputVisitor<float>*, const InputVisitor<double>*>;
 
 /// A user's struct shows its fields only by adapting them. While one of these lives, each field
 /// and expression whose device view is taken is an argument of a kernel, and goes to the visitor.
@@ -61,7 +63,7 @@ class Adapting {
   const InputVisitor<T>& visitor() const;
 
  private:
-  std::tuple<const InputVisitor<float>*, const InputVisitor<double>*> m_visitors = {};
+  AnyInputVisitor m_visitors = {};
   Reach m_above;
   int m_cells = 0;
   bool m_listens = false, m_is_for_launch = true;

@@ -30,6 +30,11 @@ class Storage {
   Storage(const Site& site, std::string name, Names components, FieldView<T> view);
   Storage(const Site& site, std::string name, Names components, ExtrudedView<T> view);
 
+  // In the library, so that no type of field compiles them again.
+  Storage(const Storage& other);
+  Storage& operator=(const Storage& other);
+  ~Storage();
+
   /// These share the memory.
   Storage level(int level) const;
   Storage column(int i, int j, Index element) const;

@@ -169,19 +169,13 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
   using Together = Apply<MakeTuple, Tuple<typename Values::value_type...>>;
   const Expr<Together, Values...> together({operation, {}}, get<I>(values)...);
   const FieldPart<typename Space::Real> parts[] = {FieldInternals::part(get<I>(outputs))...};
-  KernelLevels levels = levels_of(parts[0].site);
-  for (const auto& part : parts) {
-    for (const auto* other = parts; other != &part; ++other) check_outputs(operation, *other, part);
-    inputs_of(together).check_overlap(operation, part);
-    const KernelLevels own = levels_of(part.site);
-    levels = {std::max(levels.count, own.count), levels.on_faces && own.on_faces};
-  }
+  check_outputs(operation, inputs_of(together), parts, sizeof...(I));
   const KernelEpilogue epilogue;
   const StoreBody<EvaluatorOf<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
       together.evaluator(), tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}};
   const Label label{operation, parts[0].storage.name().c_str()};
-  const Schedule ran = sweep(label, over_outputs(together, get<I>(outputs)...), body, levels,
-                             after_block, after_border);
+  const Schedule ran = sweep(label, over_outputs(together, get<I>(outputs)...), body,
+                             levels_of(parts, sizeof...(I)), after_block, after_border);
   after_write(label, parts, sizeof...(I));
   epilogue.run(label);
   return ran;

@@ -3,8 +3,8 @@
 
 #include <gnomon/field/detail/after_kernel.hpp>
 #include <gnomon/field/detail/element_work.hpp>
+#include <gnomon/field/detail/passes.hpp>
 #include <gnomon/field/expression.hpp>
-#include <gnomon/field/schedule.hpp>
 
 namespace gnomon::detail {
 
@@ -141,29 +141,16 @@ void sweep_as_gpu(const Label& label, const Selection& elements, const Work& wor
   }
 }
 
-inline KernelLevels levels_of(const Site& site) {
-  return {site.level_count(), site.has_levels() && site.staggering == Staggering::faces};
-}
-
-/// MPI moves a long message only during its own calls, so a CPU pauses for it, if there is work
-/// enough on so many levels of elements to be worth the launches.
-inline int slices_for(Index element_levels, const Patches& patches) {
-  return static_cast<int>(
-      std::clamp<Index>(element_levels / (256 * std::max<Index>(patches.count, 1)), 1, 8));
-}
-
 struct NothingAfterBlock {
   GNOMON_INLINE void operator()(Index) const {}
 };
 
-/// The elements that touch other ranks, and the rest. Only a DSS asks for them.
+/// Only a DSS asks for the elements that touch other ranks, and a rectilinear grid has none.
 template <class T>
-std::pair<Selection, Selection> split_at_border(const Grid<T>& grid) {
-  return {grid.connectivity.border.first(), grid.connectivity.border.second()};
+const Connectivity* connectivity_of(const Grid<T>& grid) {
+  return &grid.connectivity;
 }
-inline std::pair<Selection, Selection> split_at_border(const CellBlock& block) {
-  return {{block.elements}, {0}};
-}
+inline const Connectivity* connectivity_of(const CellBlock&) { return nullptr; }
 
 /// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
 /// only the CPU's has blocks, and calls `after_block`. If there is an `after_border`, the elements
@@ -175,34 +162,25 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
   using Work = ElementWork<typename Expression::space_type, DeviceView<Body>>;
   const auto& grid = expr.space().grid();
   Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
-  if constexpr (Work::resamples) work.widest_nq = expr.widest_nq();
+  if constexpr (Work::resamples) work.widest_nq = expr.outline().widest_nq();
   const KernelEpilogue epilogue;
   if constexpr (is_rectilinear<typename Expression::space_type> || Expression::needs_preparing) {
     inputs_of(expr).prepare(label);
   }
   if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
   const Schedule chosen = has_gpu_schedule ? schedule() : Schedule::cpu;
-  Selection elements =
-      after_border == nullptr ? Selection{grid.elements} : split_at_border(grid).first;
-  while (true) {
+  Passes passes(grid, connectivity_of(grid), levels.count, chosen, after_border);
+  do {
     if constexpr (has_gpu_schedule) {
-      if (chosen == Schedule::gpu) sweep_as_gpu(label, elements, work);
+      if (chosen == Schedule::gpu) sweep_as_gpu(label, passes.elements(), work);
     }
     if constexpr (device_is_host) {
       if (chosen == Schedule::cpu) {
-        sweep_as_cpu(label, grid.patches, elements, work, gnomon::device_view(after_block));
+        sweep_as_cpu(label, grid.patches, passes.elements(), work,
+                     gnomon::device_view(after_block));
       }
     }
-    if (elements.is_last && elements.slice + 1 == elements.slices) break;
-    (*after_border)();
-    if (elements.is_last) {
-      ++elements.slice;
-    } else {
-      elements = split_at_border(grid).second;
-      if (chosen == Schedule::cpu)
-        elements.slices = slices_for(elements.count * levels.count, grid.patches);
-    }
-  }
+  } while (passes.next());
   epilogue.run(label);
   return chosen;
 }

@@ -72,16 +72,8 @@ struct Stencil {
              {probe<AtTop, -1, 0>(), probe<AtTop, -1, 1>()}}};
   }
 
-  template <class... Args>
-  void check_defined(const char* operation, int level, const Operand& self,
-                     const Args&... args) const {
-    const LevelsRead found = levels_read(operation, plan(), self, level);
-    for (int k = 0; k < found.count; ++k) {
-      int position = 0;
-      ((position++ == found.reads[k].operand ? args.check_defined(operation, found.reads[k].level)
-                                             : void()),
-       ...);
-    }
+  void check_defined(const char* operation, int level, const Outline& self) const {
+    check_reads(operation, plan(), self, level);
   }
 
  private:
@@ -125,7 +117,7 @@ auto value_at_end(const char* name, const Space& space, const X& x) {
       static_assert(std::is_same_v<typename X::space_type::Horizontal, typename Space::Horizontal>,
                     "This boundary value is on another kind of horizontal space than the operand: "
                     "their precision, Nq or mesh differs.");
-      check_combine(name, operand_of(x), {space.horizontal().site(), nullptr, [](const void*) {
+      check_combine(name, operand_of(x), {space.horizontal().site(), nullptr, [](const Operand&) {
                                             return std::string("the operand");
                                           }});
       return as_number(x);
@@ -170,6 +162,11 @@ auto end_argument(const char* name, const Space& space, const C& condition) {
   }
 }
 
+template <class... Xs>
+Tuple<const Xs&...> operands_of(const Xs&... xs) {
+  return {{{xs}...}};
+}
+
 /// An operand without levels spreads over those that it needs.
 template <bool Local, class Formula, std::size_t... K, class Bottom, class Top, class... Operands>
 auto make_stencil(const char* name, const Formula& formula, std::index_sequence<K...>,
@@ -183,7 +180,8 @@ auto make_stencil(const char* name, const Formula& formula, std::index_sequence<
       Top::rule == Rule::none || Formula::takes(Top::rule, -1),
       "This operator does not take that condition at the top. docs/vertical_operators.md lists "
       "those of each.");
-  const auto& leader = first_on<Space>(operands...);
+  constexpr int first = position_of<Space, typename Operands::space_type...>();
+  const auto& leader = get<std::size_t{first}>(operands_of(operands...));
   const auto check = [&](const auto& x, std::size_t k) {
     using Own = typename Plain<decltype(x)>::space_type;
     if constexpr (!std::is_void_v<Own>) {
@@ -206,11 +204,6 @@ auto make_stencil(const char* name, const Formula& formula, std::index_sequence<
   const auto high = end_argument<Local, -1>(name, space, at_top);
   return Expr<Op, Operands..., Plain<decltype(low)>, Plain<decltype(high)>>({space, name, formula},
                                                                             operands..., low, high);
-}
-
-template <class... Xs>
-Tuple<const Xs&...> operands_of(const Xs&... xs) {
-  return {{{xs}...}};
 }
 
 /// The lazy vertical operator. Bit k of `Local` puts the vectors of operand

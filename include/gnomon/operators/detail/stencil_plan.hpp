@@ -2,8 +2,8 @@
 // end.
 #pragma once
 
+#include <gnomon/field/detail/outline.hpp>
 #include <gnomon/operators/conditions.hpp>
-#include <gnomon/space/detail/site.hpp>
 
 namespace gnomon::detail {
 
@@ -35,18 +35,8 @@ struct StencilPlan {
   Reads closures[2][2];
 };
 
-struct LevelsRead {
-  struct Read {
-    int operand, level;
-  };
-
-  int count = 0;
-  Read reads[Reads::most_operands * (2 * Reads::farthest + 1)] = {};
-};
-
-/// What a stencil reads for its result on one level. Throws if that lies past an end.
-LevelsRead levels_read(const char* operation, const StencilPlan& plan, const Operand& stencil,
-                       int level);
+/// Follows what a stencil reads for its result on one level. Throws if that lies past an end.
+void check_reads(const char* operation, const StencilPlan& plan, const Outline& expr, int level);
 
 /// `position` counts operands from 1, and is 0 for the only one. Horizontal ones always pass.
 void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted);

@@ -58,9 +58,11 @@ bool combine(const Site& a, const Site& b);
 struct Operand {
   Site site;
   const void* object;
-  std::string (*name_of)(const void*);
+  std::string (*name_of)(const Operand& self);
+  /// Whatever else `name_of` needs.
+  const void* table = nullptr;
 
-  std::string name() const { return name_of(object); }
+  std::string name() const { return name_of(*this); }
 };
 
 void check_combine(const char* operation, const Operand& first, const Operand& second);

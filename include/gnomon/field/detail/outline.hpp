@@ -1,0 +1,68 @@
+// An expression without its type. Everything that the host does by walking an expression is
+// compiled once, into the library; an expression adds only a table for each of its operations.
+#pragma once
+
+#include <gnomon/core/detail/tree.hpp>
+#include <gnomon/field/detail/reach.hpp>
+
+namespace gnomon::detail {
+
+class Outline;
+
+/// The functions of one type of operation. Each but `name` is null where it does not apply.
+struct OperationTable {
+  std::string (*name)(const void* op);
+  /// Of the operation's own space.
+  Site (*site)(const void* op);
+  /// Shows the visitor what the operation itself reads, then widens the reach for its arguments.
+  void (*visit)(const void* op, const AnyInputVisitor& visitor, Reach& reach);
+  void (*check_defined)(const void* op, const char* operation, int level, const Outline& self);
+};
+
+/// The layout of one type of expression.
+struct ExpressionTable {
+  const OperationTable* op;
+  /// The address of the operation for 0, and from 1 on that of each argument.
+  const void* (*part)(const void* expr, int number);
+  const ExpressionTable* const* arguments;
+  int argument_count;
+  /// The argument whose space it has, or -1.
+  int leader;
+  bool has_levels;
+};
+
+/// It points to its expression.
+class Outline {
+ public:
+  Outline(const void* expr, const ExpressionTable& table) : m_expr(expr), m_table(&table) {}
+
+  Outline argument(int k) const;
+
+  /// What messages call the expression: the operation that gives it its space, with the fields
+  /// under that.
+  std::string name() const;
+  /// Not for a constant, which has no space.
+  Operand operand() const;
+  Tree tree() const;
+  /// Of any space in the expression.
+  int widest_nq() const;
+
+  void for_each_input(const AnyInputVisitor& visitor, Reach reach) const;
+
+  /// Throws unless the spaces of a function's arguments combine.
+  void check_arguments_combine(const char* operation) const;
+  /// Throws if the value on a level needs a boundary condition that was not given.
+  void check_defined(const char* operation, int level) const;
+  /// The same for the `count` levels nearest each end. No others can read past it.
+  void check_defined_near_ends(const char* operation, int count, int levels) const;
+
+ private:
+  const void* op() const { return m_table->part(m_expr, 0); }
+  /// The part that has a space of its own, or a constant.
+  Outline anchor() const;
+
+  const void* m_expr;
+  const ExpressionTable* m_table;
+};
+
+}  // namespace gnomon::detail

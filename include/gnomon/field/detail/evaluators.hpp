@@ -21,7 +21,11 @@ struct Stored : Unstaged {
 
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
-    return load_value<V>(element.shape, data + element.index * element_stride, at);
+    const ScalarOf<V>* const first = data + element.index * element_stride;
+    // With narrower packs, the further instructions cost more than the waiting that they save.
+    if constexpr (!Element::Shape::has_levels && GNOMON_PACK_BYTES == 64)
+      element.shape.template prefetch<component_count<V>>(first, element_stride, at);
+    return load_value<V>(element.shape, first, at);
   }
 
   template <class Element, class Packed>

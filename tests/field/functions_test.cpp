@@ -48,6 +48,31 @@ TYPED_TEST(Functions, MatchTheStandardLibrary) {
                       });
 }
 
+TYPED_TEST(Functions, TakeAnglesInDegrees) {
+  using T = TypeParam;
+  constexpr long double degree = 3.14159265358979323846264338L / 180;
+  for (int k = -3000; k <= 3000; ++k) {
+    const T angle = T(k) * T(0.37);
+    const long double exact = std::fmod(static_cast<long double>(angle), 360) * degree;
+    EXPECT_LE(std::abs(math::sin_degrees(angle) - std::sin(exact)), 2 * epsilon<T>) << angle;
+    EXPECT_LE(std::abs(math::cos_degrees(angle) - std::cos(exact)), 2 * epsilon<T>) << angle;
+  }
+  const T sines[] = {0, 1, 0, -1};
+  for (const int turns : {-20000, -1, 0, 20000}) {
+    for (int k = 0; k < 4; ++k) {
+      EXPECT_EQ(math::sin_degrees(T(360 * turns + 90 * k)), sines[k]);
+      EXPECT_EQ(math::cos_degrees(T(360 * turns + 90 * k)), sines[(k + 1) % 4]);
+    }
+  }
+  EXPECT_TRUE(std::isnan(math::sin_degrees(std::numeric_limits<T>::infinity())));
+  EXPECT_NEAR(math::sin_degrees(Dual<T>(60, 1)).derivatives[0], math::pi / 360, epsilon<T>);
+  EXPECT_NEAR(math::cos_degrees(Dual<T>(30, 1)).derivatives[0], -math::pi / 360, epsilon<T>);
+  this->expect_values(
+      sin_degrees(256 * this->m_x) + 2 * cos_degrees(128 * this->m_x), [](double v) {
+        return std::sin(math::radians(256 * v)) + 2 * std::cos(math::radians(128 * v));
+      });
+}
+
 TYPED_TEST(Functions, ConditionsCombineChooseAndCount) {
   const auto& x = this->m_x;
   this->expect_values(where((x > 0.25 && x <= 0.5) || !(x != 0.875), x, -1) + 10 * (x >= 0.75) +

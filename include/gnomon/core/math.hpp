@@ -154,3 +154,41 @@ GNOMON_INLINE S degrees(S radians) {
 }
 
 }  // namespace gnomon::math
+
+namespace gnomon::detail {
+
+/// The sine of an angle in degrees and so many right angles more.
+template <class S>
+GNOMON_INLINE S turned_sine(S degrees, int right_angles) {
+  const S nearest = math::floor(degrees * S(1.0 / 90) + S(0.5));
+  const S x = math::radians(degrees - nearest * S(90)), x_sqr = x * x;
+  // Within 45 degrees, the later terms of Taylor's series are below rounding.
+  constexpr int terms = sizeof(typename LaneTraits<S>::Real) == 8 ? 8 : 5;
+  S sine(1), cosine(1);
+  static_for<terms>([&](auto k) GNOMON_DETAIL_INLINED {
+    constexpr int power = 2 * (terms - decltype(k)::value);
+    sine = S(1) - sine * x_sqr * S(1.0 / (power * (power + 1)));
+    cosine = S(1) - cosine * x_sqr * S(1.0 / (power * (power - 1)));
+  });
+  const S turned = nearest + S(right_angles), quadrant = turned - S(4) * math::floor(turned / S(4));
+  const S size = math::select(quadrant == S(1) || quadrant == S(3), cosine, x * sine);
+  return math::select(quadrant >= S(2), S(0) - size, size);
+}
+
+}  // namespace gnomon::detail
+
+namespace gnomon::math {
+
+/// Of an angle in degrees, up to 10^7 in size. It is exact at right angles. Unlike `sin`, it runs
+/// on whole packs, and in `float` a GPU needs no `double` for it.
+template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
+GNOMON_INLINE S sin_degrees(S angle) {
+  return detail::turned_sine(angle, 0);
+}
+
+template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
+GNOMON_INLINE S cos_degrees(S angle) {
+  return detail::turned_sine(angle, 1);
+}
+
+}  // namespace gnomon::math

@@ -188,6 +188,8 @@ GNOMON_DETAIL_SLOPE(ceil, 0)
 GNOMON_DETAIL_SLOPE(trunc, 0)
 GNOMON_DETAIL_SLOPE(round, 0)
 GNOMON_DETAIL_SLOPE(radians, pi / 180)
+GNOMON_DETAIL_SLOPE(sin_degrees, math::radians(math::cos_degrees(x)))
+GNOMON_DETAIL_SLOPE(cos_degrees, -math::radians(math::sin_degrees(x)))
 GNOMON_DETAIL_SLOPE(degrees, 180 / pi)
 #undef GNOMON_DETAIL_SLOPE
 

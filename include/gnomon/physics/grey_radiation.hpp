@@ -50,7 +50,7 @@ class GreyRadiation {
     const auto s = m_above / bottom_level(m_above);
     const auto shape = m_depths.linear_share * s + (1 - m_depths.linear_share) * square(square(s));
     assign(m_source, m_depths.equator + (m_depths.pole - m_depths.equator) *
-                                            square(sin(radians(member<1>(air.place)))));
+                                            square(sin_degrees(member<1>(air.place))));
     assign(tie(member<0>(m_cells), member<1>(m_cells)),
            m_source * (bottom_biased_f2c(shape) - top_biased_f2c(shape)),
            stefan_boltzmann * square(square(air.temperature())));

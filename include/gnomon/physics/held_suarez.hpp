@@ -13,7 +13,7 @@ struct HeldSuarezRates {
                                       T latitude) const {
     constexpr T day = 86400, free_rate = 1 / (40 * day), surface_rate = 1 / (4 * day),
                 friction_rate = 1 / day, layer_top = T(0.7);
-    const T sin_sqr = math::square(math::sin(math::radians(latitude))), cos_sqr = 1 - sin_sqr;
+    const T sin_sqr = math::square(math::sin_degrees(latitude)), cos_sqr = 1 - sin_sqr;
     const T log_pressure = math::log(state.pressure / T(1e5));
     const T wanted = math::max((315 - 60 * sin_sqr - 10 * log_pressure * cos_sqr) *
                                    math::exp(air.dry_gas / air.dry_cp() * log_pressure),

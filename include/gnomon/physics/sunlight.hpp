@@ -23,10 +23,9 @@ struct Sun {
 
   /// Without refraction.
   GNOMON_INLINE T cos_zenith(const LonLat<T>& place) const {
-    const T lat = math::radians(place.lat), declination = math::radians(overhead.lat);
-    return math::sin(lat) * math::sin(declination) +
-           math::cos(lat) * math::cos(declination) *
-               math::cos(math::radians(place.lon - overhead.lon));
+    return math::sin_degrees(place.lat) * math::sin_degrees(overhead.lat) +
+           math::cos_degrees(place.lat) * math::cos_degrees(overhead.lat) *
+               math::cos_degrees(place.lon - overhead.lon);
   }
 
   /// In degrees.

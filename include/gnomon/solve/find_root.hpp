@@ -43,7 +43,9 @@ GNOMON_INLINE Solution<T> find_root(const F& function, T first, T second,
     const auto here = function(x);
     if (math::isnan(here.value)) return detail::no_solution<T>(Status::not_a_number, iteration);
     if (here.value == 0) return make_solution(x, iteration, Status::converged);
-    (here.value < 0 ? negative : positive) = x;
+    // A choice between the variables themselves would put them on a GPU's stack.
+    negative = here.value < 0 ? x : negative;
+    positive = here.value < 0 ? positive : x;
     // Newton's step must stay inside, and gain on bisection.
     const T newton = x - here.value / here.slope;
     const bool trusts_newton =

@@ -22,7 +22,7 @@ detail::TeamPlan detail::plan_teams(int points, std::size_t bytes, int largest, 
   // Four warps keep a multiprocessor busy across barriers, and leave room for several teams.
   const int preferred_team = 128;
   // While a few threads walk the columns the rest wait, and would only keep other teams out.
-  const int per_part = std::min(largest, walks ? 256 : 512);
+  const int per_part = walks ? std::min(largest, 256) : largest;
   // Each thread of a large part takes several points, and as nearly as can be the same number.
   const int rounds = (points + per_part - 1) / per_part;
   const int threads = (points + rounds - 1) / rounds;

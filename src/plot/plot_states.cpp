@@ -34,6 +34,8 @@ std::string time_in_words(const StateInfo& info) {
 
 Range extent_of(const MapAxis& axis) { return {axis.edges.front(), axis.edges.back()}; }
 
+bool varies(const Axis& axis) { return axis.range.high > axis.range.low; }
+
 /// The plane through a space that a picture shows.
 class Cut {
  public:
@@ -44,7 +46,7 @@ class Cut {
     const std::string length = " (" + file.info().length_units + ")";
     const Axis x{m_on_sphere ? "longitude" : "x" + length, extent_of(whole.x()), m_on_sphere},
         y{m_on_sphere ? "latitude" : "y" + length, extent_of(whole.y()), m_on_sphere};
-    const bool has_x = x.range.high > x.range.low, has_y = y.range.high > y.range.low;
+    const bool has_x = varies(x), has_y = varies(y);
     // The remap's own levels tell a field that varies with height from one level of it.
     const MapLevels own = StateMapper(whole)(file, m_field).front().levels;
     if (own.kind == MapLevels::Kind::none &&
@@ -56,26 +58,10 @@ class Cut {
       fail("\"", m_field,
            "\" is on a vertical plane, which is drawn whole. Leave out --height, --x and --y.");
     if (has_x && has_y && !request.x && !request.y) {
-      m_across = x;
-      m_up = y;
-      if (!own.values.empty()) {
-        m_heights = {request.height.value_or(own.values[own.values.size() / 4])};
-        m_place =
-            concatenate(", z = ", static_cast<float>(m_heights[0]), " ", file.info().length_units);
-      }
-      m_mapper.emplace(grid_of(pixels(x, Picture::width), pixels(y, Picture::height)));
-      return;
+      cut_level(file, x, y, own);
+    } else {
+      cut_upright(file, x, y);
     }
-    const bool along_y = request.x || (has_y && !has_x);
-    const Levels levels = *file.levels(m_field);
-    m_across = along_y ? y : x;
-    if (!has_x && !has_y) m_across.range = {-1, 1};
-    m_up = {"z" + length, {levels.bottom(), levels.top()}};
-    m_heights = pixels(m_up, Picture::height).centres;
-    const double at = (along_y ? request.x : request.y).value_or(0);
-    if (has_x && has_y) m_place = concatenate(", ", along_y ? x.label : y.label, " = ", at);
-    const MapAxis line = pixels(m_across, Picture::width);
-    m_mapper.emplace(along_y ? grid_of(MapAxis::at({at}), line) : grid_of(line, MapAxis::at({at})));
   }
 
   Picture operator()(const StateFile& file) {
@@ -97,6 +83,30 @@ class Cut {
   }
 
  private:
+  void cut_level(const StateFile& file, const Axis& x, const Axis& y, const MapLevels& own) {
+    m_across = x;
+    m_up = y;
+    if (!own.values.empty()) {
+      m_heights = {m_request.height.value_or(own.values[own.values.size() / 4])};
+      m_place =
+          concatenate(", z = ", static_cast<float>(m_heights[0]), " ", file.info().length_units);
+    }
+    m_mapper.emplace(grid_of(pixels(x, Picture::width), pixels(y, Picture::height)));
+  }
+
+  void cut_upright(const StateFile& file, const Axis& x, const Axis& y) {
+    const bool along_y = m_request.x || (varies(y) && !varies(x));
+    const Levels levels = *file.levels(m_field);
+    m_across = along_y ? y : x;
+    if (!varies(x) && !varies(y)) m_across.range = {-1, 1};
+    m_up = {"z (" + file.info().length_units + ")", {levels.bottom(), levels.top()}};
+    m_heights = pixels(m_up, Picture::height).centres;
+    const double at = (along_y ? m_request.x : m_request.y).value_or(0);
+    if (varies(x) && varies(y)) m_place = concatenate(", ", along_y ? x.label : y.label, " = ", at);
+    const MapAxis line = pixels(m_across, Picture::width);
+    m_mapper.emplace(along_y ? grid_of(MapAxis::at({at}), line) : grid_of(line, MapAxis::at({at})));
+  }
+
   static MapAxis pixels(const Axis& axis, int count) {
     return MapAxis::even(axis.range.low, axis.range.high, count);
   }

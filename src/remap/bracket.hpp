@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 namespace gnomon::detail {
@@ -26,6 +27,18 @@ inline Bracket bracket_in(const std::vector<double>& rising, double position) {
   const auto above = std::upper_bound(rising.begin() + 1, rising.end() - 1, position);
   const auto high = static_cast<std::size_t>(above - rising.begin());
   return {high - 1, high, (position - above[-1]) / (above[0] - above[-1])};
+}
+
+/// The same where the positions repeat, for one that lies less than a period past the ends.
+inline Bracket bracket_round(const std::vector<double>& rising, double period, double position) {
+  if (position >= rising.front() && position <= rising.back()) return bracket_in(rising, position);
+  const double past = position - rising.back() + (position < rising.front() ? period : 0);
+  return {rising.size() - 1, 0, past / (rising.front() + period - rising.back())};
+}
+
+/// The same meridian, within 180 degrees of `centre`.
+inline double longitude_near(double centre, double lon) {
+  return centre + std::remainder(lon - centre, 360.0);
 }
 
 }  // namespace gnomon::detail

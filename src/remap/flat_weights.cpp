@@ -37,11 +37,8 @@ struct Pieces {
       const Bracket piece = bracket_in(edges, x).clamped();
       return {{static_cast<Index>(piece.low), nodes.interpolation({2 * piece.fraction - 1})[0]}};
     }
-    Bracket pair = bracket_in(points, x).clamped();
-    if (is_periodic && (x < points.front() || x > points.back())) {
-      const double past = x - points.back() + (x < points.front() ? period() : 0);
-      pair = {points.size() - 1, 0, past / (points.front() + period() - points.back())};
-    }
+    const Bracket pair =
+        is_periodic ? bracket_round(points, period(), x) : bracket_in(points, x).clamped();
     return {{static_cast<Index>(pair.low), {1 - pair.fraction}},
             {static_cast<Index>(pair.high), {pair.fraction}}};
   }

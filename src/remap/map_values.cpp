@@ -31,15 +31,12 @@ bool covers(const MapAxis& axis, double position) {
 
 double unwrapped(const MapGrid& grid, double x) {
   const double middle = (grid.x().edges.front() + grid.x().edges.back()) / 2;
-  return grid.on_sphere() ? middle + std::remainder(x - middle, 360.0) : x;
+  return grid.on_sphere() ? detail::longitude_near(middle, x) : x;
 }
 
 Bracket along_x(const MapGrid& grid, double x) {
   const std::vector<double>& centres = grid.x().centres;
-  if (!grid.wraps() || (x >= centres.front() && x <= centres.back()))
-    return bracket_in(centres, x).clamped();
-  const double past = x - centres.back() + (x < centres.front() ? 360 : 0);
-  return {centres.size() - 1, 0, past / (centres.front() + 360 - centres.back())};
+  return grid.wraps() ? detail::bracket_round(centres, 360, x) : bracket_in(centres, x).clamped();
 }
 
 double on_level(const MapGrid& grid, const double* level, double x, double y) {

@@ -67,9 +67,7 @@ class Overlaps {
   }
 
  private:
-  double near_centre(double lon) const {
-    return m_centre.lon + std::remainder(lon - m_centre.lon, 360.0);
-  }
+  double near_centre(double lon) const { return longitude_near(m_centre.lon, lon); }
 
   // The longitudes between which the overlap's boundary is smooth, and short.
   std::vector<double> breaks(double west, double east, double south, double north) const {

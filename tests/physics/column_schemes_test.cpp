@@ -84,7 +84,7 @@ void check_adjustment() {
     const double saturated = earth.saturation_vapour(t, density),
                  humidity = trial % 5 == 0 ? 1 : 2 * unit(random);
     const double water = humidity * saturated + rain, vapour = std::min(humidity, 1.0) * saturated;
-    const AdjustedAir<T> found =
+    const Attempt<AirState<T>> found =
         SaturationAdjustment{}(Thermodynamics<T>{}, T(density),
                                T(earth.internal_energy(t, water, vapour)), T(water), T(rain));
     ASSERT_EQ(found.outcome(), Status::converged) << trial;

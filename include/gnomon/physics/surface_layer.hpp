@@ -15,16 +15,6 @@ struct TransferCoefficients {
   GNOMON_MEMBERS(momentum, heat, stability)
 };
 
-/// For a failure policy.
-template <class T>
-struct SurfaceLayerSolution {
-  TransferCoefficients<T> value;
-  T status;
-  GNOMON_MEMBERS(value, status)
-
-  GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
-};
-
 /// The coefficients at a height, from the bulk Richardson number there and the roughness lengths.
 struct SimilarityTheory {
   static constexpr double von_karman = 0.4;
@@ -49,8 +39,8 @@ struct SimilarityTheory {
   }
 
   template <class T>
-  GNOMON_INLINE SurfaceLayerSolution<T> operator()(T richardson, T z, T wind_roughness,
-                                                   T heat_roughness) const {
+  GNOMON_INLINE Attempt<TransferCoefficients<T>> operator()(T richardson, T z, T wind_roughness,
+                                                            T heat_roughness) const {
     const T for_wind = wind_roughness / z, for_heat = heat_roughness / z;
     const auto mismatch = [&](T at) GNOMON_INLINE_LAMBDA {
       const Dual<T> zeta(at, 1), wind = profile(zeta, for_wind, false);

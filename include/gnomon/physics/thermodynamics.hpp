@@ -58,22 +58,12 @@ struct AirState {
   GNOMON_MEMBERS(temperature, pressure, vapour)
 };
 
-/// For a failure policy.
-template <class T>
-struct AdjustedAir {
-  AirState<T> value;
-  T status;
-  GNOMON_MEMBERS(value, status)
-
-  GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
-};
-
 /// The state in which as much of the water is vapour as saturation allows. `rain` is part of
 /// `water`, and stays liquid.
 struct SaturationAdjustment {
   template <class T>
-  GNOMON_INLINE AdjustedAir<T> operator()(const Thermodynamics<T>& air, T density,
-                                          T internal_energy, T water, T rain) const {
+  GNOMON_INLINE Attempt<AirState<T>> operator()(const Thermodynamics<T>& air, T density,
+                                                T internal_energy, T water, T rain) const {
     T vapour = math::max(water - math::max(rain, 0), 0);
     Solution<T> found =
         make_solution(air.temperature(internal_energy, water, vapour), 0, Status::converged);

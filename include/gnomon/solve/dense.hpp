@@ -11,20 +11,9 @@ namespace gnomon {
 template <class T, int N>
 using DenseMatrix = Array<Array<T, N>, N>;
 
-/// For a failure policy. `Size` is a std::integral_constant.
-template <class T, class Size>
-struct DenseSolution {
-  Array<T, Size::value> value;
-  T status;
-  GNOMON_MEMBERS(value, status)
-
-  GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
-};
-
 /// By LU factors, without pivoting. It runs in kernels and on the host.
 template <class T, int N>
-GNOMON_INLINE DenseSolution<T, std::integral_constant<int, N>> solve_dense(
-    const DenseMatrix<T, N>& matrix, Array<T, N> rhs) {
+GNOMON_INLINE Attempt<Array<T, N>> solve_dense(const DenseMatrix<T, N>& matrix, Array<T, N> rhs) {
   namespace batched = KokkosBatched;
   using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
   using Unblocked = batched::Algo::Trsv::Unblocked;

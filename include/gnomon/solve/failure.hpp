@@ -1,6 +1,6 @@
 // What the caller of an iteration wants done when it fails. Inside a kernel, a policy is called as
-// `policy(solution, indices...)`, with the kernel's own indices. The solution is a Solution, or any
-// struct with its `value` and `outcome()`.
+// `policy(solution, indices...)`, with the kernel's own indices. The solution is a Solution, an
+// Attempt, or any struct with its `value` and `outcome()`.
 #pragma once
 
 #include <gnomon/field/kernel.hpp>

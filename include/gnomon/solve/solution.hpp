@@ -27,6 +27,16 @@ struct Solution {
   GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
 };
 
+/// The same for a value of any type, without a count of iterations.
+template <class V>
+struct Attempt {
+  V value;
+  detail::ScalarOf<V> status;
+  GNOMON_MEMBERS(value, status)
+
+  GNOMON_INLINE Status outcome() const { return static_cast<Status>(static_cast<int>(status)); }
+};
+
 template <class T>
 GNOMON_INLINE Solution<T> make_solution(T value, int iterations, Status status) {
   return {value, static_cast<T>(iterations), static_cast<T>(static_cast<int>(status))};

@@ -110,7 +110,8 @@ target_compile_definitions(gnomon PRIVATE
   GNOMON_VERSION="${PROJECT_VERSION}" GNOMON_BACKEND="${gnomon_backend}")
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
-  PRIVATE $<BUILD_INTERFACE:gnomon_hdf5> $<INSTALL_INTERFACE:HDF5::HDF5> ZLIB::ZLIB tomlplusplus::tomlplusplus)
+  PRIVATE $<BUILD_INTERFACE:gnomon_hdf5> $<INSTALL_INTERFACE:HDF5::HDF5> ZLIB::ZLIB tomlplusplus::tomlplusplus
+    ${CMAKE_DL_LIBS})
 # Templates reach into the library, so each minor version has a binary interface of its own.
 set_target_properties(gnomon PROPERTIES POSITION_INDEPENDENT_CODE ON
   VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}

@@ -1,5 +1,6 @@
 // Follows Kokkos through its Tools callbacks, to know which memory a GPU would hold and when a
 // kernel or a copy is running.
+#include <dlfcn.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -201,8 +202,10 @@ Override::~Override() {
 }
 
 const char* host_region(const void* address) {
-  // Small numbers are far more often counts than addresses.
-  constexpr Address lowest = Address{1} << 32;
+  // Small numbers are far more often counts than addresses. The address sanitizer maps its own
+  // tables over the first 2^45 bytes, where any two adjacent counts would seem to point.
+  static const Address lowest = Address{1}
+                                << (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr ? 45 : 32);
   if (address_of(address) < lowest || find(state().device, address) != nullptr) return nullptr;
   unsigned char resident = 0;
   if (mincore(pointer_to(page_of(address_of(address))), 1, &resident) != 0) return nullptr;

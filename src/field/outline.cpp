@@ -14,7 +14,7 @@ Outline Outline::anchor() const {
 
 std::string Outline::name() const {
   const Outline named = anchor();
-  const std::string own = named.m_table->op->name(named.op());
+  std::string own = named.m_table->op->name(named.op());
   if (named.m_table->argument_count == 0) return own;
   std::vector<std::string> names;
   const auto note = [&](const auto& input, const Reach&) {

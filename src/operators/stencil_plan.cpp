@@ -38,6 +38,9 @@ void check_reads(const char* operation, const StencilPlan& plan, const Outline& 
     formula = &plan.closures[end][distances[end]];
   }
 
+  // The outermost operator that lacks a condition is the one to name, so its operands come later.
+  std::pair<int, int> reads[Reads::most_operands * (2 * Reads::farthest + 1)];
+  int count = 0;
   for (int operand = 0; operand < Reads::most_operands; ++operand) {
     const int faces = static_cast<int>(plan.face_operands >> operand & 1U),
               last = cells - 1 + faces;
@@ -52,9 +55,11 @@ void check_reads(const char* operation, const StencilPlan& plan, const Outline& 
         if (formula != &plan.interior) fail_as_too_short(operation, stencil, cells);
         fail_as_open(operation, plan, stencil, level, read < 0);
       }
-      expr.argument(operand).check_defined(operation, read);
+      reads[count++] = {operand, read};
     }
   }
+  for (int k = 0; k < count; ++k)
+    expr.argument(reads[k].first).check_defined(operation, reads[k].second);
 }
 
 void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted) {

@@ -5,7 +5,7 @@
 
 namespace gnomon {
 
-const char* describe(Status status) {
+const char* description(Status status) {
   switch (status) {
     case Status::converged: return "it converged";
     case Status::too_many_iterations: return "it took too many iterations";
@@ -76,13 +76,13 @@ failure::Report FailureLog::report(const std::string& kernel) const {
   failure::Report report = count_points();
   const std::string where = kernel.empty() ? "" : " in the kernel \"" + kernel + '"';
   if (report.count > 0) {
-    report.message =
-        concatenate(m_name, " failed at ", report.count, report.count == 1 ? " point" : " points",
-                    where, ". At the first, ", describe(report.status), ": ", report.location, ".");
+    report.message = concatenate(
+        m_name, " failed at ", report.count, report.count == 1 ? " point" : " points", where,
+        ". At the first, ", description(report.status), ": ", report.location, ".");
   } else {
     report.status = static_cast<Status>(elsewhere);
     report.message = concatenate(
-        m_name, " failed", where, " because ", describe(report.status),
+        m_name, " failed", where, " because ", description(report.status),
         ", but only past a wall, or outside the policy's space: ", m_site.description(), ".");
   }
   Kokkos::deep_copy(m_points, 0);

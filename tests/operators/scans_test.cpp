@@ -14,20 +14,20 @@ struct AppendDigit {
 TEST(Scans, GoEitherWayOntoCentresOrFaces) {
   const Column centres = column_space<double>(Levels(0, 3, 3));
   const auto x = profile(centres, {1, 2, 3}, "x");
-  const auto scanned = [&](const Column& space, Direction direction) {
+  const auto scanned = [&](const Column& space, ScanDirection direction) {
     return scalars(on_both_schedules([&] {
       Field<double, Column> out(space);
       column_scan(out, AppendDigit{}, 9, x, direction);
       return out;
     }));
   };
-  EXPECT_VALUES(scanned(centres, Direction::up), {91, 912, 9123});
-  EXPECT_VALUES(scanned(centres, Direction::down), {9321, 932, 93});
-  EXPECT_VALUES(scanned(centres.faces(), Direction::up), {9, 91, 912, 9123});
-  EXPECT_VALUES(scanned(centres.faces(), Direction::down), {9321, 932, 93, 9});
+  EXPECT_VALUES(scanned(centres, ScanDirection::up), {91, 912, 9123});
+  EXPECT_VALUES(scanned(centres, ScanDirection::down), {9321, 932, 93});
+  EXPECT_VALUES(scanned(centres.faces(), ScanDirection::up), {9, 91, 912, 9123});
+  EXPECT_VALUES(scanned(centres.faces(), ScanDirection::down), {9321, 932, 93, 9});
 
   const auto total = make_field(centres.horizontal(), 5);
-  column_reduce(total, AppendDigit{}, total, x, Direction::down);
+  column_reduce(total, AppendDigit{}, total, x, ScanDirection::down);
   EXPECT_VALUES(scalars(total), {5321});
 
   const auto f = make_field(centres.faces(), 0, "f");
@@ -43,7 +43,7 @@ TEST(Scans, IntegrateAnyNumberOfLevels) {
     const Box box(periodic_plane(1, 1, 2, 1, 2), Levels(0, 2, cells, Stretching::exponential(3)));
     const auto x = make_field(box.horizontal(), [](auto p) { return p.x; });
     const auto slope = member<0>(grad_f2c(x * pow(height(box.faces()), 3)));
-    for (const Direction direction : {Direction::up, Direction::down}) {
+    for (const ScanDirection direction : {ScanDirection::up, ScanDirection::down}) {
       const auto integral = on_both_schedules([&] {
         Field<double, Box> out(box.faces());
         indefinite_integral(out, slope, x, direction);
@@ -52,7 +52,8 @@ TEST(Scans, IntegrateAnyNumberOfLevels) {
       EXPECT_LE(error_against(integral,
                               [&](auto p) {
                                 const double cube = p.z * p.z * p.z;
-                                return p.x * (1 + (direction == Direction::up ? cube : 8 - cube));
+                                return p.x *
+                                       (1 + (direction == ScanDirection::up ? cube : 8 - cube));
                               }),
                 1e-14)
           << cells;

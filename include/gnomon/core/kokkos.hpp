@@ -47,6 +47,8 @@ namespace detail {
 
 constexpr bool device_is_host =
     Kokkos::SpaceAccessibility<Kokkos::HostSpace, MemorySpace>::accessible;
+static_assert(device_is_host == (GNOMON_DETAIL_GPU_COMPILER == 0),
+              "This Kokkos gives a GPU unified memory. Build Gnomon on one without it.");
 
 /// An `int` in Kokkos 3.4, and a `size_t` in Kokkos 4.
 using ScratchBytes = decltype(Kokkos::PerTeam(0).value);

@@ -31,7 +31,7 @@ constexpr int pack_width = detail::device_is_host ? GNOMON_PACK_BYTES / int{size
 
 // Device code cannot even mention a vector type.
 template <class T, int W>
-struct Mask;
+struct PackMask;
 template <class T, int W>
 struct Pack;
 
@@ -39,7 +39,7 @@ struct Pack;
 
 /// One truth value for each lane of a `Pack<T, W>`: the result of comparing packs.
 template <class T, int W>
-struct Mask {
+struct PackMask {
   using Bits = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
   // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
   typedef Bits Native __attribute__((vector_size(sizeof(T) * W)));
@@ -48,9 +48,9 @@ struct Mask {
   GNOMON_INLINE bool operator[](int lane) const { return lanes[lane] != 0; }
   GNOMON_INLINE void set(int lane, bool value) { lanes[lane] = value ? -1 : 0; }
 
-  friend GNOMON_INLINE Mask operator&&(Mask a, Mask b) { return {a.lanes & b.lanes}; }
-  friend GNOMON_INLINE Mask operator||(Mask a, Mask b) { return {a.lanes | b.lanes}; }
-  friend GNOMON_INLINE Mask operator!(Mask a) { return {~a.lanes}; }
+  friend GNOMON_INLINE PackMask operator&&(PackMask a, PackMask b) { return {a.lanes & b.lanes}; }
+  friend GNOMON_INLINE PackMask operator||(PackMask a, PackMask b) { return {a.lanes | b.lanes}; }
+  friend GNOMON_INLINE PackMask operator!(PackMask a) { return {~a.lanes}; }
 };
 
 /// `W` values of `T`. A plain number converts to a pack that holds it, as a `T`, in every lane.
@@ -58,7 +58,7 @@ template <class T, int W>
 struct Pack {
   // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
   typedef T Native __attribute__((vector_size(sizeof(T) * W)));
-  using Truth = Mask<T, W>;
+  using Truth = PackMask<T, W>;
   Native lanes;
 
   Pack() = default;
@@ -164,7 +164,7 @@ struct LaneTraits {
 template <class T, int W>
 struct LaneTraits<Pack<T, W>> {
   using Real = T;
-  using Truth = Mask<T, W>;
+  using Truth = PackMask<T, W>;
   static constexpr int count = W;
 };
 
@@ -219,7 +219,7 @@ constexpr bool is_scalar = std::is_arithmetic_v<S> || is_pack<S>;
 template <class S>
 constexpr bool is_mask = false;
 template <class T, int W>
-inline constexpr bool is_mask<Mask<T, W>> = true;
+inline constexpr bool is_mask<PackMask<T, W>> = true;
 
 template <class S>
 constexpr bool is_truth = std::is_same_v<S, bool> || is_mask<S>;

@@ -33,9 +33,9 @@ GNOMON_INLINE Located<L, IsCostly, F> located(const F& function) {
 
 /// Whether a type says, by a member of that name, that it `is_costly`.
 template <class X, class = void>
-constexpr bool is_costly = false;
+constexpr bool declares_costly = false;
 template <class X>
-inline constexpr bool is_costly<X, std::enable_if_t<X::is_costly>> = true;
+inline constexpr bool declares_costly<X, std::enable_if_t<X::is_costly>> = true;
 
 namespace detail {
 
@@ -51,7 +51,7 @@ GNOMON_INLINE auto across(const F& f, GridIndex<K> p) {
   using V = Plain<decltype(f(p))>;
   if constexpr (is_zero<V>) {
     return Zero{};
-  } else if constexpr (is_costly<F>) {
+  } else if constexpr (declares_costly<F>) {
     V lower{}, upper{};
     GNOMON_DETAIL_ROLLED
     for (int step = below; step <= below + 1; ++step) {
@@ -102,7 +102,7 @@ GNOMON_INLINE auto value_at(const X& x, [[maybe_unused]] GridIndex<K> p,
       return x(p);
     } else {
       constexpr int d = From::x != L::x ? dir::x : (From::y != L::y ? dir::y : dir::z);
-      const auto nearer = located<Across<From, d>, is_costly<X>>(
+      const auto nearer = located<Across<From, d>, declares_costly<X>>(
           [&](GridIndex<K> q) GNOMON_DETAIL_INLINED { return mean_at<d>(x, q); });
       return value_at<L>(nearer, p, grid);
     }

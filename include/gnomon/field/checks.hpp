@@ -14,18 +14,6 @@ bool finite_check();
 
 namespace detail {
 
-/// `count` components of a field's storage, from the `first`.
-template <class T>
-struct FieldPart {
-  Site site;
-  const Storage<T>& storage;
-  int first, count;
-
-  std::string name() const { return storage.name_of(first, count); }
-  Footprint footprint() const { return storage.footprint_of(first, count); }
-  Runs<T> runs() const { return storage.runs_of(first, count); }
-};
-
 /// Follows every write to a field: it outdates the halo, and makes the finite check if that is on.
 template <class T>
 void after_write(const Label& writer, const FieldPart<T>* outputs, std::size_t count);

@@ -81,6 +81,7 @@ class Expr {
     }
   }
 
+  /// @cond
   // The rest is for the library's own use.
 
   static constexpr bool needs_preparing =
@@ -98,6 +99,7 @@ class Expr {
     if constexpr (needs.reach + needs.margin > 0)
       outline().check_defined_near_ends(operation, needs.reach + needs.margin, levels);
   }
+  /// @endcond
 
  private:
   template <class, class...>
@@ -241,12 +243,6 @@ auto as_expr(const X& x) {
 template <class X>
 constexpr bool is_placed = !std::is_void_v<typename X::space_type>;
 
-template <class Anchor, class Arg>
-void check_operand(const char* operation, [[maybe_unused]] const Anchor& anchor,
-                   [[maybe_unused]] const Arg& arg) {
-  if constexpr (is_placed<Arg>) check_same_space(operation, anchor, arg);
-}
-
 template <class Real, class F, class... Args>
 auto apply_in_place(const char* name, const F& function, const Args&... args) {
   static_assert(std::is_invocable_v<const DeviceView<F>&, const typename Args::value_type&...>,
@@ -292,7 +288,7 @@ struct OnPacks {
 
 /// The base of those that only move components about.
 struct Rearranges : OnPacks {
-  static constexpr bool is_cheap = true;
+  static constexpr bool is_costly = false;
 };
 
 }  // namespace detail

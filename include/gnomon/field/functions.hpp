@@ -19,7 +19,7 @@ constexpr bool is_one_instruction(std::string_view name) {
 #define GNOMON_DETAIL_FUNCTOR(Name, formula)                                   \
   namespace detail::lazy {                                                     \
   struct Name : OnPacks {                                                      \
-    static constexpr bool is_cheap = is_one_instruction(#Name);                \
+    static constexpr bool is_costly = !is_one_instruction(#Name);              \
     template <class... Vs>                                                     \
     GNOMON_INLINE auto operator()(const Vs&... x) const -> decltype(formula) { \
       return formula;                                                          \

@@ -17,7 +17,7 @@ constexpr bool accepts_packs = detail::accepts_packs<F>;
 
 /// A spectral or extruded space as a kernel's function gets it.
 template <class Points, class Weights>
-struct SpaceView {
+struct SpaceAccessor {
   /// These two are indexed as a field on the space is.
   Points point;
   Weights weight;  ///< the area or volume that a node stands for
@@ -34,7 +34,7 @@ struct SpaceArgument {
   auto device_view() const {
     const auto points = coordinates(space).device_view();
     const auto weights = measure(space).device_view();
-    return SpaceView<Plain<decltype(points)>, Plain<decltype(weights)>>{
+    return SpaceAccessor<Plain<decltype(points)>, Plain<decltype(weights)>>{
         points, weights, space.ni(), space.nj(), space.site().level_count(), space.element_count()};
   }
 };

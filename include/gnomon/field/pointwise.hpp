@@ -10,7 +10,8 @@ namespace gnomon {
 ///
 /// On a CPU the function is called once for each lane of a pack. One that is a template on its
 /// scalar and has no branches can take whole packs, by declaring
-/// `static constexpr bool accepts_packs = true`.
+/// `static constexpr bool accepts_packs = true`. With `static constexpr bool is_costly = false`, a
+/// stencil may call it again for each level that it reads, and keep no values.
 template <class F, class... Xs>
 auto pointwise(const F& function, const Xs&... arguments) {
   static_assert(detail::DeviceSafe<F>::value && (detail::DeviceSafe<Xs>::value && ...));
@@ -40,7 +41,7 @@ struct TruthToNumber : OnPacks {
   GNOMON_INLINE int operator()(bool truth) const { return truth ? 1 : 0; }
 
   template <class T, int W>
-  GNOMON_INLINE Pack<T, W> operator()(const Mask<T, W>& truth) const {
+  GNOMON_INLINE Pack<T, W> operator()(const PackMask<T, W>& truth) const {
     return math::select(truth, Pack<T, W>(1), Pack<T, W>(0));
   }
 };

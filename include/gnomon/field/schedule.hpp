@@ -23,14 +23,6 @@ void set_schedule(Schedule schedule);
 template <int Bytes>
 void library_built_with_GNOMON_PACK_BYTES();
 
-struct TeamPlan {
-  int threads_per_part, parts_per_team;
-};
-
-/// How the GPU's schedule fills teams of at most `largest` threads, with parts of so many points
-/// and bytes of scratch. In a kernel that `walks`, a thread takes a whole column in turn.
-TeamPlan plan_teams(int points, std::size_t bytes, int largest, bool walks);
-
 // Each schedule is a second instance of every kernel, so the GPU's is compiled only in strict mode.
 #if defined(GNOMON_STRICT)
 constexpr bool has_gpu_schedule = true;

@@ -35,6 +35,7 @@ struct HasRule<C, std::void_t<decltype(C::rule)>> : std::true_type {};
 
 // What these five hold is a number, a constant value, a field or an expression. At the end of a
 // column it may also be a function of the point.
+// NOLINTBEGIN(performance-unnecessary-value-param): a plain function must decay, to be refused
 
 template <class X>
 struct SetValue : detail::Condition<detail::Rule::value, X> {
@@ -63,6 +64,7 @@ template <class X>
 struct SetCurl : detail::Condition<detail::Rule::curl, X> {
   explicit SetCurl(X x) : detail::Condition<detail::Rule::curl, X>{std::move(x)} {}
 };
+// NOLINTEND(performance-unnecessary-value-param)
 
 /// Takes the end's result from the next one in.
 struct Extrapolate : detail::Condition<detail::Rule::extrapolate> {};

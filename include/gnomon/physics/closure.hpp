@@ -23,7 +23,7 @@ template <class Closure>
 struct Declared {
   static constexpr int reach = reach_of<Closure>;
   static constexpr bool accepts_packs = gnomon::accepts_packs<Closure>,
-                        has_costly_fluxes = is_costly<Closure>;
+                        has_costly_fluxes = declares_costly<Closure>;
 };
 
 template <class... Closures>

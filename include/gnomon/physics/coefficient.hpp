@@ -45,9 +45,10 @@ auto view_of_coefficient(const PerTracer<Xs...>& x) {
 }
 
 template <class X>
-constexpr bool is_costly_coefficient = is_costly<X>;
+constexpr bool is_costly_coefficient = declares_costly<X>;
 template <class... Xs>
-inline constexpr bool is_costly_coefficient<PerTracer<Xs...>> = std::max({false, is_costly<Xs>...});
+inline constexpr bool is_costly_coefficient<PerTracer<Xs...>> =
+    std::max({false, declares_costly<Xs>...});
 
 template <int N, class X>
 GNOMON_INLINE const X& of_tracer(const X& x) {

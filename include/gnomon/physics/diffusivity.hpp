@@ -18,7 +18,7 @@ constexpr bool mixes = M == Mixing::three_dimensional || (M == Mixing::vertical)
 template <Mixing M, int D, class F, class Grid>
 struct Slope {
   using location_type = Across<typename F::location_type, D>;
-  static constexpr bool is_costly = gnomon::is_costly<F>;
+  static constexpr bool is_costly = gnomon::declares_costly<F>;
   const F& f;
   const Grid& grid;
 

@@ -46,7 +46,7 @@ class GreyRadiation {
   const Scalars& downward() const { return m_down; }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    indefinite_integral(m_above, air.density, 0, Direction::down);
+    indefinite_integral(m_above, air.density, 0, ScanDirection::down);
     const auto s = m_above / bottom_level(m_above);
     const auto shape = m_depths.linear_share * s + (1 - m_depths.linear_share) * square(square(s));
     assign(m_source, m_depths.equator + (m_depths.pole - m_depths.equator) *
@@ -55,9 +55,9 @@ class GreyRadiation {
            m_source * (bottom_biased_f2c(shape) - top_biased_f2c(shape)),
            stefan_boltzmann * square(square(air.temperature())));
     assign(m_source, 0);
-    column_scan(m_down, physics_detail::PassThroughCell{}, m_source, m_cells, Direction::down);
+    column_scan(m_down, physics_detail::PassThroughCell{}, m_source, m_cells, ScanDirection::down);
     assign(m_source, stefan_boltzmann * square(square(air.surface_temperature)));
-    column_scan(m_up, physics_detail::PassThroughCell{}, m_source, m_cells, Direction::up);
+    column_scan(m_up, physics_detail::PassThroughCell{}, m_source, m_cells, ScanDirection::up);
 
     assign(m_net, m_up - m_down - sources.sunlight * exp(-m_depths.sunlight * square(s)));
     member<amount::energy>(sources.rates) -= net_outflow(m_net);

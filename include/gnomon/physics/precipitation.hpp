@@ -119,7 +119,7 @@ class KesslerRain {
         m_falling, physics_detail::rain::Fall{}, 0,
         pointwise(physics_detail::rain::DescribeCell{}, m_rain, air.density,
                   bottom_level(air.density), thickness(air.space()), air.liquid_energy(), air.dt),
-        Direction::down);
+        ScanDirection::down);
     const auto gain = net_outflow(m_falling);
     assign(tie(sources.rates, sources.rain_rate), sources.rates + gain,
            sources.rain_rate + member<amount::water>(gain) +

@@ -65,11 +65,13 @@ class Remapper {
     return remap(detail::remap_source(field), {MapLevels::Kind::pressure, pressures}, &by);
   }
 
+  /// @cond
   // The rest is for the library's own use.
 
   Remapper(const detail::Site& site, const MapGrid& grid, RemapMethod method);
   std::vector<MapValues> remap(const detail::RemapSource& source, const MapLevels& onto = {},
                                const detail::RemapSource* pressure = nullptr) const;
+  /// @endcond
 
  private:
   std::shared_ptr<const detail::RemapPlan> m_plan;

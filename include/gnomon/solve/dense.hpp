@@ -33,7 +33,7 @@ GNOMON_INLINE Attempt<Array<T, N>> solve_dense(const DenseMatrix<T, N>& matrix, 
     const T least = T(N) * detail::rounding_unit<T> * math::abs(matrix[k][k]);
     if (!(math::abs(factors(k, k)) > least)) status = Status::singular;
   }
-  return {rhs, static_cast<T>(static_cast<int>(status))};
+  return make_attempt(rhs, status);
 }
 
 namespace detail {

@@ -28,7 +28,7 @@ struct Mark {
   }
 };
 
-/// Gives the whole solution: its value, count of iterations and status.
+/// Gives the whole solution, with its status.
 struct WithStatus {
   template <class S, class... Indices>
   GNOMON_INLINE S operator()(const S& solution, Indices...) const {

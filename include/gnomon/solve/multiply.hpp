@@ -87,7 +87,7 @@ struct BandProduct {
 };
 
 struct ScaleByDiagonal : OnPacks {
-  static constexpr bool is_cheap = true;
+  static constexpr bool is_costly = false;
   template <class S, class V>
   GNOMON_INLINE V operator()(const Diagonal<S>& row, const V& value) const {
     return value * row.entry;
@@ -128,9 +128,7 @@ auto multiply(const Matrix& matrix, const X& x) {
     const auto values = detail::as_number<typename Space::Real>(x);
     using Values = detail::Plain<decltype(values)>;
     if constexpr (detail::is_spatial<X>) {
-      static_assert(detail::types_combine<Space, typename X::space_type>,
-                    "These operands are on different kinds of space: their precision, Nq, mesh or "
-                    "ground differs.");
+      static_assert(detail::SpacesCombine<Space, typename X::space_type>::value);
       detail::check_share_grid("multiply", detail::operand_of(matrix), detail::operand_of(x));
       detail::check_staggering("multiply", detail::operand_of(x), 2, Row::columns);
     }

@@ -15,7 +15,7 @@ enum class Status {
 };
 
 /// Such as "it took too many iterations".
-const char* describe(Status status);
+const char* description(Status status);
 
 /// Its members are all reals, so a field can hold it.
 template <class T>
@@ -40,6 +40,11 @@ struct Attempt {
 template <class T>
 GNOMON_INLINE Solution<T> make_solution(T value, int iterations, Status status) {
   return {value, static_cast<T>(iterations), static_cast<T>(static_cast<int>(status))};
+}
+
+template <class V>
+GNOMON_INLINE Attempt<V> make_attempt(const V& value, Status status) {
+  return {value, static_cast<detail::ScalarOf<V>>(static_cast<int>(status))};
 }
 
 namespace detail {

@@ -68,6 +68,7 @@ class ExtrudedSpace {
     return out << space.tree();
   }
 
+  /// @cond
   // The rest is for the library's own use.
 
   ExtrudedSpace(const Horizontal& horizontal, detail::VerticalRecipe recipe)
@@ -79,6 +80,7 @@ class ExtrudedSpace {
   const detail::Layers<Real>& layers() const { return *m_layers; }
   detail::Site site() const { return {&grid().recipe, &m_layers->recipe, m_staggering}; }
   detail::Tree tree() const { return extruded_tree(grid().tree(), site()); }
+  /// @endcond
 
  private:
   template <class... Options>
@@ -148,6 +150,7 @@ class LevelSpace {
     return out << space.tree();
   }
 
+  /// @cond
   // The rest is for the library's own use.
 
   const detail::Grid<Real>& grid() const { return m_extruded.grid(); }
@@ -156,6 +159,7 @@ class LevelSpace {
     return {&grid().recipe, &layers().recipe, m_extruded.staggering(), m_level};
   }
   detail::Tree tree() const { return extruded_tree(grid().tree(), site()); }
+  /// @endcond
 
  private:
   Extruded m_extruded;

@@ -25,15 +25,20 @@ struct Location {
 template <class L, int D>
 constexpr Place place_of = D == dir::x ? L::x : (D == dir::y ? L::y : L::z);
 
+namespace detail {
+
 template <class L, int D, Place P>
 using WithPlace = Location<D == dir::x ? P : L::x, D == dir::y ? P : L::y, D == dir::z ? P : L::z>;
 
+}  // namespace detail
+
 /// Where a difference along `D` of values at `L` lies. A reduced direction stays so.
 template <class L, int D>
-using Across = WithPlace<L, D,
-                         place_of<L, D> == Place::centre
-                             ? Place::face
-                             : (place_of<L, D> == Place::face ? Place::centre : Place::reduced)>;
+using Across =
+    detail::WithPlace<L, D,
+                      place_of<L, D> == Place::centre
+                          ? Place::face
+                          : (place_of<L, D> == Place::face ? Place::centre : Place::reduced)>;
 
 /// `L`, with these directions reduced.
 template <class L, int... D>

@@ -52,7 +52,7 @@ class RectilinearGrid {
             axis(dir::z).position(L::z, k)};
   }
 
-  GridView<T, L> device_view() const {
+  GridAccessor<T, L> device_view() const {
     const detail::Cells& cells = *m_cells;
     return {{cells.table<T>(dir::x), cells.table<T>(dir::y), cells.table<T>(dir::z)},
             cells.lattice.count(dir::x),
@@ -68,6 +68,7 @@ class RectilinearGrid {
     return out << grid.tree();
   }
 
+  /// @cond
   // The rest is for the library's own use. To it, a column is an element with one node.
 
   using Horizontal = At<loc::CCC>;
@@ -87,6 +88,7 @@ class RectilinearGrid {
   const detail::CellBlock& grid() const { return *m_block; }
   detail::Site site() const { return detail::Site::of(*m_block); }
   detail::Tree tree() const { return m_block->tree(detail::precision_name<T>); }
+  /// @endcond
 
  private:
   static int checked(int direction) {

@@ -90,11 +90,13 @@ class SpectralSpace {
     return out << space.tree();
   }
 
+  /// @cond
   // The rest is for the library's own use.
 
   const detail::Grid<T>& grid() const { return *m_grid; }
   detail::Site site() const { return {&m_grid->recipe}; }
   detail::Tree tree() const { return m_grid->tree(); }
+  /// @endcond
 
  private:
   static const Quadrature& checked(const Quadrature& quadrature) {

@@ -112,11 +112,11 @@ GNOMON_INLINE auto lane_by_lane(const F& f, const Xs&... xs) {
   return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED { return f(lane_of(xs, lane)...); });
 }
 
-/// Only the library's own few operations are known to be cheap.
+/// A function is taken to be costly unless it says otherwise.
 template <class F, class = void>
 constexpr bool is_cheap = false;
 template <class F>
-inline constexpr bool is_cheap<F, std::enable_if_t<F::is_cheap>> = true;
+inline constexpr bool is_cheap<F, std::enable_if_t<!F::is_costly>> = true;
 
 template <class F, class Indices, class... Args>
 struct Applied;

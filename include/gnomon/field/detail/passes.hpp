@@ -1,8 +1,8 @@
-// The levels and the elements that the launches of one sweep take.
+// How a sweep is divided: its levels, the elements of each launch, and the threads of each team.
 #pragma once
 
 #include <functional>
-#include <gnomon/field/checks.hpp>
+#include <gnomon/field/detail/storage.hpp>
 #include <gnomon/field/schedule.hpp>
 
 namespace gnomon::detail {
@@ -33,5 +33,13 @@ class Passes {
   Selection m_elements, m_interior;
   const std::function<void()>* m_after_border;
 };
+
+struct TeamPlan {
+  int threads_per_part, parts_per_team;
+};
+
+/// How the GPU's schedule fills teams of at most `largest` threads, with parts of so many points
+/// and bytes of scratch. In a kernel that `walks`, a thread takes a whole column in turn.
+TeamPlan plan_teams(int points, std::size_t bytes, int largest, bool walks);
 
 }  // namespace gnomon::detail

@@ -78,6 +78,18 @@ class Storage {
 extern template class Storage<float>;
 extern template class Storage<double>;
 
+/// `count` components of a field's storage, from the `first`.
+template <class T>
+struct FieldPart {
+  Site site;
+  const Storage<T>& storage;
+  int first, count;
+
+  std::string name() const { return storage.name_of(first, count); }
+  Footprint footprint() const { return storage.footprint_of(first, count); }
+  Runs<T> runs() const { return storage.runs_of(first, count); }
+};
+
 enum class Overlap {
   none,
   same_nodes,   ///< a byte in both belongs to the same point of each

@@ -46,6 +46,12 @@ auto evaluated_on([[maybe_unused]] const char* operation, const Space& space,
   return staggered_as(space, source);
 }
 
+template <class Output, class Arg>
+void check_operand(const char* operation, [[maybe_unused]] const Output& output,
+                   [[maybe_unused]] const Arg& arg) {
+  if constexpr (is_placed<Arg>) check_same_space(operation, output, arg);
+}
+
 /// `x` as the values of an output.
 template <class V, class Space, class X>
 auto values_of(const char* operation, const Field<V, Space>& output, const X& x) {

@@ -31,7 +31,7 @@ struct PatchKernel {
     sweep(team.league_rank(), static_cast<Real*>(scratch));
   }
 
-  // Apart from Kokkos's loop, so that the compiler knows that nothing else points into scratch.
+  // A function of its own, so that the compiler knows that nothing else points into scratch.
   __attribute__((noinline)) void sweep(Index patch, Real* __restrict scratch) const {
     // Stores cannot change a local copy, so its pointers and constants are read once.
     const PatchKernel local = *this;

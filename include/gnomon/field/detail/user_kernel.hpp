@@ -48,11 +48,6 @@ constexpr int declared_reach = Adapting::any_distance;
 template <class F>
 inline constexpr int declared_reach<F, std::void_t<decltype(F::reach)>> = F::reach;
 
-template <class F, class = void>
-constexpr bool is_declared_cheap = false;
-template <class F>
-inline constexpr bool is_declared_cheap<F, std::enable_if_t<!F::is_costly>> = true;
-
 template <class F, class Indices, class... Views>
 struct BoundFunction;
 
@@ -97,7 +92,7 @@ GNOMON_INLINE int level_in(LevelCursor<W> at, int lane) {
 template <class T, class L, bool ByColumn, class Bound>
 struct CellKernel : Unstaged {
   static constexpr Needs needs =
-      needs_at<L>.with(&Needs::is_costly, !is_declared_cheap<typename Bound::Function>).with(&Needs::reads, is_declared_cheap<typename Bound::Function> ? 4 : 100);
+      needs_at<L>.with(&Needs::is_costly, !is_cheap<typename Bound::Function>).with(&Needs::reads, is_cheap<typename Bound::Function> ? 4 : 100);
   Bound call;
 
   template <class K>

@@ -181,13 +181,12 @@ auto make_stencil(const char* name, const Formula& formula, std::index_sequence<
       "This operator does not take that condition at the top. docs/vertical_operators.md lists "
       "those of each.");
   constexpr int first = position_of<Space, typename Operands::space_type...>();
-  const auto& leader = get<std::size_t{first}>(operands_of(operands...));
+  const auto all = operands_of(operands...);
+  const auto& leader = get<std::size_t{first}>(all);
   const auto check = [&](const auto& x, std::size_t k) {
     using Own = typename Plain<decltype(x)>::space_type;
     if constexpr (!std::is_void_v<Own>) {
-      static_assert(types_combine<Space, Own>,
-                    "These operands are on different kinds of space: their precision, Nq, mesh or "
-                    "ground differs.");
+      static_assert(SpacesCombine<Space, Own>::value);
       check_share_grid(name, operand_of(leader), operand_of(x));
       const bool wants_faces = (Formula::face_operands >> k & 1U) != 0;
       check_staggering(name, operand_of(x), sizeof...(K) > 1 ? static_cast<int>(k) + 1 : 0,

@@ -6,7 +6,7 @@
 
 namespace gnomon {
 
-enum class Direction { up, down };
+enum class ScanDirection { up, down };
 
 namespace detail {
 
@@ -26,8 +26,9 @@ struct Accumulate {
 
 template <class V, class Space, class F, class Start, class X>
 void accumulate(const char* name, const Field<V, Space>& output, const F& function,
-                const Start& start, const X& x, Direction direction) {
-  const Accumulate<DeviceView<F>> step{gnomon::device_view(function), direction == Direction::down};
+                const Start& start, const X& x, ScanDirection direction) {
+  const Accumulate<DeviceView<F>> step{gnomon::device_view(function),
+                                       direction == ScanDirection::down};
   walk_columns<V>(name, output, step, x, start);
 }
 
@@ -68,7 +69,7 @@ struct Borrow {
 /// and gets the last state. `start` is given as a boundary value is.
 template <class V, class Space, class F, class Start, class X>
 void column_reduce(const Field<V, Space>& output, const F& function, const Start& start, const X& x,
-                   Direction direction = Direction::up) {
+                   ScanDirection direction = ScanDirection::up) {
   static_assert(detail::DeviceSafe<F>::value && detail::DeviceSafe<Start>::value);
   static_assert(!detail::is_extruded<Space>, "column_reduce writes to a field without levels.");
   detail::accumulate("column_reduce", output, function, start, x, direction);
@@ -78,7 +79,7 @@ void column_reduce(const Field<V, Space>& output, const F& function, const Start
 /// With `x` on centres and `output` on faces, the first face gets `start`.
 template <class V, class Space, class F, class Start, class X>
 void column_scan(const Field<V, Space>& output, const F& function, const Start& start, const X& x,
-                 Direction direction = Direction::up) {
+                 ScanDirection direction = ScanDirection::up) {
   static_assert(detail::DeviceSafe<F>::value && detail::DeviceSafe<Start>::value);
   static_assert(detail::is_extruded<Space>, "column_scan writes to a field with levels.");
   detail::accumulate("column_scan", output, function, start, x, direction);
@@ -91,7 +92,7 @@ void column_integral(const Field<V, Space>& output, const X& x) {
                 "column_integral writes to a field without levels. For one with levels, use "
                 "indefinite_integral.");
   detail::accumulate("column_integral", output, detail::lazy::Add{}, 0, detail::times_span(x),
-                     Direction::up);
+                     ScanDirection::up);
 }
 
 /// The same, as a new field on the horizontal space. It is 0 in masked columns.
@@ -108,7 +109,7 @@ auto column_integral(const X& x) {
 /// direction starts from.
 template <class V, class Space, class X, class Start = int>
 void indefinite_integral(const Field<V, Space>& output, const X& x, const Start& start = 0,
-                         Direction direction = Direction::up) {
+                         ScanDirection direction = ScanDirection::up) {
   static_assert(detail::is_extruded<Space>, "indefinite_integral writes to a field with levels.");
   const auto cells = detail::times_span(x);
   detail::check_staggering("indefinite_integral", detail::operand_of(x), 0, Staggering::centres);

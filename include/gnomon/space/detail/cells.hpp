@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnomon/space/detail/layers.hpp>
-#include <gnomon/space/grid_view.hpp>
+#include <gnomon/space/grid_accessor.hpp>
 
 namespace gnomon::detail {
 

@@ -42,7 +42,7 @@ struct AxisTable {
 
 /// What is not given a place is at `L`, the kernel's own location.
 template <class T, class L>
-struct GridView {
+struct GridAccessor {
   using Real = T;
   using location_type = L;
   /// A number for each level that `K` stands for.

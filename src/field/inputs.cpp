@@ -46,6 +46,8 @@ void Inputs<T>::check_apart(const char* operation, const char* role,
 
 template <class T>
 void Inputs<T>::check_written(const Label& reader) const {
+  // Once for them all: each change of protection stops every thread.
+  const strict::Override open(true);
   for_each([&](const FieldPart<T>& input, const Reach&) { detail::check_written(reader, input); });
 }
 

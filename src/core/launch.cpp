@@ -50,13 +50,15 @@ void check_limits(const Label& label, const Teams& teams) {
 #if !GNOMON_DETAIL_GPU_COMPILER
 
 void dispatch_on_host(const Label& label, const Items& items, TileCall call, const void* kernel) {
-  using Policy = Kokkos::RangePolicy<ExecutionSpace, Kokkos::IndexType<Index>>;
-  const Index tiles = (items.count + items.tile - 1) / items.tile;
-  Kokkos::parallel_for(label.text_for_tools(),
-                       Policy(execution_space(), 0, tiles).set_chunk_size(1), [=](Index tile) {
-                         call(kernel, tile * items.tile,
-                              std::min((tile + 1) * items.tile, items.count));
-                       });
+  // Not a RangePolicy, whose constructor goes to the heap in Kokkos 4.
+  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
+  using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>>;
+  const Index zero = 0, one = 1, tiles = (items.count + items.tile - 1) / items.tile;
+  Kokkos::parallel_for(
+      label.text_for_tools(), Policy(execution_space(), {zero, zero}, {tiles, one}, {one, one}),
+      [=](Index tile, Index) {
+        call(kernel, tile * items.tile, std::min((tile + 1) * items.tile, items.count));
+      });
 }
 
 void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, const void* kernel) {

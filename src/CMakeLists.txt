@@ -43,6 +43,7 @@ add_library(gnomon ${kind}
   space/node_matrix.cpp
   space/shared_nodes.cpp
   space/site.cpp
+  field/adapting.cpp
   field/after_kernel.cpp
   field/checks.cpp
   field/ghost_columns.cpp
@@ -50,7 +51,7 @@ add_library(gnomon ${kind}
   field/inputs.cpp
   field/outline.cpp
   field/passes.cpp
-  field/reach.cpp
+  field/read_ahead.cpp
   field/schedule.cpp
   field/storage.cpp
   operators/border_sum.cpp

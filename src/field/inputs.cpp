@@ -1,3 +1,4 @@
+#include <gnomon/field/detail/adapting.hpp>
 #include <gnomon/field/detail/halo.hpp>
 #include <gnomon/field/detail/inputs.hpp>
 
@@ -7,9 +8,7 @@ namespace gnomon::detail {
 
 template <class T>
 void Inputs<T>::for_each(const InputVisitor<T>& visit, const Reach& reach) const {
-  AnyInputVisitor visitor = {};
-  std::get<const InputVisitor<T>*>(visitor) = &visit;
-  m_expr.for_each_input(visitor, reach);
+  m_expr.for_each_input(in_own_precision(visit), reach);
 }
 
 template <class T>
@@ -49,6 +48,11 @@ void Inputs<T>::check_written(const Label& reader) const {
   // Once for them all: each change of protection stops every thread.
   const strict::Override open(true);
   for_each([&](const FieldPart<T>& input, const Reach&) { detail::check_written(reader, input); });
+}
+
+template <class T>
+void Inputs<T>::add_to(ReadAhead<T>& ahead) const {
+  for_each([&](const FieldPart<T>& input, const Reach&) { ahead.add(input); });
 }
 
 template <class T>

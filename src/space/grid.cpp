@@ -101,7 +101,16 @@ Grid<T>::Grid(Recipe recipe_to_build)
 template <class T>
 const T* Grid<T>::coordinates() const {
   if (m_coordinates.size() == 0) {
-    m_coordinates = field_on_device("gnomon::coordinates", compute_coordinates<T>(recipe));
+    // In pieces, since a whole copy on the host would raise a model's peak memory by a twelfth.
+    constexpr Index piece = 4096;
+    const Index values = dimension(recipe.mesh) * ni * nj;
+    const auto all = allocate<Buffer<T>>("gnomon::coordinates", elements * values);
+    for (Index first = 0; first < elements; first += piece) {
+      const Index count = std::min(piece, elements - first);
+      upload(compute_coordinates<T>(recipe, first, count).data(),
+             Runs<T>::contiguous(all.data() + first * values, count * values));
+    }
+    m_coordinates = all;
   }
   return m_coordinates.data();
 }

@@ -163,14 +163,14 @@ std::vector<T> compute_dss_weights(const Recipe& recipe, const SharedNodes& shar
 }
 
 template <class T>
-std::vector<T> compute_coordinates(const Recipe& recipe) {
+std::vector<T> compute_coordinates(const Recipe& recipe, Index first, Index count) {
   const Extents size(recipe);
   const std::size_t values = size.dimension * size.nodes;
-  std::vector<T> coordinates(size.elements * values);
-  const Partition part = recipe.part();
-  launch_on_host({"coordinates"}, part.count(), [&](Index element) {
+  std::vector<T> coordinates(static_cast<std::size_t>(count) * values);
+  const Index start = recipe.part().first() + first;
+  launch_on_host({"coordinates"}, count, [&](Index element) {
     double points[2 * max_nodes];
-    map_points(recipe.mesh, part.first() + element, recipe.quadrature.nodes(), points);
+    map_points(recipe.mesh, start + element, recipe.quadrature.nodes(), points);
     std::transform(points, points + values,
                    &coordinates[static_cast<std::size_t>(element) * values],
                    [](double x) { return static_cast<T>(x); });
@@ -184,7 +184,7 @@ template std::vector<float> compute_dss_weights(const Recipe&, const SharedNodes
                                                 const std::vector<double>&);
 template std::vector<double> compute_dss_weights(const Recipe&, const SharedNodes&,
                                                  const std::vector<double>&);
-template std::vector<float> compute_coordinates(const Recipe&);
-template std::vector<double> compute_coordinates(const Recipe&);
+template std::vector<float> compute_coordinates(const Recipe&, Index, Index);
+template std::vector<double> compute_coordinates(const Recipe&, Index, Index);
 
 }  // namespace gnomon::detail

@@ -20,8 +20,12 @@ template <class T>
 std::vector<T> compute_dss_weights(const Recipe& recipe, const SharedNodes& shared,
                                    const std::vector<double>& jacobians);
 
-/// A field of the mesh's Point.
+/// A field of the mesh's Point, on `count` of this rank's elements or on all.
 template <class T>
-std::vector<T> compute_coordinates(const Recipe& recipe);
+std::vector<T> compute_coordinates(const Recipe& recipe, Index first, Index count);
+template <class T>
+std::vector<T> compute_coordinates(const Recipe& recipe) {
+  return compute_coordinates<T>(recipe, 0, recipe.part().count());
+}
 
 }  // namespace gnomon::detail

@@ -44,10 +44,10 @@ class ReferenceColumn : public ReferenceTest {
   const Scalars b =
       make_field(faces, [](auto at) { return std::cos(0.9 * at.z) + 0.1 * at.z * at.z; });
   const Scalars q = make_field(faces, [](auto at) { return 1 + 0.5 * std::sin(at.z); });
-  const End<1, SetValue<double>> v0 = bottom(SetValue(0.7));
-  const End<-1, SetValue<double>> v1 = top(SetValue(-0.4));
-  const End<1, SetGradient<double>> g0 = bottom(SetGradient(0.3));
-  const End<-1, SetGradient<double>> g1 = top(SetGradient(-1.1));
+  const OnWall<dir::z, 0, SetValue<double>> v0 = bottom(SetValue(0.7));
+  const OnWall<dir::z, 1, SetValue<double>> v1 = top(SetValue(-0.4));
+  const OnWall<dir::z, 0, SetGradient<double>> g0 = bottom(SetGradient(0.3));
+  const OnWall<dir::z, 1, SetGradient<double>> g1 = top(SetGradient(-1.1));
 };
 
 TEST_F(ReferenceColumn, MetricAndIntegrals) {

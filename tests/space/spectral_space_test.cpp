@@ -36,6 +36,15 @@ TEST(SpectralSpace, TheAreaConvergesUnderBothMaps) {
   }
 }
 
+TEST(SpectralSpace, TheCoordinatesOfALargeMeshAreThoseOfItsNodes) {
+  const Sphere sphere(CubedSphere(1, 39));
+  const auto points = host_mirror(coordinates(sphere));
+  for (Index element = 0; element < sphere.element_count(); ++element) {
+    ASSERT_NEAR(points(1, 2, element).lon, sphere.point(1, 2, element).lon, 1e-11) << element;
+    ASSERT_NEAR(points(1, 2, element).lat, sphere.point(1, 2, element).lat, 1e-11) << element;
+  }
+}
+
 TEST(SpectralSpace, EveryElementAtAPoleTakesLongitudeZero) {
   const Sphere sphere(CubedSphere(1, 2));
   const auto points = host_mirror(coordinates(sphere));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/field/accessor.hpp>
+#include <gnomon/field/detail/adapting.hpp>
 #include <gnomon/field/detail/halo.hpp>
 
 namespace gnomon {

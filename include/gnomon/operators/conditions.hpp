@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/core/device_view.hpp>
+#include <gnomon/space/location.hpp>
 #include <string>
 
 namespace gnomon {
@@ -86,23 +87,22 @@ Side<Condition> side(std::string name, Condition condition) {
   return {std::move(name), std::move(condition)};
 }
 
-/// `Inward` is the way into the column: 1 at the bottom and -1 at the top.
-template <int Inward, class Condition>
-struct End {
+/// `Upper` is 0 for the wall at the start of the direction `D`, and 1 for that at its end. The ends
+/// of a column are the walls along z.
+template <int D, int Upper, class Condition>
+struct OnWall {
+  static_assert(detail::HasRule<Condition>::value,
+                "A wall or a column's end takes a condition, as in bottom(SetValue(0)).");
   Condition condition;
 };
 
 template <class Condition>
-End<1, Condition> bottom(Condition condition) {
-  static_assert(detail::HasRule<Condition>::value,
-                "bottom takes a condition, as in bottom(SetValue(0)).");
+OnWall<dir::z, 0, Condition> bottom(Condition condition) {
   return {std::move(condition)};
 }
 
 template <class Condition>
-End<-1, Condition> top(Condition condition) {
-  static_assert(detail::HasRule<Condition>::value,
-                "top takes a condition, as in top(SetValue(0)).");
+OnWall<dir::z, 1, Condition> top(Condition condition) {
   return {std::move(condition)};
 }
 

@@ -75,11 +75,15 @@ void solve(const Field<Result, Space>& x, const Matrix& matrix, const Rhs& rhs,
   const auto& spill =
       space.grid().template device_workspace<Real>(columns * space.level_count() * Steps::factors);
   const Real tolerance = static_cast<Real>(space.level_count()) * detail::rounding_unit<Real>;
+  detail::ReadAhead<Real> read_ahead;
+  read_ahead.add(part);
+  detail::inputs_of(source).add_to(read_ahead);
   const detail::KernelEpilogue epilogue;
   const detail::BandSolveBody<Steps, V, detail::EvaluatorOf<decltype(source)>, DeviceView<Policy>,
                               Verdict, detail::StoredColumns<Result>>
-      body{source.evaluator(), detail::adapted_for_launch(policy), detail::stored(x), tolerance,
-           spill.data()};
+      body{source.evaluator(), detail::adapted_for_launch(policy),
+           detail::stored(x),  tolerance,
+           spill.data(),       read_ahead};
   const Label label{"solve", part.storage.name().c_str()};
   detail::sweep(label, source, body, detail::levels_of(part.site));
   detail::after_write(label, part);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/field/detail/outline.hpp>
+#include <gnomon/field/detail/read_ahead.hpp>
 
 namespace gnomon::detail {
 
@@ -17,6 +18,8 @@ class Inputs {
   void check_apart(const char* operation, const char* role, const FieldPart<T>& field) const;
   /// In strict mode, throws if one holds a value that was never written.
   void check_written(const Label& reader) const;
+
+  void add_to(ReadAhead<T>& ahead) const;
 
   /// Collective: refreshes halos, and stores what a user's function could not compute itself.
   void prepare(const Label& reader) const;

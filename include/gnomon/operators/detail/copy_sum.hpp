@@ -28,14 +28,15 @@ struct CopySum {
   }
 
   /// `count` nodes from the `first` between the ends of an edge. `Count` may give that number too.
-  template <int Count, class Level>
+  /// Without levels, an `S` may be a pack of such nodes.
+  template <int Count, class S = Real, class Level>
   GNOMON_INLINE void sum_edge(const SharedEdge& edge, int first, int count, Level level) const {
     for_each_field([&](const Columns<Real>& field, auto components) GNOMON_DETAIL_INLINED {
       Array<Real*, 2> copies = {
           {node_of(field, edge.element[0], edge.first[0] + first * edge.step[0]),
            node_of(field, edge.element[1], edge.first[1] + first * edge.step[1])}};
       repeat<Count>(count, [&](int) GNOMON_DETAIL_INLINED {
-        add(field, components, copies, level);
+        add<S>(field, components, copies, level);
         copies[0] += edge.step[0] * column_stride(field);
         copies[1] += edge.step[1] * column_stride(field);
       });
@@ -57,6 +58,12 @@ struct CopySum {
   GNOMON_INLINE void operator()(Index block) const {
     const SharedCount begin = starts[block], end = starts[block + 1];
     for (Index e = begin.edges; e < end.edges; ++e) {
+      if constexpr (!HasLevels && Horizontal::static_nq == 4 && width > 1) {
+        if (edges[e].is_contiguous()) {
+          sum_edge<1, Lanes<Real, 2>>(edges[e], 0, 1, EveryLevel{});
+          continue;
+        }
+      }
       sum_edge<Horizontal::static_nq - 2>(edges[e], 0, nq() - 2, EveryLevel{});
     }
     for (Index v = begin.vertices; v < end.vertices; ++v) sum_vertex(vertices[v], EveryLevel{});
@@ -84,18 +91,18 @@ struct CopySum {
       repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED {
         copies[k] = node_of(field, vertex.element[k], vertex.node[k]);
       });
-      add(field, components, copies, level);
+      add<Real>(field, components, copies, level);
     });
   }
 
-  template <int N, int Count, class Level>
+  template <class S, int N, int Count, class Level>
   GNOMON_INLINE void add(const Columns<Real>& field, Int<N>, const Array<Real*, Count>& copies,
                          [[maybe_unused]] Level level) const {
     const int nodes = Horizontal::dimension == 2 ? nq() * nq() : nq();
     repeat<HasLevels ? 0 : N>(N, [&](int component) GNOMON_DETAIL_INLINED {
       const int first = component * nodes * column_stride(field);
       if constexpr (!HasLevels) {
-        add_at<Real>(copies, first);
+        add_at<S>(copies, first);
       } else if constexpr (std::is_same_v<Level, int>) {
         if (level < field.levels) add_at<Real>(copies, first + level);
       } else {

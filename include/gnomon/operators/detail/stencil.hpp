@@ -87,10 +87,11 @@ struct Stencil {
   }
 };
 
+/// The way into the column from a condition's end: 1 at the bottom and -1 at the top.
 template <class X>
 constexpr int inward_of = 0;
-template <int Inward, class C>
-inline constexpr int inward_of<End<Inward, C>> = Inward;
+template <int Upper, class C>
+inline constexpr int inward_of<OnWall<dir::z, Upper, C>> = 1 - 2 * Upper;
 
 template <int Inward>
 Condition<Rule::none> condition_at() {

@@ -7,14 +7,6 @@
 
 namespace gnomon {
 
-/// `Upper` is 0 for the wall at the start of the direction `D`, and 1 for that at its end.
-template <int D, int Upper, class Condition>
-struct OnWall {
-  static_assert(detail::HasRule<Condition>::value,
-                "A wall takes a condition, as in west(SetValue(0)).");
-  Condition condition;
-};
-
 // The walls along z are `bottom` and `top`, as in a column.
 
 template <class Condition>
@@ -77,11 +69,6 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
   }
   set_wall<T>(FieldInternals::part(field), D, Upper,
               {wall_rule<Condition::rule>(), FieldInternals::part(*surface), surface, update});
-}
-
-template <class V, class Space, int Inward, class Condition>
-void add_wall(const Field<V, Space>& field, const End<Inward, Condition>& end) {
-  add_wall(field, OnWall<dir::z, (1 - Inward) / 2, Condition>{end.condition});
 }
 
 }  // namespace detail

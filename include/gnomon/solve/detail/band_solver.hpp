@@ -75,6 +75,7 @@ struct BandSolveBody {
   Real tolerance;
   /// Room for the factors, where scratch cannot hold them.
   Real* spill;
+  ReadAhead<Real> read_ahead;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -191,6 +192,11 @@ struct BandSolveBody {
       for (int level = math::max(lowest, levels.first); level < math::min(lowest + W, levels.last);
            ++level) {
         const int in_tile = W == 1 ? 0 : level - lowest;
+        // Memory would be idle while the rows wait for their divisions.
+        if constexpr (W > 1) {
+          constexpr int columns = W * int{Count};
+          read_ahead(packs[0].chunk.index, packs[0].first * all + level * columns, columns);
+        }
         static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
           eliminate(states[p.value], tiles[p.value], in_tile, packs[p.value].first, level, all,
                     memory);

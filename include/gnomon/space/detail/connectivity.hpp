@@ -49,6 +49,8 @@ struct SharedEdge {
   std::int32_t element[2];
   std::int16_t first[2];
   std::int16_t step[2];
+
+  GNOMON_INLINE bool is_contiguous() const { return step[0] == 1 && step[1] == 1; }
 };
 
 /// The two to four copies of a vertex in rising order, which is the order in which they are added.

@@ -121,16 +121,18 @@ struct Shape {
     store_lanes(target, value);
   }
 
-  /// Asks for these nodes of `Components` components, two elements on from `nodes`. A long kernel
+  /// Asks for these nodes of `Components` components, some elements on from `nodes`. A long kernel
   /// touches memory in bursts, which the processor's own reading ahead does not keep up with.
   template <int Components>
   GNOMON_INLINE void prefetch([[maybe_unused]] const T* nodes, [[maybe_unused]] int element_stride,
                               [[maybe_unused]] Cursor at) const {
     if constexpr (lanes > 1) {
       constexpr int cache_line = 64 / int{sizeof(T)};
+      // Two small elements take less time than memory does to answer.
+      constexpr int ahead = Ni * Nj > 0 && Ni * Nj <= 16 ? 8 : 2;
       if (node(at) % cache_line >= lanes) return;
       static_for<Components>([&](auto k) GNOMON_DETAIL_INLINED {
-        __builtin_prefetch(nodes + 2 * element_stride + k.value * this->nodes() + node(at));
+        __builtin_prefetch(nodes + ahead * element_stride + k.value * this->nodes() + node(at));
       });
     }
   }

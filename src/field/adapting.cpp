@@ -1,3 +1,4 @@
+#include <gnomon/field/detail/adapting.hpp>
 #include <gnomon/field/detail/halo.hpp>
 
 namespace gnomon::detail {

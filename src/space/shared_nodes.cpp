@@ -177,9 +177,8 @@ SharedNodes find_shared_nodes(const Recipe& recipe, const Partition& part, const
 
   const auto mark_block = [&] {
     // A CPU adds contiguous edges in another way, and would mispredict a mixture.
-    std::stable_partition(
-        shared.edges.begin() + (shared.starts.empty() ? 0 : shared.starts.back().edges),
-        shared.edges.end(), [](const SharedEdge& edge) { return edge.is_contiguous(); });
+    std::partition(shared.edges.begin() + (shared.starts.empty() ? 0 : shared.starts.back().edges),
+                   shared.edges.end(), [](const SharedEdge& edge) { return edge.is_contiguous(); });
     shared.starts.push_back(
         {static_cast<Index>(shared.edges.size()), static_cast<Index>(shared.vertices.size())});
   };

@@ -11,7 +11,7 @@ constexpr int unknown_reach = detail::Adapting::any_distance;
 
 /// What a type declares by its members `reach` and `accepts_packs`.
 template <class F>
-constexpr int reach_of = detail::declared_reach<F>;
+constexpr int declared_reach = detail::declared_reach<F>;
 template <class F>
 constexpr bool accepts_packs = detail::accepts_packs<F>;
 

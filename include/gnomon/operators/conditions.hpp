@@ -1,4 +1,4 @@
-// Boundary conditions, for the sides of a horizontal mesh and the ends of a column.
+// Boundary conditions, for the sides of a horizontal mesh, the ends of a column and walls.
 #pragma once
 
 #include <gnomon/core/device_view.hpp>

@@ -21,7 +21,7 @@ namespace physics_detail {
 /// What the device view of a closure declares, or that of a tuple of them.
 template <class Closure>
 struct Declared {
-  static constexpr int reach = reach_of<Closure>;
+  static constexpr int reach = declared_reach<Closure>;
   static constexpr bool accepts_packs = gnomon::accepts_packs<Closure>,
                         has_costly_fluxes = declares_costly<Closure>;
 };

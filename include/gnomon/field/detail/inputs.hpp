@@ -1,4 +1,4 @@
-// The fields that an expression reads, without its type, and the checks that need only those.
+// The fields that an expression reads, without its type, and what can be done with only those.
 #pragma once
 
 #include <gnomon/field/detail/outline.hpp>
@@ -19,6 +19,7 @@ class Inputs {
   /// In strict mode, throws if one holds a value that was never written.
   void check_written(const Label& reader) const;
 
+  /// Has `ahead` fetch them.
   void add_to(ReadAhead<T>& ahead) const;
 
   /// Collective: refreshes halos, and stores what a user's function could not compute itself.

@@ -91,8 +91,9 @@ GNOMON_INLINE int level_in(LevelCursor<W> at, int lane) {
 /// With `ByColumn`, the function takes no k.
 template <class T, class L, bool ByColumn, class Bound>
 struct CellKernel : Unstaged {
+  static constexpr bool cheap = is_cheap<typename Bound::Function>;
   static constexpr Needs needs =
-      needs_at<L>.with(&Needs::is_costly, !is_cheap<typename Bound::Function>).with(&Needs::reads, is_cheap<typename Bound::Function> ? 4 : 100);
+      needs_at<L>.with(&Needs::is_costly, !cheap).with(&Needs::reads, cheap ? 4 : 100);
   Bound call;
 
   template <class K>

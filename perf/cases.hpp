@@ -9,11 +9,12 @@
 
 namespace gnomon::perf {
 
-/// `prepare(fields)` gives the work.
+/// `prepare(fields)` gives the work, which must leave the fields fit for the next case.
 template <class Fields, class Prepare>
 void add_case(const std::string& name, Needs needs, const Prepare& prepare) {
   add_benchmark<typename Fields::Space::Real>(name, [=] {
-    const Fields in;
+    if (last_fields.type() != typeid(Fields)) last_fields.emplace<Fields>();
+    const auto& in = std::any_cast<const Fields&>(last_fields);
     return Work{in.space.node_count(), needs, prepare(in)};
   });
 }

@@ -48,7 +48,7 @@ bool add_all() {
     return assigning(div_f2c(flux, bottom(SetValue(0)), top(SetValue(0))));
   });
   add("indefinite_integral", {2, 2},
-      [](In in) { return [=] { indefinite_integral(in.k, in.rho); }; });
+      [](In in) { return [=, x = similar(in.k)] { indefinite_integral(x, in.rho); }; });
   add("tridiagonal", {5, 8}, [](In in) {
     return [=, matrix = materialize(tridiagonal(-in.rho, in.s, -in.rho)), x = similar(in.s)] {
       solve(x, matrix, in.s);

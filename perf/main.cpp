@@ -22,5 +22,6 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   benchmark::AddCustomContext("threads", std::to_string(gnomon::concurrency()));
   benchmark::AddCustomContext("device", gnomon::device_name());
   benchmark::RunSpecifiedBenchmarks();
+  gnomon::perf::last_fields.reset();
   gnomon::perf::release_triad();
 }

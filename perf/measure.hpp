@@ -1,6 +1,7 @@
 // Timing one piece of work, and reporting it against the machine's limits.
 #pragma once
 
+#include <any>
 #include <functional>
 #include <gnomon/core/kokkos.hpp>
 #include <string>
@@ -9,6 +10,10 @@ namespace gnomon::perf {
 
 /// What `--scale` multiplies the elements or cells along each horizontal side by.
 inline double scale = 1;
+
+/// Cases in a row share these, since making enough to fill a GPU takes the host seconds. They must
+/// be freed before Kokkos stops.
+inline std::any last_fields;
 
 inline Index scaled(int usual) { return std::max<Index>(1, std::lround(scale * usual)); }
 

@@ -4,33 +4,41 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/runtime.hpp>
 #include <iostream>
+#include <sstream>
 
 #include "commands.hpp"
 
 namespace gnomon::cli {
 namespace {
 
-bool passes(const selftest::Check& check, const char* precision) {
+// Every rank runs every check, which fails if it does on any of them.
+bool passes(const selftest::Check& check, const char* precision, const Communicator& comm) {
   // Named first, in case the kernel takes the program down.
   std::cout << precision << ", " << check.name << ": " << std::flush;
+  bool passed = false;
+  std::ostringstream finding;
+  finding.precision(2);
   try {
     const double error = check.error();
-    const bool passed = error <= check.tolerance;
-    std::cout << (passed ? "ok" : "FAILED") << " (error " << error << ")\n";
-    return passed;
+    passed = error <= check.tolerance;
+    finding << "error " << error;
   } catch (const std::exception& error) {
-    std::cout << "FAILED (" << error.what() << ")\n";
-    return false;
+    finding << error.what();
   }
+  const bool failed = comm.any(!passed);
+  std::cout << (failed ? "FAILED (" : "ok (")
+            << (failed && passed ? "on another rank" : finding.str()) << ")\n";
+  return !failed;
 }
 
 void run_selftest() {
   const Runtime runtime;
-  std::cout.precision(2);
+  if (!runtime.comm().is_root()) std::cout.setstate(std::ios::badbit);
   std::cout << "backend: " << backend() << ", on " << device_name() << '\n';
   int passed = 0, failed = 0;
   const auto run = [&](const std::vector<selftest::Check>& checks, const char* precision) {
-    for (const selftest::Check& check : checks) ++(passes(check, precision) ? passed : failed);
+    for (const selftest::Check& check : checks)
+      ++(passes(check, precision, runtime.comm()) ? passed : failed);
   };
   run(selftest::checks<float>(), "Float32");
   run(selftest::column_checks<float>(), "Float32");

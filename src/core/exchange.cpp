@@ -18,15 +18,18 @@ bool is_on(const char* variable) {
   return setting != nullptr && *setting != '\0' && std::string(setting) != "0";
 }
 
+// A variable counts only for the MPI that reads it: a module may have set it for another.
 bool mpi_says_that_it_reads_device_memory() {
 #if defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
   return detail::mpi_is_running() && MPIX_Query_cuda_support() != 0;
 #elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
   return detail::mpi_is_running() && MPIX_Query_rocm_support() != 0;
+#elif GNOMON_DETAIL_GPU_COMPILER && defined(CRAY_MPICH_VERSION)
+  return is_on("MPICH_GPU_SUPPORT_ENABLED");
+#elif GNOMON_DETAIL_GPU_COMPILER && defined(MVAPICH2_VERSION)
+  return is_on("MV2_USE_CUDA") || is_on("MV2_USE_ROCM");
 #else
-  // Cray's MPICH and MVAPICH do only when the user has told them to.
-  return detail::device_is_host || is_on("MPICH_GPU_SUPPORT_ENABLED") || is_on("MV2_USE_CUDA") ||
-         is_on("MV2_USE_ROCM");
+  return detail::device_is_host;
 #endif
 }
 

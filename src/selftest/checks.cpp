@@ -109,6 +109,18 @@ double dss_error() {
   return changed + std::abs(sum(f) / before - 1) + error_of(materialize(to_local(u)), wind);
 }
 
+// DSS leaves a continuous field as it is only if every other rank's copies arrive.
+template <class T>
+double message_error() {
+  const Communicator world = Communicator::world();
+  const auto side = static_cast<Index>(std::sqrt(world.size())) + 3;
+  const SpectralSpace<T, 4> sphere(CubedSphere(1, side), world);
+  const auto smooth = [](auto p) { return static_cast<T>(2 + local_axes(p)[2][0]); };
+  const auto f = make_field(sphere, smooth);
+  dss(f);
+  return error_of(f, smooth);
+}
+
 template <class T>
 double reduction_error() {
   const auto f = make_field(box<T>(), cubic<T>);
@@ -139,6 +151,7 @@ std::vector<Check> checks() {
           {"weak and split derivatives, boundary flux", 200 * rounding, weak_error<T>},
           {"interpolation and restriction", rounding, resampling_error<T>},
           {"DSS, frames and a user's kernel", rounding, dss_error<T>},
+          {"DSS across ranks", rounding, message_error<T>},
           {"sums and extrema", rounding, reduction_error<T>},
           {"four million elements", 0, large_grid_error<T>}};
 }

@@ -68,6 +68,15 @@ TEST_F(Mpirun, TheAtmosphereRestartsToTheSameBytesOnAnotherRankCount) {
   }
 }
 
+// The variable is another MPI's. If it counted, a GPU build would send device memory and crash.
+TEST_F(Mpirun, TheSelfTestSendsMessagesAndReportsOnce) {
+  Setting setting = on_ranks(2);
+  setting.environment.emplace_back("MV2_USE_CUDA=1");
+  const Outcome outcome = run_gnomon(m_folder, "selftest", setting);
+  EXPECT_EQ(outcome.status, 0) << outcome.out << outcome.err;
+  EXPECT_EQ(count_of("DSS across ranks: ok", outcome.out), 2);
+}
+
 TEST_F(Mpirun, RanksWithNoElementsAndOddPathsAreFine) {
   const std::string flags =
       "Mountain --panel-size 1 --poly-nodes 5 --time-end 1800 --time-step auto ";

@@ -41,7 +41,12 @@ if(NOT KokkosKernels_FOUND)
   message(FATAL_ERROR "Kokkos Kernels was not found. Build it against the Kokkos in ${Kokkos_DIR}, "
                       "and set KokkosKernels_ROOT.")
 endif()
-if(gnomon_backend MATCHES "CUDA|HIP" AND Kokkos_OPTIONS MATCHES "RELOCATABLE_DEVICE_CODE|CUDA_UVM")
+if(gnomon_backend STREQUAL HIP AND Kokkos_ARCH MATCHES "_APU")
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} is for ${Kokkos_ARCH}, whose memory is unified. "
+                      "Gnomon keeps the host's apart: build Kokkos for the architecture without _APU.")
+endif()
+if(gnomon_backend MATCHES "CUDA|HIP" AND
+   Kokkos_OPTIONS MATCHES "RELOCATABLE_DEVICE_CODE|CUDA_UVM|UNIFIED_MEMORY")
   message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} has relocatable device code or unified memory "
                       "on. Gnomon is a shared library that uses neither: build Kokkos without them.")
 endif()

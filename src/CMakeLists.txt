@@ -50,6 +50,7 @@ add_library(gnomon ${kind}
   field/halo.cpp
   field/inputs.cpp
   field/outline.cpp
+  field/partials.cpp
   field/passes.cpp
   field/read_ahead.cpp
   field/schedule.cpp

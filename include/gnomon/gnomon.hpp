@@ -10,6 +10,7 @@
 #include <gnomon/field/host.hpp>
 #include <gnomon/field/print.hpp>
 #include <gnomon/field/reduce.hpp>
+#include <gnomon/field/running_sum.hpp>
 #include <gnomon/field/terrain.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>

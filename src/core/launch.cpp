@@ -29,8 +29,12 @@ void check_range(const Label& label, const char* what, Index value, Index least,
 }  // namespace
 
 const ExecutionSpace& execution_space() {
-  // Never destroyed, since that would come after Kokkos has ended.
-  static const ExecutionSpace* const space = new ExecutionSpace();
+  // Kokkos forbids an instance to outlive it, so it cannot wait for the end of the program.
+  static const ExecutionSpace* const space = [] {
+    const auto* const instance = new ExecutionSpace();
+    Kokkos::push_finalize_hook([instance] { delete instance; });
+    return instance;
+  }();
   return *space;
 }
 
@@ -42,6 +46,7 @@ void check_limits(const Label& label, const Items& items) {
 void check_limits(const Label& label, const Teams& teams) {
   check_range(label, "teams", teams.count, 0, most_blocks);
   check_range(label, "threads in a team", teams.size, 1, most_threads);
+  check_range(label, "threads in all", teams.count * teams.size, 0, most_threads_in_launch);
   // Kokkos's limit for the slower level of scratch, less the room for aligning it.
   check_range(label, "bytes of scratch for a team", static_cast<Index>(teams.scratch_bytes), 0,
               (20 << 20) - 128);

@@ -14,7 +14,9 @@ Patches one_patch_per_thread(Index elements) {
     fail("A space needs Kokkos running. Create a gnomon::Runtime first, and keep it alive.");
   }
   strict::attach();
-  return {elements, std::min<Index>(concurrency(), Patches{elements, 1}.blocks())};
+  // With one patch, a GPU finds the shared points in the order of their elements.
+  const Index threads = device_is_host ? concurrency() : 1;
+  return {elements, std::min(threads, Patches{elements, 1}.blocks())};
 }
 
 template <class T>

@@ -50,6 +50,19 @@ TEST(ExactSum, CarriesInfinitiesAndNaN) {
   EXPECT_TRUE(std::isnan(exact_sum({infinity, -infinity, 1})));
 }
 
+TEST(Divisor, IsExactOnBothSidesOfEveryKindOfMultiple) {
+  std::mt19937_64 random(2);
+  for (int trial = 0; trial < 2000; ++trial) {
+    const int count = trial < 200 ? trial + 1 : static_cast<int>(random() % (1 << 24)) + 1;
+    const auto multiple = static_cast<Index>(random() >> (25 + trial % 39)) / count * count;
+    for (const Index item : {multiple, multiple + count - 1}) {
+      const auto [quotient, remainder] = detail::divide(item, detail::Divisor(count));
+      EXPECT_EQ(quotient, item / count) << item << " / " << count;
+      EXPECT_EQ(remainder, item % count) << item << " / " << count;
+    }
+  }
+}
+
 TEST(Names, TheNearestIsFoundForSlipsAndAbbreviations) {
   const std::vector<std::string> flags = {"--toml", "--time-step", "--time-end", "--panel-size"};
   const std::string all = "The choices are: --toml, --time-step, --time-end, --panel-size.";

@@ -104,13 +104,14 @@ struct Reverse {
 
 TEST(Launch, TeamsOfAnyLegalSizeShareScratch) {
   const Kokkos::View<int**, MemorySpace> out("out", 3, 1024);
-  for (const std::size_t bytes : {4096, 100000}) {
+  for (const std::size_t bytes : {4096, 32705, 32768, 40928, 40929, 100000}) {
     Kokkos::deep_copy(out, 0);
     launch({"reverse"}, Teams{3, 1024, bytes}, Reverse{device_view(out)});
     EXPECT_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), out)(2, 23), 3000);
   }
   EXPECT_ERROR(launch({"big"}, Teams{1, 1025}, Reverse{}), "\"gnomon::big\"", "1 to 1024");
   EXPECT_ERROR(launch({"big"}, Teams{Index{1} << 31, 1}, Reverse{}), "2147483648 teams");
+  EXPECT_ERROR(launch({"big"}, Teams{1 << 22, 1024}, Reverse{}), "4294967296 threads in all");
   EXPECT_ERROR(launch({"big"}, Teams{1, 1, 1 << 30}, Reverse{}), "bytes of scratch");
 }
 

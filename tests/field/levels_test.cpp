@@ -148,5 +148,18 @@ TEST(FiniteCheck, NamesTheLevelAndTheHeight) {
   set_finite_check(false);
 }
 
+// A GPU's thread takes several levels, and a column's last thread may have too few.
+TEST(LevelsOnAGpu, AnUpdateInPlaceMeetsEachPointOnceOnCentresAndFaces) {
+  const ScheduleScope scope(Schedule::gpu);
+  for (const int levels : {1, 2, 3, 4, 5, 63, 64}) {
+    const Box box(periodic_plane(1, 1, 1, 2, 3), Levels(0, 1, levels));
+    const auto height = [](auto p) { return p.z; };
+    const auto c = make_field(box, height), f = make_field(box.faces(), height);
+    assign(tie(c, f), c + 1, f + 1);
+    EXPECT_LE(error_against(c, [](auto p) { return p.z + 1; }), 1e-15) << levels;
+    EXPECT_LE(error_against(f, [](auto p) { return p.z + 1; }), 1e-15) << levels;
+  }
+}
+
 }  // namespace
 }  // namespace gnomon::test

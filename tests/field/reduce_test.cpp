@@ -1,4 +1,4 @@
-#include "support/fields.hpp"
+#include "support/columns.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -49,6 +49,52 @@ TEST_P(Reduce, ANaNIsNeverHidden) {
   EXPECT_TRUE(std::isnan(sum(m_xy)));
   EXPECT_TRUE(std::isnan(min(m_xy)));
   EXPECT_EQ(locate_max(m_xy).element, 17);
+}
+
+// Few distinct values, so that threads, chunks of levels and elements all have ties to settle.
+TEST_P(Reduce, TheFirstExtremumAndTheSumAreRightForAnyShapeAndMask) {
+  std::mt19937 random(3);
+  for (const auto& [nq, levels, across] :
+       {std::tuple(2, 1, 1100), {2, 5, 40}, {3, 33, 3}, {4, 63, 2}, {5, 70, 2}, {9, 3, 2}}) {
+    const Plane plane = periodic_plane(across, 1, across, 1, nq);
+    const auto x = make_field(plane, [](auto p) { return p.x; });
+    const Box box(plane, Levels(0, levels, levels), column_mask(x > 1.1));
+    const HostMirror<double, Box> mirror(box);
+    const auto weights = Quadrature::gauss_lobatto(nq).weights();
+    double greatest = -1, integral = 0;
+    std::tuple<Index, int, int, int> first;
+    for (Index element = 0; element < across; ++element) {
+      for (int point = 0; point < nq * nq * levels; ++point) {
+        const int level = point % levels, i = point / levels % nq, j = point / levels / nq;
+        const bool is_active = plane.point(i, j, element).x > 1.1;
+        const double value = is_active ? static_cast<double>(random() % 20) : 99;
+        mirror.set(level, i, j, element, value);
+        if (!is_active) continue;
+        integral += value * weights[i] * weights[j] / 4;
+        if (value <= greatest) continue;
+        greatest = value;
+        first = {element, j, i, level};
+      }
+    }
+    const Field<double, Box> f(box);
+    mirror.copy_to(f);
+    const auto found = locate_max(f);
+    EXPECT_EQ(found.value, greatest) << nq;
+    EXPECT_EQ(std::tuple(found.element, found.j, found.i, found.level), first) << nq;
+    EXPECT_NEAR(sum(f) / integral, 1, 1e-13) << nq;
+  }
+}
+
+TEST_P(Reduce, ARunningSumTotalsWeightedIntegrals) {
+  const RunningSum<double, Plane> total(m_plane);
+  EXPECT_EQ(total.value(), 0);
+  total.add(2, m_xy);
+  EXPECT_NEAR(total.value(), 18, 1e-13);
+  total.add(-0.5, make_field(m_plane, 1));
+  EXPECT_NEAR(total.value(), 15, 1e-13);
+  EXPECT_ERROR(total.add(1, make_field(periodic_plane(1, 1, 2, 2), 1, "other")), "RunningSum",
+               "other");
+  EXPECT_NEAR(total.value(), 15, 1e-13);
 }
 
 TEST_P(Reduce, ElementsAreCombinedExactly) {

@@ -19,6 +19,13 @@ void check_dss_and_reductions(const typename Space::Mesh& mesh, int nq,
     const auto expected = noise<Flow<T>>(whole, 1), found = spread_over(space, expected);
     const auto h = found.template member<0>(), all_h = expected.template member<0>();
     EXPECT_EQ(sum(h), sum(all_h));
+    const auto over_time = [](const auto& f) {
+      using F = std::decay_t<decltype(f)>;
+      const RunningSum<typename F::value_type, typename F::space_type> total(f.space());
+      for (const double dt : {0.1, 0.7}) total.add(dt, f);
+      return total.value();
+    };
+    EXPECT_EQ(over_time(h), over_time(all_h));
     EXPECT_EQ(norm_l2(found), norm_l2(expected));
     EXPECT_EQ(min(h), min(all_h));
     dss(expected);

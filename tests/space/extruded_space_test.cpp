@@ -87,12 +87,8 @@ TEST(ExtrudedAccessor, OffsetsDoNotOverflow) {
   const std::uintptr_t last = address(&origin) + 4 * (std::uintptr_t{elements} * element_size - 1);
   EXPECT_EQ(address(&field(127, 3, 3, 1, elements - 1)), last);
 
-  struct {
-    Index index;
-    detail::Shape<float, 16, 1, 1> shape;
-  } const element{elements - 1, {}};
-  const detail::StoredColumns<UVVector<float>> leaf{{}, &origin, element_size, 128};
-  EXPECT_EQ(address(leaf.column(element, detail::Cursor{15, 0}, 1) + 127), last);
+  float* const start = detail::element_start(&origin, elements - 1, element_size);
+  EXPECT_EQ(address(detail::within(start, 31 * 128, 127)), last);
   EXPECT_EQ(detail::divide(Index{elements} * element_size - 1, element_size).quotient,
             elements - 1);
 }

@@ -20,8 +20,11 @@
 #define GNOMON_DETAIL_UNROLL
 #if defined(__CUDA_ARCH__) || defined(KOKKOS_ENABLE_HIP)
 #define GNOMON_DETAIL_ROLLED _Pragma("unroll 1")
+#define GNOMON_DETAIL_PRAGMA(text) _Pragma(#text)
+#define GNOMON_DETAIL_GPU_UNROLL(count) GNOMON_DETAIL_PRAGMA(unroll count)
 #else
 #define GNOMON_DETAIL_ROLLED
+#define GNOMON_DETAIL_GPU_UNROLL(count)
 #endif
 #else
 #define GNOMON_DETAIL_GPU_COMPILER 0
@@ -30,6 +33,7 @@
 #define GNOMON_DETAIL_INLINED __attribute__((always_inline))
 #define GNOMON_DETAIL_UNROLL _Pragma("GCC unroll 8")
 #define GNOMON_DETAIL_ROLLED _Pragma("GCC unroll 1")
+#define GNOMON_DETAIL_GPU_UNROLL(count)
 #endif
 
 /// The same for a lambda inside such a function. It goes after the parameters.
@@ -69,6 +73,34 @@ namespace kokkos_math = ::Kokkos;
 #else
 namespace kokkos_math = ::Kokkos::Experimental;
 #endif
+
+/// The upper half of a product of 128 bits.
+GNOMON_INLINE std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)
+  return __umul64hi(a, b);
+#else
+  return static_cast<std::uint64_t>(static_cast<__uint128_t>(a) * b >> 64);
+#endif
+}
+
+/// The same number, but a GPU's compiler cannot tell. Kokkos runs a team in a loop, and all that
+/// the compiler moves out of that loop holds registers for the whole of the kernel.
+GNOMON_INLINE int unforeseen(int number) {
+#ifdef __CUDA_ARCH__
+  asm volatile("" : "+r"(number));
+#endif
+  return number;
+}
+
+/// Tells nvcc that `memory` is a team's fast scratch. It then uses shorter addresses, and knows
+/// that a store there cannot change a field.
+GNOMON_INLINE char* in_shared_memory(char* memory) {
+#ifdef __CUDA_ARCH__
+  return static_cast<char*>(__cvta_shared_to_generic(__cvta_generic_to_shared(memory)));
+#else
+  return memory;
+#endif
+}
 
 }  // namespace detail
 }  // namespace gnomon

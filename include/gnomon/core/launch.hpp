@@ -2,7 +2,9 @@
 // picks a policy.
 #pragma once
 
+#include <algorithm>
 #include <functional>
+#include <gnomon/core/detail/division.hpp>
 #include <gnomon/core/device_view.hpp>
 #include <gnomon/core/team.hpp>
 #include <string>
@@ -35,28 +37,20 @@ struct Teams {
 
 namespace detail {
 
-struct Division {
-  Index quotient;
-  int remainder;
-};
-
-/// A GPU divides 32-bit numbers several times faster than 64-bit ones.
-GNOMON_INLINE Division divide(Index item, int count) {
-  const Index quotient =
-      item >> 32 == 0 ? Index{static_cast<std::uint32_t>(item) / static_cast<std::uint32_t>(count)}
-                      : item / count;
-  return {quotient, static_cast<int>(item - quotient * count)};
-}
-
 /// The default instance. In Kokkos 4, a policy that makes its own goes to the heap for it.
 const ExecutionSpace& execution_space();
+
+/// HIP counts a launch's threads in 32 bits. More items are launched a part at a time.
+constexpr Index most_threads_in_launch = (Index{1} << 32) - 1;
 
 /// These throw, on every backend, if any GPU would reject the launch.
 void check_limits(const Label& label, const Items& items);
 void check_limits(const Label& label, const Teams& teams);
 
-/// The fast scratch memory that every backend can give a team. More lies in main memory.
-constexpr std::size_t fast_scratch_bytes = 32768;
+/// The shared memory that Kokkos lets any GPU's team have: 48 KiB, less what it keeps for itself.
+constexpr std::size_t shared_memory_bytes = 40928;
+/// Kokkos's limit for a team's first level of scratch. More lies in a GPU's main memory.
+constexpr std::size_t fast_scratch_bytes = device_is_host ? 32768 : shared_memory_bytes + 8;
 constexpr std::size_t scratch_alignment = device_is_host ? 64 : 8;
 
 /// A team's scratch as Kokkos is asked for it, with room to align it.
@@ -69,16 +63,18 @@ struct TeamScratch {
     return policy.set_chunk_size(1);
   }
 
+  template <bool IsShared = false>
   GNOMON_INLINE char* of(const TeamMember& member) const {
     // A level that is known only at run time would push Kokkos's table of levels out of registers.
     auto* const block =
-        static_cast<char*>(level() == 0 ? member.team_scratch(0).get_shmem(bytes(), 0)
-                                        : member.team_scratch(1).get_shmem(bytes(), 1));
-    return block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment;
+        static_cast<char*>(IsShared || level() == 0 ? member.team_scratch(0).get_shmem(bytes(), 0)
+                                                    : member.team_scratch(1).get_shmem(bytes(), 1));
+    char* const aligned = block + -reinterpret_cast<std::uintptr_t>(block) % scratch_alignment;
+    return IsShared ? in_shared_memory(aligned) : aligned;
   }
 
   GNOMON_INLINE std::size_t bytes() const { return (wanted + 7) / 8 * 8 + scratch_alignment; }
-  GNOMON_INLINE int level() const { return wanted <= fast_scratch_bytes ? 0 : 1; }
+  GNOMON_INLINE int level() const { return bytes() <= fast_scratch_bytes ? 0 : 1; }
 };
 
 #if GNOMON_DETAIL_GPU_COMPILER
@@ -98,9 +94,13 @@ void dispatch(const Label& label, const Items& items, const Kernel& kernel) {
   using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>,
                                        TeamBounds<Items::largest_tile>, LightWeight>;
   const Index zero = 0, one = 1, tile = items.tile;
-  Kokkos::parallel_for(label.text_for_tools(),
-                       Policy(execution_space(), {zero, zero}, {items.count, one}, {tile, one}),
-                       ItemFunctor<Kernel>{kernel});
+  const Index most = most_threads_in_launch / tile * tile;
+  for (Index first = 0; first < items.count; first += most) {
+    const Index end = std::min(first + most, items.count);
+    Kokkos::parallel_for(label.text_for_tools(),
+                         Policy(execution_space(), {first, zero}, {end, one}, {tile, one}),
+                         ItemFunctor<Kernel>{kernel});
+  }
 }
 
 /// A kernel with a member `most_threads` promises that its teams are no larger.
@@ -110,32 +110,29 @@ template <class Kernel>
 inline constexpr unsigned team_bound<Kernel, std::void_t<decltype(Kernel::most_threads)>> =
     Kernel::most_threads;
 
+/// One whose `fits_shared_memory` is true promises that its scratch does.
+template <class Kernel, class = void>
+constexpr bool fits_shared_memory = false;
+template <class Kernel>
+inline constexpr bool fits_shared_memory<Kernel, std::enable_if_t<Kernel::fits_shared_memory>> =
+    true;
+
 template <class Kernel>
 struct TeamFunctor {
-  using Policy = TeamPolicy<team_bound<Kernel>>;
   Kernel kernel;
   TeamScratch scratch;
 
   GNOMON_INLINE void operator()(const TeamMember& member) const {
-    kernel(member, scratch.of(member));
-  }
-
-  Policy policy(Index count, int size) const {
-    return scratch.added_to(Policy(execution_space(), static_cast<int>(count), size));
+    kernel(member, scratch.of<fits_shared_memory<Kernel>>(member));
   }
 };
 
 template <class Kernel>
 void dispatch(const Label& label, const Teams& teams, const Kernel& kernel) {
   const TeamFunctor<Kernel> functor{kernel, {teams.scratch_bytes}};
-  Kokkos::parallel_for(label.text_for_tools(), functor.policy(teams.count, teams.size), functor);
-}
-
-/// The most threads that a team of this kernel can have, given its registers and scratch.
-template <class Kernel>
-int largest_team(const Kernel& kernel, std::size_t scratch_bytes) {
-  const TeamFunctor<DeviceView<Kernel>> functor{gnomon::device_view(kernel), {scratch_bytes}};
-  return functor.policy(1, 1).team_size_max(functor, Kokkos::ParallelForTag());
+  const TeamPolicy<team_bound<Kernel>> policy(execution_space(), static_cast<int>(teams.count),
+                                              teams.size);
+  Kokkos::parallel_for(label.text_for_tools(), functor.scratch.added_to(policy), functor);
 }
 
 #else
@@ -167,12 +164,6 @@ void dispatch(const Label& label, const Items& items, const Kernel& kernel) {
 template <class Kernel>
 void dispatch(const Label& label, const Teams& teams, const Kernel& kernel) {
   dispatch_on_host(label, teams, run_teammate<Kernel>, &kernel);
-}
-
-/// The host answers as a GPU does for a kernel that uses all the registers it may.
-template <class Kernel>
-int largest_team(const Kernel&, std::size_t) {
-  return 256;
 }
 
 #endif

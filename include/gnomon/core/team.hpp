@@ -9,14 +9,14 @@ namespace detail {
 
 // Without the hint, a kernel past 512 bytes waits for the one before it on a GPU.
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
-/// nvcc takes the registers that a kernel needs, and the largest team follows. hipcc does the
-/// reverse, and leaves each thread 64 unless it is promised smaller teams. 0 promises nothing.
+/// Without a promise of small teams, nvcc may take more registers than a team can have, and hipcc
+/// leaves each thread 64. 0 promises nothing.
 #ifdef KOKKOS_ENABLE_HIP
 template <unsigned MostThreads>
 using TeamBounds = Kokkos::LaunchBounds<MostThreads, (MostThreads > 0 ? 1 : 0)>;
 #else
-template <unsigned>
-using TeamBounds = Kokkos::LaunchBounds<>;
+template <unsigned MostThreads>
+using TeamBounds = Kokkos::LaunchBounds<MostThreads>;
 #endif
 template <unsigned MostThreads>
 using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight, TeamBounds<MostThreads>>;

@@ -5,8 +5,8 @@
 
 #include <cmath>
 #include <gnomon/core/detail/collectives.hpp>
-#include <gnomon/core/detail/exact_sum.hpp>
-#include <gnomon/field/detail/store.hpp>
+#include <gnomon/field/detail/fold.hpp>
+#include <gnomon/field/detail/partials.hpp>
 #include <gnomon/field/grid_geometry.hpp>
 
 namespace gnomon {
@@ -22,66 +22,6 @@ struct Extremum {
 };
 
 namespace detail {
-
-/// Stages an element's values, then has one thread fold those outside the mask into a partial
-/// result, from `Fold::start<V>()`, with `Fold::add(partial, Fold::term(value, node, level))`.
-/// Each column is folded on its own first, which keeps the rounding of a long sum small.
-template <class Source, class V, class Fold>
-struct FoldBody {
-  static constexpr Needs needs =
-      Source::needs + Needs{component_count<V>}.with(&Needs::takes_whole_elements, true);
-  static constexpr int source_slots = Source::needs.slots;
-  using Partial = decltype(Fold::template start<V>());
-  Source source;
-  ScalarOf<Partial>* partials;
-
-  template <class Element>
-  GNOMON_INLINE void operator()(const Element& element, int slot) const {
-    const int own = slot + source_slots;
-    Partial partial = Fold::template start<V>();
-    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
-      source.stage(chunk, slot);
-      chunk.stage_active(own,
-                         [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
-      chunk.worker.barrier();
-      if (!chunk.worker.leads()) return;
-      const auto add_point = [&](Partial& to, int place, int node,
-                                 int level) GNOMON_DETAIL_INLINED {
-        Fold::add(to, Fold::term(gather<V>(chunk.slab(own) + place, chunk.slab_size), node, level));
-      };
-      chunk.shape.for_each_node([&](int place, int node) GNOMON_DETAIL_INLINED {
-        if constexpr (Element::Shape::has_levels) {
-          if (!chunk.is_active(node)) return;
-          const LevelRange& levels = chunk.shape.levels;
-          Partial column = Fold::template start<V>();
-          for (int k = levels.first; k < levels.last; ++k) {
-            add_point(column, place + k - levels.origin, node, k);
-          }
-          Fold::add(partial, column);
-        } else {
-          add_point(partial, place, node, 0);
-        }
-      });
-    });
-    if (element.worker.leads()) {
-      scatter(partial, partials + element.index * component_count<Partial>, 1);
-    }
-  }
-};
-
-/// Each element's partial result, one after another, on the host.
-template <class Fold, class X>
-const auto* fold_elements(const char* operation, const X& x) {
-  const auto expr = evaluated_on(operation, x.space(), x);
-  using Body = FoldBody<EvaluatorOf<decltype(expr)>, typename X::value_type, Fold>;
-  using Scalar = ScalarOf<typename Body::Partial>;
-  const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
-  auto& workspace = expr.space().grid().template workspace<Scalar>(size);
-  sweep({operation}, expr, Body{expr.evaluator(), workspace.device.data()},
-        levels_of(x.space().site()));
-  download(Runs<Scalar>::contiguous(workspace.device.data(), size), workspace.host.data());
-  return workspace.host.data();
-}
 
 /// Folds (value, area) into the integrals of `Integrand{}(value)` and of 1.
 template <class Integrand>
@@ -101,6 +41,11 @@ struct IntegralFold {
   static GNOMON_INLINE void add(Partial& partial, const Partial& more) {
     partial = partial + more;
   }
+
+  template <class Partial>
+  static GNOMON_INLINE void join(Partial& partial, const Partial& other) {
+    add(partial, other);
+  }
 };
 
 struct Identity {
@@ -110,37 +55,38 @@ struct Identity {
   }
 };
 
+/// What an IntegralFold takes: each value with its area.
+template <class X>
+auto with_areas(const char* operation, const X& x) {
+  return detail::apply(operation, MakeTuple{}, as_number(x), measure(x.space()));
+}
+
+/// The `Result` that the elements' `partials` of that type sum to, over all ranks.
+template <class Result, class Space>
+Result total_of(const Space& space, const double* partials) {
+  constexpr int width = component_count<Result>;
+  Array<double, width> totals{};
+  const Index counted = space.site().is_primary() ? space.element_count() : 0;
+  sum_partials(space.grid(), space.comm(), partials, counted, width, totals.items);
+  return gather<Result>(totals.items, 1);
+}
+
 /// A Tuple of the integral of `Integrand{}(x)` and the space's area.
 template <class Integrand, class X>
 auto integrate(const char* operation, const X& x) {
-  const auto nodes = detail::apply(operation, MakeTuple{}, as_number(x), measure(x.space()));
+  const auto nodes = with_areas(operation, x);
   using Result = decltype(IntegralFold<Integrand>::term(typename decltype(nodes)::value_type{}));
   const KernelEpilogue epilogue;
-  const double* const partials = fold_elements<IntegralFold<Integrand>>(operation, nodes);
-  constexpr int width = component_count<Result>;
-  Array<double, width> totals{};
-  const Index counted = x.space().site().is_primary() ? x.space().element_count() : 0;
-  for (int k = 0; k < width; ++k) {
-    ExactSum total;
-    for (Index element = 0; element < counted; ++element) {
-      total.add(partials[element * width + k]);
-    }
-    total.add_other_ranks(x.space().comm());
-    totals[k] = total.value();
-  }
+  const auto total =
+      total_of<Result>(x.space(), fold_elements<IntegralFold<Integrand>>(operation, nodes));
   epilogue.run({operation});
-  return gather<Result>(totals.items, 1);
+  return total;
 }
 
 /// Folds values into (value, node, level) for the first greatest of `Sign` times them, or the first
 /// NaN. The node is -1 until there is one.
 template <int Sign>
 struct ExtremumFold {
-  template <class T>
-  static GNOMON_INLINE bool beats(T challenger, T best) {
-    return !(Sign > 0 ? challenger <= best : challenger >= best) && !math::isnan(best);
-  }
-
   template <class T>
   static GNOMON_INLINE Array<T, 3> start() {
     return {{0, -1, 0}};
@@ -154,10 +100,18 @@ struct ExtremumFold {
   /// A later chunk of levels may hold an earlier node.
   template <class T>
   static GNOMON_INLINE void add(Array<T, 3>& best, const Array<T, 3>& other) {
-    if (best[1] < 0 || beats(other[0], best[0]) ||
-        (other[1] < best[1] && !beats(best[0], other[0]))) {
+    if (best[1] < 0 || beats(Sign, other[0], best[0]) ||
+        (other[1] < best[1] && !beats(Sign, best[0], other[0]))) {
       best = other;
     }
+  }
+
+  template <class T>
+  static GNOMON_INLINE void join(Array<T, 3>& best, const Array<T, 3>& other) {
+    if (other[1] < 0) return;
+    const bool is_lower = other[1] == best[1] && other[2] < best[2];
+    if (is_lower && !beats(Sign, best[0], other[0])) best = other;
+    add(best, other);
   }
 };
 
@@ -170,21 +124,13 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
   const KernelEpilogue epilogue;
   const Real* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
   const auto& space = x.space();
-  Index best = -1;
-  for (Index element = 0; element < space.element_count(); ++element) {
-    if (partials[3 * element + 1] < 0) continue;
-    if (best < 0 || ExtremumFold<Sign>::beats(partials[3 * element], partials[3 * best])) {
-      best = element;
-    }
-  }
+  const auto [value, best, node, level] = best_partial(space.grid(), partials, Sign);
   Extremum<typename X::space_type> found{};
   Candidate own{0};
   static_assert(sizeof found <= sizeof own.details);
   if (best >= 0) {
-    const auto node = static_cast<int>(partials[3 * best + 1]);
-    const auto level = static_cast<int>(partials[3 * best + 2]);
     const int i = node % space.ni(), j = node / space.ni();
-    found = {partials[3 * best], level, i, j, space.site().mesh_element(best), {}};
+    found = {static_cast<Real>(value), level, i, j, space.site().mesh_element(best), {}};
     if constexpr (is_rectilinear<typename X::space_type>) {
       found.i = static_cast<int>(found.element % space.count(dir::x));
       found.j = static_cast<int>(found.element / space.count(dir::x));

@@ -31,10 +31,13 @@ class Physics {
   Physics(const TestCase& test, const State<Space>& y, const Flow<Space>& flow)
       : m_air(air_of(test, std::get<0>(y), flow)),
         m_sources(m_air.space()),
-        m_schemes(schemes_of(test, m_air.space())) {}
+        m_schemes(schemes_of(test, m_air.space())),
+        m_inflow(m_sources.inflow.space()) {}
 
-  /// Returns the energy and the water that came in from outside.
-  Array<double, 2> step(const State<Space>& y, const Flow<Space>& flow, double time, double dt) {
+  /// Collective: what has come in from outside, over all steps so far.
+  Amounts<double> inflow() const { return m_inflow.value(); }
+
+  void step(const State<Space>& y, const Flow<Space>& flow, double time, double dt) {
     const auto& [rho, rho_e, u, w, tracers] = y;
     flow.update(y);
     const auto& wind = flow.wind(y);
@@ -59,8 +62,7 @@ class Physics {
     assign(tie(rho, rho_e, u), rho + gained, rho_e + rate(amount::energy),
            u + (as_vector<basis::UV>(rate(amount::east), rate(amount::north)) - gained * wind) /
                    (rho + gained));
-    const Amounts<double> inflow = sum(m_sources.inflow);
-    return {{dt * inflow[amount::energy], dt * inflow[amount::water]}};
+    m_inflow.add(dt, m_sources.inflow);
   }
 
  private:
@@ -110,6 +112,7 @@ class Physics {
   AirColumns<Space> m_air;
   ColumnSources<Space> m_sources;
   Schemes m_schemes;
+  RunningSum<Amounts<Real>, typename Space::Horizontal> m_inflow;
 };
 
 }  // namespace gnomon::atmosphere

@@ -38,7 +38,7 @@ class Model {
   virtual std::string fault() const = 0;
   virtual Totals totals() const = 0;
   /// What has come in from outside since the model was made.
-  virtual const Totals& inflow() const = 0;
+  virtual Totals inflow() const = 0;
   virtual std::vector<double> measure(const std::vector<Diagnostic>& diagnostics) const = 0;
   virtual void write(const std::string& path, StateInfo info, const WriteOptions& output) const = 0;
   virtual void restore(const StateFile& file) = 0;

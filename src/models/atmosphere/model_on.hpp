@@ -30,15 +30,22 @@ class ModelOn final : public Model {
   }
 
   const Setup& setup() const override { return m_setup; }
-  const Totals& inflow() const override { return m_inflow; }
+
+  Totals inflow() const override {
+    if constexpr (has_physics<Space>) {
+      if (m_physics) {
+        const Amounts<double> gained = m_physics->inflow();
+        return {0, gained[amount::water], gained[amount::energy]};
+      }
+    }
+    return {};
+  }
 
   void step(double time, double dt) override {
     m_stepper->step(m_y, time, dt);
     if constexpr (has_physics<Space>) {
       if (m_physics) {
-        const Array<double, 2> gained = m_physics->step(m_y, m_dynamics.flow, time, dt);
-        m_inflow.energy += gained[0];
-        m_inflow.water += gained[1];
+        m_physics->step(m_y, m_dynamics.flow, time, dt);
         m_dynamics.make_continuous(m_y);
       }
     }
@@ -111,7 +118,6 @@ class ModelOn final : public Model {
   Dynamics<Space> m_dynamics;
   std::optional<TimeStepper<State<Space>>> m_stepper;
   std::optional<std::conditional_t<has_physics<Space>, Physics<Space>, int>> m_physics;
-  Totals m_inflow;
 };
 
 }  // namespace gnomon::atmosphere

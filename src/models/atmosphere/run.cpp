@@ -175,7 +175,8 @@ void run(const driver::RunOptions& options, const Parameters& parameters) {
                          [&] { return model->gauges(run.options.diagnostics); }});
 
   const double time = timeline.time_after(timeline.first_step() + effort.steps);
-  report_budgets(test, start, model->totals(), model->inflow());
+  const Totals end = model->totals();
+  report_budgets(test, start, end, model->inflow());
   report_diagnostics(*model, test);
   driver::report_speed(effort, model->setup().points);
   if (effort.steps > 0) {

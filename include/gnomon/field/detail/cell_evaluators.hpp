@@ -118,8 +118,8 @@ struct CellTarget {
   GNOMON_INLINE void store(const Element& element, At at, const Packed& value) const {
     if (!points.hold(element, at)) return;
     static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
-      element.shape.store_levels(memory.column(element.geometry.i, element.geometry.j, k.value), at,
-                                 scalar_at(value, k));
+      element.shape.store_levels(memory.column(element.geometry.i, element.geometry.j, k.value), 0,
+                                 at, scalar_at(value, k));
     });
   }
 };

@@ -12,23 +12,31 @@
 
 namespace gnomon::detail {
 
+/// How a kernel goes through an element's levels. Any but the first gives them all to one team.
+enum class Traversal {
+  chunks,  ///< each on its own
+  fold,    ///< each thread gathers its points into one value
+  walk,    ///< a thread takes a column, level by level
+};
+
 struct Needs {
-  int slots = 0;                      ///< slabs of scratch
-  bool differentiates = false;        ///< on the element's own space, so it reads 1 / J
-  bool resamples = false;             ///< parts of it are on other quadratures
-  bool has_levels = false;            ///< its values differ from level to level
-  bool is_costly = false;             ///< so that staging a value beats computing it twice
-  bool takes_whole_elements = false;  ///< one team goes through all of an element's chunks
-  int reach = 0;                      ///< the levels that it reads on each side of its own
-  int margin = 0;                     ///< the levels at each end that conditions set
-  int reads = 0;                      ///< on a rectilinear grid: the values that its code loads
+  int slots = 0;                ///< slabs of scratch
+  bool differentiates = false;  ///< on the element's own space, so it reads 1 / J
+  bool resamples = false;       ///< parts of it are on other quadratures
+  bool has_levels = false;      ///< its values differ from level to level
+  bool is_costly = false;       ///< so that staging a value beats computing it twice
+  Traversal traversal = Traversal::chunks;
+  int reach = 0;      ///< the levels that it reads on each side of its own
+  int margin = 0;     ///< the levels at each end that conditions set
+  int reads = 0;      ///< on a rectilinear grid: the values that its code loads
+  int cpu_slots = 0;  ///< further slabs, after the rest, that only a CPU uses
 
   constexpr Needs operator+(const Needs& other) const {
     return {slots + other.slots,          differentiates || other.differentiates,
             resamples || other.resamples, has_levels || other.has_levels,
-            is_costly || other.is_costly, takes_whole_elements || other.takes_whole_elements,
+            is_costly || other.is_costly, std::max(traversal, other.traversal),
             std::max(reach, other.reach), std::max(margin, other.margin),
-            reads + other.reads};
+            reads + other.reads,          cpu_slots + other.cpu_slots};
   }
 
   /// These needs, with one of them changed.
@@ -88,7 +96,8 @@ struct Element {
     if constexpr (is_horizontal<Space> || is_rectilinear<Space>) {
       return true;
     } else {
-      return geometry.active == nullptr || geometry.active[index * shape.nodes() + node] != 0;
+      return geometry.active == nullptr ||
+             *within(element_start(geometry.active, index, shape.nodes()), 0, node) != 0;
     }
   }
 
@@ -99,10 +108,30 @@ struct Element {
         shape, [&](int node) GNOMON_DETAIL_INLINED { return is_active(node); }, f);
   }
 
+  /// Calls `store(cursor, value_at(cursor))` for the same. A thread with a few points reads for all
+  /// of them before it stores any, so that it waits for memory once.
+  template <class F, class Store>
+  GNOMON_INLINE void store_active(const F& value_at, const Store& store) const {
+    if constexpr (takes_points<Worker>) {
+      if (!is_active(worker.node)) return;
+      Plain<decltype(value_at(worker.cursor(shape, 0)))> values[std::size_t{Worker::count}];
+      GNOMON_DETAIL_GPU_UNROLL(4)
+      for (int k = 0; k < Worker::count; ++k) values[k] = value_at(worker.cursor(shape, k));
+      GNOMON_DETAIL_GPU_UNROLL(4)
+      for (int k = 0; k < Worker::count; ++k) store(worker.cursor(shape, k), values[k]);
+    } else {
+      for_each_active([&](auto at) GNOMON_DETAIL_INLINED { store(at, value_at(at)); });
+    }
+  }
+
   /// Calls `f(element)` for each chunk of levels.
   template <class F>
   GNOMON_INLINE void for_each_chunk(const F& f, [[maybe_unused]] bool downward = false) const {
-    if constexpr (Shape::has_levels) {
+    if constexpr (Shape::has_levels && Worker::has_one_chunk) {
+      Element chunk = *this;
+      chunk.shape = shape.chunk(first_level, last_level);
+      f(chunk);
+    } else if constexpr (Shape::has_levels) {
       const int count = (last_level - first_level + chunk_size - 1) / chunk_size;
       for (int k = 0; k < count; ++k) {
         const int first = first_level + (downward ? count - 1 - k : k) * chunk_size;
@@ -148,7 +177,7 @@ struct Element {
   template <class At>
   GNOMON_INLINE auto metric(At at) const {
     return load_value<Metric<Real, Axes>>(
-        shape, geometry.metric + index * (dimension * dimension * shape.nodes()), at);
+        shape, element_start(geometry.metric, index, dimension * dimension * shape.nodes()), at);
   }
 
   template <class At>

@@ -3,38 +3,21 @@
 // The device view of a body has `needs`, and `operator()(element, first free slot)`.
 #pragma once
 
-#include <gnomon/field/detail/element.hpp>
 #include <gnomon/field/detail/passes.hpp>
+#include <gnomon/field/detail/tiling.hpp>
 
 namespace gnomon::detail {
-
-/// The levels that a slab has room for in each column.
-constexpr int level_pitch(Needs needs, int column_bytes, int lanes) {
-  const int slabs = std::max(1, needs.slots + int{needs.differentiates});
-  if (lanes > 1) {
-    // Long runs of memory matter more to a CPU than keeping its scratch in the first cache. A pack
-    // more than a power of two keeps the columns in different sets of that cache.
-    int chunk = 64;
-    while (chunk > 16 && slabs * chunk * column_bytes > 256 << 10) chunk /= 2;
-    const int beyond = places_below(lanes, needs.reach, needs.margin) + needs.reach;
-    return chunk + (beyond + lanes) / lanes * lanes;
-  }
-  int chunk = 32;
-  while (chunk > std::max(4, 2 * needs.reach) &&
-         (slabs | 1) * (chunk + 2 * needs.reach + 1) * column_bytes > int{fast_scratch_bytes}) {
-    chunk /= 2;
-  }
-  // With an odd pitch, threads that each walk a column use different banks of shared memory.
-  return chunk + 2 * needs.reach + int{needs.takes_whole_elements};
-}
 
 template <class Space, class Body>
 struct ElementWork {
   using Real = typename Space::Real;
-  static constexpr int slots = total_slots<Body>;
+  static constexpr int slots = total_slots<Body>, cpu_slots = slots + Body::needs.cpu_slots;
   static constexpr bool resamples = Body::needs.resamples;
   static constexpr bool has_levels = !is_horizontal<Space>;
-  static constexpr bool takes_whole_elements = Body::needs.takes_whole_elements;
+  static constexpr Traversal traversal = Body::needs.traversal;
+  static constexpr bool is_costly = Body::needs.is_costly;
+  static constexpr bool is_light =
+      !is_costly && Body::needs.reach == 0 && !Body::needs.differentiates;
   /// Where rows do not matter, an element is one long row, which fills its packs.
   static constexpr bool is_flat = !Body::needs.differentiates && !resamples;
   static constexpr int static_ni = is_flat ? static_nodes<Space> : Space::static_nq;
@@ -42,12 +25,17 @@ struct ElementWork {
   static constexpr bool has_static_slabs = static_nodes<Space> > 0 && !resamples;
 
   /// A count of nodes that is known only at run time is taken to be 32.
+  static constexpr int column_bytes =
+      (static_nodes<Space> > 0 ? static_nodes<Space> : 32) * sizeof(Real);
+  static constexpr int span =
+      has_levels && !is_level<Space> ? gpu_span(Body::needs, column_bytes) : 1;
   template <int MaxLanes>
-  static constexpr int pitch = level_pitch(
-      Body::needs, (static_nodes<Space> > 0 ? static_nodes<Space> : 32) * sizeof(Real), MaxLanes);
+  static constexpr int pitch = is_level<Space> ? 1
+                               : MaxLanes > 1  ? cpu_pitch(Body::needs, column_bytes, MaxLanes)
+                                               : gpu_pitch(Body::needs, span);
   template <int MaxLanes>
-  using Chunks = Chunking<is_level<Space> ? 1 : MaxLanes, is_level<Space> ? 1 : pitch<MaxLanes>,
-                          Body::needs.reach, Body::needs.margin>;
+  using Chunks = Chunking<is_level<Space> ? 1 : MaxLanes, pitch<MaxLanes>, Body::needs.reach,
+                          Body::needs.margin, (MaxLanes > 1 ? pitch<MaxLanes> : span)>;
   template <int MaxLanes>
   using ShapeFor =
       std::conditional_t<has_levels, ColumnShape<Real, static_ni, static_rows, Chunks<MaxLanes>>,

@@ -21,7 +21,7 @@ struct Stored : Unstaged {
 
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
-    const ScalarOf<V>* const first = data + element.index * element_stride;
+    const ScalarOf<V>* const first = element_start(data, element.index, element_stride);
     // With narrower packs, the further instructions cost more than the waiting that they save.
     if constexpr (!Element::Shape::has_levels && GNOMON_PACK_BYTES == 64)
       element.shape.template prefetch<component_count<V>>(first, element_stride, at);
@@ -30,7 +30,7 @@ struct Stored : Unstaged {
 
   template <class Element, class Packed>
   GNOMON_INLINE void store(const Element& element, Cursor at, const Packed& value) const {
-    ScalarOf<V>* const first = data + element.index * element_stride;
+    ScalarOf<V>* const first = element_start(data, element.index, element_stride);
     element.shape.template prefetch<component_count<V>>(first, element_stride, at);
     static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
       element.shape.store(first + k.value * element.shape.nodes(), at, scalar_at(value, k));

@@ -16,7 +16,7 @@ struct StoredColumns : Unstaged {
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
     return generate<Rebind<V, ScalarAt<Element, At>>>([&](auto k) GNOMON_DETAIL_INLINED {
       prefetch_next(element, at, k.value);
-      return element.shape.load_levels(column(element, at, k.value), at);
+      return element.shape.load_levels(start(element), column(element, at, k.value), at);
     });
   }
 
@@ -24,23 +24,29 @@ struct StoredColumns : Unstaged {
   GNOMON_INLINE void store(const Element& element, At at, const Packed& value) const {
     static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
       prefetch_next(element, at, k.value);
-      element.shape.store_levels(column(element, at, k.value), at, scalar_at(value, k));
+      element.shape.store_levels(start(element), column(element, at, k.value), at,
+                                 scalar_at(value, k));
     });
   }
 
-  template <class Element, class At>
-  GNOMON_INLINE ScalarOf<V>* column(const Element& element, At at, int component) const {
-    const int number = component * element.shape.nodes() + element.shape.node(at);
-    return data + element.index * element_stride + number * column_stride;
+ private:
+  template <class Element>
+  GNOMON_INLINE ScalarOf<V>* start(const Element& element) const {
+    return element_start(data, element.index, element_stride);
   }
 
- private:
+  template <class Element, class At>
+  GNOMON_INLINE int column(const Element& element, At at, int component) const {
+    return (component * element.shape.nodes() + element.shape.node(at)) * column_stride;
+  }
+
   /// Stages take turns to read their fields, which is too fitful for the processor to read ahead.
   template <class Element, class At>
   GNOMON_INLINE void prefetch_next([[maybe_unused]] const Element& element, [[maybe_unused]] At at,
                                    [[maybe_unused]] int component) const {
     if constexpr (At::lanes > 1) {
-      __builtin_prefetch(column(element, at, component) + at.level + element_stride, 0, 2);
+      __builtin_prefetch(
+          start(element) + column(element, at, component) + at.level + element_stride, 0, 2);
     }
   }
 };
@@ -128,7 +134,13 @@ struct Staggered {
   GNOMON_INLINE auto at(const Element& element, At at, int slot) const {
     at.on_faces = on_faces;
     using Value = Plain<decltype(argument.at(element, at, slot))>;
-    if (At::lanes == 1 && at.level >= element.shape.levels.count(on_faces)) return Value{};
+    const int count = element.shape.levels.count(on_faces);
+    // Nothing stores the value past the top. A branch would make a GPU wait for each point in turn.
+    if constexpr (takes_points<typename Element::Worker> && !needs.is_costly) {
+      at.level = math::min(at.level, count - 1);
+    } else if (At::lanes == 1 && at.level >= count) {
+      return Value{};
+    }
     return argument.at(element, at, slot);
   }
 };

@@ -1,4 +1,4 @@
-// How a sweep is divided: its levels, the elements of each launch, and the threads of each team.
+// How a sweep is divided: its levels, and the elements of each launch.
 #pragma once
 
 #include <functional>
@@ -33,13 +33,5 @@ class Passes {
   Selection m_elements, m_interior;
   const std::function<void()>* m_after_border;
 };
-
-struct TeamPlan {
-  int threads_per_part, parts_per_team;
-};
-
-/// How the GPU's schedule fills teams of at most `largest` threads, with parts of so many points
-/// and bytes of scratch. In a kernel that `walks`, a thread takes a whole column in turn.
-TeamPlan plan_teams(int points, std::size_t bytes, int largest, bool walks);
 
 }  // namespace gnomon::detail

@@ -147,14 +147,14 @@ struct StoreBody {
       source.stage(chunk, slot);
       // Other nodes are read only while staging, and all values are known before any is stored.
       // So an output may also be an input.
-      chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
-        const auto values = source.at(chunk, at, slot);
-        static_for<sizeof...(Targets)>([&](auto k) GNOMON_DETAIL_INLINED {
-          constexpr auto index = static_cast<std::size_t>(decltype(k)::value);
-          if (is_below(at, level_counts[index]))
-            get<index>(outputs).store(chunk, at, get<index>(values));
-        });
-      });
+      chunk.store_active([&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); },
+                         [&](auto at, const auto& values) GNOMON_DETAIL_INLINED {
+                           static_for<sizeof...(Targets)>([&](auto k) GNOMON_DETAIL_INLINED {
+                             constexpr auto index = static_cast<std::size_t>(decltype(k)::value);
+                             if (is_below(at, level_counts[index]))
+                               get<index>(outputs).store(chunk, at, get<index>(values));
+                           });
+                         });
     });
   }
 

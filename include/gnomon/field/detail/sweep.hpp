@@ -3,6 +3,7 @@
 
 #include <gnomon/field/detail/after_kernel.hpp>
 #include <gnomon/field/detail/element_work.hpp>
+#include <gnomon/field/detail/gpu_sweep.hpp>
 #include <gnomon/field/detail/passes.hpp>
 #include <gnomon/field/expression.hpp>
 
@@ -14,7 +15,7 @@ struct PatchKernel {
   using Real = typename Work::Real;
   using Shape = typename Work::template ShapeFor<Lanes>;
   static constexpr int known_scratch =
-      Work::has_static_slabs ? Work::slots * Shape{}.slab_size() : 0;
+      Work::has_static_slabs ? Work::cpu_slots * Shape{}.slab_size() : 0;
   /// Scratch of a small, known size is a local array, which the compiler turns into registers.
   static constexpr int local_scratch =
       known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;
@@ -57,49 +58,6 @@ struct PatchKernel {
   }
 };
 
-/// The GPU's kernel where nothing is staged: a thread takes a point, level fastest.
-template <class Work>
-struct NodeKernel {
-  Work work;
-  Selection elements;
-
-  GNOMON_INLINE void operator()(Index item) const {
-    const auto [column, level] = divide(item, Work::has_levels ? work.levels.count : 1);
-    const auto [element, node] = divide(column, work.template shape<1>().nodes());
-    work.template run<1>(OnePoint{node, level}, elements[element], nullptr, level, level + 1, 1);
-  }
-};
-
-/// The GPU's kernel for stages: a team takes several parts, each a chunk of an element's levels,
-/// with adjacent points on adjacent threads. The count of slabs is in its name, where perf/kernels
-/// reads it.
-template <class Work, int Slabs = (Work::slots | 1)>
-struct TeamKernel {
-  using Real = typename Work::Real;
-  static constexpr int most_threads = 512;
-  Work work;
-  Selection elements;
-  Index parts;
-  int chunk_size, parts_per_element;
-  int parts_per_team = 1, threads_per_part = 1;
-
-  /// An odd number of slabs puts neighbouring parts in different banks of shared memory.
-  GNOMON_INLINE int scratch_per_part() const { return Slabs * work.template slab_size<1>(); }
-
-  GNOMON_INLINE void operator()(const Team& team, void* scratch) const {
-    constexpr bool is_split = Work::has_levels && !Work::takes_whole_elements;
-    const int place = team.team_rank() / threads_per_part;
-    const Index part = Index{team.league_rank()} * parts_per_team + place;
-    const int first = part < parts ? team.team_rank() % threads_per_part : Teammate::idle;
-    const auto [element, chunk] = divide(part, is_split ? parts_per_element : 1);
-    const int levels = work.levels.count, lowest = chunk * chunk_size;
-    work.template run<1>(Teammate{team, first, threads_per_part},
-                         part < parts ? elements[element] : 0,
-                         static_cast<Real*>(scratch) + place * scratch_per_part(), lowest,
-                         is_split ? math::min(lowest + chunk_size, levels) : levels, chunk_size);
-  }
-};
-
 template <class Work, class AfterBlock>
 void sweep_as_cpu(const Label& label, const Patches& patches, const Selection& elements,
                   const Work& work, const AfterBlock& after_block) {
@@ -111,32 +69,8 @@ void sweep_as_cpu(const Label& label, const Patches& patches, const Selection& e
   if constexpr (Work::slots == 0) {
     launch(label, Items{patches.count, 1}, kernel);
   } else {
-    const int scratch = Work::slots * work.template slab_size<lanes>() - kernel.local_scratch;
+    const int scratch = Work::cpu_slots * work.template slab_size<lanes>() - kernel.local_scratch;
     launch(label, Teams{patches.count, 1, static_cast<std::size_t>(scratch) * sizeof(Real)},
-           kernel);
-  }
-}
-
-template <class Work>
-void sweep_as_gpu(const Label& label, const Selection& elements, const Work& work) {
-  const auto shape = work.template shape<1>();
-  const int levels = work.levels.count;
-  if constexpr (Work::slots == 0) {
-    launch(label, Items{elements.count * shape.nodes() * levels}, NodeKernel<Work>{work, elements});
-  } else {
-    const int chunk = work.template chunk_size<1>();
-    const int split = Work::takes_whole_elements ? 1 : (levels + chunk - 1) / chunk;
-    TeamKernel<Work> kernel{work, elements, elements.count * split, chunk, split};
-    const std::size_t bytes =
-        static_cast<std::size_t>(kernel.scratch_per_part()) * sizeof(typename Work::Real);
-    const int largest = std::min(largest_team(kernel, bytes), TeamKernel<Work>::most_threads);
-    const auto [threads, together] =
-        plan_teams(shape.places(), bytes, largest, Work::takes_whole_elements);
-    kernel.threads_per_part = threads;
-    kernel.parts_per_team = together;
-    launch(label,
-           Teams{(kernel.parts + together - 1) / together, together * threads,
-                 static_cast<std::size_t>(together) * bytes},
            kernel);
   }
 }

@@ -12,6 +12,8 @@ struct EveryNode {
 
 /// The CPU's way: one thread does the whole element, in packs.
 struct Solo {
+  static constexpr bool has_one_chunk = false;
+
   template <class Shape, class Wanted, class F>
   GNOMON_INLINE void for_each(const Shape& shape, const Wanted& wanted, const F& f) const {
     shape.for_each_pack(wanted, f);
@@ -24,43 +26,79 @@ struct Solo {
   GNOMON_INLINE bool leads() const { return true; }
 };
 
-/// The GPU's way: this thread does every `step`th point from the `first`. One with no element to
-/// work on starts past the last point, so that it does nothing but meet the barriers.
+/// The GPU's way. An element's threads stand on several columns, with `Span` adjacent threads on
+/// the levels of each, and move on by that many columns in each round. So a thread keeps its level,
+/// and works out once what depends on that. `Columns` is 0 if their number is given at run time.
+template <int Columns, int Span, int Unroll, bool HasOneChunk>
 struct Teammate {
-  static constexpr int idle = 1 << 30;
+  static constexpr bool has_one_chunk = HasOneChunk;
   const Team& team;
-  int first, step;
+  int rank, runtime_columns;
+
+  GNOMON_INLINE int columns() const { return Columns > 0 ? Columns : runtime_columns; }
+  GNOMON_INLINE int size() const { return columns() * Span; }
 
   template <class Shape, class Wanted, class F>
   GNOMON_INLINE void for_each(const Shape& shape, const Wanted& wanted, const F& f) const {
-    for (int n = first; n < shape.places(); n += step) {
-      shape.at_place(n, [&](auto at) GNOMON_DETAIL_INLINED {
-        if (wanted(shape.node(at))) f(at);
-      });
+    const auto first = static_cast<int>(static_cast<unsigned>(rank) / Span);
+    const int place = rank - first * Span;
+    if (!shape.has_place(place)) return;
+    constexpr int nodes = Shape::static_ni * Shape::static_nj;
+    if constexpr (Columns > 0 && nodes > 0) {
+      GNOMON_DETAIL_GPU_UNROLL(Unroll)
+      for (int passed = 0; passed < nodes; passed += Columns) {
+        const int node = passed + first;
+        if ((nodes % Columns == 0 || node < nodes) && wanted(node)) f(shape.cursor(node, place));
+      }
+    } else {
+      GNOMON_DETAIL_ROLLED
+      for (int node = first; node < shape.nodes(); node += columns()) {
+        if (wanted(node)) f(shape.cursor(node, place));
+      }
     }
   }
   template <class Shape, class F>
   GNOMON_INLINE void for_each_column(const Shape& shape, const F& f) const {
-    for (int node = first; node < shape.nodes(); node += step) f(node);
+    constexpr int nodes = Shape::static_ni * Shape::static_nj;
+    if constexpr (nodes > 0 && nodes <= Columns * Span) {
+      if (rank < nodes) f(rank);
+    } else {
+      for (int node = rank; node < shape.nodes(); node += size()) f(node);
+    }
   }
   GNOMON_INLINE void barrier() const { team.team_barrier(); }
-  GNOMON_INLINE bool leads() const { return first == 0; }
+  GNOMON_INLINE bool leads() const { return rank == 0; }
 };
 
-/// One point on its own, with no scratch: the GPU's way where nothing is staged.
-struct OnePoint {
-  int node, level;
+/// The GPU's way where nothing is staged: `Count` points, `step` apart along a column, or along an
+/// element that has no levels.
+template <int Count>
+struct Points {
+  static constexpr int count = Count;
+  static constexpr bool has_one_chunk = true;
+  int node, level, step = 0;
 
-  template <class Shape, class Wanted, class F>
-  GNOMON_INLINE void for_each([[maybe_unused]] const Shape& shape,
-                              [[maybe_unused]] const Wanted& wanted, const F& f) const {
+  /// One that would lie past the end is the first again.
+  template <class Shape>
+  GNOMON_INLINE auto cursor(const Shape& shape, int k) const {
     if constexpr (Shape::has_levels) {
-      if (wanted(node)) f(LevelCursor<1>{node, 0, level, shape.levels.on_faces});
+      const int further = level + k * step;
+      return LevelCursor<1>{node, 0, k == 0 || further < shape.levels.last ? further : level,
+                            shape.levels.on_faces};
     } else {
-      f(Cursor{node, 0});
+      const int further = node + k * step;
+      return Cursor{k == 0 || further < shape.nodes() ? further : node, 0};
     }
   }
   GNOMON_INLINE void barrier() const {}
 };
+
+/// One point on its own, with no scratch.
+using OnePoint = Points<1>;
+
+template <class Worker>
+constexpr bool takes_points = false;
+template <int Count>
+inline constexpr bool takes_points<Points<Count>> = true;
 
 }  // namespace gnomon::detail

@@ -15,7 +15,7 @@ struct WalkBody {
   static constexpr int values = std::max(component_count<V>, component_count<Result>);
   static constexpr Needs needs =
       Source::needs + Start::needs +
-      Needs{values + component_count<State>}.with(&Needs::takes_whole_elements, true);
+      Needs{values + component_count<State>}.with(&Needs::traversal, Traversal::walk);
   static constexpr int source_slots = Source::needs.slots;
   static constexpr bool has_levels = std::is_same_v<Target, StoredColumns<Result>>;
   Step step;

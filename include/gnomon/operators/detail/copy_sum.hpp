@@ -75,7 +75,8 @@ struct CopySum {
   }
 
   static GNOMON_INLINE Real* node_of(const Columns<Real>& field, Index element, int node) {
-    return field.data + (element * field.element_stride + node * column_stride(field));
+    return within(element_start(field.data, element, field.element_stride), 0,
+                  node * column_stride(field));
   }
 
   template <class F>
@@ -99,18 +100,26 @@ struct CopySum {
   GNOMON_INLINE void add(const Columns<Real>& field, Int<N>, const Array<Real*, Count>& copies,
                          [[maybe_unused]] Level level) const {
     const int nodes = Horizontal::dimension == 2 ? nq() * nq() : nq();
-    repeat<HasLevels ? 0 : N>(N, [&](int component) GNOMON_DETAIL_INLINED {
-      const int first = component * nodes * column_stride(field);
-      if constexpr (!HasLevels) {
-        add_at<S>(copies, first);
-      } else if constexpr (std::is_same_v<Level, int>) {
-        if (level < field.levels) add_at<Real>(copies, first + level);
-      } else {
-        int k = 0;
-        for (; k + width <= field.levels; k += width) add_at<Lanes<Real, width>>(copies, first + k);
-        for (; k < field.levels; ++k) add_at<Real>(copies, first + k);
-      }
-    });
+    const int stride = nodes * column_stride(field);
+    if constexpr (std::is_same_v<Level, int>) {
+      if (HasLevels && level >= field.levels) return;
+      constexpr int whole = N / 4 * 4;
+      for (int first = 0; first < whole; first += 4)
+        add_together<4>(copies, first * stride + level, stride);
+      if constexpr (whole < N) add_together<N - whole>(copies, whole * stride + level, stride);
+    } else {
+      repeat<HasLevels ? 0 : N>(N, [&](int component) GNOMON_DETAIL_INLINED {
+        const int first = component * stride;
+        if constexpr (!HasLevels) {
+          add_at<S>(copies, first);
+        } else {
+          int k = 0;
+          for (; k + width <= field.levels; k += width)
+            add_at<Lanes<Real, width>>(copies, first + k);
+          for (; k < field.levels; ++k) add_at<Real>(copies, first + k);
+        }
+      });
+    }
   }
 
   template <class S, int Count>
@@ -122,35 +131,61 @@ struct CopySum {
     repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED { store_lanes(copies[k] + at, total); });
   }
 
+  /// All `N` components are read before any is stored, so that a GPU waits for memory once.
+  template <int N, int Count>
+  static GNOMON_INLINE void add_together(const Array<Real*, Count>& copies, int at, int stride) {
+    const auto totals = generate<Array<Real, N>>([&](auto c) GNOMON_DETAIL_INLINED {
+      return sum_over<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED {
+        return *within(copies[k], c.value * stride, at);
+      });
+    });
+    static_for<N>([&](auto c) GNOMON_DETAIL_INLINED {
+      repeat<Count>(Count, [&](int k) GNOMON_DETAIL_INLINED {
+        *within(copies[k], c.value * stride, at) = totals[c.value];
+      });
+    });
+  }
+
   static constexpr int width = pack_width<Real>;
 };
 
-/// Sums the shared points from `first` on, a thread to each level of each.
+/// Sums the shared points from `first` on, a thread to each level of each. Edges and vertices take
+/// turns, or a field that the cache cannot hold would pass through it once for each.
 template <class Sum>
 struct CopySumKernel {
+  static constexpr int vertices_in_turn = 64;
   Sum sum;
   SharedCount first;
-  Index edge_nodes;
-  int levels;
+  Index edge_nodes, vertices;
+  Divisor levels, points_in_turn, nodes_on_edge;
 
   GNOMON_INLINE void operator()(Index item) const {
-    const auto [point, level] = divide(item, Sum::has_levels ? levels : 1);
-    if (point < edge_nodes) {
-      const auto [edge, along] = divide(point, sum.nq() > 2 ? sum.nq() - 2 : 1);
-      sum.template sum_edge<1>(sum.edges[first.edges + edge], along, 1, level);
-    } else {
-      sum.sum_vertex(sum.vertices[first.vertices + point - edge_nodes], level);
+    const auto [point, level] = Sum::has_levels ? divide(item, levels) : Division{item, 0};
+    const auto [turn, place] = divide(point, points_in_turn);
+    if (place < vertices_in_turn) {
+      const Index vertex = turn * vertices_in_turn + place;
+      if (vertex < vertices)
+        sum.sum_vertex(SharedVertex(sum.vertices[first.vertices + vertex]), level);
+    } else if (const Index node = point - (turn + 1) * vertices_in_turn; node < edge_nodes) {
+      const auto [edge, along] = divide(node, nodes_on_edge);
+      sum.template sum_edge<1>(SharedEdge(sum.edges[first.edges + edge]), along, 1, level);
     }
   }
 };
 
 template <class Sum>
 void sum_remaining(const Sum& sum, const Connectivity& shared, SharedCount done) {
+  using Kernel = CopySumKernel<Sum>;
   int levels = 1;
   for (const auto& field : sum.fields) levels = std::max(levels, field.levels);
   const Index edge_nodes = (static_cast<Index>(shared.edges.size()) - done.edges) * (sum.nq() - 2);
-  const Index points = edge_nodes + static_cast<Index>(shared.vertices.size()) - done.vertices;
-  launch({"dss_sum"}, Items{points * levels}, CopySumKernel<Sum>{sum, done, edge_nodes, levels});
+  const Index vertices = static_cast<Index>(shared.vertices.size()) - done.vertices;
+  if (edge_nodes + vertices <= 0) return;
+  const Index turns =
+      std::max<Index>(1, (vertices + Kernel::vertices_in_turn - 1) / Kernel::vertices_in_turn);
+  const auto points = static_cast<int>(Kernel::vertices_in_turn + (edge_nodes + turns - 1) / turns);
+  launch({"dss_sum"}, Items{turns * points * levels},
+         Kernel{sum, done, edge_nodes, vertices, levels, points, std::max(sum.nq() - 2, 1)});
 }
 
 }  // namespace gnomon::detail

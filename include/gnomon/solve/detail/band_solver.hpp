@@ -63,10 +63,11 @@ struct BandSolveBody {
   using Real = ScalarOf<V>;
   static constexpr int inputs = Steps::width + Steps::sides;
   /// A slab has room for at least 4 values for each column, or 16 for a pack's.
-  static constexpr int kept = Steps::states + component_count<Verdict>;
-  static constexpr Needs needs =
-      Source::needs +
-      Needs{inputs + Steps::factors + (kept + 3) / 4}.with(&Needs::takes_whole_elements, true);
+  static constexpr int kept = Steps::states + component_count<Verdict>,
+                       state_slots = (kept + 3) / 4;
+  static constexpr Needs needs = Source::needs + Needs{inputs + state_slots}
+                                                     .with(&Needs::traversal, Traversal::walk)
+                                                     .with(&Needs::cpu_slots, Steps::factors);
   static constexpr int source_slots = Source::needs.slots;
 
   Source source;
@@ -86,10 +87,11 @@ struct BandSolveBody {
     constexpr int together = lanes > 1 && fixed > 0 && fixed % (2 * lanes) == 0 ? 2 : 1;
     const int own = slot + source_slots, nodes = element.shape.nodes();
     const int stride = (nodes + lanes - 1) / lanes * lanes, levels = element.last_level;
-    const bool fits = levels * stride <= element.slab_size;
-    const Memory memory{fits ? element.slab(own + inputs)
+    const bool fits =
+        std::is_same_v<typename Element::Worker, Solo> && levels * stride <= element.slab_size;
+    const Memory memory{fits ? element.slab(own + inputs + state_slots)
                              : spill + element.index * levels * Steps::factors * stride,
-                        element.slab(own + inputs + Steps::factors), stride, own};
+                        element.slab(own + inputs), stride, own};
     element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
       source.stage(chunk, slot);
       chunk.stage_active(own,
@@ -180,6 +182,7 @@ struct BandSolveBody {
     static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
       load_state(states[p.value], packs[p.value].first, memory, levels.first == 0);
     });
+    GNOMON_DETAIL_GPU_UNROLL(4)
     for (int place = (levels.first - levels.origin) / W * W; place < levels.last - levels.origin;
          place += W) {
       S tiles[Count][std::size_t{inputs}][std::size_t{W}];
@@ -229,6 +232,7 @@ struct BandSolveBody {
     S state[std::size_t{Steps::states}];
     load_state(state, pack.first, memory, opens);
     S tiles[std::size_t{Steps::sides}][std::size_t{W}] = {};
+    GNOMON_DETAIL_GPU_UNROLL(8)
     for (int place = (levels.last - 1 - levels.origin) / W * W;
          place + W > levels.first - levels.origin; place -= W) {
       const int lowest = place + levels.origin;

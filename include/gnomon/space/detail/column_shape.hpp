@@ -30,13 +30,19 @@ constexpr int places_below(int lanes, int reach, int margin) {
 
 /// What a kernel's shapes have in common. A slab holds `Pitch` levels of each column: a chunk, and
 /// the `Reach` levels on each side that its stencils read. Packs keep `Margin` levels from the
-/// ends.
-template <int Lanes, int Pitch, int Reach, int Margin>
+/// ends. Only the first `Span` places of a column are used.
+template <int Lanes, int Pitch, int Reach, int Margin, int Span = Pitch>
 struct Chunking {
   static constexpr int lanes = Lanes, pitch = Pitch, reach = Reach, margin = Margin;
   static constexpr int lead = places_below(Lanes, Reach, Margin);
-  static constexpr int most_levels = Pitch - lead - Reach;
+  static constexpr int most_levels = Span - lead - Reach;
 };
+
+GNOMON_INLINE constexpr unsigned power_of_two_from(int least) {
+  unsigned power = 1;
+  while (power < static_cast<unsigned>(least)) power *= 2;
+  return power;
+}
 
 /// The levels that a step of a kernel works on.
 struct LevelRange {
@@ -48,6 +54,21 @@ struct LevelRange {
   int origin;
 
   GNOMON_INLINE constexpr int count(bool faces) const { return cells + int{faces && !periodic}; }
+
+  /// A level within `Reach` of the column, brought into it if it is periodic. It may be shorter
+  /// than the reach, so this takes off halving multiples of its length, unless one would wrap below
+  /// 0.
+  template <int Reach>
+  GNOMON_INLINE int wrapped(int level) const {
+    constexpr unsigned turns = power_of_two_from(Reach);
+    const auto period = static_cast<unsigned>(periodic ? cells : 0);
+    unsigned place = static_cast<unsigned>(level) + turns * period;
+    for (unsigned k = 2 * turns; k > 0; k /= 2) {
+      const unsigned lower = place - k * period;
+      place = lower < place ? lower : place;
+    }
+    return static_cast<int>(place);
+  }
 };
 
 template <class T, int Ni, int Nj, class Chunks>
@@ -131,15 +152,14 @@ struct ColumnShape {
     }
   }
 
-  /// Calls `f` for the `n`th place in a slab, if that is one of these levels. Levels are adjacent.
-  template <class F>
-  GNOMON_INLINE void at_place(int n, const F& f) const {
-    const int level = levels.origin + n % pitch, column = n / pitch;
-    if (level >= levels.first && level < levels.last) {
-      f(LevelCursor<1>{column % ni(), column / ni(), level, levels.on_faces});
-    }
+  /// Whether a place in a slab's column holds one of these levels.
+  GNOMON_INLINE bool has_place(int place) const {
+    return levels.origin + place >= levels.first && levels.origin + place < levels.last;
   }
-  GNOMON_INLINE constexpr int places() const { return slab_size(); }
+  GNOMON_INLINE LevelCursor<1> cursor(int number, int place) const {
+    const Cursor at = Shape<T, Ni, Nj, 1>{runtime_ni, runtime_nj}.cursor(number);
+    return {at.i, at.j, levels.origin + place, levels.on_faces};
+  }
 
   /// One column after another: `f(start in a slab, node)`.
   template <class F>
@@ -153,19 +173,20 @@ struct ColumnShape {
     return ScalarAt<At>(nodes[node(at)]);
   }
 
-  /// From a column, or a table of levels, that starts at `column`.
+  /// From a column, or a table of levels, that starts `column` values after `start`.
   template <class At>
-  GNOMON_INLINE ScalarAt<At> load_levels(const T* column, At at) const {
+  GNOMON_INLINE ScalarAt<At> load_levels(const T* start, int column, At at) const {
     int level = at.level;
     if constexpr (At::lanes == 1 && Chunks::reach > 0) {
-      if (levels.periodic) level = (level % levels.cells + levels.cells) % levels.cells;
+      // A branch would keep a GPU from starting the next load while it waits for this one.
+      if (!device_is_host || levels.periodic) level = levels.wrapped<Chunks::reach>(level);
     }
-    return load_lanes<ScalarAt<At>>(column + level);
+    return load_lanes<ScalarAt<At>>(within(start, column, level));
   }
 
   template <class At>
-  GNOMON_INLINE void store_levels(T* column, At at, const ScalarAt<At>& value) const {
-    T* const target = column + at.level;
+  GNOMON_INLINE void store_levels(T* start, int column, At at, const ScalarAt<At>& value) const {
+    T* const target = within(start, column, at.level);
     if constexpr (At::lanes > 1) {
       if (at.repeats > 0) return value.store_from(target, at.repeats);
     }

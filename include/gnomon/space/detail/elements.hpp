@@ -40,7 +40,7 @@ class Elements {
   }
 
  private:
-  mutable std::tuple<Workspace<float>, Workspace<double>> m_workspaces;
+  mutable std::tuple<Workspace<float>, Workspace<double>, Workspace<Index>> m_workspaces;
 };
 
 }  // namespace gnomon::detail

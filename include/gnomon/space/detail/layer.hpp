@@ -34,7 +34,7 @@ struct CellGeometry {
   bool periodic;
   /// Of the first column, until `of_element` moves them.
   int i, j;
-  int row_length;
+  Divisor row_length;
 
   GNOMON_INLINE CellGeometry of_element(Index element) const {
     const auto [row, place] = divide(element, row_length);
@@ -133,7 +133,7 @@ struct Layer {
  private:
   GNOMON_INLINE Scalar row(int number) const {
     const int first = at.on_faces ? int{LevelRow::count} : 0;
-    return shape.load_levels(geometry.table + (first + number) * (geometry.cells + 1), at);
+    return shape.load_levels(geometry.table, (first + number) * (geometry.cells + 1), at);
   }
 
   GNOMON_INLINE Scalar ground(int component) const {

@@ -1,6 +1,7 @@
 // How a kernel walks an element's nodes, and how it reads fields, scratch and matrices there.
 #pragma once
 
+#include <gnomon/core/detail/address.hpp>
 #include <gnomon/core/pack.hpp>
 #include <gnomon/space/detail/node_matrix.hpp>
 
@@ -84,12 +85,13 @@ struct Shape {
     });
   }
 
-  /// Calls `f` for the `n`th of the `places` that a team's threads share out.
-  template <class F>
-  GNOMON_INLINE void at_place(int n, const F& f) const {
-    f(Cursor{n % ni(), n / ni()});
+  /// A node has one place in a slab, where a column has one for each level.
+  GNOMON_INLINE constexpr bool has_place(int) const { return true; }
+  GNOMON_INLINE Cursor cursor(int number, int = 0) const {
+    if constexpr (Nj == 1) return {number, 0};
+    const auto j = static_cast<int>(static_cast<unsigned>(number) / static_cast<unsigned>(ni()));
+    return {number - j * ni(), j};
   }
-  GNOMON_INLINE constexpr int places() const { return nodes(); }
 
   /// One node after another: `f(place in a slab, node)`.
   template <class F>

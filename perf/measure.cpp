@@ -22,6 +22,8 @@ void measure(benchmark::State& state, const std::function<Work()>& prepare) {
   state.counters["nodes"] = ranks * static_cast<double>(work.nodes);
   state.counters["ns_per_node"] = ns * seconds / static_cast<double>(work.nodes);
   state.counters["bytes_per_node"] = work.needs.scalars * sizeof(T);
+  state.counters["share_of_triad"] = state.counters["bytes_per_node"] * state.counters["triad_ns"] /
+                                     (3 * sizeof(double) * state.counters["ns_per_node"]);
   state.counters["operations_per_node"] = work.needs.operations;
 }
 

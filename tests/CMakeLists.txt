@@ -21,16 +21,9 @@ target_compile_options(gnomon_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
 target_link_libraries(gnomon_test_support PUBLIC gnomon_models GTest::gtest gnomon_hdf5)
 gnomon_compile_by_folder(gnomon_test_support)
 
-add_executable(gnomon_tests
+# These need no other file or program, so the bundle has them too.
+add_library(gnomon_kernel_test_objects OBJECT
   support/main.cpp
-  core/host_utilities_test.cpp
-  geometry/quadrature_test.cpp
-  geometry/values_test.cpp
-  mesh/levels_test.cpp
-  mesh/mesh_test.cpp
-  space/extruded_space_test.cpp
-  space/rectilinear_grid_test.cpp
-  space/spectral_space_test.cpp
   field/assign_test.cpp
   field/field_test.cpp
   field/functions_test.cpp
@@ -55,7 +48,18 @@ add_executable(gnomon_tests
   solve/failure_test.cpp
   solve/jacobian_test.cpp
   solve/stepper_test.cpp
-  solve/solvers_test.cpp
+  solve/solvers_test.cpp)
+target_link_libraries(gnomon_kernel_test_objects PUBLIC gnomon_test_support)
+
+add_executable(gnomon_tests
+  core/host_utilities_test.cpp
+  geometry/quadrature_test.cpp
+  geometry/values_test.cpp
+  mesh/levels_test.cpp
+  mesh/mesh_test.cpp
+  space/extruded_space_test.cpp
+  space/rectilinear_grid_test.cpp
+  space/spectral_space_test.cpp
   physics/case_2_test.cpp
   physics/closures_test.cpp
   physics/column_schemes_test.cpp
@@ -75,8 +79,9 @@ add_executable(gnomon_tests
   cli/restart_test.cpp
   cli/shallow_water_test.cpp
   project/structure_test.cpp)
-target_link_libraries(gnomon_tests PRIVATE gnomon_test_support)
+target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
+  target_precompile_headers(gnomon_kernel_test_objects PRIVATE support/fields.hpp)
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
   # Optimising these takes far longer than it saves them.
   if(GNOMON_QUICK)
@@ -94,6 +99,9 @@ if(GNOMON_NETCDF)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)
+endif()
+if(GNOMON_BUILD_BENCHMARKS)
+  add_subdirectory(bundle)
 endif()
 
 # Listed when the tests run, because a build machine may be unable to load a GPU's driver.

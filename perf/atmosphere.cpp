@@ -75,7 +75,8 @@ void profile(const driver::RunOptions& options, double dt, int rounds) {
     std::printf("%8.2f  %8d  %s\n", 1e9 * cost.seconds / rounds / points, cost.launches / rounds,
                 name.c_str());
   }
-  if (!model->fault().empty()) fail("The state is not finite. Shorten --time-step.");
+  model->watch(0);
+  if (model->fault()) fail("The state is not finite. Shorten --time-step.");
 }
 
 }  // namespace

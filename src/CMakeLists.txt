@@ -55,6 +55,7 @@ add_library(gnomon ${kind}
   field/read_ahead.cpp
   field/schedule.cpp
   field/storage.cpp
+  field/tiling.cpp
   operators/border_sum.cpp
   operators/directional_sum.cpp
   operators/element_halo.cpp
@@ -67,6 +68,7 @@ add_library(gnomon ${kind}
   solve/jacobian.cpp
   solve/krylov.cpp
   solve/stages.cpp
+  solve/state_sum.cpp
   solve/tableaus.cpp
   io/atomic_file.cpp
   io/blocks.cpp

@@ -12,6 +12,7 @@
 #include <gnomon/field/reduce.hpp>
 #include <gnomon/field/running_sum.hpp>
 #include <gnomon/field/terrain.hpp>
+#include <gnomon/field/watch.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
 #include <gnomon/io/state_tools.hpp>

@@ -1,9 +1,11 @@
 #include <algorithm>
 #include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/core/detail/exact_sum.hpp>
+#include <gnomon/core/error.hpp>
 #include <gnomon/core/launch.hpp>
 #include <gnomon/core/runtime.hpp>
 #include <gnomon/field/detail/partials.hpp>
+#include <gnomon/field/schedule.hpp>
 
 namespace gnomon::detail {
 
@@ -11,12 +13,13 @@ namespace gnomon::detail {
 // neighbouring threads read neighbouring memory.
 struct Strands {
   Index elements, count;
+  bool are_runs;
 
   template <class F>
   GNOMON_INLINE void for_each(Index strand, const F& f) const {
-    const Index first = device_is_host ? strand * elements / count : strand;
-    const Index end = device_is_host ? (strand + 1) * elements / count : elements;
-    for (Index element = first; element < end; element += device_is_host ? 1 : count) f(element);
+    const Index first = are_runs ? strand * elements / count : strand;
+    const Index end = are_runs ? (strand + 1) * elements / count : elements;
+    for (Index element = first; element < end; element += are_runs ? 1 : count) f(element);
   }
 };
 
@@ -82,14 +85,31 @@ struct FindWinners {
   }
 };
 
+template <class T>
+struct RecordSightings {
+  double* records;
+  double count;
+  const T* partials;
+
+  GNOMON_INLINE void operator()(Index element) const {
+    const T* const seen = partials + 3 * element;
+    double* const record = records + 3 * element;
+    if (!(seen[0] > 0) || record[1] >= 0) return;
+    record[0] = count;
+    record[1] = static_cast<double>(seen[1]);
+    record[2] = static_cast<double>(seen[2]);
+  }
+};
+
 namespace {
 
-// A GPU's strands are as short as the few that the next stage takes in allow.
+// A CPU has one for each thread, and a GPU up to `most`.
 Strands strands_of(Index elements, Index most) {
-  return {elements, std::clamp<Index>(elements / 16, 1, device_is_host ? concurrency() : most)};
+  const bool on_cpu = schedule() == Schedule::cpu;
+  return {elements, std::clamp<Index>(elements / 16, 1, on_cpu ? concurrency() : most), on_cpu};
 }
 
-Items items_for(Index count) { return {count, device_is_host ? 1 : 64}; }
+Items items_for(Index count) { return {count, schedule() == Schedule::cpu ? 1 : 64}; }
 
 }  // namespace
 
@@ -135,6 +155,20 @@ Winner best_partial(const Elements& grid, const T* partials, int sign) {
   return best;
 }
 
+Buffer<double> no_sightings(Index elements) {
+  return to_device("gnomon::watch",
+                   std::vector<double>(3 * static_cast<std::size_t>(elements), -1));
+}
+
+template <class T>
+void record_sightings(const Buffer<double>& records, Index step, const T* partials) {
+  if (step < 0) fail("Watch: steps count from 0, so there is no step ", step, ".");
+  launch({"watch"}, Items{static_cast<Index>(records.size()) / 3},
+         RecordSightings<T>{records.data(), static_cast<double>(step + 1), partials});
+}
+
+template void record_sightings(const Buffer<double>&, Index, const float*);
+template void record_sightings(const Buffer<double>&, Index, const double*);
 template Winner best_partial(const Elements&, const float*, int);
 template Winner best_partial(const Elements&, const double*, int);
 

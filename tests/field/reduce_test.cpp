@@ -97,6 +97,20 @@ TEST_P(Reduce, ARunningSumTotalsWeightedIntegrals) {
   EXPECT_NEAR(total.value(), 15, 1e-13);
 }
 
+TEST_P(Reduce, AWatchNamesTheFirstStepAndItsFirstNode) {
+  const Watch watch(m_plane);
+  watch.look(0, m_xy > 7);
+  EXPECT_FALSE(watch.first());
+  // Past 2^24, and at the last node alone. Later sightings, at earlier nodes, do not replace it.
+  watch.look(16777217, m_xy > 5.99);
+  watch.look(16777218, m_xy > -1);
+  const Sighting<Plane> seen = watch.first().value_or(Sighting<Plane>{});
+  EXPECT_EQ(std::tuple(seen.step, seen.node.point.x, seen.node.point.y),
+            std::tuple(Index{16777217}, 2.0, 3.0));
+  EXPECT_ERROR(watch.look(-1, m_xy > 7), "no step -1");
+  EXPECT_ERROR(watch.look(1, make_field(periodic_plane(1, 1, 2, 2), 1) > 7), "Watch");
+}
+
 TEST_P(Reduce, ElementsAreCombinedExactly) {
   const SpectralSpace<float, 1, Interval> line(Interval(0, 4, 4), Quadrature::gauss(1));
   const auto f = make_field(line, [](auto p) {

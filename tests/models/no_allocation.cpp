@@ -1,5 +1,6 @@
 // Counts every trip to the heap during steps of the models as they are really built: without strict
-// mode, and with no tool attached. It replaces operator new, so it is a program of its own.
+// mode, and with no tool attached. It replaces operator new, so it is a program of its own. It
+// counts the dry atmosphere's launches too.
 #include <atomic>
 #include <cstdlib>
 #include <iostream>
@@ -18,6 +19,25 @@ bool steps_without_the_heap(const char* name, const std::function<void()>& step)
   const long in_steps = allocations;
   std::cout << name << ": " << in_setup << " allocations in set-up, " << in_steps << " in steps\n";
   return in_setup > 0 && in_steps == 0;
+}
+
+int launches = 0;
+
+// Last, since a listening tool has every launch spell out its label.
+bool check_dry_launches(const gnomon::Communicator& comm) {
+  using namespace gnomon::atmosphere;
+  gnomon::driver::RunOptions options = defaults_of("BaroclinicWave");
+  options.panel_size = 3;
+  options.levels = 63;
+  const auto model = make_instance<float, Kind::tuned_sphere>(
+      make_test_case(options, valid_parameters()), options, comm);
+  model->step(0, 10);
+  Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
+      [](const char*, std::uint32_t, std::uint64_t*) { ++launches; });
+  model->step(0, 10);
+  std::cout << "the dry atmosphere: " << launches << " launches in a step\n";
+  // 5 in each of 4 explicit stages, 7 in each of 3 implicit ones, and 3 for each sum with its DSS.
+  return launches > 0 && launches <= 4 * 5 + 3 * 7 + 4 * 3;
 }
 
 bool check_shallow_water() {
@@ -59,5 +79,6 @@ int main() {  // NOLINT(bugprone-exception-escape)
     passed = check_atmosphere<Kind::tuned_sphere>(name, 100, runtime.comm()) && passed;
   passed = check_atmosphere<Kind::slice>("MountainWave", 1, runtime.comm()) && passed;
   passed = check_atmosphere<Kind::column>("SingleColumn", 10, runtime.comm()) && passed;
+  passed = check_dry_launches(runtime.comm()) && passed;
   return passed ? 0 : 1;
 }

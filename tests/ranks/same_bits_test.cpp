@@ -28,6 +28,14 @@ void check_dss_and_reductions(const typename Space::Mesh& mesh, int nq,
     EXPECT_EQ(over_time(h), over_time(all_h));
     EXPECT_EQ(norm_l2(found), norm_l2(expected));
     EXPECT_EQ(min(h), min(all_h));
+    const auto sighting = [](const auto& f) {
+      const Watch watch(f.space());
+      for (Index step = 0; step < 3; ++step)
+        watch.look(step, f > 1.1 - 0.15 * static_cast<double>(step));
+      const auto seen = watch.first().value_or(Sighting<Space>{-1, {}});
+      return std::tuple(seen.step, seen.node.element, seen.node.i, seen.node.j);
+    };
+    EXPECT_EQ(sighting(h), sighting(all_h));
     dss(expected);
     dss(found);
     EXPECT_TRUE(same_bits(found, expected));

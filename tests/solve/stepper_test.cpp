@@ -111,6 +111,36 @@ TEST(TimeSteppers, TendenciesSeeOnlyLimitedAndSummedStates) {
   }
 }
 
+// For y' = -y, a step of RK4 multiplies by the first five terms of the exponential's series.
+TEST(TimeSteppers, SumManyFieldsOfEitherPrecisionWithGapsAndMasks) {
+  using Floats = Field<float, SpectralSpace<float, 3>>;
+  using State = std::tuple<std::vector<Field<double, Box>>, Floats>;
+  Equations<State> decay;
+  decay.tendency = [](const State& rate, const State& y, double) {
+    for_each_field([](const auto& to, const auto& from) { assign(to, -from); }, rate, y);
+  };
+  const double factor = 1 - 0.5 + 0.125 - 0.125 / 6 + 0.0625 / 24;
+  const Plane plane = periodic_plane(40, 1, 40, 1, 3);
+  const Box box(plane, Levels(0, 1, 19));
+  const auto east = [](auto p) { return p.x; };
+  const Box land(plane, box.levels(), column_mask(make_field(plane, east) > 10.2));
+  for (const Schedule chosen : {Schedule::cpu, Schedule::gpu}) {
+    const ScheduleScope scope(chosen);
+    const auto flow = make_field(box, Flow<double>{1, {{2, 3}}});
+    const auto partly = make_field(box, 1);
+    State y{{flow.component(1), Field<double, Box>(land, partly.view(), "land")},
+            make_field(SpectralSpace<float, 3>(CubedSphere(1, 9)), 1)};
+    for (int k = 0; k < 8; ++k) std::get<0>(y).push_back(make_field(box.faces(), east));
+    TimeStepper<State>(Scheme::rk4, decay, y).step(y, 0, 0.5);
+    EXPECT_LE(error_against(flow, [&](auto) { return Flow<double>{1, {{2 * factor, 3}}}; }), 1e-15);
+    EXPECT_LE(error_against(partly, [&](auto p) { return p.x > 10.2 ? factor : 1; }), 1e-15);
+    for (const std::size_t k : {2, 9}) {
+      EXPECT_LE(error_against(std::get<0>(y)[k], [&](auto p) { return factor * p.x; }), 1e-15);
+    }
+    EXPECT_LE(error_against(std::get<1>(y), [&](auto) { return factor; }), 2e-7);
+  }
+}
+
 TEST(TimeSteppers, CallbacksFallDueByStepAndByTime) {
   Values by_step, by_time;
   Callbacks callbacks;

@@ -115,6 +115,34 @@ struct ExtremumFold {
   }
 };
 
+/// Collective: of each rank's winner, the first with the greatest `sign` times its value. Returns
+/// that value too, in double.
+template <class Space>
+std::pair<Extremum<Space>, double> best_of_ranks(const Space& space, const Winner& own, int sign) {
+  Extremum<Space> found{};
+  Candidate candidate{0};
+  static_assert(sizeof found <= sizeof candidate.details);
+  if (const auto [value, element, node, level] = own; element >= 0) {
+    const int i = node % space.ni(), j = node / space.ni();
+    found = {static_cast<typename Space::Real>(value), level, i, j,
+             space.site().mesh_element(element),       {}};
+    if constexpr (is_rectilinear<Space>) {
+      found.i = static_cast<int>(found.element % space.count(dir::x));
+      found.j = static_cast<int>(found.element / space.count(dir::x));
+      found.point = space.point(found.i, found.j, level);
+    } else if constexpr (is_extruded<Space>) {
+      found.point = space.point(level, i, j, element);
+    } else {
+      found.point = space.point(i, j, element);
+    }
+    candidate = {sign * value, found.element};
+    std::memcpy(candidate.details, &found, sizeof found);
+  }
+  const Candidate best = greatest_candidate(space.comm(), candidate);
+  std::memcpy(&found, best.details, sizeof found);
+  return {found, sign * best.value};
+}
+
 template <int Sign, class X>
 Extremum<typename X::space_type> locate(const char* operation, const X& x) {
   using Real = typename X::space_type::Real;
@@ -124,26 +152,7 @@ Extremum<typename X::space_type> locate(const char* operation, const X& x) {
   const KernelEpilogue epilogue;
   const Real* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
   const auto& space = x.space();
-  const auto [value, best, node, level] = best_partial(space.grid(), partials, Sign);
-  Extremum<typename X::space_type> found{};
-  Candidate own{0};
-  static_assert(sizeof found <= sizeof own.details);
-  if (best >= 0) {
-    const int i = node % space.ni(), j = node / space.ni();
-    found = {static_cast<Real>(value), level, i, j, space.site().mesh_element(best), {}};
-    if constexpr (is_rectilinear<typename X::space_type>) {
-      found.i = static_cast<int>(found.element % space.count(dir::x));
-      found.j = static_cast<int>(found.element / space.count(dir::x));
-      found.point = space.point(found.i, found.j, level);
-    } else if constexpr (is_extruded<typename X::space_type>) {
-      found.point = space.point(level, i, j, best);
-    } else {
-      found.point = space.point(i, j, best);
-    }
-    own = {Sign * static_cast<double>(found.value), found.element};
-    std::memcpy(own.details, &found, sizeof found);
-  }
-  std::memcpy(&found, greatest_candidate(space.comm(), own).details, sizeof found);
+  const auto found = best_of_ranks(space, best_partial(space.grid(), partials, Sign), Sign).first;
   epilogue.run({operation});
   return found;
 }

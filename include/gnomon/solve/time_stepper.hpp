@@ -3,7 +3,7 @@
 
 #include <gnomon/field/state.hpp>
 #include <gnomon/solve/callbacks.hpp>
-#include <gnomon/solve/detail/stages.hpp>
+#include <gnomon/solve/detail/state_sum.hpp>
 #include <gnomon/solve/equations.hpp>
 
 namespace gnomon {
@@ -16,24 +16,23 @@ class EquationsOn final : public NumberedEquations {
   EquationsOn(const Equations<State>& equations, const State& y, const std::vector<State>& states)
       : m_equations(equations), m_y(y), m_states(states) {}
 
-  /// A term that is not used reads the base again, from the cache.
+  /// The base stands in for each term that is not used.
   void combine(int target, int base, const Terms& terms) const override {
     const auto term = [&](int k) -> const State& {
       return at(k < terms.count ? terms.states[k] : base);
     };
-    const double* const w = terms.weights;
-    if (terms.count <= 2) {
-      for_each_field([&](const auto& out, const auto& y, const auto& a,
-                         const auto& b) { assign(out, y + (w[0] * a + w[1] * b)); },
-                     at(target), at(base), term(0), term(1));
-    } else {
-      for_each_field(
-          [&](const auto& out, const auto& y, const auto& a, const auto& b, const auto& c,
-              const auto& d, const auto& e, const auto& f) {
-            assign(out, y + (w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f));
-          },
-          at(target), at(base), term(0), term(1), term(2), term(3), term(4), term(5));
-    }
+    std::tuple<StateSum<float>, StateSum<double>> sums(terms, terms);
+    for_each_field(
+        [&](const auto& out, const auto&... inputs) {
+          using Space = typename Plain<decltype(out)>::space_type;
+          if constexpr (is_rectilinear<Space>) {
+            assign_sum(terms, out, inputs...);
+          } else {
+            add_to(std::get<StateSum<typename Space::Real>>(sums), out, inputs...);
+          }
+        },
+        at(target), at(base), term(0), term(1), term(2), term(3), term(4), term(5));
+    std::apply([](auto&... sum) { (sum.launch(), ...); }, sums);
   }
 
   void tendency(int rate, int y, double time) const override {
@@ -53,6 +52,29 @@ class EquationsOn final : public NumberedEquations {
   }
 
  private:
+  template <class T, class V, class Space, class... Inputs>
+  static void add_to(StateSum<T>& sum, const Field<V, Space>& out, const Inputs&... inputs) {
+    (check_same_space("TimeStepper", out, inputs), ...);
+    const FieldPart<T> parts[] = {FieldInternals::part(out), FieldInternals::part(inputs)...};
+    if constexpr (is_horizontal<Space>) {
+      sum.add(parts, nullptr);
+    } else {
+      sum.add(parts, geometry_of(out.space()).active);
+    }
+  }
+
+  /// A rectilinear grid's walls and halos are known only to `assign`.
+  template <class F>
+  static void assign_sum(const Terms& terms, const F& out, const F& y, const F& a, const F& b,
+                         const F& c, const F& d, const F& e, const F& f) {
+    const double* const w = terms.weights;
+    if (terms.count <= 2) {
+      assign(out, y + (w[0] * a + w[1] * b));
+    } else {
+      assign(out, y + (w[0] * a + w[1] * b + w[2] * c + w[3] * d + w[4] * e + w[5] * f));
+    }
+  }
+
   const State& at(int number) const {
     return number == 0 ? m_y : m_states[static_cast<std::size_t>(number - 1)];
   }

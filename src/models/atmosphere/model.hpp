@@ -3,6 +3,7 @@
 
 #include <memory>
 
+#include "models/driver/fault.hpp"
 #include "models/driver/gauges.hpp"
 #include "test_case.hpp"
 
@@ -34,8 +35,10 @@ class Model {
 
   virtual const Setup& setup() const = 0;
   virtual void step(double time, double dt) = 0;
-  /// Where the state is not finite, or "".
-  virtual std::string fault() const = 0;
+  /// Looks for places where the state is not finite, or has no mass.
+  virtual void watch(Index step) const = 0;
+  /// The first that it has seen.
+  virtual std::optional<driver::Fault> fault() const = 0;
   virtual Totals totals() const = 0;
   /// What has come in from outside since the model was made.
   virtual Totals inflow() const = 0;

@@ -17,7 +17,8 @@ class ModelOn final : public Model {
       : m_setup(std::move(setup)),
         m_passive(test.is_moist() ? 2 : 0),
         m_y(initial_state(test, space)),
-        m_dynamics(test, space, m_setup.hyperdiffusion) {
+        m_dynamics(test, space, m_setup.hyperdiffusion),
+        m_watch(space) {
     m_dynamics.make_continuous(m_y);
     if (test.wind_factor) {
       m_stepper.emplace(Scheme::ssp33, m_dynamics.transport_equations(prescribed_wind(test)), m_y);
@@ -53,12 +54,19 @@ class ModelOn final : public Model {
   }
 
   // Whatever goes wrong in the air reaches its energy within a step. Passive tracers do not.
-  std::string fault() const override {
+  void watch(Index step) const override {
     const auto& [rho, rho_e, u, w, tracers] = m_y;
-    std::string place = fault_with(rho_e);
-    for (std::size_t k = m_passive; k < tracers.size() && place.empty(); ++k)
-      place = fault_with(tracers[k]);
-    return place;
+    watch_with(rho_e, step);
+    for (std::size_t k = m_passive; k < tracers.size(); ++k) watch_with(tracers[k], step);
+  }
+
+  std::optional<driver::Fault> fault() const override {
+    const std::optional<Sighting<Space>> seen = m_watch.first();
+    if (!seen) return std::nullopt;
+    const Extremum<Space>& node = seen->node;
+    return driver::Fault{
+        seen->step, concatenate(node.point, " (element ", node.element, ", node ", node.i, ", ",
+                                node.j, ", level ", node.level, ")")};
   }
 
   Totals totals() const override {
@@ -89,12 +97,8 @@ class ModelOn final : public Model {
   }
 
  private:
-  std::string fault_with(const Scalars<Space>& field) const {
-    const auto worst =
-        locate_max(!(isfinite(field) && isfinite(std::get<2>(m_y)) && std::get<0>(m_y) > 0));
-    if (!(worst.value > 0)) return "";
-    return concatenate(worst.point, " (element ", worst.element, ", node ", worst.i, ", ", worst.j,
-                       ", level ", worst.level, ")");
+  void watch_with(const Scalars<Space>& field, Index step) const {
+    m_watch.look(step, !(isfinite(field) && isfinite(std::get<2>(m_y)) && std::get<0>(m_y) > 0));
   }
 
   // A wind that ignored the density would compound its errors, until that turned negative.
@@ -116,6 +120,7 @@ class ModelOn final : public Model {
   std::size_t m_passive;
   State<Space> m_y;
   Dynamics<Space> m_dynamics;
+  Watch<Space> m_watch;
   std::optional<TimeStepper<State<Space>>> m_stepper;
   std::optional<std::conditional_t<has_physics<Space>, Physics<Space>, int>> m_physics;
 };

@@ -93,8 +93,10 @@ double stability_limit(const Model& model, const TestCase& test,
 }
 
 void check_finite(const Model& model, const std::string& source) {
-  if (const std::string place = model.fault(); !place.empty()) {
-    fail("The initial state is not finite, or has no mass, at ", place, ". Check ", source, ".");
+  model.watch(0);
+  if (const auto fault = model.fault()) {
+    fail("The initial state is not finite, or has no mass, at ", fault->place, ". Check ", source,
+         ".");
   }
 }
 
@@ -169,7 +171,7 @@ void run(const driver::RunOptions& options, const Parameters& parameters) {
   const driver::Effort effort =
       driver::integrate(run, timeline,
                         {[&](double time, double length) { model->step(time, length); },
-                         [&] { return model->fault(); },
+                         [&](Index step) { model->watch(step); }, [&] { return model->fault(); },
                          [&](const std::string& path, const StateInfo& info,
                              const WriteOptions& output) { model->write(path, info, output); },
                          [&] { return model->gauges(run.options.diagnostics); }});

@@ -8,6 +8,12 @@
 #include "stop_signals.hpp"
 
 namespace gnomon::driver {
+namespace {
+
+// A GPU stands idle from each wait until the host has launched again.
+Index steps_between_waits() { return backend() == "CUDA" || backend() == "HIP" ? 32 : 1; }
+
+}  // namespace
 
 Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model) {
   using Clock = std::chrono::steady_clock;
@@ -19,13 +25,17 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
     const Clock::time_point start = Clock::now();
     model.step(timeline.time_after(step), timeline.length_of(step + 1));
     ++step;
-    fence();
     // The ranks meet here, so the time is that of the slowest.
     is_stopped = stop_was_asked(run.comm);
+    const bool waits = is_stopped || step == timeline.last_step() || output.is_due(step) ||
+                       step % steps_between_waits() == 0;
+    if (waits) fence();
     stepping += Clock::now() - start;
-    if (const std::string place = model.fault(); !place.empty()) {
-      fail("The state turned non-finite in step ", step, " (time ",
-           shortest_text(timeline.time_after(step)), " s) at ", place, ". ", timeline.advice());
+    model.watch(step);
+    if (const std::optional<Fault> fault = waits ? model.fault() : std::nullopt) {
+      fail("The state turned non-finite in step ", fault->step, " (time ",
+           shortest_text(timeline.time_after(fault->step)), " s) at ", fault->place, ". ",
+           timeline.advice());
     }
     output.after(step, is_stopped);
     progress.show(step - timeline.first_step());

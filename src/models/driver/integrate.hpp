@@ -1,6 +1,7 @@
 // The loop over time steps, with its output, progress and checkpoints.
 #pragma once
 
+#include "fault.hpp"
 #include "gauges.hpp"
 #include "run.hpp"
 #include "timeline.hpp"
@@ -10,8 +11,10 @@ namespace gnomon::driver {
 /// What the loop asks of a model. Each is collective.
 struct Stepper {
   std::function<void(double time, double length)> step;
-  /// Where the state is not finite, or "".
-  std::function<std::string()> fault;
+  /// Looks for values that are not finite, without waiting for a GPU.
+  std::function<void(Index step)> watch;
+  /// The first that it has seen.
+  std::function<std::optional<Fault>()> fault;
   std::function<void(const std::string& path, StateInfo info, const WriteOptions& output)> write;
   /// Called once, and only if there are diagnostics to write.
   std::function<std::unique_ptr<Gauges>()> gauges;

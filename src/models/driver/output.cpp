@@ -55,12 +55,23 @@ Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
     m_gauges->add(timeline.length_of(step + 1) / 2);
 }
 
+bool Output::maps_are_due(Index step) const {
+  const RunOptions& options = m_run.options;
+  const Index interval = options.diagnostics.nsteps;
+  return m_timeline.is_due(step, interval > 0 ? interval : options.output_nsteps);
+}
+
+bool Output::state_is_due(Index step) const {
+  return m_run.options.output_nsteps > 0 && m_timeline.is_due(step, m_run.options.output_nsteps);
+}
+
+bool Output::is_due(Index step) const { return maps_are_due(step) || state_is_due(step); }
+
 // The diagnostics come first, so that a restart from the state finds them whole.
 void Output::after(Index step, bool stops) {
   const RunOptions& options = m_run.options;
   const DiagnosticOptions& wanted = options.diagnostics;
-  const bool is_due =
-      m_timeline.is_due(step, wanted.nsteps > 0 ? wanted.nsteps : options.output_nsteps);
+  const bool is_due = maps_are_due(step);
   if (!wanted.instants.empty() && is_due) write_maps(step, false);
   if (!wanted.means.empty()) {
     // By the trapezoidal rule, a state counts for half of the step on each side of it.
@@ -73,8 +84,7 @@ void Output::after(Index step, bool stops) {
       if (next > 0) m_gauges->add(next);
     }
   }
-  if (options.output_nsteps > 0 && m_timeline.is_due(step, options.output_nsteps))
-    write_state(step, options.output.format);
+  if (state_is_due(step)) write_state(step, options.output.format);
 }
 
 const std::string& Output::write_state(Index step, FileFormat format) {

@@ -11,6 +11,8 @@ class Output {
   /// Writes what is due before the first step.
   Output(const Run& run, const Timeline& timeline, const Stepper& model);
 
+  /// Whether a file may be written after a step.
+  bool is_due(Index step) const;
   /// Writes what is due after a step. If the run `stops` there, that is all of a mean so far.
   void after(Index step, bool stops);
   /// Returns the file that holds the step's state.
@@ -18,6 +20,8 @@ class Output {
 
  private:
   OutputFolder& folder();
+  bool maps_are_due(Index step) const;
+  bool state_is_due(Index step) const;
   bool lacks_first_instants();
   void write_parameters();
   void write_maps(Index step, bool of_means);

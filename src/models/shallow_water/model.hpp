@@ -36,7 +36,8 @@ class Model {
                 space, [&](const Point& p) { return WVector<double>{{test.planet.coriolis(p)}}; },
                 "coriolis"),
             make_field(space, test.ground, "ground"), test.planet.gravity,
-            static_cast<double>(hyperdiffusion())) {}
+            static_cast<double>(hyperdiffusion())),
+        m_watch(space) {}
 
   const State& state() const { return m_state; }
   const Dynamics<Space>& dynamics() const { return m_dynamics; }
@@ -76,11 +77,9 @@ class Model {
   double energy() const { return m_dynamics.energy(m_state); }
   Extremum<Space> shallowest() const { return locate_min(depth()); }
 
-  /// The first node at which the state is not finite.
-  std::optional<Extremum<Space>> first_non_finite() const {
-    const Extremum<Space> worst = locate_max(!(isfinite(depth()) && isfinite(velocity())));
-    return worst.value > 0 ? std::optional(worst) : std::nullopt;
-  }
+  /// Looks for nodes at which the state is not finite.
+  void watch(Index step) const { m_watch.look(step, !(isfinite(depth()) && isfinite(velocity()))); }
+  std::optional<Sighting<Space>> first_non_finite() const { return m_watch.first(); }
 
   /// Nothing, unless the case has an exact solution.
   std::optional<Errors> errors() const {
@@ -110,6 +109,7 @@ class Model {
   TestCase m_test;
   State m_state;
   Dynamics<Space> m_dynamics;
+  Watch<Space> m_watch;
 };
 
 }  // namespace gnomon::shallow_water

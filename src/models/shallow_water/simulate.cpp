@@ -20,8 +20,9 @@ std::string place(const Extremum<Space>& node) {
 
 template <class Space>
 void check_initial_state(const Model<Space>& model, const std::string& source) {
-  if (const auto node = model.first_non_finite()) {
-    fail("The initial state is not finite at ", place(*node), ". Check ", source, ".");
+  model.watch(0);
+  if (const auto seen = model.first_non_finite()) {
+    fail("The initial state is not finite at ", place(seen->node), ". Check ", source, ".");
   }
   if (const auto node = model.shallowest(); node.value <= 0) {
     fail("The initial depth is ", shortest_text(node.value), " m at ", place(node),
@@ -46,9 +47,11 @@ template <class Space>
 driver::Stepper stepper_of(const Model<Space>& model,
                            const driver::DiagnosticOptions& diagnostics) {
   return {[&](double, double length) { model.step(length); },
-          [&] {
-            const auto node = model.first_non_finite();
-            return node ? place(*node) : "";
+          [&](Index step) { model.watch(step); },
+          [&]() -> std::optional<driver::Fault> {
+            const auto seen = model.first_non_finite();
+            if (!seen) return std::nullopt;
+            return driver::Fault{seen->step, place(seen->node)};
           },
           [&](const std::string& path, StateInfo info, const WriteOptions& output) {
             info.units = {{"h", "m"}, {"u", "m s-1"}};

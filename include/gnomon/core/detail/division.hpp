@@ -18,13 +18,15 @@ GNOMON_INLINE Division divide(Index item, int count) {
   return {quotient, static_cast<int>(item - quotient * count)};
 }
 
-/// A positive count that the host has made ready, so that dividing by it is a multiplication.
+/// A count that the host has made ready, so that dividing by it is a multiplication. It is 0 only
+/// where there are no items, as on a rank with no elements.
 struct Divisor {
   int count;
   std::uint64_t reciprocal;
 
   constexpr Divisor(int value = 1)
-      : count(value), reciprocal(~std::uint64_t{0} / static_cast<std::uint64_t>(value)) {}
+      : count(value),
+        reciprocal(value > 0 ? ~std::uint64_t{0} / static_cast<std::uint64_t>(value) : 0) {}
 };
 
 /// Exact while `item` times the count is under 2^64.

@@ -41,6 +41,18 @@ struct ElementWork {
       std::conditional_t<has_levels, ColumnShape<Real, static_ni, static_rows, Chunks<MaxLanes>>,
                          Shape<Real, static_ni, static_rows, MaxLanes>>;
 
+  /// With an odd number, neighbouring parts of a GPU's team lie in different banks of its scratch.
+  static constexpr int gpu_slabs = slots | 1;
+  static constexpr int column_scratch = gpu_slabs * pitch<1> * int{sizeof(Real)};
+  static constexpr int columns_at_once(int nodes) {
+    return gpu_columns(traversal, nodes, span, column_scratch);
+  }
+  /// Of the elements that `column_bytes` assumes.
+  static constexpr int scratch_per_thread() {
+    constexpr int nodes = column_bytes / int{sizeof(Real)};
+    return nodes * column_scratch / (columns_at_once(nodes) * span);
+  }
+
   Body body;
   GeometryOf<Space> geometry;
   int widest_nq;  ///< of any space in the expression

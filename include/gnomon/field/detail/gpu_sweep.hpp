@@ -28,10 +28,9 @@ struct NodeKernel {
   }
 };
 
-/// For stages, a team takes one or more parts, each an element or a chunk of its levels. An odd
-/// number of slabs puts neighbouring parts in different banks of shared memory. That number is in
-/// the kernel's name, where perf/kernels reads it.
-template <class Work, int Slabs = (Work::slots | 1)>
+/// For stages, a team takes one or more parts, each an element or a chunk of its levels. A thread's
+/// bytes of scratch are in the kernel's name, where perf/kernels reads them.
+template <class Work, int ScratchPerThread = Work::scratch_per_thread()>
 struct TeamKernel {
   using Real = typename Work::Real;
   using Shape = typename Work::template ShapeFor<1>;

@@ -32,4 +32,10 @@ struct Winner {
 template <class T>
 Winner best_partial(const Elements& grid, const T* partials, int sign);
 
+/// Records in the same form, whose value is one more than the step of an element's first sighting.
+Buffer<double> no_sightings(Index elements);
+/// An element has one when the value among its `partials` is positive.
+template <class T>
+void record_sightings(const Buffer<double>& records, Index step, const T* partials);
+
 }  // namespace gnomon::detail

@@ -19,8 +19,8 @@ struct GpuSizes {
   static constexpr int walk_unroll = 4;
   /// What a thread takes where nothing is staged or costly.
   static constexpr int points = 2;
-  static constexpr int walk_columns = 1;
-  static constexpr int flat_rounds = 1;
+  /// More would leave an A100 with under a quarter of its threads.
+  static constexpr int scratch_bytes_per_thread = 320;
 };
 
 constexpr int slabs_of(const Needs& needs) { return needs.slots + int{needs.differentiates}; }
@@ -52,29 +52,24 @@ constexpr int gpu_pitch(const Needs& needs, int span) {
   return span + int{needs.traversal == Traversal::walk};
 }
 
-/// The columns, of `nodes`, that a GPU's threads stand on at once, with `span` threads on each.
-constexpr int gpu_columns(Traversal traversal, int nodes, int span) {
-  int most = span == 1 ? std::min(GpuSizes::largest_team, nodes / GpuSizes::flat_rounds)
-                       : GpuSizes::largest_team / span;
+/// The columns, of `nodes`, that a GPU's threads stand on at once. Each has `span` threads on it,
+/// and takes `column_scratch` bytes.
+constexpr int gpu_columns(Traversal traversal, int nodes, int span, int column_scratch) {
+  const auto rounded_up = [](int a, int b) { return (a + b - 1) / b; };
+  int wanted = nodes;
   // Adding its own points costs a thread less than joining another's.
-  if (traversal == Traversal::fold) most = std::min(most, nodes / 4);
-  // As many threads as there are columns to walk.
-  if (traversal == Traversal::walk)
-    most = std::min(most, GpuSizes::walk_columns * (nodes + span - 1) / span);
-  most = std::max(most, 1);
-  const int rounds = (nodes + most - 1) / most;
-  return (nodes + rounds - 1) / rounds;
+  if (traversal == Traversal::fold) wanted = nodes / 4;
+  // Threads past one for each column wait while the others walk.
+  if (traversal == Traversal::walk) wanted = rounded_up(nodes, span);
+  const int most_rounds = std::max(1, GpuSizes::scratch_bytes_per_thread * span / column_scratch);
+  wanted = std::max(wanted, rounded_up(nodes, most_rounds));
+  const int rounds =
+      rounded_up(nodes, std::max(1, std::min(wanted, GpuSizes::largest_team / span)));
+  return rounded_up(nodes, rounds);
 }
 
 /// One launch for as many of the `parts` as fill whole teams, so that no thread need ask whether it
 /// has work. Each part takes so many threads and bytes of scratch.
-inline Teams whole_teams(Index parts, int threads, std::size_t bytes) {
-  const auto fitting = static_cast<Index>(shared_memory_bytes / bytes);
-  const Index together =
-      std::max<Index>(1, std::min({Index{GpuSizes::usual_team / threads}, fitting, parts}));
-  const Index size = together * threads;
-  return {std::min(parts / together, most_threads_in_launch / size), static_cast<int>(size),
-          static_cast<std::size_t>(together) * bytes};
-}
+Teams whole_teams(Index parts, int threads, std::size_t bytes);
 
 }  // namespace gnomon::detail

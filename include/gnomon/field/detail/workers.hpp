@@ -51,7 +51,7 @@ struct Teammate {
         if ((nodes % Columns == 0 || node < nodes) && wanted(node)) f(shape.cursor(node, place));
       }
     } else {
-      GNOMON_DETAIL_ROLLED
+      GNOMON_DETAIL_GPU_UNROLL(1)
       for (int node = first; node < shape.nodes(); node += columns()) {
         if (wanted(node)) f(shape.cursor(node, place));
       }

@@ -9,15 +9,17 @@ namespace detail {
 
 // Without the hint, a kernel past 512 bytes waits for the one before it on a GPU.
 using LightWeight = Kokkos::Experimental::WorkItemProperty::HintLightWeight_t;
-/// Without a promise of small teams, nvcc may take more registers than a team can have, and hipcc
-/// leaves each thread 64. 0 promises nothing.
+/// A promise of small teams, where 0 promises nothing. Without one, hipcc leaves each thread 64
+/// registers. nvcc takes those that a kernel needs, which always leaves room for 256 threads, and
+/// spills if it is given a bound to aim at.
 #ifdef KOKKOS_ENABLE_HIP
-template <unsigned MostThreads>
-using TeamBounds = Kokkos::LaunchBounds<MostThreads, (MostThreads > 0 ? 1 : 0)>;
+constexpr unsigned always_possible_threads = 0;
 #else
-template <unsigned MostThreads>
-using TeamBounds = Kokkos::LaunchBounds<MostThreads>;
+constexpr unsigned always_possible_threads = 256;
 #endif
+template <unsigned MostThreads>
+using TeamBounds = std::conditional_t<(MostThreads > always_possible_threads),
+                                      Kokkos::LaunchBounds<MostThreads, 1>, Kokkos::LaunchBounds<>>;
 template <unsigned MostThreads>
 using TeamPolicy = Kokkos::TeamPolicy<ExecutionSpace, LightWeight, TeamBounds<MostThreads>>;
 using TeamMember = TeamPolicy<0>::member_type;

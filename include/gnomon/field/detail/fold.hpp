@@ -15,14 +15,15 @@ namespace gnomon::detail {
 template <class Source, class V, class Fold>
 struct FoldBody {
   using Partial = decltype(Fold::template start<V>());
-  /// A partial result in scratch, since a slab of floats need not be aligned for doubles.
-  using Words = Array<ScalarOf<V>, sizeof(Partial) / sizeof(ScalarOf<V>)>;
+  using Scalar = ScalarOf<Partial>;
+  /// For a CPU's values, or for a partial result from each of a GPU's threads.
+  static constexpr int own_slots =
+      std::max(component_count<V>, int{sizeof(Partial) / sizeof(ScalarOf<V>)});
   static constexpr Needs needs =
-      Source::needs + Needs{std::max(component_count<V>, component_count<Words>)}.with(
-                          &Needs::traversal, Traversal::fold);
+      Source::needs + Needs{own_slots}.with(&Needs::traversal, Traversal::fold);
   static constexpr int source_slots = Source::needs.slots;
   Source source;
-  ScalarOf<Partial>* partials;
+  Scalar* partials;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -81,26 +82,21 @@ struct FoldBody {
 
   /// In each round, an eighth of the threads take in the rest. A round writes only places that the
   /// one before did not read, so one barrier serves.
-  template <class Worker, class Real>
-  static GNOMON_INLINE void join_threads(Partial& partial, const Worker& worker, Real* scratch) {
-    const int own = worker.rank;
+  template <class Worker>
+  static GNOMON_INLINE void join_threads(Partial& partial, const Worker& worker, void* slabs) {
+    // The first thread needs no place, which leaves room to align doubles in a slab of floats.
+    const auto padding = -reinterpret_cast<std::uintptr_t>(slabs) % sizeof(Scalar);
+    auto* const places = reinterpret_cast<Scalar*>(static_cast<char*>(slabs) + padding);
+    const int own = worker.rank, stride = worker.size() - 1;
     for (int count = worker.size(), takers = 0; count > 1; count = takers) {
       takers = (count + 7) / 8;
-      if (own >= takers && own < count)
-        scatter(same_bits<Words>(partial), scratch + own, worker.size());
+      if (own >= takers && own < count) scatter(partial, places + own - 1, stride);
       worker.barrier();
       if (own >= takers) continue;
       for (int other = own + takers; other < count; other += takers) {
-        Fold::join(partial, same_bits<Partial>(gather<Words>(scratch + other, worker.size())));
+        Fold::join(partial, gather<Partial>(places + other - 1, stride));
       }
     }
-  }
-
-  template <class To, class From>
-  static GNOMON_INLINE To same_bits(const From& from) {
-    To to;
-    memcpy(static_cast<void*>(&to), &from, sizeof to);
-    return to;
   }
 
   static GNOMON_INLINE int level_of(Cursor) { return 0; }
@@ -112,7 +108,7 @@ template <class Fold, class X>
 const auto* fold_elements(const char* operation, const X& x) {
   const auto expr = evaluated_on(operation, x.space(), x);
   using Body = FoldBody<EvaluatorOf<decltype(expr)>, typename X::value_type, Fold>;
-  using Scalar = ScalarOf<typename Body::Partial>;
+  using Scalar = typename Body::Scalar;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   Scalar* const partials = expr.space().grid().template device_workspace<Scalar>(size).data();
   sweep({operation}, expr, Body{expr.evaluator(), partials}, levels_of(x.space().site()));

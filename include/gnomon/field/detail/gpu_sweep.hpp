@@ -37,13 +37,12 @@ struct TeamKernel {
   static constexpr bool is_split = Work::has_levels && Work::traversal == Traversal::chunks;
 
   // Each of these is 0 where it is known only at run time.
-  static constexpr int static_columns = Work::static_ni > 0
-                                            ? gpu_columns(Work::traversal, Shape{}.nodes(),
-                                                          Work::span)
-                                            : 0;
+  static constexpr int static_columns = Work::static_ni > 0 ? Work::columns_at_once(Shape{}.nodes())
+                                                            : 0;
   static constexpr int static_threads = static_columns * Work::span;
   static constexpr std::size_t static_bytes =
-      Work::has_static_slabs ? sizeof(Real) * Slabs * std::size_t{Shape{}.slab_size()} : 0;
+      Work::has_static_slabs ? sizeof(Real) * Work::gpu_slabs * std::size_t{Shape{}.slab_size()}
+                             : 0;
 
   static constexpr bool fits_shared_memory =
       static_bytes > 0 && static_bytes <= shared_memory_bytes;
@@ -62,7 +61,9 @@ struct TeamKernel {
   Index first_part = 0;
   int parts_per_team = 1;
 
-  GNOMON_INLINE int scratch_per_part() const { return Slabs * work.template slab_size<1>(); }
+  GNOMON_INLINE int scratch_per_part() const {
+    return Work::gpu_slabs * work.template slab_size<1>();
+  }
 
   GNOMON_INLINE void operator()(const Team& team, void* scratch) const {
     const int thread = unforeseen(team.team_rank());
@@ -91,7 +92,7 @@ void sweep_as_gpu(const Label& label, const Selection& elements, const Work& wor
   } else {
     const int chunk = work.template chunk_size<1>();
     const int split = TeamKernel<Work>::is_split ? (levels + chunk - 1) / chunk : 1;
-    const int columns = gpu_columns(Work::traversal, nodes, Work::span);
+    const int columns = Work::columns_at_once(nodes);
     const int threads = columns * Work::span;
     TeamKernel<Work> kernel{work, elements, chunk, columns, split, threads};
     const std::size_t bytes =

@@ -3,6 +3,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/launch.hpp>
 #include <mutex>
+#include <utility>
 
 namespace gnomon {
 
@@ -30,11 +31,12 @@ void check_range(const Label& label, const char* what, Index value, Index least,
 
 const ExecutionSpace& execution_space() {
   // Kokkos forbids an instance to outlive it, so it cannot wait for the end of the program.
-  static const ExecutionSpace* const space = [] {
-    const auto* const instance = new ExecutionSpace();
-    Kokkos::push_finalize_hook([instance] { delete instance; });
-    return instance;
+  static const ExecutionSpace* space = [] {
+    Kokkos::push_finalize_hook([] { delete std::exchange(space, nullptr); });
+    return new ExecutionSpace();
   }();
+  // For a launch from a user's hook that runs after that one.
+  if (space == nullptr) space = new ExecutionSpace();
   return *space;
 }
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <gnomon/core/detail/address.hpp>
 #include <gnomon/core/pack.hpp>
+#include <gnomon/core/runtime.hpp>
 #include <gnomon/field/schedule.hpp>
 #include <gnomon/solve/detail/state_sum.hpp>
-#include <limits>
 #include <utility>
 
 namespace gnomon::detail {
@@ -17,14 +17,14 @@ struct SumStates {
   Sum sums[StateSum<T>::most_fields];
   T weights[Terms::most];
   Divisor fields;
-  int elements_in_piece;
+  int elements_in_piece[StateSum<T>::most_fields];
 
   GNOMON_INLINE void operator()(Index item) const {
-    const auto [turn, lane] = divide<items_in_piece>(static_cast<std::uint64_t>(item), {});
-    const auto [piece, field] = divide(turn, fields);
+    const auto [piece, field] = divide(item / items_in_piece, fields);
     const Sum sum = sums[field];
-    const Index first = piece * elements_in_piece, left = sum.elements - first;
-    const int elements = left < elements_in_piece ? static_cast<int>(left) : elements_in_piece;
+    const int most = elements_in_piece[field];
+    const Index first = piece * most, left = sum.elements - first;
+    const Index elements = left < most ? left : most;
     if constexpr (On == Schedule::cpu) {
       for (Index element = first; element < first + elements; ++element) {
         for (int run = 0; run < sum.runs.count; ++run) {
@@ -32,8 +32,8 @@ struct SumStates {
         }
       }
     } else {
-      const Index values = Index{elements} * sum.runs.count * sum.length.count;
-      for (Index k = lane; k < values; k += items_in_piece) {
+      const Index values = elements * sum.runs.count * sum.length.count;
+      for (Index k = item % items_in_piece; k < values; k += items_in_piece) {
         const Division along = divide(k, sum.length), across = divide(along.quotient, sum.runs);
         const Index element = first + across.quotient;
         if (!is_active(sum, element, across.remainder)) continue;
@@ -98,27 +98,35 @@ void launch_sums(const Label& label, const typename StateSum<T>::Sum* sums, int 
     if (terms.count > Count) return launch_sums<T, On, Count + 1>(label, sums, fields, terms);
   }
   SumStates<T, Count, On> kernel{};
-  Index elements = 0, least_values = std::numeric_limits<Index>::max();
+  // A CPU needs long streams and a piece for each thread, and a GPU a few values for each thread.
+  constexpr Index values_in_piece = On == Schedule::cpu ? 4096 : 1024;
+  Index pieces = On == Schedule::cpu ? concurrency() : 1;
   for (int k = 0; k < fields; ++k) {
+    const Index values = sums[k].elements * sums[k].runs.count * sums[k].length.count;
+    pieces = std::max(pieces, std::min(sums[k].elements, values / values_in_piece));
+  }
+  Index used = 0;
+  for (int k = 0; k < fields; ++k) {
+    const Index elements = std::max<Index>(1, (sums[k].elements + pieces - 1) / pieces);
     kernel.sums[k] = sums[k];
-    elements = std::max(elements, sums[k].elements);
-    least_values = std::min(least_values, Index{sums[k].runs.count} * sums[k].length.count);
+    kernel.elements_in_piece[k] = static_cast<int>(elements);
+    used = std::max(used, (sums[k].elements + elements - 1) / elements);
   }
   std::transform(terms.weights, terms.weights + Count, kernel.weights,
                  [](double weight) { return static_cast<T>(weight); });
   kernel.fields = fields;
-  // A CPU needs long streams, and a GPU a few values for each thread.
-  constexpr Index values_in_piece = On == Schedule::cpu ? 4096 : 1024;
-  kernel.elements_in_piece = static_cast<int>(std::max<Index>(1, values_in_piece / least_values));
-  const Index pieces = (elements + kernel.elements_in_piece - 1) / kernel.elements_in_piece;
-  launch(label, Items{pieces * fields * kernel.items_in_piece, kernel.items_in_piece}, kernel);
+  launch(label, Items{used * fields * kernel.items_in_piece, kernel.items_in_piece}, kernel);
 }
 
 }  // namespace
 
 template <class T>
 void StateSum<T>::add(const FieldPart<T>* fields, const std::uint8_t* active) {
-  if (m_count == most_fields) launch();
+  const Footprint written = fields[0].footprint();
+  const bool would_race = std::any_of(m_outputs, m_outputs + m_count, [&](const auto& other) {
+    return other && overlap(other->footprint(), written) != Overlap::none;
+  });
+  if (m_count == most_fields || would_race) launch();
   const Runs<T> output = fields[0].runs();
   Sum& sum = m_sums[m_count];
   sum = {};

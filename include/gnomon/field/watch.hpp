@@ -21,14 +21,19 @@ class Watch {
   explicit Watch(const Space& space)
       : m_space(space), m_records(detail::no_sightings(space.element_count())) {}
 
-  /// `condition` is on the space. Steps count from 0, and must not go back.
+  /// `condition` is on the space. Steps count from 0, and must not go back. Of several looks in one
+  /// step, the first element that any finds counts.
   template <class X, detail::Requires<detail::is_condition<X>()> = 0>
   void look(Index step, const X& condition) const {
     static_assert(std::is_same_v<typename X::space_type, Space>,
                   "This condition is on another kind of space than the watch.");
-    if (!detail::combine(condition.space().site(), m_space.site())) {
-      detail::fail_on_spaces("Watch", condition.name(), condition.space().site(), "the watch",
-                             m_space.site());
+    const detail::Site site = condition.space().site();
+    if (!detail::combine(site, m_space.site())) {
+      detail::fail_on_spaces("Watch", condition.name(), site, "the watch", m_space.site());
+    }
+    if (site.level != m_space.site().level) {
+      fail("Watch: the condition is on level ", site.level, ", and the watch on level ",
+           m_space.site().level, ". Give each level its own.");
     }
     const detail::KernelEpilogue epilogue;
     detail::record_sightings(

@@ -21,16 +21,18 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
   Output output(run, timeline, model);
   Index step = timeline.first_step();
   bool is_stopped = stop_was_asked(run.comm);
+  Clock::time_point start = Clock::now();
   for (Progress progress(timeline.step_count()); step < timeline.last_step() && !is_stopped;) {
-    const Clock::time_point start = Clock::now();
     model.step(timeline.time_after(step), timeline.length_of(step + 1));
     ++step;
     // The ranks meet here, so the time is that of the slowest.
     is_stopped = stop_was_asked(run.comm);
     const bool waits = is_stopped || step == timeline.last_step() || output.is_due(step) ||
                        step % steps_between_waits() == 0;
-    if (waits) fence();
-    stepping += Clock::now() - start;
+    if (waits) {
+      fence();
+      stepping += Clock::now() - start;
+    }
     model.watch(step);
     if (const std::optional<Fault> fault = waits ? model.fault() : std::nullopt) {
       fail("The state turned non-finite in step ", fault->step, " (time ",
@@ -39,6 +41,11 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
     }
     output.after(step, is_stopped);
     progress.show(step - timeline.first_step());
+    // Between waits the clock runs on, since a GPU is still at work on the steps.
+    if (waits) {
+      fence();
+      start = Clock::now();
+    }
   }
   if (step < timeline.last_step()) {
     // ClimaCore's layout would lose the last bits of a vector.

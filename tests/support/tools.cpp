@@ -21,7 +21,8 @@ Activity activity_of(const std::function<void()>& action) {
     if (before.begin_parallel_for != nullptr) before.begin_parallel_for(name, device, id);
   });
   tools::set_allocate_data_callback([](auto space, const char* name, const void* data, auto size) {
-    seen.allocations.emplace_back(name);
+    // A GPU's Kokkos reports one of no bytes for each launch of teams.
+    if (size > 0) seen.allocations.emplace_back(name);
     if (before.allocate_data != nullptr) before.allocate_data(space, name, data, size);
   });
   tools::set_begin_deep_copy_callback([](auto... arguments) {

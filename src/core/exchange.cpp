@@ -117,7 +117,7 @@ template <class T>
 void Exchange<T>::start() const {
   if (is_empty()) return;
   Traffic& traffic = *m_traffic;
-  execution_space().fence();
+  wait_for(execution_space());
   traffic.out.stage(traffic.out.host, traffic.out.device, traffic.width);
   traffic.in_flight = true;
 #ifdef GNOMON_HAS_MPI

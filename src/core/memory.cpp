@@ -60,12 +60,13 @@ void download(const Runs<T>& device, T* host) {
     packed = allocate<Buffer<T>>("gnomon::download", size);
     copy_runs("pack", device.without_gaps(packed.data()), device);
   }
-  // Steps come through here, and Kokkos 4 goes to the heap for the labels of a copy's fences.
+  // Steps come through here, and Kokkos 4 goes to the heap for the labels of a blocking copy.
   // A CPU's kernels have finished by now; strict mode opens its pages only to Kokkos.
   if (device_is_host && !strict::is_enabled()) {
     std::copy_n(packed.data(), count, host);
   } else {
-    Kokkos::deep_copy(HostSpan<T>(host, count), packed);
+    Kokkos::deep_copy(execution_space(), HostSpan<T>(host, count), packed);
+    wait_for(execution_space());
   }
 }
 

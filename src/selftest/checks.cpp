@@ -116,9 +116,9 @@ double message_error() {
   const auto side = static_cast<Index>(std::sqrt(world.size())) + 3;
   const SpectralSpace<T, 4> sphere(CubedSphere(1, side), world);
   const auto smooth = [](auto p) { return static_cast<T>(2 + local_axes(p)[2][0]); };
-  const auto f = make_field(sphere, smooth);
-  dss(f);
-  return error_of(f, smooth);
+  const auto f = make_field(sphere, smooth), summed = make_field(sphere, 0);
+  assign_dss(summed, f);
+  return error_of(summed, smooth);
 }
 
 template <class T>

@@ -74,6 +74,15 @@ namespace kokkos_math = ::Kokkos;
 namespace kokkos_math = ::Kokkos::Experimental;
 #endif
 
+/// The label is short, since Kokkos's own would go to the heap.
+inline void wait_for(const ExecutionSpace& space) {
+#if KOKKOS_VERSION >= 40000
+  space.fence("gnomon");
+#else
+  space.fence();
+#endif
+}
+
 /// The upper half of a product of 128 bits.
 GNOMON_INLINE std::uint64_t high_product(std::uint64_t a, std::uint64_t b) {
 #if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__)

@@ -19,6 +19,8 @@ GNOMON_INLINE void repeat([[maybe_unused]] int count, const F& f) {
     GNOMON_DETAIL_UNROLL
     for (int k = 0; k < Count; ++k) f(k);
   } else {
+    // Left to itself, nvcc unrolls this until a kernel has too few threads for its registers.
+    GNOMON_DETAIL_GPU_UNROLL(2)
     for (int k = 0; k < count; ++k) f(k);
   }
 }

@@ -1,4 +1,4 @@
-#include <gnomon/core/kokkos.hpp>
+#include <gnomon/core/launch.hpp>
 #include <gnomon/core/runtime.hpp>
 #include <gnomon/core/strict.hpp>
 
@@ -24,7 +24,7 @@ std::string version() { return GNOMON_VERSION; }
 std::string backend() { return GNOMON_BACKEND; }
 
 // NOLINTNEXTLINE(readability-static-accessed-through-instance): a member since Kokkos 4
-int concurrency() { return ExecutionSpace().concurrency(); }
+int concurrency() { return detail::execution_space().concurrency(); }
 
 void fence() { Kokkos::fence(); }
 

@@ -44,18 +44,18 @@ add_library(gnomon ${kind}
   space/shared_nodes.cpp
   space/site.cpp
   field/adapting.cpp
-  field/after_kernel.cpp
   field/checks.cpp
   field/ghost_columns.cpp
   field/halo.cpp
-  field/inputs.cpp
-  field/outline.cpp
-  field/partials.cpp
-  field/passes.cpp
-  field/read_ahead.cpp
-  field/schedule.cpp
   field/storage.cpp
-  field/tiling.cpp
+  expression/inputs.cpp
+  expression/outline.cpp
+  expression/read_ahead.cpp
+  evaluation/after_kernel.cpp
+  evaluation/partials.cpp
+  evaluation/passes.cpp
+  evaluation/schedule.cpp
+  evaluation/tiling.cpp
   operators/border_sum.cpp
   operators/directional_sum.cpp
   operators/element_halo.cpp

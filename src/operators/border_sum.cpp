@@ -1,5 +1,5 @@
 #include <gnomon/core/launch.hpp>
-#include <gnomon/field/schedule.hpp>
+#include <gnomon/evaluation/schedule.hpp>
 #include <gnomon/operators/detail/border_sum.hpp>
 #include <utility>
 

@@ -2,7 +2,7 @@
 #include <gnomon/core/detail/address.hpp>
 #include <gnomon/core/pack.hpp>
 #include <gnomon/core/runtime.hpp>
-#include <gnomon/field/schedule.hpp>
+#include <gnomon/evaluation/schedule.hpp>
 #include <gnomon/solve/detail/state_sum.hpp>
 #include <utility>
 

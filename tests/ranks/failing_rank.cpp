@@ -1,7 +1,7 @@
 // One rank fails while the others wait for it. The argument says what it does with its error.
 #include <gnomon/core/runtime.hpp>
-#include <gnomon/field/host.hpp>
-#include <gnomon/field/reduce.hpp>
+#include <gnomon/evaluation/host.hpp>
+#include <gnomon/evaluation/reduce.hpp>
 #include <gnomon/operators/dss.hpp>
 #include <iostream>
 

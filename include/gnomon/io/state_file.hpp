@@ -1,8 +1,8 @@
 // Fields in self-describing HDF5 files. docs/files.md gives the formats.
 #pragma once
 
-#include <gnomon/field/host.hpp>
-#include <gnomon/field/state.hpp>
+#include <gnomon/evaluation/host.hpp>
+#include <gnomon/evaluation/state.hpp>
 #include <gnomon/io/detail/field_to_write.hpp>
 #include <map>
 

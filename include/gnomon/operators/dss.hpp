@@ -1,7 +1,7 @@
 // Direct stiffness summation: making a field continuous across the edges of its elements.
 #pragma once
 
-#include <gnomon/field/assign.hpp>
+#include <gnomon/evaluation/assign.hpp>
 #include <gnomon/operators/detail/copy_sum.hpp>
 #include <gnomon/operators/detail/reframe.hpp>
 

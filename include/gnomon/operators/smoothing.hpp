@@ -1,7 +1,7 @@
 // Smoothing a horizontal field, as terrain is before levels are laid over it.
 #pragma once
 
-#include <gnomon/field/reduce.hpp>
+#include <gnomon/evaluation/reduce.hpp>
 #include <gnomon/operators/dss.hpp>
 #include <gnomon/operators/spectral/derivatives.hpp>
 

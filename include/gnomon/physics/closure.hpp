@@ -7,7 +7,7 @@
 #pragma once
 
 #include <algorithm>
-#include <gnomon/field/kernel.hpp>
+#include <gnomon/evaluation/kernel.hpp>
 
 namespace gnomon {
 

@@ -1,8 +1,8 @@
 // Short names for the lazy expressions that column schemes have in common.
 #pragma once
 
-#include <gnomon/field/geometry.hpp>
-#include <gnomon/field/slices.hpp>
+#include <gnomon/expression/geometry.hpp>
+#include <gnomon/expression/slices.hpp>
 #include <gnomon/operators/vertical/interpolation.hpp>
 
 namespace gnomon {

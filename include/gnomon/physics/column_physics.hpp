@@ -4,7 +4,7 @@
 // fields that it works in, so that it allocates none as it runs.
 #pragma once
 
-#include <gnomon/field/state.hpp>
+#include <gnomon/evaluation/state.hpp>
 #include <gnomon/operators/vertical/scans.hpp>
 #include <gnomon/physics/column_forms.hpp>
 #include <gnomon/physics/thermodynamics.hpp>

@@ -2,7 +2,7 @@
 // expression, at centres unless it says otherwise.
 #pragma once
 
-#include <gnomon/field/kernel.hpp>
+#include <gnomon/evaluation/kernel.hpp>
 #include <gnomon/physics/velocity.hpp>
 
 namespace gnomon {

@@ -1,7 +1,7 @@
 // From any space to a MapGrid, by weights that are built once and applied on the device.
 #pragma once
 
-#include <gnomon/field/assign.hpp>
+#include <gnomon/evaluation/assign.hpp>
 #include <gnomon/io/detail/field_to_write.hpp>
 #include <gnomon/remap/map_values.hpp>
 

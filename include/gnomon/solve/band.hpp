@@ -1,7 +1,7 @@
 // The rows of band matrices, as field values. A field of them is a matrix for each column.
 #pragma once
 
-#include <gnomon/field/functions.hpp>
+#include <gnomon/expression/functions.hpp>
 
 namespace gnomon {
 

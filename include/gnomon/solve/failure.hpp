@@ -3,7 +3,7 @@
 // Attempt, or any struct with its `value` and `outcome()`.
 #pragma once
 
-#include <gnomon/field/kernel.hpp>
+#include <gnomon/evaluation/kernel.hpp>
 #include <gnomon/solve/detail/failure_log.hpp>
 
 namespace gnomon {

@@ -1,8 +1,8 @@
 // Matrix-free linear solves over any state, and Newton-Krylov steps built on them.
 #pragma once
 
-#include <gnomon/field/reduce.hpp>
-#include <gnomon/field/state.hpp>
+#include <gnomon/evaluation/reduce.hpp>
+#include <gnomon/evaluation/state.hpp>
 #include <gnomon/solve/detail/krylov.hpp>
 #include <gnomon/solve/equations.hpp>
 

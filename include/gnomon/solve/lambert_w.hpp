@@ -1,7 +1,7 @@
 // Lambert's W: the real solutions of w exp(w) = x.
 #pragma once
 
-#include <gnomon/field/pointwise.hpp>
+#include <gnomon/expression/pointwise.hpp>
 #include <gnomon/solve/solution.hpp>
 
 namespace gnomon {

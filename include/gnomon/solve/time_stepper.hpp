@@ -1,7 +1,7 @@
 // Runge-Kutta steps, explicit or IMEX, of any state.
 #pragma once
 
-#include <gnomon/field/state.hpp>
+#include <gnomon/evaluation/state.hpp>
 #include <gnomon/solve/callbacks.hpp>
 #include <gnomon/solve/detail/state_sum.hpp>
 #include <gnomon/solve/equations.hpp>

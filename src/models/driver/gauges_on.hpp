@@ -1,7 +1,7 @@
 // The Gauges of a model on one type of space. Means build up on the device, at the nodes.
 #pragma once
 
-#include <gnomon/field/assign.hpp>
+#include <gnomon/evaluation/assign.hpp>
 #include <gnomon/remap/remapper.hpp>
 #include <variant>
 

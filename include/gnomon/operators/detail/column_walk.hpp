@@ -2,7 +2,7 @@
 // adjacent levels on adjacent threads; then a thread walks each column through scratch.
 #pragma once
 
-#include <gnomon/field/assign.hpp>
+#include <gnomon/evaluation/assign.hpp>
 #include <gnomon/operators/detail/stencil.hpp>
 
 namespace gnomon::detail {

@@ -6,7 +6,7 @@
 //   finish(metric, staged)    J times the result, from `staged.d1<K>()`, `d2<K>()` and `value<K>()`
 #pragma once
 
-#include <gnomon/field/geometry.hpp>
+#include <gnomon/expression/geometry.hpp>
 
 namespace gnomon::detail {
 

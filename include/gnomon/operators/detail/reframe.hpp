@@ -2,7 +2,7 @@
 // operators that must act on components in one frame and then change them back.
 #pragma once
 
-#include <gnomon/field/geometry.hpp>
+#include <gnomon/expression/geometry.hpp>
 
 namespace gnomon::detail {
 

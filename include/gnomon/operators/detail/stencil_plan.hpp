@@ -2,7 +2,7 @@
 // end.
 #pragma once
 
-#include <gnomon/field/detail/outline.hpp>
+#include <gnomon/expression/detail/outline.hpp>
 #include <gnomon/operators/conditions.hpp>
 
 namespace gnomon::detail {

@@ -1,7 +1,7 @@
 // What the flux conditions of a field on a rectilinear grid add to its rate of change.
 #pragma once
 
-#include <gnomon/field/expression.hpp>
+#include <gnomon/expression/expression.hpp>
 
 namespace gnomon {
 namespace detail {

@@ -3,7 +3,7 @@
 // for faces.
 #pragma once
 
-#include <gnomon/field/pointwise.hpp>
+#include <gnomon/expression/pointwise.hpp>
 
 namespace gnomon {
 namespace detail {

@@ -2,7 +2,7 @@
 // the same bits on any number of ranks and threads.
 #pragma once
 
-#include <gnomon/field/assign.hpp>
+#include <gnomon/evaluation/assign.hpp>
 #include <gnomon/operators/rectilinear/derivatives.hpp>
 
 namespace gnomon {

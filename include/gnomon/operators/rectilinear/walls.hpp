@@ -1,7 +1,7 @@
 // Conditions on the walls of a rectilinear grid, which a field is given when it is made.
 #pragma once
 
-#include <gnomon/field/host.hpp>
+#include <gnomon/evaluation/host.hpp>
 #include <gnomon/operators/conditions.hpp>
 #include <gnomon/operators/rectilinear/derivatives.hpp>
 

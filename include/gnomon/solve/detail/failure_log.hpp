@@ -1,7 +1,7 @@
 // Where kernels mark their failures, for the host to read afterwards.
 #pragma once
 
-#include <gnomon/field/detail/after_kernel.hpp>
+#include <gnomon/evaluation/detail/after_kernel.hpp>
 #include <gnomon/solve/report.hpp>
 #include <gnomon/space/detail/site.hpp>
 

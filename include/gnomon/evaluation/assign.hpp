@@ -1,0 +1,89 @@
+// Evaluating expressions into fields. Each call is one kernel.
+#pragma once
+
+#include <gnomon/evaluation/detail/store.hpp>
+#include <gnomon/expression/functions.hpp>
+
+namespace gnomon {
+namespace detail {
+
+template <class X>
+constexpr bool is_writable = is_field<X> || is_bundle<X>;
+
+}  // namespace detail
+
+/// Evaluates `sources` into `outputs` in one kernel: `assign(h, a + b)`, `assign(tie(h, u), a, b)`
+/// or `assign(state, state + dt * rate)`. Every source is read as it was before the call, so an
+/// output may appear in any of them. The exception is one that a stencil or a `kernel` reads, which
+/// is refused. The outputs are on one space, or on any of its centres and faces.
+template <class Outputs, class... Sources>
+void assign(const Outputs& outputs, const Sources&... sources) {
+  static_assert(detail::is_writable<Outputs>, "assign writes to a field or a bundle of fields.");
+  const auto bundle = detail::as_bundle(outputs);
+  detail::store("assign", bundle, detail::values_for("assign", bundle, sources...));
+}
+
+template <class Output, class X, detail::Requires<detail::is_writable<Output>> = 0>
+const Output& operator+=(const Output& output, const X& x) {
+  assign(output, output + x);
+  return output;
+}
+
+template <class Output, class X, detail::Requires<detail::is_writable<Output>> = 0>
+const Output& operator-=(const Output& output, const X& x) {
+  assign(output, output - x);
+  return output;
+}
+
+template <class Output, class X, detail::Requires<detail::is_writable<Output>> = 0>
+const Output& operator*=(const Output& output, const X& x) {
+  assign(output, output * x);
+  return output;
+}
+
+template <class Output, class X, detail::Requires<detail::is_writable<Output>> = 0>
+const Output& operator/=(const Output& output, const X& x) {
+  assign(output, output / x);
+  return output;
+}
+
+/// A new field with the space and value type of a field or expression, or a bundle of them, to be
+/// written before it is read. It takes the given name, or else the field's own.
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto similar(const X& x, const std::string& name = "") {
+  return detail::over_bundles(
+      [&](const auto& one) {
+        using One = detail::Plain<decltype(one)>;
+        std::string own = "field";
+        if constexpr (detail::is_field<One>) own = one.name();
+        if (!name.empty()) own = detail::is_bundle<X> ? name + "." + own : name;
+        using V = typename decltype(detail::as_number(one))::value_type;
+        return Field<V, typename One::space_type>(one.space(), own);
+      },
+      x);
+}
+
+/// A new field, or bundle, that holds the values of an expression. A condition gives 0 and 1.
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto materialize(const X& x, const std::string& name = "") {
+  auto result = similar(x, name);
+  assign(result, x);
+  return result;
+}
+
+/// A field, or bundle, with the same values, and the same conditions on its walls, in memory of its
+/// own.
+template <class X, detail::Requires<detail::is_writable<X>> = 0>
+X copy(const X& x, const std::string& name = "") {
+  X result = similar(x, name);
+  detail::over_bundles(
+      [](const auto& to, const auto& from) {
+        detail::copy_walls(detail::FieldInternals::part(to), detail::FieldInternals::part(from));
+        return to;
+      },
+      result, x);
+  assign(result, x);
+  return result;
+}
+
+}  // namespace gnomon

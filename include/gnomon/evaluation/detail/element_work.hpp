@@ -1,0 +1,120 @@
+// What both schedules do for one element: give it a shape and its scratch, and run a body on it.
+//
+// The device view of a body has `needs`, and `operator()(element, first free slot)`.
+#pragma once
+
+#include <gnomon/evaluation/detail/passes.hpp>
+#include <gnomon/evaluation/detail/tiling.hpp>
+
+namespace gnomon::detail {
+
+template <class Space, class Body>
+struct ElementWork {
+  using Real = typename Space::Real;
+  static constexpr int slots = total_slots<Body>, cpu_slots = slots + Body::needs.cpu_slots;
+  static constexpr bool resamples = Body::needs.resamples;
+  static constexpr bool has_levels = !is_horizontal<Space>;
+  static constexpr Traversal traversal = Body::needs.traversal;
+  static constexpr bool is_costly = Body::needs.is_costly;
+  static constexpr bool is_light =
+      !is_costly && Body::needs.reach == 0 && !Body::needs.differentiates;
+  /// Where rows do not matter, an element is one long row, which fills its packs.
+  static constexpr bool is_flat = !Body::needs.differentiates && !resamples;
+  static constexpr int static_ni = is_flat ? static_nodes<Space> : Space::static_nq;
+  static constexpr int static_rows = is_flat ? 1 : static_nj<Space>;
+  static constexpr bool has_static_slabs = static_nodes<Space> > 0 && !resamples;
+
+  /// A count of nodes that is known only at run time is taken to be 32.
+  static constexpr int column_bytes =
+      (static_nodes<Space> > 0 ? static_nodes<Space> : 32) * sizeof(Real);
+  static constexpr int span =
+      has_levels && !is_level<Space> ? gpu_span(Body::needs, column_bytes) : 1;
+  template <int MaxLanes>
+  static constexpr int pitch = is_level<Space> ? 1
+                               : MaxLanes > 1  ? cpu_pitch(Body::needs, column_bytes, MaxLanes)
+                                               : gpu_pitch(Body::needs, span);
+  template <int MaxLanes>
+  using Chunks = Chunking<is_level<Space> ? 1 : MaxLanes, pitch<MaxLanes>, Body::needs.reach,
+                          Body::needs.margin, (MaxLanes > 1 ? pitch<MaxLanes> : span)>;
+  template <int MaxLanes>
+  using ShapeFor =
+      std::conditional_t<has_levels, ColumnShape<Real, static_ni, static_rows, Chunks<MaxLanes>>,
+                         Shape<Real, static_ni, static_rows, MaxLanes>>;
+
+  /// With an odd number, neighbouring parts of a GPU's team lie in different banks of its scratch.
+  static constexpr int gpu_slabs = slots | 1;
+  static constexpr int column_scratch = gpu_slabs * pitch<1> * int{sizeof(Real)};
+  static constexpr int columns_at_once(int nodes) {
+    return gpu_columns(traversal, nodes, span, column_scratch);
+  }
+  /// Of the elements that `column_bytes` assumes.
+  static constexpr int scratch_per_thread() {
+    constexpr int nodes = column_bytes / int{sizeof(Real)};
+    return nodes * column_scratch / (columns_at_once(nodes) * span);
+  }
+
+  Body body;
+  GeometryOf<Space> geometry;
+  int widest_nq;  ///< of any space in the expression
+  KernelLevels levels;
+
+  template <int MaxLanes>
+  GNOMON_INLINE ShapeFor<MaxLanes> shape() const {
+    const int ni = is_flat ? geometry.ni * geometry.nj : geometry.ni,
+              nj = is_flat ? 1 : geometry.nj;
+    if constexpr (is_extruded<Space> || is_rectilinear<Space>) {
+      return {ni, nj, {geometry.cells, geometry.periodic, levels.on_faces, 0, 0, 0}};
+    } else if constexpr (has_levels) {
+      return {ni, nj, {1, false, false, 0, 0, 0}};
+    } else {
+      return {ni, nj};
+    }
+  }
+
+  template <int MaxLanes>
+  GNOMON_INLINE int slab_size() const {
+    if constexpr (resamples) {
+      return shape<MaxLanes>()
+          .template with_nodes<dynamic, dynamic>(widest_nq, Space::dimension == 2 ? widest_nq : 1)
+          .largest_slab();
+    } else {
+      return shape<MaxLanes>().slab_size();
+    }
+  }
+
+  /// As even as they can be. Where nothing is staged, one chunk holds any number of levels.
+  template <int MaxLanes>
+  int chunk_size() const {
+    if (!has_levels || slots == 0) return levels.count;
+    constexpr int most = Chunks<MaxLanes>::most_levels;
+    const int chunks = (levels.count + most - 1) / most;
+    return (levels.count + chunks - 1) / chunks;
+  }
+
+  GNOMON_INLINE decltype(auto) geometry_at([[maybe_unused]] Index index) const {
+    if constexpr (is_rectilinear<Space>) {
+      return geometry.of_element(index);
+    } else {
+      return (geometry);
+    }
+  }
+
+  /// On the levels from `first` up to `last`, `chunk` at a time.
+  template <int MaxLanes, class Worker>
+  GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch, int first, int last,
+                         int chunk) const {
+    const Element<Space, ShapeFor<MaxLanes>, Worker> element{shape<MaxLanes>(),
+                                                             worker,
+                                                             index,
+                                                             geometry_at(index),
+                                                             scratch,
+                                                             slab_size<MaxLanes>(),
+                                                             first,
+                                                             last,
+                                                             chunk};
+    element.template prepare_for<Body>();
+    body(element, first_free_slot<Body>);
+  }
+};
+
+}  // namespace gnomon::detail

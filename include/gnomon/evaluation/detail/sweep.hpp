@@ -1,0 +1,122 @@
+// Runs a body on every element of a space, on either schedule. Every expression comes through here.
+#pragma once
+
+#include <gnomon/evaluation/detail/after_kernel.hpp>
+#include <gnomon/evaluation/detail/element_work.hpp>
+#include <gnomon/evaluation/detail/gpu_sweep.hpp>
+#include <gnomon/evaluation/detail/passes.hpp>
+#include <gnomon/expression/expression.hpp>
+
+namespace gnomon::detail {
+
+/// The CPU's kernel: a thread takes a patch, and calls `after_block` as it finishes each block.
+template <class Work, class AfterBlock, int Lanes>
+struct PatchKernel {
+  using Real = typename Work::Real;
+  using Shape = typename Work::template ShapeFor<Lanes>;
+  static constexpr int known_scratch =
+      Work::has_static_slabs ? Work::cpu_slots * Shape{}.slab_size() : 0;
+  /// Scratch of a small, known size is a local array, which the compiler turns into registers.
+  static constexpr int local_scratch =
+      known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;
+
+  Work work;
+  AfterBlock after_block;
+  Patches patches;
+  Selection elements;
+  int chunk_size;
+
+  GNOMON_INLINE void operator()(Index patch) const { sweep(patch, nullptr); }
+
+  GNOMON_INLINE void operator()(const Team& team, void* scratch) const {
+    sweep(team.league_rank(), static_cast<Real*>(scratch));
+  }
+
+  // A function of its own, so that the compiler knows that nothing else points into scratch.
+  __attribute__((noinline)) void sweep(Index patch, Real* __restrict scratch) const {
+    // Stores cannot change a local copy, so its pointers and constants are read once.
+    const PatchKernel local = *this;
+    const int levels = local.work.levels.count;
+    const Index start = local.patches.first_block(patch);
+    const Index blocks = local.patches.first_block(patch + 1) - start;
+    const Index first_block = start + blocks * local.elements.slice / local.elements.slices;
+    const Index last_block = start + blocks * (local.elements.slice + 1) / local.elements.slices;
+    Index next = local.elements.count_before(first_block * Patches::block_size);
+    for (Index block = first_block; block < last_block; ++block) {
+      for (; next < local.elements.count; ++next) {
+        const Index element = local.elements[next];
+        if (element >= (block + 1) * Patches::block_size) break;
+        if constexpr (local_scratch > 0) {
+          alignas(scratch_alignment) Real slabs[std::size_t{local_scratch}];
+          local.work.template run<Lanes>(Solo{}, element, slabs, 0, levels, local.chunk_size);
+        } else {
+          local.work.template run<Lanes>(Solo{}, element, scratch, 0, levels, local.chunk_size);
+        }
+      }
+      if (local.elements.is_last) local.after_block(block);
+    }
+  }
+};
+
+template <class Work, class AfterBlock>
+void sweep_as_cpu(const Label& label, const Patches& patches, const Selection& elements,
+                  const Work& work, const AfterBlock& after_block) {
+  using Real = typename Work::Real;
+  library_built_with_GNOMON_PACK_BYTES<GNOMON_PACK_BYTES>();
+  constexpr int lanes = pack_width<Real>;
+  const PatchKernel<Work, AfterBlock, lanes> kernel{work, after_block, patches, elements,
+                                                    work.template chunk_size<lanes>()};
+  if constexpr (Work::slots == 0) {
+    launch(label, Items{patches.count, 1}, kernel);
+  } else {
+    const int scratch = Work::cpu_slots * work.template slab_size<lanes>() - kernel.local_scratch;
+    launch(label, Teams{patches.count, 1, static_cast<std::size_t>(scratch) * sizeof(Real)},
+           kernel);
+  }
+}
+
+struct NothingAfterBlock {
+  GNOMON_INLINE void operator()(Index) const {}
+};
+
+/// Only a DSS asks for the elements that touch other ranks, and a rectilinear grid has none.
+template <class T>
+const Connectivity* connectivity_of(const Grid<T>& grid) {
+  return &grid.connectivity;
+}
+inline const Connectivity* connectivity_of(const CellBlock&) { return nullptr; }
+
+/// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
+/// only the CPU's has blocks, and calls `after_block`. If there is an `after_border`, the elements
+/// that touch other ranks go first, and it is called before each part of the rest.
+template <class Expression, class Body, class AfterBlock = NothingAfterBlock>
+Schedule sweep(const Label& label, const Expression& expr, const Body& body, KernelLevels levels,
+               [[maybe_unused]] const AfterBlock& after_block = {},
+               const std::function<void()>* after_border = nullptr) {
+  using Work = ElementWork<typename Expression::space_type, DeviceView<Body>>;
+  const auto& grid = expr.space().grid();
+  Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
+  if constexpr (Work::resamples) work.widest_nq = expr.outline().widest_nq();
+  const KernelEpilogue epilogue;
+  if constexpr (is_rectilinear<typename Expression::space_type> || Expression::needs_preparing) {
+    inputs_of(expr).prepare(label);
+  }
+  if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
+  const Schedule chosen = has_gpu_schedule ? schedule() : Schedule::cpu;
+  Passes passes(grid, connectivity_of(grid), levels.count, chosen, after_border);
+  do {
+    if constexpr (has_gpu_schedule) {
+      if (chosen == Schedule::gpu) sweep_as_gpu(label, passes.elements(), work);
+    }
+    if constexpr (device_is_host) {
+      if (chosen == Schedule::cpu) {
+        sweep_as_cpu(label, grid.patches, passes.elements(), work,
+                     gnomon::device_view(after_block));
+      }
+    }
+  } while (passes.next());
+  epilogue.run(label);
+  return chosen;
+}
+
+}  // namespace gnomon::detail

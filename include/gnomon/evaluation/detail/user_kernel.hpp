@@ -1,0 +1,235 @@
+// A user's function of indices as an operation, and its evaluators.
+#pragma once
+
+#include <gnomon/evaluation/assign.hpp>
+
+namespace gnomon::detail {
+
+/// An argument that needs whole elements. It is stored just before each kernel that reads it.
+template <class X>
+struct StoredFirst {
+  X values;
+  Field<typename X::value_type, typename X::space_type> field;
+
+  auto device_view() const {
+    const Adapting* const listener = Adapting::listener();
+    if (listener != nullptr && listener->reach().prepares) {
+      const Adapting apart;
+      assign(field, values);
+    }
+    return field.device_view();
+  }
+};
+
+/// Reals take the kernel's precision, however deep in tuples.
+template <class Real, class X>
+auto as_argument(const X& x) {
+  if constexpr (is_tuple<X>) {
+    return unpack([](const auto&... items) { return tuple_of(as_argument<Real>(items)...); }, x);
+  } else if constexpr (is_bundle<X>) {
+    return as_argument<Real>(x.members);
+  } else if constexpr (is_real_value<X>) {
+    return with_scalar<Real>(x);
+  } else if constexpr (is_expr<X>) {
+    if constexpr (needs_whole_element<EvaluatorOf<X>>) {
+      const auto values = as_number(x);
+      return StoredFirst<Plain<decltype(values)>>{values, similar(values, x.name())};
+    } else {
+      return x;
+    }
+  } else {
+    static_assert(DeviceSafe<X>::value);
+    return x;
+  }
+}
+
+template <class F, class = void>
+constexpr int declared_reach = Adapting::any_distance;
+template <class F>
+inline constexpr int declared_reach<F, std::void_t<decltype(F::reach)>> = F::reach;
+
+template <class F, class Indices, class... Views>
+struct BoundFunction;
+
+/// A function with all its arguments but the indices.
+template <class F, std::size_t... I, class... Views>
+struct BoundFunction<F, std::index_sequence<I...>, Views...> {
+  using Function = F;
+  F function;
+  Arguments<Views...> views;
+
+  template <class... Indices>
+  GNOMON_INLINE auto operator()(Indices... indices) const {
+    static_assert(std::is_invocable_v<const F&, Indices..., const Views&...>,
+                  "A kernel's function takes the indices, then the grid, then the device_view of "
+                  "each argument. docs/kernels.md lists the indices on each space.");
+    return function(indices..., views.template item<I>()...);
+  }
+};
+
+/// What a function's result is as a value of a space whose scalars are `S`.
+template <class S, class Result>
+GNOMON_INLINE auto as_result(const Result& result) {
+  if constexpr (is_zero<Result>) {
+    return S(0);
+  } else if constexpr (is_truth<Result>) {
+    return result;
+  } else {
+    static_assert(is_value<Result>,
+                  "A kernel's function must return a bool, a number, a Vector, Tensor or Array, or "
+                  "a struct with GNOMON_MEMBERS.");
+    return with_scalar<S>(result);
+  }
+}
+
+/// A lane that is repeated may have been overwritten, and a function could report a failure on it.
+template <int W>
+GNOMON_INLINE int level_in(LevelCursor<W> at, int lane) {
+  return at.level + (lane < at.repeats ? at.repeats : lane);
+}
+
+/// With `ByColumn`, the function takes no k.
+template <class T, class L, bool ByColumn, class Bound>
+struct CellKernel : Unstaged {
+  static constexpr bool cheap = is_cheap<typename Bound::Function>;
+  static constexpr Needs needs =
+      needs_at<L>.with(&Needs::is_costly, !cheap).with(&Needs::reads, cheap ? 4 : 100);
+  Bound call;
+
+  template <class K>
+  GNOMON_INLINE auto value(int i, int j, [[maybe_unused]] K k) const {
+    if constexpr (ByColumn) {
+      return as_result<T>(call(i, j));
+    } else {
+      return as_result<Lanes<T, lanes_of<K>>>(call(i, j, k));
+    }
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element&, At at, int) const {
+    using S = Lanes<T, At::lanes>;
+    const int i = is_reduced<L, dir::x> ? 0 : at.i, j = is_reduced<L, dir::y> ? 0 : at.j;
+    if constexpr (At::lanes == 1) {
+      return value(i, j, is_reduced<L, dir::z> ? 0 : at.level);
+    } else if constexpr (is_reduced<L, dir::z>) {
+      return spread_over<S>(value(i, j, 0));
+    } else if constexpr (accepts_packs<typename Bound::Function>) {
+      return value(i, j, LevelPack<At::lanes>{at.level});
+    } else {
+      return from_lanes<S>([&](int lane)
+                               GNOMON_DETAIL_INLINED { return value(i, j, level_in(at, lane)); });
+    }
+  }
+};
+
+template <class T, bool HasLevels, class Bound>
+struct NodeFunction : Unstaged {
+  static constexpr Needs needs =
+      Needs{}.with(&Needs::is_costly, true).with(&Needs::has_levels, HasLevels);
+  Bound call;
+  int ni, nodes, levels;
+  const std::uint8_t* active;
+
+  /// A stencil may ask for a level round the end of a periodic column.
+  GNOMON_INLINE auto value([[maybe_unused]] int level, int node, Index element) const {
+    if constexpr (HasLevels) {
+      if (level < 0 || level >= levels) level = (level % levels + levels) % levels;
+    }
+    const auto compute = [&]() GNOMON_DETAIL_INLINED {
+      if constexpr (HasLevels) {
+        return as_result<T>(call(level, node % ni, node / ni, element));
+      } else {
+        return as_result<T>(call(node % ni, node / ni, element));
+      }
+    };
+    const bool is_masked = active != nullptr && active[element * nodes + node] == 0;
+    return is_masked ? decltype(compute()){} : compute();
+  }
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
+    using S = ScalarAt<Element, At>;
+    if constexpr (!HasLevels) {
+      return by_column(element, at, [&](int node) GNOMON_DETAIL_INLINED {
+        return value(0, node, element.index);
+      });
+    } else if constexpr (is_pack<S>) {
+      return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED {
+        return value(level_in(at, lane), element.shape.node(at), element.index);
+      });
+    } else {
+      return value(at.level, element.shape.node(at), element.index);
+    }
+  }
+};
+
+/// Its result is on `Space`. `Grid` is what the function gets after its indices.
+template <class Space, bool ByColumn, class F, class Grid, class... Xs>
+struct UserKernel {
+  using Real = typename Space::Real;
+  using space_type = Space;
+  using Bound = BoundFunction<DeviceView<F>, std::index_sequence_for<Grid, Xs...>, DeviceView<Grid>,
+                              DeviceView<Xs>...>;
+
+  static auto* evaluator_type() {
+    if constexpr (is_rectilinear<Space>) {
+      return static_cast<CellKernel<Real, typename Space::location_type, ByColumn, Bound>*>(
+          nullptr);
+    } else {
+      return static_cast<NodeFunction<Real, is_extruded<Space>, Bound>*>(nullptr);
+    }
+  }
+  using Evaluator = std::remove_pointer_t<decltype(evaluator_type())>;
+  using value_type = decltype(std::declval<Evaluator>().value(0, 0, 0));
+
+  Space owner;
+  const char* label;
+  F function;
+  Arguments<Grid, Xs...> arguments;
+  /// The mask, which `Grid` keeps alive, or null.
+  const std::uint8_t* active;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return label; }
+
+  void for_each_input(const InputVisitor<Real>& visit, Reach reach) const {
+    if constexpr (ByColumn) reach.across = label;
+    constexpr int cells = declared_reach<DeviceView<F>>;
+    if constexpr (is_rectilinear<Space>) check_within_tables(label, owner.grid(), reach);
+    const Adapting listener(visit, reach, cells);
+    bound();
+  }
+
+  Evaluator evaluator() const {
+    // Inside another kernel's arguments, its listener has had these inputs already.
+    const Adapting quiet(Adapting::Quietly{});
+    if constexpr (is_rectilinear<Space>) {
+      return {{}, bound()};
+    } else {
+      return {{},    bound(), owner.ni(), owner.nodes_per_element(), owner.site().level_count(),
+              active};
+    }
+  }
+
+ private:
+  Bound bound() const {
+    return unpack(
+        [&](const auto&... xs) {
+          return Bound{gnomon::device_view(function),
+                       detail::arguments_of(gnomon::device_view(xs)...)};
+        },
+        arguments);
+  }
+};
+
+template <bool ByColumn, class Space, class F, class Grid, class... Xs>
+auto user_kernel(const char* name, const Space& space, const Site& domain,
+                 const std::uint8_t* active, const F& function, const Grid& grid,
+                 const Xs&... arguments) {
+  using Op = UserKernel<Space, ByColumn, F, Grid, Xs...>;
+  Expr<Op> result(Op{space, name, function, detail::arguments_of(grid, arguments...), active});
+  inputs_of(result).check_arguments(domain);
+  return result;
+}
+
+}  // namespace gnomon::detail

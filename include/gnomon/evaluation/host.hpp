@@ -1,0 +1,191 @@
+// Fields on the host: mirrors to read and write node by node, and fields from functions of
+// position.
+#pragma once
+
+#include <gnomon/evaluation/assign.hpp>
+
+namespace gnomon {
+
+/// A field's values in host memory. It is a separate copy on every backend, so a program that
+/// forgets `copy_to` is as wrong on a CPU as on a GPU.
+template <class V, class Space>
+class HostMirror {
+ public:
+  using Real = typename Space::Real;
+  using View = Kokkos::View<std::conditional_t<detail::is_extruded<Space>, Real*****, Real****>,
+                            Kokkos::LayoutLeft, Kokkos::HostSpace>;
+  using Value = typename Accessor<V>::Value;
+
+  /// All zeros.
+  explicit HostMirror(const Space& space) : m_space(space), m_view(zeros(space)) {}
+
+  const Space& space() const { return m_space; }
+  std::string name() const { return "host mirror"; }
+  /// Indexed as the field's is.
+  const View& view() const { return m_view; }
+
+  // NOLINTBEGIN(readability-const-return-type)
+  /// On a rectilinear grid, these three are (i, j, k), numbered over the whole grid.
+  Value operator()(int i, int j, Index element) const {
+    return checked(0, i, j, element)(i, j, element);
+  }
+  Value operator()(int level, int i, int j, Index element) const {
+    return checked(level, i, j, element)(level, i, j, element);
+  }
+  // NOLINTEND(readability-const-return-type)
+
+  void set(int i, int j, Index element, const V& value) const {
+    checked(0, i, j, element).set(i, j, element, value);
+  }
+  void set(int level, int i, int j, Index element, const V& value) const {
+    checked(level, i, j, element).set(level, i, j, element, value);
+  }
+
+  void copy_from(const Field<V, Space>& field) const {
+    detail::check_same_space("copy_from", *this, field);
+    detail::download(detail::runs_of(field), m_view.data());
+  }
+
+  /// It writes masked columns too.
+  void copy_to(const Field<V, Space>& field) const {
+    detail::check_same_space("copy_to", *this, field);
+    detail::upload<Real>(m_view.data(), detail::runs_of(field));
+    detail::after_write({"copy_to"}, detail::FieldInternals::part(field));
+  }
+
+ private:
+  static View zeros(const Space& space) {
+    [[maybe_unused]] const auto with = [&](auto... levels) {
+      return View("gnomon::host_mirror", static_cast<std::size_t>(levels)...,
+                  static_cast<std::size_t>(space.ni()), static_cast<std::size_t>(space.nj()),
+                  std::size_t{detail::component_count<V>},
+                  static_cast<std::size_t>(space.element_count()));
+    };
+    if constexpr (detail::is_rectilinear<Space>) {
+      const auto count = [&](int d) {
+        return static_cast<std::size_t>(space.end(d) - space.first(d));
+      };
+      return View("gnomon::host_mirror", count(dir::z), std::size_t{detail::component_count<V>},
+                  count(dir::x), count(dir::y));
+    } else if constexpr (detail::is_extruded<Space>) {
+      return with(space.level_count());
+    } else {
+      return with();
+    }
+  }
+
+  decltype(std::declval<Field<V, Space>>().device_view()) checked([[maybe_unused]] int level, int i,
+                                                                  int j, Index element) const {
+    const detail::Site site = m_space.site();
+    if constexpr (detail::is_rectilinear<Space>) {
+      detail::check_cell("HostMirror", *site.block, i, j, element);
+    } else {
+      detail::check_node("HostMirror", site, level, i, j, element);
+    }
+    const Index levels = site.level_count();
+    const Index columns = m_space.nodes_per_element() * detail::component_count<V>;
+    return detail::accessor_of<V>(m_space, {m_view.data(), levels, columns, m_space.element_count(),
+                                            levels, levels * columns});
+  }
+
+  Space m_space;
+  View m_view;
+};
+
+/// The values of a field or an expression, copied to the host.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+auto host_mirror(const X& x) {
+  if constexpr (detail::is_field<X>) {
+    HostMirror<typename X::value_type, typename X::space_type> mirror(x.space());
+    mirror.copy_from(x);
+    return mirror;
+  } else {
+    return host_mirror(materialize(x));
+  }
+}
+
+/// Sets a field to `function(point)` at every node outside the mask. The function runs on the host,
+/// on several threads at once, so it may use any C++. It gets the point in double, and its result
+/// is rounded once.
+template <class V, class Space, class F>
+void fill(const Field<V, Space>& field, const F& function) {
+  using Point = typename Space::Point;
+  using Real = typename Space::Real;
+  static_assert(!detail::is_value<F>,
+                "fill takes a function of the point. Set a constant with assign.");
+  static_assert(std::is_same_v<detail::Rebind<detail::Plain<decltype(function(Point{}))>, Real>, V>,
+                "The function must return the field's type of value, in any precision.");
+  const Space& space = field.space();
+  const HostMirror<V, Space> mirror(space);
+  const detail::Site site = space.site();
+  if (site.is_masked()) mirror.copy_from(field);
+  const int nodes = space.nodes_per_element(), levels = site.level_count();
+  const Index component_size = Index{nodes} * levels;
+  detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
+    double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
+    detail::map_points(site.horizontal->mesh, site.mesh_element(element),
+                       site.horizontal->quadrature.nodes(), points);
+    Real* const first =
+        mirror.view().data() + element * component_size * detail::component_count<V>;
+    for (int n = 0; n < nodes; ++n) {
+      const Index column = element * nodes + n;
+      const auto below =
+          detail::gather<typename Space::Mesh::template Point<double>>(points + n, nodes);
+      for (int k = 0; k < levels && site.is_active(column); ++k) {
+        Point point{};
+        if constexpr (detail::is_horizontal<Space>) {
+          point = below;
+        } else {
+          point = with_height(below, site.height(k, column));
+        }
+        detail::scatter(detail::with_scalar<Real>(function(point)), first + n * levels + k,
+                        component_size);
+      }
+    }
+  });
+  mirror.copy_to(field);
+}
+
+/// A new field with the same values on a space of the other precision, by way of the host.
+template <class V, class From, class To>
+auto change_precision(const Field<V, From>& field, const To& space) {
+  static_assert(detail::kind_of<From> == detail::kind_of<To>,
+                "change_precision needs the same kind of space.");
+  if (!detail::combine(field.space().site(), space.site())) {
+    detail::fail_on_spaces("change_precision", field.name(), field.space().site(), "the result",
+                           space.site());
+  }
+  using Result = detail::Rebind<V, typename To::Real>;
+  const auto source = host_mirror(field).view();
+  const HostMirror<Result, To> mirror(space);
+  for (std::size_t k = 0; k < source.size(); ++k) {
+    mirror.view().data()[k] = static_cast<typename To::Real>(source.data()[k]);
+  }
+  Field<Result, To> result(space, field.name());
+  mirror.copy_to(result);
+  return result;
+}
+
+/// A new field that holds a constant, or a function of the point as in `fill`.
+template <class Space, class Source, detail::Requires<detail::is_space<Space>> = 0>
+auto make_field(const Space& space, const Source& source, const std::string& name = "field") {
+  using T = typename Space::Real;
+  if constexpr (detail::is_value<Source>) {
+    Field<detail::Rebind<Source, T>, Space> field(space, name);
+    assign(field, source);
+    return field;
+  } else {
+    static_assert(std::is_invocable_v<const Source&, typename Space::Point>,
+                  "make_field takes a constant, or a function of the space's Point, such as "
+                  "a LonLat or an XYZPoint of double.");
+    using Result = detail::Plain<std::invoke_result_t<const Source&, typename Space::Point>>;
+    static_assert(detail::is_value<Result>,
+                  "The function must return a number, a Vector, Tensor or Array, or a struct with "
+                  "GNOMON_MEMBERS.");
+    Field<detail::Rebind<Result, T>, Space> field(space, name);
+    gnomon::fill(field, source);
+    return field;
+  }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,231 @@
+// Reductions of fields and expressions. Each element is summed in a fixed order in double, and
+// the elements are combined exactly, so a result does not depend on how the work was divided. All
+// are collective, and give every rank the result.
+#pragma once
+
+#include <cmath>
+#include <gnomon/core/detail/collectives.hpp>
+#include <gnomon/evaluation/detail/fold.hpp>
+#include <gnomon/evaluation/detail/partials.hpp>
+#include <gnomon/expression/grid_geometry.hpp>
+
+namespace gnomon {
+
+/// A least or greatest value, and the first node that has it.
+template <class Space>
+struct Extremum {
+  typename Space::Real value;
+  int level;      ///< 0 on a space without levels
+  int i, j;       ///< in the element, or on the whole of a rectilinear grid
+  Index element;  ///< as the mesh numbers it, whichever rank has it
+  typename Space::Point point;
+};
+
+namespace detail {
+
+/// Folds (value, area) into the integrals of `Integrand{}(value)` and of 1.
+template <class Integrand>
+struct IntegralFold {
+  template <class V>
+  static GNOMON_INLINE auto term(const V& node, int = 0, int = 0) {
+    const auto area = static_cast<double>(get<1>(node));
+    return tuple_of(Integrand{}(with_scalar<double>(get<0>(node))) * area, area);
+  }
+
+  template <class V>
+  static GNOMON_INLINE auto start() {
+    return decltype(term(V{})){};
+  }
+
+  template <class Partial>
+  static GNOMON_INLINE void add(Partial& partial, const Partial& more) {
+    partial = partial + more;
+  }
+
+  template <class Partial>
+  static GNOMON_INLINE void join(Partial& partial, const Partial& other) {
+    add(partial, other);
+  }
+};
+
+struct Identity {
+  template <class V>
+  GNOMON_INLINE V operator()(const V& value) const {
+    return value;
+  }
+};
+
+/// What an IntegralFold takes: each value with its area.
+template <class X>
+auto with_areas(const char* operation, const X& x) {
+  return detail::apply(operation, MakeTuple{}, as_number(x), measure(x.space()));
+}
+
+/// The `Result` that the elements' `partials` of that type sum to, over all ranks.
+template <class Result, class Space>
+Result total_of(const Space& space, const double* partials) {
+  constexpr int width = component_count<Result>;
+  Array<double, width> totals{};
+  const Index counted = space.site().is_primary() ? space.element_count() : 0;
+  sum_partials(space.grid(), space.comm(), partials, counted, width, totals.items);
+  return gather<Result>(totals.items, 1);
+}
+
+/// A Tuple of the integral of `Integrand{}(x)` and the space's area.
+template <class Integrand, class X>
+auto integrate(const char* operation, const X& x) {
+  const auto nodes = with_areas(operation, x);
+  using Result = decltype(IntegralFold<Integrand>::term(typename decltype(nodes)::value_type{}));
+  const KernelEpilogue epilogue;
+  const auto total =
+      total_of<Result>(x.space(), fold_elements<IntegralFold<Integrand>>(operation, nodes));
+  epilogue.run({operation});
+  return total;
+}
+
+/// Folds values into (value, node, level) for the first greatest of `Sign` times them, or the first
+/// NaN. The node is -1 until there is one.
+template <int Sign>
+struct ExtremumFold {
+  template <class T>
+  static GNOMON_INLINE Array<T, 3> start() {
+    return {{0, -1, 0}};
+  }
+
+  template <class T>
+  static GNOMON_INLINE Array<T, 3> term(T value, int node, int level) {
+    return {{value, static_cast<T>(node), static_cast<T>(level)}};
+  }
+
+  /// A later chunk of levels may hold an earlier node.
+  template <class T>
+  static GNOMON_INLINE void add(Array<T, 3>& best, const Array<T, 3>& other) {
+    if (best[1] < 0 || beats(Sign, other[0], best[0]) ||
+        (other[1] < best[1] && !beats(Sign, best[0], other[0]))) {
+      best = other;
+    }
+  }
+
+  template <class T>
+  static GNOMON_INLINE void join(Array<T, 3>& best, const Array<T, 3>& other) {
+    if (other[1] < 0) return;
+    const bool is_lower = other[1] == best[1] && other[2] < best[2];
+    if (is_lower && !beats(Sign, best[0], other[0])) best = other;
+    add(best, other);
+  }
+};
+
+/// Collective: of each rank's winner, the first with the greatest `sign` times its value. Returns
+/// that value too, in double.
+template <class Space>
+std::pair<Extremum<Space>, double> best_of_ranks(const Space& space, const Winner& own, int sign) {
+  Extremum<Space> found{};
+  Candidate candidate{0};
+  static_assert(sizeof found <= sizeof candidate.details);
+  if (const auto [value, element, node, level] = own; element >= 0) {
+    const int i = node % space.ni(), j = node / space.ni();
+    found = {static_cast<typename Space::Real>(value), level, i, j,
+             space.site().mesh_element(element),       {}};
+    if constexpr (is_rectilinear<Space>) {
+      found.i = static_cast<int>(found.element % space.count(dir::x));
+      found.j = static_cast<int>(found.element / space.count(dir::x));
+      found.point = space.point(found.i, found.j, level);
+    } else if constexpr (is_extruded<Space>) {
+      found.point = space.point(level, i, j, element);
+    } else {
+      found.point = space.point(i, j, element);
+    }
+    candidate = {sign * value, found.element};
+    std::memcpy(candidate.details, &found, sizeof found);
+  }
+  const Candidate best = greatest_candidate(space.comm(), candidate);
+  std::memcpy(&found, best.details, sizeof found);
+  return {found, sign * best.value};
+}
+
+template <int Sign, class X>
+Extremum<typename X::space_type> locate(const char* operation, const X& x) {
+  using Real = typename X::space_type::Real;
+  const auto values = as_number(x);
+  static_assert(std::is_same_v<typename decltype(values)::value_type, Real>,
+                "Only scalars have a least and a greatest. Take a component, or the norm.");
+  const KernelEpilogue epilogue;
+  const Real* const partials = fold_elements<ExtremumFold<Sign>>(operation, values);
+  const auto& space = x.space();
+  const auto found = best_of_ranks(space, best_partial(space.grid(), partials, Sign), Sign).first;
+  epilogue.run({operation});
+  return found;
+}
+
+template <class X>
+using SumOf = Rebind<typename X::value_type, double>;
+
+}  // namespace detail
+
+/// The integral over the space: the sum of each value times its `node_area` or `node_volume`, in
+/// double. No reduction counts masked columns.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+detail::SumOf<X> sum(const X& x) {
+  return get<0>(detail::integrate<detail::Identity>("sum", x));
+}
+
+/// The integral divided by the space's area or volume.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+detail::SumOf<X> mean(const X& x) {
+  const auto integrals = detail::integrate<detail::Identity>("mean", x);
+  return get<0>(integrals) / get<1>(integrals);
+}
+
+/// The integral of `norm(x)`.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+double norm_l1(const X& x) {
+  return get<0>(detail::integrate<detail::lazy::norm_of>("norm_l1", x));
+}
+
+/// The square root of the integral of `norm_sqr(x)`.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+double norm_l2(const X& x) {
+  return std::sqrt(get<0>(detail::integrate<detail::lazy::norm_sqr_of>("norm_l2", x)));
+}
+
+/// The greatest `norm(x)`.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+double norm_linf(const X& x) {
+  return static_cast<double>(detail::locate<1>("norm_linf", gnomon::norm(x)).value);
+}
+
+/// The least value and where it is. If there is a NaN, it is the first NaN.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+Extremum<typename X::space_type> locate_min(const X& x) {
+  return detail::locate<-1>("min", x);
+}
+
+/// The greatest value and where it is. If there is a NaN, it is the first NaN.
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+Extremum<typename X::space_type> locate_max(const X& x) {
+  return detail::locate<1>("max", x);
+}
+
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+typename X::space_type::Real min(const X& x) {
+  return locate_min(x).value;
+}
+
+template <class X, detail::Requires<detail::is_spatial<X>> = 0>
+typename X::space_type::Real max(const X& x) {
+  return locate_max(x).value;
+}
+
+/// Whether a condition holds at any node.
+template <class X, detail::Requires<detail::is_condition<X>()> = 0>
+bool any(const X& condition) {
+  return gnomon::max(condition) > 0;
+}
+
+/// Whether a condition holds at every node.
+template <class X, detail::Requires<detail::is_condition<X>()> = 0>
+bool all(const X& condition) {
+  return gnomon::min(condition) > 0;
+}
+
+}  // namespace gnomon

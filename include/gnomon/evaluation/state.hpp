@@ -1,0 +1,81 @@
+// A state: a field, a bundle of fields, or a std::tuple or std::vector of states. A vector is for
+// fields whose number is known only at run time.
+#pragma once
+
+#include <gnomon/evaluation/assign.hpp>
+#include <tuple>
+#include <vector>
+
+namespace gnomon {
+namespace detail {
+
+// NOLINTBEGIN(misc-redundant-expression): the members of a pack may repeat
+template <class X>
+constexpr bool is_state = is_field<X>;
+template <class... Xs>
+inline constexpr bool is_state<Bundle<Xs...>> = (is_field<Xs> && ...);
+template <class... Xs>
+inline constexpr bool is_state<std::tuple<Xs...>> = (is_state<Xs> && ...);
+template <class X>
+inline constexpr bool is_state<std::vector<X>> = is_state<X>;
+// NOLINTEND(misc-redundant-expression)
+
+template <class X>
+constexpr bool is_list = false;
+template <class X>
+inline constexpr bool is_list<std::vector<X>> = true;
+
+template <std::size_t First = 0, class F, class State, class... Others>
+void visit_fields([[maybe_unused]] const F& f, [[maybe_unused]] const State& state,
+                  [[maybe_unused]] const Others&... others) {
+  if constexpr (is_field<State>) {
+    f(state, others...);
+  } else if constexpr (is_list<State>) {
+    if (((others.size() != state.size()) || ...)) {
+      fail(
+          "These states differ in their number of fields. Make one from the other with "
+          "zeros_like.");
+    }
+    for (std::size_t k = 0; k < state.size(); ++k) visit_fields(f, state[k], others[k]...);
+  } else if constexpr (First < std::tuple_size_v<State>) {
+    using gnomon::get;
+    using std::get;
+    visit_fields(f, get<First>(state), get<First>(others)...);
+    visit_fields<First + 1>(f, state, others...);
+  }
+}
+
+}  // namespace detail
+
+/// Calls `f(field, others' fields...)` for each field of states of one type, in order.
+template <class F, class State, class... Others>
+void for_each_field(const F& f, const State& state, const Others&... others) {
+  static_assert(
+      detail::is_state<State>,
+      "A state is a field, a bundle of fields, or a std::tuple or std::vector of states.");
+  static_assert((std::is_same_v<State, Others> && ...), "These states are of different types.");
+  detail::visit_fields(f, state, others...);
+}
+
+/// A new state of zeros. Its fields are named `name`, a dot, and their models' names.
+template <class State>
+State zeros_like(const State& state, const std::string& name) {
+  if constexpr (detail::is_field<State>) {
+    State zeros(state.space(), name + "." + state.name());
+    detail::copy_walls(detail::FieldInternals::part(zeros), detail::FieldInternals::part(state));
+    assign(zeros, 0);
+    return zeros;
+  } else if constexpr (detail::is_bundle<State>) {
+    return detail::over_bundles([&](const auto& field) { return zeros_like(field, name); }, state);
+  } else if constexpr (detail::is_list<State>) {
+    State zeros;
+    zeros.reserve(state.size());
+    for (const auto& part : state) zeros.push_back(zeros_like(part, name));
+    return zeros;
+  } else {
+    return std::apply([&](const auto&... parts) { return State(zeros_like(parts, name)...); },
+                      state);
+  }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,237 @@
+// One element as a kernel sees it: its nodes, scratch and metric, and the threads that work on it.
+//
+// An evaluator is the form of an expression that a sweep runs. It has
+//   needs                    what it asks of the kernel
+//   stage(element, slot)     fills its scratch slabs, from `slot` on; every thread calls it
+//   at(element, at, slot)    its value at a pack of nodes or of levels, once it is staged
+#pragma once
+
+#include <algorithm>
+#include <gnomon/expression/detail/workers.hpp>
+#include <gnomon/space/detail/layer.hpp>
+
+namespace gnomon::detail {
+
+/// How a kernel goes through an element's levels. Any but the first gives them all to one team.
+enum class Traversal {
+  chunks,  ///< each on its own
+  fold,    ///< each thread gathers its points into one value
+  walk,    ///< a thread takes a column, level by level
+};
+
+struct Needs {
+  int slots = 0;                ///< slabs of scratch
+  bool differentiates = false;  ///< on the element's own space, so it reads 1 / J
+  bool resamples = false;       ///< parts of it are on other quadratures
+  bool has_levels = false;      ///< its values differ from level to level
+  bool is_costly = false;       ///< so that staging a value beats computing it twice
+  Traversal traversal = Traversal::chunks;
+  int reach = 0;      ///< the levels that it reads on each side of its own
+  int margin = 0;     ///< the levels at each end that conditions set
+  int reads = 0;      ///< on a rectilinear grid: the values that its code loads
+  int cpu_slots = 0;  ///< further slabs, after the rest, that only a CPU uses
+
+  constexpr Needs operator+(const Needs& other) const {
+    return {slots + other.slots,          differentiates || other.differentiates,
+            resamples || other.resamples, has_levels || other.has_levels,
+            is_costly || other.is_costly, std::max(traversal, other.traversal),
+            std::max(reach, other.reach), std::max(margin, other.margin),
+            reads + other.reads,          cpu_slots + other.cpu_slots};
+  }
+
+  /// These needs, with one of them changed.
+  template <class T>
+  constexpr Needs with(T Needs::*need, T value) const {
+    Needs changed = *this;
+    changed.*need = value;
+    return changed;
+  }
+};
+
+/// The slabs that an element takes to run `Body`: the first holds 1 / J if that is needed.
+template <class Body>
+constexpr int first_free_slot = Body::needs.differentiates ? 1 : 0;
+template <class Body>
+constexpr int total_slots = first_free_slot<Body> + Body::needs.slots;
+
+/// Staging writes the lanes that a pack repeats, so it needs their values.
+template <class At>
+GNOMON_INLINE At every_lane(At at) {
+  if constexpr (is_level_cursor<At>) at.repeats = 0;
+  return at;
+}
+
+template <class Element, class At>
+using ScalarAt = typename Element::Shape::template ScalarAt<At>;
+
+/// A value, from one component of a horizontal field's memory after another.
+template <class V, class Shape, class At>
+GNOMON_INLINE auto load_value(const Shape& shape, const typename Shape::Real* first, At at) {
+  return generate<Rebind<V, typename Shape::template ScalarAt<At>>>(
+      [&](auto k)
+          GNOMON_DETAIL_INLINED { return shape.load(first + k.value * shape.nodes(), at); });
+}
+
+template <class Space, class ShapeType, class WorkerType>
+struct Element {
+  using SpaceType = Space;
+  using Shape = ShapeType;
+  using Worker = WorkerType;
+  using Real = typename Shape::Real;
+  using Axes = typename Space::Axes;
+  static constexpr int dimension = Space::dimension;
+
+  Shape shape;
+  Worker worker;
+  Index index;
+  GeometryOf<Space> geometry;
+  Real* scratch;
+  int slab_size;
+  /// The levels that this thread or team works through, `chunk_size` at a time.
+  int first_level = 0, last_level = 1, chunk_size = 1;
+
+  GNOMON_INLINE Real* slab(int slot) const { return scratch + slot * slab_size; }
+
+  GNOMON_INLINE bool is_active([[maybe_unused]] int node) const {
+    if constexpr (is_horizontal<Space> || is_rectilinear<Space>) {
+      return true;
+    } else {
+      return geometry.active == nullptr ||
+             *within(element_start(geometry.active, index, shape.nodes()), 0, node) != 0;
+    }
+  }
+
+  /// Calls `f(cursor)` for this thread's share of the columns that the mask leaves.
+  template <class F>
+  GNOMON_INLINE void for_each_active(const F& f) const {
+    worker.for_each(
+        shape, [&](int node) GNOMON_DETAIL_INLINED { return is_active(node); }, f);
+  }
+
+  /// Calls `store(cursor, value_at(cursor))` for the same. A thread with a few points reads for all
+  /// of them before it stores any, so that it waits for memory once.
+  template <class F, class Store>
+  GNOMON_INLINE void store_active(const F& value_at, const Store& store) const {
+    if constexpr (takes_points<Worker>) {
+      if (!is_active(worker.node)) return;
+      Plain<decltype(value_at(worker.cursor(shape, 0)))> values[std::size_t{Worker::count}];
+      GNOMON_DETAIL_GPU_UNROLL(4)
+      for (int k = 0; k < Worker::count; ++k) values[k] = value_at(worker.cursor(shape, k));
+      GNOMON_DETAIL_GPU_UNROLL(4)
+      for (int k = 0; k < Worker::count; ++k) store(worker.cursor(shape, k), values[k]);
+    } else {
+      for_each_active([&](auto at) GNOMON_DETAIL_INLINED { store(at, value_at(at)); });
+    }
+  }
+
+  /// Calls `f(element)` for each chunk of levels.
+  template <class F>
+  GNOMON_INLINE void for_each_chunk(const F& f, [[maybe_unused]] bool downward = false) const {
+    if constexpr (Shape::has_levels && Worker::has_one_chunk) {
+      Element chunk = *this;
+      chunk.shape = shape.chunk(first_level, last_level);
+      f(chunk);
+    } else if constexpr (Shape::has_levels) {
+      const int count = (last_level - first_level + chunk_size - 1) / chunk_size;
+      for (int k = 0; k < count; ++k) {
+        const int first = first_level + (downward ? count - 1 - k : k) * chunk_size;
+        Element chunk = *this;
+        chunk.shape = shape.chunk(first, math::min(first + chunk_size, last_level));
+        // Nobody may still be reading the scratch of the chunk before.
+        if (k > 0) worker.barrier();
+        f(chunk);
+      }
+    } else {
+      f(*this);
+    }
+  }
+
+  /// This element, on the levels of a staggering that lie within `reach` of its own.
+  GNOMON_INLINE Element reaching(bool faces, int reach) const {
+    Element wider = *this;
+    wider.shape = shape.reaching(faces, reach);
+    return wider;
+  }
+
+  /// Writes `value_at(cursor)` for every node to the slabs from `slot` on.
+  template <class F>
+  GNOMON_INLINE void stage(int slot, const F& value_at) const {
+    worker.for_each(shape, EveryNode{}, [&](auto at) GNOMON_DETAIL_INLINED {
+      write(slot, at, value_at(every_lane(at)));
+    });
+  }
+
+  /// The same, for what only its own column reads.
+  template <class F>
+  GNOMON_INLINE void stage_active(int slot, const F& value_at) const {
+    for_each_active([&](auto at)
+                        GNOMON_DETAIL_INLINED { write(slot, at, value_at(every_lane(at))); });
+  }
+
+  template <class V, class At>
+  GNOMON_INLINE auto read(int slot, At at) const {
+    return generate<Rebind<V, ScalarAt<Element, At>>>(
+        [&](auto k) GNOMON_DETAIL_INLINED { return shape.read(slab(slot + k.value), at); });
+  }
+
+  template <class At>
+  GNOMON_INLINE auto metric(At at) const {
+    return load_value<Metric<Real, Axes>>(
+        shape, element_start(geometry.metric, index, dimension * dimension * shape.nodes()), at);
+  }
+
+  template <class At>
+  GNOMON_INLINE Layer<Space, Shape, At> layer(At at) const {
+    return {geometry, shape, index, at};
+  }
+
+  template <class At>
+  GNOMON_INLINE auto extruded_metric(At at) const {
+    const auto here = layer(at);
+    ExtrudedMetric<ScalarAt<Element, At>, Axes, typename Space::Ground> whole{
+        metric(at), here.scale(), here.thickness(), {}};
+    if constexpr (is_sloped<Space>) whole.slope = here.slope();
+    return whole;
+  }
+
+  /// Of the horizontal metric.
+  template <class At>
+  GNOMON_INLINE ScalarAt<Element, At> inverse_jacobian(At at) const {
+    if constexpr (Shape::has_levels) {
+      return shape.load(slab(0), at);
+    } else {
+      return shape.read(slab(0), at);
+    }
+  }
+
+  /// Readies the element for `Body`. No barrier follows: a derivative has its own before it reads
+  /// 1 / J.
+  template <class Body>
+  GNOMON_INLINE void prepare_for() const {
+    if constexpr (first_free_slot<Body> > 0 && Shape::has_levels) {
+      worker.for_each_column(shape, [&](int node) GNOMON_DETAIL_INLINED {
+        slab(0)[node] = Real(1) / metric(LevelCursor<1>{node, 0, 0, false}).jacobian();
+      });
+    } else if constexpr (first_free_slot<Body> > 0) {
+      stage(0, [&](Cursor at) GNOMON_DETAIL_INLINED {
+        const int size = dimension * dimension * shape.nodes();
+        shape.template prefetch<dimension * dimension>(geometry.metric + index * size, size, at);
+        return Real(1) / metric(at).jacobian();
+      });
+    }
+  }
+
+ private:
+  template <class At, class V>
+  GNOMON_INLINE void write(int slot, At at, const V& value) const {
+    static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+      shape.write(slab(slot + k.value), at, scalar_at(value, k));
+    });
+  }
+};
+
+/// An element's nodes by row and column.
+template <class Space, int MaxLanes>
+using SpaceShape = Shape<typename Space::Real, Space::static_nq, static_nj<Space>, MaxLanes>;
+
+}  // namespace gnomon::detail

@@ -1,0 +1,76 @@
+// What an operation of an expression may have, and the table through which an Outline calls it.
+//
+// Every operation has `name()`, the `value_type` of its result, and `evaluator(arguments...)`. Its
+// `space_type` is void unless it has a `space()` of its own.
+#pragma once
+
+#include <gnomon/expression/detail/outline.hpp>
+#include <gnomon/field/field.hpp>
+
+namespace gnomon::detail {
+
+/// It has `check_defined(operation, level, self)`, which follows its reads to its arguments.
+template <class Op, class = void>
+constexpr bool is_stencil = false;
+template <class Op>
+inline constexpr bool is_stencil<Op, std::enable_if_t<Op::is_stencil>> = true;
+
+template <class Op, class = void>
+constexpr bool reads_other_levels = false;
+template <class Op>
+inline constexpr bool reads_other_levels<Op, std::enable_if_t<Op::reads_other_levels>> = true;
+
+template <class Op, class = void>
+constexpr bool reads_a_field = false;
+template <class Op>
+inline constexpr bool reads_a_field<Op, std::void_t<decltype(&Op::field)>> = true;
+
+/// It has `widen(reach)`, for its arguments.
+template <class Op, class = void>
+constexpr bool widens_reach = false;
+template <class Op>
+inline constexpr bool widens_reach<Op, std::void_t<decltype(&Op::widen)>> = true;
+
+/// It has `for_each_input`, for what it reads besides its arguments.
+template <class Op, class = void>
+constexpr bool has_own_inputs = false;
+template <class Op>
+inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_input)>> = true;
+
+template <class Op>
+struct ErasedOperation {
+  static std::string name(const void* op) { return static_cast<const Op*>(op)->name(); }
+  static Site site(const void* op) { return static_cast<const Op*>(op)->space().site(); }
+
+  static void visit(const void* erased, [[maybe_unused]] const AnyInputVisitor& visitor,
+                    Reach& reach) {
+    [[maybe_unused]] const Op& op = *static_cast<const Op*>(erased);
+    if constexpr (reads_a_field<Op> || has_own_inputs<Op>) {
+      const auto& show = *std::get<const InputVisitor<typename Op::space_type::Real>*>(visitor);
+      if constexpr (reads_a_field<Op>) show(FieldInternals::part(op.field), reach);
+      if constexpr (has_own_inputs<Op>) op.for_each_input(show, reach);
+    }
+    if constexpr (reads_other_levels<Op>) reach.across = op.label;
+    if constexpr (widens_reach<Op>) op.widen(reach);
+  }
+
+  static void check_defined(const void* op, const char* operation, int level, const Outline& self) {
+    static_cast<const Op*>(op)->check_defined(operation, level, self);
+  }
+
+  static constexpr OperationTable table() {
+    OperationTable all{name, nullptr, nullptr, nullptr};
+    if constexpr (!std::is_void_v<typename Op::space_type>) all.site = site;
+    if constexpr (reads_a_field<Op> || has_own_inputs<Op> || reads_other_levels<Op> ||
+                  widens_reach<Op>) {
+      all.visit = visit;
+    }
+    if constexpr (is_stencil<Op>) all.check_defined = check_defined;
+    return all;
+  }
+};
+
+template <class Op>
+inline const OperationTable operation_table = ErasedOperation<Op>::table();
+
+}  // namespace gnomon::detail

@@ -1,0 +1,295 @@
+// Expr: a lazy description of values on a space. It computes nothing; its evaluator does.
+#pragma once
+
+#include <gnomon/expression/detail/cell_evaluators.hpp>
+#include <gnomon/expression/detail/inputs.hpp>
+#include <gnomon/expression/detail/node_reader.hpp>
+#include <gnomon/expression/detail/operation_table.hpp>
+
+namespace gnomon {
+namespace detail {
+
+/// The first of the spaces of the latest kind. That of a constant is void.
+template <class... Spaces>
+struct CommonSpace {
+  using type = void;
+};
+template <class First, class... Rest>
+struct CommonSpace<First, Rest...> {
+  using Later = typename CommonSpace<Rest...>::type;
+  using type = std::conditional_t<(kind_of<Later> > kind_of<First>), Later, First>;
+};
+
+/// The position of the first of the `Spaces` that is a `Space`, or -1.
+template <class Space, class... Spaces>
+constexpr int position_of() {
+  constexpr bool matches[] = {std::is_same_v<Space, Spaces>..., false};
+  for (int k = 0; k < int{sizeof...(Spaces)}; ++k) {
+    if (matches[k]) return k;
+  }
+  return -1;
+}
+
+template <class X>
+using EvaluatorOf = decltype(std::declval<const X&>().evaluator());
+
+}  // namespace detail
+
+/// An operation and its arguments. It is a value that holds its fields by handle: name it, pass
+/// it and return it freely. It reads the fields when it is evaluated, not when it is built.
+template <class Op, class... Args>
+class Expr {
+ public:
+  using value_type = typename Op::value_type;
+  /// void for a constant.
+  using space_type =
+      typename std::conditional_t<std::is_void_v<typename Op::space_type>,
+                                  detail::CommonSpace<typename Args::space_type...>,
+                                  detail::CommonSpace<typename Op::space_type>>::type;
+
+  explicit Expr(const Op& op, const Args&... args)
+      : m_op(op), m_args(detail::arguments_of(args...)) {}
+  // Not inlined, or each would be compiled again within every expression that holds it.
+  [[gnu::noinline]] Expr(const Expr&) = default;
+  Expr& operator=(const Expr&) = default;
+  [[gnu::noinline]] ~Expr() = default;
+
+  const auto& space() const {
+    if constexpr (leader < 0) {
+      return m_op.space();
+    } else {
+      return m_args.template item<std::size_t{leader}>().space();
+    }
+  }
+
+  /// What messages call it: usually the name of its first field.
+  std::string name() const { return outline().name(); }
+
+  /// What a user's function gets for it: something to be indexed as a field's accessor is.
+  auto device_view() const {
+    using Real = typename space_type::Real;
+    detail::inputs_of(*this).note_adapted(needs_preparing);
+    if constexpr (detail::is_rectilinear<space_type>) {
+      using L = typename space_type::location_type;
+      return detail::CellReader<Real, L, decltype(evaluator())>{evaluator()};
+    } else {
+      if constexpr (detail::is_extruded<space_type>)
+        check_defined_on("kernel", space().level_count());
+      return detail::NodeReader<space_type, decltype(evaluator())>{
+          evaluator(), detail::geometry_of(space()), space().element_count(),
+          detail::is_extruded<space_type> && space().site().staggering == Staggering::faces};
+    }
+  }
+
+  /// @cond
+  // The rest is for the library's own use.
+
+  static constexpr bool needs_preparing =
+      (detail::has_own_inputs<Op> || ... || Args::needs_preparing);
+
+  auto evaluator() const { return evaluator(std::index_sequence_for<Args...>{}); }
+
+  const Op& op() const { return m_op; }
+  const detail::Arguments<Args...>& arguments() const { return m_args; }
+  detail::Outline outline() const { return {this, table}; }
+
+  /// Throws if one of so many levels needs a boundary condition that was not given.
+  void check_defined_on([[maybe_unused]] const char* operation, [[maybe_unused]] int levels) const {
+    constexpr detail::Needs needs = decltype(evaluator())::needs;
+    if constexpr (needs.reach + needs.margin > 0)
+      outline().check_defined_near_ends(operation, needs.reach + needs.margin, levels);
+  }
+  /// @endcond
+
+ private:
+  template <class, class...>
+  friend class Expr;
+
+  static constexpr int leader =
+      std::is_void_v<typename Op::space_type> && !std::is_void_v<space_type>
+          ? detail::position_of<space_type, typename Args::space_type...>()
+          : -1;
+  static const detail::ExpressionTable* const argument_tables[sizeof...(Args) + 1];
+  static const detail::ExpressionTable table;
+
+  template <std::size_t... I>
+  auto evaluator(std::index_sequence<I...>) const {
+    return m_op.evaluator(m_args.template item<I>()...);
+  }
+
+  template <std::size_t... I>
+  static const void* part(const void* erased, int number) {
+    const Expr& self = *static_cast<const Expr*>(erased);
+    const void* const parts[] = {&self.m_op, &self.m_args.template item<I>()...};
+    return parts[number];
+  }
+
+  template <std::size_t... I>
+  static constexpr detail::ExpressionTable table_for(std::index_sequence<I...>) {
+    return {&detail::operation_table<Op>, part<I...>, argument_tables,
+            int{sizeof...(Args)},         leader,     detail::is_extruded<space_type>};
+  }
+
+  Op m_op;
+  detail::Arguments<Args...> m_args;
+};
+
+template <class Op, class... Args>
+const detail::ExpressionTable* const Expr<Op, Args...>::argument_tables[] = {&Args::table...,
+                                                                             nullptr};
+template <class Op, class... Args>
+const detail::ExpressionTable Expr<Op, Args...>::table =
+    table_for(std::index_sequence_for<Args...>{});
+
+namespace detail {
+
+template <class X>
+constexpr bool is_expr = false;
+template <class Op, class... Args>
+inline constexpr bool is_expr<Expr<Op, Args...>> = true;
+
+/// A field or an expression.
+template <class X>
+constexpr bool is_spatial = is_field<X> || is_expr<X>;
+
+template <class X, class = void>
+struct SpaceOfOperand {
+  using type = void;
+};
+template <class X>
+struct SpaceOfOperand<X, std::enable_if_t<is_spatial<X>>> {
+  using type = typename X::space_type;
+};
+
+/// The type of space that a function of the operands is on.
+template <class... Xs>
+using SpaceOf = typename CommonSpace<typename SpaceOfOperand<Xs>::type...>::type;
+
+template <class V, class Space>
+struct ReadField {
+  using value_type = V;
+  using space_type = Space;
+  Field<V, Space> field;
+
+  const Space& space() const { return field.space(); }
+  std::string name() const { return field.name(); }
+  auto evaluator() const {
+    const auto runs = runs_of(field);
+    [[maybe_unused]] const auto element_stride = static_cast<int>(runs.element_stride);
+    if constexpr (is_rectilinear<Space>) {
+      return StoredCells<V, typename Space::location_type>{{}, accessor_of<V>(space(), runs, true)};
+    } else if constexpr (is_horizontal<Space>) {
+      return Stored<V>{{}, runs.data, element_stride};
+    } else {
+      const StoredColumns<V> columns{
+          {}, runs.data, element_stride, static_cast<int>(runs.column_stride)};
+      if constexpr (is_level<Space>) {
+        return StoredLevel<V>{{}, columns};
+      } else {
+        return columns;
+      }
+    }
+  }
+};
+
+template <class X>
+struct Constant {
+  using value_type = DeviceView<X>;
+  using space_type = void;
+  X object;
+
+  std::string name() const {
+    if constexpr (std::is_arithmetic_v<X>) {
+      return concatenate(object);
+    } else {
+      return "constant";
+    }
+  }
+  Uniform<value_type> evaluator() const { return {{}, gnomon::device_view(object)}; }
+};
+
+template <class F, class Result>
+struct Apply {
+  using value_type = Result;
+  using space_type = void;
+  const char* label;
+  F function;
+
+  std::string name() const { return label; }
+
+  template <class... Args>
+  Applied<DeviceView<F>, std::index_sequence_for<Args...>, EvaluatorOf<Args>...> evaluator(
+      const Args&... args) const {
+    return {detail::arguments_of(args.evaluator()...), gnomon::device_view(function)};
+  }
+};
+
+/// An operand as an expression. Reals, and values built on them, take the precision `Real`.
+template <class Real, class X>
+auto as_expr(const X& x) {
+  if constexpr (is_expr<X>) {
+    return x;
+  } else if constexpr (is_field<X>) {
+    using Read = ReadField<typename X::value_type, typename X::space_type>;
+    return Expr<Read>(Read{x});
+  } else if constexpr (is_real_value<X>) {
+    return Expr<Constant<Rebind<X, Real>>>({with_scalar<Real>(x)});
+  } else {
+    return Expr<Constant<std::decay_t<const X>>>({x});
+  }
+}
+
+/// An expression that is not a constant.
+template <class X>
+constexpr bool is_placed = !std::is_void_v<typename X::space_type>;
+
+template <class Real, class F, class... Args>
+auto apply_in_place(const char* name, const F& function, const Args&... args) {
+  static_assert(std::is_invocable_v<const DeviceView<F>&, const typename Args::value_type&...>,
+                "This operation does not take values of these types. A scalar does not add to a "
+                "vector: make it one first, as in as_vector<basis::W>(f).");
+  using Result =
+      Plain<std::invoke_result_t<const DeviceView<F>&, const typename Args::value_type&...>>;
+  static_assert(is_value<Result>,
+                "A function of fields must return a bool, a number, a Vector, Tensor or Array, or "
+                "a struct with GNOMON_MEMBERS.");
+  Expr<Apply<F, ResultOn<Result, Real>>, Args...> result({name, function}, args...);
+  if constexpr ((0 + ... + int{is_placed<Args>}) > 1) {
+    static_assert((SpacesCombine<SpaceOf<Args...>, typename Args::space_type>::value && ...));
+    result.outline().check_arguments_combine(name);
+  }
+  return result;
+}
+
+/// In relocate.hpp.
+template <class Real, class F, class... Args>
+auto apply_on_cells(const char* name, const F& function, const Args&... args);
+
+template <class Real, class F, class... Args>
+auto apply_to_exprs(const char* name, const F& function, const Args&... args) {
+  if constexpr (is_rectilinear<SpaceOf<Args...>>) {
+    return detail::apply_on_cells<Real>(name, function, args...);
+  } else {
+    return detail::apply_in_place<Real>(name, function, args...);
+  }
+}
+
+/// The lazy `function(xs...)`, where at least one of `xs` is a field or an expression.
+template <class F, class... Xs>
+auto apply(const char* name, const F& function, const Xs&... xs) {
+  using Real = typename SpaceOf<Xs...>::Real;
+  return apply_to_exprs<Real>(name, function, as_expr<Real>(xs)...);
+}
+
+/// The base of the library's own functors.
+struct OnPacks {
+  static constexpr bool accepts_packs = true;
+};
+
+/// The base of those that only move components about.
+struct Rearranges : OnPacks {
+  static constexpr bool is_costly = false;
+};
+
+}  // namespace detail
+}  // namespace gnomon

@@ -1,0 +1,277 @@
+// A space's own data as expressions, and the changes of frame that use them.
+#pragma once
+
+#include <gnomon/expression/functions.hpp>
+#include <gnomon/expression/slices.hpp>
+
+namespace gnomon {
+namespace detail {
+
+template <class V, class Space>
+struct ReadGrid {
+  using value_type = V;
+  using space_type = Space;
+  Space owner;
+  const char* label;
+  const ScalarOf<V>* data;
+  int element_stride;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return label; }
+  Stored<V> evaluator() const { return {{}, const_cast<ScalarOf<V>*>(data), element_stride}; }
+};
+
+template <class V, class Space>
+Expr<ReadGrid<V, Space>> read_grid(const Space& space, const char* name, const ScalarOf<V>* data,
+                                   bool varies_by_element = true) {
+  const int stride = varies_by_element ? component_count<V> * space.nodes_per_element() : 0;
+  return Expr<ReadGrid<V, Space>>({space, name, data, stride});
+}
+
+enum class OfLayer { height, thickness, span, area, weight, metric };
+
+template <OfLayer Wanted>
+struct LayerValue : Unstaged {
+  static constexpr Needs needs = Needs{}.with(&Needs::has_levels, true);
+
+  template <class Element, class At>
+  GNOMON_INLINE auto at(const Element& element, At at, int) const {
+    if constexpr (Wanted == OfLayer::metric) {
+      return element.extruded_metric(at);
+    } else {
+      const auto layer = element.layer(at);
+      if constexpr (Wanted == OfLayer::height) return layer.height();
+      if constexpr (Wanted == OfLayer::thickness) return layer.thickness();
+      if constexpr (Wanted == OfLayer::span) return layer.span();
+      if constexpr (Wanted == OfLayer::area) return layer.area();
+      return layer.weight();
+    }
+  }
+};
+
+template <OfLayer Wanted, class Space>
+struct ReadLayer {
+  using Real = typename Space::Real;
+  using value_type =
+      std::conditional_t<Wanted == OfLayer::metric,
+                         ExtrudedMetric<Real, typename Space::Axes, typename Space::Ground>, Real>;
+  using space_type = Space;
+  Space owner;
+  const char* label;
+
+  const Space& space() const { return owner; }
+  std::string name() const { return label; }
+  LayerValue<Wanted> evaluator() const { return {}; }
+};
+
+template <OfLayer Wanted, class Space>
+Expr<ReadLayer<Wanted, Space>> read_layer(const Space& space, const char* name) {
+  return Expr<ReadLayer<Wanted, Space>>({space, name});
+}
+
+struct WithHeight : Rearranges {
+  template <class Point, class S>
+  GNOMON_INLINE auto operator()(const Point& point, const S& z) const {
+    return with_height(point, z);
+  }
+};
+
+struct JacobianOf : OnPacks {
+  template <class M>
+  GNOMON_INLINE auto operator()(const M& metric) const {
+    return metric.jacobian();
+  }
+};
+
+}  // namespace detail
+
+/// Each node's position, as a LonLat, XYPoint or XPoint. The space stores them from the first call.
+template <class T, int Nq, class Mesh>
+auto coordinates(const SpectralSpace<T, Nq, Mesh>& space) {
+  return detail::read_grid<typename Mesh::template Point<T>>(space, "coordinates",
+                                                             space.grid().coordinates());
+}
+
+/// Each node's Metric.
+template <class T, int Nq, class Mesh>
+auto metric(const SpectralSpace<T, Nq, Mesh>& space) {
+  using Axes = typename SpectralSpace<T, Nq, Mesh>::Axes;
+  return detail::read_grid<Metric<T, Axes>>(space, "metric", space.grid().metric.data());
+}
+
+/// The height of each centre or face.
+template <class Horizontal, class Ground>
+auto height(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::height>(space, "height");
+}
+
+/// Of each cell. At a face it is the distance between the centres on its sides, and at an end face
+/// the thickness of the end cell.
+template <class Horizontal, class Ground>
+auto thickness(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::thickness>(space, "thickness");
+}
+
+/// A LonLatZ, XYZPoint or XZPoint.
+template <class Horizontal, class Ground>
+auto coordinates(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::apply("coordinates", detail::WithHeight{}, coordinates(space.horizontal()),
+                       height(space));
+}
+
+/// Each point's ExtrudedMetric.
+template <class Horizontal, class Ground>
+auto metric(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::metric>(space, "metric");
+}
+
+template <class Extruded>
+auto coordinates(const LevelSpace<Extruded>& space) {
+  return level(coordinates(space.extruded()), space.level());
+}
+
+template <class Extruded>
+auto metric(const LevelSpace<Extruded>& space) {
+  return level(metric(space.extruded()), space.level());
+}
+
+/// J, the determinant of the metric.
+template <class Space, detail::Requires<detail::is_space<Space>> = 0>
+auto jacobian(const Space& space) {
+  return detail::apply("jacobian", detail::JacobianOf{}, metric(space));
+}
+
+/// w_i w_j J: the area, or length, that each node stands for in an integral.
+template <class T, int Nq, class Mesh>
+auto node_area(const SpectralSpace<T, Nq, Mesh>& space) {
+  return detail::read_grid<T>(space, "weights", space.grid().node_weights.data(), false) *
+         jacobian(space);
+}
+
+/// As seen from above, so it differs from the horizontal space's only in a deep atmosphere.
+template <class Extruded>
+auto node_area(const LevelSpace<Extruded>& space) {
+  return level(detail::read_layer<detail::OfLayer::area>(space.extruded(), "area"), space.level()) *
+         node_area(space.horizontal());
+}
+
+/// The volume that each point stands for in an integral. An end face stands for half a cell.
+template <class Horizontal, class Ground>
+auto node_volume(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::weight>(space, "weights") *
+         node_area(space.horizontal());
+}
+
+namespace detail {
+
+/// A point's weight in an integral over any space.
+template <class Space>
+auto measure(const Space& space) {
+  if constexpr (is_extruded<Space> || is_rectilinear<Space>) {
+    return node_volume(space);
+  } else {
+    return node_area(space);
+  }
+}
+
+/// `convert` of a vector, of each item of an Array, or along the first index of a tensor.
+template <class F, class V>
+GNOMON_INLINE auto on_first_index(const F& convert, const V& value) {
+  if constexpr (is_array<V>) {
+    return map_items([&](const auto& item)
+                         GNOMON_DETAIL_INLINED { return on_first_index(convert, item); },
+                     value);
+  } else if constexpr (is_tensor<V>) {
+    return gnomon::transpose(map_rows(convert, gnomon::transpose(value)));
+  } else {
+    return convert(value);
+  }
+}
+
+template <Frame F>
+struct ByMetric : OnPacks {
+  template <class V, class M>
+  GNOMON_INLINE auto operator()(const V& value, const M& metric) const {
+    return on_first_index(
+        [&](const auto& v) GNOMON_DETAIL_INLINED { return metric.template in_frame<F>(v); }, value);
+  }
+};
+
+/// Between the local and the Cartesian frame. On a flat mesh, with no point given, they coincide.
+template <Frame F>
+struct ByRotation : OnPacks {
+  template <class V, class S>
+  GNOMON_INLINE auto operator()(const V& value, const LonLat<S>& point) const {
+    const auto axes = local_axes(point);
+    return on_first_index(
+        [&](const auto& v) GNOMON_DETAIL_INLINED {
+          if constexpr (F == Frame::local) {
+            return vector_of<F>(contract(axes[0], v), contract(axes[1], v), contract(axes[2], v));
+          } else {
+            return along<0>(v) * axes[0] + along<1>(v) * axes[1] + along<2>(v) * axes[2];
+          }
+        },
+        value);
+  }
+
+  template <class V>
+  GNOMON_INLINE auto operator()(const V& value) const {
+    return on_first_index(
+        [](const auto& v)
+            GNOMON_DETAIL_INLINED { return vector_of<F>(along<0>(v), along<1>(v), along<2>(v)); },
+        value);
+  }
+};
+
+template <Frame F, class X>
+auto in_frame(const char* name, const X& x) {
+  if constexpr (is_bundle<X>) {
+    return over_bundles([&](const auto& one) { return in_frame<F>(name, one); }, x);
+  } else {
+    using Space = typename X::space_type;
+    using Inner = typename Innermost<typename X::value_type>::type;
+    static_assert(is_vector<Inner> || is_tensor<Inner>,
+                  "This needs vectors or tensors, or Arrays of them.");
+    constexpr Frame from = Inner::basis_type::frame;
+    if constexpr (from == F) {
+      return as_expr<typename Space::Real>(x);
+    } else if constexpr (from != Frame::cartesian && F != Frame::cartesian) {
+      if constexpr (Inner::basis_type::axes != basis::W::axes)
+        check_has_tangents(name, operand_of(x));
+      return detail::apply(name, ByMetric<F>{}, x, metric(x.space()));
+    } else if constexpr (from != Frame::local && F != Frame::local) {
+      return in_frame<F>(name, in_frame<Frame::local>(name, x));
+    } else if constexpr (is_sphere<Space>) {
+      return detail::apply(name, ByRotation<F>{}, x, coordinates(x.space().horizontal()));
+    } else {
+      return detail::apply(name, ByRotation<F>{}, x);
+    }
+  }
+}
+
+}  // namespace detail
+
+// Each of these four gives the same vectors in another frame. Of a tensor, it converts the first
+// index; transpose it to reach the second.
+
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto to_local(const X& x) {
+  return detail::in_frame<Frame::local>("to_local", x);
+}
+
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto to_covariant(const X& x) {
+  return detail::in_frame<Frame::covariant>("to_covariant", x);
+}
+
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto to_contravariant(const X& x) {
+  return detail::in_frame<Frame::contravariant>("to_contravariant", x);
+}
+
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto to_cartesian(const X& x) {
+  return detail::in_frame<Frame::cartesian>("to_cartesian", x);
+}
+
+}  // namespace gnomon

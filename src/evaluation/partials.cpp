@@ -1,0 +1,175 @@
+#include <algorithm>
+#include <gnomon/core/detail/collectives.hpp>
+#include <gnomon/core/detail/exact_sum.hpp>
+#include <gnomon/core/error.hpp>
+#include <gnomon/core/launch.hpp>
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/evaluation/detail/partials.hpp>
+#include <gnomon/evaluation/schedule.hpp>
+
+namespace gnomon::detail {
+
+// The elements that one item takes: a run on a CPU, and on a GPU every so many, so that
+// neighbouring threads read neighbouring memory.
+struct Strands {
+  Index elements, count;
+  bool are_runs;
+
+  template <class F>
+  GNOMON_INLINE void for_each(Index strand, const F& f) const {
+    const Index first = are_runs ? strand * elements / count : strand;
+    const Index end = are_runs ? (strand + 1) * elements / count : elements;
+    for (Index element = first; element < end; element += are_runs ? 1 : count) f(element);
+  }
+};
+
+// Sums of integers are the same in any order, so these may be atomic.
+struct SumPartials {
+  Strands strands;
+  const double* partials;
+  int width;
+  Index* totals;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const Division place = divide(item, width);
+    ExactSum sum;
+    strands.for_each(place.quotient, [&](Index element) GNOMON_DETAIL_INLINED {
+      sum.add(partials[element * width + place.remainder]);
+    });
+    Index* const total = totals + Index{place.remainder} * ExactSum::size;
+    for (int k = 0; k < ExactSum::size; ++k) {
+      if (sum.words[k] != 0) Kokkos::atomic_add(total + k, sum.words[k]);
+    }
+  }
+};
+
+struct Accumulate {
+  double* totals;
+  double weight;
+  const double* partials;
+
+  GNOMON_INLINE void operator()(Index k) const { totals[k] += weight * partials[k]; }
+};
+
+GNOMON_INLINE void keep_better(Winner& best, const Winner& other, int sign) {
+  if (other.element < 0) return;
+  if (best.element < 0 || beats(sign, other.value, best.value) ||
+      (other.element < best.element && !beats(sign, best.value, other.value))) {
+    best = other;
+  }
+}
+
+template <class T>
+struct PartialWinners {
+  const T* partials;
+
+  GNOMON_INLINE Winner operator[](Index element) const {
+    const T* const own = partials + 3 * element;
+    return {static_cast<double>(own[0]), own[1] < 0 ? -1 : element, static_cast<int>(own[1]),
+            static_cast<int>(own[2])};
+  }
+};
+
+template <class Candidates>
+struct FindWinners {
+  Strands strands;
+  Candidates candidates;
+  int sign;
+  Winner* winners;
+
+  GNOMON_INLINE void operator()(Index strand) const {
+    Winner best{0, -1, 0, 0};
+    strands.for_each(
+        strand, [&](Index k) GNOMON_DETAIL_INLINED { keep_better(best, candidates[k], sign); });
+    winners[strand] = best;
+  }
+};
+
+template <class T>
+struct RecordSightings {
+  double* records;
+  double count;
+  const T* partials;
+
+  GNOMON_INLINE void operator()(Index element) const {
+    const T* const seen = partials + 3 * element;
+    double* const record = records + 3 * element;
+    if (!(seen[0] > 0) || record[1] >= 0) return;
+    record[0] = count;
+    record[1] = static_cast<double>(seen[1]);
+    record[2] = static_cast<double>(seen[2]);
+  }
+};
+
+namespace {
+
+// A CPU has one for each thread, and a GPU up to `most`.
+Strands strands_of(Index elements, Index most) {
+  const bool on_cpu = schedule() == Schedule::cpu;
+  return {elements, std::clamp<Index>(elements / 16, 1, on_cpu ? concurrency() : most), on_cpu};
+}
+
+Items items_for(Index count) { return {count, schedule() == Schedule::cpu ? 1 : 64}; }
+
+}  // namespace
+
+void sum_partials(const Elements& grid, const Communicator& comm, const double* partials,
+                  Index count, int width, double* totals) {
+  const int size = width * ExactSum::size;
+  Workspace<Index>& room = grid.workspace<Index>(size);
+  const Strands strands = strands_of(count, 4096);
+  zero_fill("totals", room.device.data(), size);
+  launch({"sum_elements"}, items_for(strands.count * width),
+         SumPartials{strands, partials, width, room.device.data()});
+  download(Runs<Index>::contiguous(room.device.data(), size), room.host.data());
+  combine_ranks(comm, Combine::sum, room.host.data(), size);
+  for (Index k = 0; k < width; ++k) {
+    ExactSum total;
+    std::copy_n(room.host.data() + k * ExactSum::size, ExactSum::size, total.words);
+    totals[k] = total.value();
+  }
+}
+
+void accumulate(double* totals, double weight, const double* partials, Index count) {
+  launch({"running_sum"}, Items{count}, Accumulate{totals, weight, partials});
+}
+
+template <class T>
+Winner best_partial(const Elements& grid, const T* partials, int sign) {
+  const Strands first = strands_of(grid.elements, 16384), second = strands_of(first.count, 512);
+  constexpr Index words = sizeof(Winner) / sizeof(Index);
+  Workspace<Index>& room = grid.workspace<Index>(words * (first.count + second.count));
+  auto* const winners = reinterpret_cast<Winner*>(room.device.data());
+  launch({"best_elements"}, items_for(first.count),
+         FindWinners<PartialWinners<T>>{first, {partials}, sign, winners});
+  launch({"best_elements"}, items_for(second.count),
+         FindWinners<const Winner*>{second, winners, sign, winners + first.count});
+  download(Runs<Index>::contiguous(room.device.data() + words * first.count, words * second.count),
+           room.host.data());
+  Winner best{0, -1, 0, 0};
+  for (Index k = 0; k < second.count; ++k) {
+    Winner other{};
+    std::memcpy(&other, room.host.data() + words * k, sizeof other);
+    keep_better(best, other, sign);
+  }
+  return best;
+}
+
+Buffer<double> no_sightings(Index elements) {
+  return to_device("gnomon::watch",
+                   std::vector<double>(3 * static_cast<std::size_t>(elements), -1));
+}
+
+template <class T>
+void record_sightings(const Buffer<double>& records, Index step, const T* partials) {
+  if (step < 0) fail("Watch: steps count from 0, so there is no step ", step, ".");
+  launch({"watch"}, Items{static_cast<Index>(records.size()) / 3},
+         RecordSightings<T>{records.data(), static_cast<double>(step + 1), partials});
+}
+
+template void record_sightings(const Buffer<double>&, Index, const float*);
+template void record_sightings(const Buffer<double>&, Index, const double*);
+template Winner best_partial(const Elements&, const float*, int);
+template Winner best_partial(const Elements&, const double*, int);
+
+}  // namespace gnomon::detail

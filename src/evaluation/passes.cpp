@@ -1,0 +1,55 @@
+#include <algorithm>
+#include <gnomon/core/launch.hpp>
+#include <gnomon/evaluation/detail/passes.hpp>
+
+namespace gnomon::detail {
+namespace {
+
+// MPI moves a long message only during its own calls, so a CPU pauses for it, if there is work
+// enough on so many levels of elements to be worth the launches.
+int slices_for(Index element_levels, const Patches& patches) {
+  return static_cast<int>(
+      std::clamp<Index>(element_levels / (256 * std::max<Index>(patches.count, 1)), 1, 8));
+}
+
+}  // namespace
+
+KernelLevels levels_of(const Site& site) {
+  return {site.level_count(), site.has_levels() && site.staggering == Staggering::faces};
+}
+
+template <class T>
+KernelLevels levels_of(const FieldPart<T>* outputs, std::size_t count) {
+  KernelLevels all = levels_of(outputs[0].site);
+  for (std::size_t k = 1; k < count; ++k) {
+    const KernelLevels own = levels_of(outputs[k].site);
+    all = {std::max(all.count, own.count), all.on_faces && own.on_faces};
+  }
+  return all;
+}
+
+template KernelLevels levels_of(const FieldPart<float>*, std::size_t);
+template KernelLevels levels_of(const FieldPart<double>*, std::size_t);
+
+Passes::Passes(const Elements& grid, const Connectivity* shared, int levels, Schedule schedule,
+               const std::function<void()>* after_border)
+    : m_elements{grid.elements}, m_interior{0}, m_after_border(after_border) {
+  if (after_border == nullptr || shared == nullptr) return;
+  m_elements = shared->border.first();
+  m_interior = shared->border.second();
+  if (schedule == Schedule::cpu)
+    m_interior.slices = slices_for(m_interior.count * levels, grid.patches);
+}
+
+bool Passes::next() {
+  if (m_elements.is_last && m_elements.slice + 1 == m_elements.slices) return false;
+  (*m_after_border)();
+  if (m_elements.is_last) {
+    ++m_elements.slice;
+  } else {
+    m_elements = m_interior;
+  }
+  return true;
+}
+
+}  // namespace gnomon::detail

@@ -1,0 +1,130 @@
+#include <gnomon/expression/detail/inputs.hpp>
+#include <gnomon/field/detail/adapting.hpp>
+#include <gnomon/field/detail/halo.hpp>
+
+namespace gnomon::detail {
+
+// Each visitor captures at most two pointers, so that its std::function does not allocate.
+
+template <class T>
+void Inputs<T>::for_each(const InputVisitor<T>& visit, const Reach& reach) const {
+  m_expr.for_each_input(in_own_precision(visit), reach);
+}
+
+template <class T>
+void Inputs<T>::check_overlap(const char* operation, const FieldPart<T>& output) const {
+  for_each([&](const FieldPart<T>& input, const Reach& reach) {
+    Footprint read = input.footprint(), written = output.footprint();
+    // A kernel that writes one level reads all of a column before it writes there.
+    const bool one_level = !output.site.has_levels() && !reach.leaves_column;
+    if (one_level) read.level = written.level = -1;
+    const Overlap found = overlap(read, written);
+    if (found != Overlap::none && reach.across != nullptr && !one_level) {
+      fail(operation, ": the output \"", output.name(), "\" is also read ",
+           reach.leaves_column ? "at other points" : "on other levels", ", as \"", input.name(),
+           "\" in ", reach.across, ". Write to another field, or copy the input first.");
+    }
+    if (found == Overlap::other_nodes) {
+      fail(operation, ": the output \"", output.name(), "\" shares memory with other nodes of ",
+           "the input \"", input.name(), "\". Copy the input first.");
+    }
+  });
+}
+
+template <class T>
+void Inputs<T>::check_apart(const char* operation, const char* role,
+                            const FieldPart<T>& field) const {
+  bool shared = false;
+  for_each([&](const FieldPart<T>& input, const Reach&) {
+    shared = shared || overlap(input.footprint(), field.footprint()) != Overlap::none;
+  });
+  if (shared) {
+    fail(operation, ": ", role, " reads \"", field.name(), "\", which changes. Store it first.");
+  }
+}
+
+template <class T>
+void Inputs<T>::check_written(const Label& reader) const {
+  // Once for them all: each change of protection stops every thread.
+  const strict::Override open(true);
+  for_each([&](const FieldPart<T>& input, const Reach&) { detail::check_written(reader, input); });
+}
+
+template <class T>
+void Inputs<T>::add_to(ReadAhead<T>& ahead) const {
+  for_each([&](const FieldPart<T>& input, const Reach&) { ahead.add(input); });
+}
+
+template <class T>
+void Inputs<T>::prepare(const Label& reader) const {
+  Reach first;
+  first.prepares = true;
+  for_each(
+      [&](const FieldPart<T>& input, const Reach& reach) {
+        if (input.storage.halo() != nullptr) want_halo(reader, input, reach);
+      },
+      first);
+  for_each([](const FieldPart<T>& input, const Reach&) {
+    if (input.storage.halo() != nullptr) refresh_halo(input);
+  });
+}
+
+template <class T>
+void Inputs<T>::check_arguments(const Site& own) const {
+  for_each([&](const FieldPart<T>& input, const Reach&) {
+    const Site& given = input.site;
+    const bool are_cells = own.block != nullptr && given.block != nullptr;
+    if (are_cells ? !own.lattice()->has_cells_of(*given.lattice()) ||
+                        own.horizontal->comm != given.horizontal->comm
+                  : !share_grid(own, given)) {
+      fail_on_spaces("kernel", "the result", own, input.name(), given);
+    }
+    for (int d = dir::x; d <= dir::y && are_cells; ++d) {
+      if (own.lattice()->varies(d) || !given.lattice()->varies(d)) continue;
+      fail("kernel: the result is reduced along ", direction_names[d], " and \"", input.name(),
+           "\" is not, so its points may be on other ranks. Use integral or average.");
+    }
+  });
+}
+
+template <class T>
+void Inputs<T>::note_adapted(bool needs_preparing) const {
+  if (const Adapting* const listener = Adapting::listener()) {
+    for_each(listener->visitor<T>(), listener->reach());
+  }
+  if (Adapting::is_under_way()) return;
+  for_each([&](const FieldPart<T>& input, const Reach&) {
+    needs_preparing = needs_preparing || input.storage.halo() != nullptr;
+  });
+  if (needs_preparing) {
+    fail(
+        "device_view: nothing would refresh the halos, conditions or arguments that this "
+        "expression reads. Pass it to kernel, or store it with materialize.");
+  }
+}
+
+template <class T>
+void check_outputs(const char* operation, const Inputs<T>& inputs, const FieldPart<T>* outputs,
+                   std::size_t count) {
+  for (const FieldPart<T>* second = outputs; second != outputs + count; ++second) {
+    for (const FieldPart<T>* first = outputs; first != second; ++first) {
+      if (!share_grid(first->site, second->site)) {
+        fail_on_spaces(operation, first->name(), first->site, second->name(), second->site);
+      }
+      if (overlap(first->footprint(), second->footprint()) != Overlap::none) {
+        fail(operation, ": the outputs \"", first->name(), "\" and \"", second->name(),
+             "\" share memory. Give each result its own field.");
+      }
+    }
+    inputs.check_overlap(operation, *second);
+  }
+}
+
+template class Inputs<float>;
+template class Inputs<double>;
+template void check_outputs(const char*, const Inputs<float>&, const FieldPart<float>*,
+                            std::size_t);
+template void check_outputs(const char*, const Inputs<double>&, const FieldPart<double>*,
+                            std::size_t);
+
+}  // namespace gnomon::detail

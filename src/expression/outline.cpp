@@ -1,0 +1,80 @@
+#include <algorithm>
+#include <gnomon/core/names.hpp>
+#include <gnomon/expression/detail/outline.hpp>
+
+namespace gnomon::detail {
+
+Outline Outline::argument(int k) const {
+  return {m_table->part(m_expr, k + 1), *m_table->arguments[k]};
+}
+
+Outline Outline::anchor() const {
+  return m_table->leader < 0 ? *this : argument(m_table->leader).anchor();
+}
+
+std::string Outline::name() const {
+  const Outline named = anchor();
+  std::string own = named.m_table->op->name(named.op());
+  if (named.m_table->argument_count == 0) return own;
+  std::vector<std::string> names;
+  const auto note = [&](const auto& input, const Reach&) {
+    if (std::find(names.begin(), names.end(), input.name()) == names.end())
+      names.push_back(input.name());
+  };
+  const InputVisitor<float> narrow = note;
+  const InputVisitor<double> wide = note;
+  named.for_each_input({&narrow, &wide}, {});
+  return own + '(' + join_names(names) + ')';
+}
+
+Operand Outline::operand() const {
+  const Outline named = anchor();
+  const auto name_of = [](const Operand& self) {
+    return Outline(self.object, *static_cast<const ExpressionTable*>(self.table)).name();
+  };
+  return {named.m_table->op->site(named.op()), m_expr, name_of, m_table};
+}
+
+Tree Outline::tree() const {
+  Tree whole{m_table->op->name(op())};
+  for (int k = 0; k < m_table->argument_count; ++k) whole.branches.push_back(argument(k).tree());
+  return whole;
+}
+
+int Outline::widest_nq() const {
+  int widest = m_table->op->site != nullptr ? m_table->op->site(op()).horizontal->ni() : 0;
+  for (int k = 0; k < m_table->argument_count; ++k)
+    widest = std::max(widest, argument(k).widest_nq());
+  return widest;
+}
+
+void Outline::for_each_input(const AnyInputVisitor& visitor, Reach reach) const {
+  if (m_table->op->visit != nullptr) m_table->op->visit(op(), visitor, reach);
+  for (int k = 0; k < m_table->argument_count; ++k) argument(k).for_each_input(visitor, reach);
+}
+
+void Outline::check_arguments_combine(const char* operation) const {
+  const Operand leader = operand();
+  for (int k = 0; k < m_table->argument_count; ++k) {
+    if (k == m_table->leader) continue;
+    const Outline other = argument(k).anchor();
+    if (other.m_table->op->site != nullptr) check_combine(operation, leader, other.operand());
+  }
+}
+
+void Outline::check_defined(const char* operation, int level) const {
+  if (m_table->op->check_defined != nullptr) {
+    m_table->op->check_defined(op(), operation, level, *this);
+  } else if (m_table->has_levels) {
+    for (int k = 0; k < m_table->argument_count; ++k) argument(k).check_defined(operation, level);
+  }
+}
+
+void Outline::check_defined_near_ends(const char* operation, int count, int levels) const {
+  for (int k = 0; k < std::min(count, levels); ++k) {
+    check_defined(operation, k);
+    check_defined(operation, levels - 1 - k);
+  }
+}
+
+}  // namespace gnomon::detail

@@ -106,6 +106,7 @@ add_library(gnomon ${kind}
   remap/sphere_weights.cpp
   remap/state_mapper.cpp
   remap/units.cpp
+  physics/date.cpp
   physics/sunlight.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -64,6 +64,7 @@ add_executable(gnomon_tests
   physics/closures_test.cpp
   physics/column_schemes_test.cpp
   physics/diagnostics_test.cpp
+  physics/read_constants_test.cpp
   io/climacore_test.cpp
   io/damage_test.cpp
   io/parameters_test.cpp

@@ -1,5 +1,6 @@
 // Column physics against its sources' values, closed forms and budgets.
 #include <gnomon/physics/atmosphere.hpp>
+#include <numeric>
 
 #include "support/columns.hpp"
 
@@ -117,17 +118,52 @@ TEST(Case3, TheSchemeGivesTheCaseItsRates) {
   EXPECT_LE(relative_error(implicit, rate(Stepping::explicitly)), 1e-14);
 }
 
+TEST(BoundaryLayer, DiffusesWithItsConstants) {
+  const auto air = air_with(Levels(0, 200, 2), even(280), [](double z) { return 1e-5 * z; });
+  assign(air.pressure(), 60000);
+  const BoundaryLayerDiffusion scheme(air.space(), Stepping::explicitly, {0.002, 70000, 20000});
+  const double diffusivity = 0.002 * 10 * 50 * std::exp(-0.25);
+  EXPECT_NEAR(scalars(sources_of(air, scheme).rates)[amount::water * 2], diffusivity * 1e-5 / 100,
+              1e-20);
+}
+
 TEST(SurfaceLayer, CorrectionsAreTheIntegralsOfDyersProfiles) {
-  for (const double zeta : {-5.0, -0.3, 0.7}) {
-    for (const bool for_heat : {false, true}) {
+  const auto check = [](const MoninObukhovConstants<>& constants, bool for_heat, double a,
+                        double b) {
+    for (const double zeta : {-5.0, -0.3, 0.7}) {
       double integral = 0;
       for (int k = 0; k < 20000; ++k) {
         const double x = zeta * (k + 0.5) / 20000;
         integral +=
-            (1 - (x > 0 ? 1 + 5 * x : std::pow(1 - 16 * x, for_heat ? -0.5 : -0.25))) / (k + 0.5);
+            (1 - (x > 0 ? 1 + a * x : std::pow(1 - b * x, for_heat ? -0.5 : -0.25))) / (k + 0.5);
       }
-      EXPECT_NEAR(SimilarityTheory::correction(zeta, for_heat), integral, 1e-6);
+      EXPECT_NEAR(SimilarityTheory::correction(zeta, for_heat, constants), integral, 1e-6);
     }
+  };
+  check({}, false, 5, 16);
+  check({}, true, 5, 16);
+  MoninObukhovConstants<> other;
+  other.stable_momentum = 4.7;
+  other.stable_heat = 7.8;
+  other.unstable_momentum = 15;
+  other.unstable_heat = 9;
+  check(other, false, 4.7, 15);
+  check(other, true, 7.8, 9);
+}
+
+TEST(SurfaceLayer, SolvesWithOtherConstants) {
+  MoninObukhovConstants<> other;
+  other.von_karman = 0.35;
+  other.maximum_stability = 2;
+  other.unstable_momentum = 0.1;
+  other.unstable_heat = 1000;
+  EXPECT_EQ(SimilarityTheory{}(3.0, 10.0, 0.01, 0.01, other).value.stability, 2);
+  for (const double richardson : {-1e3, -3.0, 0.05}) {
+    const auto found = SimilarityTheory{}(richardson, 20.0, 0.01, 1e-3, other);
+    ASSERT_EQ(found.outcome(), Status::converged);
+    EXPECT_NEAR(0.35 * richardson * found.value.heat / std::pow(found.value.momentum, 1.5) /
+                    found.value.stability,
+                1, 1e-10);
   }
 }
 
@@ -137,7 +173,7 @@ TEST(SurfaceLayer, MatchesTheClosedFormsAndSolvesForAnyStability) {
   EXPECT_NEAR(theory(0.0, 10.0, 0.01, 0.01).value.momentum, neutral, 1e-17);
   EXPECT_NEAR(theory(0.1, 10.0, 0.01, 0.01).value.heat, neutral * std::pow(1 - 5 * 0.999 * 0.1, 2),
               1e-16);
-  EXPECT_EQ(theory(3.0, 10.0, 0.01, 0.01).value.stability, SimilarityTheory::most_stable);
+  EXPECT_EQ(theory(3.0, 10.0, 0.01, 0.01).value.stability, 10);
   EXPECT_EQ(theory(0.1, 10.0, 20.0, 0.01).outcome(), Status::out_of_domain);
   for (const float richardson : {-1e3F, -3.F, -1e-2F, -1e-9F, 1e-9F, 0.05F}) {
     for (const float roughness : {1e-5F, 1e-3F, 0.5F}) {
@@ -162,6 +198,12 @@ TEST(SurfaceLayer, NeutralFluxesFollowTheLogarithmicLaw) {
   EXPECT_NEAR(flux[amount::water], exchange * vapour, 1e-15);
   EXPECT_NEAR(flux[amount::north], -exchange * 8, 1e-13);
   EXPECT_NEAR(flux[amount::energy] / (exchange * (2.437e6 * vapour + 1004.5 * (300 - t))), 1, 0.04);
+
+  const MoninObukhov gusty(air.space(), {0.1, 0.01, 25, 0.35});
+  const auto other = host_mirror(sources_of(air, gusty).surface_flux)(0, 0, 0);
+  EXPECT_NEAR(other[amount::water], 25 * 0.35 * 0.35 / (std::log(100) * std::log(1000)) * vapour,
+              1e-15);
+  EXPECT_NEAR(other[amount::north], -25 * std::pow(0.35 / std::log(100), 2) * 8, 1e-13);
 }
 
 TEST(Precipitation, KesslersRatesAreThoseOfKlempAndWilhelmson) {
@@ -184,6 +226,26 @@ TEST(Precipitation, RainReachesTheGroundAtItsFallSpeedAndNeverRunsOut) {
     EXPECT_GE(1e-3 + air.dt * rate, 0);
 }
 
+TEST(Precipitation, KesslersSchemeTakesItsConstants) {
+  const KesslerConstants<> other = {500, 2e-4, 3,   0.5, 2,     100, 0.25,
+                                    0.6, 4e5,  3e6, 20,  0.125, 4e-3};
+  // The air has 1 kg/m^3, so 1 g/kg of rain is 1e-6 g/cm^3.
+  EXPECT_NEAR(
+      kessler::evaporation(1.0, 1e5, 0.005, 0.01, 1e-3, other),
+      0.5 * (2 + 100 * std::pow(1e-6, 0.25)) * std::pow(1e-6, 0.6) / (1e-3 * (4e5 + 3e6 / 10)),
+      1e-19);
+
+  auto air =
+      air_with(Levels(0, 100, 1), even(290), even(earth.saturation_vapour(290, 1) + 3e-3), 1e-3);
+  air.dt = 1;
+  const auto sources = sources_of(air, KesslerRain(air.space(), other));
+  const double formed = (2e-3 - 2e-4) / 500 + 3 * 2e-3 * std::sqrt(1e-3);
+  const double courant = 20 * std::pow(4e-6, 0.125) / 100,
+               fallen = (1e-3 + formed) * courant / (1 + courant);
+  EXPECT_NEAR(scalars(sources.inflow)[amount::water], -100 * fallen, 1e-15);
+  EXPECT_NEAR(scalars(sources.rain_rate)[0], formed - fallen, 1e-17);
+}
+
 TEST(Precipitation, InstantRemovalTakesJustTheCondensate) {
   const double saturated = earth.saturation_vapour(290, 1);
   const auto air = air_with(Levels(0, 2000, 2), even(290),
@@ -196,34 +258,81 @@ TEST(Precipitation, InstantRemovalTakesJustTheCondensate) {
 
 double adiabat(double z) { return 300 - earth.gravity / earth.dry_cp() * z; }
 
-TEST(MassFlux, APlumeInAMixedLayerDilutesAsItsEquationSays) {
+// `expected` spells out the constants that the scheme should have.
+void check_plume(const MassFluxConstants<>& given, double von_karman,
+                 const MassFluxConstants<>& expected) {
   const auto air = air_with(
       Levels(0, 2000, 200), [](double z) { return adiabat(z) + (z > 1000 ? 5 : 0); }, even(0));
-  const EddyDiffusivityMassFlux scheme(air.space());
+  const EddyDiffusivityMassFlux scheme(air.space(), given, von_karman);
   const auto sources = sources_of(air, scheme, {{100, 0, 0, 0}});
   const double top = scalars(scheme.depth())[0];
   EXPECT_TRUE(top > 1000 && top < 1020) << top;
 
   // The plume's equations, in small steps.
+  const auto [area, offset, entrainment, drag, virtual_mass, c_1, c_2, c_k] = expected;
   const double heating = earth.gravity * 100 / (earth.dry_cp() * adiabat(5)),
-               spread = 1.3 * std::cbrt(0.6 * heating * 5);
+               spread = c_1 * std::cbrt(c_2 * heating * 5);
   double excess = 100 / spread, speed_sqr = spread * spread;
   for (int k = 0; k < 50000; ++k) {
-    const double z = 0.01 * (k + 0.5), rate = 0.4 * (1 / (z + 50) + 1 / (top - z + 50));
-    speed_sqr += 0.01 *
-                 (earth.gravity * excess / (earth.dry_cp() * adiabat(z)) - 0.5 * rate * speed_sqr) /
-                 0.35;
+    const double z = 0.01 * (k + 0.5),
+                 rate = entrainment * (1 / (z + offset) + 1 / (top - z + offset));
+    speed_sqr +=
+        0.01 * (earth.gravity * excess / (earth.dry_cp() * adiabat(z)) - drag * rate * speed_sqr) /
+        (0.5 - virtual_mass);
     excess -= 0.01 * rate * excess;
   }
   const auto plume = host_mirror(scheme.plume())(50, 0, 0, 0);
   EXPECT_NEAR((plume.enthalpy - scalars(air.specific)[0]) / excess, 1, 5e-3);
   EXPECT_NEAR(plume.speed_sqr / speed_sqr, 1, 5e-3);
-  EXPECT_NEAR(scalars(sources.diffusivity)[50],
-              0.4 * std::cbrt(39 * 0.4 * heating * 500) * 500 * std::pow(1 - 500 / top, 2), 1e-9);
+  EXPECT_NEAR(
+      scalars(sources.diffusivity)[50],
+      von_karman * std::cbrt(c_k * von_karman * heating * 500) * 500 * std::pow(1 - 500 / top, 2),
+      1e-9);
+  // The cells below a face lose what the plume carries through it.
+  const Values rates = scalars(sources.rates);
+  EXPECT_NEAR(-10 * std::accumulate(rates.begin(), rates.begin() + 50, 0.0) /
+                  (std::min(area * std::sqrt(speed_sqr), 10 / (2 * air.dt)) * excess),
+              1, 1e-2);
   // It cools the inversion that it overshoots into, and does nothing over a cold surface.
   EXPECT_LT(scalars(sources.rates)[100], 0);
   const auto calm = sources_of(air, scheme, {{-100, 0, 0, 0}});
   EXPECT_EQ(norm_linf(calm.rates) + norm_linf(calm.diffusivity), 0);
+}
+
+TEST(MassFlux, APlumeInAMixedLayerDilutesAsItsEquationSays) {
+  check_plume({}, 0.4, {0.1, 50, 0.4, 0.5, 0.15, 1.3, 0.6, 39});
+  // This drag slows the plume just as fast as entrainment dilutes it, where the solution is a
+  // limit.
+  const MassFluxConstants<> other = {0.01, 80, 0.6, 0.25, 0.25, 1.6, 0.9, 20};
+  check_plume(other, 0.35, other);
+}
+
+TEST(Sunlight, FollowsKeplersLawsOnAnotherOrbit) {
+  const Orbit orbit = {0.03, 0.7, 0.5, 1.0, 1e-8, 2e-8, 1e7, 5e4};
+  const double t = 1.51e6, mean_anomaly = 0.5 + 2 * math::pi * 0.151;
+  double anomaly = mean_anomaly;  // the eccentric one
+  for (int k = 0; k < 20; ++k) anomaly = mean_anomaly + 0.03 * std::sin(anomaly);
+  const double perihelion = 1 + 2e-8 * t, obliquity = 0.7 + 1e-8 * t;
+  const double longitude =
+      perihelion + 2 * std::atan(std::sqrt(1.03 / 0.97) * std::tan(anomaly / 2));
+  const double declination = std::asin(std::sin(obliquity) * std::sin(longitude));
+  const double right_ascension =
+      std::atan2(std::cos(obliquity) * std::sin(longitude), std::cos(longitude));
+  // The mean sun is 30.2 days past noon at Greenwich.
+  const double lon = right_ascension - (perihelion + mean_anomaly) - 2 * math::pi * 0.2;
+  const double distance = 1 - 0.03 * std::cos(anomaly);
+
+  // The series leaves out terms of the order of e^3, or 3e-5.
+  const Sun<double> sun = sun_at(t, orbit);
+  EXPECT_NEAR(sun.distance, distance, 6e-5);
+  EXPECT_NEAR(math::radians(sun.overhead.lat), declination, 6e-5);
+  EXPECT_NEAR(math::radians(sun.overhead.lon), lon, 6e-5);
+
+  auto air = air_with(Levels(0, 1, 1), even(280), even(0));
+  assign(air.place, LonLat<double>{math::degrees(lon), 0});
+  air.time = t - air.dt / 2;
+  EXPECT_NEAR(scalars(sources_of(air, Insolation{{2000, 1, 1, 12}, {600, orbit}}).sunlight)[0],
+              600 * std::cos(declination) / (distance * distance), 0.1);
 }
 
 TEST(Sunlight, MatchesTheWorkedExampleOfRedaAndAndreas) {
@@ -243,16 +352,18 @@ TEST(Sunlight, MatchesTheWorkedExampleOfRedaAndAndreas) {
               1361 * std::cos(math::radians(50.1116)) / std::pow(0.99654, 2), 1);
 }
 
-TEST(GreyRadiation, AnIsothermalColumnHasTheClosedForm) {
+void check_radiation(const GreyRadiationConstants& given, const GreyRadiationConstants& c) {
   const auto air = air_with(Levels(0, 10000, 20), even(250), even(0));
-  const GreyRadiation radiation(air.space());
+  const GreyRadiation radiation(air.space(), given);
   const ColumnSources sources(air.space());
   assign(sources.sunlight, 1000);
   add_sources(sources, air, radiation);
-  const double depth = 6 - 4.5 / 4, emitted = stefan_boltzmann * std::pow(250, 4),
-               surface = stefan_boltzmann * std::pow(300, 4);
+  const double depth = 0.75 * c.equator_depth + 0.25 * c.pole_depth,
+               emitted = c.stefan_boltzmann * std::pow(250, 4),
+               surface = c.stefan_boltzmann * std::pow(300, 4);
   const auto down_to = [&](double z) {
-    return depth * (0.1 * (1 - z / 1e4) + 0.9 * std::pow(1 - z / 1e4, 4));
+    return depth * (c.linear_fraction * (1 - z / 1e4) +
+                    (1 - c.linear_fraction) * std::pow(1 - z / 1e4, c.longwave_exponent));
   };
   EXPECT_LE(error_against(radiation.downward(),
                           [&](auto p) { return emitted * (1 - std::exp(-down_to(p.z))); }),
@@ -262,9 +373,24 @@ TEST(GreyRadiation, AnIsothermalColumnHasTheClosedForm) {
                             return emitted + (surface - emitted) * std::exp(down_to(p.z) - depth);
                           }),
             1e-14);
-  EXPECT_NEAR(scalars(sources.inflow)[amount::energy],
-              (surface - 2 * emitted) * (1 - std::exp(-depth)) + 1000 * (1 - std::exp(-0.22)),
+  EXPECT_NEAR(
+      scalars(sources.inflow)[amount::energy],
+      (surface - 2 * emitted) * (1 - std::exp(-depth)) + 1000 * (1 - std::exp(-c.shortwave_depth)),
+      1e-11);
+  // The upper half absorbs the sunlight that does not reach half the surface's pressure.
+  const ColumnSources night(air.space());
+  add_sources(night, air, radiation);
+  const Values heating = scalars(sources.rates), cooling = scalars(night.rates);
+  EXPECT_NEAR(500 * (std::accumulate(heating.begin() + 10, heating.begin() + 20, 0.0) -
+                     std::accumulate(cooling.begin() + 10, cooling.begin() + 20, 0.0)),
+              1000 * (1 - std::exp(-c.shortwave_depth * std::pow(0.5, c.shortwave_exponent))),
               1e-11);
+}
+
+TEST(GreyRadiation, AnIsothermalColumnHasTheClosedForm) {
+  check_radiation({}, {6, 1.5, 0.1, 0.22, 4, 2, 5.670374419e-8});
+  const GreyRadiationConstants other = {4, 2, 0.3, 0.5, 3.5, 1.5, 5e-8};
+  check_radiation(other, other);
 }
 
 TEST(HeldSuarez, RelaxesAtThePapersRates) {
@@ -281,6 +407,22 @@ TEST(HeldSuarez, RelaxesAtThePapersRates) {
               1e-9);
   EXPECT_NEAR(rates(85000, 45)[amount::east], -5, 1e-13);
   EXPECT_EQ(rates(69000, 45)[amount::north], 0);
+}
+
+TEST(HeldSuarez, TakesItsConstants) {
+  const auto air = air_with(Levels(0, 200, 2), even(250), even(0));
+  assign(air.pressure(), profile(air.space(), {60000, 1000}));
+  const HeldSuarezForcing forcing{{300, 40, 20, 180, 0.5, 2e6, 1e5, 5e4}, 8e4};
+  const auto rates = host_mirror(sources_of(air, forcing).rates);
+  // At 30 degrees, sin^2 is 1/4.
+  const double in_layer = (60000 / (60000 + 9.80616 * 50) - 0.5) / 0.5,
+               equilibrium =
+                   (300 - 40 * 0.25 - 20 * std::log(0.75) * 0.75) * std::pow(0.75, 2.0 / 7);
+  EXPECT_NEAR(rates(0, 0, 0, 0)[amount::energy],
+              1004.5 * (equilibrium - 250) * (5e-7 + (1e-5 - 5e-7) * in_layer * 0.75 * 0.75),
+              1e-14);
+  EXPECT_NEAR(rates(0, 0, 0, 0)[amount::east], -6 * in_layer / 5e4, 1e-18);
+  EXPECT_NEAR(rates(1, 0, 0, 0)[amount::energy], 1004.5 * (180 - 250) / 2e6, 1e-15);
 }
 
 TEST(ColumnPhysics, EachSchemeOfATupleChangesAColumnByJustItsInflow) {

@@ -3,67 +3,68 @@
 
 #include <gnomon/operators/vertical/derivatives.hpp>
 #include <gnomon/physics/column_physics.hpp>
+#include <gnomon/physics/constants.hpp>
 #include <gnomon/solve/solve.hpp>
 
 namespace gnomon {
 
-/// The paper's transfer coefficient, C_E.
-constexpr double boundary_layer_coefficient = 0.0044;
-
-/// K on faces, from the lowest centre's speed and its height above the ground. It fades above 850
-/// hPa.
+/// The eddy diffusivity on faces, from the lowest centre's speed and its height above the ground.
+/// BoundaryLayerConstants has the formula.
 template <class Speed, class Height, class Pressure>
 auto boundary_layer_diffusivity(const Speed& speed, const Height& lowest_height,
                                 const Pressure& pressure,
-                                double coefficient = boundary_layer_coefficient) {
-  return coefficient * speed * lowest_height *
-         exp(-square(max(85000 - on_faces(pressure), 0) / 10000));
+                                const BoundaryLayerConstants& constants = {}) {
+  return constants.transfer_coefficient * speed * lowest_height *
+         exp(-square(max(constants.top_pressure - on_faces(pressure), 0) /
+                     constants.decay_pressure));
 }
 
-/// The lazy density times ds/dt. `conductance` is density times K, on faces. The flux is upward.
+/// The lazy tendency of rho s from vertical diffusion, d/dz (rho K ds/dz). `conductance` is rho K,
+/// on faces. The surface flux is upward, and nothing crosses the top.
 template <class Conductance, class S, class Flux>
 auto vertical_diffusion(const Conductance& conductance, const S& s, const Flux& surface_flux) {
   return -div_f2c(-conductance * grad_c2f(s), bottom(SetValue(surface_flux)), top(SetValue(0)));
 }
 
+/// Whether diffusion takes a forward or a backward Euler step.
 enum class Stepping { explicitly, implicitly };
 
-/// Mixes all the Amounts, and takes in the surface flux. It adds its diffusivity to any that
-/// earlier schemes have set.
+/// Diffuses energy, water and momentum in the vertical, with the surface flux as the lower boundary
+/// condition. It adds its own eddy diffusivity to any that earlier schemes have set.
 template <class Space>
 class BoundaryLayerDiffusion {
  public:
   using Real = typename Space::Real;
 
   explicit BoundaryLayerDiffusion(const Space& space, Stepping stepping = Stepping::implicitly,
-                                  double coefficient = boundary_layer_coefficient)
+                                  const BoundaryLayerConstants& constants = {})
       : m_stepping(stepping),
-        m_coefficient(coefficient),
+        m_constants(constants),
         m_conductance(space.faces(), "conductance"),
-        m_mixed(space, "mixed") {}
+        m_diffused(space, "diffused") {}
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    const auto own = boundary_layer_diffusivity(lowest(norm(air.wind())), air.lowest_height(),
-                                                air.pressure(), m_coefficient);
-    assign(m_conductance, on_faces(air.density) * (sources.diffusivity + own));
+    const auto diffusivity = boundary_layer_diffusivity(
+        lowest(norm(air.wind())), air.lowest_height(), air.pressure(), m_constants);
+    assign(m_conductance, on_faces(air.density) * (sources.diffusivity + diffusivity));
     if (m_stepping == Stepping::implicitly) {
-      const auto mixing = [&](const auto& s) { return vertical_diffusion(m_conductance, s, 0); };
-      assign(m_mixed, vertical_diffusion(m_conductance, air.specific, sources.surface_flux));
-      solve(m_mixed, diagonal(air.density / air.dt) - operator_matrix(mixing, air.space()),
-            m_mixed);
-      m_mixed += air.specific;
+      const auto diffusion = [&](const auto& s) { return vertical_diffusion(m_conductance, s, 0); };
+      assign(m_diffused, vertical_diffusion(m_conductance, air.specific, sources.surface_flux));
+      solve(m_diffused, diagonal(air.density / air.dt) - operator_matrix(diffusion, air.space()),
+            m_diffused);
+      m_diffused += air.specific;
     }
     // As the difference of fluxes, the rate conserves however the solve has rounded.
-    const auto& s = m_stepping == Stepping::implicitly ? m_mixed : air.specific;
+    const auto& s = m_stepping == Stepping::implicitly ? m_diffused : air.specific;
     sources.rates += vertical_diffusion(m_conductance, s, sources.surface_flux);
     sources.inflow += sources.surface_flux;
   }
 
  private:
   Stepping m_stepping;
-  double m_coefficient;
+  BoundaryLayerConstants m_constants;
   Field<Real, Space> m_conductance;
-  Field<Amounts<Real>, Space> m_mixed;
+  Field<Amounts<Real>, Space> m_diffused;
 };
 
 }  // namespace gnomon

@@ -5,6 +5,7 @@
 
 namespace gnomon {
 
+/// One coefficient for each tracer, as `per_tracer` makes it.
 template <class... Coefficients>
 struct PerTracer {
   Tuple<Coefficients...> each;
@@ -18,7 +19,7 @@ PerTracer<Coefficients...> per_tracer(const Coefficients&... coefficients) {
 
 namespace physics_detail {
 
-/// In both precisions, so that a float kernel has no double to convert.
+/// A constant coefficient in both precisions, so that a float kernel has no double to convert.
 struct Number {
   float narrow;
   double wide;

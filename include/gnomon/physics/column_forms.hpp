@@ -7,19 +7,19 @@
 
 namespace gnomon {
 
-/// The lowest level, on the horizontal space.
+/// The lowest level of `x`, on the horizontal space.
 template <class X>
 auto lowest(const X& x) {
   return on_horizontal(bottom_level(x));
 }
 
-/// Centres' values on every face: those at the ends take the nearest centre's.
+/// Interpolates a centre field to faces. The bottom and top faces take the nearest centre's value.
 template <class X>
 auto on_faces(const X& x) {
   return interp_c2f(x, bottom(Extrapolate{}), top(Extrapolate{}));
 }
 
-/// What leaves each unit of a cell's volume, for an upward flux on faces, with values of any type.
+/// The divergence of an upward flux on faces, (F[k + 1] - F[k]) / dz, with values of any type.
 /// Unlike div_f2c, it takes a column to be equally wide at every height.
 template <class Flux>
 auto net_outflow(const Flux& flux) {

@@ -11,13 +11,13 @@
 
 namespace gnomon {
 
-/// The places in an Amounts.
+/// The indices of the components of an Amounts.
 namespace amount {
 constexpr int energy = 0, water = 1, east = 2, north = 3;
 }
 
-/// Total energy, all water, and momentum east and north: their rates, their fluxes, or their shares
-/// of the mass.
+/// Total energy, total water, and eastward and northward momentum. It holds their tendencies, their
+/// fluxes, or their specific values.
 template <class T>
 using Amounts = Array<T, 4>;
 
@@ -31,9 +31,9 @@ struct AirColumns {
   Thermodynamics<> constants;
   Scalars density;
   Field<AirState<Real>, Space> state;
-  /// For each unit of mass, with total enthalpy in the place of energy: what mixing evens out.
+  /// The specific values that mixing conserves: total enthalpy, total water and the wind.
   Field<Amounts<Real>, Space> specific;
-  Scalars rain;  ///< for each unit of mass; it is part of the water
+  Scalars rain;  ///< as a mass fraction, which is part of the total water
   Surface surface_temperature;
   Field<LonLat<Real>, typename Space::Horizontal> place;
   double time = 0, dt = 0;
@@ -48,22 +48,25 @@ struct AirColumns {
                                 specific.component(amount::north));
   }
 
-  // These are lazy, and on the horizontal space.
+  // The next three are lazy, and on the horizontal space.
 
+  /// The height of the surface.
   auto ground() const { return lowest(height(space().faces())); }
+  /// The height of the lowest centre above the surface.
   auto lowest_height() const { return lowest(thickness(space())) / 2; }
+  /// The pressure at the surface, by hydrostatic balance from the lowest centre.
   auto surface_pressure() const {
     return lowest(pressure()) + constants.gravity * lowest(density) * lowest_height();
   }
 
-  /// The total energy of each unit of liquid water.
+  /// The specific total energy of liquid water: internal, potential and kinetic.
   auto liquid_energy() const {
     return constants.liquid_cv * (temperature() - constants.triple_temperature) +
            constants.gravity * height(space()) + norm_sqr(wind()) / 2;
   }
 };
 
-/// What the schemes of a step have found so far.
+/// The tendencies and fluxes that the schemes of a step have added up so far.
 template <class Space>
 struct ColumnSources {
   using Real = typename Space::Real;
@@ -96,10 +99,11 @@ struct ColumnSources {
     inflow += m_total;
   }
 
-  /// For each unit of volume. Water brings its mass with it.
+  /// The tendencies for each unit of volume. That of water is also the tendency of density.
   Field<Amounts<Real>, Space> rates;
   Field<Real, Space> rain_rate;
-  /// These two are for BoundaryLayerDiffusion, which must come later. The flux is upward.
+  /// The eddy diffusivity on faces and the upward surface flux are for BoundaryLayerDiffusion,
+  /// which must come later.
   Field<Real, Space> diffusivity;
   Surface<Amounts<Real>> surface_flux;
   /// What each column gains from outside, for each unit of area. It closes a model's budgets.

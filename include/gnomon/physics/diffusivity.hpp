@@ -16,7 +16,7 @@ constexpr bool mixes = M == Mixing::three_dimensional || (M == Mixing::vertical)
 
 /// The derivative along `D`, as something located. It vanishes where `M` does not mix.
 template <Mixing M, int D, class F, class Grid>
-struct Slope {
+struct Derivative {
   using location_type = Across<typename F::location_type, D>;
   static constexpr bool is_costly = gnomon::declares_costly<F>;
   const F& f;
@@ -46,7 +46,7 @@ struct Laplacian {
 
   template <int D, class K>
   GNOMON_INLINE auto along(GridIndex<K> p) const {
-    return derivative_at<D>(Slope<M, D, F, Grid>{f, grid}, p, grid);
+    return derivative_at<D>(Derivative<M, D, F, Grid>{f, grid}, p, grid);
   }
 };
 
@@ -64,32 +64,33 @@ struct DiffusiveFluxes {
   GNOMON_INLINE auto tracer_flux(Along<D>, Tracer<N>, GridIndex<K> p, const Grid& grid,
                                  const C& c) const {
     return times<Across<typename C::location_type, D>>(of_tracer<N>(diffusivity),
-                                                       drive<D>(c, p, grid), p, grid);
+                                                       unit_flux<D>(c, p, grid), p, grid);
   }
 
   template <int C, int D, class K, class Grid, class Velocity>
   GNOMON_INLINE auto momentum_flux(Along<C>, Along<D>, GridIndex<K> p, const Grid& grid,
                                    const Velocity& velocity) const {
     using L = Across<VelocityLocation<C>, D>;
-    const auto own = drive<D>(get<std::size_t{C}>(velocity), p, grid);
+    const auto own = unit_flux<D>(get<std::size_t{C}>(velocity), p, grid);
     if constexpr (M != Mixing::three_dimensional || Order > 1) {
       return times<L>(viscosity, own, p, grid);
     } else if constexpr (C == D) {
       return times<L>(viscosity, own + own, p, grid);
     } else {
-      return times<L>(viscosity, own + drive<C>(get<std::size_t{D}>(velocity), p, grid), p, grid);
+      return times<L>(viscosity, own + unit_flux<C>(get<std::size_t{D}>(velocity), p, grid), p,
+                      grid);
     }
   }
 
  private:
   /// The flux for a coefficient of 1.
   template <int D, class F, class K, class Grid>
-  static GNOMON_INLINE auto drive(const F& f, GridIndex<K> p, const Grid& grid) {
+  static GNOMON_INLINE auto unit_flux(const F& f, GridIndex<K> p, const Grid& grid) {
     if constexpr (Order == 1) {
-      return -Slope<M, D, F, Grid>{f, grid}(p);
+      return -Derivative<M, D, F, Grid>{f, grid}(p);
     } else {
       const Laplacian<M, F, Grid> inner{f, grid};
-      return Slope<M, D, Laplacian<M, F, Grid>, Grid>{inner, grid}(p);
+      return Derivative<M, D, Laplacian<M, F, Grid>, Grid>{inner, grid}(p);
     }
   }
 
@@ -106,7 +107,8 @@ struct DiffusiveFluxes {
 
 }  // namespace physics_detail
 
-/// It holds its fields by handle, and reads them whenever it is used.
+/// A scalar or biharmonic diffusivity. It holds its fields by handle, and reads them whenever it is
+/// used.
 template <Mixing M, int Order, class Viscosity, class Diffusivity>
 struct DiffusiveClosure {
   Viscosity viscosity;

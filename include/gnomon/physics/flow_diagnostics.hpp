@@ -35,16 +35,16 @@ struct ShearProduction {
     const auto u = centred(get<0>(velocity)) - centred(get<0>(mean)),
                v = centred(get<1>(velocity)) - centred(get<1>(mean)),
                w = centred(get<2>(velocity)) - centred(get<2>(mean));
-    const auto along_the_eddy = [&](const auto& x) GNOMON_INLINE_LAMBDA {
-      return u * slope<dir::x>(x, p, grid) + v * slope<dir::y>(x, p, grid) +
-             w * slope<dir::z>(x, p, grid);
+    const auto advected = [&](const auto& x) GNOMON_INLINE_LAMBDA {
+      return u * centred_derivative<dir::x>(x, p, grid) +
+             v * centred_derivative<dir::y>(x, p, grid) +
+             w * centred_derivative<dir::z>(x, p, grid);
     };
-    return -(u * along_the_eddy(get<0>(mean)) + v * along_the_eddy(get<1>(mean)) +
-             w * along_the_eddy(get<2>(mean)));
+    return -(u * advected(get<0>(mean)) + v * advected(get<1>(mean)) + w * advected(get<2>(mean)));
   }
 
   template <int D, class F, class K, class Grid>
-  static GNOMON_INLINE auto slope(const F& f, GridIndex<K> p, const Grid& grid) {
+  static GNOMON_INLINE auto centred_derivative(const F& f, GridIndex<K> p, const Grid& grid) {
     const auto own = [&](GridIndex<K> q)
                          GNOMON_INLINE_LAMBDA { return derivative_at<D>(f, q, grid); };
     return value_at<loc::CCC>(located<Across<typename F::location_type, D>>(own), p, grid);
@@ -53,7 +53,7 @@ struct ShearProduction {
 
 }  // namespace physics_detail
 
-/// The bundle of its components, at loc::cff, loc::fcf and loc::ffc.
+/// The curl of the velocity, as the bundle of its components at loc::cff, loc::fcf and loc::ffc.
 template <class Velocity>
 auto vorticity(const Velocity& velocity) {
   physics_detail::centres_of(velocity);
@@ -63,7 +63,7 @@ auto vorticity(const Velocity& velocity) {
 
 namespace physics_detail {
 
-/// Omega_ij Omega_ij, likewise.
+/// Omega_ij Omega_ij. Each square is formed where its derivatives lie, and then interpolated.
 template <class Velocity>
 auto rotation_squared(const Velocity& velocity) {
   const auto curl = vorticity(velocity);
@@ -72,7 +72,7 @@ auto rotation_squared(const Velocity& velocity) {
 
 }  // namespace physics_detail
 
-/// For each unit of mass.
+/// The specific kinetic energy, (u^2 + v^2 + w^2) / 2.
 template <class Velocity>
 auto kinetic_energy(const Velocity& velocity) {
   physics_detail::centres_of(velocity);
@@ -80,42 +80,44 @@ auto kinetic_energy(const Velocity& velocity) {
          physics_detail::squares_at(loc::ccc, get<0>(velocity), get<1>(velocity), get<2>(velocity));
 }
 
-/// -u'_i u'_j dU_i/dx_j, where U is the `mean` and u' is the velocity less that. The mean may be
-/// reduced, as `average` leaves it.
+/// The shear production of turbulent kinetic energy, -u'_i u'_j dU_i/dx_j, where U is the `mean`
+/// and u' is the velocity less that. The mean may be reduced, as `average` leaves it.
 template <class Velocity, class Mean>
 auto shear_production(const Velocity& velocity, const Mean& mean) {
   return kernel(physics_detail::centres_of(velocity), physics_detail::ShearProduction{}, velocity,
                 mean);
 }
 
-/// w b, formed on w's faces. For the turbulent part, give the departures from the means.
+/// The buoyancy production w b, formed on w's faces. For the turbulent part, give the departures
+/// from the means.
 template <class Velocity, class Buoyancy>
 auto buoyancy_production(const Velocity& velocity, const Buoyancy& buoyancy) {
   physics_detail::centres_of(velocity);
   return at(loc::ccc, get<2>(velocity) * at(loc::ccf, buoyancy));
 }
 
-/// sqrt(S_ij S_ij), where S is the symmetric part of the velocity's gradient.
+/// The strain rate sqrt(S_ij S_ij), where S is the symmetric part of the velocity's gradient.
 template <class Velocity>
 auto strain_magnitude(const Velocity& velocity) {
   return sqrt(physics_detail::strain_squared(velocity));
 }
 
-/// sqrt(Omega_ij Omega_ij), where Omega is the antisymmetric part. The vorticity vector is sqrt(2)
-/// times as long.
+/// The rotation rate sqrt(Omega_ij Omega_ij), where Omega is the antisymmetric part of the
+/// velocity's gradient. The vorticity vector is sqrt(2) times as long.
 template <class Velocity>
 auto vorticity_magnitude(const Velocity& velocity) {
   return sqrt(physics_detail::rotation_squared(velocity));
 }
 
-/// (Omega_ij Omega_ij - S_ij S_ij) / 2, which is positive in vortices.
+/// The Q-criterion (Omega_ij Omega_ij - S_ij S_ij) / 2, which is positive in vortices.
 template <class Velocity>
 auto q_criterion(const Velocity& velocity) {
   return 0.5 *
          (physics_detail::rotation_squared(velocity) - physics_detail::strain_squared(velocity));
 }
 
-/// db/dz over the square of the horizontal velocity's vertical shear, at loc::ccf.
+/// The gradient Richardson number: db/dz over the square of the horizontal velocity's vertical
+/// shear, at loc::ccf.
 template <class Velocity, class Buoyancy>
 auto richardson_number(const Velocity& velocity, const Buoyancy& buoyancy) {
   physics_detail::centres_of(velocity);
@@ -123,14 +125,14 @@ auto richardson_number(const Velocity& velocity, const Buoyancy& buoyancy) {
                                         at(loc::ccf, square(ddz(get<1>(velocity)))));
 }
 
-/// The vertical vorticity over the Coriolis parameter, at loc::ffc. Here and below, that is a
+/// The vertical vorticity over the Coriolis parameter, at loc::ffc. That parameter is a
 /// number, a field or an expression.
 template <class Velocity, class Coriolis>
 auto rossby_number(const Velocity& velocity, const Coriolis& f) {
   return get<2>(vorticity(velocity)) / f;
 }
 
-/// (curl u + f z) . grad b, at loc::fff.
+/// Ertel's potential vorticity (curl u + f z) . grad b, at loc::fff.
 template <class Velocity, class Buoyancy, class Coriolis = int>
 auto ertel_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyancy,
                                const Coriolis& f = 0) {

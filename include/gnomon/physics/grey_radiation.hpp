@@ -3,71 +3,87 @@
 #pragma once
 
 #include <gnomon/physics/column_physics.hpp>
+#include <gnomon/physics/constants.hpp>
 
 namespace gnomon {
-
-constexpr double stefan_boltzmann = 5.670374419e-8;
-
-/// Optical depths of the whole column. With s the pressure over the surface's, the long-wave depth
-/// down to s goes as `linear_share` s + (1 - `linear_share`) s^4, and the sunlight's as s^2.
-struct OpticalDepths {
-  double equator = 6, pole = 1.5, linear_share = 0.1, sunlight = 0.22;
-};
-
 namespace physics_detail {
 
-/// A beam through a cell, whose members are its optical depth and what it would emit if black.
-struct PassThroughCell {
+/// The Schwarzschild equation across one cell, given as its optical depth and its black-body flux.
+struct TransmitAndEmit {
   template <class T>
   GNOMON_INLINE T operator()(T flux, const Array<T, 2>& cell) const {
     return flux - (cell[1] - flux) * math::expm1(-cell[0]);
   }
 };
 
+struct PowerLaw {
+  static constexpr bool accepts_packs = true, is_costly = false;
+  Index whole_exponent;  ///< 0 if the exponent is not a small whole number
+
+  template <class T>
+  GNOMON_INLINE T operator()(const T& base, const T& exponent) const {
+    return whole_exponent > 0 ? math::whole_power(base, whole_exponent) : math::pow(base, exponent);
+  }
+};
+
+/// The lazy base^exponent. The usual exponents are whole, and then it only multiplies.
+template <class Base>
+auto power_law(const Base& base, double exponent) {
+  const bool is_whole = exponent >= 1 && exponent <= 16 && exponent == std::floor(exponent);
+  return pointwise(PowerLaw{is_whole ? static_cast<Index>(exponent) : 0}, base, exponent);
+}
+
 }  // namespace physics_detail
 
+/// Heats the air by the convergence of an upward and a downward long-wave flux, and of the sunlight
+/// that an earlier scheme has set. GreyRadiationConstants has the optical depths.
 template <class Space>
 class GreyRadiation {
  public:
   using Real = typename Space::Real;
   using Scalars = Field<Real, Space>;
 
-  explicit GreyRadiation(const Space& space, const OpticalDepths& depths = {})
-      : m_depths(depths),
+  explicit GreyRadiation(const Space& space, const GreyRadiationConstants& constants = {})
+      : m_constants(constants),
         m_cells(space, "optical cells"),
-        m_above(space.faces(), "mass above"),
+        m_mass_above(space.faces(), "mass above"),
         m_up(space.faces(), "up"),
         m_down(space.faces(), "down"),
         m_net(space.faces(), "net"),
         m_source(space.horizontal(), "source") {}
 
-  /// Long-wave fluxes on faces, as of the last step.
+  /// These are the long-wave fluxes on faces, as of the last step.
   const Scalars& upward() const { return m_up; }
   const Scalars& downward() const { return m_down; }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    indefinite_integral(m_above, air.density, 0, ScanDirection::down);
-    const auto s = m_above / bottom_level(m_above);
-    const auto shape = m_depths.linear_share * s + (1 - m_depths.linear_share) * square(square(s));
-    assign(m_source, m_depths.equator + (m_depths.pole - m_depths.equator) *
-                                            square(sin_degrees(member<1>(air.place))));
+    const GreyRadiationConstants& c = m_constants;
+    indefinite_integral(m_mass_above, air.density, 0, ScanDirection::down);
+    const auto s = m_mass_above / bottom_level(m_mass_above);
+    const auto profile =
+        c.linear_fraction * s +
+        (1 - c.linear_fraction) * physics_detail::power_law(s, c.longwave_exponent);
+    assign(m_source, c.equator_depth + (c.pole_depth - c.equator_depth) *
+                                           square(sin_degrees(member<1>(air.place))));
     assign(tie(member<0>(m_cells), member<1>(m_cells)),
-           m_source * (bottom_biased_f2c(shape) - top_biased_f2c(shape)),
-           stefan_boltzmann * square(square(air.temperature())));
+           m_source * (bottom_biased_f2c(profile) - top_biased_f2c(profile)),
+           c.stefan_boltzmann * square(square(air.temperature())));
     assign(m_source, 0);
-    column_scan(m_down, physics_detail::PassThroughCell{}, m_source, m_cells, ScanDirection::down);
-    assign(m_source, stefan_boltzmann * square(square(air.surface_temperature)));
-    column_scan(m_up, physics_detail::PassThroughCell{}, m_source, m_cells, ScanDirection::up);
+    column_scan(m_down, physics_detail::TransmitAndEmit{}, m_source, m_cells, ScanDirection::down);
+    assign(m_source, c.stefan_boltzmann * square(square(air.surface_temperature)));
+    column_scan(m_up, physics_detail::TransmitAndEmit{}, m_source, m_cells, ScanDirection::up);
 
-    assign(m_net, m_up - m_down - sources.sunlight * exp(-m_depths.sunlight * square(s)));
+    const auto shortwave_depth =
+        c.shortwave_depth * physics_detail::power_law(s, c.shortwave_exponent);
+    assign(m_net, m_up - m_down - sources.sunlight * exp(-shortwave_depth));
     member<amount::energy>(sources.rates) -= net_outflow(m_net);
     member<amount::energy>(sources.inflow) += on_horizontal(bottom_level(m_net) - top_level(m_net));
   }
 
  private:
-  OpticalDepths m_depths;
+  GreyRadiationConstants m_constants;
   Field<Array<Real, 2>, Space> m_cells;
-  Scalars m_above, m_up, m_down, m_net;
+  Scalars m_mass_above, m_up, m_down, m_net;
   Field<Real, typename Space::Horizontal> m_source;
 };
 

@@ -3,8 +3,11 @@
 #pragma once
 
 #include <gnomon/physics/column_physics.hpp>
+#include <gnomon/physics/constants.hpp>
 
 namespace gnomon {
+
+/// The updraft at one face: its total enthalpy and water for each unit of mass, and its w^2.
 template <class T>
 struct Plume {
   T enthalpy, water, speed_sqr;
@@ -14,10 +17,7 @@ struct Plume {
 
 namespace physics_detail::edmf {
 
-constexpr double entrainment = 0.4;  ///< times 1 / (z + offset) + 1 / (top - z + offset)
-constexpr double drag = 0.5, added_mass = 0.15;
-
-/// The plume's surroundings in one cell.
+/// The plume's environment in one cell.
 template <class T>
 struct Cell {
   T enthalpy, water;
@@ -40,130 +40,152 @@ GNOMON_INLINE T buoyancy(const Thermodynamics<T>& air, T temperature, T enthalpy
 struct DescribeCell {
   template <class T>
   GNOMON_INLINE Cell<T> operator()(const Thermodynamics<T>& air, const Amounts<T>& specific,
-                                   T temperature, T z, T thickness, T top, T offset) const {
+                                   T temperature, T z, T thickness, T top,
+                                   const MassFluxConstants<T>& c) const {
+    const T offset = c.entrainment_offset;
     const T low = z - thickness / 2 + offset, high = math::max(top - z - thickness / 2, 0) + offset;
     return {specific[amount::energy],
             specific[amount::water],
             buoyancy(air, temperature, T(1), T(0)),
             buoyancy(air, temperature, T(0), T(1)),
             thickness,
-            T(entrainment) * (math::log1p(thickness / low) + math::log1p(thickness / high))};
+            c.entrainment * (math::log1p(thickness / low) + math::log1p(thickness / high))};
   }
 };
 
-/// Through one cell, exactly for surroundings and a rate that are even within it.
-struct Rise {
-  template <class T>
+/// Integrates the plume's equations across one cell, exactly for an environment and an entrainment
+/// rate that are uniform within it.
+template <class T>
+struct Ascent {
+  T inertia;  ///< (1 - 2 mu) / 2
+  T drag;     ///< b
+
   GNOMON_INLINE Plume<T> operator()(const Plume<T>& plume, const Cell<T>& cell) const {
     if (!(plume.speed_sqr > 0)) return plume;
     const T enthalpy = plume.enthalpy - cell.enthalpy, water = plume.water - cell.water;
-    constexpr T inertia = T((1 - 2 * added_mass) / 2), slowing = T(drag) / inertia;
-    const T kept = math::exp(-cell.entrained), coasting = math::exp(-slowing * cell.entrained);
+    const T damping = drag / inertia, exponent = (1 - damping) * cell.entrained;
+    const T dilution = math::exp(-cell.entrained), decay = math::exp(-damping * cell.entrained);
     const T work = (cell.by_enthalpy * enthalpy + cell.by_water * water) * cell.thickness / inertia;
-    const T speed_sqr =
-        plume.speed_sqr * coasting + work * kept * math::expm1((1 - slowing) * cell.entrained) /
-                                         ((1 - slowing) * cell.entrained);
+    const T speed_sqr = plume.speed_sqr * decay +
+                        work * dilution * (exponent == 0 ? 1 : math::expm1(exponent) / exponent);
     const T crossed = speed_sqr > 0 ? 1 : plume.speed_sqr / (plume.speed_sqr - speed_sqr);
-    return {cell.enthalpy + enthalpy * kept, cell.water + water * kept, math::max(speed_sqr, 0),
-            plume.top + crossed * cell.thickness};
+    return {cell.enthalpy + enthalpy * dilution, cell.water + water * dilution,
+            math::max(speed_sqr, 0), plume.top + crossed * cell.thickness};
   }
 };
 
-/// The surface's scales.
+/// The plume at the ground, u_*^3, and the surface buoyancy flux.
 template <class T>
-struct Forcing {
+struct SurfaceScales {
   Plume<T> start;
   T friction_cubed, buoyancy_flux;
   GNOMON_MEMBERS(start, friction_cubed, buoyancy_flux)
 };
 
-/// The plume's excess is the surface flux over the spread of w, of Holtslag and Moeng (1991).
-struct Launch {
+/// The plume starts with an excess of the surface flux over sigma_w, the standard deviation of w of
+/// Holtslag and Moeng (1991).
+struct InitialPlume {
   template <class T>
-  GNOMON_INLINE Forcing<T> operator()(const Thermodynamics<T>& air, const Amounts<T>& specific,
-                                      T temperature, const Amounts<T>& flux, T z) const {
-    const T heating = buoyancy(air, temperature, flux[amount::energy], flux[amount::water]);
-    if (!(heating > 0)) return {};
+  GNOMON_INLINE SurfaceScales<T> operator()(const Thermodynamics<T>& air,
+                                            const Amounts<T>& specific, T temperature,
+                                            const Amounts<T>& flux, T z,
+                                            const MassFluxConstants<T>& c) const {
+    const T buoyancy_flux = buoyancy(air, temperature, flux[amount::energy], flux[amount::water]);
+    if (!(buoyancy_flux > 0)) return {};
     const T friction_sqr = math::hypot(flux[amount::east], flux[amount::north]),
             friction_cubed = friction_sqr * math::sqrt(friction_sqr);
-    const T spread = T(1.3) * math::cbrt(friction_cubed + T(0.6) * heating * z);
-    return {{specific[amount::energy] + flux[amount::energy] / spread,
-             specific[amount::water] + flux[amount::water] / spread, spread * spread, T(0)},
+    const T sigma_w =
+        c.sigma_w_scale * math::cbrt(friction_cubed + c.sigma_w_convective * buoyancy_flux * z);
+    return {{specific[amount::energy] + flux[amount::energy] / sigma_w,
+             specific[amount::water] + flux[amount::water] / sigma_w, sigma_w * sigma_w, T(0)},
             friction_cubed,
-            heating};
+            buoyancy_flux};
   }
 };
 
-/// The profile of Holtslag (1998).
+/// The K-profile of Holtslag (1998).
 struct Diffusivity {
   template <class T>
-  GNOMON_INLINE T operator()(const Forcing<T>& forcing, T z, T top) const {
+  GNOMON_INLINE T operator()(const SurfaceScales<T>& scales, T z, T top, T convective,
+                             T von_karman) const {
     if (!(z > 0 && z < top)) return 0;
-    constexpr T von_karman = T(0.4);
     return von_karman *
-           math::cbrt(forcing.friction_cubed + 39 * von_karman * forcing.buoyancy_flux * z) * z *
-           math::square(1 - z / top);
+           math::cbrt(scales.friction_cubed + convective * von_karman * scales.buoyancy_flux * z) *
+           z * math::square(1 - z / top);
   }
 };
 
 }  // namespace physics_detail::edmf
 
-/// It needs the surface flux, and sets a diffusivity, so it goes between MoninObukhov and
-/// BoundaryLayerDiffusion.
+/// Carries energy and water upward in a dry plume, and sets an eddy diffusivity up to its top. It
+/// needs the surface flux, so it goes between MoninObukhov and BoundaryLayerDiffusion.
 template <class Space>
 class EddyDiffusivityMassFlux {
  public:
   using Real = typename Space::Real;
   using Horizontal = typename Space::Horizontal;
 
-  /// `area` is the plume's share. `offset` bounds the entrainment; the paper's is its cell size.
-  explicit EddyDiffusivityMassFlux(const Space& space, double area = 0.1, double offset = 50)
-      : m_area(area),
-        m_offset(offset),
-        m_forcing(space.horizontal(), "forcing"),
+  /// Give it the same von Karman constant as MoninObukhov.
+  explicit EddyDiffusivityMassFlux(const Space& space, const MassFluxConstants<>& constants = {},
+                                   double von_karman = MoninObukhovConstants<>{}.von_karman)
+      : m_constants(constants),
+        m_von_karman(von_karman),
+        m_scales(space.horizontal(), "surface scales"),
         m_top(space.horizontal(), "plume top"),
         m_plume(space.faces(), "plume"),
         m_flux(space.faces(), "plume flux") {
-    if (!(area >= 0 && area < 1 && offset > 0)) {
+    if (!(constants.updraft_area >= 0 && constants.updraft_area < 1 &&
+          constants.entrainment_offset > 0)) {
       fail("EddyDiffusivityMassFlux: the area must be from 0 to 1, and the offset positive, not ",
-           area, " and ", offset, ".");
+           constants.updraft_area, " and ", constants.entrainment_offset, ".");
+    }
+    if (!(constants.virtual_mass < 0.5)) {
+      fail("EddyDiffusivityMassFlux: the virtual mass coefficient must be below 0.5, not ",
+           constants.virtual_mass, ".");
     }
   }
 
-  /// These two are as of the last step.
+  /// The plume on faces, and the height of its top above the ground, as of the last step.
   const Field<Plume<Real>, Space>& plume() const { return m_plume; }
   const Field<Real, Horizontal>& depth() const { return m_top; }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Space &centres = air.space(), faces = centres.faces();
-    assign(m_forcing, pointwise(physics_detail::edmf::Launch{}, air.constants, lowest(air.specific),
-                                lowest(air.temperature()),
-                                sources.surface_flux / lowest(air.density), air.lowest_height()));
+    assign(m_scales,
+           pointwise(physics_detail::edmf::InitialPlume{}, air.constants, lowest(air.specific),
+                     lowest(air.temperature()), sources.surface_flux / lowest(air.density),
+                     air.lowest_height(), m_constants));
+    const physics_detail::edmf::Ascent<Real> ascent{
+        static_cast<Real>((1 - 2 * m_constants.virtual_mass) / 2),
+        static_cast<Real>(m_constants.drag)};
     // Entrainment depends on the depth. The first plume sees no top, and overshoots.
     assign(m_top, 1e9);
     for (int pass = 0; pass < 3; ++pass) {
-      column_scan(m_plume, physics_detail::edmf::Rise{}, member<0>(m_forcing),
+      column_scan(m_plume, ascent, member<0>(m_scales),
                   pointwise(physics_detail::edmf::DescribeCell{}, air.constants, air.specific,
                             air.temperature(), height(centres) - air.ground(), thickness(centres),
-                            m_top, m_offset));
+                            m_top, m_constants));
       assign(m_top, on_horizontal(top_level(member<3>(m_plume))));
     }
-    // The air around it sinks, explicitly, so by no more than half a cell in a step.
-    const auto sinking = min(m_area * sqrt(member<2>(m_plume)), thickness(faces) / (2 * air.dt));
+    // Compensating subsidence is explicit, so it moves air by no more than half a cell in a step.
+    const auto subsidence =
+        min(m_constants.updraft_area * sqrt(member<2>(m_plume)), thickness(faces) / (2 * air.dt));
     const auto above = top_biased_c2f(air.specific);
     const auto excess = amounts(member<0>(m_plume) - member<amount::energy>(above),
                                 member<1>(m_plume) - member<amount::water>(above));
     assign(tie(m_flux, sources.diffusivity),
-           set_boundary(interp_c2f(air.density) * sinking * excess, bottom(SetValue(0)),
+           set_boundary(interp_c2f(air.density) * subsidence * excess, bottom(SetValue(0)),
                         top(SetValue(0))),
-           sources.diffusivity + pointwise(physics_detail::edmf::Diffusivity{}, m_forcing,
-                                           height(faces) - air.ground(), m_top));
+           sources.diffusivity + pointwise(physics_detail::edmf::Diffusivity{}, m_scales,
+                                           height(faces) - air.ground(), m_top,
+                                           m_constants.diffusivity_convective, m_von_karman));
     sources.rates -= net_outflow(m_flux);
   }
 
  private:
-  double m_area, m_offset;
-  Field<physics_detail::edmf::Forcing<Real>, Horizontal> m_forcing;
+  MassFluxConstants<> m_constants;
+  double m_von_karman;
+  Field<physics_detail::edmf::SurfaceScales<Real>, Horizontal> m_scales;
   Field<Real, Horizontal> m_top;
   Field<Plume<Real>, Space> m_plume;
   Field<Amounts<Real>, Space> m_flux;

@@ -6,17 +6,18 @@
 
 namespace gnomon {
 
+/// Smagorinsky's constant C, and Lilly's C_b for the effect of stratification.
 struct SmagorinskyConstants {
   double c = 0.16;
   /// With 0.5, mixing stops where Lilly's Richardson number, N^2 / (2 S_ij S_ij), reaches 1.
   double c_b = 1;
 };
 
-/// In place of a buoyancy.
+/// Stands in place of a buoyancy, for a fluid without stratification.
 struct Unstratified {};
 
-/// The lazy s (C Delta)^2 sqrt(2 S_ij S_ij) at centres, where Delta is `cell_size` and
-/// s = sqrt(1 - min(1, C_b max(N^2, 0) / (S_ij S_ij))). It is 0 in a fluid at rest.
+/// The lazy eddy viscosity s (C Delta)^2 sqrt(2 S_ij S_ij) at centres, where Delta is `cell_size`
+/// and s = sqrt(1 - min(1, C_b max(N^2, 0) / (S_ij S_ij))). It is 0 in a fluid at rest.
 template <class Velocity, class Buoyancy = Unstratified>
 auto eddy_viscosity(const Velocity& velocity, [[maybe_unused]] const Buoyancy& buoyancy = {},
                     const SmagorinskyConstants& constants = {}) {
@@ -55,8 +56,8 @@ auto over_prandtl(const Viscosity& viscosity, const PerTracer<Numbers...>& numbe
 
 }  // namespace physics_detail
 
-/// Scalar diffusivity with that viscosity, and that over `prandtl` for tracers: a number, or
-/// `per_tracer` of numbers.
+/// The closure whose viscosity is `eddy_viscosity`, and whose tracers' diffusivity is that over the
+/// turbulent Prandtl number: one number, or `per_tracer` of numbers.
 template <class Velocity, class Buoyancy = Unstratified, class Prandtl = double>
 auto smagorinsky_lilly(const Velocity& velocity, const Buoyancy& buoyancy = {},
                        const SmagorinskyConstants& constants = {}, const Prandtl& prandtl = 1) {

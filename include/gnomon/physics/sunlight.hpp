@@ -3,44 +3,39 @@
 #pragma once
 
 #include <gnomon/physics/column_physics.hpp>
+#include <gnomon/physics/constants.hpp>
+#include <gnomon/physics/date.hpp>
 
 namespace gnomon {
 
-/// A moment of universal time, in the Gregorian calendar.
-struct Date {
-  int year = 2000, month = 1, day = 1, hour = 0, minute = 0;
-  double second = 0;
-};
-
-/// From noon on 1 January 2000. Throws if there is no such date.
-double seconds_since_j2000(const Date& date);
-
+/// The sun's position at one moment.
 template <class T>
 struct Sun {
-  LonLat<T> overhead;
-  T distance;  ///< in astronomical units
+  LonLat<T> overhead;  ///< the subsolar point
+  T distance;          ///< over the semi-major axis: for the Earth, in astronomical units
   GNOMON_MEMBERS(overhead, distance)
 
-  /// Without refraction.
+  /// The cosine of the solar zenith angle, without refraction.
   GNOMON_INLINE T cos_zenith(const LonLat<T>& place) const {
     return math::sin_degrees(place.lat) * math::sin_degrees(overhead.lat) +
            math::cos_degrees(place.lat) * math::cos_degrees(overhead.lat) *
                math::cos_degrees(place.lon - overhead.lon);
   }
 
-  /// In degrees.
+  /// The solar zenith angle, in degrees.
   GNOMON_INLINE T zenith(const LonLat<T>& place) const {
     return math::degrees(math::acos(math::min(math::max(cos_zenith(place), -1), 1)));
   }
 
-  /// On level ground at the top of the atmosphere.
+  /// The flux of sunlight through a level surface at the top of the atmosphere.
   GNOMON_INLINE T insolation(const LonLat<T>& place, T solar_constant) const {
     return solar_constant / (distance * distance) * math::max(cos_zenith(place), 0);
   }
 };
 
-/// On the host, for a time needs a double.
-Sun<double> sun_at(double seconds_since_j2000);
+/// The sun's position at a time, to second order in the eccentricity. It runs on the host, because
+/// a time needs double precision.
+Sun<double> sun_at(double seconds_since_j2000, const Orbit& orbit = {});
 
 namespace physics_detail {
 
@@ -53,16 +48,17 @@ struct InsolationAt {
 
 }  // namespace physics_detail
 
-/// Sets the sunlight, as in the middle of the step.
+/// Sets the sunlight at the top of the atmosphere to that in the middle of the step.
 struct Insolation {
   Date start = {};  ///< at the model's time 0
-  double solar_constant = 1361;
+  InsolationConstants constants = {};
 
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    const Sun<double> sun = sun_at(seconds_since_j2000(start) + air.time + air.dt / 2);
+    const Sun<double> sun =
+        sun_at(seconds_since_j2000(start) + air.time + air.dt / 2, constants.orbit);
     assign(sources.sunlight,
-           pointwise(physics_detail::InsolationAt{}, sun, air.place, solar_constant));
+           pointwise(physics_detail::InsolationAt{}, sun, air.place, constants.solar_constant));
   }
 };
 

@@ -6,7 +6,8 @@
 
 namespace gnomon {
 
-/// In SI units. As an argument of `pointwise` it takes the fields' precision.
+/// The constants of moist air in SI units, and its equations of state. As an argument of
+/// `pointwise` it takes the fields' precision.
 template <class T = double>
 struct Thermodynamics {
   T gravity = T(9.80616);
@@ -17,12 +18,12 @@ struct Thermodynamics {
   GNOMON_MEMBERS(gravity, dry_gas, dry_cv, vapour_gas, vapour_cv, liquid_cv, triple_temperature,
                  triple_pressure, latent_heat)
 
+  /// The isobaric specific heat of dry air.
   GNOMON_INLINE T dry_cp() const { return dry_cv + dry_gas; }
-  /// Of vapour at the triple point.
+  /// The specific internal energy of vapour at the triple point.
   GNOMON_INLINE T vapour_energy() const { return latent_heat - vapour_gas * triple_temperature; }
 
-  // `water` is the mass of all water, and `vapour` that of its vapour, in each unit of the
-  // mixture's.
+  // `water` and `vapour` are the total and the vapour's specific humidities, q_t and q_v.
 
   GNOMON_INLINE T gas_constant(T water, T vapour) const {
     return dry_gas * (1 - water) + vapour_gas * vapour;
@@ -40,25 +41,27 @@ struct Thermodynamics {
     return latent_heat + (vapour_cv + vapour_gas - liquid_cv) * (temperature - triple_temperature);
   }
 
-  /// Over liquid: the integral of the Clausius-Clapeyron equation.
+  /// The saturation vapour pressure over liquid: the integral of the Clausius-Clapeyron equation.
   GNOMON_INLINE T saturation_pressure(T temperature) const {
     const T power = (vapour_cv + vapour_gas - liquid_cv) / vapour_gas;
     const T scale = latent_heat / (vapour_gas * triple_temperature) - power;
     const T ratio = temperature / triple_temperature;
     return triple_pressure * math::exp(power * math::log(ratio) + scale * (1 - 1 / ratio));
   }
+  /// The saturation specific humidity.
   GNOMON_INLINE T saturation_vapour(T temperature, T density) const {
     return saturation_pressure(temperature) / (density * vapour_gas * temperature);
   }
 };
 
+/// The thermodynamic state at a point. `vapour` is the specific humidity.
 template <class T>
 struct AirState {
   T temperature, pressure, vapour;
   GNOMON_MEMBERS(temperature, pressure, vapour)
 };
 
-/// The state in which as much of the water is vapour as saturation allows. `rain` is part of
+/// Finds the state in which as much of the water is vapour as saturation allows. `rain` is part of
 /// `water`, and stays liquid.
 struct SaturationAdjustment {
   template <class T>
@@ -70,7 +73,7 @@ struct SaturationAdjustment {
     if (!(found.value > 0 && density > 0)) {
       found = make_solution(found.value, 0, Status::out_of_domain);
     } else if (vapour > air.saturation_vapour(found.value, density)) {
-      const auto surplus = [&](T t) GNOMON_INLINE_LAMBDA {
+      const auto residual = [&](T t) GNOMON_INLINE_LAMBDA {
         const T saturated = air.saturation_vapour(t, density);
         const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
         return ValueAndSlope<T>{
@@ -78,7 +81,7 @@ struct SaturationAdjustment {
             air.cv(water, saturated) + saturated * heat * heat / (air.vapour_gas * t * t)};
       };
       // The bracket is a little wide, so that rounding cannot turn the sign at an end.
-      found = find_root(surplus, found.value * T(0.999),
+      found = find_root(residual, found.value * T(0.999),
                         air.temperature(internal_energy, water, 0) * T(1.001));
       vapour = math::min(air.saturation_vapour(found.value, density), vapour);
     }

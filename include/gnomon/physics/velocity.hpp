@@ -21,8 +21,9 @@ template <int D, class Grid>
 auto component_at_rest(const Grid& grid, const std::string& name) {
   const auto faces = grid.at(Across<loc::CCC, D>{});
   if (!grid.axis(D).is_bounded()) return make_field(faces, 0, name);
-  using Shut = SetValue<int>;
-  return make_field(faces, 0, name, OnWall<D, 0, Shut>{Shut(0)}, OnWall<D, 1, Shut>{Shut(0)});
+  using Impermeable = SetValue<int>;
+  return make_field(faces, 0, name, OnWall<D, 0, Impermeable>{Impermeable(0)},
+                    OnWall<D, 1, Impermeable>{Impermeable(0)});
 }
 
 }  // namespace physics_detail

@@ -1,0 +1,18 @@
+// Calendar dates, which place a run in the year and the day.
+#pragma once
+
+namespace gnomon {
+
+/// A moment of universal time, in the Gregorian calendar.
+struct Date {
+  int year = 2000, month = 1, day = 1, hour = 0, minute = 0;
+  double second = 0;
+};
+
+/// Whether the calendar has this day, and the clock this time.
+bool is_valid(const Date& date);
+
+/// The seconds from noon on 1 January 2000 to a date. It throws if there is no such date.
+double seconds_since_j2000(const Date& date);
+
+}  // namespace gnomon

@@ -1,0 +1,36 @@
+#include <cmath>
+#include <gnomon/core/error.hpp>
+#include <gnomon/physics/date.hpp>
+
+namespace gnomon {
+namespace {
+
+// The days since a fixed one. Years start in March, so that a leap day comes last.
+double day_number(int year, int month, int day) {
+  const double years = year - (month < 3 ? 1 : 0), months = (month + 9) % 12;
+  return 365 * years + std::floor(years / 4) - std::floor(years / 100) + std::floor(years / 400) +
+         std::floor(30.6 * months + 0.5) + day;
+}
+
+}  // namespace
+
+bool is_valid(const Date& date) {
+  return date.year > -1000000 && date.year < 1000000 && date.month >= 1 && date.month <= 12 &&
+         date.day >= 1 &&
+         day_number(date.year, date.month, date.day) <
+             day_number(date.year + date.month / 12, date.month % 12 + 1, 1) &&
+         date.hour >= 0 && date.hour <= 23 && date.minute >= 0 && date.minute <= 59 &&
+         date.second >= 0 && date.second < 61;
+}
+
+double seconds_since_j2000(const Date& date) {
+  if (!is_valid(date)) {
+    fail("There is no date ", date.year, "-", date.month, "-", date.day, " ", date.hour, ":",
+         date.minute, ":", date.second,
+         ". Give the year, month, day, hour, minute and second, in that order.");
+  }
+  return (day_number(date.year, date.month, date.day) - day_number(2000, 1, 1)) * 86400 +
+         (date.hour - 12) * 3600 + date.minute * 60 + date.second;
+}
+
+}  // namespace gnomon

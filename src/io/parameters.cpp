@@ -20,6 +20,18 @@ using Names = std::vector<std::string>;
 using ParameterKind = Parameters::Kind;
 using ParameterValue = std::variant<double, std::string>;
 
+// Whether each leading byte has the continuation bytes that it announces.
+bool looks_like_utf8(const std::string& text) {
+  int awaited = 0;
+  for (const char letter : text) {
+    const auto byte = static_cast<unsigned char>(letter);
+    const bool continues = (byte & 0xC0) == 0x80;
+    if (continues != (awaited > 0) || byte > 0xF4) return false;
+    awaited = continues ? awaited - 1 : (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
+  }
+  return awaited == 0;
+}
+
 toml::table parse(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) fail("Cannot read the parameter file \"", path, "\": ", std::strerror(errno), ".");
@@ -34,9 +46,8 @@ toml::table parse(const std::string& path) {
   try {
     return toml::parse(text, path);
   } catch (const toml::parse_error& error) {
-    const bool encoding = error.description().find("utf-8") != std::string_view::npos;
     fail(path, ":", error.source().begin.line, ": not valid TOML. ", error.description(), ".",
-         encoding ? " Save the file as UTF-8." : "");
+         looks_like_utf8(text) ? "" : " Save the file as UTF-8.");
   }
 }
 

@@ -101,6 +101,11 @@ TEST(Parameters, MistakesAreNamedWithTheirLine) {
   EXPECT_ERROR(read("[grav]\nvalue = 1\nradius = 2"), "my.toml:3", "inside the table [grav]");
   EXPECT_ERROR(read("grav = 1\ngravitational_acceleration = 2"), "also given");
   EXPECT_ERROR(read(std::string("\xFF\xFEg\0r\0", 6)), "UTF-16", "Save it as UTF-8");
+  EXPECT_ERROR(read("# 45\xB0 north\ngrav = 1"), "my.toml:1", "Save the file as UTF-8");
+  EXPECT_ERROR(read("# M\xE9t\xE9o\ngrav = 1"), "my.toml:1", "Save the file as UTF-8");
+  const std::string in_utf8 = error_of([] { read("# \u00B0 \u2207 \U0001F30D\ngrav = 9,8"); });
+  EXPECT_TRUE(mentions(in_utf8, {"my.toml:2", "not valid TOML"}));
+  EXPECT_FALSE(mentions(in_utf8, {"UTF-8"}));
   EXPECT_ERROR(Parameters().read("no/such.toml"), "no/such.toml", "No such file");
 }
 

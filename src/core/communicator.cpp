@@ -65,18 +65,35 @@ std::string Communicator::broadcast(const std::string& text, int from) const {
 
 void Communicator::together(const std::function<void()>& work) const {
   if (m_size == 1) return work();
+  enum Thrown : Index { plain = 0, damaged_file, unsupported_file, space_mismatch, nothing };
+  Thrown thrown = nothing;
   std::string message;
-  bool failed = false;
+  const auto note = [&](Thrown type, const std::string& text) {
+    thrown = type;
+    message = text;
+  };
   try {
     work();
+  } catch (const DamagedFile& error) {
+    note(damaged_file, error.what());
+  } catch (const UnsupportedFile& error) {
+    note(unsupported_file, error.what());
+  } catch (const SpaceMismatch& error) {
+    note(space_mismatch, error.cause());
   } catch (const std::exception& error) {
-    message = error.what();
-    failed = true;
+    note(plain, error.what());
   }
-  const Index first = combine_ranks(*this, detail::Combine::least, failed ? m_rank : m_size);
+  const Index first =
+      combine_ranks(*this, detail::Combine::least, thrown != nothing ? m_rank : m_size);
   if (first == m_size) return;
-  fail(broadcast(message, static_cast<int>(first)),
-       first == 0 ? "" : concatenate(" (on rank ", first, ")"));
+  message = broadcast(message, static_cast<int>(first)) +
+            (first == 0 ? "" : concatenate(" (on rank ", first, ")"));
+  switch (combine_ranks(*this, detail::Combine::sum, Index{m_rank == first ? thrown : plain})) {
+    case damaged_file: throw DamagedFile(message);
+    case unsupported_file: throw UnsupportedFile(message);
+    case space_mismatch: throw SpaceMismatch(message);
+    default: throw Error(message);
+  }
 }
 
 void Communicator::on_root(const std::function<void()>& work) const {

@@ -55,8 +55,8 @@ class ClimaCoreReader {
   }
 
   [[noreturn]] void refuse(const std::string& what) const {
-    fail("\"", m_catalog.path, "\" is a ClimaCore file with ", what,
-         ", which Gnomon does not have.");
+    throw UnsupportedFile(concatenate("\"", m_catalog.path, "\" is a ClimaCore file with ", what,
+                                      ", which Gnomon does not have."));
   }
 
   Node referred(const Node& from, const std::string& attribute, const std::string& group) const {
@@ -272,8 +272,9 @@ Catalog read_climacore(const Node& file, const std::string& path) {
       built_from(path, [&] { reader.add_fields(file.open("fields"), "/fields", "", 0); });
   } catch (const Error& error) {
     if (release < std::vector<long>{0, 16}) throw;
-    fail("\"", path, "\" is from ClimaCore ", written_by,
-         ", which is newer than the 0.15 that this Gnomon knows: ", error.what());
+    throw UnsupportedFile(
+        concatenate("\"", path, "\" is from ClimaCore ", written_by,
+                    ", which is newer than the 0.15 that this Gnomon knows: ", error.what()));
   }
   return catalog;
 }

@@ -42,9 +42,13 @@ template <class Build>
 auto built_from(const std::string& path, const Build& build) {
   try {
     return build();
+  } catch (const DamagedFile&) {
+    throw;
+  } catch (const UnsupportedFile&) {
+    throw;
   } catch (const Error& error) {
-    if (std::string(error.what()).rfind('"' + path + '"', 0) == 0) throw;
-    fail("\"", path, "\" is corrupt: its space is not valid. ", error.what());
+    throw DamagedFile(
+        concatenate('"', path, "\" is corrupt: its space is not valid. ", error.what()));
   }
 }
 

@@ -1,4 +1,5 @@
-// The catalog of a file in any version of Gnomon's format.
+// The catalog of a file in Gnomon's format.
+#include <algorithm>
 #include <cmath>
 #include <gnomon/core/runtime.hpp>
 
@@ -11,19 +12,18 @@ namespace {
 using hdf5::Node;
 
 ValueType value_type_of(const Node& dataset, const std::string& name) {
+  const std::vector<std::string> names = split(dataset.text("components"), ','),
+                                 kinds = split(dataset.text("kinds"), ',');
   std::vector<Component> components;
-  for (const std::string& component : split(dataset.text("components"), ',')) {
-    components.push_back({component, 1});
+  for (std::size_t k = 0; k < std::min(names.size(), kinds.size()); ++k) {
+    const auto* const kind =
+        std::find(std::begin(component_kinds), std::end(component_kinds), kinds[k]);
+    if (kind != std::end(component_kinds))
+      components.push_back({names[k], static_cast<int>(kind - component_kinds)});
   }
-  // Version 1 has no kinds. A whole value whose components are named like a vector's is one.
-  if (!dataset.has("kinds")) {
-    if (const auto vector = ValueType::of(components); vector && vector->leaves[0].path.empty())
-      return *vector;
-  }
-  const std::vector<std::string> kinds = split(dataset.text_or("kinds", ""), ',');
-  for (std::size_t k = 0; k < components.size(); ++k) {
-    const std::string kind = k < kinds.size() ? kinds[k] : "";
-    components[k].indices = kind == component_kinds[2] ? 2 : (kind == component_kinds[1] ? 1 : 0);
+  if (components.size() != std::max(names.size(), kinds.size())) {
+    dataset.fail_because("the kinds of \"" + name +
+                         "\" do not say scalar, vector or tensor for each component");
   }
   const std::optional<ValueType> type = ValueType::of(components);
   if (!type) dataset.fail_because("the components of \"" + name + "\" are not those of any value");
@@ -35,7 +35,7 @@ class GnomonReader {
   GnomonReader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
 
   void add_field(const Node& dataset, const std::string& name) {
-    const std::string space = dataset.text_or("space", "/space");
+    const std::string space = dataset.text("space");
     StoredSite site{horizontal(space)};
     if (dataset.has("levels")) {
       site.vertical = vertical(dataset.text("levels"), space);
@@ -101,9 +101,13 @@ class GnomonReader {
 Catalog read_gnomon(const Node& file, const std::string& path) {
   const Index found = file.integer("format_version");
   if (found < 1) file.fail_because(concatenate("its format version is ", found));
-  if (found > gnomon_format_version) {
-    fail("\"", path, "\" has format version ", found, ", but Gnomon ", version(),
-         " reads versions up to ", gnomon_format_version, ". Use a newer Gnomon.");
+  if (found != gnomon_format_version) {
+    throw UnsupportedFile(concatenate("\"", path, "\" has format version ", found, ", but Gnomon ",
+                                      version(), " reads version ", gnomon_format_version, ". ",
+                                      found > gnomon_format_version
+                                          ? "Use a newer Gnomon."
+                                          : "No release wrote that version. Run its case again, or "
+                                            "convert it with Gnomon 0.1.0."));
   }
   Catalog catalog{path, FileFormat::gnomon, concatenate("Gnomon, format ", found), read_info(file)};
   GnomonReader reader(file, catalog);

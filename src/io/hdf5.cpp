@@ -42,6 +42,19 @@ std::string last_error() {
   return cause.substr(0, cause.find('\''));
 }
 
+bool failed_on_truncation() {
+  bool found = false;
+  H5Ewalk2(
+      H5E_DEFAULT, H5E_WALK_DOWNWARD,
+      [](unsigned, const H5E_error2_t* error, void* flag) {
+        // The macro H5E_TRUNCATED would call H5open, which may clear the stack.
+        if (error->min_num == H5E_TRUNCATED_g) *static_cast<bool*>(flag) = true;
+        return 0;
+      },
+      &found);
+  return found;
+}
+
 // A parallel HDF5 runs that clean-up from within MPI_Finalize too.
 herr_t noting_failure(herr_t closed) {
   if (closed < 0) {
@@ -58,8 +71,9 @@ void release(const hid_t* id) {
 }
 
 [[noreturn]] void fail_as_truncated(const std::string& path) {
-  fail("\"", path, "\" is truncated: it ends after ", std::filesystem::file_size(path),
-       " bytes. Copy it again, or use an earlier file.");
+  throw DamagedFile(concatenate("\"", path, "\" is truncated: it ends after ",
+                                std::filesystem::file_size(path),
+                                " bytes. Copy it again, or use an earlier file."));
 }
 
 // What HDF5 would only call a bad signature, or would wait on for ever.
@@ -76,7 +90,7 @@ void check_start(const std::string& path) {
       std::memcmp(start, "\211HDF\r\n\032\n", std::min<std::size_t>(size, 8)) == 0) {
     fail_as_truncated(path);
   }
-  if (H5Fis_hdf5(path.c_str()) <= 0) fail("\"", path, "\" is not an HDF5 file.");
+  if (H5Fis_hdf5(path.c_str()) <= 0) throw DamagedFile('"' + path + "\" is not an HDF5 file.");
 }
 
 }  // namespace
@@ -92,7 +106,10 @@ Quiet::Quiet() {
   H5Eset_auto2(H5E_DEFAULT, nullptr, nullptr);
 }
 
-void Node::fail_because(const std::string& reason) const { fail(m_context, ": ", reason, "."); }
+void Node::fail_because(const std::string& reason) const {
+  if (m_context.is_for_writing) fail("Cannot write \"", m_context.shown, "\": ", reason, ".");
+  throw DamagedFile(concatenate('"', m_context.shown, "\" is corrupt: ", reason, "."));
+}
 
 void Node::fail_in_hdf5(const std::string& subject) const {
   has_failed = true;
@@ -131,7 +148,7 @@ Node::Id Node::creation(hid_t kind) const {
 
 Node Node::create_file(const std::string& path, const std::string& shown) {
   const Quiet quiet;
-  Node file(nullptr, "Cannot write \"" + shown + '"');
+  Node file(nullptr, {shown, true});
   const Id access = file.file_access();
   // The first version in which all of a file's structure has checksums.
   file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "creating");
@@ -143,7 +160,7 @@ Node Node::create_file(const std::string& path, const std::string& shown) {
 Node Node::reopen_file(const std::string& path, const std::string& shown,
                        [[maybe_unused]] const Communicator& comm) {
   const Quiet quiet;
-  Node file(nullptr, "Cannot write \"" + shown + '"');
+  Node file(nullptr, {shown, true});
   const Id access = file.file_access();
   file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "opening");
 #ifdef GNOMON_HAS_MPI
@@ -165,10 +182,10 @@ Node Node::reopen_file(const std::string& path, const std::string& shown,
 Node Node::open_file(const std::string& path) {
   const Quiet quiet;
   check_start(path);
-  Node file(nullptr, "\"" + path + "\" is corrupt");
+  Node file(nullptr, {path, false});
   const Id access = file.file_access();
   const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, *access);
-  if (id < 0 && last_error().find("truncated file") != std::string::npos) fail_as_truncated(path);
+  if (id < 0 && failed_on_truncation()) fail_as_truncated(path);
   file.m_id = file.own(id, "opening");
   return file;
 }

@@ -64,7 +64,7 @@ class Node {
   /// Leaves it open for good, for a rank that cannot count on the others to close it too.
   void abandon_file();
 
-  /// Throws, saying that the file is corrupt, or that it cannot be written.
+  /// Throws DamagedFile for a file that is being read, and Error for one that is being written.
   [[noreturn]] void fail_because(const std::string& reason) const;
 
   Node create_group(const std::string& name) const;
@@ -101,7 +101,11 @@ class Node {
 
  private:
   using Id = std::shared_ptr<hid_t>;
-  Node(Id id, std::string context) : m_id(std::move(id)), m_context(std::move(context)) {}
+  struct Context {
+    std::string shown;  ///< the name that errors give the file
+    bool is_for_writing;
+  };
+  Node(Id id, Context context) : m_id(std::move(id)), m_context(std::move(context)) {}
 
   [[noreturn]] void fail_in_hdf5(const std::string& subject) const;
   template <class Result>
@@ -122,7 +126,7 @@ class Node {
                        std::optional<hsize_t> count = {}) const;
 
   Id m_id;
-  std::string m_context;  ///< how an error begins
+  Context m_context;
 };
 
 }  // namespace gnomon::detail::hdf5

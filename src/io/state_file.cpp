@@ -16,7 +16,8 @@ Catalog catalog_of(const std::string& path) {
   const bool is_climacores = file.has(climacore_marker);
   if (!is_climacores &&
       (!file.has("format_version") || file.text_or("format", "") != gnomon_format_name)) {
-    fail("\"", path, "\" is a foreign HDF5 file, not a state that Gnomon or ClimaCore wrote.");
+    throw UnsupportedFile('"' + path +
+                          "\" is a foreign HDF5 file, not a state that Gnomon or ClimaCore wrote.");
   }
   Catalog catalog = (is_climacores ? read_climacore : read_gnomon)(file, path);
   if (catalog.fields.empty()) fail("\"", path, "\" holds no fields.");
@@ -109,13 +110,11 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
         stored == given ? "other heights or another mask" : given, "."));
   }
   const ValueType wanted = ValueType::of(components).value();
-  // The first version of the format does not say which components make a vector.
-  const bool is_verbatim = !member.type.is_climacores && member.type.names() == wanted.names();
-  if (!is_verbatim && !can_change_frames(part.site, member.type, wanted)) {
+  if (!can_change_frames(part.site, member.type, wanted)) {
     fail("\"", name, "\" in \"", path(), "\" has the components (", join_names(member.type.names()),
          "), but the field to be read has (", join_names(wanted.names()), ").");
   }
-  std::vector<double> wide = member.read(space, is_verbatim ? member.type : wanted);
+  std::vector<double> wide = member.read(space, wanted);
   if (part.site.block != nullptr && part.site.horizontal->comm.size() > 1) {
     wide = block_from_rows(*part.site.block, wide,
                            components.size() * member.field.array.component_size);

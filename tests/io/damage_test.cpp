@@ -32,6 +32,44 @@ TEST_F(Damage, EachKindOfBadFileIsNamed) {
   EXPECT_ERROR(StateFile(m_path), "version 99", "newer Gnomon");
 }
 
+TEST_F(Damage, FormatVersion1IsRefused) {
+  Editor(m_path).set("/", "format_version", 1);
+  Editor(m_path).erase("fields/h", "kinds");
+  EXPECT_ERROR(StateFile(m_path), "has format version 1", "No release wrote");
+  EXPECT_THROW(StateFile{m_path}, UnsupportedFile);
+}
+
+TEST_F(Damage, TheTypeOfTheErrorSaysWhetherAFileIsDamaged) {
+  const std::string whole = read_file(m_path);
+  for (const std::string& bytes : {std::string("hello"), whole.substr(0, 5), whole.substr(0, 999)})
+    EXPECT_THROW(StateFile(m_folder.write("bad", bytes)), DamagedFile);
+  Editor(m_path).overwrite("fields/h", std::vector<double>(24 * 16, 2));
+  EXPECT_THROW(StateFile(m_path).verify(), DamagedFile);
+  Editor(m_path).set("fields/h", "kinds", "spinor");
+  EXPECT_THROW(StateFile{m_path}, DamagedFile);
+  Editor(m_folder.write("s.hdf5", whole)).set("space", "nq", 1000);
+  EXPECT_THROW(StateFile{m_path}, DamagedFile);
+
+  Editor(m_path).set("/", "format_version", 99);
+  EXPECT_THROW(StateFile{m_path}, UnsupportedFile);
+  Editor(m_path).erase("/", "format_version");
+  EXPECT_THROW(StateFile{m_path}, UnsupportedFile);
+
+  const auto is_plain = [](const std::function<void()>& action) {
+    try {
+      action();
+    } catch (const Error& error) {
+      return typeid(error) == typeid(Error);
+    }
+    return false;
+  };
+  EXPECT_TRUE(is_plain([&] { static_cast<void>(StateFile(m_folder / "none")); }));
+  EXPECT_TRUE(is_plain([&] {
+    write_state(m_path, make_field(Sphere(CubedSphere(1, 2)), 1, "h"),
+                {0, 0, {}, {{"long", std::string(70000, 'a')}}});
+  }));
+}
+
 TEST_F(Damage, ChangedValuesAreRefusedUntilTheirChecksumIsDeleted) {
   const std::vector<double> twos(24 * 16, 2);
   Editor(m_path).overwrite("fields/h", twos);
@@ -100,7 +138,7 @@ TEST_P(Corruption, AThousandGiveAnErrorOrTheRightState) {
     folder.write("s.hdf5", corrupted(whole, random));
     try {
       EXPECT_TRUE(contents(path) == expected) << "trial " << trial;
-    } catch (const Error& error) {
+    } catch (const DamagedFile& error) {
       EXPECT_TRUE(mentions(error.what(), {"s.hdf5\" is "})) << "trial " << trial;
       ++refused;
     }

@@ -2,6 +2,7 @@
 #include "support/files.hpp"
 
 #include "spread.hpp"
+#include "support/editor.hpp"
 #include "support/mountains.hpp"
 
 namespace gnomon::test {
@@ -72,6 +73,36 @@ TEST_F(RankFiles, AllRanksHearOfAFailure) {
   };
   EXPECT_ERROR(write_atomically(m_shared, fails_on_one, world()), "the disk fell off (on rank 1)");
   EXPECT_TRUE(m_own.list().empty());
+}
+
+TEST_F(RankFiles, AllRanksThrowTheSameType) {
+  const auto x = make_field(point_space<double>(9, world()), 1, "x");
+  const bool is_last = world().rank() == world().size() - 1;
+  write_state(m_shared, x);
+  const std::string cut = m_own.write("cut.hdf5", read_file(m_shared).substr(0, 999));
+  EXPECT_THROW(StateFile(is_last ? cut : m_shared, world()), DamagedFile);
+  EXPECT_THROW(
+      StateFile(m_shared, world()).read(make_field(point_space<double>(8, world()), 1, "x")),
+      SpaceMismatch);
+
+  world().on_root([&] { Editor(m_shared).overwrite("fields/x", std::vector<double>(9, 2)); });
+  EXPECT_THROW(StateFile(m_shared, world()).verify(world()), DamagedFile);
+  world().any(true);
+  world().on_root([&] { Editor(m_shared).set("/", "format_version", 99); });
+  EXPECT_THROW(world().on_root([&] { static_cast<void>(StateFile(m_shared)); }), UnsupportedFile);
+
+  // The first rank that fails decides, whatever later ones throw.
+  const int first = world().size() / 2;
+  std::string cause;
+  try {
+    world().together([&] {
+      if (world().rank() == first) throw SpaceMismatch("Too wide.");
+      if (world().rank() > first) throw DamagedFile("Too short.");
+    });
+  } catch (const SpaceMismatch& mismatch) {
+    cause = mismatch.cause();
+  }
+  EXPECT_EQ(cause, first == 0 ? "Too wide." : concatenate("Too wide. (on rank ", first, ")"));
 }
 
 TEST_F(RankFiles, ClimaCoresOwnOrderIsDealtOut) {

@@ -36,8 +36,9 @@ class Communicator {
   bool any(bool condition) const;
   /// Collective: the text that the rank `from` passed.
   std::string broadcast(const std::string& text, int from = 0) const;
-  /// Collective: runs `work`, which must not communicate. If it throws on any rank, all throw an
-  /// Error with the message of the first of those.
+  /// Collective: runs `work`, which must not communicate. If it throws on any rank, all throw the
+  /// error of the first of those. Of its type, only those in error.hpp pass between ranks: any
+  /// other becomes an Error.
   void together(const std::function<void()>& work) const;
   /// The same, but only the root runs `work`.
   void on_root(const std::function<void()>& work) const;

@@ -1,4 +1,4 @@
-// The exception that Gnomon throws, and helpers that put values into its message.
+// The exceptions that Gnomon throws, and helpers that put values into their messages.
 #pragma once
 
 #include <sstream>
@@ -11,6 +11,34 @@ namespace gnomon {
 class Error : public std::runtime_error {
  public:
   explicit Error(const std::string& message);
+};
+
+// Communicator::together has a list of the types below, so that each keeps its type on all ranks.
+
+/// A state file is truncated, is corrupt, or is not an HDF5 file. An earlier state may be whole.
+class DamagedFile : public Error {
+ public:
+  using Error::Error;
+};
+
+/// An HDF5 file is not a state that this Gnomon can read: it is another program's, it has another
+/// version of the format, or it needs something that Gnomon lacks.
+class UnsupportedFile : public Error {
+ public:
+  using Error::Error;
+};
+
+/// A field was to be read onto another space than the one that it was written from.
+class SpaceMismatch : public Error {
+ public:
+  explicit SpaceMismatch(const std::string& cause)
+      : Error(cause + " Build its space with the file's space()."), m_cause_length(cause.size()) {}
+
+  /// The message without its cure, for a program whose users have another.
+  std::string cause() const { return {what(), m_cause_length}; }
+
+ private:
+  std::size_t m_cause_length;
 };
 
 /// The parts, streamed one after another.

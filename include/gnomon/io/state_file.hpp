@@ -28,19 +28,6 @@ struct WriteOptions {
   bool compress = false;
 };
 
-/// A field was to be read onto another space than the one that it was written from.
-class SpaceMismatch : public Error {
- public:
-  explicit SpaceMismatch(const std::string& cause)
-      : Error(cause + " Build its space with the file's space()."), m_cause_length(cause.size()) {}
-
-  /// The message without its cure, for a program whose users have another.
-  std::string cause() const { return {what(), m_cause_length}; }
-
- private:
-  std::size_t m_cause_length;
-};
-
 namespace detail {
 
 struct Catalog;
@@ -80,8 +67,8 @@ void write_state(const std::string& path, const Fields& fields, const StateInfo&
 /// `u` of the field "state"; where the name is optional, the default is the first field.
 class StateFile {
  public:
-  /// Throws if the file is missing, truncated, corrupt, of another kind, or in a newer format.
-  /// Given a communicator it is collective, and all ranks throw if one does.
+  /// Throws DamagedFile or UnsupportedFile, or a plain Error if the file cannot be opened. Given a
+  /// communicator it is collective, and if one rank throws, all throw the same type.
   explicit StateFile(const std::string& path, const Communicator& comm = {});
 
   const std::string& path() const;
@@ -108,7 +95,7 @@ class StateFile {
   /// are in the mesh's order.
   std::vector<double> values(const std::string& field) const;
 
-  /// Collective: reads everything, and throws unless each checksum holds.
+  /// Collective: reads everything, and throws DamagedFile unless each checksum holds.
   void verify(const Communicator& comm = {}) const;
 
   /// Collective: builds a field's space, with its terrain, depth and mask. A rectilinear grid comes

@@ -5,6 +5,13 @@ set(kind STATIC)
 if(GNOMON_SHARED)
   set(kind SHARED)
 endif()
+
+# Templates reach into the libraries, so each minor version has a binary interface of its own.
+function(gnomon_set_up_library target)
+  set_target_properties(${target} PROPERTIES POSITION_INDEPENDENT_CODE ON
+    VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+endfunction()
+
 add_library(gnomon ${kind}
   core/available_memory.cpp
   core/channel.cpp
@@ -47,6 +54,7 @@ add_library(gnomon ${kind}
   field/checks.cpp
   field/ghost_columns.cpp
   field/halo.cpp
+  field/space_cast.cpp
   field/storage.cpp
   expression/inputs.cpp
   expression/outline.cpp
@@ -70,6 +78,7 @@ add_library(gnomon ${kind}
   solve/stages.cpp
   solve/state_sum.cpp
   solve/tableaus.cpp
+  io/any_field.cpp
   io/atomic_file.cpp
   io/blocks.cpp
   io/catalog.cpp
@@ -89,6 +98,7 @@ add_library(gnomon ${kind}
   io/print_state.cpp
   io/recipe_attributes.cpp
   io/rows.cpp
+  io/running_mean.cpp
   io/same_space.cpp
   io/state_file.cpp
   io/value_type.cpp
@@ -117,10 +127,8 @@ target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
   PRIVATE $<BUILD_INTERFACE:gnomon_hdf5> $<INSTALL_INTERFACE:HDF5::HDF5> ZLIB::ZLIB tomlplusplus::tomlplusplus
     ${CMAKE_DL_LIBS})
-# Templates reach into the library, so each minor version has a binary interface of its own.
-set_target_properties(gnomon PROPERTIES POSITION_INDEPENDENT_CODE ON
-  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
-  GNOMON_BACKEND ${gnomon_backend} EXPORT_PROPERTIES GNOMON_BACKEND)
+gnomon_set_up_library(gnomon)
+set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend} EXPORT_PROPERTIES GNOMON_BACKEND)
 # toml++ must come before HIP's headers, whose macros break it.
 set_source_files_properties(io/parameters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
@@ -128,12 +136,6 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   target_compile_options(gnomon PUBLIC "SHELL:${errors}")
   # nvcc cannot compile toml++. This option of Kokkos's wrapper picks the host compiler.
   set_source_files_properties(io/parameters.cpp PROPERTIES COMPILE_OPTIONS --host-only)
-endif()
-# A GPU's compiler spends half its time optimising the host's code, which runs no kernel.
-if(GNOMON_QUICK AND Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
-  target_compile_options(gnomon PUBLIC $<BUILD_INTERFACE:-O0>)
-elseif(GNOMON_QUICK AND gnomon_backend STREQUAL HIP)
-  target_compile_options(gnomon PUBLIC "$<BUILD_INTERFACE:SHELL:-Xarch_host -O0>")
 endif()
 if(GNOMON_NETCDF)
   gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)
@@ -155,6 +157,12 @@ endif()
 gnomon_warn(gnomon)
 gnomon_compile_by_folder(gnomon)
 
+# A project that takes only the library need not have what the driver depends on.
 if(GNOMON_BUILD_PROGRAM)
-  include(program.cmake)
+  find_package(CLI11 2 REQUIRED)
+else()
+  find_package(CLI11 2 QUIET)
+endif()
+if(CLI11_FOUND)
+  include(models.cmake)
 endif()

@@ -13,8 +13,10 @@
 #include <gnomon/evaluation/terrain.hpp>
 #include <gnomon/evaluation/watch.hpp>
 #include <gnomon/field/for_each_node.hpp>
+#include <gnomon/field/space_cast.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
+#include <gnomon/io/running_mean.hpp>
 #include <gnomon/io/state_tools.hpp>
 #include <gnomon/operators/dss.hpp>
 #include <gnomon/operators/limiter.hpp>

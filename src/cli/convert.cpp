@@ -8,7 +8,7 @@
 
 #include "commands.hpp"
 #include "models/driver/choices.hpp"
-#include "states.hpp"
+#include "models/driver/output_folder.hpp"
 
 namespace gnomon::cli {
 namespace {
@@ -98,7 +98,7 @@ void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& req
 }
 
 void convert(const ConvertRequest& request, const std::string& format) {
-  const std::vector<std::string> states = states_at(request.input);
+  const std::vector<std::string> states = driver::states_at(request.input);
   const StateFile state(states.front());
   if (states.front() != request.input && format != "netcdf" && format != "vtk")
     fail("\"", request.input,

@@ -1,88 +1,68 @@
-// The `gnomon` program: it reads the command line, runs a subcommand and reports what goes wrong.
-#include <csignal>
-#include <cstdlib>
+// The `gnomon` program. A model or the self-test is a program of its own beside this one, so that
+// each is built only when it is wanted.
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstring>
+#include <filesystem>
 #include <gnomon/core/error.hpp>
-#include <gnomon/core/names.hpp>
 #include <gnomon/core/runtime.hpp>
-#include <iostream>
 
 #include "commands.hpp"
-#include "models/driver/stop_signals.hpp"
+#include "models/driver/command_line.hpp"
 
+namespace gnomon::cli {
 namespace {
 
-using gnomon::concatenate;
+struct Sibling {
+  const char *command, *help, *target;
+};
 
-// Why the first word that the command line has no place for is wrong, or "" if there is none.
-std::string explain_leftovers(const CLI::App& program) {
-  const CLI::App* command = &program;
-  if (program.remaining().empty() && !program.get_subcommands().empty()) {
-    command = program.get_subcommands().front();
-  }
-  const std::vector<std::string> words = command->remaining();
-  if (words.empty()) return "";
-  const std::string& word = words.front();
-  std::vector<std::string> names;
-  if (word.rfind('-', 0) == 0) {
-    for (const CLI::Option* option : command->get_options()) {
-      for (const std::string& name : option->get_lnames()) names.push_back("--" + name);
-    }
-    const std::string flag = word.substr(0, word.find('='));
-    return concatenate("Unknown flag ", flag, ". ", gnomon::suggest_name(flag, names),
-                       command == &program ? " A command's flags go after its name." : "");
-  }
-  if (command != &program) return concatenate("Unexpected argument \"", word, "\".");
-  for (const CLI::App* known : program.get_subcommands({})) names.push_back(known->get_name());
-  return concatenate("Unknown command \"", word, "\". ", gnomon::suggest_name(word, names));
+constexpr Sibling siblings[] = {
+    {"shallow-water", "Run shallow water on the cubed sphere", "gnomon-shallow-water"},
+    {"atmosphere", "Run a non-hydrostatic atmosphere", "gnomon-atmosphere"},
+    {"selftest", "Check every kind of kernel against known answers", "gnomon-selftest"}};
+
+// Becomes that program, before MPI starts. It returns only if that fails, with the reason.
+std::string become(const Sibling& sibling, char** argv) {
+  std::error_code unknown;
+  const std::filesystem::path path =
+      std::filesystem::read_symlink("/proc/self/exe", unknown).replace_filename(sibling.target);
+  std::string name = concatenate("gnomon ", sibling.command);
+  argv[1] = name.data();
+  execv(path.c_str(), argv + 1);
+  if (errno != ENOENT) return concatenate("Cannot run ", path, ": ", std::strerror(errno), ".");
+  return concatenate("This Gnomon was built without `", name, "`. In the source tree, run ",
+                     "`cmake/bootstrap run ", sibling.command, "`, or build the target ",
+                     sibling.target, " and install again.");
 }
 
-int run(int argc, char** argv) {
-  CLI::App program("Spectral-element models on Kokkos", "gnomon");
-  program.set_version_flag("--version", "gnomon " + gnomon::version());
+void add_commands(CLI::App& program) {
+  program.name("gnomon");
+  program.description("Spectral-element models on Kokkos");
+  program.set_version_flag("--version", "gnomon " + version());
   program.require_subcommand(1);
-  gnomon::cli::add_shallow_water(program);
-  gnomon::cli::add_atmosphere(program);
-  gnomon::cli::add_convert(program);
-  gnomon::cli::add_plot(program);
-  gnomon::cli::add_inspect(program);
-  gnomon::cli::add_diff(program);
-  gnomon::cli::add_info(program);
-  gnomon::cli::add_selftest(program);
-  const bool is_root = gnomon::Communicator::world().is_root();
-  try {
-    program.parse(argc, argv);
-  } catch (const CLI::Success& request) {
-    return is_root ? program.exit(request) : 0;
-  } catch (const CLI::RuntimeError& status) {
-    return status.get_exit_code();
-  } catch (const CLI::ParseError& error) {
-    const std::string leftovers = explain_leftovers(program);
-    if (argc == 1 && is_root) std::cerr << program.help();
-    gnomon::report_error((leftovers.empty() ? error.what() + std::string(".") : leftovers) +
-                         " See --help.");
-    return 2;
+  for (const Sibling& sibling : siblings) {
+    program.add_subcommand(sibling.command, sibling.help)->callback([&] {
+      fail("Put the command first, as in `gnomon ", sibling.command, " --help`.");
+    });
   }
-  return 0;
+  add_convert(program);
+  add_plot(program);
+  add_inspect(program);
+  add_diff(program);
+  add_info(program);
 }
 
 }  // namespace
+}  // namespace gnomon::cli
 
-int main(int argc, char** argv) {
-  // Kokkos would advise on thread binding in every run; docs/performance.md does that once.
-  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
-  // A file past the size limit then fails to be written, with a message, as on a full disk.
-  std::signal(SIGXFSZ, SIG_IGN);
-  // These parts of Open MPI serve shared file pointers, which HDF5 never uses. They leave files
-  // of their own behind, and overrun a buffer on a long path.
-  setenv("OMPI_MCA_sharedfp", "^lockedfile,individual", 0);
-  // Before MPI, which takes long to start on a large machine.
-  const std::string_view command = argc > 1 ? argv[1] : "";
-  if (command == "shallow-water" || command == "atmosphere") gnomon::driver::catch_stop_signals();
-  try {
-    const gnomon::MpiRuntime mpi;
-    return run(argc, argv);
-  } catch (const std::exception& error) {
-    gnomon::report_error(error.what());
-    return 1;
+int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
+  using namespace gnomon;
+  for (const cli::Sibling& sibling : cli::siblings) {
+    if (argc < 2 || std::strcmp(argv[1], sibling.command) != 0) continue;
+    const std::string reason = cli::become(sibling, argv);
+    return driver::run_command_line(1, argv, [&](CLI::App&) { fail(reason); });
   }
+  return driver::run_command_line(argc, argv, cli::add_commands);
 }

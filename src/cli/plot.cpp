@@ -1,12 +1,10 @@
 // `gnomon plot`: a picture of a state, or an animation of a run.
 #include <cmath>
-#include <gnomon/core/names.hpp>
+#include <gnomon/core/error.hpp>
 #include <gnomon/core/runtime.hpp>
 
 #include "commands.hpp"
-#include "models/driver/report.hpp"
-#include "plot/plot_states.hpp"
-#include "states.hpp"
+#include "models/driver/draw.hpp"
 
 namespace gnomon::cli {
 namespace {
@@ -18,37 +16,15 @@ struct PlotFlags {
 };
 
 void draw(PlotFlags flags) {
-  namespace fs = std::filesystem;
-  plot::check_can_draw();
-  const std::vector<std::string> states = states_at(flags.input);
-  if (flags.output.empty()) {
-    flags.output = states.front() == flags.input ? fs::path(flags.input).replace_extension(".png")
-                                                 : fs::path(flags.input) / "animation.gif";
-  }
-  const std::string extension = fs::path(flags.output).extension();
-  if (!same_name(extension, ".png") && !same_name(extension, ".gif"))
-    fail("End the name \"", flags.output, "\" in .png for a picture, or in .gif for an animation.");
   if (!flags.range.empty()) {
     if (!(flags.range[0] < flags.range[1] && std::isfinite(flags.range[1] - flags.range[0])))
       fail("--range takes a low value and then a higher one.");
     flags.request.range = {flags.range[0], flags.range[1]};
   }
-  if (same_name(extension, ".gif")) {
-    plot::animate_states(states, flags.output, flags.request);
-  } else {
-    plot::draw_state(states.back(), flags.output, flags.request);
-  }
-  driver::report("picture", fs::absolute(flags.output).lexically_normal().string());
+  driver::draw(flags.input, flags.output, flags.request);
 }
 
 }  // namespace
-
-void draw_last_state(const std::string& folder) {
-  Communicator::world().on_root([&] {
-    const std::string state = states_at(folder).back();
-    draw({state, "", {}, {}});
-  });
-}
 
 void add_plot(CLI::App& program) {
   CLI::App& command =

@@ -127,9 +127,10 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
   after_write({"read"}, part);
 }
 
-template void StateFile::read_into(const FieldPart<float>&, const std::vector<Component>&,
-                                   const std::string&) const;
-template void StateFile::read_into(const FieldPart<double>&, const std::vector<Component>&,
-                                   const std::string&) const;
+void StateFile::read(const AnyField& field, const std::string& name) const {
+  field.erased().visit([&](const auto& part) {
+    read_into(part, field.erased().components, name.empty() ? field.name() : name);
+  });
+}
 
 }  // namespace gnomon

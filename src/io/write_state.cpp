@@ -44,8 +44,6 @@ void check_fields(const std::vector<FieldToWrite>& fields) {
   }
 }
 
-}  // namespace
-
 template <class T>
 FieldToWrite field_to_write(const FieldPart<T>& part, const Grid<T>& grid,
                             std::vector<Component> components) {
@@ -78,14 +76,16 @@ FieldToWrite field_to_write(const FieldPart<T>& part, const CellBlock& block,
           }};
 }
 
-template FieldToWrite field_to_write(const FieldPart<float>&, const CellBlock&,
-                                     std::vector<Component>);
-template FieldToWrite field_to_write(const FieldPart<double>&, const CellBlock&,
-                                     std::vector<Component>);
-template FieldToWrite field_to_write(const FieldPart<float>&, const Grid<float>&,
-                                     std::vector<Component>);
-template FieldToWrite field_to_write(const FieldPart<double>&, const Grid<double>&,
-                                     std::vector<Component>);
+FieldToWrite field_to_write(const ErasedField& field) {
+  return field.visit([&](const auto& part) {
+    using Real = std::remove_pointer_t<decltype(part.runs().data)>;
+    return part.site.block != nullptr
+               ? field_to_write(part, *part.site.block, field.components)
+               : field_to_write(part, *std::get<const Grid<Real>*>(field.grid), field.components);
+  });
+}
+
+}  // namespace
 
 void write_state(const std::string& path, const std::vector<FieldToWrite>& fields,
                  const StateInfo& info, const WriteOptions& options) {
@@ -96,3 +96,16 @@ void write_state(const std::string& path, const std::vector<FieldToWrite>& field
 }
 
 }  // namespace gnomon::detail
+
+namespace gnomon {
+
+void write_state(const std::string& path, const std::vector<AnyField>& fields,
+                 const StateInfo& info, const WriteOptions& options) {
+  if (fields.empty()) fail("write_state: there is no field to write. Give at least one.");
+  std::vector<detail::FieldToWrite> all;
+  all.reserve(fields.size());
+  for (const AnyField& field : fields) all.push_back(detail::field_to_write(field.erased()));
+  detail::write_state(path, all, info, options);
+}
+
+}  // namespace gnomon

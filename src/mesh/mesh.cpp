@@ -56,6 +56,16 @@ XYPoint<double> point_in(const Lattice& mesh, Index element, double xi, double e
   return checked_point(mesh, element, xi, eta);
 }
 
+XYPoint<double> point_in(const AnyMesh& mesh, Index element, double xi, double eta) {
+  return std::visit(
+      [&](const auto& one) {
+        double coordinates[2] = {};
+        detail::scatter(point_in(one, element, xi, eta), coordinates, 1);
+        return XYPoint<double>{coordinates[0], coordinates[1]};
+      },
+      mesh);
+}
+
 LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta) {
   return checked_point(mesh, element, xi, eta);
 }

@@ -175,6 +175,13 @@ void move_to_levels(const RemapPlan& plan, const Site& site, const MapLevels& on
   components = std::move(moved);
 }
 
+RemapSource remap_source(const AnyField& field) {
+  return field.erased().visit([&](const auto& part) {
+    if (part.site.block != nullptr) refresh_walls(part);
+    return RemapSource{part.name(), part.site, field.erased().components, part.runs()};
+  });
+}
+
 }  // namespace
 
 MapLevels own_levels(const Site& site) {
@@ -190,6 +197,23 @@ MapLevels own_levels(const Site& site) {
 
 Remapper::Remapper(const detail::Site& site, const MapGrid& grid, RemapMethod method)
     : m_plan(std::make_shared<const detail::RemapPlan>(site, grid, method)) {}
+
+std::vector<MapValues> Remapper::operator()(const AnyField& field) const {
+  return remap(detail::remap_source(field));
+}
+
+std::vector<MapValues> Remapper::at_heights(const AnyField& field,
+                                            const std::vector<double>& heights) const {
+  return remap(detail::remap_source(field), {MapLevels::Kind::height, heights});
+}
+
+std::vector<MapValues> Remapper::at_pressures(const AnyField& field, const AnyField& pressure,
+                                              const std::vector<double>& pressures) const {
+  const detail::RemapSource by = detail::remap_source(pressure);
+  if (by.components.size() != 1)
+    fail("Remapper: the pressure \"", by.name, "\" must be a field of scalars.");
+  return remap(detail::remap_source(field), {MapLevels::Kind::pressure, pressures}, &by);
+}
 
 std::vector<MapValues> Remapper::remap(const detail::RemapSource& source, const MapLevels& onto,
                                        const detail::RemapSource* pressure) const {

@@ -117,6 +117,29 @@ const T* Grid<T>::coordinates() const {
   return m_coordinates.data();
 }
 
+// From the rounded metric, since that is the J which the operators conserve.
+template <class T>
+const T* Grid<T>::node_areas() const {
+  if (m_node_areas.size() == 0) {
+    const bool is_surface = dimension(recipe.mesh) == 2;
+    const std::vector<double> weights = quadrature_weights(recipe);
+    const std::size_t nodes = weights.size();
+    std::vector<T> areas(static_cast<std::size_t>(elements) * nodes), tangents(metric.size());
+    download(Runs<T>::contiguous(metric.data(), static_cast<Index>(metric.size())),
+             tangents.data());
+    for (std::size_t k = 0; k < areas.size(); ++k) {
+      const auto a = [&](std::size_t part) {
+        return static_cast<double>(tangents[(k / nodes * 4 + part) * nodes + k % nodes]);
+      };
+      const double jacobian =
+          is_surface ? a(0) * a(3) - a(1) * a(2) : static_cast<double>(tangents[k]);
+      areas[k] = static_cast<T>(weights[k % nodes] * jacobian);
+    }
+    m_node_areas = field_on_device("gnomon::node_areas", areas);
+  }
+  return m_node_areas.data();
+}
+
 template <class T>
 const T* Grid<T>::interpolation_to(const Quadrature& other) const {
   return transfer(other, false);

@@ -90,7 +90,9 @@ std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe&
   const std::size_t nodes = ni * static_cast<std::size_t>(horizontal.nj());
   const auto elements = static_cast<std::size_t>(horizontal.part().count());
   const bool surface = dimension(horizontal.mesh) == 2;
-  std::vector<double> metric(elements * nodes * (surface ? 4 : 1)), ground(3 * elements * nodes);
+  std::vector<double> metric(elements * nodes * (surface ? 4 : 1)),
+      ground(GroundPart::count * elements * nodes);
+  const double depth = recipe.levels.top() - recipe.levels.bottom();
   const std::vector<double> jacobians = compute_metric(horizontal, metric.data());
   const Quadrature::Matrix d = horizontal.quadrature.differentiation();
   for (std::size_t column = 0; column < elements * nodes; ++column) {
@@ -104,10 +106,14 @@ std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe&
       if (surface) d2 += d[j][k] * (rise(k * ni + i) - rise(n));
     }
     const auto a = [&](std::size_t k) { return metric[(4 * element + k) * nodes + n]; };
-    double* const out = &ground[3 * element * nodes + n];
-    out[0] = rise(n);
-    out[nodes] = (surface ? d1 * a(3) - d2 * a(1) : d1) / jacobians[column];
-    out[2 * nodes] = (surface ? d2 * a(0) - d1 * a(2) : 0) / jacobians[column];
+    const auto part = [&](std::size_t k) -> double& {
+      return ground[(GroundPart::count * element + k) * nodes + n];
+    };
+    part(GroundPart::rise) = rise(n);
+    part(GroundPart::slope) = (surface ? d1 * a(3) - d2 * a(1) : d1) / jacobians[column];
+    part(GroundPart::slope + 1) = (surface ? d2 * a(0) - d1 * a(2) : 0) / jacobians[column];
+    part(GroundPart::stretch) = 1 - rise(n) / depth;
+    part(GroundPart::inverse_stretch) = 1 / part(GroundPart::stretch);
   }
   return ground;
 }
@@ -217,14 +223,30 @@ std::string VerticalRecipe::description() const {
 }
 
 template <class T>
-Layers<T>::Layers(const Recipe& horizontal, VerticalRecipe vertical, bool sloped)
-    : recipe(std::move(vertical)) {
+Layers<T>::Layers(const Recipe& horizontal, VerticalRecipe vertical) : recipe(std::move(vertical)) {
   horizontal.comm.together([&] { check_cells(horizontal, recipe); });
   table = converted_on_device<T>("gnomon::levels", level_table(recipe));
-  if (sloped) ground = converted_on_device<T>("gnomon::ground", ground_field(horizontal, recipe));
   if (recipe.mask) {
     active = converted_on_device<std::uint8_t>("gnomon::mask", recipe.mask->active.values);
   }
+}
+
+template <class T>
+void Layers<T>::prepare_ground(const char* operation, const Recipe& horizontal,
+                               GroundKind kind) const {
+  const bool is_linear =
+      !recipe.terrain || (recipe.terrain->decay_scale == 0 && recipe.terrain->flat_above == 1);
+  if (kind == GroundKind::flat && recipe.terrain) {
+    fail(operation, ": Flat ground has no terrain, but the space has ", recipe.description(),
+         ". Ask for Sloped ground.");
+  }
+  if (kind == GroundKind::gal_chen && (!is_linear || recipe.inverse_radius != 0)) {
+    fail(operation,
+         ": GalChen ground is shallow, with a linear terrain or none, but the space has ",
+         recipe.description(), ". Ask for Sloped ground.");
+  }
+  if (kind != GroundKind::flat && ground.size() == 0)
+    ground = converted_on_device<T>("gnomon::ground", ground_field(horizontal, recipe));
 }
 
 template struct Layers<float>;

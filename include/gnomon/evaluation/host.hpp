@@ -123,6 +123,8 @@ void fill(const Field<V, Space>& field, const F& function) {
   const Index component_size = Index{nodes} * levels;
   detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
     double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
+    // A line has no second coordinate.
+    if constexpr (detail::is_meshless<Space>) std::fill_n(points + nodes, nodes, 0.0);
     detail::map_points(site.horizontal->mesh, site.mesh_element(element),
                        site.horizontal->quadrature.nodes(), points);
     Real* const first =

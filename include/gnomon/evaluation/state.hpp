@@ -1,5 +1,6 @@
 // A state: a field, a bundle of fields, or a std::tuple or std::vector of states. A vector is for
-// fields whose number is known only at run time.
+// fields whose number is known only at run time. A struct of states is one too, if its `fields()`
+// gives a std::tie of all its members in order.
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
@@ -9,9 +10,15 @@
 namespace gnomon {
 namespace detail {
 
+template <class X, class = void>
+constexpr bool lists_fields = false;
+template <class X>
+inline constexpr bool lists_fields<X, std::void_t<decltype(std::declval<const X&>().fields())>> =
+    true;
+
 // NOLINTBEGIN(misc-redundant-expression): the members of a pack may repeat
 template <class X>
-constexpr bool is_state = is_field<X>;
+constexpr bool is_state = is_field<X> || lists_fields<X>;
 template <class... Xs>
 inline constexpr bool is_state<Bundle<Xs...>> = (is_field<Xs> && ...);
 template <class... Xs>
@@ -30,6 +37,8 @@ void visit_fields([[maybe_unused]] const F& f, [[maybe_unused]] const State& sta
                   [[maybe_unused]] const Others&... others) {
   if constexpr (is_field<State>) {
     f(state, others...);
+  } else if constexpr (lists_fields<State>) {
+    visit_fields(f, state.fields(), others.fields()...);
   } else if constexpr (is_list<State>) {
     if (((others.size() != state.size()) || ...)) {
       fail(
@@ -52,7 +61,8 @@ template <class F, class State, class... Others>
 void for_each_field(const F& f, const State& state, const Others&... others) {
   static_assert(
       detail::is_state<State>,
-      "A state is a field, a bundle of fields, or a std::tuple or std::vector of states.");
+      "A state is a field, a bundle of fields, a std::tuple or std::vector of states, or a struct "
+      "with fields().");
   static_assert((std::is_same_v<State, Others> && ...), "These states are of different types.");
   detail::visit_fields(f, state, others...);
 }
@@ -72,6 +82,9 @@ State zeros_like(const State& state, const std::string& name) {
     zeros.reserve(state.size());
     for (const auto& part : state) zeros.push_back(zeros_like(part, name));
     return zeros;
+  } else if constexpr (detail::lists_fields<State>) {
+    return std::apply([&](const auto&... parts) { return State{zeros_like(parts, name)...}; },
+                      state.fields());
   } else {
     return std::apply([&](const auto&... parts) { return State(zeros_like(parts, name)...); },
                       state);

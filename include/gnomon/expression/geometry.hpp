@@ -88,6 +88,7 @@ struct JacobianOf : OnPacks {
 /// Each node's position, as a LonLat, XYPoint or XPoint. The space stores them from the first call.
 template <class T, int Nq, class Mesh>
 auto coordinates(const SpectralSpace<T, Nq, Mesh>& space) {
+  static_assert(detail::check_has_mesh<SpectralSpace<T, Nq, Mesh>>());
   return detail::read_grid<typename Mesh::template Point<T>>(space, "coordinates",
                                                              space.grid().coordinates());
 }
@@ -95,6 +96,7 @@ auto coordinates(const SpectralSpace<T, Nq, Mesh>& space) {
 /// Each node's Metric.
 template <class T, int Nq, class Mesh>
 auto metric(const SpectralSpace<T, Nq, Mesh>& space) {
+  static_assert(detail::check_has_mesh<SpectralSpace<T, Nq, Mesh>>());
   using Axes = typename SpectralSpace<T, Nq, Mesh>::Axes;
   return detail::read_grid<Metric<T, Axes>>(space, "metric", space.grid().metric.data());
 }
@@ -122,6 +124,7 @@ auto coordinates(const ExtrudedSpace<Horizontal, Ground>& space) {
 /// Each point's ExtrudedMetric.
 template <class Horizontal, class Ground>
 auto metric(const ExtrudedSpace<Horizontal, Ground>& space) {
+  static_assert(detail::check_has_mesh<Horizontal>());
   return detail::read_layer<detail::OfLayer::metric>(space, "metric");
 }
 
@@ -144,8 +147,12 @@ auto jacobian(const Space& space) {
 /// w_i w_j J: the area, or length, that each node stands for in an integral.
 template <class T, int Nq, class Mesh>
 auto node_area(const SpectralSpace<T, Nq, Mesh>& space) {
-  return detail::read_grid<T>(space, "weights", space.grid().node_weights.data(), false) *
-         jacobian(space);
+  if constexpr (std::is_same_v<Mesh, NoMesh>) {
+    return detail::read_grid<T>(space, "node area", space.grid().node_areas());
+  } else {
+    return detail::read_grid<T>(space, "weights", space.grid().node_weights.data(), false) *
+           jacobian(space);
+  }
 }
 
 /// As seen from above, so it differs from the horizontal space's only in a deep atmosphere.
@@ -244,6 +251,9 @@ auto in_frame(const char* name, const X& x) {
     } else if constexpr (is_sphere<Space>) {
       return detail::apply(name, ByRotation<F>{}, x, coordinates(x.space().horizontal()));
     } else {
+      static_assert(is_plane<Space>,
+                    "The Cartesian frame depends on the mesh. Give the space its mesh's type with "
+                    "space_cast.");
       return detail::apply(name, ByRotation<F>{}, x);
     }
   }

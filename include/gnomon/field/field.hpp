@@ -16,8 +16,9 @@ template <class Space>
 struct SharedField {
   Space space;
   Storage<typename Space::Real> storage;
-  /// Kept, so that a time step which takes a level allocates nothing.
-  HandleCache levels = {};
+  /// Its levels and its casts. They are kept, so that a time step which takes one allocates
+  /// nothing.
+  HandleCache views = {};
 };
 
 struct FieldInternals;
@@ -135,14 +136,26 @@ struct FieldInternals {
   template <class V, class Whole, class Part>
   static Field<V, Part> level(const Field<V, Whole>& field, const Part& space) {
     const auto make = [&] { return SharedField<Part>{space, storage(field).level(space.level())}; };
-    return {field.m_shared->levels.template at<SharedField<Part>>(space.level(), make),
+    return {field.m_shared->views.template at<SharedField<Part>>(space.level(), make),
             field.m_first};
+  }
+
+  template <class To, class V, class From, class CastSpace>
+  static Field<V, To> cast(const Field<V, From>& field, int number, const CastSpace& cast_space) {
+    const auto make = [&] { return SharedField<To>{cast_space(), storage(field)}; };
+    return {field.m_shared->views.template at<SharedField<To>>(number, make), field.m_first};
   }
 
   template <class V, class Whole, class Part>
   static Field<V, Part> column(const Field<V, Whole>& field, const Part& space,
                                const Storage<typename Part::Real>& storage) {
-    return {Handle<SharedField<Part>>::make(SharedField<Part>{space, storage}), field.m_first};
+    return over<V>(space, storage, field.m_first);
+  }
+
+  template <class V, class Space>
+  static Field<V, Space> over(const Space& space, const Storage<typename Space::Real>& storage,
+                              int first) {
+    return {Handle<SharedField<Space>>::make(SharedField<Space>{space, storage}), first};
   }
 };
 
@@ -190,7 +203,8 @@ template <class A, class B>
 struct SpacesCombine {
   static_assert(types_combine<A, B>,
                 "These operands are on different kinds of space: their precision, Nq, mesh or "
-                "ground differs. Move between quadratures with interpolate or restrict_to.");
+                "ground differs. Move between quadratures with interpolate or restrict_to, and "
+                "between types of one space with space_cast.");
   static constexpr bool value = true;
 };
 template <class A>

@@ -9,6 +9,9 @@ namespace gnomon {
 /// type, because over terrain a vertical derivative has horizontal components too.
 struct Flat {};
 struct Sloped {};
+/// Sloped, for a shallow atmosphere with a linear terrain or none (Gal-Chen and Somerville). All of
+/// a column's cells are then stretched alike, so its kernels are nearly as fast as flat ones.
+struct GalChen {};
 
 /// The third reference coordinate counts levels, so a_3 is up times the thickness.
 template <class T, class Axes, class Ground>
@@ -32,7 +35,7 @@ struct ExtrudedMetric {
   GNOMON_INLINE auto normal2() const { return horizontal.normal2() * (scale * thickness); }
   GNOMON_INLINE auto normal3() const {
     const WVector<T> up = {{horizontal.jacobian() * scale * scale}};
-    if constexpr (std::is_same_v<Ground, Sloped>) {
+    if constexpr (!std::is_same_v<Ground, Flat>) {
       return up - slope * up[0];
     } else {
       return up;
@@ -48,7 +51,7 @@ struct ExtrudedMetric {
  private:
   template <class B>
   GNOMON_INLINE auto along_level(const Vector<T, B>& direction) const {
-    if constexpr (std::is_same_v<Ground, Sloped> && (B::axes & Axes::axes) != 0) {
+    if constexpr (!std::is_same_v<Ground, Flat> && (B::axes & Axes::axes) != 0) {
       return (direction + WVector<T>{{dot(direction, slope)}}) * scale;
     } else {
       return direction * scale;

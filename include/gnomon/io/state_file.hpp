@@ -3,7 +3,7 @@
 
 #include <gnomon/evaluation/host.hpp>
 #include <gnomon/evaluation/state.hpp>
-#include <gnomon/io/detail/field_to_write.hpp>
+#include <gnomon/io/any_field.hpp>
 #include <map>
 
 namespace gnomon {
@@ -49,18 +49,14 @@ struct StoredSpace {
 
 /// Writes a state's fields, on any spaces of one communicator, each under its own name. The file
 /// appears whole or not at all. Collective; the root's `info` is the one stored.
+void write_state(const std::string& path, const std::vector<AnyField>& fields,
+                 const StateInfo& info = {}, const WriteOptions& options = {});
 template <class Fields, detail::Requires<detail::is_state<Fields>> = 0>
 void write_state(const std::string& path, const Fields& fields, const StateInfo& info = {},
                  const WriteOptions& options = {}) {
-  std::vector<detail::FieldToWrite> all;
-  for_each_field(
-      [&](const auto& field) {
-        all.push_back(detail::field_to_write(
-            detail::FieldInternals::part(field), field.space().grid(),
-            detail::components_of<typename detail::Plain<decltype(field)>::value_type>()));
-      },
-      fields);
-  detail::write_state(path, all, info, options);
+  std::vector<AnyField> all;
+  for_each_field([&](const auto& field) { all.emplace_back(field); }, fields);
+  write_state(path, all, info, options);
 }
 
 /// A file in either format, open for reading. Wherever a field is named, "state.u" is the member
@@ -125,11 +121,7 @@ class StateFile {
   /// Collective: sets a field to the stored one of its own name, or of `name`. Their spaces and
   /// members must agree (see SpaceMismatch); their precisions, rank counts and vectors' frames need
   /// not.
-  template <class V, class Space>
-  void read(const Field<V, Space>& field, const std::string& name = "") const {
-    read_into(detail::FieldInternals::part(field), detail::components_of<V>(),
-              name.empty() ? field.name() : name);
-  }
+  void read(const AnyField& field, const std::string& name = "") const;
   template <class Fields,
             detail::Requires<detail::is_state<Fields> && !detail::is_field<Fields>> = 0>
   void read(const Fields& fields) const {

@@ -5,6 +5,7 @@
 #include <array>
 #include <gnomon/mesh/cubed_sphere.hpp>
 #include <gnomon/mesh/lattice.hpp>
+#include <gnomon/mesh/mesh_tags.hpp>
 #include <gnomon/mesh/rectangle.hpp>
 #include <optional>
 #include <variant>
@@ -18,12 +19,17 @@ XPoint<double> point_in(const Interval& mesh, Index element, double xi, double e
 XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double eta);
 XYPoint<double> point_in(const Lattice& mesh, Index element, double xi, double eta);
 LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta);
+/// On a sphere, `x` and `y` are the longitude and the latitude. On a line, `y` is 0.
+XYPoint<double> point_in(const AnyMesh& mesh, Index element, double xi, double eta);
 
 std::ostream& operator<<(std::ostream& out, const Interval& mesh);
 std::ostream& operator<<(std::ostream& out, const Rectangle& mesh);
 std::ostream& operator<<(std::ostream& out, const CubedSphere& mesh);
 
 namespace detail {
+
+template <class Mesh>
+constexpr bool is_mesh_tag = std::is_same_v<Mesh, AnySurface> || std::is_same_v<Mesh, NoMesh>;
 
 int dimension(const AnyMesh& mesh);
 Index element_count(const AnyMesh& mesh);

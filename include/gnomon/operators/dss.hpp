@@ -25,6 +25,7 @@ void restore_frames([[maybe_unused]] const Output& output) {
 template <class... Outputs, class Values>
 void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, const Values& values) {
   using Space = typename Plain<decltype(get<0>(outputs))>::space_type;
+  static_assert(check_has_mesh<Space>());
   using V = Tuple<typename Outputs::value_type...>;
   static_assert(!any_basis<HalfOfAVector<Space::dimension>::template Test, V>(MemberIndices<V>{}),
                 "DSS needs both horizontal components of a covariant or contravariant vector: "

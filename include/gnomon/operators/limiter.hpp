@@ -65,8 +65,12 @@ class QuasiMonotoneLimiter {
   /// bounds widen to that mean.
   void apply(const Tracers& tracers, const Density& density) const {
     check("limit", tracers, density);
-    m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(),
-                    {detail::geometry_of(m_space)}, m_space.site().staggering == Staggering::faces);
+    const detail::Site site = m_space.site();
+    detail::ColumnGeometry<Real> geometry{detail::geometry_of(m_space)};
+    // Without terrain, all of a level's cells are equally thick.
+    if (site.vertical != nullptr && !site.vertical->terrain) geometry.ground = nullptr;
+    m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(), geometry,
+                    site.staggering == Staggering::faces);
     detail::after_write({"limit"}, detail::FieldInternals::part(tracers));
   }
 

@@ -85,18 +85,13 @@ struct ColumnSources {
     clear();
   }
 
-  void clear() const {
-    for_each_field([](const auto& field) { assign(field, 0); },
-                   std::tuple(rates, rain_rate, diffusivity, surface_flux, inflow, sunlight));
-  }
+  void clear() const;
 
   /// Adds rates that come from outside the column, and their integral to the inflow.
   template <class Rates>
   void add_from_outside(const Rates& added) const {
     assign(m_added, added);
-    column_integral(m_total, m_added);
-    rates += m_added;
-    inflow += m_total;
+    count_added();
   }
 
   /// The tendencies for each unit of volume. That of water is also the tendency of density.
@@ -111,9 +106,26 @@ struct ColumnSources {
   Surface<Real> sunlight;  ///< at the top, for GreyRadiation
 
  private:
+  void count_added() const;
+
   Field<Amounts<Real>, Space> m_added;
   Surface<Amounts<Real>> m_total;
 };
+
+// These two are not inline, so that a model can compile them for all of its users' schemes.
+
+template <class Space>
+void ColumnSources<Space>::clear() const {
+  for_each_field([](const auto& field) { assign(field, 0); },
+                 std::tuple(rates, rain_rate, diffusivity, surface_flux, inflow, sunlight));
+}
+
+template <class Space>
+void ColumnSources<Space>::count_added() const {
+  column_integral(m_total, m_added);
+  rates += m_added;
+  inflow += m_total;
+}
 
 namespace physics_detail {
 

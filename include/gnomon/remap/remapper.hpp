@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
-#include <gnomon/io/detail/field_to_write.hpp>
+#include <gnomon/io/any_field.hpp>
 #include <gnomon/remap/map_values.hpp>
 
 namespace gnomon {
@@ -24,13 +24,6 @@ struct RemapSource {
   std::variant<Runs<float>, Runs<double>> runs;
 };
 
-template <class V, class Space>
-RemapSource remap_source(const Field<V, Space>& field) {
-  const auto part = FieldInternals::part(field);
-  if constexpr (is_rectilinear<Space>) refresh_walls(part);
-  return {field.name(), part.site, components_of<V>(), part.runs()};
-}
-
 }  // namespace detail
 
 /// A handle: copies share the weights. All of it is collective, and each call gives one MapValues
@@ -41,29 +34,18 @@ class Remapper {
   template <class Space, detail::Requires<detail::is_space<Space>> = 0>
   Remapper(const Space& space, const MapGrid& grid, RemapMethod method = RemapMethod::spectral)
       : Remapper(space.site(), grid, method) {}
+  /// The same, for the space of a field.
+  Remapper(const AnyField& like, const MapGrid& grid, RemapMethod method = RemapMethod::spectral)
+      : Remapper(like.erased().site, grid, method) {}
 
   /// On the field's own levels.
-  template <class V, class Space>
-  std::vector<MapValues> operator()(const Field<V, Space>& field) const {
-    return remap(detail::remap_source(field));
-  }
-
+  std::vector<MapValues> operator()(const AnyField& field) const;
   /// Linear between levels, and NaN under the ground and over the lid.
-  template <class V, class Space>
-  std::vector<MapValues> at_heights(const Field<V, Space>& field,
-                                    const std::vector<double>& heights) const {
-    return remap(detail::remap_source(field), {MapLevels::Kind::height, heights});
-  }
-
+  std::vector<MapValues> at_heights(const AnyField& field,
+                                    const std::vector<double>& heights) const;
   /// The same, at the heights where `pressure` has these values. It may be on centres or on faces.
-  template <class V, class Space, class Real, class Other>
-  std::vector<MapValues> at_pressures(const Field<V, Space>& field,
-                                      const Field<Real, Other>& pressure,
-                                      const std::vector<double>& pressures) const {
-    static_assert(std::is_floating_point_v<Real>, "The pressure is a field of scalars.");
-    const detail::RemapSource by = detail::remap_source(pressure);
-    return remap(detail::remap_source(field), {MapLevels::Kind::pressure, pressures}, &by);
-  }
+  std::vector<MapValues> at_pressures(const AnyField& field, const AnyField& pressure,
+                                      const std::vector<double>& pressures) const;
 
   /// @cond
   // The rest is for the library's own use.

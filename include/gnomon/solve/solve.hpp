@@ -80,7 +80,7 @@ void solve(const Field<Result, Space>& x, const Matrix& matrix, const Rhs& rhs,
   detail::inputs_of(source).add_to(read_ahead);
   const detail::KernelEpilogue epilogue;
   const detail::BandSolveBody<Steps, V, detail::EvaluatorOf<decltype(source)>, DeviceView<Policy>,
-                              Verdict, detail::StoredColumns<Result>>
+                              Verdict, detail::StoredColumns<Result>, detail::static_nodes<Space>>
       body{source.evaluator(), detail::adapted_for_launch(policy),
            detail::stored(x),  tolerance,
            spill.data(),       read_ahead};

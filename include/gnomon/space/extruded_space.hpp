@@ -12,8 +12,9 @@ template <class HorizontalSpace, class GroundType = Flat>
 class ExtrudedSpace {
   static_assert(detail::kind_of<HorizontalSpace> == detail::SpaceKind::horizontal,
                 "A space is extruded from a SpectralSpace.");
-  static_assert(std::is_same_v<GroundType, Flat> || std::is_same_v<GroundType, Sloped>,
-                "An extruded space's ground is Flat or Sloped.");
+  static_assert(std::is_same_v<GroundType, Flat> || std::is_same_v<GroundType, GalChen> ||
+                    std::is_same_v<GroundType, Sloped>,
+                "An extruded space's ground is Flat, GalChen or Sloped.");
 
  public:
   using Horizontal = HorizontalSpace;
@@ -73,8 +74,25 @@ class ExtrudedSpace {
 
   ExtrudedSpace(const Horizontal& horizontal, detail::VerticalRecipe recipe)
       : m_horizontal(horizontal),
-        m_layers(detail::Handle<detail::Layers<Real>>::make(
-            horizontal.grid().recipe, std::move(recipe), std::is_same_v<Ground, Sloped>)) {}
+        m_layers(detail::Handle<detail::Layers<Real>>::make(horizontal.grid().recipe,
+                                                            std::move(recipe))) {
+    prepare_ground("ExtrudedSpace");
+  }
+
+  /// The same space. `space_cast` checks that it may have this type.
+  template <class OtherHorizontal, class OtherGround>
+  ExtrudedSpace(detail::Retyped tag, const ExtrudedSpace<OtherHorizontal, OtherGround>& other)
+      : m_horizontal(tag, other.m_horizontal),
+        m_layers(other.m_layers),
+        m_staggering(other.m_staggering) {}
+
+  /// Throws unless the levels suit the type's ground.
+  void prepare_ground(const char* operation) const {
+    m_layers->prepare_ground(operation, grid().recipe,
+                             std::is_same_v<Ground, Flat>      ? detail::GroundKind::flat
+                             : std::is_same_v<Ground, GalChen> ? detail::GroundKind::gal_chen
+                                                               : detail::GroundKind::sloped);
+  }
 
   const detail::Grid<Real>& grid() const { return m_horizontal.grid(); }
   const detail::Layers<Real>& layers() const { return *m_layers; }
@@ -83,13 +101,16 @@ class ExtrudedSpace {
   /// @endcond
 
  private:
+  template <class, class>
+  friend class ExtrudedSpace;
+
   template <class... Options>
   static detail::VerticalRecipe recipe_of([[maybe_unused]] const detail::Recipe& horizontal,
                                           const Levels& levels, const Options&... options) {
     static_assert(((std::is_same_v<Options, Depth> || std::is_same_v<Options, Terrain> ||
                     std::is_same_v<Options, ColumnMask>)&&...),
                   "An extruded space's options are a Depth, a Terrain and a ColumnMask.");
-    static_assert(std::is_same_v<Ground, Sloped> || !(std::is_same_v<Options, Terrain> || ...),
+    static_assert(!std::is_same_v<Ground, Flat> || !(std::is_same_v<Options, Terrain> || ...),
                   "A space with terrain has the type ExtrudedSpace<Horizontal, Sloped>.");
     detail::VerticalRecipe recipe{levels};
     (recipe.add(horizontal, options), ...);
@@ -198,8 +219,13 @@ constexpr bool is_extruded = kind_of<Space> == SpaceKind::extruded;
 
 template <class Space>
 constexpr bool is_sloped = false;
+template <class Horizontal, class Ground>
+inline constexpr bool is_sloped<ExtrudedSpace<Horizontal, Ground>> = !std::is_same_v<Ground, Flat>;
+
+template <class Space>
+constexpr bool is_gal_chen = false;
 template <class Horizontal>
-inline constexpr bool is_sloped<ExtrudedSpace<Horizontal, Sloped>> = true;
+inline constexpr bool is_gal_chen<ExtrudedSpace<Horizontal, GalChen>> = true;
 
 }  // namespace detail
 }  // namespace gnomon

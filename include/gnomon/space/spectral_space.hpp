@@ -11,6 +11,10 @@ namespace gnomon {
 /// In place of a node count: the count is given at run time. Kernels are then slower.
 constexpr int dynamic = 0;
 
+namespace detail {
+struct Retyped {};
+}  // namespace detail
+
 /// A handle: copies share the space. `T` is `float` or `double`, and `Nq` the number of nodes
 /// along each direction of an element. Given a communicator, it is spread over those ranks, which
 /// must all build it, and each holds one run of the mesh's elements.
@@ -58,7 +62,14 @@ class SpectralSpace {
 
   /// Itself, for code that takes any kind of space.
   const SpectralSpace& horizontal() const { return *this; }
-  const Mesh& mesh() const { return std::get<Mesh>(m_grid->recipe.mesh); }
+  /// An AnyMesh if the type says AnySurface or NoMesh.
+  const auto& mesh() const {
+    if constexpr (detail::is_mesh_tag<Mesh>) {
+      return m_grid->recipe.mesh;
+    } else {
+      return std::get<Mesh>(m_grid->recipe.mesh);
+    }
+  }
   const Quadrature& quadrature() const { return m_grid->recipe.quadrature; }
   AreaCorrection area_correction() const { return m_grid->recipe.correction; }
 
@@ -93,12 +104,20 @@ class SpectralSpace {
   /// @cond
   // The rest is for the library's own use.
 
+  /// The same space. `space_cast` checks that it may have this type.
+  template <int OtherNq, class OtherMesh>
+  SpectralSpace(detail::Retyped, const SpectralSpace<T, OtherNq, OtherMesh>& other)
+      : m_grid(other.m_grid) {}
+
   const detail::Grid<T>& grid() const { return *m_grid; }
   detail::Site site() const { return {&m_grid->recipe}; }
   detail::Tree tree() const { return m_grid->tree(); }
   /// @endcond
 
  private:
+  template <class, int, class>
+  friend class SpectralSpace;
+
   static const Quadrature& checked(const Quadrature& quadrature) {
     if (Nq != dynamic && quadrature.size() != Nq) {
       fail("SpectralSpace: the type has Nq = ", Nq, ", but the quadrature has ", quadrature.size(),
@@ -125,6 +144,22 @@ constexpr bool is_space = kind_of<S> != SpaceKind::none;
 
 template <class Space>
 constexpr bool is_sphere = std::is_same_v<typename Space::Mesh, CubedSphere>;
+
+/// Whether the local frame is known to be the same at every node.
+template <class Space>
+constexpr bool is_plane = !is_sphere<Space> && !is_mesh_tag<typename Space::Mesh>;
+
+template <class Space>
+constexpr bool is_meshless = std::is_same_v<typename Space::Mesh, NoMesh>;
+
+/// Refuses, in plain words, to go from node to node on a space that has no mesh.
+template <class Space>
+constexpr bool check_has_mesh() {
+  static_assert(!is_meshless<Space>,
+                "A space with NoMesh is a set of columns, with no horizontal metric, coordinates, "
+                "derivatives or DSS. Give it its mesh's type with space_cast.");
+  return true;
+}
 
 /// An element's extents where the type fixes them, else `dynamic`.
 template <class Space>

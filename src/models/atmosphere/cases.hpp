@@ -1,30 +1,30 @@
-// The definition of each case.
+// The definition of each case, and what all of them go through.
 #pragma once
 
-#include "models/driver/parameter_reader.hpp"
-#include "test_case.hpp"
+#include <gnomon/models/atmosphere.hpp>
 
 namespace gnomon::atmosphere {
 
-/// A case while it is being defined.
-struct Draft {
-  TestCase test;
-  driver::ParameterReader read;
-  double z_top;
-};
+using Reader = driver::ParameterReader;
 
-void balanced_flow(Draft& draft);
-void baroclinic_wave(Draft& draft);
-void held_suarez(Draft& draft);
-void tracer_transport(Draft& draft);
-void moist_aquaplanet(Draft& draft);
-void single_column(Draft& draft);
+/// In the cases' papers, the pressure at the height 0. Their potential temperatures refer to it.
+constexpr double sea_level_pressure = 1e5;
 
-void rising_bubble(Draft& draft);
-void density_current(Draft& draft);
-void mountain_wave(Draft& draft);
+void balanced_flow(Setup& setup, Reader& read);
+void baroclinic_wave(Setup& setup, Reader& read);
+void held_suarez(Setup& setup, Reader& read);
+void tracer_transport(Setup& setup, Reader& read);
+void moist_aquaplanet(Setup& setup, Reader& read);
+void single_column(Setup& setup, Reader& read);
+
+void rising_bubble(Setup& setup, Reader& read);
+void density_current(Setup& setup, Reader& read);
+void mountain_wave(Setup& setup, Reader& read);
 
 /// What NetCDF files give replaces the ground and the air of a case on the sphere.
-void read_maps(Draft& draft);
+void read_maps(Setup& setup, Reader& read);
+
+/// A case's Setup, with the parameters that every case takes. Throws if no model can be made of it.
+Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Reader& read);
 
 }  // namespace gnomon::atmosphere

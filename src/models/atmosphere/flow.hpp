@@ -1,7 +1,7 @@
 // What the tendencies need to know of a state: its winds, kinetic energy and pressure.
 #pragma once
 
-#include "state.hpp"
+#include "grid.hpp"
 
 namespace gnomon::atmosphere {
 
@@ -14,96 +14,89 @@ struct AdjustOrMark {
   }
 };
 
-/// Whether any case on this kind of space has forcing or water.
-template <class Space>
-constexpr bool has_physics = is_column<Space> || std::is_same_v<typename Space::Mesh, CubedSphere>;
-
-template <class Space>
+template <class T>
 class Flow {
  public:
-  using Real = typename Space::Real;
-
-  Flow(const TestCase& test, const Space& space)
-      : constants(test.constants),
-        is_moist(test.is_moist()),
-        kinetic(space, "kinetic energy"),
-        m_pressure(space, "pressure") {
-    if (is_moist) m_moist.emplace(space, "air");
-    if constexpr (has_terrain<Space>) {
-      m_terrain.emplace(Terrain{materialize(member<3>(metric(space)), "slope"),
-                                materialize(member<3>(metric(space.faces())), "slope"),
-                                Winds<Space>(space, "wind"),
-                                Updraughts<Space>(space.faces(), "crossing")});
+  Flow(const Setup& setup, const Grid<T>& grid)
+      : constants(setup.constants.air),
+        is_moist(setup.is_moist),
+        kinetic(grid.space, "kinetic energy"),
+        m_pressure(grid.space, "pressure"),
+        m_tilt(grid.tilt) {
+    if (is_moist) m_moist.emplace(grid.space, "air");
+    if (grid.has_terrain) {
+      m_over_terrain.emplace(OverTerrain{Winds<T>(grid.space, "wind"),
+                                         VerticalWinds<T>(grid.space.faces(), "contravariant w")});
     }
   }
 
   /// What follows holds for `y` until the next call.
-  void update(const State<Space>& y) const {
-    const auto& [rho, rho_e, u, w, tracers] = y;
-    if constexpr (has_terrain<Space>) {
-      const Terrain& t = *m_terrain;
-      assign(tie(t.wind, t.crossing), u - member<0>(interp_f2c(w)) * t.slope,
-             set_boundary(w * (1 + norm_sqr(t.face_slope)) -
-                              as_vector<basis::W>(dot(t.face_slope, interp_c2f(u))),
-                          closed_below, closed_above));
+  void update(const State<T>& y) const {
+    const auto w = interp_f2c(y.w);
+    if (m_over_terrain) {
+      const auto horizontal = y.u - member<0>(w) * slope(y.u.space());
+      const auto motion = (norm_sqr(horizontal) + norm_sqr(w)) / 2;
+      const auto along_level = as_vector<basis::W>(dot(slope(y.w.space()), interp_c2f(y.u)));
+      assign(tie(m_over_terrain->wind, m_over_terrain->contravariant_w, kinetic, m_pressure),
+             horizontal,
+             set_boundary(y.w * contravariant_by_w() - along_level, closed_below, closed_above),
+             motion, dry_pressure(y, motion));
+    } else {
+      const auto motion = (norm_sqr(y.u) + norm_sqr(w)) / 2;
+      assign(tie(kinetic, m_pressure), motion, dry_pressure(y, motion));
     }
-    const auto motion = (norm_sqr(wind(y)) + norm_sqr(interp_f2c(w))) / 2;
-    assign(tie(kinetic, m_pressure), motion,
-           constants.dry_gas / constants.dry_cv *
-               (rho_e -
-                rho * (motion + geopotential() - constants.dry_cv * constants.triple_temperature)));
-    if constexpr (has_physics<Space>) {
-      if (is_moist) {
-        assign(*m_moist,
-               pointwise(AdjustOrMark{}, constants, rho, rho_e / rho - kinetic - geopotential(),
-                         tracers[all_water] / rho, tracers[rain] / rho));
-      }
+    if (is_moist) {
+      assign(*m_moist,
+             pointwise(AdjustOrMark{}, constants, y.rho, y.rho_e / y.rho - kinetic - geopotential(),
+                       y.tracers[all_water] / y.rho, y.tracers[rain] / y.rho));
     }
   }
 
   /// The horizontal wind.
-  const Winds<Space>& wind(const State<Space>& y) const {
-    return has_terrain<Space> ? m_terrain->wind : std::get<2>(y);
+  const Winds<T>& wind(const State<T>& y) const {
+    return m_over_terrain ? m_over_terrain->wind : y.u;
   }
-  /// What crosses each level, for each unit of area seen from above.
-  const Updraughts<Space>& crossing(const State<Space>& y) const {
-    return has_terrain<Space> ? m_terrain->crossing : std::get<3>(y);
+  /// The flow through each level, for each unit of area seen from above.
+  const VerticalWinds<T>& contravariant_w(const State<T>& y) const {
+    return m_over_terrain ? m_over_terrain->contravariant_w : y.w;
   }
-  /// How that changes with w.
-  auto crossing_by_w() const {
-    if constexpr (has_terrain<Space>) {
-      return 1 + norm_sqr(m_terrain->face_slope);
-    } else {
-      return 1;
-    }
-  }
+  /// The derivative of that with respect to w.
+  auto contravariant_by_w() const { return 1 + norm_sqr(slope(kinetic.space().faces())); }
 
-  Scalars<Space> pressure() const { return is_moist ? m_moist->component(1) : m_pressure; }
-  const Field<AirState<Real>, Space>& moist_air() const { return *m_moist; }
-  auto geopotential() const { return constants.gravity * height(kinetic.space()); }
+  Scalars<T> pressure() const { return is_moist ? m_moist->component(1) : m_pressure; }
+  const Field<AirState<T>, Columns<T>>& moist_air() const { return *m_moist; }
 
   /// Sets w on the ground so that the flow follows it.
-  void follow_ground([[maybe_unused]] const State<Space>& y) const {
-    if constexpr (has_terrain<Space>) {
-      const auto slope = bottom_level(m_terrain->face_slope);
-      assign(bottom_level(std::get<3>(y).component(0)),
-             dot(slope, on_horizontal(bottom_level(std::get<2>(y)))) / (1 + norm_sqr(slope)));
-    }
+  void follow_ground(const State<T>& y) const {
+    if (!m_over_terrain) return;
+    const auto ground = bottom_level(slope(y.w.space()));
+    assign(bottom_level(y.w.component(0)), dot(ground, lowest(y.u)) / (1 + norm_sqr(ground)));
   }
 
   const Thermodynamics<> constants;
   const bool is_moist;
-  const Scalars<Space> kinetic;
+  const Scalars<T> kinetic;
 
  private:
-  struct Terrain {
-    Winds<Space> slope, face_slope, wind;
-    Updraughts<Space> crossing;
+  struct OverTerrain {
+    Winds<T> wind;
+    VerticalWinds<T> contravariant_w;
   };
 
-  Scalars<Space> m_pressure;
-  std::optional<Field<AirState<Real>, Space>> m_moist;
-  std::optional<Terrain> m_terrain;
+  auto slope(const Columns<T>& space) const { return depth_under_lid(space) * m_tilt; }
+  auto geopotential() const { return constants.gravity * height(kinetic.space()); }
+
+  template <class Kinetic>
+  auto dry_pressure(const State<T>& y, const Kinetic& motion) const {
+    return constants.dry_gas / constants.dry_cv *
+           (y.rho_e -
+            y.rho * (motion + geopotential() - constants.dry_cv * constants.triple_temperature));
+  }
+
+  Scalars<T> m_pressure;
+  Field<UVVector<T>, Surface<T>> m_tilt;
+  std::optional<Field<AirState<T>, Columns<T>>> m_moist;
+  std::optional<OverTerrain> m_over_terrain;
 };
 
 }  // namespace gnomon::atmosphere

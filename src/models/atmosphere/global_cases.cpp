@@ -10,10 +10,10 @@ using math::pi;
 using math::radians;
 using math::square;
 
-void read_planet(Draft& draft) {
-  draft.test.radius = draft.read.positive("planet_radius", 6.371229e6);
-  draft.test.rotation_rate = draft.read.any("rotation_rate", 7.29212e-5);
-  draft.test.hyperdiffusion_speed = 1;
+void read_planet(Setup& setup, Reader& read) {
+  setup.radius = read.positive("planet_radius", 6.371229e6);
+  setup.rotation_rate = read.any("rotation_rate", 7.29212e-5);
+  setup.hyperdiffusion_speed = 1;
 }
 
 // The steady jets of Ullrich, Melvin, Jablonowski and Staniforth (2014), in a shallow atmosphere.
@@ -21,7 +21,7 @@ struct Jets {
   Thermodynamics<> air;
   double radius, rotation_rate;
 
-  Air operator()(const Place& p) const {
+  Air operator()(const Position& p) const {
     constexpr double equator = 310, pole = 240, mean = (equator + pole) / 2, lapse = 0.005;
     constexpr double b = (mean - pole) / (mean * pole),
                      c = 2.5 * (equator - pole) / (equator * pole);
@@ -33,13 +33,13 @@ struct Jets {
     const double thermal = 3 * air.gravity * c * p.z * std::exp(-q) * temperature * square(cosine) *
                            (1 - square(cosine));
     const double spin = rotation_rate * radius * cosine;
-    return {reference_pressure * std::exp(-air.gravity / air.dry_gas * depth), temperature,
+    return {sea_level_pressure * std::exp(-air.gravity / air.dry_gas * depth), temperature,
             std::copysign(std::sqrt(square(spin) + cosine * thermal), spin) - spin};
   }
 };
 
 // Their vortex of 1 m/s, at 20 E and 40 N.
-Air with_vortex(Air air, const Place& p) {
+Air with_vortex(Air air, const Position& p) {
   const double lat = radians(p.y), lon = radians(p.x - 20), centre = radians(40.0), s = p.z / 15000;
   const double distance = std::acos(std::min(
       std::sin(centre) * std::sin(lat) + std::cos(centre) * std::cos(lat) * std::cos(lon), 1.0));
@@ -68,80 +68,81 @@ Air with_humidity(const Thermodynamics<>& constants, Air air, double relative) {
 double humidity_at(double z) { return 0.8 * std::exp(-std::pow(z / 9000, 4)); }
 
 // The pressure that the lowest centre's implies at the ground, if that is at sea level.
-void report_surface_pressure(TestCase& test) {
-  test.diagnostics.push_back(
-      {"least surface pressure", Diagnostic::least, [air = test.constants](const Sample& s) {
+void report_surface_pressure(Setup& setup) {
+  setup.statistics.push_back(
+      {"least surface pressure", Statistic::least, [air = setup.constants.air](const Sample& s) {
          return s.level > 0
                     ? HUGE_VAL
                     : s.pressure * std::exp(air.gravity * s.z / (air.dry_gas * s.temperature));
        }});
 }
 
-void read_moist_schemes(Draft& draft) {
-  draft.test.forcing = Forcing::moist;
-  draft.test.schemes = {draft.read.flag("kessler_rain", true), draft.read.flag("mass_flux", true),
-                        draft.read.flag("implicit_mixing", true)};
-  draft.test.sponge_rate = 0.01;
-  draft.test.diagnostics.push_back(
-      {"least water", Diagnostic::least, [](const Sample& s) { return s.water; }});
+void read_moist_schemes(Setup& setup, Reader& read) {
+  setup.is_moist = true;
+  add_scheme(setup, read, "monin_obukhov");
+  if (read.flag("mass_flux", true)) add_scheme(setup, read, "mass_flux");
+  add_scheme(setup, read, "boundary_layer");
+  add_scheme(setup, read, read.flag("kessler_rain", true) ? "kessler_rain" : "instant_removal");
+  add_scheme(setup, read, "insolation");
+  add_scheme(setup, read, "grey_radiation");
+  setup.sponge_rate = 0.01;
+  setup.statistics.push_back(
+      {"least water", Statistic::least, [](const Sample& s) { return s.water; }});
 }
 
 }  // namespace
 
-void balanced_flow(Draft& draft) {
-  read_planet(draft);
-  TestCase& test = draft.test;
-  const Jets jets{test.constants, test.radius, test.rotation_rate};
-  test.initial = test.background = jets;
+void balanced_flow(Setup& setup, Reader& read) {
+  read_planet(setup, read);
+  const Jets jets{setup.constants.air, setup.radius, setup.rotation_rate};
+  setup.initial = setup.background = jets;
   // A Gaussian mountain of 1500 km at 30 N, as in DCMIP 2008's fifth test.
-  if (const double peak = draft.read.any("mountain_height", 0); peak != 0) {
-    test.ground = [=](const Place& p) {
+  if (const double peak = read.any("mountain_height", 0); peak != 0) {
+    setup.ground = [=](const Position& p) {
       const double near = std::sin(pi / 6) * std::sin(radians(p.y)) +
                           std::cos(pi / 6) * std::cos(radians(p.y)) * std::cos(radians(p.x - 90));
       return peak * std::exp(-square(std::acos(std::min(near, 1.0)) * 6371.229 / 1500));
     };
   }
-  test.diagnostics.push_back({"wind error", Diagnostic::root_mean_square,
+  setup.statistics.push_back({"wind error", Statistic::root_mean_square,
                               [=](const Sample& s) { return std::hypot(s.u - jets(s).u, s.v); }});
 }
 
-void baroclinic_wave(Draft& draft) {
-  balanced_flow(draft);
-  TestCase& test = draft.test;
-  test.initial = [jets = test.background](const Place& p) { return with_vortex(jets(p), p); };
-  test.diagnostics.clear();
-  report_surface_pressure(test);
+void baroclinic_wave(Setup& setup, Reader& read) {
+  balanced_flow(setup, read);
+  setup.initial = [jets = setup.background](const Position& p) { return with_vortex(jets(p), p); };
+  setup.statistics.clear();
+  report_surface_pressure(setup);
 }
 
-void held_suarez(Draft& draft) {
-  baroclinic_wave(draft);
-  draft.test.forcing = Forcing::held_suarez;
-  draft.test.sponge_rate = 0.01;
+void held_suarez(Setup& setup, Reader& read) {
+  baroclinic_wave(setup, read);
+  add_scheme(setup, read, "held_suarez");
+  setup.sponge_rate = 0.01;
 }
 
 // The sea is the control of Neale and Hoskins (2000).
-void moist_aquaplanet(Draft& draft) {
-  baroclinic_wave(draft);
-  read_moist_schemes(draft);
-  TestCase& test = draft.test;
-  test.initial = [dry = test.initial, air = test.constants](const Place& p) {
+void moist_aquaplanet(Setup& setup, Reader& read) {
+  baroclinic_wave(setup, read);
+  read_moist_schemes(setup, read);
+  setup.initial = [dry = setup.initial, air = setup.constants.air](const Position& p) {
     return with_humidity(air, dry(p), humidity_at(p.z) * 0.9);
   };
-  test.surface_temperature = [](const Place& p) {
+  setup.surface_temperature = [](const Position& p) {
     return 273.15 + 27 * square(std::cos(radians(1.5 * std::min(std::abs(p.y), 60.0))));
   };
 }
 
 // The Hadley-like circulation of Kent, Ullrich and Jablonowski (2014). All is back after a day.
-void tracer_transport(Draft& draft) {
-  TestCase& test = draft.test;
-  test.radius = draft.read.positive("planet_radius", 6.371229e6);
+void tracer_transport(Setup& setup, Reader& read) {
+  setup.radius = read.positive("planet_radius", 6.371229e6);
   constexpr double cells = 5, w0 = 0.15, temperature = 300;
-  test.initial = [top = draft.z_top, radius = test.radius, air = test.constants](const Place& p) {
+  setup.initial = [top = setup.options.z_top, radius = setup.radius,
+                   air = setup.constants.air](const Position& p) {
     const double lat = radians(p.y),
                  thinning = std::exp(air.gravity * p.z / (air.dry_gas * temperature)),
                  phase = pi * p.z / top;
-    return Air{reference_pressure / thinning, temperature, 40 * std::cos(lat),
+    return Air{sea_level_pressure / thinning, temperature, 40 * std::cos(lat),
                -radius * w0 * pi / (cells * top) * thinning * std::cos(lat) *
                    std::sin(cells * lat) * std::cos(phase),
                w0 / cells * thinning *
@@ -149,36 +150,34 @@ void tracer_transport(Draft& draft) {
                     2 * std::sin(cells * lat) * std::sin(lat)) *
                    std::sin(phase)};
   };
-  test.wind_factor = [](double time) { return std::cos(pi * time / 86400); };
+  setup.wind_factor = [](double time) { return std::cos(pi * time / 86400); };
   // The second is 1 everywhere, and must stay so.
-  const auto layer = [](const Place& p, int number) {
+  const auto layer = [](const Position& p, int number) {
     return number == 1 ? 1
                        : square(std::cos(
                              pi / 2 * std::min(std::abs(p.z - 3500 - 100 * number) / 1500, 1.0)));
   };
-  test.tracer = layer;
-  test.tracer_count = 1;
-  test.diagnostics.push_back({"tracer error", Diagnostic::root_mean_square,
+  setup.numbered_tracer = layer;
+  setup.tracer_count = 1;
+  setup.statistics.push_back({"tracer error", Statistic::root_mean_square,
                               [=](const Sample& s) { return s.tracer - layer(s, 0); }});
 }
 
 // A column of the jets, in a steady wind, over a sea that is warmer than its air.
-void single_column(Draft& draft) {
-  read_moist_schemes(draft);
-  TestCase& test = draft.test;
-  test.domain = Domain::column;
-  test.rotation_rate = draft.read.any("rotation_rate", 7.29212e-5);
-  test.latitude = draft.read.latitude("latitude", 35);
-  const Jets jets{test.constants, 1, 0};
-  const double wind = draft.read.any("wind_speed", 10), latitude = test.latitude;
-  test.initial = [=](const Place& p) {
+void single_column(Setup& setup, Reader& read) {
+  read_moist_schemes(setup, read);
+  setup.domain = Domain::column;
+  setup.rotation_rate = read.any("rotation_rate", 7.29212e-5);
+  setup.latitude = read.latitude("latitude", 35);
+  const Jets jets{setup.constants.air, 1, 0};
+  const double wind = read.any("wind_speed", 10), latitude = setup.latitude;
+  setup.initial = [=](const Position& p) {
     Air air = with_humidity(jets.air, jets({0, latitude, p.z}), humidity_at(p.z));
     air.u = wind;
     return air;
   };
-  const double sea =
-      draft.read.positive("surface_temperature", jets({0, latitude, 0}).temperature + 3);
-  test.surface_temperature = [=](const Place&) { return sea; };
+  const double sea = read.positive("surface_temperature", jets({0, latitude, 0}).temperature + 3);
+  setup.surface_temperature = [=](const Position&) { return sea; };
 }
 
 }  // namespace gnomon::atmosphere

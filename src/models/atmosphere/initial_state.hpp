@@ -1,51 +1,53 @@
 // A case's fields at its start, before DSS.
 #pragma once
 
-#include "state.hpp"
+#include "forms.hpp"
 
 namespace gnomon::atmosphere {
 
-template <class Space>
-State<Space> initial_state(const TestCase& test, const Space& space) {
-  const Thermodynamics<>& constants = test.constants;
+template <class T>
+State<T> initial_state(const Setup& setup, const Columns<T>& space) {
+  const Thermodynamics<>& constants = setup.constants.air;
   const auto density = [&](const Air& air) {
     return air.pressure / (constants.gas_constant(air.water, air.water) * air.temperature);
   };
   const auto per_volume = [&](const std::string& name,
-                              const std::function<double(const Air&, const Place&)>& specific) {
+                              const std::function<double(const Air&, const Position&)>& specific) {
     return scalars_from(
         space,
-        [&](const Place& p) {
-          const Air air = test.initial(p);
+        [&](const Position& p) {
+          const Air air = setup.initial(p);
           return density(air) * specific(air, p);
         },
         name);
   };
-  const auto energy = [&](const Air& air, const Place& p) {
+  const auto energy = [&](const Air& air, const Position& p) {
     return constants.internal_energy(air.temperature, air.water, air.water) +
            (air.u * air.u + air.v * air.v + air.w * air.w) / 2 + constants.gravity * p.z;
   };
 
-  const Winds<Space> u(space, "u");
-  const Updraughts<Space> w(space.faces(), "w");
-  for (int k = 0; k < u.component_count; ++k) {
-    assign(u.component(k), scalars_from(space, [&](const Place& p) {
-             return k == 0 ? test.initial(p).u : test.initial(p).v;
-           }));
-  }
-  assign(w.component(0),
-         scalars_from(space.faces(), [&](const Place& p) { return test.initial(p).w; }));
+  const auto u = make_field(
+      space,
+      [&](const XYZPoint<double>& p) {
+        const Air air = setup.initial(position_of(p));
+        return UVVector<double>{{air.u, setup.domain == Domain::slice ? 0 : air.v}};
+      },
+      "u");
+  const auto w = make_field(
+      space.faces(),
+      [&](const XYZPoint<double>& p) { return WVector<double>{{setup.initial(position_of(p)).w}}; },
+      "w");
 
-  std::vector<Scalars<Space>> tracers;
-  if (test.is_moist()) {
-    tracers = {per_volume("rho_water", [](const Air& air, const Place&) { return air.water; }),
-               zeros<Scalars<Space>>(space, "rho_rain")};
+  std::vector<Scalars<T>> tracers;
+  if (setup.is_moist) {
+    tracers = {per_volume("rho_water", [](const Air& air, const Position&) { return air.water; }),
+               zeros<Scalars<T>>(space, "rho_rain")};
   }
-  for (int k = 0; k < test.tracer_count; ++k) {
-    tracers.push_back(per_volume(concatenate("rho_tracer_", k),
-                                 [&](const Air&, const Place& p) { return test.tracer(p, k); }));
+  for (const Tracer& tracer : setup.tracers) {
+    tracers.push_back(per_volume("rho_" + tracer.name,
+                                 [&](const Air&, const Position& p) { return tracer.initial(p); }));
   }
-  return {per_volume("rho", [](const Air&, const Place&) { return 1.0; }),
+  return {per_volume("rho", [](const Air&, const Position&) { return 1.0; }),
           per_volume("rho_e", energy), u, w, tracers};
 }
 

@@ -2,8 +2,7 @@
 #pragma once
 
 #include <gnomon/models/atmosphere/constants.hpp>
-
-#include "models/driver/parameter_reader.hpp"
+#include <gnomon/models/parameter_reader.hpp>
 
 namespace gnomon::atmosphere {
 

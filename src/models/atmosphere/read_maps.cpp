@@ -20,7 +20,7 @@ class PressureMap {
     for (std::size_t place = 0; place < m_logarithm->grid.size(); ++place) fill_column(place);
   }
 
-  double operator()(const Place& p, double temperature) const {
+  double operator()(const Position& p, double temperature) const {
     const std::vector<double>& heights = m_logarithm->levels.values;
     const double past = p.z - std::clamp(p.z, heights.front(), heights.back());
     return std::exp(m_logarithm->interpolate(p.x, p.y, p.z) - m_fall * past / temperature);
@@ -54,18 +54,17 @@ class PressureMap {
 
 }  // namespace
 
-void read_maps(Draft& draft) {
-  TestCase& test = draft.test;
-  if (const auto ground = driver::read_terrain(draft.read, 0))
-    test.ground = [=](const Place& p) { return ground({p.x, p.y}); };
-  const driver::InitialFile file(draft.read, MapLevels::Kind::height);
+void read_maps(Setup& setup, Reader& read) {
+  if (const auto ground = driver::read_terrain(read, 0))
+    setup.ground = [=](const Position& p) { return ground({p.x, p.y}); };
+  const driver::InitialFile file(read, MapLevels::Kind::height);
   if (!file.is_given()) return;
   std::optional<PressureMap> pressure;
-  if (const auto map = file.map("pressure", "Pa")) pressure.emplace(map, test.constants);
+  if (const auto map = file.map("pressure", "Pa")) pressure.emplace(map, setup.constants.air);
   const auto temperature = file.map("temperature", "K");
-  const auto water = test.is_moist() ? file.map("water", "1") : nullptr;
+  const auto water = setup.is_moist ? file.map("water", "1") : nullptr;
   const auto wind = file.wind();
-  test.initial = [=, own = test.initial](const Place& p) {
+  setup.initial = [=, own = setup.initial](const Position& p) {
     const LonLatZ<double> point{p.x, p.y, p.z};
     Air air = own(p);
     if (temperature) air.temperature = (*temperature)(point);

@@ -7,37 +7,36 @@
 namespace gnomon::atmosphere {
 namespace {
 
-void read_region(Draft& draft, double width) {
-  TestCase& test = draft.test;
-  test.width = draft.read.positive("domain_width", width);
-  test.breadth = draft.read.not_negative("domain_breadth", 0);
-  test.domain = test.breadth > 0 ? Domain::box : Domain::slice;
-  test.newton_iterations = 2;
+void read_region(Setup& setup, Reader& read, double width) {
+  setup.width = read.positive("domain_width", width);
+  setup.breadth = read.not_negative("domain_breadth", 0);
+  setup.domain = setup.breadth > 0 ? Domain::box : Domain::slice;
+  setup.newton_iterations = 2;
 }
 
 double exner(const Thermodynamics<>& air, double pressure) {
-  return std::pow(pressure / reference_pressure, air.dry_gas / air.dry_cp());
+  return std::pow(pressure / sea_level_pressure, air.dry_gas / air.dry_cp());
 }
 
 Air air_from(const Thermodynamics<>& air, double exner, double theta) {
-  return {reference_pressure * std::pow(exner, air.dry_cp() / air.dry_gas), theta * exner};
+  return {sea_level_pressure * std::pow(exner, air.dry_cp() / air.dry_gas), theta * exner};
 }
 
 constexpr double neutral_theta = 300;
 
 // A bubble in neutral air, at the pressure of its surroundings. In a box it is round from above.
-void add_bubble(Draft& draft, double amplitude, double height, double radius, bool is_in_theta) {
-  TestCase& test = draft.test;
-  const Thermodynamics<> air = test.constants;
-  const double size = draft.read.any("bubble_amplitude", amplitude);
+void add_bubble(Setup& setup, Reader& read, double amplitude, double height, double radius,
+                bool is_in_theta) {
+  const Thermodynamics<> air = setup.constants.air;
+  const double size = read.any("bubble_amplitude", amplitude);
   // That of a parcel which keeps its buoyancy over the bubble's depth.
-  test.updraught = std::sqrt(2 * air.gravity * std::abs(size) / neutral_theta * 4000);
-  const auto neutral = [=](const Place& p) {
+  setup.greatest_w = std::sqrt(2 * air.gravity * std::abs(size) / neutral_theta * 4000);
+  const auto neutral = [=](const Position& p) {
     return air_from(air, 1 - air.gravity * p.z / (air.dry_cp() * neutral_theta), neutral_theta);
   };
-  test.hyperdiffusion_speed = 0.1;
-  test.background = neutral;
-  test.initial = [=](const Place& p) {
+  setup.hyperdiffusion_speed = 0.1;
+  setup.background = neutral;
+  setup.initial = [=](const Position& p) {
     const double distance =
         std::min(std::hypot(p.x / radius, p.y / radius, (p.z - height) / 2000), 1.0);
     Air here = neutral(p);
@@ -48,43 +47,40 @@ void add_bubble(Draft& draft, double amplitude, double height, double radius, bo
   const auto excess = [=](const Sample& s) {
     return s.temperature / exner(air, s.pressure) - neutral_theta;
   };
-  test.diagnostics = {{"least theta excess", Diagnostic::least, excess},
-                      {"greatest theta excess", Diagnostic::greatest, excess}};
+  setup.statistics = {{"least theta excess", Statistic::least, excess},
+                      {"greatest theta excess", Statistic::greatest, excess}};
 }
 
 }  // namespace
 
 // Bryan and Fritsch (2002), dry.
-void rising_bubble(Draft& draft) {
-  read_region(draft, 20e3);
-  add_bubble(draft, 2, 2000, 2000, true);
+void rising_bubble(Setup& setup, Reader& read) {
+  read_region(setup, read, 20e3);
+  add_bubble(setup, read, 2, 2000, 2000, true);
 }
 
 // Straka and others (1993), with the mirror image of their half.
-void density_current(Draft& draft) {
-  read_region(draft, 51.2e3);
-  add_bubble(draft, -15, 3000, 4000, false);
-  TestCase& test = draft.test;
-  test.viscosity = 75;
-  test.diagnostics.push_back(
-      {"front", Diagnostic::greatest, [excess = test.diagnostics[0].value](const Sample& s) {
+void density_current(Setup& setup, Reader& read) {
+  read_region(setup, read, 51.2e3);
+  add_bubble(setup, read, -15, 3000, 4000, false);
+  setup.viscosity = 75;
+  setup.statistics.push_back(
+      {"front", Statistic::greatest, [excess = setup.statistics[0].value](const Sample& s) {
          return s.level == 0 && excess(s) <= -1 ? s.x : 0;
        }});
 }
 
 // Schär, Leuenberger, Fuhrer, Lüthi and Girard (2002).
-void mountain_wave(Draft& draft) {
-  read_region(draft, 120e3);
-  TestCase& test = draft.test;
-  const Thermodynamics<> air = test.constants;
-  const double peak = draft.read.any("mountain_height", 250),
-               wind = draft.read.any("wind_speed", 10);
+void mountain_wave(Setup& setup, Reader& read) {
+  read_region(setup, read, 120e3);
+  const Thermodynamics<> air = setup.constants.air;
+  const double peak = read.any("mountain_height", 250), wind = read.any("wind_speed", 10);
   constexpr double frequency = 0.01, surface_theta = 280;
-  test.ground = [=](const Place& p) {
+  setup.ground = [=](const Position& p) {
     return peak * std::exp(-math::square(p.x / 5000)) *
            math::square(std::cos(math::pi * p.x / 4000));
   };
-  test.initial = [=](const Place& p) {
+  setup.initial = [=](const Position& p) {
     const double growth = frequency * frequency / air.gravity;
     Air here = air_from(
         air, 1 + air.gravity / (air.dry_cp() * surface_theta * growth) * std::expm1(-growth * p.z),
@@ -92,20 +88,20 @@ void mountain_wave(Draft& draft) {
     here.u = wind;
     return here;
   };
-  test.updraught = std::abs(wind * peak) * math::pi / 4000;
-  test.hyperdiffusion_speed = 0.02;
+  setup.greatest_w = std::abs(wind * peak) * math::pi / 4000;
+  setup.hyperdiffusion_speed = 0.02;
   // Deep and gentle, or it reflects the shorter waves.
-  test.sponge_rate = 0.04;
-  test.sponge_base = draft.z_top * 5 / 12;
+  setup.sponge_rate = 0.04;
+  setup.sponge_base = setup.options.z_top * 5 / 12;
   if (wind == 0 || peak == 0) return;
   // Aloft: above the ridges' own ripples, and where the wave has had time to settle.
-  const auto theory = std::make_shared<const LinearWave>(test, frequency);
-  const auto is_aloft = [](const Place& p) {
+  const auto theory = std::make_shared<const LinearWave>(setup, frequency);
+  const auto is_aloft = [](const Position& p) {
     return std::abs(p.x) < 20e3 && p.z > 3000 && p.z < 9000;
   };
-  test.diagnostics = {{"linear w aloft", Diagnostic::root_mean_square,
+  setup.statistics = {{"linear w aloft", Statistic::root_mean_square,
                        [=](const Sample& s) { return is_aloft(s) ? theory->w(s) : 0; }},
-                      {"w error aloft", Diagnostic::root_mean_square,
+                      {"w error aloft", Statistic::root_mean_square,
                        [=](const Sample& s) { return is_aloft(s) ? s.w - theory->w(s) : 0; }}};
 }
 

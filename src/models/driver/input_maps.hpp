@@ -2,10 +2,9 @@
 #pragma once
 
 #include <functional>
+#include <gnomon/models/parameter_reader.hpp>
 #include <gnomon/remap/map_values.hpp>
 #include <memory>
-
-#include "parameter_reader.hpp"
 
 namespace gnomon::driver {
 

@@ -8,16 +8,12 @@
 #include "stop_signals.hpp"
 
 namespace gnomon::driver {
-namespace {
 
-// A GPU stands idle from each wait until the host has launched again.
-Index steps_between_waits() { return backend() == "CUDA" || backend() == "HIP" ? 32 : 1; }
-
-}  // namespace
-
-Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model) {
+Effort integrate(const Run& run, const Timeline& timeline, Model& model) {
   using Clock = std::chrono::steady_clock;
   std::chrono::duration<double> stepping{0};
+  // A GPU stands idle from each wait until the host has launched again.
+  const Index steps_between_waits = backend() == "CUDA" || backend() == "HIP" ? 32 : 1;
   Output output(run, timeline, model);
   Index step = timeline.first_step();
   bool is_stopped = stop_was_asked(run.comm);
@@ -28,13 +24,13 @@ Effort integrate(const Run& run, const Timeline& timeline, const Stepper& model)
     // The ranks meet here, so the time is that of the slowest.
     is_stopped = stop_was_asked(run.comm);
     const bool waits = is_stopped || step == timeline.last_step() || output.is_due(step) ||
-                       step % steps_between_waits() == 0;
+                       step % steps_between_waits == 0;
     if (waits) {
       fence();
       stepping += Clock::now() - start;
     }
     model.watch(step);
-    if (const std::optional<Fault> fault = waits ? model.fault() : std::nullopt) {
+    if (const std::optional<Model::Fault> fault = waits ? model.fault() : std::nullopt) {
       fail("The state turned non-finite in step ", fault->step, " (time ",
            shortest_text(timeline.time_after(fault->step)), " s) at ", fault->place, ". ",
            timeline.advice());

@@ -26,12 +26,9 @@ void warn_of_idle_flags(const RunOptions& options) {
 
 }  // namespace
 
-Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
-    : m_run(run),
-      m_timeline(timeline),
-      m_model(model),
-      m_gauges(run.options.diagnostics.any() ? model.gauges() : nullptr),
-      m_mean_start(timeline.first_step()) {
+Output::Output(const Run& run, const Timeline& timeline, const Model& model)
+    : m_run(run), m_timeline(timeline), m_model(model), m_mean_start(timeline.first_step()) {
+  if (run.options.diagnostics.any()) m_diagnostics.emplace(model, run.options.diagnostics);
   m_run.options.time_step = timeline.time_step();
   m_notes = m_run.notes();
   m_notes.merge(timeline.notes());
@@ -40,7 +37,7 @@ Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
   run.comm.on_root([&] { check_inputs_stay(run); });
   warn_of_idle_flags(options);
   // A run without output leaves the folder alone, unless it is stopped.
-  if (options.output_nsteps == 0 && !m_gauges) {
+  if (options.output_nsteps == 0 && !m_diagnostics) {
     if (run.comm.is_root() && !could_be_written(options.output_dir)) {
       warn(concatenate("a signal could not leave a checkpoint in \"", options.output_dir,
                        "\". Choose another --output-dir."));
@@ -52,7 +49,7 @@ Output::Output(const Run& run, const Timeline& timeline, const Stepper& model)
   write_parameters();
   if (!options.diagnostics.instants.empty() && lacks_first_instants()) write_maps(step, false);
   if (!options.diagnostics.means.empty() && timeline.step_count() > 0)
-    m_gauges->add(timeline.length_of(step + 1) / 2);
+    m_diagnostics->add(timeline.length_of(step + 1) / 2);
 }
 
 bool Output::maps_are_due(Index step) const {
@@ -77,11 +74,11 @@ void Output::after(Index step, bool stops) {
     // By the trapezoidal rule, a state counts for half of the step on each side of it.
     const double before = m_timeline.length_of(step) / 2,
                  next = step < m_timeline.last_step() ? m_timeline.length_of(step + 1) / 2 : 0;
-    m_gauges->add(is_due || stops ? before : before + next);
+    m_diagnostics->add(is_due || stops ? before : before + next);
     if (is_due || stops) {
       write_maps(step, true);
       m_mean_start = step;
-      if (next > 0) m_gauges->add(next);
+      if (next > 0) m_diagnostics->add(next);
     }
   }
   if (state_is_due(step)) write_state(step, options.output.format);
@@ -128,14 +125,15 @@ void Output::write_parameters() {
     // So that it still names its own state after both have been moved.
     if (m_folder->is_continued())
       record.set("restart", std::filesystem::path(record.text("restart")).filename().string(), "");
-    record.write(path, concatenate("Gnomon ", version(), ". To repeat the run: gnomon ",
-                                   m_run.model, " --toml THIS_FILE"));
+    record.write(path, concatenate("Gnomon ", version(), ". To repeat the run: ", m_run.command,
+                                   " --toml THIS_FILE"));
   });
   report("parameters", path);
 }
 
 void Output::write_maps(Index step, bool of_means) {
-  MapFrame frame{m_timeline.time_after(step), of_means ? m_gauges->means() : m_gauges->instants()};
+  MapFrame frame{m_timeline.time_after(step),
+                 of_means ? m_diagnostics->means() : m_diagnostics->instants()};
   if (of_means) frame.mean_since = m_timeline.time_after(m_mean_start);
   const std::string path = folder().diagnostics_file(step, of_means);
   m_run.comm.on_root([&] {

@@ -1,15 +1,17 @@
 // The files of a run: its states, its diagnostics and its parameters. All is collective.
 #pragma once
 
-#include "integrate.hpp"
+#include "diagnostics.hpp"
 #include "output_folder.hpp"
+#include "run.hpp"
+#include "timeline.hpp"
 
 namespace gnomon::driver {
 
 class Output {
  public:
   /// Writes what is due before the first step.
-  Output(const Run& run, const Timeline& timeline, const Stepper& model);
+  Output(const Run& run, const Timeline& timeline, const Model& model);
 
   /// Whether a file may be written after a step.
   bool is_due(Index step) const;
@@ -28,8 +30,8 @@ class Output {
 
   Run m_run;  ///< with the step that was picked
   const Timeline& m_timeline;
-  const Stepper& m_model;
-  std::unique_ptr<Gauges> m_gauges;
+  const Model& m_model;
+  std::optional<Diagnostics> m_diagnostics;
   std::map<std::string, std::string> m_notes;
   std::optional<OutputFolder> m_folder;
   std::pair<Index, FileFormat> m_written = {-1, FileFormat::gnomon};

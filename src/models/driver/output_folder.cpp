@@ -93,6 +93,16 @@ std::vector<fs::path> states_in(const fs::path& folder) {
   return states;
 }
 
+std::vector<std::string> states_at(const std::string& path) {
+  std::error_code unknown;
+  if (!fs::is_directory(path, unknown)) return {path};
+  const std::vector<fs::path> states = states_in(path);
+  if (states.empty())
+    fail("\"", path,
+         "\" holds no file named state_N.hdf5. Name a state, or a run's output folder.");
+  return {states.begin(), states.end()};
+}
+
 std::string output_folder_of(const RunOptions& typed) {
   std::error_code unknown;
   const bool stays =

@@ -4,10 +4,9 @@
 #include <cstdint>
 #include <filesystem>
 #include <gnomon/core/communicator.hpp>
+#include <gnomon/models/run_options.hpp>
 #include <optional>
 #include <vector>
-
-#include "run_options.hpp"
 
 namespace gnomon::driver {
 
@@ -15,6 +14,8 @@ namespace gnomon::driver {
 std::optional<std::int64_t> state_number(const std::filesystem::path& file);
 /// By their numbers, rising.
 std::vector<std::filesystem::path> states_in(const std::filesystem::path& folder);
+/// A file; or a folder's numbered states in their order, of which there must be one.
+std::vector<std::string> states_at(const std::string& path);
 
 /// A restart from a folder goes on in it, unless another is named.
 std::string output_folder_of(const RunOptions& typed);

@@ -1,7 +1,6 @@
-#include "parameter_reader.hpp"
-
 #include <cmath>
 #include <gnomon/core/error.hpp>
+#include <gnomon/models/parameter_reader.hpp>
 
 #include "report.hpp"
 

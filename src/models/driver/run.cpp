@@ -20,14 +20,7 @@ StateFile whole_file(const std::string& path, const Communicator& comm) {
   return file;
 }
 
-// Any other trouble with a state, such as a newer format, is no reason to go back to an older one.
-bool is_damage(const std::string& message, const std::string& path) {
-  const auto says = [&](const char* what) {
-    return message.rfind(concatenate('"', path, "\" is ", what), 0) == 0;
-  };
-  return says("truncated") || says("corrupt") || says("not an HDF5 file");
-}
-
+// Any trouble but damage, such as a newer format, is no reason to go back to an older state.
 StateFile latest_whole_file(const std::string& path, const Communicator& comm) {
   std::vector<fs::path> states;
   comm.on_root([&] { states = states_in(path); });
@@ -39,8 +32,7 @@ StateFile latest_whole_file(const std::string& path, const Communicator& comm) {
     }
     try {
       return whole_file(latest, comm);
-    } catch (const Error& error) {
-      if (!is_damage(error.what(), latest)) throw;
+    } catch (const DamagedFile& error) {
       warn(concatenate("passing over a state. ", error.what()));
     }
     if (!states.empty()) states.pop_back();
@@ -65,8 +57,10 @@ bool is_worth_recording(const Setting& setting, const RunOptions& options) {
 
 }  // namespace
 
-Run::Run(std::string model_name, RunOptions typed, Parameters from_files, Communicator ranks)
-    : model(std::move(model_name)),
+Run::Run(const ModelDefinition& definition, std::string program, RunOptions typed,
+         Parameters from_files, Communicator ranks)
+    : model(definition),
+      command(std::move(program)),
       options(std::move(typed)),
       parameters(std::move(from_files)),
       comm(std::move(ranks)) {
@@ -78,7 +72,7 @@ Run::Run(std::string model_name, RunOptions typed, Parameters from_files, Commun
     adopt_notes();
     adopt_settings();
     adopt_parameters();
-    options.levels > 0 ? adopt_extruded_space() : adopt_space();
+    model.has_compat ? adopt_space() : adopt_noted_sizes();
     if (options.given.count("--float-type") == 0)
       options.single_precision = restart->is_single_precision();
   }
@@ -88,7 +82,7 @@ void Run::adopt_space() {
   const auto* const sphere = std::get_if<CubedSphere>(&restart->mesh());
   if (sphere == nullptr || restart->levels() ||
       restart->quadrature().kind() != Quadrature::Kind::gauss_lobatto) {
-    fail("\"", restart->path(), "\" is not a ", model,
+    fail("\"", restart->path(), "\" is not a ", model.name,
          " state: that is on Gauss-Lobatto nodes of a sphere, without levels.");
   }
   keep(*this, "--panel-size", options.panel_size, sphere->panel_size());
@@ -99,18 +93,21 @@ void Run::adopt_space() {
 
 // The model builds its space from these and its parameters. Reading a field checks that it is the
 // same.
-void Run::adopt_extruded_space() {
+void Run::adopt_noted_sizes() {
   const StateInfo& info = restart->info();
-  for (const char* topic : {"test_case", "panel_size", "poly_nodes", "levels", "z_top"}) {
+  std::vector<const char*> topics = {"test_case", "panel_size", "poly_nodes"};
+  if (model.has_levels()) topics.insert(topics.end(), {"levels", "z_top"});
+  for (const char* topic : topics) {
     if (is_noted(topic)) continue;
-    fail("\"", restart->path(), "\" has no note \"", topic, "\", so it is not a state of gnomon ",
-         model, ".");
+    fail("\"", restart->path(), "\" has no note \"", topic, "\", so it is not a state of ", command,
+         ".");
   }
   const auto small_count = [&](const char* topic) {
     return static_cast<int>(std::min<Index>(*noted_count(info, topic), 1 << 30));
   };
   keep(*this, "--panel-size", options.panel_size, *noted_count(info, "panel_size"));
   keep(*this, "--poly-nodes", options.poly_nodes, small_count("poly_nodes"));
+  if (!model.has_levels()) return;
   keep(*this, "--levels", options.levels, small_count("levels"));
   keep(*this, "--z-top", options.z_top, *noted_number(info, "z_top"));
 }
@@ -125,11 +122,11 @@ void Run::adopt_notes() {
   const auto noted = [&](const char* topic, const std::string& fallback) {
     return is_noted(topic) ? info.notes.at(topic) : fallback;
   };
-  if (noted("model", model) != model) {
-    fail("\"", restart->path(), "\" is a state of the model ", noted("model", model), ", not of ",
-         model, ".");
+  if (noted("model", model.name) != model.name) {
+    fail("\"", restart->path(), "\" is a state of the model ", noted("model", model.name),
+         ", not of ", model.name, ".");
   }
-  if (!is_noted("test_case") && options.given.count("testcase") == 0 && options.levels == 0) {
+  if (!is_noted("test_case") && options.given.count("testcase") == 0 && model.has_compat) {
     warn(concatenate("\"", restart->path(),
                      "\" does not name its case, so the ground and the rotation are those of ",
                      options.test_case, ". Name the case if it was another."));
@@ -145,7 +142,7 @@ void Run::adopt_settings() {
   const bool has_new_levels = options.given.count("--diagnostics-heights") +
                                   options.given.count("--diagnostics-pressures") >
                               0;
-  for (const Setting& setting : settings_of(options.levels > 0)) {
+  for (const Setting& setting : settings_of(model)) {
     const auto note = notes.find(setting.key);
     if (setting.record != Setting::Record::inherited || note == notes.end() ||
         options.given.count(setting.flag()) > 0)
@@ -175,19 +172,20 @@ void Run::adopt_parameters() {
 }
 
 std::map<std::string, std::string> Run::notes() const {
-  std::map<std::string, std::string> all = {{"model", model},
+  std::map<std::string, std::string> all = {{"model", model.name},
                                             {"test_case", options.test_case},
                                             {"compat", options.compat ? "true" : "false"}};
-  for (const Setting& setting : settings_of(options.levels > 0)) {
+  for (const Setting& setting : settings_of(model)) {
     if (setting.record == Setting::Record::inherited && is_worth_recording(setting, options))
       all[setting.key] = setting.print(options);
   }
-  if (options.levels > 0) {
+  if (!model.has_compat) {
     all.insert({{"panel_size", std::to_string(options.panel_size)},
-                {"poly_nodes", std::to_string(options.poly_nodes)},
-                {"levels", std::to_string(options.levels)},
-                {"z_top", shortest_text(options.z_top)}});
+                {"poly_nodes", std::to_string(options.poly_nodes)}});
   }
+  if (model.has_levels())
+    all.insert(
+        {{"levels", std::to_string(options.levels)}, {"z_top", shortest_text(options.z_top)}});
   if (!knows_its_start()) all["began_from"] = "a state that names no case";
   for (const std::string& name : parameters.given())
     all[parameter_topic + name] = parameters.text(name);
@@ -196,15 +194,15 @@ std::map<std::string, std::string> Run::notes() const {
 
 Parameters Run::record() const {
   Parameters all = parameters;
-  all.set("test_case", options.test_case, model);
+  all.set("test_case", options.test_case, model.name);
   // An empty list must be written too where a restart would otherwise inherit one.
-  for (const Setting& setting : settings_of(options.levels > 0)) {
+  for (const Setting& setting : settings_of(model)) {
     if (setting.record != Setting::Record::none &&
         (is_worth_recording(setting, options) || is_noted(setting.key.c_str())))
-      all.set(setting.key, setting.print(options), model);
+      all.set(setting.key, setting.print(options), model.name);
   }
   if (restart)
-    all.set("restart", fs::weakly_canonical(fs::absolute(restart->path())).string(), model);
+    all.set("restart", fs::weakly_canonical(fs::absolute(restart->path())).string(), model.name);
   return all;
 }
 

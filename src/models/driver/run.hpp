@@ -1,15 +1,14 @@
 // A run of any model, as its flags, its parameter files and any state to restart from describe it.
 #pragma once
 
-#include <gnomon/io/parameters.hpp>
-
-#include "run_options.hpp"
+#include <gnomon/models/driver.hpp>
 
 namespace gnomon::driver {
 
 struct Run {
   /// Collective. `from_files` accepts the model's parameters and the settings.
-  Run(std::string model_name, RunOptions typed, Parameters from_files, Communicator ranks);
+  Run(const ModelDefinition& definition, std::string program, RunOptions typed,
+      Parameters from_files, Communicator ranks);
 
   /// What a restart needs to go on without being told again.
   std::map<std::string, std::string> notes() const;
@@ -20,7 +19,9 @@ struct Run {
     return !restart || (is_noted("test_case") && !is_noted("began_from"));
   }
 
-  std::string model;
+  const ModelDefinition& model;
+  /// What was typed before the flags, such as "gnomon atmosphere".
+  std::string command;
   RunOptions options;
   /// Once the model has read them, it puts here those that it used.
   Parameters parameters;
@@ -33,7 +34,7 @@ struct Run {
     return restart && restart->info().notes.count(topic) > 0;
   }
   void adopt_space();
-  void adopt_extruded_space();
+  void adopt_noted_sizes();
   void adopt_notes();
   void adopt_settings();
   void adopt_parameters();

@@ -83,7 +83,7 @@ using Kind = Parameters::Kind;
 using Record = Setting::Record;
 using Given = const RunOptions&;
 
-std::vector<Setting> space_settings(bool has_levels) {
+std::vector<Setting> space_settings(bool has_levels, bool has_compat) {
   std::vector<Setting> all = {
       {"float_type", Kind::text, Record::parameter, "NAME", "Float32 or Float64",
        [](Text name, Text text, RunOptions& o) {
@@ -91,7 +91,7 @@ std::vector<Setting> space_settings(bool has_levels) {
        },
        [](Given o) -> std::string { return o.single_precision ? "Float32" : "Float64"; }},
       {"panel_size", Kind::number, Record::parameter, "N",
-       concatenate("Elements along each side of a panel", has_levels ? ", or along x" : ""),
+       concatenate("Elements along each side of a panel", has_compat ? "" : ", or along x"),
        [](Text name, Text text, RunOptions& o) { parse_whole(o.panel_size, name, text, 1); },
        [](Given o) { return std::to_string(o.panel_size); }},
       {"poly_nodes", Kind::number, Record::parameter, "N",
@@ -100,15 +100,15 @@ std::vector<Setting> space_settings(bool has_levels) {
          parse_whole(o.poly_nodes, name, text, 2, Quadrature::max_nodes);
        },
        [](Given o) { return std::to_string(o.poly_nodes); }}};
-  if (!has_levels) {
+  if (has_compat) {
     all.push_back({"compat", Kind::flag, Record::parameter, "",
                    "Start from ClimaShallowWater.jl's states where they depart from the papers",
                    [](Text name, Text text, RunOptions& o) {
                      o.compat = is_second(name, text, "false", "true");
                    },
                    [](Given o) { return as_text(o.compat); }});
-    return all;
   }
+  if (!has_levels) return all;
   all.push_back(
       {"levels", Kind::number, Record::parameter, "N", "Cells in each column",
        [](Text name, Text text, RunOptions& o) { parse_whole(o.levels, name, text, 4, 100000); },
@@ -232,18 +232,17 @@ std::string Setting::flag() const {
   return name;
 }
 
-std::vector<Setting> settings_of(bool has_levels) {
-  std::vector<Setting> all = space_settings(has_levels);
+std::vector<Setting> settings_of(const ModelDefinition& model) {
+  std::vector<Setting> all = space_settings(model.has_levels(), model.has_compat);
   for (const std::vector<Setting>& more :
-       {time_settings(), state_settings(), diagnostic_settings(has_levels)})
+       {time_settings(), state_settings(), diagnostic_settings(model.has_levels())})
     all.insert(all.end(), more.begin(), more.end());
   return all;
 }
 
-void allow_settings(Parameters& parameters, bool has_levels) {
+void allow_settings(Parameters& parameters, const ModelDefinition& model) {
   parameters.allow({"test_case"}, Kind::text);
-  for (const Setting& setting : settings_of(has_levels))
-    parameters.allow({setting.key}, setting.kind);
+  for (const Setting& setting : settings_of(model)) parameters.allow({setting.key}, setting.kind);
 }
 
 }  // namespace gnomon::driver

@@ -1,9 +1,7 @@
 // The options of a run that can be a flag, a line of a parameter file or a note in a state.
 #pragma once
 
-#include <gnomon/io/parameters.hpp>
-
-#include "run_options.hpp"
+#include <gnomon/models/driver.hpp>
 
 namespace gnomon::driver {
 
@@ -24,9 +22,9 @@ struct Setting {
 };
 
 /// All but the case, whose names are the model's.
-std::vector<Setting> settings_of(bool has_levels);
+std::vector<Setting> settings_of(const ModelDefinition& model);
 
 /// Makes the case and the settings valid keys.
-void allow_settings(Parameters& parameters, bool has_levels);
+void allow_settings(Parameters& parameters, const ModelDefinition& model);
 
 }  // namespace gnomon::driver

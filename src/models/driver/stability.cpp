@@ -6,7 +6,7 @@
 namespace gnomon::driver {
 namespace {
 
-// The largest wavenumbers that the discrete operators see, for each unit of Fineness.
+// The largest wavenumbers that the discrete operators see, for each unit of InverseSpacing.
 struct Wavenumbers {
   double wave, laplacian;
 };
@@ -29,9 +29,15 @@ double largest_eigenvalue(const F& field, const Operator& apply) {
   return growth;
 }
 
+using Surface = SpectralSpace<double, dynamic, AnySurface>;
+
 template <class Mesh>
-Wavenumbers measure_wavenumbers(const Mesh& mesh, int nq) {
-  const SpectralSpace<double, dynamic, Mesh> space(mesh, Quadrature::gauss_lobatto(nq));
+Surface surface_on(const Mesh& mesh, int nq) {
+  return space_cast<Surface>(
+      SpectralSpace<double, dynamic, Mesh>(mesh, Quadrature::gauss_lobatto(nq)));
+}
+
+Wavenumbers measure_wavenumbers(const Surface& space) {
   const auto h = make_field(space, 0);
   const auto u = make_field(space, UVVector<double>{});
   const double wave = largest_eigenvalue(h, [&] {
@@ -39,8 +45,8 @@ Wavenumbers measure_wavenumbers(const Mesh& mesh, int nq) {
     assign_dss(h, weak_div(u));
   });
   const double diffusion = largest_eigenvalue(u, [&] { assign_dss(u, laplacian(u)); });
-  const double fineness = max(pointwise(Fineness{}, metric(space)));
-  return {std::sqrt(wave) / fineness, std::sqrt(diffusion) / fineness};
+  const double inverse_spacing = max(pointwise(InverseSpacing{}, metric(space)));
+  return {std::sqrt(wave) / inverse_spacing, std::sqrt(diffusion) / inverse_spacing};
 }
 
 }  // namespace
@@ -50,11 +56,11 @@ Wavenumbers measure_wavenumbers(const Mesh& mesh, int nq) {
 double stability_limit(int nq, const Stiffness& stiffness) {
   // The ratios hardly depend on the count of elements, so a small mesh gives them.
   const Interval side = Interval::periodic(0, 1, 4);
-  const Wavenumbers k = stiffness.is_flat
-                            ? measure_wavenumbers(Rectangle(side, side), nq)
-                            : measure_wavenumbers(CubedSphere(1, nq <= 8 ? 4 : 2), nq);
+  const Wavenumbers k =
+      measure_wavenumbers(stiffness.is_flat ? surface_on(Rectangle(side, side), nq)
+                                            : surface_on(CubedSphere(1, nq <= 8 ? 4 : 2), nq));
   const double frequency = std::hypot(k.wave * stiffness.wave_rate, stiffness.coriolis);
-  const double curvature = math::square(k.laplacian * stiffness.fineness);
+  const double curvature = math::square(k.laplacian * stiffness.inverse_spacing);
   const double damping = (stiffness.hyperdiffusion * curvature + stiffness.viscosity) * curvature +
                          stiffness.vertical_damping;
   const auto is_stable = [&](double dt) {

@@ -6,7 +6,7 @@
 namespace gnomon::driver {
 
 /// The length of the longer diagonal of the dual basis: how short a wave each node can hold.
-struct Fineness {
+struct InverseSpacing {
   static constexpr bool accepts_packs = true;
 
   template <class M>
@@ -19,9 +19,9 @@ struct Fineness {
 };
 
 struct Stiffness {
-  double wave_rate;  ///< the greatest speed of wind and waves, times Fineness
-  double fineness;   ///< the greatest Fineness
-  double coriolis;   ///< the greatest Coriolis parameter
+  double wave_rate;        ///< the greatest speed of wind and waves, times InverseSpacing
+  double inverse_spacing;  ///< the greatest InverseSpacing
+  double coriolis;         ///< the greatest Coriolis parameter
   double hyperdiffusion;
   double viscosity = 0;
   double vertical_damping = 0;  ///< its greatest rate

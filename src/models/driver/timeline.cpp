@@ -17,7 +17,7 @@ double round_down(double value, int digits) {
 }
 
 // The limit holds for the initial state. The margin is for winds and waves that grow from it.
-double safe_step(double limit) { return round_down(0.8 * limit, 2); }
+double safe_step(double limit) { return std::isinf(limit) ? limit : round_down(0.8 * limit, 2); }
 
 constexpr double rounding = 1e-14;
 
@@ -34,6 +34,7 @@ Timeline::Timeline(const RunOptions& options, double stability_limit, const Stat
       m_origin_time(noted_number(start, "time_origin").value_or(start.time)),
       m_origin_step(noted_count(start, "step_origin").value_or(start.step)),
       m_has_levels(options.levels > 0) {
+  if (std::isinf(m_step)) fail("This model has no automatic step. Give --time-step in seconds.");
   // As after a change of step, or one that was cut short.
   if (!same_time(on_schedule(m_first), m_start)) {
     m_origin_time = m_start;

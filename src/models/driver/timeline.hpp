@@ -1,7 +1,7 @@
 // The steps of a run: how long each is, and which of them write a state.
 #pragma once
 
-#include "run_options.hpp"
+#include <gnomon/models/run_options.hpp>
 
 namespace gnomon::driver {
 

@@ -13,15 +13,18 @@ class Dynamics {
   /// The fluid's depth and velocity. It must be continuous.
   using State = Bundle<Scalars, Field<UVVector<Real>, Space>>;
 
-  /// `coriolis` is the planet's vorticity, and `ground` the height that the fluid lies on.
+  /// `coriolis` is the planet's vorticity, and `ground` the height that the fluid lies on. Each
+  /// of the `tracers` is a share of the mass times the depth, and moves with each step.
   Dynamics(const State& like, Field<WVector<Real>, Space> coriolis, Scalars ground, double gravity,
-           double hyperdiffusion)
+           double hyperdiffusion, const std::vector<Scalars>& tracers = {})
       : m_coriolis(std::move(coriolis)),
         m_ground(std::move(ground)),
         m_gravity(gravity),
         m_hyperdiffusion(hyperdiffusion),
         m_laplacian(similar(like, "laplacian")),
-        m_stage(similar(like, "stage")) {}
+        m_stage(similar(like, "stage")),
+        m_tracers(tracers),
+        m_tracer_stages(zeros_like(tracers, "stage")) {}
 
   /// The rate of change of `y` before DSS, as a lazy expression that holds until the next call.
   auto tendency(const State& y) const {
@@ -36,8 +39,11 @@ class Dynamics {
 
   /// One step of the three-stage, third-order scheme of Shu and Osher.
   void step(const State& y, double dt) const {
+    carry(m_tracer_stages, m_tracers, y, 1, dt);
     advance(m_stage, y, y, 1, dt);
+    carry(m_tracer_stages, m_tracer_stages, m_stage, 1.0 / 4, dt);
     advance(m_stage, y, m_stage, 1.0 / 4, dt);
+    carry(m_tracers, m_tracer_stages, m_stage, 2.0 / 3, dt);
     advance(y, y, m_stage, 2.0 / 3, dt);
   }
 
@@ -60,12 +66,25 @@ class Dynamics {
     assign_dss(next, start + weight * (stage - start + dt * tendency(stage)));
   }
 
+  // The same for the tracers. They obey the depth's equation, so an even one stays even.
+  void carry(const std::vector<Scalars>& next, const std::vector<Scalars>& stages,
+             const State& flow, double weight, double dt) const {
+    const Scalars& curvature = get<0>(m_laplacian);
+    for (std::size_t k = 0; k < m_tracers.size(); ++k) {
+      const Scalars &start = m_tracers[k], &stage = stages[k];
+      assign_dss(curvature, laplacian(stage));
+      const auto rate = -weak_div(stage * get<1>(flow)) - m_hyperdiffusion * laplacian(curvature);
+      assign_dss(next[k], start + weight * (stage - start + dt * rate));
+    }
+  }
+
   Field<WVector<Real>, Space> m_coriolis;
   Scalars m_ground;
   double m_gravity;
   double m_hyperdiffusion;
   State m_laplacian;
   State m_stage;
+  std::vector<Scalars> m_tracers, m_tracer_stages;
 };
 
 }  // namespace gnomon::shallow_water

@@ -1,115 +1,212 @@
-// A test case set up on a sphere: its state, its dynamics and its diagnostics.
+// A case set up on a sphere: its state, its dynamics and its diagnostics.
 #pragma once
 
+#include <gnomon/models/shallow_water.hpp>
+
 #include "dynamics.hpp"
+#include "models/driver/filled_when_asked.hpp"
+#include "models/driver/split_step.hpp"
 #include "models/driver/stability.hpp"
-#include "test_cases.hpp"
 
 namespace gnomon::shallow_water {
 
-/// Norms of the error in depth, each over the same norm of the exact depth.
-struct Errors {
-  double l1, l2, linf;
-};
+/// The mean distance between nodes. Like D4, it is computed in the model's precision.
+template <class Space>
+typename Space::Real resolution_of(const Space& space) {
+  using T = typename Space::Real;
+  return static_cast<T>(std::sqrt(4 * math::pi / 6)) * static_cast<T>(space.mesh().radius()) /
+         static_cast<T>(space.mesh().panel_size() * (space.ni() - 1));
+}
+
+/// D4, the coefficient of the squared Laplacian.
+template <class Space>
+typename Space::Real hyperdiffusion_of(const Setup& setup, const Space& space) {
+  using T = typename Space::Real;
+  const auto speed = static_cast<T>(std::sqrt(setup.planet.gravity * setup.reference_depth));
+  const T spacing = resolution_of(space);
+  return static_cast<T>(setup.hyperdiffusion_factor) * speed * spacing * spacing * spacing;
+}
+
+/// The continuous depth and velocity at the start.
+template <class Space>
+typename Dynamics<Space>::State initial_state(const Setup& setup, const Space& space) {
+  auto state = tie(make_field(space, setup.depth, "h"), make_field(space, setup.velocity, "u"));
+  dss(state);
+  return state;
+}
 
 template <class Space>
-class Model {
+Dynamics<Space> dynamics_of(const Setup& setup, const typename Dynamics<Space>::State& like,
+                            const std::vector<typename Dynamics<Space>::Scalars>& tracers = {}) {
+  const Space& space = get<0>(like).space();
+  const auto coriolis = [&](const Point& p) { return WVector<double>{{setup.planet.coriolis(p)}}; };
+  return {like,
+          make_field(space, coriolis, "coriolis"),
+          make_field(space, setup.ground, "ground"),
+          setup.planet.gravity,
+          static_cast<double>(hyperdiffusion_of(setup, space)),
+          tracers};
+}
+
+template <class Space>
+class ShallowWater final : public Model {
  public:
-  using Real = typename Space::Real;
-  using State = typename Dynamics<Space>::State;
+  using T = typename Space::Real;
 
-  /// On this rank, with the coordinates and the host's copy of a field while it is set or written.
-  static double bytes_needed(const CubedSphere& mesh, const Quadrature& quadrature,
-                             const Communicator& comm = {}) {
-    constexpr double scalar_fields = 3 * 3 + 2 + 2 + 2;
-    const Index nodes = mesh.element_count() * quadrature.size() * quadrature.size() / comm.size();
-    return Space::bytes_needed(mesh, quadrature, comm) +
-           scalar_fields * sizeof(Real) * static_cast<double>(nodes);
+  ShallowWater(const Setup& setup, const Space& space)
+      : m_setup(setup),
+        m_y(initial_state(setup, space)),
+        m_tracers(initial_tracers()),
+        m_dynamics(dynamics_of<Space>(setup, m_y, m_tracers)),
+        m_now(as_users_see_it()) {
+    add_checkpoint_field(h(), "m");
+    add_checkpoint_field(u(), "m s-1");
+    const auto is_bad = [&](const Own& field) { return !(isfinite(field) && isfinite(u())); };
+    std::vector conditions{is_bad(h())};
+    for (const Own& tracer : m_tracers) {
+      add_checkpoint_field(tracer, "m");
+      conditions.push_back(is_bad(tracer));
+    }
+    watch_for(conditions);
+    add_diagnostics();
+    if (!setup.forcings.empty()) m_forcings.emplace(setup.forcings, m_now);
   }
 
-  Model(const TestCase& test, const Space& space)
-      : m_test(test),
-        m_state(initial_state(test, space)),
-        m_dynamics(
-            m_state,
-            make_field(
-                space, [&](const Point& p) { return WVector<double>{{test.planet.coriolis(p)}}; },
-                "coriolis"),
-            make_field(space, test.ground, "ground"), test.planet.gravity,
-            static_cast<double>(hyperdiffusion())),
-        m_watch(space) {}
-
-  const State& state() const { return m_state; }
-  const Dynamics<Space>& dynamics() const { return m_dynamics; }
-  const Space& space() const { return depth().space(); }
-  void step(double dt) const { m_dynamics.step(m_state, dt); }
-
-  void restore(const StateFile& file) const {
-    file.read(m_state);
-    // Covariant components give the copies of a point that agree only to round-off.
-    if (file.format() == FileFormat::climacore) dss(velocity());
+  void step(double time, double dt) override {
+    m_dynamics.step(m_y, dt);
+    if (!m_forcings) return;
+    m_forcings->take(m_now, time, dt);
+    make_continuous();
   }
 
-  /// The mean distance between nodes. Like D4, it is computed in the model's precision.
-  Real resolution() const {
-    const CubedSphere& mesh = space().mesh();
-    return static_cast<Real>(std::sqrt(4 * math::pi / 6)) * static_cast<Real>(mesh.radius()) /
-           static_cast<Real>(mesh.panel_size() * (space().ni() - 1));
+  double stability_limit() const override {
+    const auto inverse_spacing = pointwise(driver::InverseSpacing{}, metric(space()));
+    const auto speed = norm(u()) + sqrt(m_setup.planet.gravity * h());
+    return driver::stability_limit(space().ni(),
+                                   {greatest(speed * inverse_spacing), greatest(inverse_spacing),
+                                    2 * m_setup.planet.rotation_rate,
+                                    static_cast<double>(hyperdiffusion_of(m_setup, space()))});
   }
 
-  /// D4, the coefficient of the squared Laplacian.
-  Real hyperdiffusion() const {
-    const auto speed = static_cast<Real>(std::sqrt(m_test.planet.gravity * m_test.reference_depth));
-    const Real spacing = resolution();
-    return static_cast<Real>(m_test.hyperdiffusion_factor) * speed * spacing * spacing * spacing;
+  void make_continuous() override {
+    dss(m_y);
+    for (const Own& tracer : m_tracers) dss(tracer);
   }
 
-  double stability_limit() const {
-    const auto fineness = pointwise(driver::Fineness{}, metric(space()));
-    const auto speed = norm(velocity()) + sqrt(m_test.planet.gravity * depth());
-    return driver::stability_limit(
-        space().ni(),
-        {static_cast<double>(max(speed * fineness)), static_cast<double>(max(fineness)),
-         2 * m_test.planet.rotation_rate, static_cast<double>(hyperdiffusion())});
+  void check_initial_state(const std::string& source) const override {
+    Model::check_initial_state(source);
+    if (const auto node = locate_min(h()); node.value <= 0) {
+      fail("The initial depth is ", shortest_text(node.value), " m at ", describe(node),
+           ", but it must be positive. Check ", source, ".");
+    }
   }
 
-  double mass() const { return sum(depth()); }
-  double energy() const { return m_dynamics.energy(m_state); }
-  Extremum<Space> shallowest() const { return locate_min(depth()); }
+  void start_budgets() override {
+    m_mass = sum(h());
+    m_energy = m_dynamics.energy(m_y);
+  }
 
-  /// Looks for nodes at which the state is not finite.
-  void watch(Index step) const { m_watch.look(step, !(isfinite(depth()) && isfinite(velocity()))); }
-  std::optional<Sighting<Space>> first_non_finite() const { return m_watch.first(); }
+  Report description() const override {
+    Report lines = Model::description();
+    lines.insert(lines.end(),
+                 {{"elements", concatenate(space().mesh().element_count())},
+                  {"poly nodes", concatenate(space().ni())},
+                  {"resolution", shortest_text(resolution_of(space())) + " m"},
+                  {"D4", shortest_text(hyperdiffusion_of(m_setup, space())) + " m^4/s"}});
+    lines.insert(lines.end(), m_setup.description.begin(), m_setup.description.end());
+    return lines;
+  }
 
-  /// Nothing, unless the case has an exact solution.
-  std::optional<Errors> errors() const {
-    if (!m_test.is_steady) return std::nullopt;
-    const auto& field = m_dynamics.spare();
-    fill(field, m_test.depth);
-    const Errors scale = norms(field);
-    field -= depth();
-    const Errors error = norms(field);
-    return Errors{error.l1 / scale.l1, error.l2 / scale.l2, error.linf / scale.linf};
+  // The errors are norms of that in the depth, each over the same norm of the exact depth.
+  Report results() const override {
+    Report lines = {
+        {"mass drift", shortest_text((sum(h()) - m_mass) / m_mass)},
+        {"energy drift", shortest_text((m_dynamics.energy(m_y) - m_energy) / m_energy)}};
+    if (!m_setup.is_steady) return lines;
+    const Own& field = m_dynamics.spare();
+    const auto norms = [&] { return std::array{norm_l1(field), norm_l2(field), norm_linf(field)}; };
+    fill(field, m_setup.depth);
+    const std::array<double, 3> exact = norms();
+    field -= h();
+    const std::array<double, 3> error = norms();
+    const char* const names[] = {"l1 error", "l2 error", "linf error"};
+    for (std::size_t k = 0; k < 3; ++k)
+      lines.emplace_back(names[k], shortest_text(error[k] / exact[k]));
+    return lines;
   }
 
  private:
-  static State initial_state(const TestCase& test, const Space& space) {
-    State state = tie(make_field(space, test.depth, "h"), make_field(space, test.velocity, "u"));
-    dss(state);
-    return state;
+  using Own = Field<T, Space>;
+
+  const Own& h() const { return get<0>(m_y); }
+  const Field<UVVector<T>, Space>& u() const { return get<1>(m_y); }
+  const Space& space() const { return h().space(); }
+
+  // By way of a field, so that all share the kernel of the reduction.
+  template <class X>
+  double greatest(const X& x) const {
+    assign(m_dynamics.spare(), x);
+    return static_cast<double>(max(m_dynamics.spare()));
   }
 
-  static Errors norms(const Field<Real, Space>& f) {
-    return {norm_l1(f), norm_l2(f), norm_linf(f)};
+  std::vector<Own> initial_tracers() const {
+    std::vector<Own> tracers;
+    for (const Tracer& tracer : m_setup.tracers) {
+      const std::function<double(const Point&)> amount = [&](const Point& p) {
+        return m_setup.depth(p) * tracer.initial(p);
+      };
+      tracers.push_back(make_field(space(), amount, "h_" + tracer.name));
+      dss(tracers.back());
+    }
+    return tracers;
   }
 
-  const Field<Real, Space>& depth() const { return get<0>(m_state); }
-  const Field<UVVector<Real>, Space>& velocity() const { return get<1>(m_state); }
+  Fields<T> as_users_see_it() const {
+    const auto cast = [](const auto& field) { return space_cast<SpectralSpace<T>>(field); };
+    Fields<T> now{{cast(h()), cast(u()), {}},
+                  cast(m_dynamics.ground()),
+                  cast(m_dynamics.coriolis().component(0))};
+    for (const Own& tracer : m_tracers) now.tracers.push_back(cast(tracer));
+    return now;
+  }
 
-  TestCase m_test;
-  State m_state;
+  void add_diagnostics() {
+    const auto add_filled = [&](const char* name, const char* units,
+                                const std::function<void(const Own&)>& fill) {
+      add_diagnostic(name, units, driver::filled_when_asked(space(), name, fill));
+    };
+    const auto vorticity = [this](const Own& x) {
+      assign(x, member<0>(curl(u())));
+      dss(x);
+    };
+    add_diagnostic("h", "m", h());
+    add_diagnostic("u", "m s-1", u());
+    add_diagnostic("ground", "m", m_dynamics.ground());
+    add_filled("surface", "m", [this](const Own& x) { assign(x, h() + m_dynamics.ground()); });
+    add_filled("vorticity", "s-1", vorticity);
+    add_filled("divergence", "s-1", [this](const Own& x) {
+      assign(x, div(u()));
+      dss(x);
+    });
+    add_filled("potential_vorticity", "m-1 s-1", [this, vorticity](const Own& x) {
+      vorticity(x);
+      assign(x, x + m_dynamics.coriolis().component(0));
+      assign(x, x / h());
+    });
+    for (std::size_t k = 0; k < m_tracers.size(); ++k) {
+      add_filled(m_setup.tracers[k].name.c_str(), "1",
+                 [this, k](const Own& x) { assign(x, m_tracers[k] / h()); });
+    }
+    for (const Diagnostic& diagnostic : m_setup.diagnostics) diagnostic.add_to(*this, m_now);
+  }
+
+  Setup m_setup;
+  typename Dynamics<Space>::State m_y;
+  std::vector<Own> m_tracers;
   Dynamics<Space> m_dynamics;
-  Watch<Space> m_watch;
+  Fields<T> m_now;
+  std::optional<driver::SplitStep<T, State, Fields>> m_forcings;
+  double m_mass = 0, m_energy = 0;
 };
 
 }  // namespace gnomon::shallow_water

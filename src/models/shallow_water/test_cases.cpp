@@ -6,9 +6,7 @@
 #include <cmath>
 #include <gnomon/core/error.hpp>
 
-#include "models/driver/case_table.hpp"
 #include "models/driver/input_maps.hpp"
-#include "models/driver/report.hpp"
 #include "zonal_jet.hpp"
 
 namespace gnomon::shallow_water {
@@ -17,87 +15,86 @@ namespace {
 using math::pi;
 using math::radians;
 
-struct Reader : driver::ParameterReader {
-  bool compat;
-};
+using Reader = driver::ParameterReader;
 
 double square(double x) { return x * x; }
 
 // The speed and the depth that cases 2 and 3 share.
-double read_steady_flow(Reader& read, TestCase& test) {
-  test.is_steady = true;
-  test.reference_depth = read.positive(
+double read_steady_flow(Setup& setup, Reader& read) {
+  setup.is_steady = true;
+  setup.reference_depth = read.positive(
       "peak_analytic_height_field",
-      read.positive("peak_analytic_height_field_parameter", 2.94e4) / test.planet.gravity);
-  return read.any("advection_velocity", 2 * pi * test.planet.radius / (12 * 86400));
+      read.positive("peak_analytic_height_field_parameter", 2.94e4) / setup.planet.gravity);
+  return read.any("advection_velocity", 2 * pi * setup.planet.radius / (12 * 86400));
 }
 
-void set_solid_rotation(TestCase& test, double speed) {
-  const Planet planet = test.planet;
+void set_solid_rotation(Setup& setup, double speed) {
+  const Planet planet = setup.planet;
   const double polar_drop =
       (planet.radius * planet.rotation_rate + speed / 2) * speed / planet.gravity;
-  test.velocity = [=](const Point& p) { return speed * planet.solid_rotation(p); };
-  test.depth = [=, equator = test.reference_depth](const Point& p) {
+  setup.velocity = [=](const Point& p) { return speed * planet.solid_rotation(p); };
+  setup.depth = [=, equator = setup.reference_depth](const Point& p) {
     return equator - polar_drop * square(planet.sin_latitude(p));
   };
 }
 
-void steady_state(Reader& read, TestCase& test) {
-  set_solid_rotation(test, read_steady_flow(read, test));
+void steady_state(Setup& setup, Reader& read) {
+  set_solid_rotation(setup, read_steady_flow(setup, read));
 }
 
-void steady_state_compact(Reader& read, TestCase& test) {
-  const double peak = read_steady_flow(read, test);
+void steady_state_compact(Setup& setup, Reader& read) {
+  const double peak = read_steady_flow(setup, read);
   const double begin = radians(read.latitude("coord_transform_lower_bound", -30));
-  const double end = radians(read.latitude("coord_transform_upper_bound", read.compat ? -90 : 90));
+  const double end =
+      radians(read.latitude("coord_transform_upper_bound", setup.options.compat ? -90 : 90));
   for (const char* name : {"coord_transform_lower_bound", "coord_transform_upper_bound"}) {
     read.require(begin != end, name, "different from the jet's other edge");
   }
   const double width = read.positive("velocity_perturbation", 0.3);
-  const ZonalJet jet(test.planet, begin, end, [=](double latitude) {
+  const ZonalJet jet(setup.planet, begin, end, [=](double latitude) {
     const double x = width * (latitude - begin) / (end - begin);
     return x > 0 && x < width ? peak * std::exp(4 / width - 1 / x - 1 / (width - x)) : 0;
   });
-  test.velocity = [=](const Point& p) { return jet.velocity(p); };
-  test.depth = [=, planet = test.planet, south = test.reference_depth](const Point& p) {
+  setup.velocity = [=](const Point& p) { return jet.velocity(p); };
+  setup.depth = [=, planet = setup.planet, south = setup.reference_depth](const Point& p) {
     return south - jet.drop(planet.latitude(p));
   };
 }
 
-void mountain(Reader& read, TestCase& test) {
-  test.reference_depth = read.positive("peak_analytic_height_field", 5960);
-  set_solid_rotation(test, read.any("advection_velocity", 20));
+void mountain(Setup& setup, Reader& read) {
+  setup.reference_depth = read.positive("peak_analytic_height_field", 5960);
+  set_solid_rotation(setup, read.any("advection_velocity", 20));
   const double radius = read.positive("velocity_amplitude", 20);
   const double peak = read.any("mountain_peak_height", 2000);
-  const double lon = read.any("mountain_center_longitude", read.compat ? 135 : 270);
+  const double lon = read.any("mountain_center_longitude", setup.options.compat ? 135 : 270);
   const double lat = read.latitude("mountain_center_latitude", 30);
-  test.ground = [=, wraps = !read.compat](const Point& p) {
+  setup.ground = [=, wraps = !setup.options.compat](const Point& p) {
     const double east = wraps ? std::remainder(p.lon - lon, 360) : p.lon - lon;
     return peak * (1 - std::min(radius, std::hypot(east, p.lat - lat)) / radius);
   };
   // In the paper the balanced profile is the free surface, not the depth.
-  if (!read.compat) {
-    test.depth = [surface = test.depth, ground = test.ground](const Point& p) {
+  if (!setup.options.compat) {
+    setup.depth = [surface = setup.depth, ground = setup.ground](const Point& p) {
       return surface(p) - ground(p);
     };
   }
 }
 
-void rossby_haurwitz(Reader& read, TestCase& test) {
-  test.reference_depth = read.positive("peak_analytic_height_field", 8000);
+void rossby_haurwitz(Setup& setup, Reader& read) {
+  setup.reference_depth = read.positive("peak_analytic_height_field", 8000);
   const double m = read.any("velocity_amplitude", 4);
   read.require(m >= 1 && m == std::floor(m), "velocity_amplitude",
                "a whole wavenumber of 1 or more");
   const double w = read.any("vorticity_amplitude_ω", 7.848e-6);
   const double k = read.any("vorticity_amplitude_K", 7.848e-6);
-  const Planet planet = test.planet;
-  test.velocity = [=](const Point& p) {
+  const Planet planet = setup.planet;
+  setup.velocity = [=](const Point& p) {
     const double c = std::cos(radians(p.lat)), s = std::sin(radians(p.lat));
     const double wave = k * std::pow(c, m - 1), phase = m * radians(p.lon);
     return planet.radius * UVVector<double>{{w * c + wave * (m * s * s - c * c) * std::cos(phase),
                                              -wave * m * s * std::sin(phase)}};
   };
-  test.depth = [=, polar = test.reference_depth](const Point& p) {
+  setup.depth = [=, polar = setup.reference_depth](const Point& p) {
     const double c = std::cos(radians(p.lat)), c2 = c * c, phase = m * radians(p.lon);
     const double wave = k * std::pow(c, m - 1), spin = planet.rotation_rate;
     const double zonal =
@@ -111,8 +108,8 @@ void rossby_haurwitz(Reader& read, TestCase& test) {
   };
 }
 
-void barotropic_instability(Reader& read, TestCase& test) {
-  const bool compat = read.compat;
+void barotropic_instability(Setup& setup, Reader& read) {
+  const bool compat = setup.options.compat;
   const double south =
       radians(read.latitude("southern_jet_boundary", compat ? 25.71428 : 180.0 / 7));
   const double north =
@@ -120,15 +117,15 @@ void barotropic_instability(Reader& read, TestCase& test) {
   read.require(south < north, "southern_jet_boundary", "south of the northern boundary");
   read.require(south < north, "northern_jet_boundary", "north of the southern boundary");
   const double peak = read.any("max_zonal_velocity", 80);
-  const ZonalJet jet(test.planet, south, north, [=](double latitude) {
+  const ZonalJet jet(setup.planet, south, north, [=](double latitude) {
     return peak *
            std::exp(1 / ((latitude - south) * (latitude - north)) + 4 / square(north - south));
   });
-  test.reference_depth =
+  setup.reference_depth =
       read.positive("peak_analytic_height_field", compat ? 10158.18617 : 1e4 + jet.mean_drop());
 
-  const Planet planet = test.planet;
-  test.velocity = [=](const Point& p) {
+  const Planet planet = setup.planet;
+  setup.velocity = [=](const Point& p) {
     return compat ? UVVector<double>{{jet.speed(planet.latitude(p)), 0}} : jet.velocity(p);
   };
   const double bump = read.any("local_perturb_peak_height", 120);
@@ -137,7 +134,7 @@ void barotropic_instability(Reader& read, TestCase& test) {
       read.positive("mountain_shape_α", compat ? 19.09859 : math::degrees(1.0 / 3));
   const double width =
       read.positive("mountain_shape_β", compat ? 3.81971 : math::degrees(1.0 / 15));
-  test.depth = [=, polar = test.reference_depth](const Point& p) {
+  setup.depth = [=, polar = setup.reference_depth](const Point& p) {
     const double lon = compat && p.lon > 0 ? p.lon - 360 : p.lon;
     return polar - jet.drop(planet.latitude(p)) +
            bump * std::cos(radians(p.lat)) *
@@ -146,33 +143,22 @@ void barotropic_instability(Reader& read, TestCase& test) {
 }
 
 // What files give replaces the case's own.
-void read_maps(Reader& read, TestCase& test) {
+void read_maps(Setup& setup, Reader& read) {
   constexpr double below_any_sea = -20e3;
   if (const auto ground = driver::read_terrain(read, below_any_sea)) {
-    test.depth = [ground, depth = test.depth, own = test.ground](const Point& p) {
+    setup.depth = [ground, depth = setup.depth, own = setup.ground](const Point& p) {
       return depth(p) + own(p) - ground(p);
     };
-    test.ground = ground;
-    test.is_steady = false;
+    setup.ground = ground;
+    setup.is_steady = false;
   }
   const driver::InitialFile file(read, MapLevels::Kind::none);
   if (!file.is_given()) return;
   if (const auto depth = file.map("h", "m"))
-    test.depth = [=](const Point& p) { return (*depth)(p); };
-  if (const auto wind = file.wind()) test.velocity = [=](const Point& p) { return (*wind)(p); };
-  test.is_steady = false;
+    setup.depth = [=](const Point& p) { return (*depth)(p); };
+  if (const auto wind = file.wind()) setup.velocity = [=](const Point& p) { return (*wind)(p); };
+  setup.is_steady = false;
 }
-
-struct Entry {
-  const char* name;
-  void (*define)(Reader&, TestCase&);
-};
-
-constexpr Entry entries[] = {{"SteadyState", steady_state},
-                             {"SteadyStateCompact", steady_state_compact},
-                             {"Mountain", mountain},
-                             {"RossbyHaurwitz", rossby_haurwitz},
-                             {"BarotropicInstability", barotropic_instability}};
 
 }  // namespace
 
@@ -195,7 +181,15 @@ double Planet::latitude(const Point& point) const {
   return std::atan2(sin_latitude(point), norm(solid_rotation(point)));
 }
 
-std::vector<std::string> test_case_names() { return driver::case_names(entries); }
+std::vector<Case> cases() {
+  return {{{"SteadyState"}, steady_state},
+          {{"SteadyStateCompact"}, steady_state_compact},
+          {{"Mountain"}, mountain},
+          {{"RossbyHaurwitz"}, rossby_haurwitz},
+          {{"BarotropicInstability"}, barotropic_instability}};
+}
+
+Case case_named(const std::string& name) { return extension::case_named(cases(), name); }
 
 Parameters valid_parameters() {
   Parameters valid({{"planet_radius"},
@@ -226,16 +220,23 @@ Parameters valid_parameters() {
   return valid;
 }
 
-TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat) {
-  const Entry& entry = driver::case_named(entries, name);
-  Reader read{driver::ParameterReader(parameters), compat};
-  TestCase test{{read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
-                 read.positive("grav", 9.80616), radians(read.any("angle_α", 0))}};
-  test.hyperdiffusion_factor = read.not_negative("hyperdiff_coefficient", 0.0015);
-  entry.define(read, test);
-  read_maps(read, test);
-  test.used = read.finish(name);
-  return test;
+Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Reader& read) {
+  Setup setup{options,
+              {read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
+               read.positive("grav", 9.80616), radians(read.any("angle_α", 0))},
+              read.not_negative("hyperdiff_coefficient", 0.0015)};
+  chosen.define(setup, read);
+  setup.options = options;
+  const auto is_set = [](const Tracer& tracer) { return bool{tracer.initial}; };
+  if (!setup.depth || !setup.velocity || !(setup.reference_depth > 0) ||
+      !std::all_of(setup.tracers.begin(), setup.tracers.end(), is_set)) {
+    fail("The case ", options.test_case,
+         " must set the setup's `depth`, `velocity` and a positive ",
+         "`reference_depth`, and each tracer's `initial` values.");
+  }
+  if (!setup.forcings.empty()) setup.is_steady = false;
+  read_maps(setup, read);
+  return setup;
 }
 
 }  // namespace gnomon::shallow_water

@@ -1,7 +1,7 @@
 // A jet along the circles of latitude, and the slope of the surface that balances it.
 #pragma once
 
-#include "test_cases.hpp"
+#include <gnomon/models/shallow_water.hpp>
 
 namespace gnomon::shallow_water {
 

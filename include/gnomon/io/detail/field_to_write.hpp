@@ -49,12 +49,4 @@ struct FieldToWrite {
   std::string climacore_path = {};
 };
 
-template <class T>
-FieldToWrite field_to_write(const FieldPart<T>& part, const Grid<T>& grid,
-                            std::vector<Component> components);
-/// Collective.
-template <class T>
-FieldToWrite field_to_write(const FieldPart<T>& part, const CellBlock& block,
-                            std::vector<Component> components);
-
 }  // namespace gnomon::detail

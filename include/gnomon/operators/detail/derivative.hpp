@@ -60,7 +60,12 @@ struct StagedAt {
 };
 
 /// On flat levels the thickness cancels, so a derivative is the horizontal space's over the scale.
-enum class Surface { horizontal, flat_levels, sloped_levels };
+/// On stretched ones, all but the column's stretch cancels; and on `plain_levels` that does too.
+enum class Surface { horizontal, plain_levels, flat_levels, stretched_levels, sloped_levels };
+
+/// Whether a Formula's result is the same whatever the thickness and slope of the levels.
+template <class Formula>
+constexpr bool ignores_thickness = false;
 
 template <class Formula, Form F, Surface On, class Staged, class Arg>
 struct Differentiated {
@@ -83,6 +88,7 @@ struct Differentiated {
     const StagedAt<Staged, F, Element, At> staged{element, at, slot + argument_slots};
     auto factor = element.inverse_jacobian(at);
     if constexpr (On == Surface::flat_levels) factor *= element.layer(at).inverse_scale();
+    if constexpr (On == Surface::stretched_levels) factor *= element.layer(at).inverse_stretch();
     if constexpr (On == Surface::sloped_levels) factor *= element.layer(at).inverse_volume();
     return Formula::finish(metric(element, at), staged) * factor;
   }
@@ -92,6 +98,10 @@ struct Differentiated {
   static GNOMON_INLINE auto metric(const Element& element, At at) {
     if constexpr (On == Surface::sloped_levels) {
       return element.extruded_metric(at);
+    } else if constexpr (On == Surface::stretched_levels) {
+      auto whole = element.extruded_metric(at);
+      whole.thickness = element.layer(at).stretch();
+      return whole;
     } else {
       return element.metric(at);
     }
@@ -106,12 +116,16 @@ struct Differentiate {
       !is_level<Space>,
       "A horizontal derivative takes all levels or none. Move the level to the horizontal "
       "space with on_horizontal.");
-  static constexpr Surface surface = is_sloped<Space>     ? Surface::sloped_levels
-                                     : is_extruded<Space> ? Surface::flat_levels
-                                                          : Surface::horizontal;
-  using NodeMetric =
-      std::conditional_t<is_sloped<Space>, ExtrudedMetric<Real, typename Space::Axes, Sloped>,
-                         Metric<Real, typename Space::Axes>>;
+  static_assert(check_has_mesh<Space>());
+  static constexpr Surface surface =
+      is_gal_chen<Space>
+          ? (ignores_thickness<Formula> ? Surface::plain_levels : Surface::stretched_levels)
+      : is_sloped<Space>   ? Surface::sloped_levels
+      : is_extruded<Space> ? Surface::flat_levels
+                           : Surface::horizontal;
+  using NodeMetric = std::conditional_t<surface >= Surface::stretched_levels,
+                                        ExtrudedMetric<Real, typename Space::Axes, Sloped>,
+                                        Metric<Real, typename Space::Axes>>;
   using Staged = decltype(Formula::prepare(NodeMetric{}, typename Argument::value_type{}));
   using Probe = StagedAt<Staged, F, Element<Space, SpaceShape<Space, 1>, Solo>, Cursor>;
 

@@ -29,6 +29,9 @@ struct Gradient {
   }
 };
 
+template <>
+inline constexpr bool ignores_thickness<Gradient> = true;
+
 /// J u^2, which on a line is never differentiated.
 template <class M, class V>
 GNOMON_INLINE auto second_flux([[maybe_unused]] const M& metric, [[maybe_unused]] const V& u) {
@@ -87,7 +90,7 @@ struct SplitDivergence {
 /// Whether differentiating the components in the basis `B` differentiates the vector.
 template <class Space, class B>
 constexpr bool has_fixed_axes =
-    B::frame == Frame::cartesian || (B::frame == Frame::local && !is_sphere<Space>);
+    B::frame == Frame::cartesian || (B::frame == Frame::local && is_plane<Space>);
 
 template <Form F, class X>
 auto gradient(const char* name, const X& x) {

@@ -10,7 +10,7 @@ namespace gnomon::detail {
 
 /// How many columns are solved together, in an element of so many nodes.
 GNOMON_INLINE constexpr int columns_in_pack(int lanes, int static_nodes) {
-  while (lanes > (static_nodes > 0 ? static_nodes : 4)) lanes /= 2;
+  while (static_nodes > 0 && lanes > static_nodes) lanes /= 2;
   return lanes;
 }
 
@@ -58,13 +58,15 @@ struct ColumnPack {
 
 /// `Source` gives a row's entries and then its right-hand sides, which are a `V`. `Verdict` is what
 /// the policy makes of a solution of 1.
-template <class Steps, class V, class Source, class Policy, class Verdict, class Target>
+template <class Steps, class V, class Source, class Policy, class Verdict, class Target, int Nodes>
 struct BandSolveBody {
   using Real = ScalarOf<V>;
   static constexpr int inputs = Steps::width + Steps::sides;
-  /// A slab has room for at least 4 values for each column, or 16 for a pack's.
+  /// A slab has room for at least 4 values for each column. A CPU's pack may be wider than an
+  /// element of unknown size, and there is then room for 2 packs.
+  static constexpr int in_slab = Nodes == dynamic && device_is_host ? 2 : 4;
   static constexpr int kept = Steps::states + component_count<Verdict>,
-                       state_slots = (kept + 3) / 4;
+                       state_slots = (kept + in_slab - 1) / in_slab;
   static constexpr Needs needs = Source::needs + Needs{inputs + state_slots}
                                                      .with(&Needs::traversal, Traversal::walk)
                                                      .with(&Needs::cpu_slots, Steps::factors);
@@ -80,11 +82,10 @@ struct BandSolveBody {
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
-    constexpr int lanes =
-        columns_in_pack(Element::Shape::lanes, static_nodes<typename Element::SpaceType>);
-    // A row waits for the division of the one before, so a CPU eliminates two packs at once.
-    constexpr int fixed = static_nodes<typename Element::SpaceType>;
-    constexpr int together = lanes > 1 && fixed > 0 && fixed % (2 * lanes) == 0 ? 2 : 1;
+    constexpr int lanes = columns_in_pack(Element::Shape::lanes, Nodes);
+    // A row waits for the division of the one before, so a CPU eliminates two packs at once. An
+    // element of unknown size most often has 16 columns.
+    constexpr int together = lanes > 1 && (Nodes > 0 ? Nodes : 16) % (2 * lanes) == 0 ? 2 : 1;
     const int own = slot + source_slots, nodes = element.shape.nodes();
     const int stride = (nodes + lanes - 1) / lanes * lanes, levels = element.last_level;
     const bool fits =

@@ -79,7 +79,7 @@ template <class Space, class Shape, class At>
 struct Layer {
   using Real = typename Space::Real;
   using Scalar = typename Shape::template ScalarAt<At>;
-  static constexpr bool sloped = is_sloped<Space>;
+  static constexpr bool sloped = is_sloped<Space>, gal_chen = is_gal_chen<Space>;
 
   const ColumnGeometry<Real>& geometry;
   const Shape& shape;
@@ -91,28 +91,39 @@ struct Layer {
   }
   /// Of a cell; or at a face, the distance between the centres on its two sides.
   GNOMON_INLINE Scalar thickness() const {
+    if constexpr (gal_chen) return row(LevelRow::thickness) * stretch();
     return over_ground(LevelRow::thickness, LevelRow::thickness_per_rise);
   }
   GNOMON_INLINE Scalar inverse_thickness() const {
+    if constexpr (gal_chen) return row(LevelRow::inverse_thickness) * inverse_stretch();
     if constexpr (sloped) return Real(1) / thickness();
     return row(LevelRow::inverse_thickness);
   }
 
+  // On GalChen ground: the thickness over that of a flat level.
+
+  GNOMON_INLINE Scalar stretch() const { return ground(GroundPart::stretch); }
+  GNOMON_INLINE Scalar inverse_stretch() const { return ground(GroundPart::inverse_stretch); }
+
   // These compare a level with the horizontal space: in length, area, and volume for each area.
 
   GNOMON_INLINE Scalar scale() const {
+    if constexpr (gal_chen) return Scalar(Real(1));
     if constexpr (sloped) return Real(1) + height() * geometry.inverse_radius;
     return row(LevelRow::scale);
   }
   GNOMON_INLINE Scalar inverse_scale() const {
+    if constexpr (gal_chen) return Scalar(Real(1));
     if constexpr (sloped) return Real(1) / scale();
     return row(LevelRow::inverse_scale);
   }
   GNOMON_INLINE Scalar area() const {
+    if constexpr (gal_chen) return Scalar(Real(1));
     if constexpr (sloped) return scale() * scale();
     return row(LevelRow::area);
   }
   GNOMON_INLINE Scalar inverse_volume() const {
+    if constexpr (gal_chen) return inverse_thickness();
     if constexpr (sloped) return Real(1) / (area() * thickness());
     return row(LevelRow::inverse_volume);
   }
@@ -123,8 +134,9 @@ struct Layer {
   GNOMON_INLINE auto slope() const {
     if constexpr (sloped) {
       const Scalar share = row(LevelRow::height_per_rise) * inverse_scale();
-      return generate<Vector<Scalar, typename Space::Axes>>(
-          [&](auto k) GNOMON_DETAIL_INLINED { return share * ground(1 + k.value); });
+      return generate<Vector<Scalar, typename Space::Axes>>([&](auto k) GNOMON_DETAIL_INLINED {
+        return share * ground(GroundPart::slope + k.value);
+      });
     } else {
       return Zero{};
     }
@@ -137,11 +149,12 @@ struct Layer {
   }
 
   GNOMON_INLINE Scalar ground(int component) const {
-    return shape.load(geometry.ground + (3 * element + component) * shape.nodes(), at);
+    return shape.load(geometry.ground + (GroundPart::count * element + component) * shape.nodes(),
+                      at);
   }
 
   GNOMON_INLINE Scalar over_ground(int flat, [[maybe_unused]] int per_rise) const {
-    if constexpr (sloped) return row(flat) + row(per_rise) * ground(0);
+    if constexpr (sloped) return row(flat) + row(per_rise) * ground(GroundPart::rise);
     return row(flat);
   }
 };

@@ -72,16 +72,34 @@ inline std::size_t level_table_index(const Levels& levels, Staggering staggering
   return static_cast<std::size_t>(index);
 }
 
+/// The components of `Layers::ground`.
+struct GroundPart {
+  enum : int {
+    rise,   ///< above the bottom
+    slope,  ///< the two components of that rise's gradient
+    /// Over a linear terrain: the thickness of the column's cells over that of flat ones.
+    stretch = slope + 2,
+    inverse_stretch,
+    count
+  };
+};
+
+enum class GroundKind { flat, gal_chen, sloped };
+
 template <class T>
 struct Layers {
-  /// Collective. `sloped` asks for the `ground` even where there is no terrain.
-  Layers(const Recipe& horizontal, VerticalRecipe vertical, bool sloped);
+  /// Collective.
+  Layers(const Recipe& horizontal, VerticalRecipe vertical);
+
+  /// Throws unless a space with this kind of ground can have these levels. Builds the `ground`
+  /// for any but a flat one.
+  void prepare_ground(const char* operation, const Recipe& horizontal, GroundKind kind) const;
 
   const VerticalRecipe recipe;
   /// Each row has room for every face.
   Buffer<T> table;
-  /// A horizontal field of three: the ground's rise above the bottom, and that rise's gradient.
-  Buffer<T> ground;
+  /// A horizontal field of the GroundParts.
+  mutable Buffer<T> ground;
   /// For each column, or empty without a mask.
   Buffer<std::uint8_t> active;
 };

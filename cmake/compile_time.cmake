@@ -1,0 +1,25 @@
+# What shortens a build, and leaves its kernels as they are.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(GNOMON_CCACHE ccache)
+  if(GNOMON_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${GNOMON_CCACHE})
+  endif()
+endif()
+
+# For a target that runs no kernel in a time step.
+function(gnomon_optimise_less target)
+  target_compile_options(${target} PRIVATE $<$<CONFIG:Release>:-O1>)
+endfunction()
+
+# A small source spends nearly all its time on the headers of Kokkos, above all under a GPU's
+# compiler. So each folder is compiled as one file, and its private names must not clash.
+function(gnomon_compile_by_folder target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
+endfunction()

@@ -1,0 +1,57 @@
+// The same space, or the same field, under a type that says more or less about it. A kernel is
+// compiled for each type of space, so a type that says less serves more spaces with one kernel.
+#pragma once
+
+#include <gnomon/field/field.hpp>
+
+namespace gnomon {
+namespace detail {
+
+enum class MeshKind { interval, rectangle, sphere, any_surface, none };
+
+template <class Mesh>
+constexpr MeshKind mesh_kind = std::is_same_v<Mesh, Interval>      ? MeshKind::interval
+                               : std::is_same_v<Mesh, Rectangle>   ? MeshKind::rectangle
+                               : std::is_same_v<Mesh, CubedSphere> ? MeshKind::sphere
+                               : std::is_same_v<Mesh, AnySurface>  ? MeshKind::any_surface
+                                                                   : MeshKind::none;
+
+/// Throws unless a space of this recipe may have a type with this Nq and mesh.
+void check_cast(const Recipe& recipe, int nq, MeshKind mesh);
+
+/// A number below 0, and so no level's, for each type that one space can be cast to.
+template <class To>
+constexpr int cast_number =
+    -1 - (To::static_nq * 8 + static_cast<int>(mesh_kind<typename To::Mesh>)) * 4 -
+    int{is_sloped<To>} - int{is_gal_chen<To>};
+
+}  // namespace detail
+
+/// The same SpectralSpace or ExtrudedSpace, as a type with another Nq, mesh or ground. Throws if
+/// the space is not of that kind.
+template <class To, class From, detail::Requires<detail::is_space<From>> = 0>
+To space_cast(const From& space) {
+  static_assert(detail::kind_of<To> == detail::kind_of<From> &&
+                    (detail::is_horizontal<To> || detail::is_extruded<To>),
+                "space_cast goes between two SpectralSpaces, or two ExtrudedSpaces.");
+  static_assert(std::is_same_v<typename To::Real, typename From::Real>,
+                "space_cast keeps the precision. Use change_precision for another.");
+  detail::check_cast(space.grid().recipe, To::static_nq, detail::mesh_kind<typename To::Mesh>);
+  To cast(detail::Retyped{}, space);
+  if constexpr (detail::is_extruded<To>) cast.prepare_ground("space_cast");
+  return cast;
+}
+
+/// The same field, sharing its memory, on its space cast to `To`. Only a field's first cast to a
+/// type allocates.
+template <class To, class V, class From>
+Field<V, To> space_cast(const Field<V, From>& field) {
+  if constexpr (std::is_same_v<To, From>) {
+    return field;
+  } else {
+    return detail::FieldInternals::cast<To>(field, detail::cast_number<To>,
+                                            [&] { return space_cast<To>(field.space()); });
+  }
+}
+
+}  // namespace gnomon

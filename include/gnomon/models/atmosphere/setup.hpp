@@ -1,0 +1,95 @@
+// What defines a run of the atmosphere, whatever its precision and its sizes.
+#pragma once
+
+#include <gnomon/models/atmosphere/column_scheme.hpp>
+
+namespace gnomon::atmosphere {
+
+/// The air at one place.
+struct Air {
+  double pressure, temperature;
+  double u = 0, v = 0, w = 0;
+  double water = 0;  ///< its share of the mass; at the start, all is vapour
+};
+
+/// The air at one centre of a running model.
+struct Sample : Position, Air {
+  int level;
+  double tracer;  ///< the first passive one's share of the mass
+};
+
+/// A number that a run prints at its end, from the values of all Samples.
+struct Statistic {
+  enum Kind { least, greatest, root_mean_square };
+
+  std::string name;
+  Kind kind;
+  std::function<double(const Sample&)> value;
+};
+
+/// What the columns stand on. A box and a slice are periodic, and centred on 0.
+enum class Domain { sphere, box, slice, column };
+
+/// `forcing(rate, now, time)` adds to the State `rate`, given the Fields `now`.
+using Forcing = extension::Forcing<State, Fields>;
+/// A name, and the share of the mass at each Position at the start. Its field is `rho_` and the name.
+using Tracer = extension::Tracer<Position>;
+/// A name, units, and a function of the Fields that gives a field or an expression.
+using Diagnostic = extension::Diagnostic<Fields>;
+
+/// A case fills this in. Parameters that every case takes then change what it has set.
+struct Setup {
+  /// The run's sizes, which a case only reads.
+  driver::RunOptions options;
+  /// The constants of air have been read from the parameters before the case is defined.
+  Constants constants;
+
+  Domain domain = Domain::sphere;
+  double radius = 0, rotation_rate = 0;
+  double width = 0, breadth = 0;  ///< of a box or a slice
+  /// Of a box, a slice or a column, for its rotation and its schemes. A column turns about its
+  /// `background` wind.
+  double latitude = 0;
+  /// The thickness of the lowest cell, which stretches the levels if it is below their mean. With
+  /// 0, dry levels are even.
+  double lowest_cell = 0;
+  /// The height of the ground. If it is empty, the ground is flat.
+  std::function<double(const Position&)> ground = {};
+  std::function<double(const Position&)> surface_temperature = [](const Position&) { return 0.0; };
+
+  /// The air at the start.
+  std::function<Air(const Position&)> initial = {};
+  /// What the air would be without its disturbance. By default, `initial`.
+  std::function<Air(const Position&)> background = {};
+  /// Whether the state has water and rain, and the air condenses.
+  bool is_moist = false;
+  /// If set, the fluxes of mass north and up are the initial ones times this. Only tracers and mass
+  /// move.
+  std::function<double(double time)> wind_factor = {};
+
+  /// The coefficient of the squared Laplacian, over the cube of the nodes' mean spacing.
+  double hyperdiffusion_speed = 0;
+  double viscosity = 0;
+  /// The sponge damps w, from the height `sponge_base` up to this rate at the lid.
+  double sponge_rate = 0, sponge_base = 0;
+  int newton_iterations = 1;
+  /// The greatest w to expect, where that is well above the initial one. It bounds the step.
+  double greatest_w = 0;
+  /// The longest step that the schemes can take, given the thickness of the lowest cell.
+  std::function<double(double lowest_cell)> step_limit = {};
+
+  /// They run in this order, once in each step, after the dynamics.
+  std::vector<ColumnScheme> schemes = {};
+  /// They follow the schemes.
+  std::vector<Forcing> forcings = {};
+  /// They follow the `tracer_count` numbered ones, which are `tracer_0` and so on.
+  std::vector<Tracer> tracers = {};
+  int tracer_count = 0;
+  std::function<double(const Position&, int number)> numbered_tracer = {};
+  std::vector<Diagnostic> diagnostics = {};
+  std::vector<Statistic> statistics = {};
+  /// Further lines for the run to print before its first step.
+  Report description = {};
+};
+
+}  // namespace gnomon::atmosphere

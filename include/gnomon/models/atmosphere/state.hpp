@@ -1,0 +1,51 @@
+// The atmosphere's fields. They have one type on every mesh, so a scheme is compiled once.
+#pragma once
+
+#include <gnomon/gnomon.hpp>
+#include <gnomon/models/atmosphere/constants.hpp>
+#include <gnomon/models/extension.hpp>
+
+namespace gnomon::atmosphere {
+
+/// The model's space: its columns, whether they stand on a sphere, a box, a slice or a point.
+/// `space_cast` gives a field its mesh's type, and so horizontal derivatives.
+template <class T>
+using Columns = ExtrudedSpace<SpectralSpace<T, dynamic, NoMesh>, GalChen>;
+
+/// Fields of numbers, of eastward and northward winds, and of upward winds.
+template <class T>
+using Scalars = Field<T, Columns<T>>;
+template <class T>
+using Winds = Field<UVVector<T>, Columns<T>>;
+template <class T>
+using VerticalWinds = Field<WVector<T>, Columns<T>>;
+
+/// The prognostic fields, or their rates of change.
+template <class T>
+struct State {
+  Scalars<T> rho;    ///< the density
+  Scalars<T> rho_e;  ///< the total energy in each unit of volume
+  /// The wind along the level: the horizontal wind plus w times the level's slope. In a slice, its
+  /// second component is always 0.
+  Winds<T> u;
+  VerticalWinds<T> w;  ///< on faces
+  /// Each tracer's density. In moist air, the first two are "water", which is all of it, and
+  /// "rain".
+  std::vector<Scalars<T>> tracers;
+
+  /// The density of the tracer with that name.
+  const Scalars<T>& tracer(const std::string& name) const {
+    return extension::tracer_named(tracers, "rho_", name);
+  }
+  auto fields() const { return std::tie(rho, rho_e, u, w, tracers); }
+};
+
+/// The present state, and what follows from it, as a forcing or a diagnostic sees them.
+template <class T>
+struct Fields : State<T> {
+  Constants constants;
+  Winds<T> wind;  ///< the horizontal wind
+  Scalars<T> pressure, temperature;
+};
+
+}  // namespace gnomon::atmosphere

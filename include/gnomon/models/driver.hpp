@@ -1,0 +1,59 @@
+// What makes a program of a Model: flags, parameter files, progress, output, restarts, signals and
+// ranks.
+#pragma once
+
+#include <gnomon/models/model.hpp>
+#include <gnomon/models/parameter_reader.hpp>
+#include <gnomon/models/run_options.hpp>
+
+namespace gnomon::driver {
+
+/// What a model is built from.
+struct Inputs {
+  const RunOptions& options;
+  /// What the model reads from here goes into the run's records, and so into its restarts.
+  ParameterReader& parameters;
+  /// The ranks to spread its space over.
+  Communicator comm;
+  /// The file that the driver will read the state from, or null for a new run.
+  const StateFile* restart = nullptr;
+};
+
+/// A kind of model, as the driver needs to know it.
+struct ModelDefinition {
+  /// States carry it, so that no other model restarts from them.
+  std::string name;
+  /// The name and the defaults of each case. The first runs if none is named. If it has `levels`,
+  /// the model gets the flags for those.
+  std::vector<RunOptions> cases;
+  /// Makes the model in the initial state of its case. It is collective.
+  std::function<std::unique_ptr<Model>(const Inputs&)> build;
+  /// An empty set that accepts the model's parameters.
+  Parameters parameters = Parameters();
+  /// Whether it follows ClimaShallowWater.jl: it then takes `--compat`, and restarts from any state
+  /// on a sphere.
+  bool has_compat = false;
+
+  bool has_levels() const { return cases.at(0).levels > 0; }
+  std::vector<std::string> case_names() const;
+  /// The defaults of a case. Throws, listing the names, if there is no such case.
+  RunOptions defaults(const std::string& test_case) const;
+};
+
+/// Collective, and needs a Runtime: builds a model to step in a program of your own. Warns of
+/// given parameters that its case does not use.
+std::unique_ptr<Model> make_model(const ModelDefinition& definition, const RunOptions& options,
+                                  const Parameters& parameters,
+                                  const Communicator& comm = Communicator::world());
+
+/// The same, with no parameter given.
+inline std::unique_ptr<Model> make_model(const ModelDefinition& definition,
+                                         const RunOptions& options) {
+  return make_model(definition, options, definition.parameters);
+}
+
+/// The whole of a `main`: starts MPI and Kokkos, runs the model as the command line says, and
+/// returns the exit status. It prints any error, and throws none.
+int run_program(const ModelDefinition& definition, int argc, char** argv);
+
+}  // namespace gnomon::driver

@@ -1,0 +1,136 @@
+// How users' code joins a model that is already compiled: as lists of cases, forcings, tracers and
+// diagnostics. Each model names these templates for its own types.
+#pragma once
+
+#include <gnomon/core/names.hpp>
+#include <gnomon/models/driver.hpp>
+
+namespace gnomon::extension {
+
+/// A function with one signature for each precision. It is made from a callable that takes either
+/// or both, such as a lambda with `auto` parameters.
+template <class ForFloat, class ForDouble>
+class EachPrecision {
+ public:
+  template <class F, bool TakesFloat = std::is_constructible_v<std::function<ForFloat>, const F&>,
+            bool TakesDouble = std::is_constructible_v<std::function<ForDouble>, const F&>,
+            std::enable_if_t<TakesFloat || TakesDouble, int> = 0>
+  EachPrecision(const F& function) {  // NOLINT(google-explicit-constructor)
+    if constexpr (TakesFloat) std::get<0>(m_functions) = function;
+    if constexpr (TakesDouble) std::get<1>(m_functions) = function;
+  }
+
+  /// The function for `T`. Throws, calling it `what`, if it takes only the other precision.
+  template <class T>
+  const auto& in(const std::string& what) const {
+    const auto& function = std::get<sizeof(T) / 8>(m_functions);
+    if (!function) {
+      fail(what, " is written only for ", sizeof(T) == 4 ? "double" : "float",
+           ". Use --float-type ", sizeof(T) == 4 ? "Float64" : "Float32",
+           ", or make it a template.");
+    }
+    return function;
+  }
+
+ private:
+  std::tuple<std::function<ForFloat>, std::function<ForDouble>> m_functions;
+};
+
+/// `forcing(rate, now, time)` adds to `rate`, a state of zeros or of earlier forcings' rates. It
+/// acts once in each step, after the dynamics, and `time` is the middle of that step.
+template <template <class> class State, template <class> class Fields>
+using Forcing = EachPrecision<void(const State<float>&, const Fields<float>&, double),
+                              void(const State<double>&, const Fields<double>&, double)>;
+
+/// A passive tracer. `initial` gives its share of the mass at the start.
+template <class Point>
+struct Tracer {
+  std::string name;
+  std::function<double(const Point&)> initial;
+};
+
+/// The one of a state's `tracers` whose field is called `prefix` and then `name`, whatever comes
+/// before a dot.
+template <class Scalars>
+const Scalars& tracer_named(const std::vector<Scalars>& tracers, const std::string& prefix,
+                            const std::string& name) {
+  std::vector<std::string> names;
+  for (const Scalars& tracer : tracers) {
+    const std::string own = tracer.name();
+    names.push_back(own.substr(own.rfind('.') + 1 + prefix.size()));
+    if (names.back() == name) return tracer;
+  }
+  fail("There is no tracer \"", name, "\". ",
+       names.empty() ? "Add it to the setup's tracers." : suggest_name(name, names));
+}
+
+/// A quantity for `--diagnostics` and `--means`. `function(now)` gives a field or an expression.
+template <template <class> class Fields>
+class Diagnostic {
+ public:
+  template <class F>
+  Diagnostic(const std::string& name, const std::string& units, const F& function)
+      : m_name(name), m_offer(Offer<F>{name, units, function}) {}
+
+  /// `now` must last as long as the model.
+  template <class T>
+  void add_to(Model& model, const Fields<T>& now) const {
+    m_offer.template in<T>("The diagnostic \"" + m_name + '"')(model, now);
+  }
+
+ private:
+  template <class F>
+  struct Offer {
+    std::string name, units;
+    F function;
+
+    template <class Now, class = std::invoke_result_t<const F&, const Now&>>
+    void operator()(Model& model, const Now& now) const {
+      model.add_diagnostic(name, units, [own = function, &now] { return own(now); });
+    }
+  };
+
+  std::string m_name;
+  EachPrecision<void(Model&, const Fields<float>&), void(Model&, const Fields<double>&)> m_offer;
+};
+
+/// A named experiment: its default sizes and times, and what it makes of a model's `Setup`.
+template <class Setup>
+struct Case {
+  using Define = std::function<void(Setup& setup, driver::ParameterReader& read)>;
+
+  driver::RunOptions defaults;  ///< `test_case` is its name
+  Define define;
+
+  /// A new case, in which `more` goes on from what this one has defined.
+  Case extended(const std::string& name, const Define& more) const {
+    Case result{defaults, [first = define, more](Setup& setup, driver::ParameterReader& read) {
+                  first(setup, read);
+                  more(setup, read);
+                }};
+    result.defaults.test_case = name;
+    return result;
+  }
+};
+
+/// The case of that name. Throws, listing the names, if there is none.
+template <class Setup>
+Case<Setup> case_named(const std::vector<Case<Setup>>& cases, const std::string& name) {
+  std::vector<std::string> names;
+  for (const Case<Setup>& one : cases) {
+    if (one.defaults.test_case == name) return one;
+    names.push_back(one.defaults.test_case);
+  }
+  fail("There is no test case \"", name, "\". Choose from: ", join_names(names), ".");
+}
+
+/// The defaults of each case, for a ModelDefinition.
+template <class Setup>
+std::vector<driver::RunOptions> defaults_of(const std::vector<Case<Setup>>& cases) {
+  std::vector<driver::RunOptions> all;
+  all.reserve(cases.size());
+  for (const Case<Setup>& one : cases) all.push_back(one.defaults);
+  return all;
+}
+
+}  // namespace gnomon::extension

@@ -1,0 +1,44 @@
+// Reads a case's parameters, checks their ranges, and remembers which it has read.
+#pragma once
+
+#include <gnomon/io/parameters.hpp>
+
+namespace gnomon::driver {
+
+/// Each reading function gives the value that was given, or else `fallback`. It throws, naming the
+/// file and the line, if a given value is out of its range.
+class ParameterReader {
+ public:
+  /// It refers to `parameters`.
+  explicit ParameterReader(const Parameters& parameters);
+
+  double any(const std::string& name, double fallback);
+  double positive(const std::string& name, double fallback);
+  double not_negative(const std::string& name, double fallback);
+  /// A whole number from `least` to `most`.
+  int count(const std::string& name, int fallback, int least, int most);
+  /// In degrees, from -90 to 90.
+  double latitude(const std::string& name, double fallback);
+
+  bool flag(const std::string& name, bool fallback) { return any(name, fallback ? 1 : 0) != 0; }
+  /// A text or a path.
+  std::string text(const std::string& name, const std::string& fallback = "");
+
+  /// Counts this as the value that was used.
+  void replace(const std::string& name, const std::string& value) {
+    m_used.set(name, value, source(name));
+  }
+
+  /// Where one was given, to begin a message with.
+  std::string source(const std::string& name) const;
+  /// Throws, saying that the parameter must be `what`, if it was given and the condition fails.
+  void require(bool holds, const std::string& name, const std::string& what) const;
+  /// All that were read, defaults too. Warns of given ones that were not.
+  const Parameters& finish(const std::string& test_case) const;
+
+ private:
+  const Parameters& m_parameters;
+  Parameters m_used;
+};
+
+}  // namespace gnomon::driver

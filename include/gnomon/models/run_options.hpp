@@ -1,0 +1,48 @@
+// What the command line and the parameter files say about a run, whatever the model.
+#pragma once
+
+#include <cstdint>
+#include <gnomon/core/runtime.hpp>
+#include <gnomon/io/state_file.hpp>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace gnomon::driver {
+
+/// The quantities that a run writes to NetCDF as it goes.
+struct DiagnosticOptions {
+  std::vector<std::string> instants, means;
+  std::string instants_source, means_source;  ///< to begin a message with, if from a file
+  std::int64_t nsteps = 0;                    ///< 0: as often as the states
+  int columns = 0, rows = 0;                  ///< 0: about as fine as the nodes
+  bool conserves = false;
+  std::vector<double> heights, pressures;  ///< neither: the model's own levels
+
+  bool any() const { return !instants.empty() || !means.empty(); }
+};
+
+/// The case, the sizes, the times and the output of a run. Each member has a flag of its name.
+struct RunOptions {
+  std::string test_case;
+  bool single_precision = false;  ///< `--float-type Float32`
+  std::int64_t panel_size = 8;
+  int poly_nodes = 4;
+  int levels = 0;  ///< 0 for a model that has none
+  double z_top = 0;
+  std::optional<double> time_step = 360;  ///< none: pick a stable one
+  double time_end = 172800;
+  std::int64_t output_nsteps = 5;
+  std::string output_dir = "output";
+  WriteOptions output = {};
+  DiagnosticOptions diagnostics = {};
+  bool compat = false;
+  StartMpi start_mpi = StartMpi::if_launched;
+  std::string restart = {};  ///< a file or a folder; empty for a new run
+  /// The flags that were typed or in a file, and "testcase". A restart takes the others from its
+  /// state.
+  std::set<std::string> given = {};
+};
+
+}  // namespace gnomon::driver

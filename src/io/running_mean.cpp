@@ -1,0 +1,91 @@
+#include <cmath>
+#include <gnomon/core/launch.hpp>
+#include <gnomon/field/checks.hpp>
+#include <gnomon/io/running_mean.hpp>
+
+namespace gnomon {
+namespace detail {
+
+template <class T>
+struct AddToMean {
+  Runs<T> mean, dropped, values;
+  T share;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const Index length = values_per_item(values.levels);
+    T* const so_far = &mean[item * length];
+    T* const lost = &dropped[item * length];
+    const T* const x = &values[item * length];
+    for (Index k = 0; k < length; ++k) {
+      const T before = share == 1 ? x[k] : so_far[k], rest = share == 1 ? T(0) : lost[k];
+      const T change = share * (x[k] - before - rest) + rest;
+      so_far[k] = before + change;
+      lost[k] = change - ((before + change) - before);
+    }
+  }
+};
+
+}  // namespace detail
+namespace {
+
+AnyField another_like(const AnyField& like) {
+  detail::ErasedField field = like.erased();
+  field.first = 0;
+  std::visit(
+      [&](auto& storage) {
+        storage = detail::Plain<decltype(storage)>(field.site, like.name(), like.components());
+      },
+      field.storage);
+  return AnyField(std::move(field));
+}
+
+template <class T>
+void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mean,
+               const detail::ErasedField& dropped, double share) {
+  const auto part = [](const detail::ErasedField& own) {
+    return own.part_of(std::get<detail::Storage<T>>(own.storage));
+  };
+  if (field.site.block != nullptr) detail::refresh_walls(field);
+  detail::check_written({"RunningMean"}, field);
+  detail::AddToMean<T> kernel{part(mean).runs(), part(dropped).runs(), field.runs(),
+                              static_cast<T>(share)};
+  const auto has_gaps = [](const detail::Runs<T>& runs) {
+    return runs.column_stride != runs.levels;
+  };
+  // Without levels, the runs would be single values.
+  if (!has_gaps(kernel.mean) && !has_gaps(kernel.values)) {
+    for (detail::Runs<T>* runs : {&kernel.mean, &kernel.dropped, &kernel.values})
+      runs->levels *= std::exchange(runs->columns, 1);
+  }
+  launch({"RunningMean"},
+         Items{kernel.values.size() / detail::values_per_item(kernel.values.levels)}, kernel);
+  detail::after_write({"RunningMean"}, part(mean));
+}
+
+}  // namespace
+
+RunningMean::RunningMean(const AnyField& like)
+    : m_mean(another_like(like)), m_dropped(another_like(like)) {}
+
+void RunningMean::add(double weight, const AnyField& field) {
+  if (!(weight > 0 && std::isfinite(weight)))
+    fail("RunningMean: a weight must be positive and finite, not ", weight, ".");
+  const detail::ErasedField &given = field.erased(), &mean = m_mean.erased();
+  if (given.storage.index() != mean.storage.index() ||
+      given.components.size() != mean.components.size() ||
+      given.site.level_count() != mean.site.level_count() ||
+      !detail::combine(given.site, mean.site)) {
+    fail("RunningMean: \"", field.name(), "\" has another space, precision or type than \"",
+         m_mean.name(), "\". Give it a mean of its own.");
+  }
+  m_weight += weight;
+  given.visit(
+      [&](const auto& part) { add_share(part, mean, m_dropped.erased(), weight / m_weight); });
+}
+
+const AnyField& RunningMean::value() const {
+  if (m_weight == 0) fail("RunningMean: \"", m_mean.name(), "\" has no mean until one is added.");
+  return m_mean;
+}
+
+}  // namespace gnomon

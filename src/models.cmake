@@ -1,0 +1,134 @@
+# The driver and the models, each a library, and the programs that run them.
+
+function(gnomon_use_sources target)
+  target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>)
+  gnomon_warn(${target})
+endfunction()
+
+# Gnomon::NAME. The sources that are given run no kernel in a step, so they are optimised less.
+function(gnomon_add_part name)
+  add_library(gnomon_${name} ${kind} ${ARGN})
+  add_library(Gnomon::${name} ALIAS gnomon_${name})
+  gnomon_set_up_library(gnomon_${name})
+  gnomon_use_sources(gnomon_${name})
+  gnomon_compile_by_folder(gnomon_${name})
+  gnomon_optimise_less(gnomon_${name})
+  set_target_properties(gnomon_${name} PROPERTIES EXPORT_NAME ${name})
+  # A program in strict mode has its own copies of templates, which must not replace these.
+  if(GNOMON_SHARED)
+    target_link_options(gnomon_${name} PRIVATE LINKER:-Bsymbolic-functions)
+  endif()
+endfunction()
+
+# Templates are instantiated an object at a time, so that they compile in parallel.
+function(gnomon_add_instance owner name source)
+  add_library(${name} OBJECT EXCLUDE_FROM_ALL ${source})
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+  target_compile_definitions(${name} PRIVATE ${ARGN})
+  target_link_libraries(${name} PRIVATE gnomon)
+  gnomon_use_sources(${name})
+  target_sources(${owner} PRIVATE $<TARGET_OBJECTS:${name}>)
+endfunction()
+
+function(gnomon_add_program name library)
+  add_executable(${name} ${ARGN})
+  target_link_libraries(${name} PRIVATE ${library} CLI11::CLI11)
+  gnomon_warn(${name})
+  gnomon_optimise_less(${name})
+endfunction()
+
+set(drawing plot/absent.cpp)
+if(GNOMON_PLOT)
+  set(drawing plot/picture.cpp)
+endif()
+gnomon_add_part(driver
+  models/driver/command_line.cpp
+  models/driver/definition.cpp
+  models/driver/diagnostics.cpp
+  models/driver/draw.cpp
+  models/driver/input_maps.cpp
+  models/driver/integrate.cpp
+  models/driver/model.cpp
+  models/driver/notes.cpp
+  models/driver/output.cpp
+  models/driver/output_folder.cpp
+  models/driver/parameter_reader.cpp
+  models/driver/progress.cpp
+  models/driver/report.cpp
+  models/driver/run.cpp
+  models/driver/run_flags.cpp
+  models/driver/settings.cpp
+  models/driver/simulate.cpp
+  models/driver/stability.cpp
+  models/driver/stop_signals.cpp
+  models/driver/timeline.cpp
+  plot/plot_states.cpp
+  ${drawing})
+target_link_libraries(gnomon_driver PUBLIC gnomon PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
+if(GNOMON_PLOT)
+  gnomon_find_library(GD gd.h gd GNOMON_PLOT)
+  target_link_libraries(gnomon_driver PRIVATE $<BUILD_INTERFACE:Gnomon::GD> $<INSTALL_INTERFACE:${GD_LIBRARY}>)
+endif()
+
+gnomon_add_part(shallow_water
+  models/shallow_water/definition.cpp
+  models/shallow_water/test_cases.cpp
+  models/shallow_water/zonal_jet.cpp)
+target_link_libraries(gnomon_shallow_water PUBLIC gnomon_driver)
+
+gnomon_add_part(atmosphere
+  models/atmosphere/cases.cpp
+  models/atmosphere/complete_setup.cpp
+  models/atmosphere/constants.cpp
+  models/atmosphere/global_cases.cpp
+  models/atmosphere/grid.cpp
+  models/atmosphere/linear_wave.cpp
+  models/atmosphere/read_maps.cpp
+  models/atmosphere/regional_cases.cpp
+  models/atmosphere/schemes.cpp
+  models/atmosphere/step_limit.cpp)
+target_link_libraries(gnomon_atmosphere PUBLIC gnomon_driver)
+
+gnomon_add_program(gnomon_cli gnomon_driver
+  cli/convert.cpp
+  cli/diff.cpp
+  cli/info.cpp
+  cli/inspect.cpp
+  cli/main.cpp
+  cli/plot.cpp)
+set_target_properties(gnomon_cli PROPERTIES OUTPUT_NAME gnomon)
+gnomon_compile_by_folder(gnomon_cli)
+configure_file(cli/versions.hpp.in cli/versions.hpp @ONLY)
+target_include_directories(gnomon_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+
+# `gnomon COMMAND` runs `gnomon-COMMAND`.
+gnomon_add_program(gnomon-shallow-water gnomon_shallow_water models/shallow_water/main.cpp)
+gnomon_add_program(gnomon-atmosphere gnomon_atmosphere models/atmosphere/main.cpp)
+gnomon_add_program(gnomon-selftest gnomon_driver selftest/main.cpp)
+foreach(program gnomon-shallow-water gnomon-atmosphere gnomon-selftest)
+  add_dependencies(${program} gnomon_cli)
+endforeach()
+
+foreach(real float double)
+  gnomon_add_instance(gnomon-selftest gnomon_selftest_${real} selftest/checks.cpp SELFTEST_REAL=${real})
+  foreach(part column cell)
+    gnomon_add_instance(gnomon-selftest gnomon_selftest_${part}s_${real} selftest/${part}_checks.cpp
+      SELFTEST_REAL=${real})
+  endforeach()
+  foreach(part dynamics physics model)
+    gnomon_add_instance(gnomon_atmosphere gnomon_atmosphere_${real}_${part}
+      models/atmosphere/${part}.cpp MODEL_REAL=${real})
+  endforeach()
+  foreach(nq 4 dynamic)
+    gnomon_add_instance(gnomon_atmosphere gnomon_atmosphere_${real}_${nq}
+      models/atmosphere/horizontal_instance.cpp MODEL_REAL=${real} MODEL_NQ=${nq})
+    gnomon_add_instance(gnomon_shallow_water gnomon_shallow_water_${real}_${nq}
+      models/shallow_water/instance.cpp MODEL_REAL=${real} MODEL_NQ=${nq})
+  endforeach()
+endforeach()
+
+# As part of another project, only what that project links is built.
+if(NOT GNOMON_BUILD_PROGRAM)
+  set_target_properties(gnomon_driver gnomon_shallow_water gnomon_atmosphere gnomon_cli
+    gnomon-shallow-water gnomon-atmosphere gnomon-selftest PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()

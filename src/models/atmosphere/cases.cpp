@@ -1,0 +1,76 @@
+#include "cases.hpp"
+
+#include "model.hpp"
+#include "models/driver/input_maps.hpp"
+#include "read_constants.hpp"
+
+namespace gnomon::atmosphere {
+namespace {
+
+Case make_case(const char* name, const Case::Define& define, int panel_size, int levels,
+               double z_top, double time_end, int output_nsteps,
+               std::optional<double> time_step = {}) {
+  driver::RunOptions options;
+  options.test_case = name;
+  options.panel_size = panel_size;
+  options.levels = levels;
+  options.z_top = z_top;
+  options.time_step = time_step;
+  options.time_end = time_end;
+  options.output_nsteps = output_nsteps;
+  return {options, define};
+}
+
+Parameters valid_parameters() {
+  Parameters valid({{"planet_radius"},
+                    {"rotation_rate", "angular_velocity_planet_rotation"},
+                    {"hyperdiffusion_speed"},
+                    {"viscosity"},
+                    {"sponge_rate"},
+                    {"sponge_base"},
+                    {"newton_iterations"},
+                    {"tracer_count"},
+                    {"domain_width"},
+                    {"domain_breadth"},
+                    {"mountain_height"},
+                    {"wind_speed"},
+                    {"bubble_amplitude"},
+                    {"lowest_cell"},
+                    {"latitude"},
+                    {"surface_temperature"}});
+  for (const char* name : {"kessler_rain", "mass_flux", "implicit_mixing"})
+    valid.allow({name}, Parameters::Kind::flag);
+  driver::allow_input_maps(valid, {"pressure", "temperature", "water"});
+  allow_constants(valid);
+  return valid;
+}
+
+}  // namespace
+
+std::vector<Case> cases() {
+  constexpr double day = 86400;
+  return {make_case("BalancedFlow", balanced_flow, 6, 15, 30e3, day, 100),
+          make_case("BaroclinicWave", baroclinic_wave, 12, 30, 30e3, 15 * day, 500),
+          make_case("HeldSuarez", held_suarez, 6, 30, 30e3, 30 * day, 500),
+          make_case("RisingBubble", rising_bubble, 66, 100, 10e3, 1000, 1000),
+          make_case("DensityCurrent", density_current, 170, 64, 6400, 900, 1000),
+          make_case("MountainWave", mountain_wave, 80, 80, 24e3, 4 * 3600, 5000),
+          make_case("TracerTransport", tracer_transport, 12, 60, 12e3, day, 72, 300),
+          make_case("MoistAquaplanet", moist_aquaplanet, 6, 30, 30e3, 10 * day, 500),
+          make_case("SingleColumn", single_column, 1, 60, 15e3, day, 360, 60)};
+}
+
+Case case_named(const std::string& name) { return extension::case_named(cases(), name); }
+
+driver::ModelDefinition definition(const std::vector<Case>& offered) {
+  const auto build = [offered](const driver::Inputs& inputs) {
+    const driver::RunOptions& options = inputs.options;
+    const Setup setup = complete_setup(extension::case_named(offered, options.test_case), options,
+                                       inputs.parameters);
+    return (options.single_precision ? make_atmosphere<float>
+                                     : make_atmosphere<double>)(setup, inputs.comm);
+  };
+  return {"atmosphere", extension::defaults_of(offered), build, valid_parameters()};
+}
+
+}  // namespace gnomon::atmosphere

@@ -1,0 +1,51 @@
+// What every run of the atmosphere can write as diagnostics, all on centres.
+#pragma once
+
+#include "dynamics.hpp"
+#include "models/driver/filled_when_asked.hpp"
+
+namespace gnomon::atmosphere {
+
+/// A wind as files show it: in a slice, without the component that is always 0.
+template <class T>
+AnyField shown_wind(const Setup& setup, const Winds<T>& u) {
+  if (setup.domain != Domain::slice) return u;
+  return Field<UVector<T>, Columns<T>>(u.space(), u.component(0).view(), u.name());
+}
+
+template <class T>
+auto dry_temperature(const State<T>& y, const Flow<T>& flow) {
+  return flow.pressure() / (flow.constants.dry_gas * y.rho);
+}
+
+/// They refer to `dynamics`, whose flow must be that of `y` when they are asked for.
+template <class T>
+void add_diagnostics(Model& model, const Setup& setup, const State<T>& y,
+                     const Dynamics<T>& dynamics) {
+  const Flow<T>& flow = dynamics.flow();
+  const Thermodynamics<>& air = flow.constants;
+  const auto inverse_exner =
+      pow(setup.constants.reference_pressure / flow.pressure(), air.dry_gas / air.dry_cp());
+  const auto add_temperatures = [&](const auto& temperature) {
+    model.add_diagnostic("temperature", "K", temperature);
+    model.add_diagnostic("theta", "K", temperature * inverse_exner);
+  };
+  model.add_diagnostic("rho", "kg m-3", y.rho);
+  model.add_diagnostic("pressure", "Pa", flow.pressure());
+  flow.is_moist ? add_temperatures(flow.moist_air().component(0))
+                : add_temperatures(dry_temperature(y, flow));
+  model.add_diagnostic("u", "m s-1", shown_wind(setup, flow.wind(y)));
+  model.add_diagnostic("w", "m s-1", interp_f2c(y.w.component(0)));
+  model.add_diagnostic("height", "m", height(y.rho.space()));
+  if (setup.domain == Domain::sphere || setup.domain == Domain::box) {
+    model.add_diagnostic("vorticity", "s-1",
+                         driver::filled_when_asked(y.rho.space(), "vorticity",
+                                                   [&dynamics, u = y.u](const Scalars<T>& x) {
+                                                     dynamics.horizontal()->vorticity(x, u);
+                                                   }));
+  }
+  for (const Scalars<T>& tracer : y.tracers)
+    model.add_diagnostic(tracer.name().substr(std::string("rho_").size()), "1", tracer / y.rho);
+}
+
+}  // namespace gnomon::atmosphere

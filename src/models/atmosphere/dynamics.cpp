@@ -1,0 +1,188 @@
+// The dynamical core in the precision MODEL_REAL.
+#include "dynamics.hpp"
+
+namespace gnomon::atmosphere {
+namespace {
+
+template <class T, class Mesh>
+std::unique_ptr<HorizontalTerms<T>> horizontal_terms_on(const Setup& setup, const Grid<T>& grid) {
+  const auto make = setup.options.poly_nodes == 4 ? make_horizontal_terms<T, 4, Mesh>
+                                                  : make_horizontal_terms<T, dynamic, Mesh>;
+  return make(setup, grid, background_enthalpy(setup, grid));
+}
+
+}  // namespace
+
+template <class T>
+Dynamics<T>::Dynamics(const Setup& setup, const Grid<T>& grid, const Y& y)
+    : m_flow(setup, grid),
+      m_implicit(setup, grid.space),
+      m_viscosity(setup.viscosity),
+      m_newton_iterations(setup.newton_iterations),
+      m_coriolis(grid.coriolis) {
+  if (setup.domain == Domain::column) {
+    m_geostrophic_wind = make_field(
+        grid.space,
+        [&](const XYZPoint<double>& p) {
+          const Air air = setup.background(position_of(p));
+          return UVVector<double>{{air.u, air.v}};
+        },
+        "geostrophic wind");
+  } else {
+    m_horizontal = setup.domain == Domain::slice ? horizontal_terms_on<T, Interval>(setup, grid)
+                                                 : horizontal_terms_on<T, AnySurface>(setup, grid);
+  }
+  if (!y.tracers.empty() || setup.wind_factor) m_transport.emplace(y.rho);
+  if (setup.is_moist)
+    m_sensible.emplace(
+        tie(Scalars<T>(grid.space, "sensible energy"), Scalars<T>(grid.space, "sensible rate")));
+  make_continuous(y);
+  if (setup.wind_factor) {
+    m_stepper.emplace(Scheme::ssp33, transport_equations(y, setup.wind_factor), y);
+  } else {
+    m_stepper.emplace(Scheme::ars343, equations(), y);
+  }
+}
+
+template <class T>
+Dynamics<T>::~Dynamics() = default;
+
+template <class T>
+void Dynamics<T>::step(const Y& y, double time, double dt) const {
+  m_stepper->step(y, time, dt);
+}
+
+template <class T>
+void Dynamics<T>::make_continuous(const Y& y) const {
+  if (m_horizontal) m_horizontal->dss(y);
+  m_flow.follow_ground(y);
+}
+
+template <class T>
+void Dynamics<T>::fill_holes(const Y& y) const {
+  for (const Scalars<T>& tracer : y.tracers) borrow_mass(tracer, 1);
+}
+
+template <class T>
+const Flow<T>& Dynamics<T>::flow_of(const Y& y) const {
+  m_flow.update(y);
+  return m_flow;
+}
+
+template <class T>
+Equations<State<T>> Dynamics<T>::equations() {
+  Equations<Y> all;
+  all.tendency = [this](const Y& rate, const Y& y, double) {
+    explicit_tendency(rate, y);
+    for (std::size_t k = 0; k < y.tracers.size(); ++k)
+      carry_along(rate.tracers[k], y.tracers[k], y);
+  };
+  all.implicit_tendency = [this](const Y& rate, const Y& y, double) {
+    m_implicit.tendency(rate, y, flow_of(y));
+    carry_across(rate, y);
+  };
+  all.solve = [this](const Y& x, const Y& rhs, const Y& y, double step, double) {
+    solve(x, rhs, y, step);
+  };
+  all.dss = [this](const Y& y, double) { make_continuous(y); };
+  if (m_transport && m_horizontal)
+    all.limit = [this](const Y& y, const Y& before, double) { m_transport->limit(y, before); };
+  all.newton_iterations = m_newton_iterations;
+  return all;
+}
+
+template <class T>
+Equations<State<T>> Dynamics<T>::transport_equations(const Y& start,
+                                                     const std::function<double(double)>& factor) {
+  Equations<Y> all = equations();
+  all.tendency = [this](const Y& rate, const Y& y, double) {
+    carry_along(rate.rho, y.rho, y);
+    for (std::size_t k = 0; k < y.tracers.size(); ++k)
+      carry_along(rate.tracers[k], y.tracers[k], y);
+  };
+  all.implicit_tendency = [this](const Y& rate, const Y& y, double) {
+    carry_across(rate, y);
+    assign(rate.rho, 0);
+    m_transport->across_levels(rate.rho, rate.rho, 1, y.rho, y.rho);
+  };
+  // A wind that ignored the density would compound its errors, until that turned negative.
+  all.dss = [this, factor, northward = materialize(start.rho * start.u.component(1)),
+             upward = materialize(on_faces(start.rho) * start.w.component(0))](const Y& y,
+                                                                               double time) {
+    make_continuous(y);
+    assign(tie(y.u.component(1), y.w.component(0)), factor(time) * northward / y.rho,
+           factor(time) * upward / on_faces(y.rho));
+  };
+  return all;
+}
+
+template <class T>
+void Dynamics<T>::explicit_tendency(const Y& rate, const Y& y) const {
+  m_flow.update(y);
+  if (m_horizontal) {
+    m_horizontal->tendency(rate, y, m_flow);
+  } else {
+    assign(rate.rho_e, 0);
+    assign(rate.w.component(0), 0);
+    assign(rate.u, cross(y.u - *m_geostrophic_wind, as_vector<basis::W>(m_coriolis)));
+  }
+  if (m_viscosity == 0) return;
+  const auto mixed = [&](const auto& x, const auto& weight) {
+    return net_outflow(m_viscosity * weight * ddz_on_faces(x));
+  };
+  assign(tie(rate.rho_e, rate.u, rate.w),
+         rate.rho_e + mixed((y.rho_e + m_flow.pressure()) / y.rho, on_faces(y.rho)),
+         rate.u + mixed(y.u, 1),
+         rate.w + as_vector<basis::W>(m_viscosity * ddz_on_faces(div_f2c(y.w))));
+}
+
+// With all of the diffusion.
+template <class T>
+void Dynamics<T>::carry_along(const Scalars<T>& rate, const Scalars<T>& tracer, const Y& y) const {
+  if (m_horizontal) {
+    m_horizontal->transport(rate, tracer, y.rho, m_flow.wind(y));
+  } else {
+    assign(rate, 0);
+  }
+  if (m_viscosity == 0) return;
+  rate -= convergence(
+      as_vector<basis::W>(m_viscosity * on_faces(y.rho) * ddz_on_faces(tracer / y.rho)));
+}
+
+template <class T>
+void Dynamics<T>::carry_across(const Y& rate, const Y& y) const {
+  if (!m_transport) return;
+  assign(m_transport->mass_flux, on_faces(y.rho) * m_flow.contravariant_w(y));
+  for (const Scalars<T>& tracer : rate.tracers) assign(tracer, 0);
+  add_carried_across(rate, rate, 1, y);
+}
+
+template <class T>
+void Dynamics<T>::add_carried_across(const Y& rate, const Y& base, double weight,
+                                     const Y& y) const {
+  for (std::size_t k = 0; k < y.tracers.size(); ++k)
+    m_transport->across_levels(rate.tracers[k], base.tracers[k], weight, y.tracers[k], y.rho);
+}
+
+// Tracers follow the flux of mass that the solve arrives at, so an even one stays even.
+template <class T>
+void Dynamics<T>::solve(const Y& x, const Y& rhs, const Y& y, double step) const {
+  // The energy of vapour does not raise the pressure.
+  const double latent = m_flow.constants.vapour_energy();
+  if (m_sensible) {
+    assign(*m_sensible,
+           tie(y.rho_e, rhs.rho_e) - latent * tie(y.tracers[all_water], rhs.tracers[all_water]));
+  }
+  m_implicit.solve(tie(x.rho, x.rho_e, x.w),
+                   tie(rhs.rho, m_sensible ? get<1>(*m_sensible) : rhs.rho_e, rhs.w), y.rho,
+                   m_sensible ? get<0>(*m_sensible) : y.rho_e, m_flow, step);
+  if (!m_transport) return;
+  add_carried_across(x, rhs, -1, y);
+  m_transport->mass_flux += step * on_faces(y.rho) * m_flow.contravariant_by_w() * x.w;
+  add_carried_across(x, x, 1, y);
+  if (m_sensible) x.rho_e += latent * x.tracers[all_water];
+}
+
+template class Dynamics<MODEL_REAL>;
+
+}  // namespace gnomon::atmosphere

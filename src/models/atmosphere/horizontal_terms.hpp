@@ -1,0 +1,42 @@
+// The terms that join columns. Only these are compiled for each count of nodes and of dimensions.
+#pragma once
+
+#include "flow.hpp"
+
+namespace gnomon::atmosphere {
+
+template <class T>
+class HorizontalTerms {
+ public:
+  virtual ~HorizontalTerms() = default;
+
+  /// The explicit part of the air's equations before DSS, but for vertical diffusion. `flow` is
+  /// that of `y`.
+  virtual void tendency(const State<T>& rate, const State<T>& y, const Flow<T>& flow) const = 0;
+  /// A tracer's transport and diffusion along the levels, before DSS.
+  virtual void transport(const Scalars<T>& rate, const Scalars<T>& tracer, const Scalars<T>& rho,
+                         const Winds<T>& wind) const = 0;
+  virtual void dss(const State<T>& y) const = 0;
+  /// The vertical component, made continuous.
+  virtual void vorticity(const Scalars<T>& result, const Winds<T>& u) const = 0;
+};
+
+/// What hyperdiffusion leaves alone of the enthalpy. Along a sloping level, it would otherwise mix
+/// the stratification.
+template <class T>
+Scalars<T> background_enthalpy(const Setup& setup, const Grid<T>& grid) {
+  const Thermodynamics<>& air = setup.constants.air;
+  const bool is_needed = grid.has_terrain || setup.domain != Domain::sphere;
+  const auto enthalpy = [&](const Position& p) {
+    return is_needed ? air.dry_cp() * setup.background(p).temperature + air.gravity * p.z : 0;
+  };
+  return scalars_from(grid.space, enthalpy, "background enthalpy");
+}
+
+/// Defined in horizontal_instance.cpp, which is compiled once for each precision and Nq. `Mesh` is
+/// AnySurface or Interval.
+template <class T, int Nq, class Mesh>
+std::unique_ptr<HorizontalTerms<T>> make_horizontal_terms(const Setup& setup, const Grid<T>& grid,
+                                                          const Scalars<T>& background_enthalpy);
+
+}  // namespace gnomon::atmosphere

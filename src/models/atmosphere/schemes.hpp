@@ -1,0 +1,24 @@
+// Our own column schemes, which physics.cpp compiles once for each precision.
+#pragma once
+
+#include <gnomon/models/atmosphere/setup.hpp>
+
+namespace gnomon::atmosphere {
+
+enum class OurScheme {
+  held_suarez,
+  monin_obukhov,
+  mass_flux,
+  implicit_mixing,
+  explicit_mixing,
+  kessler_rain,
+  instant_removal,
+  insolation,
+  grey_radiation
+};
+
+template <class T>
+ColumnScheme::Running<T> start_scheme(OurScheme which, const Constants& constants,
+                                      const Columns<T>& space);
+
+}  // namespace gnomon::atmosphere

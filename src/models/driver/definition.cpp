@@ -1,0 +1,74 @@
+#include "definition.hpp"
+
+#include <gnomon/core/names.hpp>
+
+namespace gnomon::driver {
+namespace {
+
+void check_follows(const Model& model, const std::string& name, const RunOptions& options) {
+  if (model.state().empty())
+    fail("The model ", name, " has no state. Call add_state for each field.");
+  const AnyField& first = model.state().front();
+  if (first.is_single_precision() != options.single_precision) {
+    fail("The model ", name, " was asked for ", options.single_precision ? "Float32" : "Float64",
+         ", but built its state in the other precision. Use --float-type ",
+         options.single_precision ? "Float64." : "Float32.");
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> ModelDefinition::case_names() const {
+  std::vector<std::string> names;
+  names.reserve(cases.size());
+  for (const RunOptions& one : cases) names.push_back(one.test_case);
+  return names;
+}
+
+RunOptions ModelDefinition::defaults(const std::string& test_case) const {
+  for (const RunOptions& one : cases) {
+    if (one.test_case == test_case) return one;
+  }
+  fail("There is no test case \"", test_case, "\". Choose from: ", join_names(case_names()), ".");
+}
+
+void check_definition(const ModelDefinition& model) {
+  if (model.name.empty() || model.cases.empty() || !model.build)
+    fail("A ModelDefinition needs a name, at least one case, and a function that builds it.");
+  std::vector<std::string> seen;
+  for (const RunOptions& one : model.cases) {
+    const auto is_namesake = [&](const std::string& name) {
+      return same_name(name, one.test_case);
+    };
+    if (one.test_case.empty() || std::any_of(seen.begin(), seen.end(), is_namesake))
+      fail("Each case of ", model.name, " needs a name of its own, not \"", one.test_case, "\".");
+    if ((one.levels > 0) != model.has_levels() || (one.levels > 0 && !(one.z_top > 0))) {
+      fail("Give every case of ", model.name, " its levels and a positive z_top, or none of them. ",
+           one.test_case, " has ", one.levels, " levels up to ", one.z_top, ".");
+    }
+    seen.push_back(one.test_case);
+  }
+}
+
+std::unique_ptr<Model> build_model(const ModelDefinition& definition, const RunOptions& options,
+                                   Parameters& parameters, const Communicator& comm,
+                                   const StateFile* restart) {
+  ParameterReader read(parameters);
+  std::unique_ptr<Model> model = definition.build({options, read, comm, restart});
+  if (!model) fail("The definition of ", definition.name, " built no model.");
+  check_follows(*model, definition.name, options);
+  parameters = read.finish(options.test_case);
+  return model;
+}
+
+std::unique_ptr<Model> make_model(const ModelDefinition& definition, const RunOptions& options,
+                                  const Parameters& parameters, const Communicator& comm) {
+  check_definition(definition);
+  Parameters used = parameters;
+  std::unique_ptr<Model> model = build_model(definition, options, used, comm, nullptr);
+  model->check_initial_state("the options and the parameters");
+  model->start_budgets();
+  return model;
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,39 @@
+// The quantities of a running model that were chosen by name, as maps. All is collective.
+#pragma once
+
+#include <gnomon/io/running_mean.hpp>
+#include <gnomon/models/model.hpp>
+#include <gnomon/models/run_options.hpp>
+#include <gnomon/remap/remapper.hpp>
+
+namespace gnomon::driver {
+
+class Diagnostics {
+ public:
+  /// Throws if the model, its mesh or this build cannot give what the options ask for. Levels of
+  /// pressure need a quantity that is called "pressure".
+  Diagnostics(const Model& model, DiagnosticOptions options);
+
+  std::vector<MapValues> instants() const;
+  /// Counts the present state in the means, for that long.
+  void add(double seconds);
+  /// Of what was added since the last call.
+  std::vector<MapValues> means();
+
+ private:
+  using Quantities = std::vector<const Model::Quantity*>;
+
+  Quantities choose(const std::vector<std::string>& names, const std::string& source) const;
+  std::vector<MapValues> maps(const Quantities& chosen,
+                              const std::function<AnyField(const Model::Quantity&)>& values) const;
+
+  const Model& m_model;
+  DiagnosticOptions m_options;
+  Remapper m_remap;
+  Quantities m_instants, m_means;
+  const Model::Quantity* m_pressure = nullptr;
+  /// The means, and the pressure if they need it.
+  std::map<const Model::Quantity*, std::optional<RunningMean>> m_running;
+};
+
+}  // namespace gnomon::driver

@@ -1,0 +1,118 @@
+#include <algorithm>
+#include <cctype>
+#include <gnomon/core/names.hpp>
+#include <gnomon/core/number_text.hpp>
+#include <gnomon/models/model.hpp>
+
+namespace gnomon {
+namespace {
+
+// It becomes a word in a list on the command line, and the name of a NetCDF variable.
+void check_new_name(const char* what, const std::string& name, bool is_taken) {
+  const auto is_plain = [](unsigned char c) { return std::isalnum(c) != 0 || c == '_' || c > 127; };
+  if (name.empty() || !std::all_of(name.begin(), name.end(), is_plain))
+    fail('"', name, "\" cannot name a ", what, ". Use only letters, digits and underscores.");
+  if (is_taken) fail("The model already has a ", what, " \"", name, "\". Choose another name.");
+}
+
+std::vector<std::string> names_of(const std::vector<AnyField>& fields) {
+  std::vector<std::string> names;
+  names.reserve(fields.size());
+  for (const AnyField& field : fields) names.push_back(field.name());
+  return names;
+}
+
+std::vector<std::string> names_of(const std::vector<Model::Quantity>& quantities) {
+  std::vector<std::string> names;
+  names.reserve(quantities.size());
+  for (const Model::Quantity& quantity : quantities) names.push_back(quantity.name);
+  return names;
+}
+
+template <class Item>
+const Item& item_named(const char* what, const std::vector<Item>& items, const std::string& name) {
+  const std::vector<std::string> names = names_of(items);
+  const auto found = std::find(names.begin(), names.end(), name);
+  if (found == names.end())
+    fail("The model has no ", what, " \"", name, "\". It has: ", join_names(names), ".");
+  return items[static_cast<std::size_t>(found - names.begin())];
+}
+
+}  // namespace
+
+Model::~Model() = default;
+
+const AnyField& Model::field(const std::string& name) const {
+  return item_named("field", m_state, name);
+}
+
+void Model::write(const std::string& path, StateInfo info, const WriteOptions& options) const {
+  info.units.insert(m_units.begin(), m_units.end());
+  write_state(path, m_state, info, options);
+}
+
+void Model::read(const StateFile& file) {
+  for (const AnyField& field : m_state) file.read(field);
+  // Covariant components give the copies of a point that agree only to round-off.
+  if (file.format() == FileFormat::climacore) make_continuous();
+}
+
+AnyField Model::diagnostic(const std::string& name) const {
+  const Quantity& quantity = item_named("diagnostic", m_diagnostics, name);
+  update_diagnostics();
+  return quantity.now();
+}
+
+void Model::watch(Index step) const {
+  for (const Watcher& watcher : m_watches) watcher.look(step);
+}
+
+std::optional<Model::Fault> Model::fault() const {
+  std::optional<Fault> first;
+  for (const Watcher& watcher : m_watches) {
+    const std::optional<Fault> seen = watcher.first();
+    if (seen && (!first || seen->step < first->step)) first = seen;
+  }
+  return first;
+}
+
+void Model::check_initial_state(const std::string& source) const {
+  watch(0);
+  if (const std::optional<Fault> seen = fault())
+    fail("The initial state is not finite at ", seen->place, ". Check ", source, ".");
+}
+
+Report Model::description() const {
+  return {{"mesh",
+           std::visit([](const auto& mesh) { return mesh.description(); }, m_state.at(0).mesh())}};
+}
+
+void Model::add_checkpoint_field(const AnyField& field, const std::string& units) {
+  check_new_name("field", field.name(), m_units.count(field.name()) > 0);
+  m_state.push_back(field);
+  m_units[field.name()] = units;
+}
+
+void Model::offer(Quantity quantity) {
+  const auto is_namesake = [&](const Quantity& other) { return other.name == quantity.name; };
+  check_new_name("diagnostic", quantity.name,
+                 std::any_of(m_diagnostics.begin(), m_diagnostics.end(), is_namesake));
+  m_diagnostics.push_back(std::move(quantity));
+}
+
+std::string Model::describe(const Position& place, Index element, int i, int j, int level) const {
+  const AnyMesh& mesh = m_state.at(0).mesh();
+  const bool is_sphere = std::holds_alternative<CubedSphere>(mesh);
+  const bool has_levels = std::any_of(m_state.begin(), m_state.end(),
+                                      [](const AnyField& one) { return one.level_count() > 1; });
+  const auto number = [](double x) { return shortest_text(static_cast<float>(x)); };
+  std::string text = (is_sphere ? "longitude " : "x ") + number(place.x);
+  if (!std::holds_alternative<Interval>(mesh))
+    text += (is_sphere ? ", latitude " : ", y ") + number(place.y);
+  if (has_levels) text += ", height " + number(place.z);
+  text += std::holds_alternative<Lattice>(mesh) ? " (cell "
+                                                : concatenate(" (element ", element, ", node ");
+  return concatenate(text, i, ", ", j, has_levels ? concatenate(", level ", level) : "", ")");
+}
+
+}  // namespace gnomon

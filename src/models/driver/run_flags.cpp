@@ -1,0 +1,149 @@
+#include "run_flags.hpp"
+
+#include "choices.hpp"
+#include "draw.hpp"
+#include "output_folder.hpp"
+#include "settings.hpp"
+#include "simulate.hpp"
+
+namespace gnomon::driver {
+namespace {
+
+// The flags as they were typed. They are checked later, where a message can name the cure.
+struct Typed {
+  std::string device, comms;
+  std::vector<std::string> files;
+  bool plot = false;
+  // By the settings' keys.
+  std::map<std::string, std::string> texts;
+  std::map<std::string, bool> switches;
+};
+
+std::string built_device() { return backend() == "CUDA" || backend() == "HIP" ? backend() : "CPU"; }
+
+void check_device(const std::string& typed) {
+  const std::string device = one_of("--device", typed, {"CPU", "CUDA", "HIP"});
+  if (device != built_device()) {
+    fail("--device ", device, " is not in this build, whose backend is ", backend(),
+         ". Use --device ", built_device(),
+         ", or build with -DGNOMON_BACKEND=", device == "CPU" ? "OpenMP" : device, ".");
+  }
+}
+
+StartMpi when_to_start_mpi(const std::string& typed) {
+  if (typed.empty()) return StartMpi::if_launched;
+  if (one_of("--comms", typed, {"Singleton", "MPI"}) == "MPI") return StartMpi::always;
+  // Each copy would run the whole model, and write over the others' files.
+  if (const int ranks = Communicator::world().size(); ranks > 1) {
+    fail("--comms Singleton is for one process, but ", ranks, " were started. Leave it out.");
+  }
+  return StartMpi::if_launched;
+}
+
+// Takes the settings out of `files`. A typed flag wins over them.
+RunOptions options_from(const CLI::App& command, const Typed& typed, const ModelDefinition& model,
+                        Parameters& files) {
+  if (model.has_levels() &&
+      command.count("--diagnostics-heights") + command.count("--diagnostics-pressures") > 0) {
+    files.erase("diagnostics_heights");
+    files.erase("diagnostics_pressures");
+  }
+  std::set<std::string> given;
+  std::map<std::string, std::string> sources;
+  const auto take = [&](const std::string& flag, const std::string& key, const auto& parse) {
+    if (command.count(flag) > 0) {
+      const auto on = typed.switches.find(key);
+      parse(flag, on == typed.switches.end() ? typed.texts.at(key) : on->second ? "true" : "false");
+    } else if (files.has(key)) {
+      sources[key] = concatenate(files.source(key), ": \"", key, "\": ");
+      try {
+        parse('"' + key + '"', files.text(key));
+      } catch (const Error& error) {
+        fail(files.source(key), ": ", error.what());
+      }
+    } else {
+      return;
+    }
+    given.insert(flag);
+    files.erase(key);
+  };
+  std::string test_case = model.cases.front().test_case;
+  take("testcase", "test_case", [&](const std::string& name, const std::string& text) {
+    test_case = one_of(name == "testcase" ? "test case" : name, text, model.case_names());
+  });
+  RunOptions options = model.defaults(test_case);
+  for (const Setting& setting : settings_of(model)) {
+    take(setting.flag(), setting.key, [&](const std::string& name, const std::string& text) {
+      setting.parse(name, text, options);
+    });
+  }
+  options.test_case = test_case;
+  options.given = given;
+  options.diagnostics.instants_source = sources["diagnostics"];
+  options.diagnostics.means_source = sources["means"];
+  return options;
+}
+
+void run_as_typed(const CLI::App& command, const Typed& typed, const ModelDefinition& model) {
+  check_device(typed.device);
+  Parameters parameters = model.parameters;
+  allow_settings(parameters, model);
+  Communicator::world().together([&] {
+    for (const std::string& path : typed.files) parameters.read(path);
+  });
+  RunOptions options = options_from(command, typed, model, parameters);
+  options.start_mpi = when_to_start_mpi(typed.comms);
+  if (typed.plot) {
+    plot::check_can_draw();
+    if (options.output_nsteps == 0)
+      fail("--plot draws a state, but --output-nsteps 0 writes none. Leave one out.");
+  }
+  const Runtime runtime(options.start_mpi);
+  simulate(Run(model, command.get_name(), options, parameters, runtime.comm()));
+  if (typed.plot)
+    runtime.comm().on_root([&] { draw(states_at(output_folder_of(options)).back(), "", {}); });
+}
+
+void add_setting(CLI::App& command, const Setting& setting, const ModelDefinition& model,
+                 Typed& typed) {
+  if (setting.kind == Parameters::Kind::flag) {
+    command.add_flag(setting.flag(), typed.switches[setting.key], setting.help);
+    return;
+  }
+  CLI::Option& option = *command.add_option(setting.flag(), typed.texts[setting.key], setting.help);
+  option.type_name(setting.placeholder);
+  setting.placeholder.back() == '.' ? option.join(',') : option.take_last();
+  // A default that the case sets is not shown.
+  const std::string usual = setting.print(model.cases.front());
+  const auto is_usual = [&](const RunOptions& one) { return setting.print(one) == usual; };
+  if (std::all_of(model.cases.begin(), model.cases.end(), is_usual)) option.default_str(usual);
+}
+
+}  // namespace
+
+void add_run_flags(CLI::App& command, const ModelDefinition& model) {
+  const auto typed = std::make_shared<Typed>();
+  typed->device = built_device();
+  command.add_option("testcase", typed->texts["test_case"], join_names(model.case_names()))
+      ->type_name("CASE")
+      ->default_str(model.cases.front().test_case);
+  command.add_option("--device", typed->device, "CPU, CUDA or HIP: it must be that of the build")
+      ->type_name("NAME")
+      ->capture_default_str()
+      ->take_last();
+  command.add_option("--comms", typed->comms, "Singleton or MPI; by default, MPI under mpirun")
+      ->type_name("NAME")
+      ->take_last();
+  command
+      .add_option("--toml", typed->files,
+                  "A file of parameters and flags. Repeat it for more; later files win")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+  command.add_flag("--plot", typed->plot, "End with a picture of the last state");
+  for (const Setting& setting : settings_of(model)) add_setting(command, setting, model, *typed);
+  if (model.has_levels() && model.cases.size() > 1)
+    command.footer("The case sets the sizes and times that are left out.");
+  command.callback([typed, &command, &model] { run_as_typed(command, *typed, model); });
+}
+
+}  // namespace gnomon::driver

@@ -1,0 +1,97 @@
+#include "simulate.hpp"
+
+#include <cmath>
+
+#include "definition.hpp"
+#include "input_maps.hpp"
+#include "integrate.hpp"
+#include "report.hpp"
+
+namespace gnomon::driver {
+namespace {
+
+void report_lines(const Report& lines) {
+  for (const auto& [name, value] : lines) report(name, value);
+}
+
+void report_machine(const Run& run) {
+  const RunOptions& options = run.options;
+  report("test case", options.test_case + (options.compat ? " (as in ClimaShallowWater.jl)" : ""));
+  report("backend", backend());
+  report("ranks", concatenate(run.comm.size()));
+  report("threads", concatenate(concurrency()));
+  report("float type", options.single_precision ? "Float32" : "Float64");
+}
+
+void report_timeline(const Run& run, const Timeline& timeline) {
+  const RunOptions& options = run.options;
+  if (run.restart) {
+    const bool is_exact = run.restart->format() == FileFormat::gnomon;
+    report("restart",
+           run.restart->path() + (is_exact ? "" : " (ClimaCore's layout, so only to round-off)"));
+    report("time start", shortest_text(run.restart->info().time) + " s");
+  }
+  report("time step", shortest_text(timeline.time_step()) + " s");
+  report("time end", shortest_text(options.time_end) + " s");
+  report("steps", concatenate(timeline.step_count()));
+  report("output",
+         options.output_nsteps > 0 || options.diagnostics.any() ? options.output_dir : "none");
+}
+
+void report_speed(const Run& run, const Model& model, const Timeline& timeline,
+                  const Effort& effort) {
+  if (effort.steps == 0) return;
+  const auto node_steps = static_cast<double>(model.state().front().total_node_count()) *
+                          static_cast<double>(effort.steps);
+  report("ns per node per step",
+         shortest_text(std::round(1e12 * effort.seconds / node_steps) / 1000));
+  if (!run.model.has_levels()) return;
+  const double simulated = timeline.time_after(timeline.first_step() + effort.steps) -
+                           timeline.time_after(timeline.first_step());
+  report("simulated years per day",
+         shortest_text(static_cast<float>(simulated / effort.seconds / 365.25)));
+}
+
+std::string source_of_initial_state(const Run& run) {
+  const auto is_given = [&](const char* key) { return run.parameters.has(key); };
+  return concatenate(run.model.has_levels() ? "--z-top and " : "", "the parameters",
+                     std::any_of(std::begin(input_file_keys), std::end(input_file_keys), is_given)
+                         ? ", and the maps in the files that they name"
+                         : "");
+}
+
+void restore(Model& model, const StateFile& file) {
+  try {
+    model.read(file);
+  } catch (const SpaceMismatch& mismatch) {
+    fail(mismatch.cause(), " Parameters that shape the grid cannot change in a restart.");
+  }
+  model.check_initial_state('"' + file.path() + '"');
+}
+
+}  // namespace
+
+void simulate(Run run) {
+  const std::unique_ptr<Model> model = build_model(run.model, run.options, run.parameters, run.comm,
+                                                   run.restart ? &*run.restart : nullptr);
+  // The automatic step is from the start of the whole run, where that is known, so that a restart
+  // takes the same one.
+  if (run.knows_its_start()) {
+    model->check_initial_state(source_of_initial_state(run));
+  } else {
+    restore(*model, *run.restart);
+  }
+  const Timeline timeline(run.options, model->stability_limit(),
+                          run.restart ? run.restart->info() : StateInfo{});
+  model->start_budgets();
+  if (run.restart && run.knows_its_start()) restore(*model, *run.restart);
+
+  report_machine(run);
+  report_lines(model->description());
+  report_timeline(run, timeline);
+  const Effort effort = integrate(run, timeline, *model);
+  report_lines(model->results());
+  report_speed(run, *model, timeline, effort);
+}
+
+}  // namespace gnomon::driver

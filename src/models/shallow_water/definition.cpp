@@ -1,0 +1,22 @@
+#include "definition.hpp"
+
+#include "test_cases.hpp"
+
+namespace gnomon::shallow_water {
+
+driver::ModelDefinition definition(const std::vector<Case>& offered) {
+  const auto build = [offered](const driver::Inputs& inputs) {
+    const driver::RunOptions& options = inputs.options;
+    const Setup setup = complete_setup(extension::case_named(offered, options.test_case), options,
+                                       inputs.parameters);
+    const bool single = options.single_precision;
+    const auto make = options.poly_nodes == 4
+                          ? (single ? make_shallow_water<float, 4> : make_shallow_water<double, 4>)
+                      : single ? make_shallow_water<float, dynamic>
+                               : make_shallow_water<double, dynamic>;
+    return make(setup, inputs);
+  };
+  return {"shallow-water", extension::defaults_of(offered), build, valid_parameters(), true};
+}
+
+}  // namespace gnomon::shallow_water

@@ -96,12 +96,14 @@ add_library(gnomon ${kind}
   io/write_state.cpp
   io/write_table.cpp
   io/write_vtk.cpp
+  remap/area_mean.cpp
   remap/flat_weights.cpp
   remap/map_grid.cpp
   remap/map_values.cpp
   remap/map_vectors.cpp
   remap/plan.cpp
   remap/remapper.cpp
+  remap/smoothed.cpp
   remap/sparse_product.cpp
   remap/sphere_weights.cpp
   remap/state_mapper.cpp

@@ -68,6 +68,7 @@ add_executable(gnomon_tests
   io/damage_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
+  remap/map_filters_test.cpp
   remap/remap_test.cpp
   models/atmosphere_test.cpp
   models/shallow_water_test.cpp

@@ -3,24 +3,14 @@
 #include <gnomon/remap/map_values.hpp>
 
 #include "bracket.hpp"
+#include "map_support.hpp"
 
 namespace gnomon {
 namespace {
 
 using detail::Bracket;
 using detail::bracket_in;
-
-// A mean that leaves out what is not known.
-struct KnownMean {
-  double sum = 0, weights = 0;
-
-  void add(double weight, double value) {
-    if (std::isnan(value) || weight == 0) return;
-    sum += weight * value;
-    weights += weight;
-  }
-  double value() const { return weights > 0 ? sum / weights : std::nan(""); }
-};
+using detail::KnownMean;
 
 bool covers(const MapAxis& axis, double position) {
   const double slack = 1e-9 * (axis.edges.back() - axis.edges.front());
@@ -69,11 +59,7 @@ double on_level(const MapGrid& grid, const double* level, double x, double y) {
 }  // namespace
 
 double MapValues::interpolate(double x, double y, double z) const {
-  if (grid.is_list()) fail("\"", name, "\" is on a list of points, which cannot be interpolated.");
-  if (values.empty() || values.size() != grid.size() * levels.count()) {
-    fail("\"", name, "\" has ", values.size(), " values for ", grid.size() * levels.count(),
-         " places. A Remapper gives them to the root rank alone.");
-  }
+  detail::check_has_cells(*this, "interpolated");
   if (levels.count() > 1 && (levels.kind != MapLevels::Kind::height ||
                              !std::is_sorted(levels.values.begin(), levels.values.end()))) {
     fail("\"", name, "\" is not on rising heights. Put it on such levels first.");

@@ -1,5 +1,7 @@
 #include <gnomon/physics/thermodynamics.hpp>
+#include <regex>
 
+#include "support/editor.hpp"
 #include "support/maps.hpp"
 
 namespace gnomon::test {
@@ -26,6 +28,16 @@ class InputMaps : public WithMaps {
 
 double swell(double lon, double lat, double) { return 500 * std::cos(lat) * std::cos(lon); }
 
+// The share of a spherical harmonic that smoothing by a number of node spacings leaves. Each of the
+// 6 (3 panel_size)^2 nodes stands for the square of a spacing.
+double damping(int degree, int panel_size, double spacings = 0.7) {
+  const double variance = 4 * math::pi / 6 * math::square(spacings / (3 * panel_size));
+  return std::exp(-degree * (degree + 1) * variance / 2);
+}
+
+// Land of 1000 m and sea of 3000 m, in turn for each degree.
+double stripes(double lon, double, double) { return std::sin(180 * lon) > 0 ? 1000 : -3000; }
+
 // Linear interpolation over one degree misses such waves by 1e-4 of their size.
 TEST_F(InputMaps, TerrainGoesUnderTheCasesFreeSurface) {
   const auto geopotential = [](double lon, double lat, double) {
@@ -34,7 +46,9 @@ TEST_F(InputMaps, TerrainGoesUnderTheCasesFreeSurface) {
   succeed("--time-end 720 --diagnostics ground,surface --output-nsteps 1" +
           flag_for("terrain_file = 'data.nc'\nadvection_velocity = 0",
                    {fine("z", "m**2 s**-2", geopotential)}));
-  EXPECT_LT(error_of("ground", swell), 0.1);
+  EXPECT_LT(error_of("ground", [](double lon, double lat,
+                                  double) { return damping(1, 8) * swell(lon, lat, 0); }),
+            0.1);
   EXPECT_LT(error_of("surface", [](double, double, double) { return 2.94e4 / 9.80616; }), 1e-9);
   succeed("--restart output/state_000001.hdf5 --output-dir rest");
   succeed("--toml output/parameters_used.toml --output-dir again");
@@ -42,6 +56,59 @@ TEST_F(InputMaps, TerrainGoesUnderTheCasesFreeSurface) {
     EXPECT_TRUE(same_bytes(latest_state(folder), latest_state("output"))) << folder;
   flag_for("", {fine("z", "m", [](double, double, double) { return 7; })});
   EXPECT_TRUE(mentions(run("--restart output").err, {"warning", "data.nc\" holds other values"}));
+}
+
+TEST_F(InputMaps, TerrainIsSmoothedByNodeSpacingsAndTheRunSaysHowMuch) {
+  const auto ridges = [](double lon, double lat, double) {
+    return 500 * std::pow(std::cos(lat), 4) * std::cos(4 * lon);
+  };
+  for (const auto& [panel_size, spacings] : {std::pair(8, 2), std::pair(16, 2), std::pair(16, 6)}) {
+    const Outcome outcome =
+        succeed(concatenate("--time-end 0 --diagnostics ground --panel-size ", panel_size) +
+                flag_for(concatenate("terrain_file = 'data.nc'\nterrain_smoothing = ", spacings),
+                         {fine("z", "m", ridges)}));
+    const double share = damping(4, panel_size, spacings);
+    // A part in 200 is the filter's own error.
+    EXPECT_LT(error_of("ground",
+                       [&](double lon, double lat, double) { return share * ridges(lon, lat, 0); }),
+              2.5);
+    std::smatch said;
+    ASSERT_TRUE(
+        std::regex_search(outcome.out, said,
+                          std::regex("terrain smoothing: a Gaussian of (\\S+) degrees.*\nhighest "
+                                     "ground: 500 m in the file, (\\d+) m after")))
+        << outcome.out;
+    EXPECT_NEAR(std::stod(said[1]), spacings * 27.64 / panel_size, 0.05);
+    EXPECT_NEAR(std::stod(said[2]), 500 * share, 2.5);
+    std::filesystem::remove_all(m_folder / "output");
+  }
+}
+
+TEST_F(InputMaps, TheSeaIsRaisedToTheFloorBeforeTheMeanIsTaken) {
+  const std::string file = flag_for("terrain_file = 'data.nc'", {fine("z", "m", stripes)});
+  succeed("--panel-size 2 --time-end 0 --diagnostics ground" + file);
+  EXPECT_LT(error_of("ground", [](double, double, double) { return -1000; }), 2);
+  std::filesystem::remove_all(m_folder / "output");
+  m_model = "atmosphere";
+  succeed(
+      "--float-type Float32 --panel-size 2 --levels 10 --z-top 20e3 --time-end 0 --diagnostics "
+      "height" +
+      file);
+  EXPECT_LT(error_of("height", [](double, double, double z) { return z + 500 * (1 - z / 20e3); }),
+            0.5);
+}
+
+// The states of 0.1.0 note no smoothing.
+TEST_F(InputMaps, SampledTerrainStaysSampledInARestart) {
+  const Outcome outcome =
+      succeed("--time-end 720 --diagnostics ground --output-nsteps 1" +
+              flag_for("terrain_file = 'data.nc'\nterrain_smoothing = 0", {fine("z", "m", swell)}));
+  EXPECT_TRUE(
+      mentions(outcome.out, {"terrain smoothing: none", "highest ground: 500 m in the file\n"}));
+  EXPECT_LT(error_of("ground", swell), 0.1);
+  Editor(m_folder / "output/state_000001.hdf5").erase("notes", "parameter terrain_smoothing");
+  succeed("--restart output/state_000001.hdf5 --output-dir rest");
+  EXPECT_TRUE(same_bytes(latest_state("rest"), latest_state("output")));
 }
 
 // With an even panel size there is a node on each pole, and this flow is fastest there.
@@ -85,7 +152,7 @@ TEST_F(InputMaps, TheAtmosphereStartsFromAFileOverItsTerrain) {
                         "pressure,height,temperature",
                     names =
                         "initial_file = 'data.nc'\ninitial_u_east = ''\ninitial_u_north = "
-                        "''\nterrain_file = 'data.nc'\nterrain_variable = ";
+                        "''\nterrain_file = 'data.nc'\nterrain_smoothing = 0\nterrain_variable = ";
   succeed(flags + flag_for(names + "'sea'", maps));
   EXPECT_LT(error_of("height", [](double, double, double z) { return z; }), 1e-6);
   EXPECT_LT(error_of("temperature", [](double, double, double) { return 263.15; }), 1e-9);
@@ -104,6 +171,10 @@ TEST_F(InputMaps, WhatCannotBeUsedIsNamedWithItsParameter) {
   expect_refusal(flag_for("terrain_file = 'data.nc'", maps), {"terrain_variable", "a, b"});
   expect_refusal(flag_for("terrain_file = 'data.nc'\nterrain_variable = 'a'", maps),
                  {"\"ft\"", "\"m\""});
+  for (const std::string smoothing : {"-1", "300e3"}) {
+    expect_refusal(flag_for("terrain_file = 'data.nc'\nterrain_smoothing = " + smoothing, maps),
+                   {"p.toml:2", "\"terrain_smoothing\" must be"});
+  }
   expect_refusal(flag_for("initial_file = 'data.nc'", maps), {"initial_h", "a, b"});
   EXPECT_EQ(m_folder.list(), Names{"case"});
   succeed("--panel-size 1 --time-end 0 --diagnostics h,u");

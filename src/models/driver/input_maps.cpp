@@ -7,11 +7,16 @@
 #include <gnomon/core/communicator.hpp>
 #include <gnomon/core/error.hpp>
 #include <gnomon/netcdf/netcdf.hpp>
+#include <gnomon/remap/map_filters.hpp>
+#include <iomanip>
 
 #include "report.hpp"
 
 namespace gnomon::driver {
 namespace {
+
+// In node spacings.
+constexpr double default_terrain_smoothing = 0.7;
 
 struct MapRequest {
   std::string file_key, variable_key, variable, units;
@@ -59,6 +64,13 @@ std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const MapReques
   return map;
 }
 
+// Missing values do not count.
+double highest_of(const MapValues& map, double floor) {
+  double highest = floor;
+  for (const double height : map.values) highest = std::max(highest, height);
+  return highest;
+}
+
 }  // namespace
 
 void allow_input_maps(Parameters& parameters, const std::vector<std::string>& quantities) {
@@ -70,6 +82,7 @@ void allow_input_maps(Parameters& parameters, const std::vector<std::string>& qu
   parameters.allow({"terrain_file"}, Kind::path);
   allow_variable("terrain_variable");
   parameters.allow({"terrain_floor"}, Kind::number);
+  parameters.allow({"terrain_smoothing"}, Kind::number);
   parameters.allow({"initial_file"}, Kind::path);
   parameters.allow({"initial_record"}, Kind::number);
   for (const std::string& quantity : quantities) allow_variable("initial_" + quantity);
@@ -77,13 +90,37 @@ void allow_input_maps(Parameters& parameters, const std::vector<std::string>& qu
   allow_variable("initial_u_north");
 }
 
-std::function<double(const LonLat<double>&)> read_terrain(ParameterReader& read, double floor) {
+double node_spacing_in_degrees(const RunOptions& options) {
+  return math::degrees(std::sqrt(4 * math::pi / 6)) /
+         (static_cast<double>(options.panel_size) * (options.poly_nodes - 1));
+}
+
+InputTerrain read_terrain(ParameterReader& read, double node_spacing, double floor) {
   if (read.text("terrain_file").empty()) return {};
+  // Every run records the checksum. One that recorded no smoothing with it, as 0.1.0 did not,
+  // sampled the file, and its restart or repeat must have the same ground.
+  const bool is_recorded = !read.text("terrain_variable_checksum").empty();
+  const double smoothing =
+      read.not_negative("terrain_smoothing", is_recorded ? 0 : default_terrain_smoothing);
+  const double length = smoothing * node_spacing, least = read.any("terrain_floor", floor);
+  read.require(length <= 360, "terrain_smoothing",
+               concatenate("in node spacings, and at most the ", std::floor(360 / node_spacing),
+                           " that go round the planet"));
   const auto map = read_named_map(
       read, {"terrain_file", "terrain_variable", read.text("terrain_variable"), "m"});
-  return [map, least = read.any("terrain_floor", floor)](const LonLat<double>& p) {
-    return std::max((*map)(p), least);
-  };
+
+  std::string filter = "none, so the nodes sample the file";
+  std::string summit = concatenate(std::lround(highest_of(*map, least)), " m in the file");
+  if (length > 0) {
+    // The floor comes first, or a deep sea would drag down the land beside it.
+    for (double& height : map->values) height = std::max(height, least);
+    *map = smoothed(*map, length);
+    filter = concatenate("a Gaussian of ", std::setprecision(3), length, " degrees, or ", smoothing,
+                         " times the node spacing");
+    summit += concatenate(", ", std::lround(highest_of(*map, least)), " m after smoothing");
+  }
+  return {[map, least](const LonLat<double>& p) { return std::max((*map)(p), least); },
+          {{"terrain smoothing", filter}, {"highest ground", summit}}};
 }
 
 InitialFile::InitialFile(ParameterReader& read, MapLevels::Kind levels)

@@ -4,8 +4,10 @@
 #include <functional>
 #include <gnomon/remap/map_values.hpp>
 #include <memory>
+#include <utility>
 
 #include "parameter_reader.hpp"
+#include "run_options.hpp"
 
 namespace gnomon::driver {
 
@@ -16,8 +18,21 @@ void allow_input_maps(Parameters& parameters, const std::vector<std::string>& qu
 /// The parameters that name files.
 inline const char* const input_file_keys[] = {"terrain_file", "initial_file"};
 
-/// The height of the ground, no lower than `floor` by default. Empty if no file is named.
-std::function<double(const LonLat<double>&)> read_terrain(ParameterReader& read, double floor);
+/// The ground that `terrain_file` gives a mesh.
+struct InputTerrain {
+  /// The height in metres. It is empty if no file is named.
+  std::function<double(const LonLat<double>&)> height;
+  /// The names and values for the run to `report`: the smoothing, and what it does to the summit.
+  std::vector<std::pair<std::string, std::string>> lines;
+};
+
+/// The mean distance between the nodes of a run's cubed sphere, in degrees of a great circle.
+double node_spacing_in_degrees(const RunOptions& options);
+
+/// Reads `terrain_file`, raises it to `terrain_floor`, whose default is `floor`, and then averages
+/// it over area with a Gaussian weight. The standard deviation is `terrain_smoothing` times
+/// `node_spacing`, which is in degrees. If that is 0, the file is sampled at points. Collective.
+InputTerrain read_terrain(ParameterReader& read, double node_spacing, double floor);
 
 /// The variables of `initial_file`. Reading one is collective.
 class InitialFile {

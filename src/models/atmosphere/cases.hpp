@@ -11,6 +11,7 @@ struct Draft {
   TestCase test;
   driver::ParameterReader read;
   double z_top;
+  double node_spacing;  ///< on the sphere, in degrees
 };
 
 void balanced_flow(Draft& draft);

@@ -56,8 +56,10 @@ class PressureMap {
 
 void read_maps(Draft& draft) {
   TestCase& test = draft.test;
-  if (const auto ground = driver::read_terrain(draft.read, 0))
+  const driver::InputTerrain terrain = driver::read_terrain(draft.read, draft.node_spacing, 0);
+  if (const auto ground = terrain.height)
     test.ground = [=](const Place& p) { return ground({p.x, p.y}); };
+  test.terrain_lines = terrain.lines;
   const driver::InitialFile file(draft.read, MapLevels::Kind::height);
   if (!file.is_given()) return;
   std::optional<PressureMap> pressure;

@@ -166,6 +166,7 @@ void run(const driver::RunOptions& options, const Parameters& parameters) {
                                   run.restart ? run.restart->info() : StateInfo{});
   if (run.restart) restore(*model, *run.restart);
   report_setup(run, model->setup(), timeline);
+  for (const auto& [name, value] : test.terrain_lines) report(name, value);
   const Totals start = model->totals();
 
   const driver::Effort effort =

@@ -83,7 +83,10 @@ Parameters valid_parameters() {
 }
 
 TestCase make_test_case(const driver::RunOptions& options, const Parameters& parameters) {
-  Draft draft{{}, driver::ParameterReader(parameters), options.z_top};
+  Draft draft{{},
+              driver::ParameterReader(parameters),
+              options.z_top,
+              driver::node_spacing_in_degrees(options)};
   TestCase& test = draft.test;
   driver::ParameterReader& read = draft.read;
   test.constants.gravity = read.positive("grav", test.constants.gravity);

@@ -79,6 +79,8 @@ struct TestCase {
 
   std::vector<Diagnostic> diagnostics;
   Parameters used = Parameters();
+  /// What the run reports of terrain from a file.
+  std::vector<std::pair<std::string, std::string>> terrain_lines = {};
 
   bool is_moist() const { return forcing == Forcing::moist; }
   /// With all water and rain, which come first.

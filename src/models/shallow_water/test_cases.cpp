@@ -146,9 +146,11 @@ void barotropic_instability(Reader& read, TestCase& test) {
 }
 
 // What files give replaces the case's own.
-void read_maps(Reader& read, TestCase& test) {
+void read_maps(Reader& read, TestCase& test, double node_spacing) {
   constexpr double below_any_sea = -20e3;
-  if (const auto ground = driver::read_terrain(read, below_any_sea)) {
+  const driver::InputTerrain terrain = driver::read_terrain(read, node_spacing, below_any_sea);
+  test.terrain_lines = terrain.lines;
+  if (const auto ground = terrain.height) {
     test.depth = [ground, depth = test.depth, own = test.ground](const Point& p) {
       return depth(p) + own(p) - ground(p);
     };
@@ -226,14 +228,15 @@ Parameters valid_parameters() {
   return valid;
 }
 
-TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat) {
+TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat,
+                        double node_spacing) {
   const Entry& entry = driver::case_named(entries, name);
   Reader read{driver::ParameterReader(parameters), compat};
   TestCase test{{read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
                  read.positive("grav", 9.80616), radians(read.any("angle_α", 0))}};
   test.hyperdiffusion_factor = read.not_negative("hyperdiff_coefficient", 0.0015);
   entry.define(read, test);
-  read_maps(read, test);
+  read_maps(read, test, node_spacing);
   test.used = read.finish(name);
   return test;
 }

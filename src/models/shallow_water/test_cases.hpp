@@ -30,6 +30,8 @@ struct TestCase {
   std::function<UVVector<double>(const Point&)> velocity = {};
   std::function<double(const Point&)> ground = [](const Point&) { return 0.0; };
   Parameters used = Parameters();
+  /// What the run reports of terrain from a file.
+  std::vector<std::pair<std::string, std::string>> terrain_lines = {};
 };
 
 std::vector<std::string> test_case_names();
@@ -38,7 +40,9 @@ std::vector<std::string> test_case_names();
 Parameters valid_parameters();
 
 /// `compat` gives ClimaShallowWater.jl's initial state where that differs from the paper's. Warns
-/// of given parameters that the case does not use.
-TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat);
+/// of given parameters that the case does not use. Terrain from a file is smoothed for a mesh with
+/// that `node_spacing`, in degrees.
+TestCase make_test_case(const std::string& name, const Parameters& parameters, bool compat,
+                        double node_spacing = 0);
 
 }  // namespace gnomon::shallow_water

@@ -55,7 +55,10 @@ class PressureMap {
 }  // namespace
 
 void read_maps(Setup& setup, Reader& read) {
-  if (const auto ground = driver::read_terrain(read, 0))
+  const driver::InputTerrain terrain =
+      driver::read_terrain(read, driver::node_spacing_in_degrees(setup.options), 0);
+  setup.description.insert(setup.description.end(), terrain.lines.begin(), terrain.lines.end());
+  if (const auto ground = terrain.height)
     setup.ground = [=](const Position& p) { return ground({p.x, p.y}); };
   const driver::InitialFile file(read, MapLevels::Kind::height);
   if (!file.is_given()) return;

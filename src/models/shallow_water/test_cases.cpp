@@ -145,7 +145,10 @@ void barotropic_instability(Setup& setup, Reader& read) {
 // What files give replaces the case's own.
 void read_maps(Setup& setup, Reader& read) {
   constexpr double below_any_sea = -20e3;
-  if (const auto ground = driver::read_terrain(read, below_any_sea)) {
+  const driver::InputTerrain terrain =
+      driver::read_terrain(read, driver::node_spacing_in_degrees(setup.options), below_any_sea);
+  setup.description.insert(setup.description.end(), terrain.lines.begin(), terrain.lines.end());
+  if (const auto ground = terrain.height) {
     setup.depth = [ground, depth = setup.depth, own = setup.ground](const Point& p) {
       return depth(p) + own(p) - ground(p);
     };

@@ -46,19 +46,19 @@ GNOMON_DETAIL_SAME_NAME(sqrt)
 #if GNOMON_DETAIL_AVX
 // Setting errno would keep the compiler from vectorising the general form.
 GNOMON_INLINE Pack<double, 4> sqrt(Pack<double, 4> x) {
-  return Pack<double, 4>::of(_mm256_sqrt_pd(x.lanes));
+  return Pack<double, 4>::of(detail::avx::sqrt(x.lanes));
 }
 GNOMON_INLINE Pack<float, 8> sqrt(Pack<float, 8> x) {
-  return Pack<float, 8>::of(_mm256_sqrt_ps(x.lanes));
+  return Pack<float, 8>::of(detail::avx::sqrt(x.lanes));
 }
 #endif
 
 #if GNOMON_DETAIL_AVX && defined(__AVX512F__)
 GNOMON_INLINE Pack<double, 8> sqrt(Pack<double, 8> x) {
-  return Pack<double, 8>::of(_mm512_maskz_sqrt_pd(0xFF, x.lanes));
+  return Pack<double, 8>::of(detail::avx::sqrt(x.lanes));
 }
 GNOMON_INLINE Pack<float, 16> sqrt(Pack<float, 16> x) {
-  return Pack<float, 16>::of(_mm512_maskz_sqrt_ps(0xFFFF, x.lanes));
+  return Pack<float, 16>::of(detail::avx::sqrt(x.lanes));
 }
 #endif
 

@@ -1,14 +1,8 @@
 // Pack: several numbers in one vector register, used like a single number. CPU kernels only.
 #pragma once
 
+#include <gnomon/core/detail/avx.hpp>
 #include <gnomon/core/tuple.hpp>
-
-#if defined(__AVX__) && !GNOMON_DETAIL_GPU_COMPILER
-#define GNOMON_DETAIL_AVX 1
-#include <immintrin.h>
-#else
-#define GNOMON_DETAIL_AVX 0
-#endif
 
 /// The width of a pack in bytes. It follows the compiler's target unless it is defined.
 #ifndef GNOMON_PACK_BYTES
@@ -84,12 +78,7 @@ struct Pack {
 #if GNOMON_DETAIL_AVX
     if constexpr (sizeof(Native) == 32) {
       const auto real = lane_numbers(std::make_integer_sequence<int, W>{}) < count;
-      const auto bits = reinterpret_cast<__m256i>(real);
-      if constexpr (W == 4) {
-        return of(real ? _mm256_maskload_pd(source, bits) : pack.lanes);
-      } else {
-        return of(real ? _mm256_maskload_ps(source, bits) : pack.lanes);
-      }
+      return of(real ? detail::avx::masked_load(source, real) : pack.lanes);
     }
 #endif
     for (int lane = 0; lane < count - 1; ++lane) pack.set(lane, source[lane]);

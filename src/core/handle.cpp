@@ -8,9 +8,15 @@ std::mutex caches;
 
 }  // namespace
 
+AnyHandle::AnyHandle(const void* object, void (*destroy)(const void* object))
+    : m_object(object, destroy) {}
 AnyHandle::AnyHandle(const AnyHandle& other) noexcept = default;
 AnyHandle& AnyHandle::operator=(const AnyHandle& other) noexcept = default;
 AnyHandle::~AnyHandle() = default;
+
+HandleCache::HandleCache() noexcept = default;
+HandleCache::HandleCache(const HandleCache& other) = default;
+HandleCache::~HandleCache() = default;
 
 const AnyHandle* HandleCache::find(int number) const {
   const std::lock_guard<std::mutex> lock(caches);

@@ -161,8 +161,8 @@ void Storage<T>::allocate_cells(const CellBlock& block) {
 }
 
 template <class T>
-Storage<T>::Storage(const Site& site, std::string name, Names components)
-    : m_name(std::move(name)), m_components(std::move(components)) {
+Storage<T>::Storage(const Site& site, std::string_view name, const MemberNames& value)
+    : m_name(name), m_components(component_names(value)) {
   if (site.block != nullptr) {
     allocate_cells(*site.block);
   } else if (site.has_levels()) {
@@ -177,19 +177,19 @@ Storage<T>::Storage(const Site& site, std::string name, Names components)
 }
 
 template <class T>
-Storage<T>::Storage(const Site& site, std::string name, Names components, FieldView<T> view)
-    : m_name(name.empty() ? "field" : std::move(name)),
-      m_components(std::move(components)),
-      m_view(std::move(view)) {
+Storage<T>::Storage(const Site& site, std::string_view name, const MemberNames& value,
+                    const FieldView<T>& view)
+    : m_name(name.empty() ? "field" : name), m_components(component_names(value)), m_view(view) {
   adopt(site, m_view);
   check_owned(m_view.data(), m_name);
 }
 
 template <class T>
-Storage<T>::Storage(const Site& site, std::string name, Names components, ExtrudedView<T> view)
-    : m_name(name.empty() ? "field" : std::move(name)),
-      m_components(std::move(components)),
-      m_extruded_view(std::move(view)) {
+Storage<T>::Storage(const Site& site, std::string_view name, const MemberNames& value,
+                    const ExtrudedView<T>& view)
+    : m_name(name.empty() ? "field" : name),
+      m_components(component_names(value)),
+      m_extruded_view(view) {
   adopt(site, m_extruded_view);
   check_owned(m_extruded_view.data(), m_name);
 }
@@ -268,6 +268,11 @@ Footprint Storage<T>::footprint_of(int first, int count) const {
 
 template class Storage<float>;
 template class Storage<double>;
+
+std::string similar_name(std::string_view given, std::string_view own, bool is_in_bundle) {
+  if (given.empty()) return std::string(own);
+  return is_in_bundle ? concatenate(given, '.', own) : std::string(given);
+}
 
 Overlap overlap(const Footprint& a, const Footprint& b) {
   if (b.start < a.start) return overlap(b, a);

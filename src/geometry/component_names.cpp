@@ -10,6 +10,20 @@ std::string listed_name(const char* list, int k) {
   return name.substr(0, name.find(' '));
 }
 
+std::string NumberedMembers::name(int i) { return std::to_string(i); }
+
+std::vector<std::string> component_names(const MemberNames& value) {
+  if (value.count < 0) return {""};
+  std::vector<std::string> names;
+  for (int k = 0; k < value.count; ++k) {
+    const std::string member = value.name(k);
+    for (const std::string& inner : component_names(*value.members[k])) {
+      names.push_back(inner.empty() ? member : concatenate(member, '.', inner));
+    }
+  }
+  return names;
+}
+
 std::string axis_name(Frame frame, unsigned axes, int k) {
   int axis = 0;
   while ((axes >> axis & 1U) == 0 || k-- > 0) ++axis;

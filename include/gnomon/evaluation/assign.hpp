@@ -50,22 +50,24 @@ const Output& operator/=(const Output& output, const X& x) {
 /// A new field with the space and value type of a field or expression, or a bundle of them, to be
 /// written before it is read. It takes the given name, or else the field's own.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
-auto similar(const X& x, const std::string& name = "") {
+auto similar(const X& x, std::string_view name = "") {
   return detail::over_bundles(
       [&](const auto& one) {
         using One = detail::Plain<decltype(one)>;
-        std::string own = "field";
-        if constexpr (detail::is_field<One>) own = one.name();
-        if (!name.empty()) own = detail::is_bundle<X> ? name + "." + own : name;
-        using V = typename decltype(detail::as_number(one))::value_type;
-        return Field<V, typename One::space_type>(one.space(), own);
+        using Result =
+            Field<typename decltype(detail::as_number(one))::value_type, typename One::space_type>;
+        if constexpr (detail::is_field<One>) {
+          return Result(one.space(), detail::similar_name(name, one.name(), detail::is_bundle<X>));
+        } else {
+          return Result(one.space(), detail::similar_name(name, "field", detail::is_bundle<X>));
+        }
       },
       x);
 }
 
 /// A new field, or bundle, that holds the values of an expression. A condition gives 0 and 1.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
-auto materialize(const X& x, const std::string& name = "") {
+auto materialize(const X& x, std::string_view name = "") {
   auto result = similar(x, name);
   assign(result, x);
   return result;
@@ -74,7 +76,7 @@ auto materialize(const X& x, const std::string& name = "") {
 /// A field, or bundle, with the same values, and the same conditions on its walls, in memory of its
 /// own.
 template <class X, detail::Requires<detail::is_writable<X>> = 0>
-X copy(const X& x, const std::string& name = "") {
+X copy(const X& x, std::string_view name = "") {
   X result = similar(x, name);
   detail::over_bundles(
       [](const auto& to, const auto& from) {

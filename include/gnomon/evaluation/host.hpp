@@ -168,7 +168,7 @@ auto change_precision(const Field<V, From>& field, const To& space) {
 
 /// A new field that holds a constant, or a function of the point as in `fill`.
 template <class Space, class Source, detail::Requires<detail::is_space<Space>> = 0>
-auto make_field(const Space& space, const Source& source, const std::string& name = "field") {
+auto make_field(const Space& space, const Source& source, std::string_view name = "field") {
   using T = typename Space::Real;
   if constexpr (detail::is_value<Source>) {
     Field<detail::Rebind<Source, T>, Space> field(space, name);

@@ -22,6 +22,16 @@ struct SharedField {
 
 struct FieldInternals;
 
+/// Not inlined, so that one copy serves every type of value.
+template <class Space, class... View>
+[[gnu::noinline]] Handle<SharedField<Space>> new_field(const Space& space, std::string_view name,
+                                                       const MemberNames& value,
+                                                       const View&... view) {
+  return Handle<SharedField<Space>>::made_by([&] {
+    return SharedField<Space>{space, {space.site(), name, value, view...}};
+  });
+}
+
 }  // namespace detail
 
 /// A handle, as a View is: a copy shares the data, and `const` does not protect it. `a = b` makes
@@ -39,17 +49,16 @@ class Field {
   static constexpr int component_count = detail::component_count<V>;
 
   /// A new field, to be written before it is read. The name appears in errors, files and profiles.
-  explicit Field(const Space& space, const std::string& name = "field")
-      : Field(Shared{space, {space.site(), name, detail::component_names<V>()}}) {}
+  explicit Field(const Space& space, std::string_view name = "field")
+      : m_shared(detail::new_field(space, name, detail::NamesOf<V>::table)) {}
 
   /// Uses a View's memory without a copy, and shares in its ownership. The View has the extents
   /// (ni, nj, components, elements), after the levels if the space is extruded. Only its columns
   /// and its elements may have gaps between them.
   template <class... Properties>
   Field(const Space& space, const Kokkos::View<Properties...>& view, const std::string& name = "")
-      : Field(Shared{space,
-                     {space.site(), name.empty() ? view.label() : name,
-                      detail::component_names<V>(), as_field_view(view)}}) {}
+      : m_shared(detail::new_field(space, name.empty() ? view.label() : name,
+                                   detail::NamesOf<V>::table, as_field_view(view))) {}
 
   const Space& space() const { return m_shared->space; }
   std::string name() const { return m_shared->storage.name_of(m_first, component_count); }
@@ -91,7 +100,6 @@ class Field {
   friend struct detail::FieldInternals;
   using Shared = detail::SharedField<Space>;
 
-  explicit Field(Shared&& shared) : Field(detail::Handle<Shared>::make(std::move(shared)), 0) {}
   Field(const detail::Handle<Shared>& shared, int first) : m_shared(shared), m_first(first) {}
 
   template <class Given>
@@ -109,7 +117,7 @@ class Field {
   }
 
   detail::Handle<Shared> m_shared;
-  int m_first;
+  int m_first = 0;
 };
 
 namespace detail {

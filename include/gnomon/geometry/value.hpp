@@ -52,6 +52,7 @@ struct Zero {};
 template <class V, class = void>
 struct Members {
   static constexpr int count = -1;
+  static constexpr std::string (*name)(int) = nullptr;
   template <class S>
   using With = S;
 };
@@ -69,15 +70,18 @@ using Rebind = typename Members<V>::template With<S>;
 template <int I, class V>
 using MemberType = Plain<decltype(Members<V>::template member<I>(std::declval<V&>()))>;
 
+struct NumberedMembers {
+  static std::string name(int i);
+};
+
 /// For values whose members are `value[0]` to `value[N - 1]`.
 template <int N>
-struct IndexedMembers {
+struct IndexedMembers : NumberedMembers {
   static constexpr int count = N;
   template <int I, class V>
   static GNOMON_INLINE auto& member(V& value) {
     return value[I];
   }
-  static std::string name(int i) { return std::to_string(i); }
 };
 
 template <>
@@ -211,29 +215,32 @@ GNOMON_INLINE void scatter(const V& value, ScalarOf<V>* first, Index stride) {
       [&](auto k) GNOMON_DETAIL_INLINED { first[k.value * stride] = scalar_at(value, k); });
 }
 
-/// The path to each scalar of `V`, such as "u.east". A scalar's own is empty.
-template <class V>
-std::vector<std::string> component_names();
+/// The names of a value's members, and of theirs, without its type. A scalar's `count` is -1.
+struct MemberNames {
+  int count;
+  std::string (*name)(int member);
+  const MemberNames* const* members;
+};
 
+template <class V, class = MemberIndices<V>>
+struct NamesOf;
 template <class V, int... I>
-std::vector<std::string> component_names(std::integer_sequence<int, I...>) {
-  std::vector<std::string> names;
-  const auto append = [&](const std::string& member, const std::vector<std::string>& inner) {
-    for (const std::string& name : inner) {
-      names.push_back(name.empty() ? member : concatenate(member, '.', name));
-    }
-  };
-  (append(Members<V>::name(I), component_names<MemberType<I, V>>()), ...);
-  return names;
-}
+struct NamesOf<V, std::integer_sequence<int, I...>> {
+  static const MemberNames* const members[sizeof...(I) + 1];
+  static const MemberNames table;
+};
+template <class V, int... I>
+const MemberNames* const NamesOf<V, std::integer_sequence<int, I...>>::members[] = {
+    &NamesOf<MemberType<I, V>>::table..., nullptr};
+template <class V, int... I>
+const MemberNames NamesOf<V, std::integer_sequence<int, I...>>::table = {Members<V>::count,
+                                                                         Members<V>::name, members};
 
+/// The path to each scalar of a value, such as "u.east". A scalar's own is empty.
+std::vector<std::string> component_names(const MemberNames& value);
 template <class V>
 std::vector<std::string> component_names() {
-  if constexpr (is_composite<V>) {
-    return component_names<V>(MemberIndices<V>{});
-  } else {
-    return {""};
-  }
+  return component_names(NamesOf<V>::table);
 }
 
 /// Refuses, in plain words, a type that a field of precision `T` cannot hold.

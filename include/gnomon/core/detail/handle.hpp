@@ -9,7 +9,8 @@ namespace gnomon::detail {
 
 class AnyHandle {
  public:
-  explicit AnyHandle(std::shared_ptr<const void> object) : m_object(std::move(object)) {}
+  /// Takes ownership of the object, even if it throws.
+  AnyHandle(const void* object, void (*destroy)(const void* object));
   // There is no move, so a handle is never empty.
   AnyHandle(const AnyHandle& other) noexcept;
   AnyHandle& operator=(const AnyHandle& other) noexcept;
@@ -26,7 +27,12 @@ class Handle {
  public:
   template <class... Arguments>
   static Handle make(Arguments&&... arguments) {
-    return Handle(AnyHandle(std::make_shared<const T>(std::forward<Arguments>(arguments)...)));
+    return Handle(new T(std::forward<Arguments>(arguments)...));
+  }
+  /// Of the object that `make()` returns, which is neither copied nor moved.
+  template <class Make>
+  static Handle made_by(const Make& make) {
+    return Handle(new T(make()));
   }
 
   const T& operator*() const { return *operator->(); }
@@ -35,6 +41,9 @@ class Handle {
  private:
   friend class HandleCache;
   explicit Handle(const AnyHandle& object) : m_object(object) {}
+  // std::make_shared would compile a class with five virtual functions for each type.
+  explicit Handle(const T* object) : m_object(object, destroy) {}
+  static void destroy(const void* object) { delete static_cast<const T*>(object); }
 
   AnyHandle m_object;
 };
@@ -42,10 +51,15 @@ class Handle {
 /// Numbered objects of one type, each made when it is first asked for. Threads may share it.
 class HandleCache {
  public:
+  HandleCache() noexcept;
+  HandleCache(const HandleCache& other);
+  HandleCache& operator=(const HandleCache&) = delete;
+  ~HandleCache();
+
   template <class T, class Make>
   Handle<T> at(int number, const Make& make) const {
     const AnyHandle* const found = find(number);
-    return Handle<T>(found != nullptr ? *found : keep(number, Handle<T>::make(make()).m_object));
+    return Handle<T>(found != nullptr ? *found : keep(number, Handle<T>::made_by(make).m_object));
   }
 
  private:

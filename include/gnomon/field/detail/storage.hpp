@@ -3,6 +3,7 @@
 
 #include <gnomon/field/views.hpp>
 #include <gnomon/space/detail/site.hpp>
+#include <string_view>
 
 namespace gnomon::detail {
 
@@ -25,10 +26,12 @@ class Storage {
   using Names = std::vector<std::string>;
 
   /// Allocates.
-  Storage(const Site& site, std::string name, Names components);
+  Storage(const Site& site, std::string_view name, const MemberNames& value);
   /// Each adopts a View, and throws unless it is laid out as a field on this site.
-  Storage(const Site& site, std::string name, Names components, FieldView<T> view);
-  Storage(const Site& site, std::string name, Names components, ExtrudedView<T> view);
+  Storage(const Site& site, std::string_view name, const MemberNames& value,
+          const FieldView<T>& view);
+  Storage(const Site& site, std::string_view name, const MemberNames& value,
+          const ExtrudedView<T>& view);
 
   // In the library, so that no type of field compiles them again.
   Storage(const Storage& other);
@@ -89,6 +92,10 @@ struct FieldPart {
   Footprint footprint() const { return storage.footprint_of(first, count); }
   Runs<T> runs() const { return storage.runs_of(first, count); }
 };
+
+/// What `similar` calls a new field: `own` if no name is given, else that name, which for a member
+/// of a bundle is followed by a dot and `own`.
+std::string similar_name(std::string_view given, std::string_view own, bool is_in_bundle);
 
 enum class Overlap {
   none,

@@ -77,7 +77,7 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
 /// A condition holds a constant; a function of the point, which is called now, on the host; or a
 /// field or an expression, which is read whenever the condition is needed.
 template <class T, class L, class Source, class First, class... Rest>
-auto make_field(const RectilinearGrid<T, L>& grid, const Source& source, const std::string& name,
+auto make_field(const RectilinearGrid<T, L>& grid, const Source& source, std::string_view name,
                 const First& first, const Rest&... rest) {
   auto field = make_field(grid, source, name);
   (detail::add_wall(field, first), ..., detail::add_wall(field, rest));

@@ -37,6 +37,7 @@ add_library(gnomon ${kind}
   mesh/rectangle.cpp
   space/border.cpp
   space/cells.cpp
+  space/elements.cpp
   space/grid.cpp
   space/layers.cpp
   space/node_geometry.cpp
@@ -46,6 +47,7 @@ add_library(gnomon ${kind}
   field/adapting.cpp
   field/checks.cpp
   field/ghost_columns.cpp
+  field/host_values.cpp
   field/halo.cpp
   field/storage.cpp
   expression/inputs.cpp

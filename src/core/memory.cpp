@@ -87,6 +87,7 @@ void upload(const T* host, const Runs<T>& device) {
 template void zero_fill(const std::string&, float*, Index);
 template void zero_fill(const std::string&, double*, Index);
 template void zero_fill(const std::string&, Index*, Index);
+template Buffer<double> allocate<Buffer<double>>(const std::string&, Index);
 template void download(const Runs<Index>&, Index*);
 template void download(const Runs<float>&, float*);
 template void download(const Runs<double>&, double*);

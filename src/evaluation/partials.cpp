@@ -116,16 +116,17 @@ Items items_for(Index count) { return {count, schedule() == Schedule::cpu ? 1 : 
 void sum_partials(const Elements& grid, const Communicator& comm, const double* partials,
                   Index count, int width, double* totals) {
   const int size = width * ExactSum::size;
-  Workspace<Index>& room = grid.workspace<Index>(size);
+  Index* const device = grid.device_workspace<Index>(size).data();
+  Index* const host = grid.host_workspace(size);
   const Strands strands = strands_of(count, 4096);
-  zero_fill("totals", room.device.data(), size);
+  zero_fill("totals", device, size);
   launch({"sum_elements"}, items_for(strands.count * width),
-         SumPartials{strands, partials, width, room.device.data()});
-  download(Runs<Index>::contiguous(room.device.data(), size), room.host.data());
-  combine_ranks(comm, Combine::sum, room.host.data(), size);
+         SumPartials{strands, partials, width, device});
+  download(Runs<Index>::contiguous(device, size), host);
+  combine_ranks(comm, Combine::sum, host, size);
   for (Index k = 0; k < width; ++k) {
     ExactSum total;
-    std::copy_n(room.host.data() + k * ExactSum::size, ExactSum::size, total.words);
+    std::copy_n(host + k * ExactSum::size, ExactSum::size, total.words);
     totals[k] = total.value();
   }
 }
@@ -138,18 +139,18 @@ template <class T>
 Winner best_partial(const Elements& grid, const T* partials, int sign) {
   const Strands first = strands_of(grid.elements, 16384), second = strands_of(first.count, 512);
   constexpr Index words = sizeof(Winner) / sizeof(Index);
-  Workspace<Index>& room = grid.workspace<Index>(words * (first.count + second.count));
-  auto* const winners = reinterpret_cast<Winner*>(room.device.data());
+  Index* const device = grid.device_workspace<Index>(words * (first.count + second.count)).data();
+  Index* const host = grid.host_workspace(words * second.count);
+  auto* const winners = reinterpret_cast<Winner*>(device);
   launch({"best_elements"}, items_for(first.count),
          FindWinners<PartialWinners<T>>{first, {partials}, sign, winners});
   launch({"best_elements"}, items_for(second.count),
          FindWinners<const Winner*>{second, winners, sign, winners + first.count});
-  download(Runs<Index>::contiguous(room.device.data() + words * first.count, words * second.count),
-           room.host.data());
+  download(Runs<Index>::contiguous(device + words * first.count, words * second.count), host);
   Winner best{0, -1, 0, 0};
   for (Index k = 0; k < second.count; ++k) {
     Winner other{};
-    std::memcpy(&other, room.host.data() + words * k, sizeof other);
+    std::memcpy(&other, host + words * k, sizeof other);
     keep_better(best, other, sign);
   }
   return best;

@@ -6,6 +6,8 @@
 namespace gnomon::detail {
 namespace {
 
+constexpr const char* wall_names[3][2] = {{"west", "east"}, {"south", "north"}, {"bottom", "top"}};
+
 // All components share one halo.
 template <class T>
 int components_of(const FieldPart<T>& field) {
@@ -28,7 +30,7 @@ void for_each_wall(const Halo<T>& halo, const F& f) {
 
 template <class T>
 FieldPart<T> surface_of(const FieldPart<T>& member, const Wall<T>& wall) {
-  const FieldPart<T>& whole = *wall.surface;
+  const FieldPart<T>& whole = wall.surface;
   return {whole.site, whole.storage, whole.first + member.first, member.count};
 }
 
@@ -55,7 +57,7 @@ Lines<T, D> lines_of(const FieldPart<T>& field, HaloDepth depth) {
   for (int end = 0; end < 2; ++end) {
     if (const auto& wall = field.storage.halo()->walls[D][end]) {
       lines.rules[end] = wall->rule;
-      lines.surfaces[end] = cell_memory(*wall->surface->site.block, wall->surface->runs());
+      lines.surfaces[end] = cell_memory(*wall->surface.site.block, wall->surface.runs());
     }
   }
   return lines;
@@ -105,7 +107,7 @@ void refresh(const FieldPart<T>& field, HaloDepth depth) {
   depth = {std::max(depth.across, halo.fresh.across), std::max(depth.up, halo.fresh.up)};
   if (depth.across > 0) {
     for_each_wall(halo, [&](const Wall<T>& wall) {
-      if (wall.rule != WallRule::flux) refresh(*wall.surface, {depth.across, 0});
+      if (wall.rule != WallRule::flux) refresh(wall.surface, {depth.across, 0});
     });
     copy_ghost_columns(block, memory_of(field), components_of(field), depth.across);
   }
@@ -143,7 +145,14 @@ void spoil(const FieldPart<T>& field) {
 }  // namespace
 
 template <class T>
-void set_wall(const FieldPart<T>& field, int direction, int end, Wall<T> wall) {
+std::string wall_name(const FieldPart<T>& field, int direction, int end) {
+  return field.name() + " at the " + wall_names[direction][end];
+}
+
+template <class T>
+void set_wall(const FieldPart<T>& field, int direction, int end, WallRule rule,
+              const FieldPart<T>& surface, const AnyHandle& owner,
+              const std::function<void()>& update) {
   const Lattice& lattice = *field.site.lattice();
   const std::string start = concatenate("make_field: \"", field.name(),
                                         "\" has a condition at the ", wall_names[direction][end]);
@@ -153,13 +162,13 @@ void set_wall(const FieldPart<T>& field, int direction, int end, Wall<T> wall) {
          lattice.varies(direction) ? "periodic" : (is_flat ? "flat" : "reduced"),
          " and has no wall. Leave the condition out.");
   }
-  if (lattice.place(direction) == Place::face && wall.rule != WallRule::value) {
+  if (lattice.place(direction) == Place::face && rule != WallRule::value) {
     fail(start,
          " that is a gradient or a flux, but it lies on that wall's own faces. Use SetValue.");
   }
   auto& known = field.storage.halo()->walls[direction][end];
   if (known) fail(start, " twice. Give one.");
-  known = std::make_shared<const Wall<T>>(std::move(wall));
+  known = std::make_shared<const Wall<T>>(Wall<T>{rule, surface, owner, update});
 }
 
 template <class T>
@@ -168,7 +177,7 @@ void copy_walls(const FieldPart<T>& to, const FieldPart<T>& from) {
     for (int end = 0; end < 2; ++end) {
       const auto& wall = from.storage.halo()->walls[d][end];
       if (!wall) continue;
-      set_wall<T>(to, d, end, {wall->rule, surface_of(from, *wall), wall->owner, wall->update});
+      set_wall<T>(to, d, end, wall->rule, surface_of(from, *wall), wall->owner, wall->update);
     }
   }
 }
@@ -241,7 +250,9 @@ void outdate_halo(const FieldPart<T>& output) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define GNOMON_INSTANCES(T)                                                               \
-  template void set_wall(const FieldPart<T>&, int, int, Wall<T>);                         \
+  template std::string wall_name(const FieldPart<T>&, int, int);                          \
+  template void set_wall(const FieldPart<T>&, int, int, WallRule, const FieldPart<T>&,    \
+                         const AnyHandle&, const std::function<void()>&);                 \
   template void want_halo(const Label&, const FieldPart<T>&, const Reach&);               \
   template void copy_walls(const FieldPart<T>&, const FieldPart<T>&);                     \
   template std::optional<FieldPart<T>> flux_surface(const FieldPart<T>&, int, int);       \

@@ -76,6 +76,7 @@ View allocate(const std::string& label, Extents... extents) {
   zero_fill(label, view.data(), static_cast<Index>(view.size()));
   return view;
 }
+extern template Buffer<double> allocate<Buffer<double>>(const std::string&, Index);
 
 /// Copies the runs, end to end, to host memory.
 template <class T>

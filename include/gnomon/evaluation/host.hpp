@@ -3,8 +3,27 @@
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
+#include <gnomon/field/detail/host_values.hpp>
 
 namespace gnomon {
+namespace detail {
+
+template <class Space, class F>
+void write_at_point(const void* erased, const double* below, [[maybe_unused]] double z,
+                    typename Space::Real* value, Index stride) {
+  const auto on_mesh = gather<typename Space::Mesh::template Point<double>>(below, 1);
+  typename Space::Point point{};
+  if constexpr (is_horizontal<Space>) {
+    point = on_mesh;
+  } else {
+    point = with_height(on_mesh, z);
+  }
+  // A pointer to the pointer, since `F` may be the type of a plain function.
+  const F& function = **static_cast<const F* const*>(erased);
+  scatter(with_scalar<typename Space::Real>(function(point)), value, stride);
+}
+
+}  // namespace detail
 
 /// A field's values in host memory. It is a separate copy on every backend, so a program that
 /// forgets `copy_to` is as wrong on a CPU as on a GPU.
@@ -12,12 +31,14 @@ template <class V, class Space>
 class HostMirror {
  public:
   using Real = typename Space::Real;
-  using View = Kokkos::View<std::conditional_t<detail::is_extruded<Space>, Real*****, Real****>,
-                            Kokkos::LayoutLeft, Kokkos::HostSpace>;
+  using View = detail::HostValues<Real, detail::is_extruded<Space>>;
   using Value = typename Accessor<V>::Value;
 
   /// All zeros.
-  explicit HostMirror(const Space& space) : m_space(space), m_view(zeros(space)) {}
+  explicit HostMirror(const Space& space)
+      : m_space(space),
+        m_view(detail::zeros_on_host<Real, detail::is_extruded<Space>>(
+            space.site(), detail::component_count<V>)) {}
 
   const Space& space() const { return m_space; }
   std::string name() const { return "host mirror"; }
@@ -54,26 +75,6 @@ class HostMirror {
   }
 
  private:
-  static View zeros(const Space& space) {
-    [[maybe_unused]] const auto with = [&](auto... levels) {
-      return View("gnomon::host_mirror", static_cast<std::size_t>(levels)...,
-                  static_cast<std::size_t>(space.ni()), static_cast<std::size_t>(space.nj()),
-                  std::size_t{detail::component_count<V>},
-                  static_cast<std::size_t>(space.element_count()));
-    };
-    if constexpr (detail::is_rectilinear<Space>) {
-      const auto count = [&](int d) {
-        return static_cast<std::size_t>(space.end(d) - space.first(d));
-      };
-      return View("gnomon::host_mirror", count(dir::z), std::size_t{detail::component_count<V>},
-                  count(dir::x), count(dir::y));
-    } else if constexpr (detail::is_extruded<Space>) {
-      return with(space.level_count());
-    } else {
-      return with();
-    }
-  }
-
   decltype(std::declval<Field<V, Space>>().device_view()) checked([[maybe_unused]] int level, int i,
                                                                   int j, Index element) const {
     const detail::Site site = m_space.site();
@@ -115,35 +116,9 @@ void fill(const Field<V, Space>& field, const F& function) {
                 "fill takes a function of the point. Set a constant with assign.");
   static_assert(std::is_same_v<detail::Rebind<detail::Plain<decltype(function(Point{}))>, Real>, V>,
                 "The function must return the field's type of value, in any precision.");
-  const Space& space = field.space();
-  const HostMirror<V, Space> mirror(space);
-  const detail::Site site = space.site();
-  if (site.is_masked()) mirror.copy_from(field);
-  const int nodes = space.nodes_per_element(), levels = site.level_count();
-  const Index component_size = Index{nodes} * levels;
-  detail::launch_on_host({"fill"}, space.element_count(), [&](Index element) {
-    double points[2 * Quadrature::max_nodes * Quadrature::max_nodes];
-    detail::map_points(site.horizontal->mesh, site.mesh_element(element),
-                       site.horizontal->quadrature.nodes(), points);
-    Real* const first =
-        mirror.view().data() + element * component_size * detail::component_count<V>;
-    for (int n = 0; n < nodes; ++n) {
-      const Index column = element * nodes + n;
-      const auto below =
-          detail::gather<typename Space::Mesh::template Point<double>>(points + n, nodes);
-      for (int k = 0; k < levels && site.is_active(column); ++k) {
-        Point point{};
-        if constexpr (detail::is_horizontal<Space>) {
-          point = below;
-        } else {
-          point = with_height(below, site.height(k, column));
-        }
-        detail::scatter(detail::with_scalar<Real>(function(point)), first + n * levels + k,
-                        component_size);
-      }
-    }
-  });
-  mirror.copy_to(field);
+  const F* const address = &function;
+  detail::fill_from_host<Real>(detail::FieldInternals::part(field),
+                               {detail::write_at_point<Space, F>, &address});
 }
 
 /// A new field with the same values on a space of the other precision, by way of the host.

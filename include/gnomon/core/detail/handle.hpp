@@ -37,6 +37,7 @@ class Handle {
 
   const T& operator*() const { return *operator->(); }
   const T* operator->() const { return static_cast<const T*>(m_object.get()); }
+  const AnyHandle& erased() const { return m_object; }
 
  private:
   friend class HandleCache;

@@ -1,22 +1,21 @@
 // The cells round a rank's part of a field on a rectilinear grid, and what they are filled from.
 #pragma once
 
+#include <gnomon/core/detail/handle.hpp>
 #include <gnomon/field/detail/reach.hpp>
 
 namespace gnomon::detail {
-
-constexpr const char* wall_names[3][2] = {{"west", "east"}, {"south", "north"}, {"bottom", "top"}};
 
 enum class WallRule { none, value, gradient, flux };
 
 template <class T>
 struct Wall {
-  WallRule rule = WallRule::none;
+  WallRule rule;
   /// What the condition gives: a field that is reduced in the wall's direction. `owner` holds it.
-  std::optional<FieldPart<T>> surface = {};
-  std::shared_ptr<const void> owner = {};
+  FieldPart<T> surface;
+  AnyHandle owner;
   /// Evaluates the surface again. Empty if it is constant.
-  std::function<void()> update = {};
+  std::function<void()> update;
 };
 
 /// In cells: along x and y, and along z.
@@ -36,9 +35,15 @@ struct Halo {
   std::optional<HaloDepth> wanted;
 };
 
+/// Such as "T at the top".
+template <class T>
+std::string wall_name(const FieldPart<T>& field, int direction, int end);
+
 /// Throws unless the field has such a wall, without a condition so far, and it can take this one.
 template <class T>
-void set_wall(const FieldPart<T>& field, int direction, int end, Wall<T> wall);
+void set_wall(const FieldPart<T>& field, int direction, int end, WallRule rule,
+              const FieldPart<T>& surface, const AnyHandle& owner,
+              const std::function<void()>& update);
 
 /// Gives a new field the conditions of another, or of a member of one.
 template <class T>

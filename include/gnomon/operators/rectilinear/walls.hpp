@@ -45,9 +45,8 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
   using Given = decltype(wall.condition.value);
   using Surface = Field<V, RectilinearGrid<T, Reduced<L, D>>>;
   const Given& given = wall.condition.value;
-  const auto surface =
-      std::make_shared<const Surface>(field.space().template reduced<D>(),
-                                      concatenate(field.name(), " at the ", wall_names[D][Upper]));
+  const Surface surface(field.space().template reduced<D>(),
+                        wall_name(FieldInternals::part(field), D, Upper));
   std::function<void()> update;
   if constexpr (is_spatial<Given>) {
     static_assert(is_reduced<LocationOf<Given>, D>,
@@ -55,20 +54,20 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
                   "grid.reduced<dir::z>(), or use average or column_kernel.");
     update = [surface, values = at(Reduced<L, D>{}, given)] {
       const Adapting apart;
-      assign(*surface, values);
+      assign(surface, values);
     };
     update();
   } else if constexpr (is_value<Given>) {
-    assign(*surface, given);
+    assign(surface, given);
   } else {
     const Levels& cells = field.space().axis(D).cells();
-    gnomon::fill(*surface, [&](XYZPoint<double> point) {
+    gnomon::fill(surface, [&](XYZPoint<double> point) {
       member_of<D>(point) = Upper == 1 ? cells.top() : cells.bottom();
       return given(point);
     });
   }
-  set_wall<T>(FieldInternals::part(field), D, Upper,
-              {wall_rule<Condition::rule>(), FieldInternals::part(*surface), surface, update});
+  set_wall<T>(FieldInternals::part(field), D, Upper, wall_rule<Condition::rule>(),
+              FieldInternals::part(surface), FieldInternals::owner(surface), update);
 }
 
 }  // namespace detail

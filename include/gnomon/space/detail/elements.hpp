@@ -6,12 +6,6 @@
 
 namespace gnomon::detail {
 
-template <class T>
-struct Workspace {
-  Buffer<T> device;
-  std::vector<T> host;
-};
-
 /// This rank's elements.
 class Elements {
  public:
@@ -21,26 +15,15 @@ class Elements {
   const int ni, nj;
   const Patches patches;
 
-  /// Room that any one operation may use while it runs.
+  /// Room that any one operation may use while it runs, for `float`, `double` or `Index`.
   template <class Scalar>
-  const Buffer<Scalar>& device_workspace(Index size) const {
-    Buffer<Scalar>& room = std::get<Workspace<Scalar>>(m_workspaces).device;
-    if (room.size() < static_cast<std::size_t>(size))
-      room = allocate<Buffer<Scalar>>("gnomon::workspace", size);
-    return room;
-  }
-
-  /// The same, with as much on the host.
-  template <class Scalar>
-  Workspace<Scalar>& workspace(Index size) const {
-    auto& room = std::get<Workspace<Scalar>>(m_workspaces);
-    device_workspace<Scalar>(size);
-    room.host.resize(std::max(room.host.size(), static_cast<std::size_t>(size)));
-    return room;
-  }
+  const Buffer<Scalar>& device_workspace(Index size) const;
+  /// The same on the host.
+  Index* host_workspace(Index size) const;
 
  private:
-  mutable std::tuple<Workspace<float>, Workspace<double>, Workspace<Index>> m_workspaces;
+  mutable std::tuple<Buffer<float>, Buffer<double>, Buffer<Index>> m_device_workspaces;
+  mutable std::vector<Index> m_host_workspace;
 };
 
 }  // namespace gnomon::detail

@@ -4,8 +4,12 @@
 
 namespace gnomon::detail {
 
+std::string Labelled::name_of(const void* op) { return static_cast<const Labelled*>(op)->label; }
+
+std::string as_string(const char* text) { return text; }
+
 Outline Outline::argument(int k) const {
-  return {m_table->part(m_expr, k + 1), *m_table->arguments[k]};
+  return {static_cast<const char*>(m_expr) + m_table->offsets[k], *m_table->arguments[k]};
 }
 
 Outline Outline::anchor() const {

@@ -118,18 +118,17 @@ class Expr {
   }
 
   template <std::size_t... I>
-  static const void* part(const void* erased, int number) {
-    const Expr& self = *static_cast<const Expr*>(erased);
-    const void* const parts[] = {&self.m_op, &self.m_args.template item<I>()...};
-    return parts[number];
-  }
-
-  template <std::size_t... I>
   static constexpr detail::ExpressionTable table_for(std::index_sequence<I...>) {
-    return {&detail::operation_table<Op>, part<I...>, argument_tables,
-            int{sizeof...(Args)},         leader,     detail::is_extruded<space_type>};
+    using Held = detail::Arguments<Args...>;
+    return {&detail::operation_table<Op>,
+            argument_tables,
+            detail::offset_table<(detail::second_offset<Op, Held> + Held::offset(I))...>,
+            int{sizeof...(Args)},
+            leader,
+            detail::is_extruded<space_type>};
   }
 
+  // The table relies on these being the only members, in this order.
   Op m_op;
   detail::Arguments<Args...> m_args;
 };
@@ -198,7 +197,7 @@ struct Constant {
   using space_type = void;
   X object;
 
-  std::string name() const {
+  auto name() const {
     if constexpr (std::is_arithmetic_v<X>) {
       return concatenate(object);
     } else {
@@ -209,13 +208,10 @@ struct Constant {
 };
 
 template <class F, class Result>
-struct Apply {
+struct Apply : Labelled {
   using value_type = Result;
   using space_type = void;
-  const char* label;
   F function;
-
-  std::string name() const { return label; }
 
   template <class... Args>
   Applied<DeviceView<F>, std::index_sequence_for<Args...>, EvaluatorOf<Args>...> evaluator(
@@ -239,6 +235,16 @@ auto as_expr(const X& x) {
   }
 }
 
+/// The same, but with no copy of what is already an expression.
+template <class Real, class X>
+decltype(auto) borrow_as_expr(const X& x) {
+  if constexpr (is_expr<X>) {
+    return (x);
+  } else {
+    return as_expr<Real>(x);
+  }
+}
+
 /// An expression that is not a constant.
 template <class X>
 constexpr bool is_placed = !std::is_void_v<typename X::space_type>;
@@ -253,7 +259,7 @@ auto apply_in_place(const char* name, const F& function, const Args&... args) {
   static_assert(is_value<Result>,
                 "A function of fields must return a bool, a number, a Vector, Tensor or Array, or "
                 "a struct with GNOMON_MEMBERS.");
-  Expr<Apply<F, ResultOn<Result, Real>>, Args...> result({name, function}, args...);
+  Expr<Apply<F, ResultOn<Result, Real>>, Args...> result({{name}, function}, args...);
   if constexpr ((0 + ... + int{is_placed<Args>}) > 1) {
     static_assert((SpacesCombine<SpaceOf<Args...>, typename Args::space_type>::value && ...));
     result.outline().check_arguments_combine(name);
@@ -278,7 +284,7 @@ auto apply_to_exprs(const char* name, const F& function, const Args&... args) {
 template <class F, class... Xs>
 auto apply(const char* name, const F& function, const Xs&... xs) {
   using Real = typename SpaceOf<Xs...>::Real;
-  return apply_to_exprs<Real>(name, function, as_expr<Real>(xs)...);
+  return apply_to_exprs<Real>(name, function, borrow_as_expr<Real>(xs)...);
 }
 
 /// The base of the library's own functors.

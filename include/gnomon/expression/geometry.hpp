@@ -17,7 +17,7 @@ struct ReadGrid {
   int element_stride;
 
   const Space& space() const { return owner; }
-  std::string name() const { return label; }
+  const char* name() const { return label; }
   Stored<V> evaluator() const { return {{}, const_cast<ScalarOf<V>*>(data), element_stride}; }
 };
 
@@ -60,7 +60,7 @@ struct ReadLayer {
   const char* label;
 
   const Space& space() const { return owner; }
-  std::string name() const { return label; }
+  const char* name() const { return label; }
   LayerValue<Wanted> evaluator() const { return {}; }
 };
 

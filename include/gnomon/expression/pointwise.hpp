@@ -100,21 +100,22 @@ struct Widen : Rearranges {
 };
 
 /// An operand as an expression with values of the type `V`. A number stands for every component,
-/// a vector gains the axes that it lacks, and a plain number becomes a constant Dual.
+/// a vector gains the axes that it lacks, and a plain number becomes a constant Dual. What needs
+/// none of that is returned by reference.
 template <class V, class X>
-auto as_values_of(const X& x) {
+decltype(auto) as_values_of(const X& x) {
   using Real = ScalarOf<V>;
   if constexpr (std::is_arithmetic_v<X>) {
     return as_expr<Real>(filled_with<V>(static_cast<Real>(x)));
   } else {
-    using From = typename decltype(as_number<Real>(x))::value_type;
+    using From = typename Plain<decltype(borrow_as_number<Real>(x))>::value_type;
     if constexpr ((is_vector<V> && is_vector<From> && !std::is_same_v<V, From>) ||
                   (is_dual<V> && std::is_same_v<From, Real>)) {
-      return apply_to_exprs<Real>("widen", Widen<V>{}, as_number<Real>(x));
+      return apply_to_exprs<Real>("widen", Widen<V>{}, borrow_as_number<Real>(x));
     } else {
       static_assert(std::is_same_v<V, From>,
                     "These values are of another type or precision than their destination holds.");
-      return as_number<Real>(x);
+      return borrow_as_number<Real>(x);
     }
   }
 }

@@ -66,7 +66,7 @@ struct MoveToHorizontal {
   Space owner;
 
   const Space& space() const { return owner; }
-  std::string name() const { return "on_horizontal"; }
+  const char* name() const { return "on_horizontal"; }
 
   template <class Argument>
   ZeroWhereMasked<EvaluatorOf<Argument>> evaluator(const Argument& argument) const {

@@ -33,7 +33,7 @@ struct ReadColour {
   Space owner;
 
   const Space& space() const { return owner; }
-  std::string name() const { return "levels"; }
+  const char* name() const { return "levels"; }
   Colour<Count> evaluator() const { return {}; }
 };
 

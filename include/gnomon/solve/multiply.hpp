@@ -69,7 +69,7 @@ struct BandProduct {
   Space owner;
 
   const Space& space() const { return owner; }
-  std::string name() const { return label; }
+  const char* name() const { return label; }
 
   template <class Matrix, class X>
   Stenciled<BandFormula<Row>, Rule::none, Rule::none, Tuple<Row, V>, std::make_index_sequence<4>,

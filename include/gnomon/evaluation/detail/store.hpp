@@ -14,7 +14,7 @@ struct EvaluateOn {
   Space owner;
 
   const Space& space() const { return owner; }
-  std::string name() const { return ""; }
+  const char* name() const { return ""; }
   void widen([[maybe_unused]] Reach& reach) const {
     if constexpr (is_rectilinear<Space>) reach.result = &owner.grid();
   }
@@ -55,8 +55,8 @@ void check_operand(const char* operation, [[maybe_unused]] const Output& output,
 /// `x` as the values of an output.
 template <class V, class Space, class X>
 auto values_of(const char* operation, const Field<V, Space>& output, const X& x) {
-  const auto source = as_values_of<V>(x);
-  using From = typename decltype(source)::space_type;
+  const auto& source = as_values_of<V>(x);
+  using From = typename Plain<decltype(source)>::space_type;
   if constexpr (is_level<From> && is_horizontal<Space>) {
     return values_of(operation, output, on_horizontal(source));
   } else if constexpr (is_rectilinear<From> && is_rectilinear<Space>) {
@@ -173,7 +173,7 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
   using Space = typename Plain<decltype(get<0>(outputs))>::space_type;
   // Not through `apply`, which would refuse centres beside faces.
   using Together = Apply<MakeTuple, Tuple<typename Values::value_type...>>;
-  const Expr<Together, Values...> together({operation, {}}, get<I>(values)...);
+  const Expr<Together, Values...> together({{operation}, {}}, get<I>(values)...);
   const FieldPart<typename Space::Real> parts[] = {FieldInternals::part(get<I>(outputs))...};
   check_outputs(operation, inputs_of(together), parts, sizeof...(I));
   const KernelEpilogue epilogue;

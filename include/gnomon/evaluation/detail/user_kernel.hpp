@@ -190,7 +190,7 @@ struct UserKernel {
   const std::uint8_t* active;
 
   const Space& space() const { return owner; }
-  std::string name() const { return label; }
+  const char* name() const { return label; }
 
   void for_each_input(const InputVisitor<Real>& visit, Reach reach) const {
     if constexpr (ByColumn) reach.across = label;

@@ -5,6 +5,11 @@
 
 namespace gnomon::detail {
 
+/// Where the second member of a struct starts.
+template <class First, class Second>
+constexpr std::size_t second_offset =
+    (sizeof(First) + alignof(Second) - 1) / alignof(Second) * alignof(Second);
+
 /// Not a Tuple, which keeps its items in base classes. nvcc visits every base twice, so the time
 /// that it takes would double with each level of an expression.
 template <class... Ts>
@@ -23,6 +28,30 @@ struct Arguments<First, Rest...> {
       return rest.template item<K - 1>();
     }
   }
+
+  /// Of an item, in bytes.
+  static constexpr std::size_t offset(std::size_t k) {
+    return k == 0 ? 0
+                  : second_offset<First, Arguments<Rest...>> + Arguments<Rest...>::offset(k - 1);
+  }
+};
+
+/// Most operations have two, and this spares each of them a class and its functions.
+template <class First, class Second>
+struct Arguments<First, Second> {
+  First first;
+  Second second;
+
+  template <std::size_t K>
+  GNOMON_INLINE const auto& item() const {
+    if constexpr (K == 0) {
+      return first;
+    } else {
+      return second;
+    }
+  }
+
+  static constexpr std::size_t offset(std::size_t k) { return k * second_offset<First, Second>; }
 };
 
 template <class Last>
@@ -33,14 +62,16 @@ struct Arguments<Last> {
   GNOMON_INLINE const Last& item() const {
     return last;
   }
+
+  static constexpr std::size_t offset(std::size_t) { return 0; }
 };
 
 inline Arguments<> arguments_of() { return {}; }
 
 template <class First, class... Rest>
 Arguments<First, Rest...> arguments_of(const First& first, const Rest&... rest) {
-  if constexpr (sizeof...(Rest) == 0) {
-    return {first};
+  if constexpr (sizeof...(Rest) < 2) {
+    return {first, rest...};
   } else {
     return {first, detail::arguments_of(rest...)};
   }

@@ -1,7 +1,7 @@
 // What an operation of an expression may have, and the table through which an Outline calls it.
 //
-// Every operation has `name()`, the `value_type` of its result, and `evaluator(arguments...)`. Its
-// `space_type` is void unless it has a `space()` of its own.
+// Every operation has the `value_type` of its result, and `evaluator(arguments...)`. It is
+// Labelled, or has a `name()`. Its `space_type` is void unless it has a `space()` of its own.
 #pragma once
 
 #include <gnomon/expression/detail/outline.hpp>
@@ -39,7 +39,14 @@ inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_inpu
 
 template <class Op>
 struct ErasedOperation {
-  static std::string name(const void* op) { return static_cast<const Op*>(op)->name(); }
+  static std::string name(const void* erased) {
+    const Op& op = *static_cast<const Op*>(erased);
+    if constexpr (std::is_pointer_v<decltype(op.name())>) {
+      return as_string(op.name());
+    } else {
+      return op.name();
+    }
+  }
   static Site site(const void* op) { return static_cast<const Op*>(op)->space().site(); }
 
   static void visit(const void* erased, [[maybe_unused]] const AnyInputVisitor& visitor,
@@ -59,7 +66,8 @@ struct ErasedOperation {
   }
 
   static constexpr OperationTable table() {
-    OperationTable all{name, nullptr, nullptr, nullptr};
+    OperationTable all{Labelled::name_of, nullptr, nullptr, nullptr};
+    if constexpr (!std::is_base_of_v<Labelled, Op>) all.name = name;
     if constexpr (!std::is_void_v<typename Op::space_type>) all.site = site;
     if constexpr (reads_a_field<Op> || has_own_inputs<Op> || reads_other_levels<Op> ||
                   widens_reach<Op>) {
@@ -72,5 +80,8 @@ struct ErasedOperation {
 
 template <class Op>
 inline const OperationTable operation_table = ErasedOperation<Op>::table();
+
+template <std::size_t... Offsets>
+inline const std::size_t offset_table[] = {Offsets..., 0};
 
 }  // namespace gnomon::detail

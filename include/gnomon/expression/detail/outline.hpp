@@ -9,6 +9,16 @@ namespace gnomon::detail {
 
 class Outline;
 
+/// The first base of an operation whose name is a label. All such share one `name` in their tables.
+struct Labelled {
+  const char* label;
+
+  static std::string name_of(const void* op);
+};
+
+/// The same as `std::string(text)`, but not inlined.
+std::string as_string(const char* text);
+
 /// The functions of one type of operation. Each but `name` is null where it does not apply.
 struct OperationTable {
   std::string (*name)(const void* op);
@@ -19,12 +29,12 @@ struct OperationTable {
   void (*check_defined)(const void* op, const char* operation, int level, const Outline& self);
 };
 
-/// The layout of one type of expression.
+/// The layout of one type of expression, which starts with its operation.
 struct ExpressionTable {
   const OperationTable* op;
-  /// The address of the operation for 0, and from 1 on that of each argument.
-  const void* (*part)(const void* expr, int number);
   const ExpressionTable* const* arguments;
+  /// Of each argument, in bytes.
+  const std::size_t* offsets;
   int argument_count;
   /// The argument whose space it has, or -1.
   int leader;
@@ -57,7 +67,7 @@ class Outline {
   void check_defined_near_ends(const char* operation, int count, int levels) const;
 
  private:
-  const void* op() const { return m_table->part(m_expr, 0); }
+  const void* op() const { return m_expr; }
   /// The part that has a space of its own, or a constant.
   Outline anchor() const;
 

@@ -56,7 +56,7 @@ struct StepAcross {
   }
 
   const space_type& space() const { return owner; }
-  std::string name() const { return label(); }
+  const char* name() const { return label(); }
 
   void widen(Reach& reach) const {
     reach.across = label();
@@ -89,7 +89,7 @@ struct Spread {
   Space owner;
 
   const Space& space() const { return owner; }
-  std::string name() const { return "spread"; }
+  const char* name() const { return "spread"; }
 
   template <class Argument>
   EvaluatorOf<Argument> evaluator(const Argument& argument) const {

@@ -126,7 +126,7 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
   const auto first = step.goes_down(0) ? value_at_end<-1>(name, x.space(), start)
                                        : value_at_end<1>(name, x.space(), start);
   using Together = Apply<MakeTuple, int>;
-  const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({name, {}}, source,
+  const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({{name}, {}}, source,
                                                                                first);
   inputs_of(inputs).check_overlap(name, FieldInternals::part(output));
 

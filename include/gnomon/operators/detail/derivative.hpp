@@ -99,7 +99,7 @@ struct Differentiated {
 };
 
 template <class Formula, Form F, class Argument>
-struct Differentiate {
+struct Differentiate : Labelled {
   using Space = typename Argument::space_type;
   using Real = typename Space::Real;
   static_assert(
@@ -118,9 +118,7 @@ struct Differentiate {
   using value_type = decltype(Formula::finish(NodeMetric{}, std::declval<Probe>()));
   using space_type = void;
   static_assert(!is_zero<value_type>, "This derivative is always zero on this space.");
-  const char* label;
 
-  std::string name() const { return label; }
   Differentiated<Formula, F, surface, Staged, EvaluatorOf<Argument>> evaluator(
       const Argument& argument) const {
     return {argument.evaluator()};
@@ -130,7 +128,7 @@ struct Differentiate {
 template <class Formula, Form F, class Argument>
 auto differentiate(const char* name, const Argument& argument) {
   check_unmasked(name, operand_of(argument));
-  return Expr<Differentiate<Formula, F, Argument>, Argument>({name}, argument);
+  return Expr<Differentiate<Formula, F, Argument>, Argument>({{name}}, argument);
 }
 
 }  // namespace gnomon::detail

@@ -51,7 +51,7 @@ struct Stencil {
   Formula formula;
 
   const Space& space() const { return owner; }
-  std::string name() const { return label; }
+  const char* name() const { return label; }
 
   template <class... Args>
   Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence_for<Args...>,

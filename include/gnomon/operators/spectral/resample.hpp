@@ -72,7 +72,7 @@ struct Resample {
   const typename Space::Real* matrix;
 
   const Space& space() const { return target; }
-  std::string name() const { return label; }
+  const char* name() const { return label; }
 
   template <class Argument>
   Resampled<typename Argument::space_type, V, EvaluatorOf<Argument>> evaluator(

@@ -74,9 +74,7 @@ void Inputs<T>::check_arguments(const Site& own) const {
   for_each([&](const FieldPart<T>& input, const Reach&) {
     const Site& given = input.site;
     const bool are_cells = own.block != nullptr && given.block != nullptr;
-    if (are_cells ? !own.lattice()->has_cells_of(*given.lattice()) ||
-                        own.horizontal->comm != given.horizontal->comm
-                  : !share_grid(own, given)) {
+    if (are_cells ? !share_cells(own, given) : !share_grid(own, given)) {
       fail_on_spaces("kernel", "the result", own, input.name(), given);
     }
     for (int d = dir::x; d <= dir::y && are_cells; ++d) {

@@ -61,11 +61,13 @@ std::string Site::describe_point(Index column, int k) const {
                      describe_column(*horizontal, column), ", height ", height(k, column));
 }
 
+bool share_cells(const Site& a, const Site& b) {
+  return a.lattice() != nullptr && b.lattice() != nullptr &&
+         a.lattice()->has_cells_of(*b.lattice()) && a.horizontal->comm == b.horizontal->comm;
+}
+
 bool share_grid(const Site& a, const Site& b) {
-  const bool share_cells = a.lattice() != nullptr && b.lattice() != nullptr &&
-                           a.lattice()->has_cells_of(*b.lattice()) &&
-                           a.horizontal->comm == b.horizontal->comm;
-  return (share_cells || same(a.horizontal, b.horizontal)) &&
+  return (share_cells(a, b) || same(a.horizontal, b.horizontal)) &&
          (a.vertical == nullptr || b.vertical == nullptr || same(a.vertical, b.vertical));
 }
 
@@ -96,6 +98,11 @@ void fail_on_spaces(const char* operation, const std::string& first_name, const 
   fail(operation, ": \"", first_name, "\" and \"", second_name, "\" are on different spaces. \"",
        first_name, "\" is on ", first.description(), "; \"", second_name, "\" is on ",
        second.description(), ". ", cure);
+}
+
+Operand named_operand(const Site& site, const char* name) {
+  return {site, name,
+          [](const Operand& self) { return std::string(static_cast<const char*>(self.object)); }};
 }
 
 void check_combine(const char* operation, const Operand& first, const Operand& second) {

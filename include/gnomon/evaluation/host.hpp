@@ -126,10 +126,8 @@ template <class V, class From, class To>
 auto change_precision(const Field<V, From>& field, const To& space) {
   static_assert(detail::kind_of<From> == detail::kind_of<To>,
                 "change_precision needs the same kind of space.");
-  if (!detail::combine(field.space().site(), space.site())) {
-    detail::fail_on_spaces("change_precision", field.name(), field.space().site(), "the result",
-                           space.site());
-  }
+  detail::check_combine("change_precision", detail::operand_of(field),
+                        detail::named_operand(space.site(), "the result"));
   using Result = detail::Rebind<V, typename To::Real>;
   const auto source = host_mirror(field).view();
   const HostMirror<Result, To> mirror(space);

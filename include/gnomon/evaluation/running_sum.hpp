@@ -22,9 +22,8 @@ class RunningSum {
     static_assert(
         std::is_same_v<typename X::space_type, Space> && std::is_same_v<detail::SumOf<X>, Total>,
         "These values are of another type, or on another kind of space, than the sum.");
-    if (!detail::share_grid(x.space().site(), m_space.site())) {
-      detail::fail_on_spaces("RunningSum", x.name(), x.space().site(), "the sum", m_space.site());
-    }
+    detail::check_share_grid("RunningSum", detail::operand_of(x),
+                             detail::named_operand(m_space.site(), "the sum"));
     const detail::KernelEpilogue epilogue;
     const double* const partials = detail::fold_elements<detail::IntegralFold<detail::Identity>>(
         "RunningSum", detail::with_areas("RunningSum", x));

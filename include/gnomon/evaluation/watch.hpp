@@ -28,9 +28,8 @@ class Watch {
     static_assert(std::is_same_v<typename X::space_type, Space>,
                   "This condition is on another kind of space than the watch.");
     const detail::Site site = condition.space().site();
-    if (!detail::combine(site, m_space.site())) {
-      detail::fail_on_spaces("Watch", condition.name(), site, "the watch", m_space.site());
-    }
+    detail::check_combine("Watch", detail::operand_of(condition),
+                          detail::named_operand(m_space.site(), "the watch"));
     if (site.level != m_space.site().level) {
       fail("Watch: the condition is on level ", site.level, ", and the watch on level ",
            m_space.site().level, ". Give each level its own.");

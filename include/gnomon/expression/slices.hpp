@@ -20,7 +20,7 @@ struct TakeLevel {
   template <class Argument>
   AtLevel<Space, EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
     static_assert(
-        !EvaluatorOf<Argument>::needs.differentiates && !EvaluatorOf<Argument>::needs.resamples,
+        !needs_whole_element<EvaluatorOf<Argument>>,
         "A level cannot be taken of a horizontal derivative or of a resampling, not even for a "
         "boundary value. Store that with materialize, and use the field.");
     return {{},

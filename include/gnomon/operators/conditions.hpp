@@ -28,9 +28,9 @@ struct Condition {
 };
 
 template <class C, class = void>
-struct HasRule : std::false_type {};
+constexpr bool has_rule = false;
 template <class C>
-struct HasRule<C, std::void_t<decltype(C::rule)>> : std::true_type {};
+inline constexpr bool has_rule<C, std::void_t<decltype(C::rule)>> = true;
 
 }  // namespace detail
 
@@ -91,7 +91,7 @@ Side<Condition> side(std::string name, Condition condition) {
 /// of a column are the walls along z.
 template <int D, int Upper, class Condition>
 struct OnWall {
-  static_assert(detail::HasRule<Condition>::value,
+  static_assert(detail::has_rule<Condition>,
                 "A wall or a column's end takes a condition, as in bottom(SetValue(0)).");
   Condition condition;
 };

@@ -11,7 +11,7 @@ namespace gnomon::detail {
 template <class Space, class Body>
 struct ElementWork {
   using Real = typename Space::Real;
-  static constexpr int slots = total_slots<Body>, cpu_slots = slots + Body::needs.cpu_slots;
+  static constexpr int slots = Body::needs.slabs(), cpu_slots = slots + Body::needs.cpu_slots;
   static constexpr bool resamples = Body::needs.resamples;
   static constexpr bool has_levels = !is_horizontal<Space>;
   static constexpr Traversal traversal = Body::needs.traversal;

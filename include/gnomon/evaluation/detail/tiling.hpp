@@ -23,13 +23,11 @@ struct GpuSizes {
   static constexpr int scratch_bytes_per_thread = 320;
 };
 
-constexpr int slabs_of(const Needs& needs) { return needs.slots + int{needs.differentiates}; }
-
 /// The levels that a CPU's slab has room for in each column. Long runs of memory matter more to it
 /// than keeping its scratch in the first cache. A pack more than a power of two keeps the columns
 /// in different sets of that cache.
 constexpr int cpu_pitch(const Needs& needs, int column_bytes, int lanes) {
-  const int slabs = std::max(1, slabs_of(needs) + needs.cpu_slots);
+  const int slabs = std::max(1, needs.slabs() + needs.cpu_slots);
   int chunk = 64;
   while (chunk > 16 && slabs * chunk * column_bytes > 256 << 10) chunk /= 2;
   const int beyond = places_below(lanes, needs.reach, needs.margin) + needs.reach;
@@ -40,7 +38,7 @@ constexpr int cpu_pitch(const Needs& needs, int column_bytes, int lanes) {
 constexpr int gpu_span(const Needs& needs, int column_bytes) {
   int chunk = needs.traversal == Traversal::walk ? GpuSizes::walk_chunk : GpuSizes::chunk;
   while (chunk > std::max(4, 2 * needs.reach) &&
-         (slabs_of(needs) | 1) * (chunk + 2 * needs.reach + 1) * column_bytes >
+         (needs.slabs() | 1) * (chunk + 2 * needs.reach + 1) * column_bytes >
              int{shared_memory_bytes}) {
     chunk /= 2;
   }

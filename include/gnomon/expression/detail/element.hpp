@@ -39,6 +39,9 @@ struct Needs {
             reads + other.reads,          cpu_slots + other.cpu_slots};
   }
 
+  /// Of all its scratch on a GPU. The first holds 1 / J if that is needed.
+  constexpr int slabs() const { return slots + int{differentiates}; }
+
   /// These needs, with one of them changed.
   template <class T>
   constexpr Needs with(T Needs::*need, T value) const {
@@ -48,11 +51,8 @@ struct Needs {
   }
 };
 
-/// The slabs that an element takes to run `Body`: the first holds 1 / J if that is needed.
 template <class Body>
-constexpr int first_free_slot = Body::needs.differentiates ? 1 : 0;
-template <class Body>
-constexpr int total_slots = first_free_slot<Body> + Body::needs.slots;
+constexpr int first_free_slot = Body::needs.slabs() - Body::needs.slots;
 
 /// Staging writes the lanes that a pack repeats, so it needs their values.
 template <class At>

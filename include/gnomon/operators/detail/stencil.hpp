@@ -118,9 +118,7 @@ auto value_at_end(const char* name, const Space& space, const X& x) {
       static_assert(std::is_same_v<typename X::space_type::Horizontal, typename Space::Horizontal>,
                     "This boundary value is on another kind of horizontal space than the operand: "
                     "their precision, Nq or mesh differs.");
-      check_combine(name, operand_of(x), {space.horizontal().site(), nullptr, [](const Operand&) {
-                                            return std::string("the operand");
-                                          }});
+      check_combine(name, operand_of(x), named_operand(space.horizontal().site(), "the operand"));
       return as_number(x);
     }
   } else if constexpr (is_value<X>) {

@@ -11,7 +11,7 @@ template <class Source, class V, class Arg>
 struct Resampled {
   using Real = typename Source::Real;
   static constexpr int count = component_count<V>;
-  static constexpr int source_slots = total_slots<Arg>;
+  static constexpr int source_slots = Arg::needs.slabs();
   static constexpr Needs needs = Arg::needs.with(&Needs::slots, source_slots + 2 * count)
                                      .with(&Needs::differentiates, false)
                                      .with(&Needs::resamples, true);

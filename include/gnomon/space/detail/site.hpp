@@ -44,6 +44,8 @@ struct Site {
   std::string describe_point(Index column, int k) const;
 };
 
+/// Whether both are one rectilinear grid, at any of its locations.
+bool share_cells(const Site& a, const Site& b);
 /// Whether both are built on the same nodes, and on the same levels if both have any.
 bool share_grid(const Site& a, const Site& b);
 /// Whether values on them may meet in an expression.
@@ -64,6 +66,9 @@ struct Operand {
 
   std::string name() const { return name_of(*this); }
 };
+
+/// For something whose name is fixed, such as "the watch".
+Operand named_operand(const Site& site, const char* name);
 
 void check_combine(const char* operation, const Operand& first, const Operand& second);
 /// The same, whatever their staggering.

@@ -68,10 +68,16 @@ GNOMON_INLINE void static_for([[maybe_unused]] const F& f, std::integer_sequence
   (f(Int<I>{}), ...);
 }
 
-/// Calls `f(Int<0>{})` to `f(Int<N - 1>{})`.
+/// Calls `f(Int<0>{})` to `f(Int<N - 1>{})`. GCC optimises what it has inlined once more in each
+/// function that passes it on, so the commonest counts go through one function, not two.
 template <int N, class F>
 GNOMON_INLINE void static_for(const F& f) {
-  static_for(f, std::make_integer_sequence<int, N>{});
+  if constexpr (N == 1 || N == 2) {
+    f(Int<0>{});
+    if constexpr (N == 2) f(Int<1>{});
+  } else {
+    static_for(f, std::make_integer_sequence<int, N>{});
+  }
 }
 
 /// `f(items...)`, on the host.

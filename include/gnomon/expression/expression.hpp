@@ -216,7 +216,12 @@ struct Apply : Labelled {
   template <class... Args>
   Applied<DeviceView<F>, std::index_sequence_for<Args...>, EvaluatorOf<Args>...> evaluator(
       const Args&... args) const {
-    return {detail::arguments_of(args.evaluator()...), gnomon::device_view(function)};
+    // Built in place where they can be, for each copy of a subtree is more code to compile.
+    if constexpr (sizeof...(Args) <= 2) {
+      return {{args.evaluator()...}, gnomon::device_view(function)};
+    } else {
+      return {detail::arguments_of(args.evaluator()...), gnomon::device_view(function)};
+    }
   }
 };
 

@@ -180,13 +180,21 @@ constexpr bool is_made_of_reals() {
 template <class V>
 constexpr bool is_real_value = is_made_of_reals<V>();
 
+template <class V, class F, int... K>
+GNOMON_INLINE V generate([[maybe_unused]] const F& scalar, std::integer_sequence<int, K...>) {
+  V value{};
+  (static_cast<void>(scalar_at<K>(value) = scalar(Int<K>{})), ...);
+  return value;
+}
+
 /// The value whose `K`th scalar is `scalar(Int<K>{})`.
 template <class V, class F>
 GNOMON_INLINE V generate(const F& scalar) {
-  V value{};
-  static_for<component_count<V>>(
-      [&](auto k) GNOMON_DETAIL_INLINED { scalar_at<decltype(k)::value>(value) = scalar(k); });
-  return value;
+  if constexpr (is_composite<V>) {
+    return generate<V>(scalar, std::make_integer_sequence<int, component_count<V>>{});
+  } else {
+    return scalar(Int<0>{});
+  }
 }
 
 /// The `K`th scalar, for the index that `generate` and `static_for` pass.

@@ -1,6 +1,8 @@
 // Rules about the source tree itself.
+#include <cctype>
 #include <regex>
 #include <set>
+#include <sstream>
 
 #include "support/files.hpp"
 
@@ -31,6 +33,46 @@ std::vector<std::string> files_matching(const char* pattern) {
 }
 
 using Paths = std::vector<std::string>;
+
+std::vector<fs::path> manual() {
+  std::vector<fs::path> pages;
+  for (const auto& entry : fs::recursive_directory_iterator(root / "docs")) {
+    if (entry.path().extension() == ".md") pages.push_back(entry.path());
+  }
+  return pages;
+}
+
+// The lines of a page that are outside its blocks of code.
+std::vector<std::string> prose(const fs::path& page) {
+  std::vector<std::string> lines;
+  std::istringstream text(read_file(page));
+  bool is_code = false;
+  for (std::string line; std::getline(text, line);) {
+    if (line.find("```") != std::string::npos) {
+      is_code = !is_code;
+    } else if (!is_code) {
+      lines.push_back(line);
+    }
+  }
+  return lines;
+}
+
+// The anchors that GitHub gives to a page's headings.
+std::set<std::string> anchors(const fs::path& page) {
+  std::set<std::string> all;
+  for (const std::string& line : prose(page)) {
+    if (line.rfind('#', 0) != 0) continue;
+    std::string anchor = "#";
+    for (const char c : line.substr(line.find(' ') + 1)) {
+      const auto byte = static_cast<unsigned char>(c);
+      if (c == ' ') anchor += '-';
+      if (std::isalnum(byte) || c == '-' || c == '_')
+        anchor += static_cast<char>(std::tolower(byte));
+    }
+    all.insert(anchor);
+  }
+  return all;
+}
 
 TEST(Structure, ALayerIncludesOnlyLowerOnes) {
   const Paths layers = {"core",       "geometry",   "mesh",   "space",    "field", "expression",
@@ -101,10 +143,8 @@ TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
   for (const auto& entry : fs::directory_iterator(root / "docs/examples"))
     compiled += read_file(entry.path());
   compiled = squeezed(compiled);
-  std::vector<fs::path> pages = {root / "README.md"};
-  for (const auto& entry : fs::directory_iterator(root / "docs")) {
-    if (entry.path().extension() == ".md") pages.push_back(entry.path());
-  }
+  std::vector<fs::path> pages = manual();
+  pages.push_back(root / "README.md");
   int blocks = 0;
   for (const fs::path& page : pages) {
     const std::string text = read_file(page), fence = "```cpp\n";
@@ -116,6 +156,37 @@ TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
     }
   }
   EXPECT_GT(blocks, 0);
+}
+
+TEST(Structure, EveryLinkInTheDocsResolves) {
+  std::vector<fs::path> pages = manual();
+  pages.insert(pages.end(), {root / "README.md", root / "CHANGELOG.md"});
+  const std::regex code("`[^`]*`"), link(R"(\]\((?!\w+:)([^)#]*)([^)]*)\))");
+  int links = 0;
+  for (const fs::path& page : pages) {
+    for (const std::string& line : prose(page)) {
+      const std::string text = std::regex_replace(line, code, "");
+      for (std::sregex_iterator match(text.begin(), text.end(), link), end; match != end; ++match) {
+        const std::string path = (*match)[1], anchor = (*match)[2];
+        const fs::path target = path.empty() ? page : page.parent_path() / path;
+        EXPECT_TRUE(fs::exists(target) && (anchor.empty() || anchors(target).count(anchor) > 0))
+            << page << " links to " << path << anchor;
+        ++links;
+      }
+    }
+  }
+  EXPECT_GT(links, 0);
+}
+
+TEST(Structure, EveryPageIsInTheReadmesTable) {
+  std::string table;
+  for (const std::string& line : prose(root / "README.md")) {
+    if (line.rfind('|', 0) == 0) table += line;
+  }
+  for (const fs::path& page : manual()) {
+    const std::string path = page.lexically_relative(root);
+    EXPECT_NE(table.find("](" + path + ")"), std::string::npos) << path;
+  }
 }
 
 }  // namespace

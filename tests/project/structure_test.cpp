@@ -74,6 +74,30 @@ std::set<std::string> anchors(const fs::path& page) {
   return all;
 }
 
+// The names that a header declares directly in `gnomon`, less those that macros make. It relies on
+// clang-format, by which only what is at namespace scope starts in the first column.
+std::set<std::string> public_names(const std::string& header) {
+  static const std::regex other(R"(^(\W|template |namespace |static_assert)|\boperator\b)"),
+      declaration(R"(^(?:struct|class|enum class|using) (\w+)(?![\w:])|)"
+                  R"((?:^|[ *&])(?!decltype|GNOMON_|__)(\w+)(?:\(| =|\{))");
+  std::set<std::string> names;
+  std::vector<bool> is_public;  // for each brace that is open
+  std::istringstream text(header);
+  for (std::string line; std::getline(text, line);) {
+    line = line.substr(0, line.find("//"));
+    std::smatch match;
+    if (is_public == std::vector{true} && !std::regex_search(line, other) &&
+        std::regex_search(line, match, declaration)) {
+      names.insert(match[match[1].matched ? 1 : 2]);
+    }
+    for (const char c : line) {
+      if (c == '{') is_public.push_back(line == "namespace gnomon {");
+      if (c == '}' && !is_public.empty()) is_public.pop_back();
+    }
+  }
+  return names;
+}
+
 TEST(Structure, ALayerIncludesOnlyLowerOnes) {
   const Paths layers = {"core",       "geometry",   "mesh",   "space",    "field", "expression",
                         "evaluation", "operators",  "solve",  "io",       "remap", "netcdf",
@@ -186,6 +210,35 @@ TEST(Structure, EveryPageIsInTheReadmesTable) {
   for (const fs::path& page : manual()) {
     const std::string path = page.lexically_relative(root);
     EXPECT_NE(table.find("](" + path + ")"), std::string::npos) << path;
+  }
+}
+
+TEST(Structure, EveryPublicNameIsInTheManual) {
+  std::set<std::string> quoted;
+  for (const fs::path& page : manual()) {
+    bool is_code = false;  // a fence has an odd number of backticks too
+    std::string word;
+    for (const char c : read_file(page)) {
+      if (std::isalnum(static_cast<unsigned char>(c)) || c == '_') {
+        word += c;
+        continue;
+      }
+      if (is_code) quoted.insert(word);
+      word.clear();
+      if (c == '`') is_code = !is_code;
+    }
+  }
+  std::set<std::string> all;
+  for (const auto& entry : fs::recursive_directory_iterator(root / "include/gnomon")) {
+    if (entry.path().extension() != ".hpp") continue;
+    for (const std::string& name : public_names(read_file(entry.path()))) {
+      EXPECT_TRUE(quoted.count(name) > 0) << name << ", of " << entry.path()
+                                          << ", is in no page. Document it, or move it to detail.";
+      all.insert(name);
+    }
+  }
+  for (const char* name : {"Field", "assign", "Index", "Staggering", "pack_width"}) {
+    EXPECT_TRUE(all.count(name) > 0) << "The search of the headers misses " << name;
   }
 }
 

@@ -78,6 +78,7 @@ add_executable(gnomon_tests
   cli/parameter_files_test.cpp
   cli/restart_test.cpp
   cli/shallow_water_test.cpp
+  project/manual_test.cpp
   project/structure_test.cpp)
 target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")

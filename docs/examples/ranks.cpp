@@ -1,4 +1,5 @@
-// The code of docs/ranks.md and docs/files.md. It exits with 1 if a result is not as they say.
+// The code of docs/guide/ranks.md and docs/reference/files.md. It exits with 1 if a result is not
+// as they say.
 #include <gnomon/gnomon.hpp>
 #include <iostream>
 

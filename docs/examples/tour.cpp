@@ -1,4 +1,5 @@
-// The code of docs/fields.md and docs/gpus.md. It exits with 1 if a result is not as they say.
+// The code of docs/guide/fields.md and docs/guide/gpus.md. It exits with 1 if a result is not as
+// they say.
 #include <gnomon/gnomon.hpp>
 #include <iostream>
 

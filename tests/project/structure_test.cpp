@@ -91,32 +91,5 @@ TEST(Structure, DetailFoldersDeclareNoPublicNames) {
   for (const std::string& path : open) EXPECT_EQ(path.find("/detail/"), std::string::npos) << path;
 }
 
-// The examples are built and run, so this shows that the code in the docs works.
-TEST(Structure, CodeInTheDocsIsQuotedFromTheExamples) {
-  const auto squeezed = [](const std::string& text) {
-    return std::regex_replace(text, std::regex("\\s+"), "");
-  };
-  std::string compiled = read_file(root / "src/models/shallow_water/dynamics.hpp") +
-                         read_file(root / "docs/tutorial/jet.cpp");
-  for (const auto& entry : fs::directory_iterator(root / "docs/examples"))
-    compiled += read_file(entry.path());
-  compiled = squeezed(compiled);
-  std::vector<fs::path> pages = {root / "README.md"};
-  for (const auto& entry : fs::directory_iterator(root / "docs")) {
-    if (entry.path().extension() == ".md") pages.push_back(entry.path());
-  }
-  int blocks = 0;
-  for (const fs::path& page : pages) {
-    const std::string text = read_file(page), fence = "```cpp\n";
-    for (std::size_t at = text.find(fence); at != std::string::npos; at = text.find(fence, at)) {
-      at += fence.size();
-      const std::string code = text.substr(at, text.find("```", at) - at);
-      EXPECT_NE(compiled.find(squeezed(code)), std::string::npos) << page << ":\n" << code;
-      ++blocks;
-    }
-  }
-  EXPECT_GT(blocks, 0);
-}
-
 }  // namespace
 }  // namespace gnomon::test

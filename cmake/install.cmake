@@ -18,7 +18,7 @@ install(TARGETS gnomon EXPORT GnomonTargets INCLUDES DESTINATION ${CMAKE_INSTALL
 install(EXPORT GnomonTargets NAMESPACE Gnomon:: DESTINATION ${package_dir})
 install(DIRECTORY include/gnomon TYPE INCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES README.md LICENSE TYPE DOC)
+install(FILES CHANGELOG.md README.md LICENSE TYPE DOC)
 
 # The package looks first for the Kokkos that the library was built with.
 set(kokkos_hint ${Kokkos_DIR})
@@ -58,7 +58,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_SOURCE_IGNORE_FILES __pycache__)
   file(GLOB entries RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/*)
   list(REMOVE_ITEM entries .ci .clang-format .clang-tidy .gitignore CMakeLists.txt CMakePresets.json
-    LICENSE README.md cmake docs include perf spack src tests)
+    CHANGELOG.md LICENSE README.md cmake docs include perf spack src tests)
   foreach(entry IN LISTS entries ITEMS build output)
     string(REGEX REPLACE "[][+*?.()^$|\\]" "\\\\\\0" entry "${entry}")
     list(APPEND CPACK_SOURCE_IGNORE_FILES "^${top}/${entry}(/|$)")

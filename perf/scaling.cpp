@@ -1,5 +1,6 @@
 // What the library's own partitioner gives each rank of a large sphere, and the efficiency that a
-// model of the network predicts from that. It starts no ranks. docs/scaling.md states the model.
+// model of the network predicts from that. It starts no ranks. docs/internals/scaling.md states the
+// model.
 #include <CLI/CLI.hpp>
 #include <cmath>
 #include <cstdio>

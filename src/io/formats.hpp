@@ -1,4 +1,4 @@
-// Each format, to and from the terms that all share. docs/files.md describes them.
+// Each format, to and from the terms that all share. docs/reference/files.md describes them.
 #pragma once
 
 #include "catalog.hpp"

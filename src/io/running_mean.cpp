@@ -33,7 +33,7 @@ AnyField another_like(const AnyField& like) {
   field.first = 0;
   std::visit(
       [&](auto& storage) {
-        storage = detail::Plain<decltype(storage)>(field.site, like.name(), like.components());
+        storage = detail::Plain<decltype(storage)>(field.site, like.name(), *field.value_names);
       },
       field.storage);
   return AnyField(std::move(field));

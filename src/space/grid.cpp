@@ -117,6 +117,19 @@ const T* Grid<T>::coordinates() const {
   return m_coordinates.data();
 }
 
+template <class T>
+const T* Grid<T>::two_coordinates() const {
+  if (dimension(recipe.mesh) == 2) return coordinates();
+  if (m_two_coordinates.size() == 0) {
+    const std::vector<T> along = compute_coordinates<T>(recipe, 0, elements);
+    std::vector<T> both(2 * along.size());
+    const auto nodes = static_cast<std::size_t>(ni);
+    for (std::size_t k = 0; k < along.size(); ++k) both[k + k / nodes * nodes] = along[k];
+    m_two_coordinates = field_on_device("gnomon::coordinates", both);
+  }
+  return m_two_coordinates.data();
+}
+
 // From the rounded metric, since that is the J which the operators conserve.
 template <class T>
 const T* Grid<T>::node_areas() const {

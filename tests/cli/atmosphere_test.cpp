@@ -1,4 +1,4 @@
-// Short versions of the atmosphere's cases. docs/atmosphere.md has the full ones.
+// Short versions of the atmosphere's cases. docs/models/atmosphere.md has the full ones.
 #include <cmath>
 
 #include "support/program.hpp"

@@ -1,5 +1,5 @@
 // Strict mode makes a CPU refuse what a GPU would get wrong. Define GNOMON_STRICT for the whole
-// program to turn it on; docs/gpus.md says what it catches. In a GPU build it does nothing.
+// program to turn it on; docs/guide/gpus.md says what it catches. In a GPU build it does nothing.
 #pragma once
 
 #include <cstring>

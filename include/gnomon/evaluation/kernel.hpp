@@ -15,6 +15,8 @@ constexpr int declared_reach = detail::declared_reach<F>;
 template <class F>
 constexpr bool accepts_packs = detail::accepts_packs<F>;
 
+namespace detail {
+
 /// A spectral or extruded space as a kernel's function gets it.
 template <class Points, class Weights>
 struct SpaceAccessor {
@@ -24,8 +26,6 @@ struct SpaceAccessor {
   int ni, nj, levels;
   Index elements;  ///< on this rank
 };
-
-namespace detail {
 
 template <class Space>
 struct SpaceArgument {
@@ -64,7 +64,7 @@ auto make_kernel(const char* name, const Result& result, const Space& space, con
 /// (level, i, j, element) on an extruded space.
 ///
 /// Each argument arrives as its `device_view`: fields and expressions as things to be indexed,
-/// bundles and tuples as Tuples, and reals in the space's precision. docs/kernels.md has the
+/// bundles and tuples as Tuples, and reals in the space's precision. docs/guide/kernels.md has the
 /// members by which a function declares its `reach`, and that it `accepts_packs`.
 template <class Space, class F, class... Xs>
 auto kernel(const Space& space, const F& function, const Xs&... arguments) {

@@ -12,6 +12,8 @@ namespace gnomon {
 /// A result that is known to vanish. Arithmetic on it costs nothing.
 using Zero = detail::Zero;
 
+namespace detail {
+
 template <class L, bool IsCostly, class F>
 struct Located {
   using location_type = L;
@@ -24,10 +26,12 @@ struct Located {
   }
 };
 
+}  // namespace detail
+
 /// Gives a function of a GridIndex its location. A costly one is called in a loop, not written out
 /// at each point of a stencil, which keeps nested stencils small.
 template <class L, bool IsCostly = false, class F>
-GNOMON_INLINE Located<L, IsCostly, F> located(const F& function) {
+GNOMON_INLINE detail::Located<L, IsCostly, F> located(const F& function) {
   return {function};
 }
 
@@ -74,7 +78,7 @@ GNOMON_INLINE auto difference_at(const F& f, GridIndex<K> p) {
 
 template <int D, class F, class K, class Grid>
 GNOMON_INLINE auto derivative_at(const F& f, GridIndex<K> p, const Grid& grid) {
-  constexpr Place place = place_of<Across<typename F::location_type, D>, D>;
+  constexpr Place place = detail::place_of<Across<typename F::location_type, D>, D>;
   return difference_at<D>(f, p) * grid.inverse_spacing(Along<D>{}, place, p);
 }
 

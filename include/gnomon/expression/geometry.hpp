@@ -88,9 +88,10 @@ struct JacobianOf : OnPacks {
 /// Each node's position, as a LonLat, XYPoint or XPoint. The space stores them from the first call.
 template <class T, int Nq, class Mesh>
 auto coordinates(const SpectralSpace<T, Nq, Mesh>& space) {
-  static_assert(detail::check_has_mesh<SpectralSpace<T, Nq, Mesh>>());
-  return detail::read_grid<typename Mesh::template Point<T>>(space, "coordinates",
-                                                             space.grid().coordinates());
+  const detail::Grid<T>& grid = space.grid();
+  return detail::read_grid<typename Mesh::template Point<T>>(
+      space, "coordinates",
+      std::is_same_v<Mesh, NoMesh> ? grid.two_coordinates() : grid.coordinates());
 }
 
 /// Each node's Metric.

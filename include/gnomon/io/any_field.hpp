@@ -22,6 +22,7 @@ struct ErasedField {
   std::variant<Storage<float>, Storage<double>> storage;
   int first;
   std::vector<Component> components;
+  const MemberNames* value_names;
 
   /// Calls `f` with its FieldPart, of either precision.
   template <class F>
@@ -96,8 +97,13 @@ class AnyField {
     } else {
       kept = space;
     }
-    return {std::move(kept), part.site,  &space.grid(),
-            part.storage,    part.first, detail::components_of<V>()};
+    return {std::move(kept),
+            part.site,
+            &space.grid(),
+            part.storage,
+            part.first,
+            detail::components_of<V>(),
+            &detail::NamesOf<V>::table};
   }
 
   void check_type(bool is_single, const std::vector<std::string>& names, bool space_fits) const;

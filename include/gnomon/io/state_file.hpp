@@ -1,4 +1,4 @@
-// Fields in self-describing HDF5 files. docs/files.md gives the formats.
+// Fields in self-describing HDF5 files. docs/reference/files.md gives the formats.
 #pragma once
 
 #include <gnomon/evaluation/host.hpp>

@@ -75,15 +75,19 @@ struct FirstOrderOneSided : detail::Condition<detail::Rule::first_order> {};
 /// The same face takes the third-order value from the three nearest cells, whatever the flow.
 struct ThirdOrderOneSided : detail::Condition<detail::Rule::third_order> {};
 
+namespace detail {
+
 template <class Condition>
 struct Side {
   std::string name;
   Condition condition;
 };
 
+}  // namespace detail
+
 /// A condition on the side with this name, as in `side("west", SetValue(0))`.
 template <class Condition>
-Side<Condition> side(std::string name, Condition condition) {
+detail::Side<Condition> side(std::string name, Condition condition) {
   return {std::move(name), std::move(condition)};
 }
 

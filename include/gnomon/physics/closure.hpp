@@ -1,4 +1,5 @@
-// What a closure is, and the fold that makes a tuple of them one. docs/closures.md has an example.
+// What a closure is, and the fold that makes a tuple of them one. docs/reference/closures.md has an
+// example.
 //
 // The device view of a closure gives its fluxes along `D`, at the point `p` across `D` from their
 // field. It may return Zero{}, and may declare `reach`, `accepts_packs` and `is_costly`.

@@ -4,6 +4,7 @@
 #include <gnomon/physics/closure.hpp>
 
 namespace gnomon {
+namespace physics_detail {
 
 /// One coefficient for each tracer, as `per_tracer` makes it.
 template <class... Coefficients>
@@ -11,9 +12,11 @@ struct PerTracer {
   Tuple<Coefficients...> each;
 };
 
+}  // namespace physics_detail
+
 /// A diffusivity for each tracer, in the order of their numbers.
 template <class... Coefficients>
-PerTracer<Coefficients...> per_tracer(const Coefficients&... coefficients) {
+physics_detail::PerTracer<Coefficients...> per_tracer(const Coefficients&... coefficients) {
   return {tuple_of(coefficients...)};
 }
 

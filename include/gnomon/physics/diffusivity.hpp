@@ -105,8 +105,6 @@ struct DiffusiveFluxes {
   }
 };
 
-}  // namespace physics_detail
-
 /// A scalar or biharmonic diffusivity. It holds its fields by handle, and reads them whenever it is
 /// used.
 template <Mixing M, int Order, class Viscosity, class Diffusivity>
@@ -120,8 +118,6 @@ struct DiffusiveClosure {
     return physics_detail::DiffusiveFluxes<M, Order, decltype(nu), decltype(kappa)>{nu, kappa};
   }
 };
-
-namespace physics_detail {
 
 template <Mixing M, int Order, class Viscosity, class Diffusivity>
 DiffusiveClosure<M, Order, Viscosity, Diffusivity> make_diffusive(const char* name,

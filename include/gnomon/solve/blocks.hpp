@@ -4,6 +4,7 @@
 #include <gnomon/solve/solve.hpp>
 
 namespace gnomon {
+namespace detail {
 
 /// What member `Column` of a bundle adds to the equation of member `Row`.
 template <int Row, int Column, class Matrix>
@@ -11,11 +12,15 @@ struct Block {
   Matrix matrix;
 };
 
+}  // namespace detail
+
 template <int Row, int Column, class Matrix>
-Block<Row, Column, Matrix> block(const Matrix& matrix) {
+detail::Block<Row, Column, Matrix> block(const Matrix& matrix) {
   detail::check_rows("block", matrix);
   return {matrix};
 }
+
+namespace detail {
 
 template <class... Blocks>
 struct BlockMatrix;
@@ -45,8 +50,10 @@ struct BlockMatrix<Block<Rows, Columns, Matrices>...> {
   }
 };
 
+}  // namespace detail
+
 template <class... Blocks>
-BlockMatrix<Blocks...> block_matrix(const Blocks&... blocks) {
+detail::BlockMatrix<Blocks...> block_matrix(const Blocks&... blocks) {
   return {{blocks.matrix...}};
 }
 
@@ -267,8 +274,8 @@ auto multiply_blocks(const Matrix& matrix, const X& x, std::integer_sequence<int
 
 /// The lazy bundle `matrix` x.
 template <class... Blocks, class... Xs>
-auto multiply(const BlockMatrix<Blocks...>& matrix, const Bundle<Xs...>& x) {
-  constexpr int size = BlockMatrix<Blocks...>::size;
+auto multiply(const detail::BlockMatrix<Blocks...>& matrix, const Bundle<Xs...>& x) {
+  constexpr int size = detail::BlockMatrix<Blocks...>::size;
   static_assert(size == sizeof...(Xs), "The matrix and the bundle differ in size.");
   return detail::multiply_blocks(matrix, x, std::make_integer_sequence<int, size>{});
 }
@@ -277,9 +284,9 @@ auto multiply(const BlockMatrix<Blocks...>& matrix, const Bundle<Xs...>& x) {
 /// from the blocks that there are: by substitution where they are triangular in any order, and by
 /// Schur complements of Diagonal blocks where they are not, as in an arrowhead.
 template <class... Fields, class... Blocks, class... Sides, class Policy = failure::Mark>
-void solve(const Bundle<Fields...>& x, const BlockMatrix<Blocks...>& matrix,
+void solve(const Bundle<Fields...>& x, const detail::BlockMatrix<Blocks...>& matrix,
            const Bundle<Sides...>& rhs, const Policy& policy = {}) {
-  using Matrix = BlockMatrix<Blocks...>;
+  using Matrix = detail::BlockMatrix<Blocks...>;
   static_assert(Matrix::size == sizeof...(Fields) && Matrix::size == sizeof...(Sides),
                 "The matrix and the bundles differ in size.");
   detail::check_members_apart(x, matrix.matrices, rhs);

@@ -156,7 +156,7 @@ constexpr bool is_meshless = std::is_same_v<typename Space::Mesh, NoMesh>;
 template <class Space>
 constexpr bool check_has_mesh() {
   static_assert(!is_meshless<Space>,
-                "A space with NoMesh is a set of columns, with no horizontal metric, coordinates, "
+                "A space with NoMesh is a set of columns, with no horizontal metric, "
                 "derivatives or DSS. Give it its mesh's type with space_cast.");
   return true;
 }

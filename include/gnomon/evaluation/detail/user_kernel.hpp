@@ -62,7 +62,7 @@ struct BoundFunction<F, std::index_sequence<I...>, Views...> {
   GNOMON_INLINE auto operator()(Indices... indices) const {
     static_assert(std::is_invocable_v<const F&, Indices..., const Views&...>,
                   "A kernel's function takes the indices, then the grid, then the device_view of "
-                  "each argument. docs/kernels.md lists the indices on each space.");
+                  "each argument. docs/guide/kernels.md lists the indices on each space.");
     return function(indices..., views.template item<I>()...);
   }
 };

@@ -171,14 +171,12 @@ template <bool Local, class Formula, std::size_t... K, class Bottom, class Top, 
 auto make_stencil(const char* name, const Formula& formula, std::index_sequence<K...>,
                   const Bottom& at_bottom, const Top& at_top, const Operands&... operands) {
   using Space = SpaceOf<Operands...>;
-  static_assert(
-      Bottom::rule == Rule::none || Formula::takes(Bottom::rule, 1),
-      "This operator does not take that condition at the bottom. docs/vertical_operators.md lists "
-      "those of each.");
-  static_assert(
-      Top::rule == Rule::none || Formula::takes(Top::rule, -1),
-      "This operator does not take that condition at the top. docs/vertical_operators.md lists "
-      "those of each.");
+  static_assert(Bottom::rule == Rule::none || Formula::takes(Bottom::rule, 1),
+                "This operator does not take that condition at the bottom. "
+                "docs/reference/vertical_operators.md lists those of each.");
+  static_assert(Top::rule == Rule::none || Formula::takes(Top::rule, -1),
+                "This operator does not take that condition at the top. "
+                "docs/reference/vertical_operators.md lists those of each.");
   constexpr int first = position_of<Space, typename Operands::space_type...>();
   const auto all = operands_of(operands...);
   const auto& leader = get<std::size_t{first}>(all);

@@ -103,8 +103,8 @@ auto on_side(const Space& space, std::string_view name) {
 
 /// `x`, with the values on the given sides replaced. Where two sides meet, the later one holds.
 template <class X, class First, class... Rest>
-auto with_boundary(const X& x, const Side<SetValue<First>>& first,
-                   const Side<SetValue<Rest>>&... rest) {
+auto with_boundary(const X& x, const detail::Side<SetValue<First>>& first,
+                   const detail::Side<SetValue<Rest>>&... rest) {
   static_assert(detail::is_spatial<X>, "with_boundary takes a field or an expression first.");
   detail::check_sides_differ("with_boundary", first, rest...);
   auto result = where(on_side(x.space(), first.name), first.condition.value, x);
@@ -118,7 +118,8 @@ auto with_boundary(const X& x, const Side<SetValue<First>>& first,
 /// The weak divergence with the given fluxes through sides, and none through the others. Its
 /// integral is the total outflow.
 template <class X, class First, class... Rest>
-auto weak_div(const X& u, const Side<SetFlux<First>>& first, const Side<SetFlux<Rest>>&... rest) {
+auto weak_div(const X& u, const detail::Side<SetFlux<First>>& first,
+              const detail::Side<SetFlux<Rest>>&... rest) {
   static_assert(detail::is_spatial<X>, "weak_div takes a field or an expression first.");
   detail::check_sides_differ("weak_div", first, rest...);
   using Result = typename decltype(weak_div(u))::value_type;

@@ -55,6 +55,8 @@ class Grid : public Elements {
 
   /// A field of the mesh's Point.
   const T* coordinates() const;
+  /// The same, but on a line with a second component of 0.
+  const T* two_coordinates() const;
   /// A field of w_i w_j J, for kernels that do not know the mesh's dimension.
   const T* node_areas() const;
   /// The matrix that interpolates from these nodes to `other`'s.
@@ -71,7 +73,7 @@ class Grid : public Elements {
   const T* transfer(const Quadrature& other, bool restriction) const;
 
   std::vector<std::string> m_sides;
-  mutable Buffer<T> m_coordinates, m_node_areas;
+  mutable Buffer<T> m_coordinates, m_two_coordinates, m_node_areas;
   mutable std::map<std::tuple<Quadrature::Kind, int, bool>, Buffer<T>> m_transfers;
 };
 

@@ -4,10 +4,10 @@
 #include <CLI/CLI.hpp>
 #include <chrono>
 #include <cstdio>
+#include <gnomon/models/atmosphere.hpp>
 #include <map>
 
 #include "machine.hpp"
-#include "models/atmosphere/model.hpp"
 
 namespace gnomon::perf {
 namespace {
@@ -47,12 +47,13 @@ double peak_bytes() {
   return 1024.0 * static_cast<double>(usage.ru_maxrss);
 }
 
-void profile(const driver::RunOptions& options, double dt, int rounds) {
-  using namespace atmosphere;
+void profile(const driver::RunOptions& options, double mountain, double dt, int rounds) {
   const Runtime runtime;
-  const auto model = make_instance<float, Kind::tuned_sphere>(
-      make_test_case(options, valid_parameters()), options, runtime.comm());
-  const double points = model->setup().points;
+  const driver::ModelDefinition definition = atmosphere::definition();
+  Parameters parameters = definition.parameters;
+  parameters.set("mountain_height", mountain, "--mountain-height");
+  const auto model = make_model(definition, options, parameters);
+  const auto points = static_cast<double>(model->state().front().total_node_count());
   model->step(0, dt);
   std::printf("bytes per point: %.0f\n", peak_bytes() / points);
 
@@ -83,18 +84,20 @@ void profile(const driver::RunOptions& options, double dt, int rounds) {
 }  // namespace gnomon::perf
 
 int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
-  gnomon::driver::RunOptions options = gnomon::atmosphere::defaults_of("BaroclinicWave");
+  gnomon::driver::RunOptions options = gnomon::atmosphere::case_named("BaroclinicWave").defaults;
+  options.single_precision = true;
   options.panel_size = 16;
   options.levels = 63;
-  double dt = 10;
+  double dt = 10, mountain = 0;
   int rounds = 10;
   CLI::App app("Time a step of the atmosphere, and each of its kernels");
   app.add_option("case", options.test_case)
       ->check(CLI::IsMember({"BaroclinicWave", "HeldSuarez", "MoistAquaplanet"}));
   app.add_option("--panel-size", options.panel_size)->check(CLI::PositiveNumber);
   app.add_option("--levels", options.levels)->check(CLI::PositiveNumber);
+  app.add_option("--mountain-height", mountain, "Any but 0 gives the terms for terrain");
   app.add_option("--time-step", dt)->check(CLI::PositiveNumber);
   app.add_option("--rounds", rounds)->check(CLI::PositiveNumber);
   CLI11_PARSE(app, count, arguments);
-  gnomon::perf::profile(options, dt, rounds);
+  gnomon::perf::profile(options, mountain, dt, rounds);
 }

@@ -1,7 +1,8 @@
 // One step of each model.
+#include <gnomon/models/atmosphere.hpp>
+#include <gnomon/models/shallow_water.hpp>
+
 #include "measure.hpp"
-#include "models/atmosphere/model.hpp"
-#include "models/shallow_water/model.hpp"
 #include "operation_counts.hpp"
 
 namespace gnomon::perf {
@@ -17,14 +18,21 @@ constexpr Needs shallow_water_step{
                                 count::grad + 6 * count::dss + 34)};
 
 template <class T>
+Work steps_of(const driver::ModelDefinition& definition, driver::RunOptions options,
+              const Parameters& parameters, const Needs& needs) {
+  options.single_precision = std::is_same_v<T, float>;
+  const std::shared_ptr<Model> model = make_model(definition, options, parameters);
+  const double dt = model->stability_limit() / 2;
+  return {model->state().front().total_node_count() / Communicator::world().size(), needs,
+          [=] { model->step(0, dt); }};
+}
+
+template <class T>
 Work shallow_water_work() {
-  using namespace shallow_water;
-  using Space = SpectralSpace<T, 4>;
-  const TestCase test = make_test_case("SteadyState", valid_parameters(), false);
-  const Model<Space> model(
-      test, Space(CubedSphere(test.planet.radius, scaled(128)), Communicator::world()));
-  const double dt = model.stability_limit() / 2;
-  return {model.space().node_count(), shallow_water_step, [=] { model.step(dt); }};
+  const driver::ModelDefinition definition = shallow_water::definition();
+  driver::RunOptions options = definition.defaults("SteadyState");
+  options.panel_size = scaled(128);
+  return steps_of<T>(definition, options, definition.parameters, shallow_water_step);
 }
 
 // The state is 5 scalars. Each of 4 explicit stages reads it twice, writes and reads 4 Laplacians,
@@ -37,26 +45,24 @@ constexpr Needs atmosphere_step{
          count::split_div + 9 * count::dss + 70) +
         3 * 135 + 15 * 2 * 5};
 
-template <class T>
+template <class T, int MountainHeight = 0>
 Work atmosphere_work() {
-  using namespace atmosphere;
-  driver::RunOptions options = defaults_of("BaroclinicWave");
+  const driver::ModelDefinition definition = atmosphere::definition();
+  driver::RunOptions options = definition.defaults("BaroclinicWave");
   options.panel_size = scaled(16);
   options.levels = 63;
-  const Communicator world = Communicator::world();
-  const std::shared_ptr<Model> model = make_instance<T, Kind::tuned_sphere>(
-      make_test_case(options, valid_parameters()), options, world);
-  return {static_cast<Index>(model->setup().points) / world.size(), atmosphere_step,
-          [=] { model->step(0, 10 / scale); }};
+  Parameters parameters = definition.parameters;
+  parameters.set("mountain_height", MountainHeight, "the benchmark");
+  return steps_of<T>(definition, options, parameters, atmosphere_step);
 }
 
 bool add_all() {
   add_benchmark<double>("step/shallow_water", shallow_water_work<double>);
   add_benchmark<float>("step/shallow_water", shallow_water_work<float>);
-#ifdef PERF_DOUBLE_ATMOSPHERE
   add_benchmark<double>("step/atmosphere", atmosphere_work<double>);
-#endif
   add_benchmark<float>("step/atmosphere", atmosphere_work<float>);
+  add_benchmark<double>("step/atmosphere_over_terrain", atmosphere_work<double, 1000>);
+  add_benchmark<float>("step/atmosphere_over_terrain", atmosphere_work<float, 1000>);
   return true;
 }
 

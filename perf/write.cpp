@@ -6,8 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
-
-#include "models/shallow_water/model.hpp"
+#include <gnomon/models/shallow_water.hpp>
 
 namespace gnomon::perf {
 namespace {
@@ -40,14 +39,12 @@ double median(std::vector<double> values) {
 // The two take turns, in TMPDIR.
 template <class T>
 void write(benchmark::State& state, WriteOptions options) {
-  using namespace shallow_water;
-  using Space = SpectralSpace<T, 4>;
-  const TestCase test = make_test_case("RossbyHaurwitz", valid_parameters(), false);
-  const Model<Space> model(test, Space(CubedSphere(test.planet.radius, state.range(0))));
-  model.step(10);
+  const driver::RunOptions run{"RossbyHaurwitz", std::is_same_v<T, float>, state.range(0)};
+  const auto model = make_model(shallow_water::definition(), run);
+  model->step(0, 10);
   const std::string path =
       fs::temp_directory_path() / concatenate("gnomon-write-", getpid(), ".hdf5");
-  write_state(path, model.state());
+  write_state(path, model->state());
   const std::vector<char> bytes(fs::file_size(path), 1);
   std::vector<double> ours, cached, flushed;
   double size = 0;
@@ -58,7 +55,7 @@ void write(benchmark::State& state, WriteOptions options) {
     flushed.push_back(raw.second);
     fs::remove(path);
     const Kokkos::Timer timer;
-    write_state(path, model.state(), {}, options);
+    write_state(path, model->state(), {}, options);
     ours.push_back(timer.seconds());
     size = static_cast<double>(fs::file_size(path));
   }

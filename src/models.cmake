@@ -37,8 +37,14 @@ function(gnomon_add_program name library)
   gnomon_optimise_less(${name})
 endfunction()
 
+# A project that takes only the library need not have libgd.
+if(GNOMON_PLOT AND GNOMON_BUILD_PROGRAM)
+  gnomon_find_library(GD gd.h gd GNOMON_PLOT)
+elseif(GNOMON_PLOT)
+  gnomon_find_library(GD gd.h gd GNOMON_PLOT OPTIONAL)
+endif()
 set(drawing plot/absent.cpp)
-if(GNOMON_PLOT)
+if(TARGET Gnomon::GD)
   set(drawing plot/picture.cpp)
 endif()
 gnomon_add_part(driver
@@ -65,8 +71,7 @@ gnomon_add_part(driver
   plot/plot_states.cpp
   ${drawing})
 target_link_libraries(gnomon_driver PUBLIC gnomon PRIVATE $<BUILD_INTERFACE:CLI11::CLI11>)
-if(GNOMON_PLOT)
-  gnomon_find_library(GD gd.h gd GNOMON_PLOT)
+if(TARGET Gnomon::GD)
   target_link_libraries(gnomon_driver PRIVATE $<BUILD_INTERFACE:Gnomon::GD> $<INSTALL_INTERFACE:${GD_LIBRARY}>)
 endif()
 
@@ -105,8 +110,10 @@ target_include_directories(gnomon_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 gnomon_add_program(gnomon-shallow-water gnomon_shallow_water models/shallow_water/main.cpp)
 gnomon_add_program(gnomon-atmosphere gnomon_atmosphere models/atmosphere/main.cpp)
 gnomon_add_program(gnomon-selftest gnomon_driver selftest/main.cpp)
+add_custom_target(gnomon_programs)
 foreach(program gnomon-shallow-water gnomon-atmosphere gnomon-selftest)
   add_dependencies(${program} gnomon_cli)
+  add_dependencies(gnomon_programs ${program})
 endforeach()
 
 foreach(real float double)

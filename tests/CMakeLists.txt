@@ -18,7 +18,7 @@ target_compile_definitions(gnomon_test_support
   PUBLIC GNOMON_STRICT GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   PRIVATE GNOMON_MPIEXEC="${MPIEXEC_EXECUTABLE}" GNOMON_MPI_ENVIRONMENT="${mpi_variables}")
 target_compile_options(gnomon_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
-target_link_libraries(gnomon_test_support PUBLIC gnomon_models GTest::gtest gnomon_hdf5)
+target_link_libraries(gnomon_test_support PUBLIC gnomon GTest::gtest gnomon_hdf5)
 gnomon_compile_by_folder(gnomon_test_support)
 
 # These need no other file or program, so the bundle has them too.
@@ -59,12 +59,14 @@ add_executable(gnomon_tests
   mesh/mesh_test.cpp
   space/extruded_space_test.cpp
   space/rectilinear_grid_test.cpp
+  space/space_cast_test.cpp
   space/spectral_space_test.cpp
   physics/case_2_test.cpp
   physics/closures_test.cpp
   physics/column_schemes_test.cpp
   physics/diagnostics_test.cpp
   physics/read_constants_test.cpp
+  io/any_field_test.cpp
   io/climacore_test.cpp
   io/damage_test.cpp
   io/parameters_test.cpp
@@ -72,6 +74,7 @@ add_executable(gnomon_tests
   remap/map_filters_test.cpp
   remap/remap_test.cpp
   models/atmosphere_test.cpp
+  models/extension_test.cpp
   models/shallow_water_test.cpp
   models/test_cases_test.cpp
   cli/atmosphere_test.cpp
@@ -82,26 +85,28 @@ add_executable(gnomon_tests
   cli/shallow_water_test.cpp
   project/manual_test.cpp
   project/structure_test.cpp)
-target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects)
+target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects gnomon_atmosphere gnomon_shallow_water)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_kernel_test_objects PRIVATE support/fields.hpp)
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
   # Optimising these takes far longer than it saves them.
-  if(GNOMON_QUICK)
-    set_source_files_properties(operators/extruded_test.cpp operators/rectilinear_test.cpp
-      operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
-      physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
-      remap/remap_test.cpp solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
-      PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-  endif()
+  set_source_files_properties(io/any_field_test.cpp models/atmosphere_test.cpp
+    models/extension_test.cpp operators/extruded_test.cpp operators/rectilinear_test.cpp
+    operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
+    physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
+    remap/remap_test.cpp solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
+    space/space_cast_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
-add_dependencies(gnomon_tests gnomon_cli)
+add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
     netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)
+endif()
+if(GNOMON_INSTALL)
+  add_subdirectory(extend)
 endif()
 if(GNOMON_BUILD_BENCHMARKS)
   add_subdirectory(bundle)
@@ -122,8 +127,7 @@ discover(unit "-Reference*:Case?.*:Atmosphere.*" 2)
 discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
-target_link_libraries(gnomon_no_allocation PRIVATE gnomon_models
-  gnomon_atmosphere_float_tuned_sphere gnomon_atmosphere_float_slice gnomon_atmosphere_float_column)
+target_link_libraries(gnomon_no_allocation PRIVATE gnomon_atmosphere gnomon_shallow_water)
 add_test(NAME Models.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)
 
 add_test(NAME Program.Selftest COMMAND gnomon_cli selftest)

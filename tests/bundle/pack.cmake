@@ -5,7 +5,7 @@ cmake_minimum_required(VERSION 3.22)
 
 if(NOT EXISTS "${CPU_PROGRAM}")
   message(FATAL_ERROR "The bundle's answers come from a CPU's gnomon, and there is no "
-                      "${CPU_PROGRAM}. Run `cmake/bootstrap build gnomon_cli`, or set GNOMON_CPU_PROGRAM.")
+                      "${CPU_PROGRAM}. Run `cmake/bootstrap build gnomon_programs`, or set GNOMON_CPU_PROGRAM.")
 endif()
 file(REMOVE_RECURSE ${BUNDLE})
 file(COPY ${CMAKE_CURRENT_LIST_DIR}/check ${CMAKE_CURRENT_LIST_DIR}/runs DESTINATION ${BUNDLE})

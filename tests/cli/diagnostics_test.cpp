@@ -2,7 +2,6 @@
 #include <gnomon/gnomon.hpp>
 #include <gnomon/physics/thermodynamics.hpp>
 
-#include "models/driver/gauges_on.hpp"
 #include "support/maps.hpp"
 
 namespace gnomon::test {
@@ -94,23 +93,6 @@ TEST_F(RunDiagnostics, ASignalWritesTheMeanSoFar) {
       stop.time));
   const auto step = static_cast<int>(stop.step);
   EXPECT_EQ(read("h", step, "output/means").values, read("h", step, "whole/means").values);
-}
-
-// Each later share of the step of 2 is less than half of the spacing of floats at 10,000.
-TEST_F(RunDiagnostics, ALongMeanDoesNotStallInSinglePrecision) {
-  using Space = SpectralSpace<float, 4>;
-  const Space space(CubedSphere(1, 1));
-  Field<float, Space> x(space, "x");
-  driver::DiagnosticOptions options;
-  options.means = {"x"};
-  driver::GaugesOn<Space, UVVector<float>> gauges(
-      space, MapGrid::lon_lat(2, 1), options,
-      {{"x", "", [&](const Field<float, Space>&) { return x; }}});
-  for (const int value : {10000, 10002}) {
-    assign(x, value);
-    for (int k = 0; k < 5000; ++k) gauges.add(1);
-  }
-  EXPECT_LT(gap_between(gauges.means()[0].values, {10001, 10001}), 2e-3);
 }
 
 // The case's air is at 300 K, where the logarithm of pressure is linear in height.

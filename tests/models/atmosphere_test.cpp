@@ -1,22 +1,33 @@
 // The atmosphere's tendencies, on both schedules.
-#include "models/atmosphere/explicit_terms.hpp"
+#include "models/atmosphere/cases.hpp"
+#include "models/atmosphere/horizontal_terms_on.hpp"
 #include "models/atmosphere/implicit_terms.hpp"
 #include "models/atmosphere/initial_state.hpp"
 #include "support/columns.hpp"
+#include "support/models.hpp"
 #include "support/reference.hpp"
 
 namespace gnomon::test {
 namespace {
 
-using Globe = ExtrudedSpace<SpectralSpace<double, 4>>;
-using Y = atmosphere::State<Globe>;
+using Globe = ExtrudedSpace<Sphere, GalChen>;
+using Y = atmosphere::State<double>;
+
+atmosphere::Setup wave_over(double mountain) {
+  const atmosphere::Case wave = atmosphere::case_named("BaroclinicWave");
+  driver::RunOptions options = wave.defaults;
+  options.panel_size = 2;
+  options.levels = 6;
+  Parameters parameters = atmosphere::definition().parameters;
+  parameters.set("mountain_height", mountain, "the test");
+  return setup_of(wave, parameters, options);
+}
 
 class Wave {
  public:
-  explicit Wave(double updraught) {
-    fill(std::get<3>(y), [&](auto p) {
-      const double lat = math::radians(p.lat),
-                   across = std::cos(lat) * std::sin(math::radians(p.lon));
+  explicit Wave(double updraught, double mountain = 0) : setup(wave_over(mountain)) {
+    fill(y.w, [&](auto p) {
+      const double lat = math::radians(p.y), across = std::cos(lat) * std::sin(math::radians(p.x));
       return WVector<double>{
           {updraught * std::sin(math::pi * p.z / 30e3) * (across + math::square(std::sin(lat)))}};
     });
@@ -24,23 +35,25 @@ class Wave {
   }
 
   Y explicit_rate(double hyperdiffusion) const {
-    const atmosphere::ExplicitTerms<Globe> terms(test, space, hyperdiffusion);
+    atmosphere::Setup diffusive = setup;
+    diffusive.hyperdiffusion_speed = hyperdiffusion / std::pow(size_of(setup).resolution, 3);
+    const atmosphere::HorizontalTermsOn<double, 4, AnySurface> terms(
+        diffusive, grid, background_enthalpy(setup, grid));
     return rate_from([&](const Y& rate) {
       terms.tendency(rate, y, flow);
-      dss(std::get<0>(rate), std::get<1>(rate), std::get<2>(rate), std::get<3>(rate));
+      terms.dss(rate);
     });
   }
 
   Y implicit_rate() const {
-    const atmosphere::ImplicitTerms<Globe> terms(test, space);
+    const atmosphere::ImplicitTerms<double> terms(setup, grid.space);
     return rate_from([&](const Y& rate) { terms.tendency(rate, y, flow); });
   }
 
-  const atmosphere::TestCase test = atmosphere::make_test_case(
-      atmosphere::defaults_of("BaroclinicWave"), atmosphere::valid_parameters());
-  const Globe space{SpectralSpace<double, 4>(CubedSphere(test.radius, 2)), Levels(0, 30e3, 6)};
-  const Y y = atmosphere::initial_state(test, space);
-  const atmosphere::Flow<Globe> flow{test, space};
+  const atmosphere::Setup setup;
+  const atmosphere::Grid<double> grid = atmosphere::make_grid<double>(setup, {});
+  const Y y = atmosphere::initial_state(setup, grid.space);
+  const atmosphere::Flow<double> flow{setup, grid};
 
  private:
   Y rate_from(const std::function<void(const Y&)>& tendency) const {
@@ -48,17 +61,18 @@ class Wave {
     on_both_schedules([&] {
       flow.update(y);
       tendency(rate);
-      return copy(std::get<1>(rate));
+      return copy(rate.rho_e);
     });
     return rate;
   }
 };
 
 TEST(AtmosphereTerms, OnlyMoveMassAndEnergyAbout) {
-  const Wave wave(0.5);
-  for (const Y& rate : {wave.explicit_rate(2e17), wave.implicit_rate()}) {
-    for (const auto& density : {std::get<0>(rate), std::get<1>(rate)}) {
-      EXPECT_LT(std::abs(sum(density)), 1e-12 * norm_l1(density));
+  for (const double mountain : {0, 3000}) {
+    const Wave wave(0.5, mountain);
+    for (const Y& rate : {wave.explicit_rate(2e17), wave.implicit_rate()}) {
+      for (const auto& density : {rate.rho, rate.rho_e})
+        EXPECT_LT(std::abs(sum(density)), 1e-12 * norm_l1(density)) << mountain;
     }
   }
 }
@@ -70,29 +84,30 @@ TEST_F(ReferenceAtmosphere, TheBaroclinicWaveHasClimaCoresTendencies) {
     SCOPED_TRACE(updraught);
     const Wave wave(updraught);
     const std::string file = updraught > 0 ? "baroclinic_wave_w" : "baroclinic_wave";
-    const Reference centres(file + "_centres.csv", wave.space.horizontal(), 6);
-    const Reference faces(file + "_faces.csv", wave.space.horizontal(), 7);
+    const auto sphere = space_cast<Sphere>(wave.grid.space.horizontal());
+    const Reference centres(file + "_centres.csv", sphere, 6);
+    const Reference faces(file + "_faces.csv", sphere, 7);
     const Y dynamics = wave.explicit_rate(0), whole = wave.explicit_rate(2e17),
             stiff = wave.implicit_rate();
     const auto check = [&](const Reference& reference, const auto& field, const std::string& name) {
-      EXPECT_LE(reference.error(copy(field), name), 1e-10) << name;
+      EXPECT_LE(reference.error(space_cast<Globe>(copy(field)), name), 1e-10) << name;
     };
-    check(centres, std::get<0>(wave.y), "rho");
-    check(centres, std::get<1>(wave.y), "rhoe");
-    check(centres, std::get<2>(wave.y), "u");
+    check(centres, wave.y.rho, "rho");
+    check(centres, wave.y.rho_e, "rhoe");
+    check(centres, wave.y.u, "u");
     check(centres, wave.flow.pressure(), "p");
-    check(centres, std::get<0>(dynamics), "exp_rho");
-    check(centres, std::get<1>(dynamics), "exp_rhoe");
-    check(centres, std::get<2>(dynamics), "exp_u");
+    check(centres, dynamics.rho, "exp_rho");
+    check(centres, dynamics.rho_e, "exp_rhoe");
+    check(centres, dynamics.u, "exp_u");
     // ClimaCore has this term in its implicit part.
-    const auto moved = upward(atmosphere::rise(wave.flow.kinetic));
-    check(faces, materialize(std::get<3>(dynamics) + moved), "exp_w_up");
-    check(centres, materialize(std::get<1>(whole) - std::get<1>(dynamics)), "hyp_rhoe");
-    check(centres, materialize(std::get<2>(whole) - std::get<2>(dynamics)), "hyp_u");
-    check(faces, materialize(std::get<3>(stiff) - moved), "imp_w_up");
+    const auto moved = upward(atmosphere::ddz_on_faces(wave.flow.kinetic));
+    check(faces, materialize(dynamics.w + moved), "exp_w_up");
+    check(centres, materialize(whole.rho_e - dynamics.rho_e), "hyp_rhoe");
+    check(centres, materialize(whole.u - dynamics.u), "hyp_u");
+    check(faces, materialize(stiff.w - moved), "imp_w_up");
     if (updraught == 0) continue;
-    check(centres, std::get<0>(stiff), "imp_rho");
-    check(centres, std::get<1>(stiff), "imp_rhoe");
+    check(centres, stiff.rho, "imp_rho");
+    check(centres, stiff.rho_e, "imp_rhoe");
   }
 }
 

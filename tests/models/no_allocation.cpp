@@ -3,10 +3,9 @@
 // counts the dry atmosphere's launches too.
 #include <atomic>
 #include <cstdlib>
+#include <gnomon/models/atmosphere.hpp>
+#include <gnomon/models/shallow_water.hpp>
 #include <iostream>
-
-#include "models/atmosphere/model.hpp"
-#include "models/shallow_water/model.hpp"
 
 namespace {
 
@@ -21,16 +20,23 @@ bool steps_without_the_heap(const char* name, const std::function<void()>& step)
   return in_setup > 0 && in_steps == 0;
 }
 
+std::unique_ptr<gnomon::Model> model_of(const gnomon::driver::ModelDefinition& definition,
+                                        const char* name, int levels = 0,
+                                        const char* parameter = nullptr) {
+  gnomon::driver::RunOptions options = definition.defaults(name);
+  options.single_precision = true;
+  options.panel_size = 3;
+  if (levels > 0) options.levels = levels;
+  gnomon::Parameters parameters = definition.parameters;
+  if (parameter != nullptr) parameters.set(parameter, 1000, "the test");
+  return make_model(definition, options, parameters);
+}
+
 int launches = 0;
 
 // Last, since a listening tool has every launch spell out its label.
-bool check_dry_launches(const gnomon::Communicator& comm) {
-  using namespace gnomon::atmosphere;
-  gnomon::driver::RunOptions options = defaults_of("BaroclinicWave");
-  options.panel_size = 3;
-  options.levels = 63;
-  const auto model = make_instance<float, Kind::tuned_sphere>(
-      make_test_case(options, valid_parameters()), options, comm);
+bool check_dry_launches() {
+  const auto model = model_of(gnomon::atmosphere::definition(), "BaroclinicWave", 63);
   model->step(0, 10);
   Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
       [](const char*, std::uint32_t, std::uint64_t*) { ++launches; });
@@ -40,21 +46,9 @@ bool check_dry_launches(const gnomon::Communicator& comm) {
   return launches > 0 && launches <= 4 * 5 + 3 * 7 + 4 * 3;
 }
 
-bool check_shallow_water() {
-  using namespace gnomon::shallow_water;
-  using Space = gnomon::SpectralSpace<float, 4>;
-  const TestCase test = make_test_case("Mountain", valid_parameters(), false);
-  const Model<Space> model(test, Space(gnomon::CubedSphere(test.planet.radius, 4)));
-  return steps_without_the_heap("shallow water", [&] { model.step(600); });
-}
-
-template <gnomon::atmosphere::Kind Of>
-bool check_atmosphere(const char* name, double dt, const gnomon::Communicator& comm) {
-  using namespace gnomon::atmosphere;
-  gnomon::driver::RunOptions options = defaults_of(name);
-  options.panel_size = 2;
-  const auto model =
-      make_instance<float, Of>(make_test_case(options, valid_parameters()), options, comm);
+bool check(const gnomon::driver::ModelDefinition& definition, const char* name, double dt,
+           const char* parameter = nullptr) {
+  const auto model = model_of(definition, name, 0, parameter);
   return steps_without_the_heap(name, [&] { model->step(0, dt); });
 }
 
@@ -73,12 +67,13 @@ void operator delete(void* memory, std::size_t) noexcept { std::free(memory); }
 
 int main() {  // NOLINT(bugprone-exception-escape)
   const gnomon::Runtime runtime;
-  bool passed = check_shallow_water();
-  using gnomon::atmosphere::Kind;
+  const auto atmosphere = gnomon::atmosphere::definition();
+  bool passed = check(gnomon::shallow_water::definition(), "Mountain", 600);
   for (const char* name : {"BaroclinicWave", "TracerTransport", "HeldSuarez", "MoistAquaplanet"})
-    passed = check_atmosphere<Kind::tuned_sphere>(name, 100, runtime.comm()) && passed;
-  passed = check_atmosphere<Kind::slice>("MountainWave", 1, runtime.comm()) && passed;
-  passed = check_atmosphere<Kind::column>("SingleColumn", 10, runtime.comm()) && passed;
-  passed = check_dry_launches(runtime.comm()) && passed;
+    passed = check(atmosphere, name, 100) && passed;
+  passed = check(atmosphere, "HeldSuarez", 100, "mountain_height") && passed;
+  passed = check(atmosphere, "MountainWave", 1) && passed;
+  passed = check(atmosphere, "SingleColumn", 10) && passed;
+  passed = check_dry_launches() && passed;
   return passed ? 0 : 1;
 }

@@ -1,4 +1,6 @@
 #include "models/shallow_water/model.hpp"
+#include "models/shallow_water/test_cases.hpp"
+#include "support/models.hpp"
 #include "support/reference.hpp"
 #include "support/tools.hpp"
 
@@ -7,23 +9,40 @@ namespace {
 
 using namespace test;
 
-Model<Sphere> model_of(const std::string& name, Index panel_size) {
-  const TestCase test = make_test_case(name, valid_parameters(), true);
-  return {test, Sphere(CubedSphere(test.planet.radius, panel_size))};
+Setup upstream_setup(const Case& chosen) {
+  driver::RunOptions options = chosen.defaults;
+  options.compat = true;
+  return setup_of(chosen, valid_parameters(), options);
 }
+
+// The model's dynamics, compiled here so that it has both schedules.
+struct Water {
+  using Y = Dynamics<Sphere>::State;
+
+  Water(const std::string& name, Index panel_size)
+      : setup(upstream_setup(case_named(name))),
+        space(CubedSphere(setup.planet.radius, panel_size)) {}
+
+  void step(double dt) const { dynamics.step(y, dt); }
+
+  const Setup setup;
+  const Sphere space;
+  const Y y = initial_state(setup, space);
+  const Dynamics<Sphere> dynamics = dynamics_of<Sphere>(setup, y);
+};
 
 TEST(ShallowWater, BothSchedulesTakeTheSameSteps) {
   on_both_schedules([] {
-    const Model<Sphere> model = model_of("RossbyHaurwitz", 3);
+    const Water model("RossbyHaurwitz", 3);
     for (int step = 0; step < 3; ++step) model.step(600);
-    return get<1>(model.state());
+    return get<1>(model.y);
   });
 }
 
 TEST(ShallowWater, AStepNeitherAllocatesNorCopies) {
   for (const Schedule chosen : {Schedule::cpu, Schedule::gpu}) {
     const ScheduleScope scope(chosen);
-    const Model<Sphere> model = model_of("Mountain", 3);
+    const Water model("Mountain", 3);
     model.step(600);
     const Activity activity = activity_of([&] { model.step(600); });
     EXPECT_EQ(activity.allocations, std::vector<std::string>{});
@@ -36,9 +55,9 @@ TEST(ShallowWater, AStepNeitherAllocatesNorCopies) {
 
 TEST(ShallowWater, TheTimeStepIsThirdOrder) {
   const auto depth_after_an_hour = [](int steps) {
-    const Model<Sphere> model = model_of("RossbyHaurwitz", 2);
+    const Water model("RossbyHaurwitz", 2);
     for (int step = 0; step < steps; ++step) model.step(3600.0 / steps);
-    return scalars(get<0>(model.state()));
+    return scalars(get<0>(model.y));
   };
   const std::vector<double> middle = depth_after_an_hour(32);
   EXPECT_NEAR(std::log2(relative_error(depth_after_an_hour(16), middle) /
@@ -54,7 +73,7 @@ TEST_F(ReferenceShallowWater, InitialStatesAgreeWithClimaShallowWater) {
   const std::vector<std::string> columns = {"steady", "compact", "mountain", "rossby",
                                             "barotropic"};
   for (std::size_t k = 0; k < columns.size(); ++k) {
-    const TestCase test = make_test_case(test_case_names()[k], valid_parameters(), true);
+    const shallow_water::Setup test = upstream_setup(cases()[k]);
     EXPECT_LT(reference.error(make_field(sphere, test.depth), columns[k] + "_h"), 1e-10)
         << columns[k];
     EXPECT_LT(reference.error(make_field(sphere, test.velocity), columns[k]), 1e-11) << columns[k];
@@ -62,10 +81,9 @@ TEST_F(ReferenceShallowWater, InitialStatesAgreeWithClimaShallowWater) {
 }
 
 TEST_F(ReferenceShallowWater, TheMountainsTendencyAndStepsAgreeWithClimaCore) {
-  const Model<Sphere> model = model_of("Mountain", 5);
-  const Reference reference("shallow_water_mountain.csv", model.space());
-  const auto expect = [&](const Model<Sphere>::State& state, const std::string& h,
-                          const std::string& u) {
+  const Water model("Mountain", 5);
+  const Reference reference("shallow_water_mountain.csv", model.space);
+  const auto expect = [&](const Water::Y& state, const std::string& h, const std::string& u) {
     const double h_error = reference.error(get<0>(state), h),
                  u_error = reference.error(get<1>(state), u);
     RecordProperty(h, concatenate(h_error));
@@ -73,15 +91,15 @@ TEST_F(ReferenceShallowWater, TheMountainsTendencyAndStepsAgreeWithClimaCore) {
     EXPECT_LT(h_error, 1e-10) << h;
     EXPECT_LT(u_error, 1e-10) << u;
   };
-  EXPECT_NEAR(model.hyperdiffusion() / 8.422593187017784e16, 1, 1e-14);
-  expect(model.state(), "h0", "u0");
-  const auto rate = similar(model.state());
-  assign_dss(rate, model.dynamics().tendency(model.state()));
+  EXPECT_NEAR(hyperdiffusion_of(model.setup, model.space) / 8.422593187017784e16, 1, 1e-14);
+  expect(model.y, "h0", "u0");
+  const auto rate = similar(model.y);
+  assign_dss(rate, model.dynamics.tendency(model.y));
   expect(rate, "dhdt0", "dudt0");
   model.step(360);
-  expect(model.state(), "h1", "u1");
+  expect(model.y, "h1", "u1");
   for (int step = 1; step < 20; ++step) model.step(360);
-  expect(model.state(), "h20", "u20");
+  expect(model.y, "h20", "u20");
 }
 
 }  // namespace

@@ -3,28 +3,31 @@
 
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/models.hpp"
 
 namespace gnomon::shallow_water {
 namespace {
 
 using namespace test;
 
-TestCase with(const std::string& name, const std::string& toml = "", bool compat = false) {
+Setup with(const std::string& name, const std::string& toml = "", bool compat = false) {
   const Folder folder;
   Parameters parameters = valid_parameters();
   parameters.read(folder.write("p.toml", toml));
-  return make_test_case(name, parameters, compat);
+  driver::RunOptions options{name};
+  options.compat = compat;
+  return setup_of(case_named(name), parameters, options);
 }
 
 TEST(TestCases, SteadyStateSpansItsPublishedDepths) {
-  const TestCase test = with("SteadyState");
+  const shallow_water::Setup test = with("SteadyState");
   EXPECT_NEAR(test.velocity({10, 0})[0], 38.6107, 5e-5);
   EXPECT_NEAR(test.depth({10, 0}), 2998.115, 5e-4);
   EXPECT_NEAR(test.depth({0, 90}), 1092.833, 5e-4);
 }
 
 TEST(TestCases, TheCompactJetBlowsFrom30SouthToTheNorthPole) {
-  const TestCase test = with("SteadyStateCompact");
+  const shallow_water::Setup test = with("SteadyStateCompact");
   EXPECT_NEAR(test.velocity({0, 30})[0], 38.6107, 5e-5);
   EXPECT_EQ(test.velocity({0, -31})[0], 0);
   EXPECT_NEAR(with("SteadyStateCompact", "", true).velocity({0, -60})[0], 38.6107, 5e-5);
@@ -36,7 +39,7 @@ TEST(TestCases, TheCompactJetBlowsFrom30SouthToTheNorthPole) {
 }
 
 TEST(TestCases, TheMountainStandsAt270EastUnderASmoothSurface) {
-  const TestCase test = with("Mountain"), upstream = with("Mountain", "", true);
+  const shallow_water::Setup test = with("Mountain"), upstream = with("Mountain", "", true);
   EXPECT_EQ(test.ground({-90, 30}), 2000);
   EXPECT_EQ(test.ground({-80, 30}), 1000);
   EXPECT_NEAR(test.depth({-90, 30}) + 2000, test.depth({90, 30}), 1e-9);
@@ -46,8 +49,8 @@ TEST(TestCases, TheMountainStandsAt270EastUnderASmoothSurface) {
 }
 
 TEST(TestCases, GalewskysJetHasAMeanDepthOf10KilometresAndAWholeBump) {
-  const TestCase test = with("BarotropicInstability"),
-                 upstream = with("BarotropicInstability", "", true);
+  const shallow_water::Setup test = with("BarotropicInstability"),
+                             upstream = with("BarotropicInstability", "", true);
   EXPECT_NEAR(test.depth({180, 0}), 10158.18617, 5e-6);
   EXPECT_NEAR(test.depth({180, 80}), 9071.208, 5e-4);
   EXPECT_NEAR(test.velocity({0, 45})[0], 80, 1e-12);

@@ -1,0 +1,38 @@
+// Shallow water, stepped by a program of one's own: a Rossby-Haurwitz wave with a dye that fades.
+#include <gnomon/models/shallow_water.hpp>
+#include <iostream>
+
+using namespace gnomon;
+
+constexpr double lifetime = 10 * 86400.0;
+
+void add_dye(shallow_water::Setup& setup, driver::ParameterReader&) {
+  setup.tracers.push_back({"dye", [](const LonLat<double>& p) { return (90 + p.lat) / 180; }});
+  setup.forcings.emplace_back([](const shallow_water::State<double>& rate,
+                                 const shallow_water::Fields<double>& now,
+                                 double) { rate.tracer("dye") -= now.tracer("dye") / lifetime; });
+}
+
+int main() try {
+  const Runtime runtime;
+  const auto dyed = shallow_water::case_named("RossbyHaurwitz").extended("DyedWave", add_dye);
+  const auto model = driver::make_model(shallow_water::definition({dyed}), dyed.defaults);
+
+  const auto h = model->field("h").as<shallow_water::Scalars<double>>();
+  h += 100;
+  model->make_continuous();
+
+  const auto dye = model->field("h_dye").as<shallow_water::Scalars<double>>();
+  const double dt = 300, before = sum(dye);
+  constexpr int steps = 288;
+  for (int step = 0; step < steps; ++step) model->step(step * dt, dt);
+  model->write("dyed_wave.hdf5", {steps * dt});
+
+  // The flow keeps the dye, so only the forcing's forward steps change its total.
+  const double left = sum(dye) / before;
+  if (runtime.comm().is_root()) std::cout << "dye left: " << left << '\n';
+  return std::abs(left / std::pow(1 - dt / lifetime, steps) - 1) < 1e-12 ? 0 : 1;
+} catch (const std::exception& error) {
+  report_error(error.what());
+  return 1;
+}

@@ -8,9 +8,12 @@ constexpr double lifetime = 10 * 86400.0;
 
 void add_dye(shallow_water::Setup& setup, driver::ParameterReader&) {
   setup.tracers.push_back({"dye", [](const LonLat<double>& p) { return (90 + p.lat) / 180; }});
-  setup.forcings.emplace_back([](const shallow_water::State<double>& rate,
-                                 const shallow_water::Fields<double>& now,
-                                 double) { rate.tracer("dye") -= now.tracer("dye") / lifetime; });
+  const auto fade = [](const shallow_water::State<double>& rate,
+                       const shallow_water::Fields<double>& now, double) {
+    const auto& dye = now.tracer("dye");
+    rate.tracer("dye") -= dye / lifetime;
+  };
+  setup.forcings.emplace_back(fade);
 }
 
 int main() try {

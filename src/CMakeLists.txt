@@ -67,6 +67,7 @@ add_library(gnomon ${kind}
   evaluation/schedule.cpp
   evaluation/tiling.cpp
   operators/border_sum.cpp
+  operators/column_sum.cpp
   operators/directional_sum.cpp
   operators/element_halo.cpp
   operators/limiter.cpp

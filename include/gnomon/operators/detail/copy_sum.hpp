@@ -9,8 +9,21 @@
 
 namespace gnomon::detail {
 
-/// In place of one level: all of them, in packs.
-struct EveryLevel {};
+/// In place of a level, where there is none.
+struct NoLevel {};
+
+/// The shared points of a run of edges and vertices.
+struct SharedPoints {
+  const SharedEdge* edges;
+  const SharedVertex* vertices;
+  SharedCount begin, end;
+  int nq, nodes;
+};
+
+/// A CPU's sums on all levels of a field. The loops over levels are long, so the library compiles
+/// them once for every field and space.
+template <class T>
+void sum_columns(const SharedPoints& points, const Columns<T>& field, int components);
 
 /// For fields with these numbers of components.
 template <class Horizontal, bool HasLevels, int... Components>
@@ -57,19 +70,27 @@ struct CopySum {
   /// The points within a patch that a block completes.
   GNOMON_INLINE void operator()(Index block) const {
     const SharedCount begin = starts[block], end = starts[block + 1];
-    for (Index e = begin.edges; e < end.edges; ++e) {
-      if constexpr (!HasLevels && Horizontal::static_nq == 4 && width > 1) {
-        if (edges[e].is_contiguous()) {
-          sum_edge<1, Lanes<Real, 2>>(edges[e], 0, 1, EveryLevel{});
-          continue;
+    if constexpr (HasLevels) {
+      for_each_field([&](const Columns<Real>& field, auto components) {
+        sum_columns({edges, vertices, begin, end, nq(), nodes()}, field, components.value);
+      });
+    } else {
+      for (Index e = begin.edges; e < end.edges; ++e) {
+        if constexpr (Horizontal::static_nq == 4 && pack_width<Real> > 1) {
+          if (edges[e].is_contiguous()) {
+            sum_edge<1, Lanes<Real, 2>>(edges[e], 0, 1, NoLevel{});
+            continue;
+          }
         }
+        sum_edge<Horizontal::static_nq - 2>(edges[e], 0, nq() - 2, NoLevel{});
       }
-      sum_edge<Horizontal::static_nq - 2>(edges[e], 0, nq() - 2, EveryLevel{});
+      for (Index v = begin.vertices; v < end.vertices; ++v) sum_vertex(vertices[v], NoLevel{});
     }
-    for (Index v = begin.vertices; v < end.vertices; ++v) sum_vertex(vertices[v], EveryLevel{});
   }
 
  private:
+  GNOMON_INLINE int nodes() const { return Horizontal::dimension == 2 ? nq() * nq() : nq(); }
+
   static GNOMON_INLINE int column_stride(const Columns<Real>& field) {
     return HasLevels ? field.column_stride : 1;
   }
@@ -99,8 +120,7 @@ struct CopySum {
   template <class S, int N, int Count, class Level>
   GNOMON_INLINE void add(const Columns<Real>& field, Int<N>, const Array<Real*, Count>& copies,
                          [[maybe_unused]] Level level) const {
-    const int nodes = Horizontal::dimension == 2 ? nq() * nq() : nq();
-    const int stride = nodes * column_stride(field);
+    const int stride = nodes() * column_stride(field);
     if constexpr (std::is_same_v<Level, int>) {
       if (HasLevels && level >= field.levels) return;
       constexpr int whole = N / 4 * 4;
@@ -108,17 +128,8 @@ struct CopySum {
         add_together<4>(copies, first * stride + level, stride);
       if constexpr (whole < N) add_together<N - whole>(copies, whole * stride + level, stride);
     } else {
-      repeat<HasLevels ? 0 : N>(N, [&](int component) GNOMON_DETAIL_INLINED {
-        const int first = component * stride;
-        if constexpr (!HasLevels) {
-          add_at<S>(copies, first);
-        } else {
-          int k = 0;
-          for (; k + width <= field.levels; k += width)
-            add_at<Lanes<Real, width>>(copies, first + k);
-          for (; k < field.levels; ++k) add_at<Real>(copies, first + k);
-        }
-      });
+      repeat<N>(
+          N, [&](int component) GNOMON_DETAIL_INLINED { add_at<S>(copies, component * stride); });
     }
   }
 
@@ -145,8 +156,6 @@ struct CopySum {
       });
     });
   }
-
-  static constexpr int width = pack_width<Real>;
 };
 
 /// Sums the shared points from `first` on, a thread to each level of each. Edges and vertices take

@@ -60,6 +60,7 @@ class Wave {
     Y rate = zeros_like(y, "rate");
     on_both_schedules([&] {
       flow.update(y);
+      flow.update_pressure_root();
       tendency(rate);
       return copy(rate.rho_e);
     });
@@ -100,7 +101,7 @@ TEST_F(ReferenceAtmosphere, TheBaroclinicWaveHasClimaCoresTendencies) {
     check(centres, dynamics.rho_e, "exp_rhoe");
     check(centres, dynamics.u, "exp_u");
     // ClimaCore has this term in its implicit part.
-    const auto moved = upward(atmosphere::ddz_on_faces(wave.flow.kinetic));
+    const auto moved = upward(atmosphere::ddz_on_faces(wave.flow.kinetic()));
     check(faces, materialize(dynamics.w + moved), "exp_w_up");
     check(centres, materialize(whole.rho_e - dynamics.rho_e), "hyp_rhoe");
     check(centres, materialize(whole.u - dynamics.u), "hyp_u");

@@ -120,6 +120,7 @@ template <class T>
 void Dynamics<T>::explicit_tendency(const Y& rate, const Y& y) const {
   m_flow.update(y);
   if (m_horizontal) {
+    m_flow.update_pressure_root();
     m_horizontal->tendency(rate, y, m_flow);
   } else {
     assign(rate.rho_e, 0);

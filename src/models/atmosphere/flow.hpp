@@ -15,55 +15,108 @@ struct AdjustOrMark {
 };
 
 template <class T>
+struct KineticAndPressure {
+  T kinetic, dry_pressure;
+  GNOMON_MEMBERS(kinetic, dry_pressure)
+};
+
+template <class T>
+struct WithWind {
+  KineticAndPressure<T> air;
+  UVVector<T> wind;
+  GNOMON_MEMBERS(air, wind)
+};
+
+/// Its results share their terms, which an expression for each would compute again.
+struct FromEnergy {
+  static constexpr bool accepts_packs = true;
+
+  /// `gas_over_cv` is R / c_v, and `offset` is c_v times the temperature of no internal energy.
+  template <class T>
+  GNOMON_INLINE KineticAndPressure<T> operator()(T gas_over_cv, T offset, T geopotential, T rho,
+                                                 T rho_e, const UVVector<T>& wind, T w) const {
+    const T kinetic = (norm_sqr(wind) + w * w) * 0.5F;
+    return {kinetic, gas_over_cv * (rho_e - rho * (kinetic + geopotential - offset))};
+  }
+
+  /// Over terrain, where `u` is along a level of that `slope`.
+  template <class T>
+  GNOMON_INLINE WithWind<T> operator()(T gas_over_cv, T offset, T geopotential, T rho, T rho_e,
+                                       const UVVector<T>& u, T w, const UVVector<T>& slope) const {
+    const UVVector<T> wind = u - slope * w;
+    return {(*this)(gas_over_cv, offset, geopotential, rho, rho_e, wind, w), wind};
+  }
+};
+
+/// w (1 + |s|^2) - s . u, on a level of the slope s.
+struct ContravariantW {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE WVector<T> operator()(T w, const UVVector<T>& u, const UVVector<T>& slope) const {
+    return {{w + dot(slope, slope * w - u)}};
+  }
+};
+
+template <class T>
 class Flow {
  public:
   Flow(const Setup& setup, const Grid<T>& grid)
       : constants(setup.constants.air),
         is_moist(setup.is_moist),
-        kinetic(grid.space, "kinetic energy"),
-        m_pressure(grid.space, "pressure"),
+        m_over_terrain(over_terrain(grid)),
+        m_dry(m_over_terrain ? m_over_terrain->values.template member<0>()
+                             : Field<KineticAndPressure<T>, Columns<T>>(grid.space, "flow")),
         m_tilt(grid.tilt) {
     if (is_moist) m_moist.emplace(grid.space, "air");
-    if (grid.has_terrain) {
-      m_over_terrain.emplace(OverTerrain{Winds<T>(grid.space, "wind"),
-                                         VerticalWinds<T>(grid.space.faces(), "contravariant w")});
-    }
   }
 
   /// What follows holds for `y` until the next call.
   void update(const State<T>& y) const {
-    const auto w = interp_f2c(y.w);
+    const auto from_energy = [&](const auto&... slope) {
+      return pointwise(FromEnergy{}, constants.dry_gas / constants.dry_cv,
+                       constants.dry_cv * constants.triple_temperature, geopotential(), y.rho,
+                       y.rho_e, y.u, interp_f2c(y.w.component(0)), slope...);
+    };
     if (m_over_terrain) {
-      const auto horizontal = y.u - member<0>(w) * slope(y.u.space());
-      const auto motion = (norm_sqr(horizontal) + norm_sqr(w)) / 2;
-      const auto along_level = as_vector<basis::W>(dot(slope(y.w.space()), interp_c2f(y.u)));
-      assign(tie(m_over_terrain->wind, m_over_terrain->contravariant_w, kinetic, m_pressure),
-             horizontal,
-             set_boundary(y.w * contravariant_by_w() - along_level, closed_below, closed_above),
-             motion, dry_pressure(y, motion));
+      assign(m_over_terrain->values, from_energy(slope(y.u.space())));
+      assign(m_over_terrain->contravariant_w,
+             pointwise(ContravariantW{}, y.w.component(0), on_faces(y.u), slope(y.w.space())));
     } else {
-      const auto motion = (norm_sqr(y.u) + norm_sqr(w)) / 2;
-      assign(tie(kinetic, m_pressure), motion, dry_pressure(y, motion));
+      assign(m_dry, from_energy());
     }
     if (is_moist) {
-      assign(*m_moist,
-             pointwise(AdjustOrMark{}, constants, y.rho, y.rho_e / y.rho - kinetic - geopotential(),
-                       y.tracers[all_water] / y.rho, y.tracers[rain] / y.rho));
+      assign(*m_moist, pointwise(AdjustOrMark{}, constants, y.rho,
+                                 y.rho_e / y.rho - kinetic() - geopotential(),
+                                 y.tracers[all_water] / y.rho, y.tracers[rain] / y.rho));
     }
   }
 
+  /// After `update`, and before `pressure_root`.
+  void update_pressure_root() const {
+    if (m_over_terrain) assign(m_over_terrain->pressure_root, sqrt(sqrt(sqrt(pressure()))));
+  }
+
   /// The horizontal wind.
-  const Winds<T>& wind(const State<T>& y) const {
-    return m_over_terrain ? m_over_terrain->wind : y.u;
+  Winds<T> wind(const State<T>& y) const {
+    return m_over_terrain ? m_over_terrain->values.template member<1>() : y.u;
   }
   /// The flow through each level, for each unit of area seen from above.
   const VerticalWinds<T>& contravariant_w(const State<T>& y) const {
     return m_over_terrain ? m_over_terrain->contravariant_w : y.w;
   }
   /// The derivative of that with respect to w.
-  auto contravariant_by_w() const { return 1 + norm_sqr(slope(kinetic.space().faces())); }
+  auto contravariant_by_w() const { return 1 + norm_sqr(slope(m_dry.space().faces())); }
 
-  Scalars<T> pressure() const { return is_moist ? m_moist->component(1) : m_pressure; }
+  Scalars<T> kinetic() const { return m_dry.component(0); }
+  Scalars<T> pressure() const { return is_moist ? m_moist->component(1) : m_dry.component(1); }
+  /// The `root_order`th root of the pressure, whose gradient along a level gives the pressure's.
+  /// Over terrain, neighbouring nodes may differ in height by kilometres. The eighth root is nearly
+  /// linear in height, so its force still cancels that of the geopotential.
+  Scalars<T> pressure_root() const {
+    return m_over_terrain ? m_over_terrain->pressure_root : pressure();
+  }
+  int root_order() const { return m_over_terrain ? 8 : 1; }
   const Field<AirState<T>, Columns<T>>& moist_air() const { return *m_moist; }
 
   /// Sets w on the ground so that the flow follows it.
@@ -75,28 +128,28 @@ class Flow {
 
   const Thermodynamics<> constants;
   const bool is_moist;
-  const Scalars<T> kinetic;
 
  private:
   struct OverTerrain {
-    Winds<T> wind;
+    Field<WithWind<T>, Columns<T>> values;
     VerticalWinds<T> contravariant_w;
+    Scalars<T> pressure_root;
   };
 
   auto slope(const Columns<T>& space) const { return depth_under_lid(space) * m_tilt; }
-  auto geopotential() const { return constants.gravity * height(kinetic.space()); }
+  auto geopotential() const { return constants.gravity * height(m_dry.space()); }
 
-  template <class Kinetic>
-  auto dry_pressure(const State<T>& y, const Kinetic& motion) const {
-    return constants.dry_gas / constants.dry_cv *
-           (y.rho_e -
-            y.rho * (motion + geopotential() - constants.dry_cv * constants.triple_temperature));
+  static std::optional<OverTerrain> over_terrain(const Grid<T>& grid) {
+    if (!grid.has_terrain) return std::nullopt;
+    return OverTerrain{Field<WithWind<T>, Columns<T>>(grid.space, "flow"),
+                       VerticalWinds<T>(grid.space.faces(), "contravariant w"),
+                       Scalars<T>(grid.space, "root of pressure")};
   }
 
-  Scalars<T> m_pressure;
+  std::optional<OverTerrain> m_over_terrain;
+  Field<KineticAndPressure<T>, Columns<T>> m_dry;
   Field<UVVector<T>, Surface<T>> m_tilt;
   std::optional<Field<AirState<T>, Columns<T>>> m_moist;
-  std::optional<OverTerrain> m_over_terrain;
 };
 
 }  // namespace gnomon::atmosphere

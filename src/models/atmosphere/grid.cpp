@@ -95,7 +95,12 @@ Grid<T> make_grid(const Setup& setup, const Communicator& comm) {
                       is_even ? Stretching::uniform() : Stretching::tanh(setup.lowest_cell));
   const Columns<T> space = setup.ground ? Columns<T>(surface, levels, linear_terrain(ground.height))
                                         : Columns<T>(surface, levels);
-  const auto depth = levels.top() - ground.height;
+  const auto depth = materialize(levels.top() - ground.height);
+  const auto quotient = [&](const auto& x, const Field<double, Surface<double>>& by,
+                            const char* name) {
+    return change_precision(materialize(x / by, name), surface);
+  };
+  const auto flat_depth = make_field(depth.space(), levels.top());
   const auto coriolis = [&](const Position& p) {
     const double latitude = setup.domain == Domain::sphere ? p.y : setup.latitude;
     return 2 * setup.rotation_rate * std::sin(math::radians(latitude));
@@ -103,8 +108,10 @@ Grid<T> make_grid(const Setup& setup, const Communicator& comm) {
   return {space,
           bool{setup.ground},
           ground.inverse_spacing,
-          change_precision(materialize(ground.slope / depth, "tilt"), surface),
-          change_precision(materialize(ground.height / depth, "lift"), surface),
+          quotient(ground.slope, depth, "tilt"),
+          quotient(ground.height, depth, "lift"),
+          quotient(depth, flat_depth, "stretch"),
+          quotient(flat_depth, depth, "inverse stretch"),
           scalars_from(surface, coriolis, "coriolis")};
 }
 

@@ -25,6 +25,8 @@ struct Grid {
   /// slope is continuous, so the copies of a point stay equal through the implicit terms.
   Field<UVVector<T>, Surface<T>> tilt;
   Field<T, Surface<T>> lift;
+  /// The thickness of a column's cells over that of flat ones, and the inverse of that.
+  Field<T, Surface<T>> stretch, inverse_stretch;
   Field<T, Surface<T>> coriolis;
 };
 

@@ -14,13 +14,16 @@ class HorizontalTermsOn final : public HorizontalTerms<T> {
         m_gravity(setup.constants.air.gravity),
         m_coriolis(space_cast<Horizontal>(grid.coriolis)),
         m_lift(space_cast<Horizontal>(grid.lift)),
+        m_stretch(space_cast<Horizontal>(grid.stretch)),
+        m_inverse_stretch(space_cast<Horizontal>(grid.inverse_stretch)),
         m_background_enthalpy(on_mesh(background_enthalpy)),
         m_laplacians(tie(on_mesh(zeros<Scalars<T>>(grid.space, "enthalpy Laplacian")),
                          on_mesh(Winds<T>(grid.space, "wind Laplacian")),
                          on_mesh(VerticalWinds<T>(grid.space.faces(), "w Laplacian")))) {}
 
   void tendency(const State<T>& rate, const State<T>& y, const Flow<T>& flow) const override {
-    const auto rho = on_mesh(y.rho), p = on_mesh(flow.pressure()), kinetic = on_mesh(flow.kinetic);
+    const auto rho = on_mesh(y.rho), p = on_mesh(flow.pressure()),
+               kinetic = on_mesh(flow.kinetic());
     const auto u = on_mesh(y.u), wind = on_mesh(flow.wind(y));
     const auto w = on_mesh(y.w), contravariant_w = on_mesh(flow.contravariant_w(y));
     const auto enthalpy = (on_mesh(y.rho_e) + p) / rho;
@@ -32,13 +35,14 @@ class HorizontalTermsOn final : public HorizontalTerms<T> {
 
     // The horizontal vorticity, turned through a right angle. Its force on w nearly cancels the
     // rise of kinetic energy, so that is explicit too: apart, they let short waves grow in a jet.
-    const auto dz = thickness(w.space());
-    const auto shear = ddz_on_faces(u) - grad(member<0>(w) * dz) / dz;
+    const auto shear = ddz_on_faces(u) - grad(member<0>(w) * m_stretch) * m_inverse_stretch;
     // Only the part that varies along a level, since the gradient of the rest would be rounding.
     const auto geopotential = depth_under_lid(rho.space()) * (m_gravity * m_lift);
+    const auto root = on_mesh(flow.pressure_root());
+    const auto pressure_force = flow.root_order() * p / (rho * root) * grad(root);
     assign(tie(on_mesh(rate.u), on_mesh(rate.w)),
            cross(wind, as_vector<basis::W>(m_coriolis) + curl(u)) -
-               interp_f2c(member<0>(contravariant_w) * shear) - grad(p) / rho -
+               interp_f2c(member<0>(contravariant_w) * shear) - pressure_force -
                grad(kinetic + geopotential) - get<1>(diffusion),
            set_boundary(as_vector<basis::W>(dot(interp_c2f(wind), shear) - ddz_on_faces(kinetic)) -
                             get<2>(diffusion),
@@ -75,17 +79,16 @@ class HorizontalTermsOn final : public HorizontalTerms<T> {
 
   // The library's Laplacians of vectors would also stage the components across the level.
   template <class H, class U, class W>
-  static auto level_laplacian(const Bundle<H, U, W>& x) {
+  auto level_laplacian(const Bundle<H, U, W>& x) const {
     const auto& u = get<1>(x);
-    const auto dz = thickness(u.space());
     const auto curl_of_curl =
-        cross(weak_grad(member<0>(curl(u)) * dz), as_vector<basis::W>(1 / dz));
+        cross(weak_grad(member<0>(curl(u)) * m_stretch), as_vector<basis::W>(m_inverse_stretch));
     return tie(laplacian(get<0>(x)), weak_grad(div(u)) - curl_of_curl,
                as_vector<basis::W>(laplacian(member<0>(get<2>(x)))));
   }
 
   double m_hyperdiffusion, m_viscosity, m_gravity;
-  Field<T, Horizontal> m_coriolis, m_lift;
+  Field<T, Horizontal> m_coriolis, m_lift, m_stretch, m_inverse_stretch;
   Field<T, Space> m_background_enthalpy;
   /// The Laplacian of these is what diffusion takes from enthalpy, wind and w.
   Bundle<Field<T, Space>, Field<UVVector<T>, Space>, Field<WVector<T>, Space>> m_laplacians;

@@ -156,6 +156,26 @@ TEST_F(Atmosphere, ARestartHasTheBitsOfAnUnbrokenRun) {
   expect_refusal("--restart output", {"of the model atmosphere"});
 }
 
+// Both are initial states over terrain, as 0.1.0 writes them.
+TEST_F(Atmosphere, TheFirstReleasesStatesRestart) {
+  for (const std::string name : {"slice", "aquaplanet"}) {
+    const std::string file = name + ".hdf5";
+    std::filesystem::copy_file(GNOMON_SOURCE_DIR "/tests/io/" + name + "_0.1.0.hdf5",
+                               m_folder / file);
+    const Outcome outcome = succeed("--restart " + file + " --time-end 200 --output-dir " + name);
+    EXPECT_EQ(difference(file, name + "/state_000000.hdf5"), "");
+    EXPECT_EQ(time_of(latest_state(name)), 200);
+    EXPECT_LT(std::abs(outcome.number("dry mass drift")), name == "slice" ? 1e-13 : 1e-6);
+  }
+}
+
+TEST_F(Atmosphere, TheProgramSaysHowToGetItWhereItIsNotBuilt) {
+  std::filesystem::copy_file(GNOMON_PROGRAM, m_folder / "gnomon");
+  const Outcome outcome = run_in(m_folder, {m_folder / "gnomon", "atmosphere", "HeldSuarez"});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_TRUE(mentions(outcome.err, {"built without", "cmake/bootstrap run atmosphere"}));
+}
+
 TEST_F(Atmosphere, RefusesWhatItCannotRun) {
   expect_refusal("Baroclinic", {"Baroclinic", "BaroclinicWave"});
   expect_refusal("--levels 3", {"--levels", "from 4"});

@@ -25,7 +25,8 @@ atmosphere::Setup wave_over(double mountain) {
 
 class Wave {
  public:
-  explicit Wave(double updraught, double mountain = 0) : setup(wave_over(mountain)) {
+  explicit Wave(double updraught, atmosphere::Setup given = wave_over(0))
+      : setup(std::move(given)) {
     fill(y.w, [&](auto p) {
       const double lat = math::radians(p.y), across = std::cos(lat) * std::sin(math::radians(p.x));
       return WVector<double>{
@@ -70,12 +71,27 @@ class Wave {
 
 TEST(AtmosphereTerms, OnlyMoveMassAndEnergyAbout) {
   for (const double mountain : {0, 3000}) {
-    const Wave wave(0.5, mountain);
+    const Wave wave(0.5, wave_over(mountain));
     for (const Y& rate : {wave.explicit_rate(2e17), wave.implicit_rate()}) {
       for (const auto& density : {rate.rho, rate.rho_e})
         EXPECT_LT(std::abs(sum(density)), 1e-12 * norm_l1(density)) << mountain;
     }
   }
+}
+
+// With a lapse rate of g / (8 R), the eighth root of pressure is linear in height. Its force then
+// cancels that of the geopotential on any mesh, however steep the ground.
+TEST(AtmosphereTerms, AirAtRestFeelsNoForceAlongSteepLevels) {
+  atmosphere::Setup setup = wave_over(5000);
+  const Thermodynamics<> air = setup.constants.air;
+  setup.initial = [=](const Position& p) {
+    const double ratio = 1 - air.gravity / (8 * air.dry_gas) * p.z / 290;
+    return atmosphere::Air{1e5 * std::pow(ratio, 8), 290 * ratio};
+  };
+  const Wave wave(0, setup);
+  const auto wind = wave.explicit_rate(0).u;
+  const double gravity_along_ground = air.gravity * 5000 / 1500e3;
+  for (const int k : {0, 1}) EXPECT_LT(norm_linf(wind.component(k)), 1e-12 * gravity_along_ground);
 }
 
 class ReferenceAtmosphere : public ReferenceTest {};

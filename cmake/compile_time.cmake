@@ -1,6 +1,8 @@
 # What shortens a build, and leaves its kernels as they are.
 
-if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+# Kokkos may have put a launcher of its own there, to reach nvcc, and it allows no other after it.
+get_property(gnomon_launcher GLOBAL PROPERTY RULE_LAUNCH_COMPILE)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER AND NOT gnomon_launcher)
   find_program(GNOMON_CCACHE ccache)
   if(GNOMON_CCACHE)
     set(CMAKE_CXX_COMPILER_LAUNCHER ${GNOMON_CCACHE})

@@ -35,7 +35,7 @@ struct FromEnergy {
   template <class T>
   GNOMON_INLINE KineticAndPressure<T> operator()(T gas_over_cv, T offset, T geopotential, T rho,
                                                  T rho_e, const UVVector<T>& wind, T w) const {
-    const T kinetic = (norm_sqr(wind) + w * w) * 0.5F;
+    const T kinetic = (norm_sqr(wind) + w * w) / 2;
     return {kinetic, gas_over_cv * (rho_e - rho * (kinetic + geopotential - offset))};
   }
 

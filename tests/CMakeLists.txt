@@ -113,17 +113,18 @@ if(GNOMON_BUILD_BENCHMARKS)
 endif()
 
 # Listed when the tests run, because a build machine may be unable to load a GPU's driver.
+# Their kernels are small, so they run side by side, and idle threads give way.
 function(discover label filter threads)
   gtest_discover_tests(gnomon_tests TEST_FILTER "${filter}" NO_PRETTY_VALUES
     DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
-    PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=${threads} PROCESSORS ${threads} TIMEOUT 600)
+    PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=${threads}
+      ENVIRONMENT_MODIFICATION GOMP_SPINCOUNT=set:300 TIMEOUT 600)
 endfunction()
 discover(reference "Reference*" 2)
 foreach(number RANGE 1 5)
   discover(case${number} "Case${number}.*" 2)
 endforeach()
 discover(unit "-Reference*:Case?.*:Atmosphere.*" 2)
-# Their kernels are too small to share, so they run side by side instead.
 discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)

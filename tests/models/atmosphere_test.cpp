@@ -83,7 +83,7 @@ TEST(AtmosphereTerms, OnlyMoveMassAndEnergyAbout) {
 // cancels that of the geopotential on any mesh, however steep the ground.
 TEST(AtmosphereTerms, AirAtRestFeelsNoForceAlongSteepLevels) {
   atmosphere::Setup setup = wave_over(5000);
-  const Thermodynamics<> air = setup.constants.air;
+  const Thermodynamics<> air = setup.constants().air;
   setup.initial = [=](const Position& p) {
     const double ratio = 1 - air.gravity / (8 * air.dry_gas) * p.z / 290;
     return atmosphere::Air{1e5 * std::pow(ratio, 8), 290 * ratio};

@@ -1,7 +1,9 @@
 // What users add to the compiled models, and how they step them and reach their states.
 #include <gnomon/models/atmosphere.hpp>
 #include <gnomon/models/shallow_water.hpp>
+#include <gnomon/netcdf/netcdf.hpp>
 
+#include "models/driver/diagnostics.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/models.hpp"
@@ -24,7 +26,7 @@ atmosphere::Case still_air(Domain domain) {
   return {options, [domain](atmosphere::Setup& setup, Reader&) {
             setup.domain = domain;
             setup.radius = setup.width = setup.breadth = 1e6;
-            setup.initial = [air = setup.constants.air](const Position& p) {
+            setup.initial = [air = setup.constants().air](const Position& p) {
               return atmosphere::Air{1e5 * std::exp(-air.gravity * p.z / (air.dry_gas * 280)), 280};
             };
           }};
@@ -95,6 +97,76 @@ TEST_P(OnEachDomain, TheStateGoesThroughAFileAndThroughItsValues) {
   EXPECT_EQ(model->field("u").components().size(), GetParam() == Domain::slice ? 1 : 2);
 }
 
+TEST(Extension, ATracerKeepsItsSignUnlessItIsNeverNegative) {
+  const auto signs = still_air(Domain::box).extended("Signs", [](auto& setup, Reader&) {
+    const auto wave = [](const Position& p) { return p.z / 4000 - 0.5; };
+    setup.tracers = {{"anomaly", wave}, {"smoke", wave, true}};
+  });
+  const auto model = build(signs);
+  model->step(0, 1);
+  EXPECT_NEAR(min(model->diagnostic("anomaly").as<Densities>()), 500.0 / 4000 - 0.5, 1e-4);
+  EXPECT_GE(min(model->diagnostic("smoke").as<Densities>()), 0);
+}
+
+TEST(Extension, NoForcingPushesAirThroughTheGroundOrTheLidOrAcrossASlice) {
+  const auto model = build(still_air(Domain::slice).extended("Pushed", [](auto& setup, Reader&) {
+    setup.forcings.emplace_back(
+        [](const atmosphere::State<double>& rate, const atmosphere::Fields<double>&, double) {
+          for (const Densities& part : {rate.w.component(0), rate.u.component(1)}) assign(part, 1);
+        });
+    setup.diagnostics.emplace_back("north", "m s-1",
+                                   [](const auto& now) { return now.wind.component(1); });
+  }));
+  model->step(0, 0.5);
+  const std::vector<double> w = model->field("w").values();
+  EXPECT_EQ(w[0], 0);
+  EXPECT_NEAR(w[4], 0.5, 0.01);
+  EXPECT_EQ(w[8], 0);
+  EXPECT_EQ(largest_gap(model->diagnostic("north").values(), 0), 0);
+}
+
+// dc/dt = -c, in exact steps.
+class Decay : public Model {
+ public:
+  explicit Decay(const driver::Inputs& inputs)
+      : m_c(make_field(
+            RectilinearGrid<double>(GridAxis::periodic(0, 4, 4), GridAxis::periodic(0, 3, 3),
+                                    GridAxis::bounded(0, 2, 2), inputs.comm),
+            1, "c")) {
+    add_state(m_c, "1");
+    add_diagnostic("twice", "1", 2 * m_c);
+  }
+
+  void step(double, double dt) override { m_c *= std::exp(-dt); }
+
+ private:
+  Field<double, RectilinearGrid<double>> m_c;
+};
+
+TEST(Extension, AModelOnARectilinearGridHasItsFilesDiagnosticsAndFaults) {
+  const driver::ModelDefinition definition{
+      "decay", {{"Decay"}}, [](const driver::Inputs& in) { return std::make_unique<Decay>(in); }};
+  const auto model = make_model(definition, {"Decay"}), other = make_model(definition, {"Decay"});
+  model->step(0, 1);
+  const Folder folder;
+  model->write(folder / "state.hdf5");
+  other->read(StateFile(folder / "state.hdf5"));
+  EXPECT_LT(largest_gap(other->diagnostic("twice").values(), 2 / std::exp(1)), 1e-15);
+  if (has_netcdf()) {
+    driver::Diagnostics diagnostics(*model, {{}, {"c"}});
+    diagnostics.add(1);
+    model->step(1, 1);
+    diagnostics.add(1);
+    EXPECT_LT(largest_gap(diagnostics.means()[0].values, (std::exp(-1) + std::exp(-2)) / 2), 1e-15);
+  }
+  std::vector<double> values(24, 1);
+  values.back() = HUGE_VAL;
+  model->field("c").set_values(values);
+  model->watch(7);
+  EXPECT_EQ(model->fault().value().step, 7);
+  EXPECT_TRUE(mentions(model->fault().value().place, {"x 3.5, y 2.5, height 1.5"}));
+}
+
 TEST(Extension, ADiagnosticSeesThePresentAirInEitherPrecision) {
   const auto probed = still_air(Domain::box).extended("Probed", [](auto& setup, Reader&) {
     setup.diagnostics.emplace_back("celsius", "degC",
@@ -108,7 +180,7 @@ TEST(Extension, ADiagnosticSeesThePresentAirInEitherPrecision) {
   EXPECT_LT(largest_gap(model->diagnostic("celsius").values(), 8), 1e-10);
 }
 
-// Air at rest over no rotation is slowed by friction alone, at the rate that the parameter gives.
+// A wind over no rotation is slowed by friction alone, at the rate that the parameter gives.
 TEST(Extension, OurSchemesTakeTheirConstantsFromTheParameters) {
   const auto forced = still_air(Domain::column).extended("Forced", [](auto& setup, Reader& read) {
     setup.initial = [still = setup.initial](const Position& p) {
@@ -116,7 +188,7 @@ TEST(Extension, OurSchemesTakeTheirConstantsFromTheParameters) {
       air.u = 10;
       return air;
     };
-    atmosphere::add_scheme(setup, read, "held_suarez");
+    setup.add_scheme(read, "held_suarez");
   });
   const auto slowing = [&](double friction_time) {
     const driver::ModelDefinition definition = atmosphere::definition({forced});
@@ -144,8 +216,12 @@ TEST(Extension, MistakesAreNamedWithTheirCure) {
                }),
                "already", "theta");
   EXPECT_ERROR(with([&](auto& setup, Reader&) { setup.tracers = {{"a,b", one}}; }), "letters");
-  EXPECT_ERROR(with([](auto& setup, Reader& read) { add_scheme(setup, read, "kesler_rain"); }),
+  EXPECT_ERROR(with([](auto& setup, Reader& read) { setup.add_scheme(read, "kesler_rain"); }),
                "kessler_rain");
+  EXPECT_ERROR(with([](auto& setup, Reader& read) { setup.add_scheme(read, "monin_obukhov"); }),
+               "`is_moist`");
+  EXPECT_ERROR(with([](auto& setup, Reader& read) { setup.add_scheme(read, "mass_flux"); }),
+               "\"boundary_layer\" after");
   const auto in_double = [](auto& setup, Reader&) {
     setup.forcings.emplace_back([](const atmosphere::State<double>& rate,
                                    const atmosphere::Fields<double>&,

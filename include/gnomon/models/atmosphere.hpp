@@ -13,11 +13,6 @@ std::vector<Case> cases();
 /// One of those. Throws, listing the names, if there is none.
 Case case_named(const std::string& name);
 
-/// Appends one of our schemes to `setup.schemes`, with its constants from the parameters:
-/// "held_suarez", "monin_obukhov", "mass_flux", "boundary_layer", "kessler_rain",
-/// "instant_removal", "insolation" or "grey_radiation".
-void add_scheme(Setup& setup, driver::ParameterReader& read, const std::string& name);
-
 /// The atmosphere with these cases, for `driver::run_program` or `driver::make_model`.
 driver::ModelDefinition definition(const std::vector<Case>& offered = cases());
 

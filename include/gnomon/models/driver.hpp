@@ -28,7 +28,7 @@ struct ModelDefinition {
   std::vector<RunOptions> cases;
   /// Makes the model in the initial state of its case. It is collective.
   std::function<std::unique_ptr<Model>(const Inputs&)> build;
-  /// An empty set that accepts the model's parameters.
+  /// It accepts the model's parameters. Any that are set here are defaults, which files override.
   Parameters parameters = Parameters();
   /// Whether it follows ClimaShallowWater.jl: it then takes `--compat`, and restarts from any state
   /// on a sphere.

@@ -42,13 +42,6 @@ template <template <class> class State, template <class> class Fields>
 using Forcing = EachPrecision<void(const State<float>&, const Fields<float>&, double),
                               void(const State<double>&, const Fields<double>&, double)>;
 
-/// A passive tracer. `initial` gives its share of the mass at the start.
-template <class Point>
-struct Tracer {
-  std::string name;
-  std::function<double(const Point&)> initial;
-};
-
 /// The one of a state's `tracers` whose field is called `prefix` and then `name`, whatever comes
 /// before a dot.
 template <class Scalars>

@@ -1,6 +1,7 @@
 // Reads a case's parameters, checks their ranges, and remembers which it has read.
 #pragma once
 
+#include <gnomon/core/communicator.hpp>
 #include <gnomon/io/parameters.hpp>
 
 namespace gnomon::driver {
@@ -9,8 +10,10 @@ namespace gnomon::driver {
 /// file and the line, if a given value is out of its range.
 class ParameterReader {
  public:
-  /// It refers to `parameters`.
-  explicit ParameterReader(const Parameters& parameters);
+  /// It refers to `parameters`, which all the ranks of `comm` read together.
+  explicit ParameterReader(const Parameters& parameters, Communicator comm = {});
+
+  const Communicator& comm() const { return m_comm; }
 
   double any(const std::string& name, double fallback);
   double positive(const std::string& name, double fallback);
@@ -39,6 +42,7 @@ class ParameterReader {
  private:
   const Parameters& m_parameters;
   Parameters m_used;
+  Communicator m_comm;
 };
 
 }  // namespace gnomon::driver

@@ -53,8 +53,13 @@ struct Planet {
 
 /// `forcing(rate, now, time)` adds to the State `rate`, given the Fields `now`.
 using Forcing = extension::Forcing<State, Fields>;
-/// A name, and the share of the mass at each Point at the start. Its field is `h_` and the name.
-using Tracer = extension::Tracer<Point>;
+/// A passive tracer, whose field is `h_` and its name.
+struct Tracer {
+  std::string name;
+  /// Its share of the mass at the start.
+  std::function<double(const Point&)> initial;
+};
+
 /// A name, units, and a function of the Fields that gives a field or an expression.
 using Diagnostic = extension::Diagnostic<Fields>;
 

@@ -7,9 +7,6 @@ namespace gnomon::atmosphere {
 
 using Reader = driver::ParameterReader;
 
-/// In the cases' papers, the pressure at the height 0. Their potential temperatures refer to it.
-constexpr double sea_level_pressure = 1e5;
-
 void balanced_flow(Setup& setup, Reader& read);
 void baroclinic_wave(Setup& setup, Reader& read);
 void held_suarez(Setup& setup, Reader& read);

@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "cases.hpp"
-#include "read_constants.hpp"
+#include "schemes.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -25,6 +25,29 @@ void check_case(const Setup& setup) {
     require(bool{tracer.initial}, "give each tracer its `initial` values");
 }
 
+// Some of our schemes leave their results for a later one, which may be a user's.
+void check_schemes(const Setup& setup) {
+  std::vector<std::string> names;
+  for (const ColumnScheme& scheme : setup.schemes) names.push_back(scheme.name());
+  const auto place = [&](const char* name) { return std::find(names.begin(), names.end(), name); };
+  const auto refuse = [&](const char* name, const char* cure) {
+    fail("The case ", setup.options.test_case, " has the scheme \"", name, "\". ", cure);
+  };
+  for (const char* name : {"monin_obukhov", "kessler_rain", "instant_removal"}) {
+    if (place(name) != names.end() && !setup.is_moist)
+      refuse(name, "That moves water, so set `is_moist`.");
+  }
+  const auto mixes = [](const std::string& name) {
+    return name == "boundary_layer" || our_schemes().count(name) == 0;
+  };
+  for (const char* name : {"monin_obukhov", "mass_flux"}) {
+    if (place(name) != names.end() && std::none_of(place(name), names.end(), mixes))
+      refuse(name, "Add \"boundary_layer\" after it, which takes in what it gives.");
+  }
+  if (place("insolation") != names.end() && place("grey_radiation") < place("insolation"))
+    refuse("insolation", "Put it before \"grey_radiation\", which takes in its sunlight.");
+}
+
 // By default they are smooth bells, each in its own layer and place.
 void add_numbered_tracers(Setup& setup, Reader& read) {
   setup.tracer_count = read.count("tracer_count", setup.tracer_count, setup.tracer_count, 10000);
@@ -39,8 +62,9 @@ void add_numbered_tracers(Setup& setup, Reader& read) {
   std::vector<Tracer> numbered;
   numbered.reserve(static_cast<std::size_t>(setup.tracer_count));
   for (int k = 0; k < setup.tracer_count; ++k) {
-    numbered.push_back({concatenate("tracer_", k), [k, shape = setup.numbered_tracer](
-                                                       const Position& p) { return shape(p, k); }});
+    numbered.push_back(
+        {concatenate("tracer_", k),
+         [k, shape = setup.numbered_tracer](const Position& p) { return shape(p, k); }, true});
   }
   setup.tracers.insert(setup.tracers.begin(), numbered.begin(), numbered.end());
 }
@@ -85,19 +109,22 @@ void add_usual_statistics(Setup& setup) {
 }  // namespace
 
 Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Reader& read) {
-  Setup setup;
-  setup.options = options;
-  setup.sponge_base = options.z_top * 2 / 3;
-  read_constants(read, setup.constants, "air");
+  Setup setup(options, read);
   chosen.define(setup, read);
   setup.options = options;
   check_case(setup);
+  check_schemes(setup);
 
   if (!setup.background) setup.background = setup.initial;
   add_numbered_tracers(setup, read);
   read_damping(setup, read);
   read_stretching(setup, read);
   if (setup.domain == Domain::sphere && !setup.wind_factor) read_maps(setup, read);
+  if (!setup.surface_temperature) {
+    setup.surface_temperature = [air = setup.background, ground = setup.ground](const Position& p) {
+      return air({p.x, p.y, ground ? ground(p) : 0}).temperature;
+    };
+  }
   add_usual_statistics(setup);
   return setup;
 }

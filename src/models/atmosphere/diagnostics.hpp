@@ -25,7 +25,7 @@ void add_diagnostics(Model& model, const Setup& setup, const State<T>& y,
   const Flow<T>& flow = dynamics.flow();
   const Thermodynamics<>& air = flow.constants;
   const auto inverse_exner =
-      pow(setup.constants.reference_pressure / flow.pressure(), air.dry_gas / air.dry_cp());
+      pow(setup.constants().reference_pressure / flow.pressure(), air.dry_gas / air.dry_cp());
   const auto add_temperatures = [&](const auto& temperature) {
     model.add_diagnostic("temperature", "K", temperature);
     model.add_diagnostic("theta", "K", temperature * inverse_exner);

@@ -32,6 +32,10 @@ Dynamics<T>::Dynamics(const Setup& setup, const Grid<T>& grid, const Y& y)
     m_horizontal = setup.domain == Domain::slice ? horizontal_terms_on<T, Interval>(setup, grid)
                                                  : horizontal_terms_on<T, AnySurface>(setup, grid);
   }
+  const std::size_t passive = first_passive_tracer(setup);
+  for (std::size_t k = 0; k < y.tracers.size(); ++k) {
+    if (k < passive || setup.tracers[k - passive].is_never_negative) m_never_negative.push_back(k);
+  }
   if (!y.tracers.empty() || setup.wind_factor) m_transport.emplace(y.rho);
   if (setup.is_moist)
     m_sensible.emplace(
@@ -60,7 +64,7 @@ void Dynamics<T>::make_continuous(const Y& y) const {
 
 template <class T>
 void Dynamics<T>::fill_holes(const Y& y) const {
-  for (const Scalars<T>& tracer : y.tracers) borrow_mass(tracer, 1);
+  for (const std::size_t k : m_never_negative) borrow_mass(y.tracers[k], 1);
 }
 
 template <class T>

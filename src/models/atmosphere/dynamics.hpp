@@ -45,6 +45,7 @@ class Dynamics {
   ImplicitTerms<T> m_implicit;
   std::unique_ptr<HorizontalTerms<T>> m_horizontal;
   std::optional<TracerTransport<T>> m_transport;
+  std::vector<std::size_t> m_never_negative;  ///< the places of such tracers
   double m_viscosity;
   int m_newton_iterations;
   Field<T, Surface<T>> m_coriolis;

@@ -62,7 +62,7 @@ template <class T>
 class Flow {
  public:
   Flow(const Setup& setup, const Grid<T>& grid)
-      : constants(setup.constants.air),
+      : constants(setup.constants().air),
         is_moist(setup.is_moist),
         m_over_terrain(over_terrain(grid)),
         m_dry(m_over_terrain ? m_over_terrain->values.template member<0>()

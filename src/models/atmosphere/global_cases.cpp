@@ -19,7 +19,7 @@ void read_planet(Setup& setup, Reader& read) {
 // The steady jets of Ullrich, Melvin, Jablonowski and Staniforth (2014), in a shallow atmosphere.
 struct Jets {
   Thermodynamics<> air;
-  double radius, rotation_rate;
+  double sea_level_pressure, radius, rotation_rate;
 
   Air operator()(const Position& p) const {
     constexpr double equator = 310, pole = 240, mean = (equator + pole) / 2, lapse = 0.005;
@@ -70,7 +70,7 @@ double humidity_at(double z) { return 0.8 * std::exp(-std::pow(z / 9000, 4)); }
 // The pressure that the lowest centre's implies at the ground, if that is at sea level.
 void report_surface_pressure(Setup& setup) {
   setup.statistics.push_back(
-      {"least surface pressure", Statistic::least, [air = setup.constants.air](const Sample& s) {
+      {"least surface pressure", Statistic::least, [air = setup.constants().air](const Sample& s) {
          return s.level > 0
                     ? HUGE_VAL
                     : s.pressure * std::exp(air.gravity * s.z / (air.dry_gas * s.temperature));
@@ -79,12 +79,12 @@ void report_surface_pressure(Setup& setup) {
 
 void read_moist_schemes(Setup& setup, Reader& read) {
   setup.is_moist = true;
-  add_scheme(setup, read, "monin_obukhov");
-  if (read.flag("mass_flux", true)) add_scheme(setup, read, "mass_flux");
-  add_scheme(setup, read, "boundary_layer");
-  add_scheme(setup, read, read.flag("kessler_rain", true) ? "kessler_rain" : "instant_removal");
-  add_scheme(setup, read, "insolation");
-  add_scheme(setup, read, "grey_radiation");
+  setup.add_scheme(read, "monin_obukhov");
+  if (read.flag("mass_flux", true)) setup.add_scheme(read, "mass_flux");
+  setup.add_scheme(read, "boundary_layer");
+  setup.add_scheme(read, read.flag("kessler_rain", true) ? "kessler_rain" : "instant_removal");
+  setup.add_scheme(read, "insolation");
+  setup.add_scheme(read, "grey_radiation");
   setup.sponge_rate = 0.01;
   setup.statistics.push_back(
       {"least water", Statistic::least, [](const Sample& s) { return s.water; }});
@@ -94,7 +94,8 @@ void read_moist_schemes(Setup& setup, Reader& read) {
 
 void balanced_flow(Setup& setup, Reader& read) {
   read_planet(setup, read);
-  const Jets jets{setup.constants.air, setup.radius, setup.rotation_rate};
+  const Jets jets{setup.constants().air, setup.constants().reference_pressure, setup.radius,
+                  setup.rotation_rate};
   setup.initial = setup.background = jets;
   // A Gaussian mountain of 1500 km at 30 N, as in DCMIP 2008's fifth test.
   if (const double peak = read.any("mountain_height", 0); peak != 0) {
@@ -117,7 +118,7 @@ void baroclinic_wave(Setup& setup, Reader& read) {
 
 void held_suarez(Setup& setup, Reader& read) {
   baroclinic_wave(setup, read);
-  add_scheme(setup, read, "held_suarez");
+  setup.add_scheme(read, "held_suarez");
   setup.sponge_rate = 0.01;
 }
 
@@ -125,7 +126,7 @@ void held_suarez(Setup& setup, Reader& read) {
 void moist_aquaplanet(Setup& setup, Reader& read) {
   baroclinic_wave(setup, read);
   read_moist_schemes(setup, read);
-  setup.initial = [dry = setup.initial, air = setup.constants.air](const Position& p) {
+  setup.initial = [dry = setup.initial, air = setup.constants().air](const Position& p) {
     return with_humidity(air, dry(p), humidity_at(p.z) * 0.9);
   };
   setup.surface_temperature = [](const Position& p) {
@@ -137,12 +138,12 @@ void moist_aquaplanet(Setup& setup, Reader& read) {
 void tracer_transport(Setup& setup, Reader& read) {
   setup.radius = read.positive("planet_radius", 6.371229e6);
   constexpr double cells = 5, w0 = 0.15, temperature = 300;
-  setup.initial = [top = setup.options.z_top, radius = setup.radius,
-                   air = setup.constants.air](const Position& p) {
+  setup.initial = [top = setup.options.z_top, surface = setup.constants().reference_pressure,
+                   radius = setup.radius, air = setup.constants().air](const Position& p) {
     const double lat = radians(p.y),
                  thinning = std::exp(air.gravity * p.z / (air.dry_gas * temperature)),
                  phase = pi * p.z / top;
-    return Air{sea_level_pressure / thinning, temperature, 40 * std::cos(lat),
+    return Air{surface / thinning, temperature, 40 * std::cos(lat),
                -radius * w0 * pi / (cells * top) * thinning * std::cos(lat) *
                    std::sin(cells * lat) * std::cos(phase),
                w0 / cells * thinning *
@@ -169,7 +170,7 @@ void single_column(Setup& setup, Reader& read) {
   setup.domain = Domain::column;
   setup.rotation_rate = read.any("rotation_rate", 7.29212e-5);
   setup.latitude = read.latitude("latitude", 35);
-  const Jets jets{setup.constants.air, 1, 0};
+  const Jets jets{setup.constants().air, setup.constants().reference_pressure, 1, 0};
   const double wind = read.any("wind_speed", 10), latitude = setup.latitude;
   setup.initial = [=](const Position& p) {
     Air air = with_humidity(jets.air, jets({0, latitude, p.z}), humidity_at(p.z));

@@ -25,7 +25,7 @@ class HorizontalTerms {
 /// the stratification.
 template <class T>
 Scalars<T> background_enthalpy(const Setup& setup, const Grid<T>& grid) {
-  const Thermodynamics<>& air = setup.constants.air;
+  const Thermodynamics<>& air = setup.constants().air;
   const bool is_needed = grid.has_terrain || setup.domain != Domain::sphere;
   const auto enthalpy = [&](const Position& p) {
     return is_needed ? air.dry_cp() * setup.background(p).temperature + air.gravity * p.z : 0;

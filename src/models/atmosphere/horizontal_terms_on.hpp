@@ -11,7 +11,7 @@ class HorizontalTermsOn final : public HorizontalTerms<T> {
   HorizontalTermsOn(const Setup& setup, const Grid<T>& grid, const Scalars<T>& background_enthalpy)
       : m_hyperdiffusion(size_of(setup).hyperdiffusion),
         m_viscosity(setup.viscosity),
-        m_gravity(setup.constants.air.gravity),
+        m_gravity(setup.constants().air.gravity),
         m_coriolis(space_cast<Horizontal>(grid.coriolis)),
         m_lift(space_cast<Horizontal>(grid.lift)),
         m_stretch(space_cast<Horizontal>(grid.stretch)),

@@ -7,7 +7,7 @@ namespace gnomon::atmosphere {
 
 template <class T>
 State<T> initial_state(const Setup& setup, const Columns<T>& space) {
-  const Thermodynamics<>& constants = setup.constants.air;
+  const Thermodynamics<>& constants = setup.constants().air;
   const auto density = [&](const Air& air) {
     return air.pressure / (constants.gas_constant(air.water, air.water) * air.temperature);
   };

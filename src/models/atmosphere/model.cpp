@@ -33,7 +33,7 @@ class Atmosphere final : public Model {
     if (!setup.forcings.empty()) m_forcings.emplace(setup, m_y);
     if (setup.forcings.empty() && setup.diagnostics.empty()) return;
     m_now.emplace(Fields<T>{
-        m_y, setup.constants, flow.wind(m_y), flow.pressure(),
+        m_y, setup.constants(), flow.wind(m_y), flow.pressure(),
         flow.is_moist ? flow.moist_air().component(0) : Scalars<T>(m_grid.space, "temperature")});
     for (const Diagnostic& diagnostic : setup.diagnostics) diagnostic.add_to(*this, *m_now);
   }
@@ -45,7 +45,11 @@ class Atmosphere final : public Model {
       update_diagnostics();
       m_forcings->step(*m_now, time, dt);
     }
-    if (m_physics || m_forcings) make_continuous();
+    if (m_forcings || (m_physics && m_setup.domain == Domain::slice)) {
+      make_continuous();
+    } else if (m_physics) {
+      m_dynamics.make_continuous(m_y);
+    }
     m_dynamics.fill_holes(m_y);
   }
 
@@ -55,7 +59,9 @@ class Atmosphere final : public Model {
         m_grid.inverse_spacing, m_grid.space.levels().faces()[1]);
   }
 
+  // No air passes the ground or the lid, and the dynamics only keep that so.
   void make_continuous() override {
+    for (const auto& end : {bottom_level(m_y.w), top_level(m_y.w)}) assign(end.component(0), 0);
     if (m_setup.domain == Domain::slice) assign(m_y.u.component(1), 0);
     m_dynamics.make_continuous(m_y);
   }

@@ -22,7 +22,7 @@ AirColumns<Columns<T>> air_of(const Setup& setup, const Scalars<T>& rho, const F
                                               : LonLat<double>{0, setup.latitude};
       },
       "place");
-  return {setup.constants.air,
+  return {setup.constants().air,
           rho,
           flow.is_moist ? flow.moist_air() : zeros<Field<AirState<T>, Columns<T>>>(space, "air"),
           zeros<Field<Amounts<T>, Columns<T>>>(space, "specific"),

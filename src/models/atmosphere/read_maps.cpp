@@ -63,7 +63,7 @@ void read_maps(Setup& setup, Reader& read) {
   const driver::InitialFile file(read, MapLevels::Kind::height);
   if (!file.is_given()) return;
   std::optional<PressureMap> pressure;
-  if (const auto map = file.map("pressure", "Pa")) pressure.emplace(map, setup.constants.air);
+  if (const auto map = file.map("pressure", "Pa")) pressure.emplace(map, setup.constants().air);
   const auto temperature = file.map("temperature", "K");
   const auto water = setup.is_moist ? file.map("water", "1") : nullptr;
   const auto wind = file.wind();

@@ -14,12 +14,12 @@ void read_region(Setup& setup, Reader& read, double width) {
   setup.newton_iterations = 2;
 }
 
-double exner(const Thermodynamics<>& air, double pressure) {
-  return std::pow(pressure / sea_level_pressure, air.dry_gas / air.dry_cp());
+double exner(const Constants& c, double pressure) {
+  return std::pow(pressure / c.reference_pressure, c.air.dry_gas / c.air.dry_cp());
 }
 
-Air air_from(const Thermodynamics<>& air, double exner, double theta) {
-  return {sea_level_pressure * std::pow(exner, air.dry_cp() / air.dry_gas), theta * exner};
+Air air_from(const Constants& c, double exner, double theta) {
+  return {c.reference_pressure * std::pow(exner, c.air.dry_cp() / c.air.dry_gas), theta * exner};
 }
 
 constexpr double neutral_theta = 300;
@@ -27,12 +27,14 @@ constexpr double neutral_theta = 300;
 // A bubble in neutral air, at the pressure of its surroundings. In a box it is round from above.
 void add_bubble(Setup& setup, Reader& read, double amplitude, double height, double radius,
                 bool is_in_theta) {
-  const Thermodynamics<> air = setup.constants.air;
+  const Constants constants = setup.constants();
+  const Thermodynamics<> air = constants.air;
   const double size = read.any("bubble_amplitude", amplitude);
   // That of a parcel which keeps its buoyancy over the bubble's depth.
   setup.greatest_w = std::sqrt(2 * air.gravity * std::abs(size) / neutral_theta * 4000);
   const auto neutral = [=](const Position& p) {
-    return air_from(air, 1 - air.gravity * p.z / (air.dry_cp() * neutral_theta), neutral_theta);
+    return air_from(constants, 1 - air.gravity * p.z / (air.dry_cp() * neutral_theta),
+                    neutral_theta);
   };
   setup.hyperdiffusion_speed = 0.1;
   setup.background = neutral;
@@ -41,11 +43,11 @@ void add_bubble(Setup& setup, Reader& read, double amplitude, double height, dou
         std::min(std::hypot(p.x / radius, p.y / radius, (p.z - height) / 2000), 1.0);
     Air here = neutral(p);
     here.temperature += size * math::square(std::cos(math::pi / 2 * distance)) *
-                        (is_in_theta ? exner(air, here.pressure) : 1);
+                        (is_in_theta ? exner(constants, here.pressure) : 1);
     return here;
   };
   const auto excess = [=](const Sample& s) {
-    return s.temperature / exner(air, s.pressure) - neutral_theta;
+    return s.temperature / exner(constants, s.pressure) - neutral_theta;
   };
   setup.statistics = {{"least theta excess", Statistic::least, excess},
                       {"greatest theta excess", Statistic::greatest, excess}};
@@ -73,7 +75,8 @@ void density_current(Setup& setup, Reader& read) {
 // Schär, Leuenberger, Fuhrer, Lüthi and Girard (2002).
 void mountain_wave(Setup& setup, Reader& read) {
   read_region(setup, read, 120e3);
-  const Thermodynamics<> air = setup.constants.air;
+  const Constants constants = setup.constants();
+  const Thermodynamics<> air = constants.air;
   const double peak = read.any("mountain_height", 250), wind = read.any("wind_speed", 10);
   constexpr double frequency = 0.01, surface_theta = 280;
   setup.ground = [=](const Position& p) {
@@ -83,7 +86,8 @@ void mountain_wave(Setup& setup, Reader& read) {
   setup.initial = [=](const Position& p) {
     const double growth = frequency * frequency / air.gravity;
     Air here = air_from(
-        air, 1 + air.gravity / (air.dry_cp() * surface_theta * growth) * std::expm1(-growth * p.z),
+        constants,
+        1 + air.gravity / (air.dry_cp() * surface_theta * growth) * std::expm1(-growth * p.z),
         surface_theta * std::exp(growth * p.z));
     here.u = wind;
     return here;

@@ -17,6 +17,9 @@ enum class OurScheme {
   grey_radiation
 };
 
+/// By the names that `Setup::add_scheme` takes.
+const std::map<std::string, OurScheme>& our_schemes();
+
 template <class T>
 ColumnScheme::Running<T> start_scheme(OurScheme which, const Constants& constants,
                                       const Columns<T>& space);

@@ -19,7 +19,7 @@ double column_limit(const Setup& setup, double cell, double initial_w) {
 // Sound along the levels is explicit, and so are rotation and diffusion.
 double step_limit(const Setup& setup, const Measure& measure, double inverse_spacing,
                   double lowest_cell) {
-  const Thermodynamics<>& air = setup.constants.air;
+  const Thermodynamics<>& air = setup.constants().air;
   // Enthalpy diffuses faster than wind by this ratio, for it is the energy that changes.
   const double gamma = air.dry_cp() / air.dry_cv;
   const auto fastest = [&](const Sample& s) {

@@ -53,7 +53,7 @@ void check_definition(const ModelDefinition& model) {
 std::unique_ptr<Model> build_model(const ModelDefinition& definition, const RunOptions& options,
                                    Parameters& parameters, const Communicator& comm,
                                    const StateFile* restart) {
-  ParameterReader read(parameters);
+  ParameterReader read(parameters, comm);
   std::unique_ptr<Model> model = definition.build({options, read, comm, restart});
   if (!model) fail("The definition of ", definition.name, " built no model.");
   check_follows(*model, definition.name, options);
@@ -64,6 +64,10 @@ std::unique_ptr<Model> build_model(const ModelDefinition& definition, const RunO
 std::unique_ptr<Model> make_model(const ModelDefinition& definition, const RunOptions& options,
                                   const Parameters& parameters, const Communicator& comm) {
   check_definition(definition);
+  if (!options.restart.empty()) {
+    fail("make_model starts from the case's initial state. Leave out `restart`, and then call the ",
+         "model's read() with \"", options.restart, "\".");
+  }
   Parameters used = parameters;
   std::unique_ptr<Model> model = build_model(definition, options, used, comm, nullptr);
   model->check_initial_state("the options and the parameters");

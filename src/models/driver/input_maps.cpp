@@ -41,7 +41,7 @@ std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const MapReques
                     blame = concatenate(read.source(wanted.file_key), ": \"", wanted.file_key,
                                         "\", for \"", wanted.variable_key, "\": ");
   std::shared_ptr<MapValues> map;
-  Communicator::world().together([&] {
+  read.comm().together([&] {
     try {
       map = std::make_shared<MapValues>(
           in_units(read_netcdf(path, wanted.variable, static_cast<std::size_t>(wanted.record)),
@@ -59,7 +59,8 @@ std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const MapReques
   const std::string key = wanted.variable_key + "_checksum", sum = checksum_of(*map);
   if (read.text(key, sum) != sum)
     warn(concatenate(blame, "\"", path, "\" holds other values than in the run that \"", key,
-                     "\" is from."));
+                     "\" is from."),
+         read.comm());
   read.replace(key, sum);
   return map;
 }
@@ -72,6 +73,14 @@ double highest_of(const MapValues& map, double floor) {
 }
 
 }  // namespace
+
+std::vector<std::string> input_file_keys(const Parameters& parameters) {
+  std::vector<std::string> keys;
+  for (const std::string& name : parameters.given()) {
+    if (name == "terrain_file" || name == "initial_file") keys.push_back(name);
+  }
+  return keys;
+}
 
 void allow_input_maps(Parameters& parameters, const std::vector<std::string>& quantities) {
   using Kind = Parameters::Kind;

@@ -2,12 +2,11 @@
 #pragma once
 
 #include <functional>
+#include <gnomon/models/parameter_reader.hpp>
+#include <gnomon/models/run_options.hpp>
 #include <gnomon/remap/map_values.hpp>
 #include <memory>
 #include <utility>
-
-#include <gnomon/models/parameter_reader.hpp>
-#include <gnomon/models/run_options.hpp>
 
 namespace gnomon::driver {
 
@@ -15,8 +14,8 @@ namespace gnomon::driver {
 /// wind's components, gets an `initial_` parameter that names its variable.
 void allow_input_maps(Parameters& parameters, const std::vector<std::string>& quantities);
 
-/// The parameters that name files.
-inline const char* const input_file_keys[] = {"terrain_file", "initial_file"};
+/// Those of the given parameters that name files of maps.
+std::vector<std::string> input_file_keys(const Parameters& parameters);
 
 /// The ground that `terrain_file` gives a mesh.
 struct InputTerrain {

@@ -9,7 +9,7 @@ namespace gnomon::driver {
 namespace {
 
 void check_inputs_stay(const Run& run) {
-  for (const char* key : input_file_keys) {
+  for (const std::string& key : input_file_keys(run.parameters)) {
     if (!is_output_in(run.options.output_dir, run.parameters.text(key))) continue;
     fail(run.parameters.source(key), ": \"", key, "\" is among the files of \"",
          run.options.output_dir,

@@ -6,8 +6,8 @@
 
 namespace gnomon::driver {
 
-ParameterReader::ParameterReader(const Parameters& parameters)
-    : m_parameters(parameters), m_used(parameters) {
+ParameterReader::ParameterReader(const Parameters& parameters, Communicator comm)
+    : m_parameters(parameters), m_used(parameters), m_comm(std::move(comm)) {
   for (const std::string& name : parameters.given()) m_used.erase(name);
 }
 
@@ -60,7 +60,8 @@ void ParameterReader::require(bool holds, const std::string& name, const std::st
 const Parameters& ParameterReader::finish(const std::string& test_case) const {
   for (const std::string& name : m_parameters.given()) {
     if (m_used.has(name)) continue;
-    warn(concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."));
+    warn(concatenate(m_parameters.source(name), ": ", test_case, " does not use \"", name, "\"."),
+         m_comm);
   }
   return m_used;
 }

@@ -1,6 +1,5 @@
 #include "report.hpp"
 
-#include <gnomon/core/communicator.hpp>
 #include <iostream>
 
 namespace gnomon::driver {
@@ -10,8 +9,8 @@ void report(const std::string& name, const std::string& value) {
   if (Communicator::world().is_root()) std::cout << name << ": " << value << '\n' << std::flush;
 }
 
-void warn(const std::string& message) {
-  if (Communicator::world().is_root()) std::cerr << "warning: " << message << '\n';
+void warn(const std::string& message, const Communicator& comm) {
+  if (comm.is_root()) std::cerr << "warning: " << message << '\n';
 }
 
 }  // namespace gnomon::driver

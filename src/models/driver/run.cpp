@@ -163,6 +163,9 @@ void Run::adopt_parameters() {
       parameters.set(topic.substr(parameter_topic.size()), text, restart->path());
   }
   for (const std::string& name : from_files.given()) {
+    const bool is_default =
+        model.parameters.has(name) && model.parameters.source(name) == from_files.source(name);
+    if (is_default && parameters.has(name)) continue;
     if (is_noted("test_case") && parameters.text(name) != from_files.text(name)) {
       warn(concatenate(from_files.source(name), ": \"", name, "\" was ",
                        parameters.text(name, "not given"), " before the restart."));

@@ -53,11 +53,9 @@ void report_speed(const Run& run, const Model& model, const Timeline& timeline,
 }
 
 std::string source_of_initial_state(const Run& run) {
-  const auto is_given = [&](const char* key) { return run.parameters.has(key); };
-  return concatenate(run.model.has_levels() ? "--z-top and " : "", "the parameters",
-                     std::any_of(std::begin(input_file_keys), std::end(input_file_keys), is_given)
-                         ? ", and the maps in the files that they name"
-                         : "");
+  return concatenate(
+      run.model.has_levels() ? "--z-top and " : "", "the parameters",
+      input_file_keys(run.parameters).empty() ? "" : ", and the maps in the files that they name");
 }
 
 void restore(Model& model, const StateFile& file) {

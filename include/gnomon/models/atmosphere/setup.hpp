@@ -32,17 +32,33 @@ enum class Domain { sphere, box, slice, column };
 
 /// `forcing(rate, now, time)` adds to the State `rate`, given the Fields `now`.
 using Forcing = extension::Forcing<State, Fields>;
-/// A name, and the share of the mass at each Position at the start. Its field is `rho_` and the name.
-using Tracer = extension::Tracer<Position>;
+/// A passive tracer, whose field is `rho_` and its name.
+struct Tracer {
+  std::string name;
+  /// Its share of the mass at the start.
+  std::function<double(const Position&)> initial;
+  /// If so, whatever a step leaves below 0 is filled from the same column.
+  bool is_never_negative = false;
+};
+
 /// A name, units, and a function of the Fields that gives a field or an expression.
 using Diagnostic = extension::Diagnostic<Fields>;
 
 /// A case fills this in. Parameters that every case takes then change what it has set.
-struct Setup {
+class Setup {
+ public:
+  /// Reads the constants of air.
+  Setup(driver::RunOptions sizes, driver::ParameterReader& read);
+
+  /// Appends one of our schemes to `schemes`, and reads its constants: "held_suarez",
+  /// "monin_obukhov", "mass_flux", "boundary_layer", "kessler_rain", "instant_removal",
+  /// "insolation" or "grey_radiation".
+  void add_scheme(driver::ParameterReader& read, const std::string& name);
+  /// Only parameters change them, so that a run's records hold what it used.
+  const Constants& constants() const { return m_constants; }
+
   /// The run's sizes, which a case only reads.
   driver::RunOptions options;
-  /// The constants of air have been read from the parameters before the case is defined.
-  Constants constants;
 
   Domain domain = Domain::sphere;
   double radius = 0, rotation_rate = 0;
@@ -55,7 +71,8 @@ struct Setup {
   double lowest_cell = 0;
   /// The height of the ground. If it is empty, the ground is flat.
   std::function<double(const Position&)> ground = {};
-  std::function<double(const Position&)> surface_temperature = [](const Position&) { return 0.0; };
+  /// By default, that of the `background` air on the ground.
+  std::function<double(const Position&)> surface_temperature = {};
 
   /// The air at the start.
   std::function<Air(const Position&)> initial = {};
@@ -90,6 +107,9 @@ struct Setup {
   std::vector<Statistic> statistics = {};
   /// Further lines for the run to print before its first step.
   Report description = {};
+
+ private:
+  Constants m_constants;
 };
 
 }  // namespace gnomon::atmosphere

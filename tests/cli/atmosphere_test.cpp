@@ -162,7 +162,8 @@ TEST_F(Atmosphere, TheFirstReleasesStatesRestart) {
     const std::string file = name + ".hdf5";
     std::filesystem::copy_file(GNOMON_SOURCE_DIR "/tests/io/" + name + "_0.1.0.hdf5",
                                m_folder / file);
-    const Outcome outcome = succeed("--restart " + file + " --time-end 200 --output-dir " + name);
+    const Outcome outcome =
+        succeed(concatenate("--restart ", file, " --time-end 200 --output-dir ", name));
     EXPECT_EQ(difference(file, name + "/state_000000.hdf5"), "");
     EXPECT_EQ(time_of(latest_state(name)), 200);
     EXPECT_LT(std::abs(outcome.number("dry mass drift")), name == "slice" ? 1e-13 : 1e-6);

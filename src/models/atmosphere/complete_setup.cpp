@@ -28,6 +28,7 @@ void check_case(const Setup& setup) {
 // Some of our schemes leave their results for a later one, which may be a user's.
 void check_schemes(const Setup& setup) {
   std::vector<std::string> names;
+  names.reserve(setup.schemes.size());
   for (const ColumnScheme& scheme : setup.schemes) names.push_back(scheme.name());
   const auto place = [&](const char* name) { return std::find(names.begin(), names.end(), name); };
   const auto refuse = [&](const char* name, const char* cure) {

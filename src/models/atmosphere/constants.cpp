@@ -153,6 +153,7 @@ Date read_start_date(driver::ParameterReader& read, const Date& fallback) {
   const std::string text = read.text(start_date, iso_text(fallback));
   Date date;
   int length = -1;  // of the longest form that matches
+  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths rule out overflow
   std::sscanf(text.c_str(), "%7d-%2d-%2d%nT%2d:%2d%n:%lf%n", &date.year, &date.month, &date.day,
               &length, &date.hour, &date.minute, &length, &date.second, &length);
   if (length != static_cast<int>(text.size()) || !is_valid(date)) {

@@ -10,9 +10,9 @@ template <class T>
 struct AddToMean {
   Runs<T> mean, dropped, values;
   T share;
+  Index length = 1;  ///< the adjacent values that an item takes
 
   GNOMON_INLINE void operator()(Index item) const {
-    const Index length = values_per_item(values.levels);
     T* const so_far = &mean[item * length];
     T* const lost = &dropped[item * length];
     const T* const x = &values[item * length];
@@ -57,8 +57,8 @@ void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mea
     for (detail::Runs<T>* runs : {&kernel.mean, &kernel.dropped, &kernel.values})
       runs->levels *= std::exchange(runs->columns, 1);
   }
-  launch({"RunningMean"},
-         Items{kernel.values.size() / detail::values_per_item(kernel.values.levels)}, kernel);
+  kernel.length = detail::values_per_item(kernel.values.levels);
+  launch({"RunningMean"}, Items{kernel.values.size() / kernel.length}, kernel);
   detail::after_write({"RunningMean"}, part(mean));
 }
 

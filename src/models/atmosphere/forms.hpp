@@ -22,9 +22,9 @@ Field zeros(const typename Field::space_type& space, const std::string& name) {
 
 /// A field from a function of the Position. All share one instance of `fill`.
 template <class Space>
-Field<typename Space::Real, Space> scalars_from(const Space& space,
-                                                const std::function<double(const Position&)>& function,
-                                                const std::string& name = "field") {
+Field<typename Space::Real, Space> scalars_from(
+    const Space& space, const std::function<double(const Position&)>& function,
+    const std::string& name = "field") {
   return make_field(
       space, [&](const typename Space::Point& p) { return function(position_of(p)); }, name);
 }

@@ -7,6 +7,14 @@ set(mpi_environment OMP_NUM_THREADS=1 OMP_WAIT_POLICY=passive
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe)
 list(JOIN mpi_environment " " mpi_variables)
 
+# Tests spend longer compiling than running, and in a GPU's build the host runs no kernel.
+set(less $<$<CONFIG:Release>:-O1>)
+if(gnomon_backend STREQUAL CUDA AND Kokkos_CXX_COMPILER_ID STREQUAL NVIDIA)
+  set(less -O0) # nvcc optimises device code whatever this says
+elseif(gnomon_backend STREQUAL HIP)
+  list(APPEND less "SHELL:-Xarch_host -O0")
+endif()
+
 add_library(gnomon_test_support STATIC
   support/editor.cpp
   support/fields.cpp
@@ -17,7 +25,7 @@ target_include_directories(gnomon_test_support PUBLIC .)
 target_compile_definitions(gnomon_test_support
   PUBLIC GNOMON_STRICT GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   PRIVATE GNOMON_MPIEXEC="${MPIEXEC_EXECUTABLE}" GNOMON_MPI_ENVIRONMENT="${mpi_variables}")
-target_compile_options(gnomon_test_support PUBLIC $<$<CONFIG:Release>:-O1>)
+target_compile_options(gnomon_test_support PUBLIC ${less})
 target_link_libraries(gnomon_test_support PUBLIC gnomon GTest::gtest gnomon_hdf5)
 gnomon_compile_by_folder(gnomon_test_support)
 
@@ -146,7 +154,7 @@ foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
   target_compile_definitions(example_${name} PRIVATE GNOMON_STRICT)
-  target_compile_options(example_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
+  target_compile_options(example_${name} PRIVATE ${less})
   target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
   add_test(NAME Example.${name} COMMAND example_${name})
   set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON)

@@ -237,12 +237,14 @@ struct NamesOf<V, std::integer_sequence<int, I...>> {
   static const MemberNames* const members[sizeof...(I) + 1];
   static const MemberNames table;
 };
+/// @cond
 template <class V, int... I>
 const MemberNames* const NamesOf<V, std::integer_sequence<int, I...>>::members[] = {
     &NamesOf<MemberType<I, V>>::table..., nullptr};
 template <class V, int... I>
 const MemberNames NamesOf<V, std::integer_sequence<int, I...>>::table = {Members<V>::count,
                                                                          Members<V>::name, members};
+/// @endcond
 
 /// The path to each scalar of a value, such as "u.east". A scalar's own is empty.
 std::vector<std::string> component_names(const MemberNames& value);

@@ -54,8 +54,9 @@ TEST_P(Reduce, ANaNIsNeverHidden) {
 // Few distinct values, so that threads, chunks of levels and elements all have ties to settle.
 TEST_P(Reduce, TheFirstExtremumAndTheSumAreRightForAnyShapeAndMask) {
   std::mt19937 random(3);
-  for (const auto& [nq, levels, across] :
-       {std::tuple(2, 1, 1100), {2, 5, 40}, {3, 33, 3}, {4, 63, 2}, {5, 70, 2}, {9, 3, 2}}) {
+  const std::tuple<int, int, int> shapes[] = {{2, 1, 1100}, {2, 5, 40}, {3, 33, 3},
+                                              {4, 63, 2},   {5, 70, 2}, {9, 3, 2}};
+  for (const auto& [nq, levels, across] : shapes) {
     const Plane plane = periodic_plane(across, 1, across, 1, nq);
     const auto x = make_field(plane, [](auto p) { return p.x; });
     const Box box(plane, Levels(0, levels, levels), column_mask(x > 1.1));

@@ -173,7 +173,7 @@ std::vector<double> StoredMember::read(const StoredSpace& space, const ValueType
 }
 
 StoredMember Catalog::member(const std::string& name) const {
-  const auto whole = name.empty() ? fields.begin() : fields.find(name);
+  const auto whole = fields.find(name.empty() ? names.front() : name);
   if (whole != fields.end()) return {whole->second, whole->second.type, 0};
   for (const auto& [outer, field] : fields) {
     StoredMember found{field, {{}, field.type.is_climacores}, 0};

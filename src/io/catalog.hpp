@@ -66,6 +66,7 @@ struct StoredField {
   StoredArray array;
   /// Empty in Gnomon's format.
   std::string climacore_path = {};
+  bool is_for_restart = false;
 
   bool is_single() const { return array.number == hdf5::Number::real32; }
 };
@@ -86,11 +87,12 @@ struct Catalog {
   /// Such as "Gnomon, format 2".
   std::string origin;
   StateInfo info = {};
+  /// With those that only a restart needs.
   std::map<std::string, StoredField> fields = {};
   /// Those that only people read.
   std::vector<std::pair<Recipe, StoredArray>> coordinates = {};
   std::vector<std::pair<std::string, hdf5::Node>> tables = {};
-  std::vector<std::string> names = {};
+  std::vector<std::string> names = {}, restart_names = {};
 
   /// Throws if there is none. An empty name is the first field's.
   StoredMember member(const std::string& name) const;

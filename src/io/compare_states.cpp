@@ -108,7 +108,7 @@ std::vector<StateDifference> compare_states(const StateFile& a, const StateFile&
                      both(first, second)});
   }
   const auto has = [](const StateFile& file, const std::string& name) {
-    return file.catalog().fields.count(name) > 0;
+    return std::binary_search(file.field_names().begin(), file.field_names().end(), name);
   };
   for (const std::string& name : a.field_names()) {
     if (has(b, name)) {

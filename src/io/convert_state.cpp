@@ -14,7 +14,12 @@ void convert_state(const StateFile& file, const std::string& path, const WriteOp
   using namespace detail;
   std::list<StoredSpace> spaces;
   std::vector<FieldToWrite> converted;
-  for (const std::string& name : fields.empty() ? file.field_names() : fields) {
+  std::vector<std::string> names = fields.empty() ? file.field_names() : fields;
+  const std::size_t shown = names.size();
+  if (fields.empty() && options.format == FileFormat::gnomon) {
+    names.insert(names.end(), file.restart_names().begin(), file.restart_names().end());
+  }
+  for (const std::string& name : names) {
     const StoredMember member = file.catalog().member(name);
     const StoredSpace& space = spaces.emplace_back(member.field.site.load());
     const bool stays = member.type.is_climacores && options.format == FileFormat::climacore &&
@@ -28,6 +33,7 @@ void convert_state(const StateFile& file, const std::string& path, const WriteOp
                          [number, &space] {
                            return bytes_as(number, compute_coordinates<double>(space.horizontal));
                          }});
+    converted.back().is_for_restart = converted.size() > shown;
     if (stays) converted.back().climacore_path = member.field.climacore_path;
   }
   detail::write_state(path, converted, file.info(), options);

@@ -7,7 +7,8 @@
 namespace gnomon::detail {
 
 constexpr const char* gnomon_format_name = "gnomon state";
-constexpr Index gnomon_format_version = 2;
+/// Each version only adds to the one before, so one reader serves them all.
+constexpr Index oldest_format_version = 2, gnomon_format_version = 3;
 /// By a Component's `indices`.
 constexpr const char* component_kinds[] = {"scalar", "vector", "tensor"};
 constexpr const char* climacore_marker = "ClimaCore version";

@@ -34,7 +34,7 @@ class GnomonReader {
  public:
   GnomonReader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
 
-  void add_field(const Node& dataset, const std::string& name) {
+  void add_field(const Node& dataset, const std::string& name, bool is_for_restart) {
     const std::string space = dataset.text("space");
     StoredSite site{horizontal(space)};
     if (dataset.has("levels")) {
@@ -47,7 +47,9 @@ class GnomonReader {
     const StoredArray array(dataset, '"' + name + '"',
                             site.vertical && site.level < 0 ? "HFJIV" : "HFJI", site.horizontal,
                             type.size(), site.level_count());
-    m_catalog.fields.insert({name, {site, type, array}});
+    if (!m_catalog.fields.insert({name, {site, type, array, "", is_for_restart}}).second) {
+      dataset.fail_because("two of its fields are named \"" + name + '"');
+    }
     if (dataset.has("units")) m_catalog.info.units[name] = dataset.text("units");
   }
 
@@ -101,19 +103,22 @@ class GnomonReader {
 Catalog read_gnomon(const Node& file, const std::string& path) {
   const Index found = file.integer("format_version");
   if (found < 1) file.fail_because(concatenate("its format version is ", found));
-  if (found != gnomon_format_version) {
-    throw UnsupportedFile(concatenate("\"", path, "\" has format version ", found, ", but Gnomon ",
-                                      version(), " reads version ", gnomon_format_version, ". ",
-                                      found > gnomon_format_version
-                                          ? "Use a newer Gnomon."
-                                          : "No release wrote that version. Run its case again, or "
-                                            "convert it with Gnomon 0.1.0."));
+  if (found < oldest_format_version || found > gnomon_format_version) {
+    throw UnsupportedFile(concatenate(
+        "\"", path, "\" has format version ", found, ", but Gnomon ", version(), " reads versions ",
+        oldest_format_version, " to ", gnomon_format_version, ". ",
+        found > gnomon_format_version ? "Use a newer Gnomon."
+                                      : "No release wrote that version. Run its case again, or "
+                                        "convert it with Gnomon 0.1.0."));
   }
   Catalog catalog{path, FileFormat::gnomon, concatenate("Gnomon, format ", found), read_info(file)};
   GnomonReader reader(file, catalog);
-  const Node fields = file.open("fields");
-  for (const std::string& name : fields.children()) {
-    built_from(path, [&] { reader.add_field(fields.open(name), name); });
+  for (const bool is_for_restart : {false, true}) {
+    if (is_for_restart && !file.has_child("restart")) continue;
+    const Node fields = file.open(is_for_restart ? "restart" : "fields");
+    for (const std::string& name : fields.children()) {
+      built_from(path, [&] { reader.add_field(fields.open(name), name, is_for_restart); });
+    }
   }
   return catalog;
 }

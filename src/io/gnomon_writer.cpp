@@ -109,7 +109,8 @@ Document gnomon_document(const std::vector<FieldToWrite>& fields, const StateInf
     if (const auto units = info.units.find(field.name); units != info.units.end()) {
       object.attributes["units"] = units->second;
     }
-    document.objects["/fields/" + field.name] = std::move(object);
+    document.objects[(field.is_for_restart ? "/restart/" : "/fields/") + field.name] =
+        std::move(object);
   }
   return document;
 }

@@ -72,6 +72,7 @@ Tree field_tree(const StateFile& file, const std::string& name, const StoredSpac
   Tree tree{printable(
       concatenate(name, " (", member.field.is_single() ? "Float32" : "Float64",
                   units == file.info().units.end() ? "" : ", " + units->second,
+                  member.field.is_for_restart ? ", for a restart" : "",
                   local.leaves == member.type.leaves ? "" : ", shown in the local frame", ")"))};
   const std::vector<std::string> components = local.names();
   for (std::size_t k = 0; k < components.size(); ++k) {

@@ -20,8 +20,10 @@ Catalog catalog_of(const std::string& path) {
                           "\" is a foreign HDF5 file, not a state that Gnomon or ClimaCore wrote.");
   }
   Catalog catalog = (is_climacores ? read_climacore : read_gnomon)(file, path);
-  if (catalog.fields.empty()) fail("\"", path, "\" holds no fields.");
-  for (const auto& field : catalog.fields) catalog.names.push_back(field.first);
+  for (const auto& [name, field] : catalog.fields) {
+    (field.is_for_restart ? catalog.restart_names : catalog.names).push_back(name);
+  }
+  if (catalog.names.empty()) fail("\"", path, "\" holds no fields.");
   return catalog;
 }
 
@@ -38,6 +40,10 @@ FileFormat StateFile::format() const { return m_catalog->format; }
 const StateInfo& StateFile::info() const { return m_catalog->info; }
 
 const std::vector<std::string>& StateFile::field_names() const { return m_catalog->names; }
+
+const std::vector<std::string>& StateFile::restart_names() const {
+  return m_catalog->restart_names;
+}
 
 const Recipe& StateFile::recipe(const std::string& field) const {
   return m_catalog->member(field).field.site.horizontal;

@@ -103,8 +103,15 @@ void write_state(const std::string& path, const std::vector<AnyField>& fields,
                  const StateInfo& info, const WriteOptions& options) {
   if (fields.empty()) fail("write_state: there is no field to write. Give at least one.");
   std::vector<detail::FieldToWrite> all;
-  all.reserve(fields.size());
+  all.reserve(fields.size() + options.restart.size());
   for (const AnyField& field : fields) all.push_back(detail::field_to_write(field.erased()));
+  if (!options.restart.empty() && options.format != FileFormat::gnomon) {
+    fail("write_state: ClimaCore's format has no place for the fields of a restart. Write them ",
+         "as plain fields, or use Gnomon's format.");
+  }
+  for (const AnyField& field : options.restart) {
+    all.emplace_back(detail::field_to_write(field.erased())).is_for_restart = true;
+  }
   detail::write_state(path, all, info, options);
 }
 

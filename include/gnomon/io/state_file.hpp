@@ -26,6 +26,9 @@ struct WriteOptions {
   FileFormat format = FileFormat::gnomon;
   /// Without loss.
   bool compress = false;
+  /// Fields that only a restart needs, such as means in progress. `StateFile::read` finds them by
+  /// name, but they are not among its `field_names`, so no tool converts or draws them.
+  std::vector<AnyField> restart = {};
 };
 
 namespace detail {
@@ -72,6 +75,8 @@ class StateFile {
   const StateInfo& info() const;
   /// In alphabetical order.
   const std::vector<std::string>& field_names() const;
+  /// The same, of those that were written as `WriteOptions::restart`.
+  const std::vector<std::string>& restart_names() const;
 
   const AnyMesh& mesh(const std::string& field = "") const { return recipe(field).mesh; }
   const Quadrature& quadrature(const std::string& field = "") const {

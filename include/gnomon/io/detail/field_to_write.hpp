@@ -47,6 +47,7 @@ struct FieldToWrite {
   std::function<HostBytes()> values, coordinates;
   /// If it comes from a file of ClimaCore's and goes to another, it keeps this and its frames.
   std::string climacore_path = {};
+  bool is_for_restart = false;
 };
 
 }  // namespace gnomon::detail

@@ -44,9 +44,12 @@ add_library(gnomon ${kind}
   mesh/rectangle.cpp
   space/border.cpp
   space/cells.cpp
+  space/column_values.cpp
   space/elements.cpp
   space/grid.cpp
   space/layers.cpp
+  space/mask.cpp
+  space/masked_grid.cpp
   space/node_geometry.cpp
   space/node_matrix.cpp
   space/shared_nodes.cpp
@@ -62,6 +65,7 @@ add_library(gnomon ${kind}
   expression/outline.cpp
   expression/read_ahead.cpp
   evaluation/after_kernel.cpp
+  evaluation/masked_values.cpp
   evaluation/partials.cpp
   evaluation/passes.cpp
   evaluation/schedule.cpp

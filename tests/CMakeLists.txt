@@ -38,6 +38,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   field/guards_test.cpp
   field/kernel_test.cpp
   field/levels_test.cpp
+  field/mask_test.cpp
   field/reduce_test.cpp
   operators/advection_test.cpp
   operators/boundary_test.cpp

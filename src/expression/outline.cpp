@@ -36,7 +36,58 @@ Operand Outline::operand() const {
   const auto name_of = [](const Operand& self) {
     return Outline(self.object, *static_cast<const ExpressionTable*>(self.table)).name();
   };
-  return {named.m_table->op->site(named.op()), m_expr, name_of, m_table};
+  Site site = named.own_site();
+  if (m_table->leader >= 0 && named.m_table->op->surface != nullptr) site.mask = coverage().mask;
+  return {site, m_expr, name_of, m_table};
+}
+
+void Outline::collect_masked(std::vector<Outline>& parts) const {
+  if (m_table->op->site != nullptr) {
+    const Mask* const mask = own_site().mask;
+    const auto is_same = [&](const Outline& part) { return same_mask(part.own_site().mask, mask); };
+    if (mask != nullptr && std::none_of(parts.begin(), parts.end(), is_same))
+      parts.push_back(*this);
+    return;
+  }
+  if (m_table->op->chooses) {
+    // A condition that is known everywhere can fill one side's gaps from a side that has none.
+    std::vector<Outline> condition, first, second;
+    argument(0).collect_masked(condition);
+    argument(1).collect_masked(first);
+    argument(2).collect_masked(second);
+    if (condition.empty() && (first.empty() || second.empty())) return;
+  }
+  for (int k = 0; k < m_table->argument_count; ++k) argument(k).collect_masked(parts);
+}
+
+Coverage Outline::coverage() const {
+  std::vector<Outline> parts;
+  collect_masked(parts);
+  const Outline named = parts.size() == 1 ? parts.front() : anchor();
+  return {named.m_table->op->surface(named.op()),
+          parts.size() == 1 ? named.own_site().mask : nullptr};
+}
+
+void Outline::check_one_mask(const char* operation) const {
+  std::vector<Outline> parts;
+  collect_masked(parts);
+  if (parts.empty()) return;
+  const Mask& first = *parts.front().own_site().mask;
+  if (parts.size() == 1) {
+    if (same_mask(&first, operand().site.mask)) return;
+    fail(operation, ": \"", parts[0].name(), "\" has a mask, but the level \"", name(),
+         "\" has none. Move the level with on_horizontal, and the result takes the mask.");
+  }
+  Fingerprint left = first.whole;
+  Index count = 0;
+  for (const Outline& part : parts) {
+    left ^= part.own_site().mask->fingerprint;
+    count += part.own_site().mask->active_count;
+  }
+  if (left == 0 && count == first.column_count) return;
+  fail(operation, ": \"", parts[0].name(), "\" and \"", parts[1].name(), "\" have different ",
+       "masks, so it is not clear which columns count. Assign the expression to a field on the ",
+       "space that you mean, and use that. A masked value then reads as 0.");
 }
 
 Tree Outline::tree() const {
@@ -46,7 +97,7 @@ Tree Outline::tree() const {
 }
 
 int Outline::widest_nq() const {
-  int widest = m_table->op->site != nullptr ? m_table->op->site(op()).horizontal->ni() : 0;
+  int widest = m_table->op->site != nullptr ? own_site().horizontal->ni() : 0;
   for (int k = 0; k < m_table->argument_count; ++k)
     widest = std::max(widest, argument(k).widest_nq());
   return widest;
@@ -58,7 +109,7 @@ void Outline::for_each_input(const AnyInputVisitor& visitor, Reach reach) const 
 }
 
 void Outline::check_arguments_combine(const char* operation) const {
-  const Operand leader = operand();
+  const Operand leader = anchor().operand();
   for (int k = 0; k < m_table->argument_count; ++k) {
     if (k == m_table->leader) continue;
     const Outline other = argument(k).anchor();

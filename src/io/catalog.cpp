@@ -140,6 +140,11 @@ void StoredSite::choose_level(Index number) {
 StoredSpace StoredSite::load(const Communicator& comm) const {
   StoredSpace space{horizontal, std::nullopt, staggering, level};
   space.horizontal.comm = comm;
+  if (mask) {
+    space.mask.emplace(space.horizontal,
+                       ColumnMask{{space.horizontal, mask->read(space.horizontal)}});
+    if (space.mask->active_count == space.mask->column_count) space.mask.reset();
+  }
   if (!vertical) return space;
   VerticalRecipe recipe{vertical->levels, vertical->inverse_radius};
   if (vertical->terrain) {
@@ -147,10 +152,6 @@ StoredSpace StoredSite::load(const Communicator& comm) const {
                Terrain{{space.horizontal, vertical->terrain->read(space.horizontal)},
                        vertical->flat_above,
                        vertical->decay_scale});
-  }
-  if (vertical->mask) {
-    recipe.add(space.horizontal,
-               ColumnMask{{space.horizontal, vertical->mask->read(space.horizontal)}});
   }
   space.vertical = std::move(recipe);
   return space;

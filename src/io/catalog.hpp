@@ -42,7 +42,7 @@ std::vector<double> read_table(const hdf5::Node& dataset, const std::string& lab
 struct StoredLevels {
   Levels levels;
   double inverse_radius = 0;
-  std::optional<StoredArray> terrain = {}, mask = {};
+  std::optional<StoredArray> terrain = {};
   double flat_above = 1, decay_scale = 0;
 };
 
@@ -52,6 +52,7 @@ struct StoredSite {
   std::shared_ptr<const StoredLevels> vertical = {};
   Staggering staggering = Staggering::centres;
   int level = -1;
+  std::shared_ptr<const StoredArray> mask = {};
 
   int level_count() const;
   /// Makes it a single level. Throws if there is no such level.

@@ -14,7 +14,6 @@ using hdf5::Node;
 struct FieldPlace {
   StoredSite site;
   RowOrder order = {true};
-  bool has_mask = false;
 };
 
 // ClimaCore names the fastest axis first.
@@ -81,9 +80,6 @@ class ClimaCoreReader {
     if (!m_catalog.fields.emplace(name, field).second) {
       refuse("two fields named \"" + name + '"');
     }
-    if (place.has_mask && !place.site.vertical) {
-      m_catalog.info.notes["mask of " + name] = "left out: only spaces with levels have masks";
-    }
     if (dataset.has("local_units")) m_catalog.info.units[name] = dataset.text("local_units");
   }
 
@@ -140,7 +136,13 @@ class ClimaCoreReader {
     FieldPlace place{{recipe}};
     if (topology.has_child("elemorder"))
       place.order = listed_order(topology.open("elemorder"), recipe.mesh);
-    place.has_mask = group.has("grid_mask");
+    if (group.has("grid_mask")) {
+      // A run on several ranks puts it one group deeper.
+      const Node mask = m_file.open("grid_mask/IJHMask");
+      const Node active = mask.open(mask.has_child("data") ? "data/is_active" : "is_active");
+      place.site.mask = std::make_shared<const StoredArray>(active, "the mask", axes_of(active),
+                                                            recipe, 1, 1, place.order);
+    }
     return place;
   }
 
@@ -153,12 +155,6 @@ class ClimaCoreReader {
     recipe.add(horizontal,
                group.has("deep") && group.integer("deep") != 0 ? Depth::deep : Depth::shallow);
     StoredLevels stored{vertical, recipe.inverse_radius};
-    if (place.has_mask) {
-      // A run on several ranks puts it one group deeper.
-      const Node mask = m_file.open("grid_mask/IJHMask");
-      stored.mask =
-          columns(mask.open(mask.has_child("data") ? "data/is_active" : "is_active"), "the mask");
-    }
     const std::string adaption = group.text_or("hypsography_type", "Flat");
     if (adaption != "Flat") {
       if (adaption != "LinearAdaption" && adaption != "SLEVEAdaption") refuse("a " + adaption);

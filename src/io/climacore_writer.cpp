@@ -190,9 +190,10 @@ class Builder {
       grid["bubble"] = recipe.correction == AreaCorrection::bubble ? "true"s : "false"s;
     if (!site.is_masked()) return add("grids", name("horizontal_grid", number), grid);
 
-    const ColumnValues& active = site.vertical->mask->active;
+    const ColumnValues& active = site.mask->active;
     Object& mask = m_document.objects["/grid_mask/IJHMask/is_active"];
-    if (!is_surface || mask.array) {
+    const auto [mask_number, is_new] = m_numbers.mask(site);
+    if (!is_surface || mask_number > 0 || (is_new && mask.array)) {
       fail(
           "ClimaCore's format holds one mask, on a horizontal space of two dimensions. Use "
           "Gnomon's.");

@@ -43,10 +43,13 @@ std::pair<std::size_t, bool> SpaceNumbers::horizontal(const Site& site) {
                       [&](const Site& other) { return *other.horizontal == *site.horizontal; });
 }
 
-// Two terrains may agree on one rank alone.
 std::pair<std::size_t, bool> SpaceNumbers::vertical(const Site& site) {
-  return number_among(m_vertical, site, [&](const Site& other) {
-    return !site.horizontal->comm.any(!share_grid(other, site));
+  return number_among(m_vertical, site, [&](const Site& other) { return share_grid(other, site); });
+}
+
+std::pair<std::size_t, bool> SpaceNumbers::mask(const Site& site) {
+  return number_among(m_masks, site, [&](const Site& other) {
+    return *other.horizontal == *site.horizontal && same_mask(other.mask, site.mask);
   });
 }
 

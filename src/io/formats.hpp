@@ -27,12 +27,13 @@ StateInfo read_info(const hdf5::Node& file);
 /// Numbers the distinct spaces of a file's fields from 0, alike on every rank.
 class SpaceNumbers {
  public:
-  /// Each also says whether the space is new. The second is collective.
+  /// Each also says whether the space is new.
   std::pair<std::size_t, bool> horizontal(const Site& site);
   std::pair<std::size_t, bool> vertical(const Site& site);
+  std::pair<std::size_t, bool> mask(const Site& site);
 
  private:
-  std::vector<Site> m_horizontal, m_vertical;
+  std::vector<Site> m_horizontal, m_vertical, m_masks;
 };
 
 /// `name`, then `name_2` and so on.

@@ -39,9 +39,13 @@ class GnomonReader {
     StoredSite site{horizontal(space)};
     if (dataset.has("levels")) {
       site.vertical = vertical(dataset.text("levels"), space);
+      if (m_file.open(dataset.text("levels")).has_child("mask"))
+        site.mask = mask(dataset.text("levels") + "/mask", space);
       const bool on_faces = dataset.text("staggering") == name_of(Staggering::faces);
       site.staggering = on_faces ? Staggering::faces : Staggering::centres;
       if (dataset.has("level")) site.choose_level(dataset.integer("level"));
+    } else if (dataset.has("mask")) {
+      site.mask = mask(dataset.text("mask"), space);
     }
     const ValueType type = value_type_of(dataset, name);
     const StoredArray array(dataset, '"' + name + '"',
@@ -66,6 +70,16 @@ class GnomonReader {
     return m_spaces.at(path);
   }
 
+  StoredArray columns(const std::string& path, const std::string& space) {
+    return {m_file.open(path), path, "HFJI", horizontal(space), 1, 1};
+  }
+
+  std::shared_ptr<const StoredArray> mask(const std::string& path, const std::string& space) {
+    std::shared_ptr<const StoredArray>& known = m_masks[{path, space}];
+    if (!known) known = std::make_shared<const StoredArray>(columns(path, space));
+    return known;
+  }
+
   std::shared_ptr<const StoredLevels> vertical(const std::string& path, const std::string& space) {
     std::shared_ptr<const StoredLevels>& known = m_levels[{path, space}];
     if (known) return known;
@@ -76,13 +90,8 @@ class GnomonReader {
     if (!(stored.inverse_radius >= 0) || std::isinf(stored.inverse_radius)) {
       fail("Its inverse radius is ", stored.inverse_radius, ".");
     }
-    const auto columns = [&](const std::string& name) -> std::optional<StoredArray> {
-      if (!group.has_child(name)) return std::nullopt;
-      return StoredArray(group.open(name), path + '/' + name, "HFJI", horizontal(space), 1, 1);
-    };
-    stored.mask = columns("mask");
-    stored.terrain = columns("terrain");
-    if (stored.terrain) {
+    if (group.has_child("terrain")) {
+      stored.terrain = columns(path + "/terrain", space);
       stored.flat_above = stored.terrain->dataset.real("flat_above");
       stored.decay_scale = stored.terrain->dataset.real("decay_scale");
     }
@@ -96,6 +105,7 @@ class GnomonReader {
   Catalog& m_catalog;
   std::map<std::string, Recipe> m_spaces;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const StoredLevels>> m_levels;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const StoredArray>> m_masks;
 };
 
 }  // namespace

@@ -33,6 +33,10 @@ Object column_dataset(const Site& site, hdf5::Number number, const ColumnValues&
                  [number, &columns] { return bytes_as(number, columns.values); });
 }
 
+Object mask_dataset(const Site& site) {
+  return column_dataset(site, hdf5::Number::flag, site.mask->active);
+}
+
 void add_space(Document& document, const std::string& path, const FieldToWrite& field,
                const StateInfo& info) {
   const Recipe& recipe = *field.site.horizontal;
@@ -65,10 +69,7 @@ void add_levels(Document& document, const std::string& path, const Site& site,
     return std::vector<double>(first, first + recipe.count(staggering));
   };
   document.objects[path + "/z_centres"] = {lengths, row(Staggering::centres, LevelRow::height)};
-  if (recipe.mask) {
-    document.objects[path + "/mask"] =
-        column_dataset(site, hdf5::Number::flag, recipe.mask->active);
-  }
+  if (site.is_masked()) document.objects[path + "/mask"] = mask_dataset(site);
   if (!recipe.terrain) return;
   Object terrain = column_dataset(site, hdf5::Number::real64, recipe.terrain->surface);
   terrain.attributes.insert({{"units", info.length_units},
@@ -105,6 +106,10 @@ Document gnomon_document(const std::vector<FieldToWrite>& fields, const StateInf
       object.attributes.insert(
           {{"levels", levels}, {"staggering", std::string(name_of(site.staggering))}});
       if (site.level >= 0) object.attributes["level"] = Index{site.level};
+    } else if (site.is_masked()) {
+      const std::string mask = numbered("/mask", numbers.mask(site).first);
+      document.objects[mask] = mask_dataset(site);
+      object.attributes["mask"] = mask;
     }
     if (const auto units = info.units.find(field.name); units != info.units.end()) {
       object.attributes["units"] = units->second;

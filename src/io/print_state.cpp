@@ -107,6 +107,7 @@ std::ostream& operator<<(std::ostream& out, const StateFile& file) {
   for (const auto& [name, field] : file.catalog().fields) {
     const StoredSpace space = field.site.load();
     Tree* parent = &branch(tree, "space: " + space.horizontal.description());
+    if (space.mask) parent = &branch(*parent, "mask: " + space.mask->description());
     if (space.vertical && space.site().lattice() == nullptr) {
       parent = &branch(branch(*parent, "levels: " + space.vertical->description()),
                        (space.level < 0 ? "" : concatenate("level ", space.level, " of the ")) +

@@ -58,7 +58,7 @@ struct Likeness {
     }
     return near(a.levels.faces(), b.levels.faces(), height) &&
            a.levels.is_periodic() == b.levels.is_periodic() &&
-           near(a.inverse_radius, b.inverse_radius, a.inverse_radius) && a.mask == b.mask;
+           near(a.inverse_radius, b.inverse_radius, a.inverse_radius);
   }
 };
 
@@ -70,6 +70,7 @@ bool nearly_same_space(const Site& a, const Site& b, bool in_single_precision) {
   bool holds = std::visit(same, first.mesh, second.mesh) && first.quadrature == second.quadrature &&
                first.correction == second.correction &&
                (a.vertical == nullptr) == (b.vertical == nullptr);
+  holds = holds && same_mask(a.mask, b.mask);
   if (holds && a.vertical != nullptr) {
     holds = a.staggering == b.staggering && a.level == b.level && same(*a.vertical, *b.vertical);
   }

@@ -1,4 +1,5 @@
 #include <gnomon/core/names.hpp>
+#include <gnomon/evaluation/detail/masked_values.hpp>
 #include <set>
 
 #include "blocks.hpp"
@@ -77,10 +78,11 @@ void StateFile::verify(const Communicator& comm) const {
     recipe.comm = comm;
     array.read(recipe);
   };
-  std::set<const StoredLevels*> seen;
+  std::set<std::pair<const StoredLevels*, const StoredArray*>> seen;
   for (const auto& [name, field] : m_catalog->fields) {
     check(field.site.horizontal, field.array);
-    if (seen.insert(field.site.vertical.get()).second) field.site.load(comm);
+    if (seen.emplace(field.site.vertical.get(), field.site.mask.get()).second)
+      field.site.load(comm);
   }
   for (const auto& [recipe, array] : m_catalog->coordinates) check(recipe, array);
   comm.on_root([&] {
@@ -109,7 +111,10 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
                           const std::string& name) const {
   const StoredMember member = m_catalog->member(name);
   const StoredSpace space = member.field.site.load(part.site.horizontal->comm);
-  if (!nearly_same_space(space.site(), part.site, sizeof(T) == 4 || member.field.is_single())) {
+  // Values that were stored for every column serve under any mask.
+  Site covered = space.site();
+  if (!covered.is_masked()) covered.mask = part.site.mask;
+  if (!nearly_same_space(covered, part.site, sizeof(T) == 4 || member.field.is_single())) {
     const std::string stored = space.site().description(), given = part.site.description();
     throw SpaceMismatch(concatenate(
         "\"", name, "\" in \"", path(), "\" is on ", stored, ", but the field to be read is on ",
@@ -125,11 +130,13 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
     wide = block_from_rows(*part.site.block, wide,
                            components.size() * member.field.array.component_size);
   }
+  if (!space.mask) save_masked(&part, 1);
   if constexpr (std::is_same_v<T, double>) {
     upload(wide.data(), part.runs());
   } else {
     upload(std::vector<T>(wide.begin(), wide.end()).data(), part.runs());
   }
+  if (!space.mask) restore_masked(&part, 1);
   after_write({"read"}, part);
 }
 

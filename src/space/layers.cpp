@@ -36,13 +36,6 @@ double change_at(const Levels& levels, Staggering staggering, int level, const F
   return (across(below) + across(std::min(level, last))) / 2;
 }
 
-void check_horizontal(const char* what, const Recipe& found, const Recipe& wanted) {
-  if (found == wanted) return;
-  fail("ExtrudedSpace: the ", what, " is on the ", found.description(),
-       ", but the space is on the ", wanted.description(),
-       ". Build it on the same horizontal space.");
-}
-
 // A cell's thickness is linear in the ground's rise, so the extremes of that decide.
 void check_cells(const Recipe& horizontal, const VerticalRecipe& recipe) {
   std::vector<Index> columns = {0};
@@ -158,7 +151,7 @@ void VerticalRecipe::add(const Recipe& horizontal, Depth depth) {
 }
 
 void VerticalRecipe::add(const Recipe& horizontal, const Terrain& ground) {
-  check_horizontal("terrain", ground.surface.horizontal, horizontal);
+  ground.surface.check_is_on(horizontal, "terrain");
   if (levels.is_periodic()) fail("ExtrudedSpace: periodic levels have no ground for a terrain.");
   if (!(ground.flat_above > 0 && ground.flat_above <= 1 && ground.decay_scale >= 0) ||
       std::isinf(ground.decay_scale)) {
@@ -175,22 +168,10 @@ void VerticalRecipe::add(const Recipe& horizontal, const Terrain& ground) {
          describe_column(horizontal, bad - surface.begin()), ". It must be finite.");
   });
   terrain = ground;
+  terrain_fingerprint = ground.surface.fingerprint();
   const double lowest = extreme_of(ground.surface, -1), highest = extreme_of(ground.surface, 1);
   terrain_summary = concatenate(", ", ground.decay_scale > 0 ? "SLEVE" : "linear", " terrain from ",
                                 lowest, " to ", highest);
-}
-
-void VerticalRecipe::add(const Recipe& horizontal, const ColumnMask& columns) {
-  check_horizontal("mask", columns.active.horizontal, horizontal);
-  const std::vector<double>& active = columns.active.values;
-  const Index all = element_count(horizontal.mesh) * horizontal.nodes();
-  const Index masked =
-      combine_ranks(horizontal.comm, Combine::sum, std::count(active.begin(), active.end(), 0.0));
-  if (masked == all) {
-    fail("ExtrudedSpace: the mask leaves no column. Its condition says which ones take part.");
-  }
-  mask = columns;
-  mask_summary = concatenate(", ", masked, " of ", all, " columns masked");
 }
 
 double VerticalRecipe::height(Staggering staggering, int level, Index column) const {
@@ -213,22 +194,21 @@ VerticalRecipe VerticalRecipe::of_column(Index column) const {
 }
 
 bool VerticalRecipe::operator==(const VerticalRecipe& other) const {
-  return levels == other.levels && inverse_radius == other.inverse_radius &&
-         terrain == other.terrain && mask == other.mask;
+  if (!(levels == other.levels) || inverse_radius != other.inverse_radius) return false;
+  if (!terrain || !other.terrain) return !terrain && !other.terrain;
+  return terrain_fingerprint == other.terrain_fingerprint &&
+         terrain->flat_above == other.terrain->flat_above &&
+         terrain->decay_scale == other.terrain->decay_scale;
 }
 
 std::string VerticalRecipe::description() const {
-  return concatenate(levels.description(), inverse_radius > 0 ? ", deep" : "", terrain_summary,
-                     mask_summary);
+  return concatenate(levels.description(), inverse_radius > 0 ? ", deep" : "", terrain_summary);
 }
 
 template <class T>
 Layers<T>::Layers(const Recipe& horizontal, VerticalRecipe vertical) : recipe(std::move(vertical)) {
   horizontal.comm.together([&] { check_cells(horizontal, recipe); });
   table = converted_on_device<T>("gnomon::levels", level_table(recipe));
-  if (recipe.mask) {
-    active = converted_on_device<std::uint8_t>("gnomon::mask", recipe.mask->active.values);
-  }
 }
 
 template <class T>

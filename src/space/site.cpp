@@ -43,8 +43,10 @@ std::string describe_column(const Recipe& horizontal, Index column) {
 }
 
 std::string Site::description() const {
-  if (vertical == nullptr || lattice() != nullptr) return "the " + horizontal->description();
-  return concatenate(staggering_of(*this), " of ", vertical->description(), ", over the ",
+  const std::string masked = mask != nullptr ? ", " + mask->description() : "";
+  if (vertical == nullptr || lattice() != nullptr)
+    return "the " + horizontal->description() + masked;
+  return concatenate(staggering_of(*this), " of ", vertical->description(), masked, ", over the ",
                      horizontal->description());
 }
 
@@ -68,7 +70,8 @@ bool share_cells(const Site& a, const Site& b) {
 
 bool share_grid(const Site& a, const Site& b) {
   return (share_cells(a, b) || same(a.horizontal, b.horizontal)) &&
-         (a.vertical == nullptr || b.vertical == nullptr || same(a.vertical, b.vertical));
+         (a.vertical == nullptr || b.vertical == nullptr ||
+          (same(a.vertical, b.vertical) && same_mask(a.mask, b.mask)));
 }
 
 bool combine(const Site& a, const Site& b) {
@@ -118,7 +121,8 @@ void check_unmasked(const char* operation, const Operand& operand) {
   if (!operand.site.is_masked()) return;
   fail(operation, ": \"", operand.name(),
        "\" is on a space with a mask, whose masked columns hold ",
-       "no values for a horizontal operator to read. Use a space without the mask.");
+       "no values for a horizontal operator to read. Assign it to a field on the ",
+       "space's without_mask(), and give that values in those columns.");
 }
 
 void check_has_tangents(const char* operation, const Operand& operand) {

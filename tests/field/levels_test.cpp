@@ -1,4 +1,4 @@
-// Fields with levels: their views, how they combine, masks, and reductions.
+// Fields with levels: their views, how they combine, and reductions.
 #include "support/columns.hpp"
 #include "support/tools.hpp"
 
@@ -102,41 +102,6 @@ TEST(ExtrudedField, ReductionsCoverEveryChunkOfLevels) {
     EXPECT_EQ(label(tie.point), 14950);
   }
   EXPECT_TRUE(mentions(concatenate(f), {"ExtrudedSpace", "150 centres", "mean 7516"}));
-}
-
-struct CountLevels {
-  ExtrudedAccessor<double> out;
-  KOKKOS_FUNCTION void operator()(int level, int i, int j, Index element) const {
-    out.set(level, i, j, element, level + 1);
-  }
-};
-
-TEST(Mask, MaskedColumnsAreNeitherWrittenNorCounted) {
-  const Plane cells(Rectangle(Interval(0, 4, 4), Interval(0, 1, 1)), Quadrature::gauss(1));
-  const auto x = member<0>(coordinates(cells));
-  const Box land(cells, Levels(-10, 0, 10), column_mask(x > 1 && x < 3));
-  const auto masked = make_field(Box(cells, land.levels()), 9);
-  const Field<double, Box> f(land, masked.view(), "f");
-  for (const Schedule chosen : {Schedule::cpu, Schedule::gpu}) {
-    const ScheduleScope scope(chosen);
-    fill(f, [](auto p) { return p.x; });
-    assign_dss(f, 2 * interp_f2c(interp_c2f(copy(f), extrapolated_bottom, extrapolated_top)));
-    EXPECT_EQ(sum(f), 80);
-    EXPECT_EQ(mean(f), 4);
-    EXPECT_EQ(min(f), 3);
-    EXPECT_EQ(max(f), 5);
-    EXPECT_EQ(max(level(f, 2)), 5);
-    EXPECT_EQ(sum(column_integral(f)), 80);
-    EXPECT_EQ(sum(on_horizontal(level(15 / (f * (f != 9)), 0))), 8);
-    for_each_node("count", land, CountLevels{device_view(f)});
-    column_scan(f, detail::lazy::Add{}, 0, f);
-    EXPECT_EQ(max(f), 55);
-    assign(level(f, 0), 0);
-    EXPECT_EQ(sum(masked == 9), 20);
-  }
-  EXPECT_EQ(host_mirror(similar(f))(5, 0, 0, 0), 0);
-  EXPECT_ERROR(grad(f), "grad: \"f\" is on a space with a mask");
-  EXPECT_ERROR(f + masked, "2 of 4 columns masked");
 }
 
 TEST(FiniteCheck, NamesTheLevelAndTheHeight) {

@@ -196,10 +196,8 @@ TEST_F(ClimaCore, ConversionWithinItsLayoutKeepsPathsFramesAndBits) {
     file.add_group("fields/Y/soil");
     file.move("fields/Y/a", "fields/Y/soil/a");
     file.move("fields/Y/b", "fields/b");
-    file.set("grids/horizontal_grid", "grid_mask", "IJHMask");
   }
   EXPECT_EQ(StateFile(m_path).field_names(), (Names{"b", "soil.a"}));
-  EXPECT_TRUE(mentions(concatenate(StateFile(m_path)), {"mask of b: left out"}));
   convert_state(StateFile(m_path), m_folder / "copy.hdf5", climacore);
   Editor original(m_path), copy(m_folder / "copy.hdf5");
   for (const char* field : {"fields/b", "fields/Y/soil/a"}) {

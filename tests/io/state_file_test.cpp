@@ -57,6 +57,37 @@ TEST(StateFile, KeepsDepthTerrainMaskAndStretching) {
   check_round_trip(mountains<float>());
   check_round_trip(mountains<double>().faces());
   check_round_trip(LevelSpace(mountains<double>().faces(), 2));
+  check_round_trip(mountains<double>().horizontal());
+}
+
+TEST(StateFile, ValuesFillAMaskedFieldButMaskedOnesFillNoOther) {
+  const Folder folder;
+  const AnySphere wet = mountains<double>().horizontal(), whole = wet.without_mask();
+  write_state(folder / "s.hdf5", tie(make_field(wet, 5, "wet"), make_field(whole, 7, "whole")));
+  const StateFile file(folder / "s.hdf5");
+  EXPECT_TRUE(mentions(concatenate(file), {"1 of 54 columns masked", "min 5, mean 5, max 5"}));
+  const auto field = make_field(whole, 1);
+  EXPECT_THROW(file.read(field, "wet"), SpaceMismatch);
+  file.read(Field<double, AnySphere>(wet, field.view()), "whole");
+  EXPECT_EQ(max(field), 7);
+  EXPECT_EQ(min(field), 1);
+}
+
+TEST(StateFile, KeepsFieldsForARestartApartFromTheRest) {
+  const Folder folder;
+  const AnySphere sphere = mountains<double>().horizontal();
+  const auto h = noise<double>(sphere, 1, "h"), total = noise<double>(sphere, 2, "a total");
+  write_state(folder / "s.hdf5", h, {}, {FileFormat::gnomon, false, {total}});
+  convert_state(StateFile(folder / "s.hdf5"), folder / "t.hdf5", {FileFormat::gnomon, true});
+  const StateFile file(folder / "t.hdf5");
+  EXPECT_EQ(file.field_names(), Names{"h"});
+  EXPECT_EQ(file.restart_names(), Names{"a total"});
+  EXPECT_EQ(file.values(""), scalars(h));
+  EXPECT_EQ(file.values("a total"), scalars(total));
+  EXPECT_ERROR(write_state(folder / "s.hdf5", h, {}, {FileFormat::gnomon, false, {h}}),
+               "two fields are named");
+  EXPECT_ERROR(write_state(folder / "s.hdf5", h, {}, {FileFormat::climacore, false, {total}}),
+               "no place for the fields of a restart");
 }
 
 TEST(StateFile, HoldsFieldsOnSeveralSpacesAndSlicesOfThem) {

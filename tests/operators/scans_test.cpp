@@ -105,8 +105,23 @@ TEST(MassBorrowing, FillsFromBelowThenFromAboveAndKeepsTheMass) {
   });
   EXPECT_EQ(min(q.component(0)), 0);
   EXPECT_EQ(min(q.component(1)), 0);
-  EXPECT_LE(norm_linf(column_integral((q - start) * density * jacobian(air) / thickness(air))),
-            1e-15);
+  EXPECT_LE(norm_linf(column_integral((q - start) * density)), 1e-15);
+}
+
+TEST(ColumnIntegrals, CountEachLevelOfADeepShellByItsArea) {
+  // The midpoint rule takes h^3 / 12 off each cell's integral of r^2, from r = 2 to 3.
+  const Air air(Sphere(CubedSphere(1, 1)), Levels(1, 2, 10), Depth::deep);
+  const double expected = 19.0 / 3 - 10 * 1e-3 / 12;
+  const auto one = make_field(air, 1);
+  EXPECT_LE(norm_linf(column_integral(one) - expected), 1e-14);
+  const Field<double, Air> below(air.faces());
+  indefinite_integral(below, one);
+  EXPECT_LE(norm_linf(top_level(below) - expected), 1e-14);
+
+  const auto x = noise<double>(air, 1);
+  EXPECT_NEAR(sum(column_integral(x)), sum(x), 1e-13);
+  column_integral(bottom_level(below), x);
+  EXPECT_NEAR(sum(bottom_level(below)), sum(x), 1e-13);
 }
 
 TEST(QuasiMonotoneLimiter, SpreadsTheExcessOverTheNodesWithRoom) {

@@ -28,7 +28,7 @@ Expr<ReadGrid<V, Space>> read_grid(const Space& space, const char* name, const S
   return Expr<ReadGrid<V, Space>>({space, name, data, stride});
 }
 
-enum class OfLayer { height, thickness, span, area, weight, metric };
+enum class OfLayer { height, thickness, area, weight, metric };
 
 template <OfLayer Wanted>
 struct LayerValue : Unstaged {
@@ -42,7 +42,6 @@ struct LayerValue : Unstaged {
       const auto layer = element.layer(at);
       if constexpr (Wanted == OfLayer::height) return layer.height();
       if constexpr (Wanted == OfLayer::thickness) return layer.thickness();
-      if constexpr (Wanted == OfLayer::span) return layer.span();
       if constexpr (Wanted == OfLayer::area) return layer.area();
       return layer.weight();
     }

@@ -108,7 +108,8 @@ auto top_level(const X& x) {
 }
 
 /// A level as an expression on the horizontal space, where it combines with any staggering, and
-/// with other spaces that are extruded from that one. It is 0 in masked columns.
+/// with other spaces that are extruded from that one. It keeps its mask, and reads as 0 in
+/// masked columns.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto on_horizontal(const X& x) {
   return detail::over_bundles(

@@ -44,8 +44,12 @@ struct StoredSpace {
   std::optional<VerticalRecipe> vertical;
   Staggering staggering;
   int level;
+  std::optional<Mask> mask = {};
 
-  Site site() const { return {&horizontal, vertical ? &*vertical : nullptr, staggering, level}; }
+  Site site() const {
+    return {&horizontal, vertical ? &*vertical : nullptr, staggering, level,
+            nullptr,     mask ? &*mask : nullptr};
+  }
 };
 
 }  // namespace detail
@@ -113,6 +117,7 @@ class StateFile {
       return Space(own.axis(dir::x), own.axis(dir::y), own.axis(dir::z), comm, own.halo());
     } else {
       typename Space::Horizontal horizontal(own, quadrature(field), comm, area_correction(field));
+      if (stored.mask) horizontal = horizontal.with_mask({stored.mask->active});
       if constexpr (detail::is_horizontal<Space>) {
         return horizontal;
       } else if constexpr (detail::is_extruded<Space>) {

@@ -29,7 +29,8 @@ class ExtrudedSpace {
   /// The options are a Depth, a Terrain and a ColumnMask, in any order.
   template <class... Options>
   ExtrudedSpace(const Horizontal& horizontal, const Levels& levels, const Options&... options)
-      : ExtrudedSpace(horizontal, recipe_of(horizontal.grid().recipe, levels, options...)) {}
+      : ExtrudedSpace(masked(horizontal, options...),
+                      recipe_of(horizontal.grid().recipe, levels, options...)) {}
 
   ExtrudedSpace centres() const { return on(Staggering::centres); }
   ExtrudedSpace faces() const { return on(Staggering::faces); }
@@ -39,6 +40,14 @@ class ExtrudedSpace {
     return other;
   }
 
+  /// The same levels over all the columns.
+  ExtrudedSpace without_mask() const {
+    ExtrudedSpace other = *this;
+    other.m_horizontal = m_horizontal.without_mask();
+    return other;
+  }
+
+  /// It has this space's mask.
   const Horizontal& horizontal() const { return m_horizontal; }
   const Levels& levels() const { return m_layers->recipe.levels; }
   Staggering staggering() const { return m_staggering; }
@@ -96,8 +105,10 @@ class ExtrudedSpace {
 
   const detail::Grid<Real>& grid() const { return m_horizontal.grid(); }
   const detail::Layers<Real>& layers() const { return *m_layers; }
-  detail::Site site() const { return {&grid().recipe, &m_layers->recipe, m_staggering}; }
-  detail::Tree tree() const { return extruded_tree(grid().tree(), site()); }
+  detail::Site site() const {
+    return m_horizontal.site().with_levels(&m_layers->recipe, m_staggering);
+  }
+  detail::Tree tree() const { return extruded_tree(horizontal().tree(), site()); }
   /// @endcond
 
  private:
@@ -113,9 +124,24 @@ class ExtrudedSpace {
     static_assert(!std::is_same_v<Ground, Flat> || !(std::is_same_v<Options, Terrain> || ...),
                   "A space with terrain has the type ExtrudedSpace<Horizontal, Sloped>.");
     detail::VerticalRecipe recipe{levels};
-    (recipe.add(horizontal, options), ...);
+    [[maybe_unused]] const auto add = [&](const auto& option) {
+      if constexpr (!is_mask<decltype(option)>) recipe.add(horizontal, option);
+    };
+    (add(options), ...);
     return recipe;
   }
+
+  template <class... Options>
+  static Horizontal masked(Horizontal columns, const Options&... options) {
+    [[maybe_unused]] const auto add = [&](const auto& option) {
+      if constexpr (is_mask<decltype(option)>) columns = columns.with_mask(option);
+    };
+    (add(options), ...);
+    return columns;
+  }
+
+  template <class Option>
+  static constexpr bool is_mask = std::is_same_v<Option, const ColumnMask&>;
 
   Horizontal m_horizontal;
   detail::Handle<detail::Layers<Real>> m_layers;
@@ -177,9 +203,9 @@ class LevelSpace {
   const detail::Grid<Real>& grid() const { return m_extruded.grid(); }
   const detail::Layers<Real>& layers() const { return m_extruded.layers(); }
   detail::Site site() const {
-    return {&grid().recipe, &layers().recipe, m_extruded.staggering(), m_level};
+    return horizontal().site().with_levels(&layers().recipe, m_extruded.staggering(), m_level);
   }
-  detail::Tree tree() const { return extruded_tree(grid().tree(), site()); }
+  detail::Tree tree() const { return extruded_tree(horizontal().tree(), site()); }
   /// @endcond
 
  private:
@@ -216,6 +242,10 @@ template <class Space>
 constexpr bool is_level = kind_of<Space> == SpaceKind::level;
 template <class Space>
 constexpr bool is_extruded = kind_of<Space> == SpaceKind::extruded;
+
+/// It has one value for each column.
+template <class Space>
+constexpr bool is_surface = is_horizontal<Space> || is_level<Space>;
 
 template <class Space>
 constexpr bool is_sloped = false;

@@ -14,11 +14,19 @@ enum class Depth {
 
 namespace detail {
 
+/// Stands for values on all ranks, so that each can compare them alike and with no message. That of
+/// values which are nowhere both other than 0 is the exclusive or of their own.
+using Fingerprint = Index;
+
 /// A value for each of this rank's nodes of a horizontal space, on the host.
 struct ColumnValues {
   Recipe horizontal;
   std::vector<double> values;
 
+  /// Collective.
+  Fingerprint fingerprint() const;
+  /// Throws unless they are on that space. `what` is such as "terrain".
+  void check_is_on(const Recipe& wanted, const char* what) const;
   bool operator==(const ColumnValues& other) const { return values == other.values; }
 };
 

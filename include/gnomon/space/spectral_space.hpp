@@ -1,10 +1,9 @@
 // A horizontal space of spectral elements: a mesh, the nodes in each element, and their metric.
 #pragma once
 
-#include <gnomon/core/detail/handle.hpp>
 #include <gnomon/core/error.hpp>
 #include <gnomon/geometry/metric.hpp>
-#include <gnomon/space/detail/site.hpp>
+#include <gnomon/space/detail/masked_grid.hpp>
 
 namespace gnomon {
 
@@ -12,7 +11,18 @@ namespace gnomon {
 constexpr int dynamic = 0;
 
 namespace detail {
+
 struct Retyped {};
+
+enum class MeshKind { interval, rectangle, sphere, any_surface, none };
+
+template <class Mesh>
+constexpr MeshKind mesh_kind = std::is_same_v<Mesh, Interval>      ? MeshKind::interval
+                               : std::is_same_v<Mesh, Rectangle>   ? MeshKind::rectangle
+                               : std::is_same_v<Mesh, CubedSphere> ? MeshKind::sphere
+                               : std::is_same_v<Mesh, AnySurface>  ? MeshKind::any_surface
+                                                                   : MeshKind::none;
+
 }  // namespace detail
 
 /// A handle: copies share the space. `T` is `float` or `double`, and `Nq` the number of nodes
@@ -37,8 +47,7 @@ class SpectralSpace {
 
   SpectralSpace(const Mesh& mesh, const Quadrature& quadrature, const Communicator& comm,
                 AreaCorrection correction = AreaCorrection::none)
-      : m_grid(detail::Handle<detail::Grid<T>>::make(
-            detail::Recipe{mesh, checked(quadrature), correction, comm})) {}
+      : m_columns(Columns::make(detail::Recipe{mesh, checked(quadrature), correction, comm})) {}
 
   /// With `Nq` Gauss-Lobatto nodes.
   SpectralSpace(const Mesh& mesh, const Communicator& comm,
@@ -60,27 +69,40 @@ class SpectralSpace {
     return detail::grid_bytes({mesh, quadrature, AreaCorrection::none, comm}, sizeof(T));
   }
 
+  /// Collective: the same space, in which only the active columns take part. Of two masks, both
+  /// hold. Fields on it, and spaces that are extruded from it, have the mask too.
+  SpectralSpace with_mask(const ColumnMask& columns) const {
+    return SpectralSpace(Columns::make(*m_columns, columns));
+  }
+  /// The same space with all of its columns.
+  const SpectralSpace& without_mask() const {
+    if (!m_columns->mask) return *this;
+    constexpr int type = Nq * 8 + static_cast<int>(detail::mesh_kind<Mesh>);
+    return *m_columns->unmasked.template at<SpectralSpace>(
+        type, [&] { return SpectralSpace(Columns::make(m_columns->grid)); });
+  }
+
   /// Itself, for code that takes any kind of space.
   const SpectralSpace& horizontal() const { return *this; }
   /// An AnyMesh if the type says AnySurface or NoMesh.
   const auto& mesh() const {
     if constexpr (detail::is_mesh_tag<Mesh>) {
-      return m_grid->recipe.mesh;
+      return grid().recipe.mesh;
     } else {
-      return std::get<Mesh>(m_grid->recipe.mesh);
+      return std::get<Mesh>(grid().recipe.mesh);
     }
   }
-  const Quadrature& quadrature() const { return m_grid->recipe.quadrature; }
-  AreaCorrection area_correction() const { return m_grid->recipe.correction; }
+  const Quadrature& quadrature() const { return grid().recipe.quadrature; }
+  AreaCorrection area_correction() const { return grid().recipe.correction; }
 
-  const Communicator& comm() const { return m_grid->recipe.comm; }
+  const Communicator& comm() const { return grid().recipe.comm; }
 
   /// On this rank. A space and its fields number them from 0; the mesh from `first_element()`.
-  Index element_count() const { return m_grid->elements; }
-  Index first_element() const { return m_grid->recipe.part().first(); }
+  Index element_count() const { return grid().elements; }
+  Index first_element() const { return grid().recipe.part().first(); }
   /// The nodes of an element along its first and second direction. On a line `nj()` is 1.
-  int ni() const { return m_grid->ni; }
-  int nj() const { return m_grid->nj; }
+  int ni() const { return grid().ni; }
+  int nj() const { return grid().nj; }
   int nodes_per_element() const { return ni() * nj(); }
   /// On this rank. A point that elements share counts once for each.
   Index node_count() const { return element_count() * nodes_per_element(); }
@@ -94,7 +116,9 @@ class SpectralSpace {
   }
 
   /// Spaces built from equal arguments are the same space.
-  bool operator==(const SpectralSpace& other) const { return combine(site(), other.site()); }
+  bool operator==(const SpectralSpace& other) const {
+    return combine(site(), other.site()) && same_mask(site().mask, other.site().mask);
+  }
   bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
 
   friend std::ostream& operator<<(std::ostream& out, const SpectralSpace& space) {
@@ -107,16 +131,22 @@ class SpectralSpace {
   /// The same space. `space_cast` checks that it may have this type.
   template <int OtherNq, class OtherMesh>
   SpectralSpace(detail::Retyped, const SpectralSpace<T, OtherNq, OtherMesh>& other)
-      : m_grid(other.m_grid) {}
+      : m_columns(other.m_columns) {}
 
-  const detail::Grid<T>& grid() const { return *m_grid; }
-  detail::Site site() const { return {&m_grid->recipe}; }
-  detail::Tree tree() const { return m_grid->tree(); }
+  const detail::Grid<T>& grid() const { return *m_columns->grid; }
+  /// For each column on the device, or null without a mask.
+  const std::uint8_t* active() const { return m_columns->active(); }
+  detail::Site site() const { return m_columns->site(); }
+  detail::Tree tree() const { return m_columns->tree(); }
   /// @endcond
 
  private:
   template <class, int, class>
   friend class SpectralSpace;
+
+  using Columns = detail::Handle<detail::MaskedGrid<T>>;
+
+  explicit SpectralSpace(const Columns& columns) : m_columns(columns) {}
 
   static const Quadrature& checked(const Quadrature& quadrature) {
     if (Nq != dynamic && quadrature.size() != Nq) {
@@ -126,7 +156,7 @@ class SpectralSpace {
     return quadrature;
   }
 
-  detail::Handle<detail::Grid<T>> m_grid;
+  Columns m_columns;
 };
 
 namespace detail {

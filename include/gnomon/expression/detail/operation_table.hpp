@@ -37,6 +37,16 @@ constexpr bool has_own_inputs = false;
 template <class Op>
 inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_input)>> = true;
 
+namespace lazy {
+struct Select;
+}  // namespace lazy
+
+template <class Op, class = void>
+constexpr bool is_choice = false;
+template <class Op>
+inline constexpr bool is_choice<Op, std::void_t<decltype(Op::function)>> =
+    std::is_same_v<decltype(Op::function), lazy::Select>;
+
 template <class Op>
 struct ErasedOperation {
   static std::string name(const void* erased) {
@@ -48,6 +58,7 @@ struct ErasedOperation {
     }
   }
   static Site site(const void* op) { return static_cast<const Op*>(op)->space().site(); }
+  static const void* surface(const void* op) { return &static_cast<const Op*>(op)->space(); }
 
   static void visit(const void* erased, [[maybe_unused]] const AnyInputVisitor& visitor,
                     Reach& reach) {
@@ -66,9 +77,10 @@ struct ErasedOperation {
   }
 
   static constexpr OperationTable table() {
-    OperationTable all{Labelled::name_of, nullptr, nullptr, nullptr};
+    OperationTable all{Labelled::name_of, nullptr, nullptr, nullptr, nullptr, is_choice<Op>};
     if constexpr (!std::is_base_of_v<Labelled, Op>) all.name = name;
     if constexpr (!std::is_void_v<typename Op::space_type>) all.site = site;
+    if constexpr (is_horizontal<typename Op::space_type>) all.surface = surface;
     if constexpr (reads_a_field<Op> || has_own_inputs<Op> || reads_other_levels<Op> ||
                   widens_reach<Op>) {
       all.visit = visit;

@@ -24,9 +24,13 @@ struct OperationTable {
   std::string (*name)(const void* op);
   /// Of the operation's own space.
   Site (*site)(const void* op);
+  /// The address of that space, if it is a horizontal one.
+  const void* (*surface)(const void* op);
   /// Shows the visitor what the operation itself reads, then widens the reach for its arguments.
   void (*visit)(const void* op, const AnyInputVisitor& visitor, Reach& reach);
   void (*check_defined)(const void* op, const char* operation, int level, const Outline& self);
+  /// Whether it takes its second or its third argument, as the first says.
+  bool chooses;
 };
 
 /// The layout of one type of expression, which starts with its operation.
@@ -41,6 +45,14 @@ struct ExpressionTable {
   bool has_levels;
 };
 
+/// The columns in which an expression on a horizontal space has values.
+struct Coverage {
+  /// The horizontal space of one of its parts.
+  const void* space;
+  /// That space's, if it is the expression's too. Else null.
+  const Mask* mask;
+};
+
 /// It points to its expression.
 class Outline {
  public:
@@ -53,6 +65,11 @@ class Outline {
   std::string name() const;
   /// Not for a constant, which has no space.
   Operand operand() const;
+  /// Only on a horizontal space.
+  Coverage coverage() const;
+  /// On a horizontal space or a level, for an operation that must know which columns count. Throws
+  /// unless its space's mask is its parts' too, or their masks make up the whole.
+  void check_one_mask(const char* operation) const;
   Tree tree() const;
   /// Of any space in the expression.
   int widest_nq() const;
@@ -70,6 +87,9 @@ class Outline {
   const void* op() const { return m_expr; }
   /// The part that has a space of its own, or a constant.
   Outline anchor() const;
+  /// Adds the parts whose masks bound it, one for each mask.
+  void collect_masked(std::vector<Outline>& parts) const;
+  Site own_site() const { return m_table->op->site(op()); }
 
   const void* m_expr;
   const ExpressionTable* m_table;

@@ -32,10 +32,11 @@ void accumulate(const char* name, const Field<V, Space>& output, const F& functi
   walk_columns<V>(name, output, step, x, start);
 }
 
+/// Each value times its point's volume, for each unit of the horizontal space's area.
 template <class X>
-auto times_span(const X& x) {
+auto times_volume(const X& x) {
   static_assert(is_extruded<typename X::space_type>, "This needs values on an extruded space.");
-  return x * read_layer<OfLayer::span>(x.space(), "thickness");
+  return x * read_layer<OfLayer::weight>(x.space(), "thickness");
 }
 
 /// Tops up each cell that is below the floor from the next one along, first going down and then up.
@@ -85,17 +86,26 @@ void column_scan(const Field<V, Space>& output, const F& function, const Start& 
   detail::accumulate("column_scan", output, function, start, x, direction);
 }
 
-/// The integral over height, of centres or of faces, into a field without levels.
+/// The integral over height, of centres or of faces, into a field without levels. On a deep shell
+/// each level counts by its area over the output's, so that `sum(output)` is `sum(x)`.
 template <class V, class Space, class X>
 void column_integral(const Field<V, Space>& output, const X& x) {
   static_assert(!detail::is_extruded<Space>,
                 "column_integral writes to a field without levels. For one with levels, use "
                 "indefinite_integral.");
-  detail::accumulate("column_integral", output, detail::lazy::Add{}, 0, detail::times_span(x),
-                     ScanDirection::up);
+  const auto cells = detail::times_volume(x);
+  const auto add_up = [&](const auto& terms) {
+    detail::accumulate("column_integral", output, detail::lazy::Add{}, 0, terms, ScanDirection::up);
+  };
+  if constexpr (detail::is_level<Space>) {
+    const auto areas = detail::read_layer<detail::OfLayer::area>(output.space().extruded(), "area");
+    add_up(cells / on_horizontal(level(areas, output.space().level())));
+  } else {
+    add_up(cells);
+  }
 }
 
-/// The same, as a new field on the horizontal space. It is 0 in masked columns.
+/// The same, as a new field on the horizontal space, which has the same mask.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto column_integral(const X& x) {
   auto result =
@@ -106,12 +116,12 @@ auto column_integral(const X& x) {
 }
 
 /// On each face, `start` plus the integral of centres between that face and the end that the
-/// direction starts from.
+/// direction starts from. Levels count as in `column_integral`.
 template <class V, class Space, class X, class Start = int>
 void indefinite_integral(const Field<V, Space>& output, const X& x, const Start& start = 0,
                          ScanDirection direction = ScanDirection::up) {
   static_assert(detail::is_extruded<Space>, "indefinite_integral writes to a field with levels.");
-  const auto cells = detail::times_span(x);
+  const auto cells = detail::times_volume(x);
   detail::check_staggering("indefinite_integral", detail::operand_of(x), 0, Staggering::centres);
   if (output.space().staggering() != Staggering::faces) {
     fail("indefinite_integral: wrong staggering. The output \"", output.name(),

@@ -67,10 +67,20 @@ GeometryOf<Space> geometry_of(const Space& space) {
     return {horizontal,
             layers.table.data(),
             layers.ground.data(),
-            layers.recipe.mask ? layers.active.data() : nullptr,
+            space.horizontal().active(),
             static_cast<T>(layers.recipe.inverse_radius),
             layers.recipe.levels.cell_count(),
             layers.recipe.levels.is_periodic()};
+  }
+}
+
+/// For each column on the device, or null if all are active.
+template <class Space>
+const std::uint8_t* mask_of([[maybe_unused]] const Space& space) {
+  if constexpr (is_rectilinear<Space>) {
+    return nullptr;
+  } else {
+    return space.horizontal().active();
   }
 }
 
@@ -129,7 +139,6 @@ struct Layer {
   }
   /// The volume that a point stands for in an integral.
   GNOMON_INLINE Scalar weight() const { return area() * thickness() * row(LevelRow::portion); }
-  GNOMON_INLINE Scalar span() const { return thickness() * row(LevelRow::portion); }
 
   GNOMON_INLINE auto slope() const {
     if constexpr (sloped) {

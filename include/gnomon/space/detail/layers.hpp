@@ -14,14 +14,13 @@ struct VerticalRecipe {
   /// The sphere's in a deep atmosphere, else 0.
   double inverse_radius = 0;
   std::optional<Terrain> terrain = {};
-  std::optional<ColumnMask> mask = {};
-  /// What the description says of the terrain and the mask, over all ranks.
-  std::string terrain_summary = {}, mask_summary = {};
+  // Of the terrain, over all ranks.
+  std::string terrain_summary = {};
+  Fingerprint terrain_fingerprint = 0;
 
   // These are collective.
   void add(const Recipe& horizontal, Depth depth);
   void add(const Recipe& horizontal, const Terrain& ground);
-  void add(const Recipe& horizontal, const ColumnMask& columns);
 
   int count(Staggering staggering) const {
     return levels.cell_count() + (staggering == Staggering::faces && !levels.is_periodic() ? 1 : 0);
@@ -32,9 +31,6 @@ struct VerticalRecipe {
   double rise(Index column) const {
     return terrain ? terrain->surface.values[static_cast<std::size_t>(column)] - levels.bottom()
                    : 0;
-  }
-  bool is_active(Index column) const {
-    return !mask || mask->active.values[static_cast<std::size_t>(column)] != 0;
   }
   /// The recipe for one column on its own.
   VerticalRecipe of_column(Index column) const;
@@ -100,8 +96,6 @@ struct Layers {
   Buffer<T> table;
   /// A horizontal field of the GroundParts.
   mutable Buffer<T> ground;
-  /// For each column, or empty without a mask.
-  Buffer<std::uint8_t> active;
 };
 
 extern template struct Layers<float>;

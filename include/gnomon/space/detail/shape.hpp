@@ -75,7 +75,7 @@ struct Shape {
     return {i, j};
   }
 
-  /// Only spaces with levels have masks, so every node is wanted.
+  /// A pack runs across columns, so it takes those that are not wanted too.
   template <class Wanted, class F>
   GNOMON_INLINE void for_each_pack(const Wanted&, const F& f) const {
     constexpr int across = (Ni + columns - 1) / columns, down = Nj / rows;

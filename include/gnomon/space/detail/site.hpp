@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gnomon/space/detail/cells.hpp>
+#include <gnomon/space/detail/mask.hpp>
 
 namespace gnomon::detail {
 
@@ -16,6 +17,8 @@ struct Site {
   int level = -1;
   /// Null unless it is a rectilinear grid in memory, whose ranks hold blocks, not runs, of columns.
   const CellBlock* block = nullptr;
+  /// Null if every column is active.
+  const Mask* mask = nullptr;
 
   static Site of(const CellBlock& cells) {
     return {&cells.recipe, &cells.vertical, cells.staggering, -1, &cells};
@@ -32,12 +35,17 @@ struct Site {
 
   bool has_levels() const { return vertical != nullptr && level < 0; }
   int level_count() const { return has_levels() ? vertical->count(staggering) : 1; }
-  bool is_active(Index column) const { return vertical == nullptr || vertical->is_active(column); }
+  bool is_active(Index column) const { return mask == nullptr || mask->is_active(column); }
   /// Here and below, `k` counts this site's own levels. A horizontal space is at the height 0.
   double height(int k, Index column) const {
     return vertical == nullptr ? 0 : vertical->height(staggering, level < 0 ? k : level, column);
   }
-  bool is_masked() const { return vertical != nullptr && vertical->mask; }
+  bool is_masked() const { return mask != nullptr; }
+  /// The same columns, with these levels or, by default, none.
+  Site with_levels(const VerticalRecipe* levels = nullptr, Staggering on = Staggering::centres,
+                   int only = -1) const {
+    return {horizontal, levels, on, only, block, mask};
+  }
 
   std::string description() const;
   /// The element, node, level and position of a point.
@@ -46,7 +54,8 @@ struct Site {
 
 /// Whether both are one rectilinear grid, at any of its locations.
 bool share_cells(const Site& a, const Site& b);
-/// Whether both are built on the same nodes, and on the same levels if both have any.
+/// Whether both are built on the same nodes, and on the same levels and mask if both have
+/// levels.
 bool share_grid(const Site& a, const Site& b);
 /// Whether values on them may meet in an expression.
 bool combine(const Site& a, const Site& b);

@@ -173,6 +173,11 @@ std::vector<double> StoredMember::read(const StoredSpace& space, const ValueType
   return values;
 }
 
+std::optional<StoredMember> StoredMember::on_wall(std::size_t wall) const {
+  if (!field.walls || !field.walls->at(wall).values) return std::nullopt;
+  return StoredMember{*field.walls->at(wall).values, type, first};
+}
+
 StoredMember Catalog::member(const std::string& name) const {
   const auto whole = fields.find(name.empty() ? names.front() : name);
   if (whole != fields.end()) return {whole->second, whole->second.type, 0};

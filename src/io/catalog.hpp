@@ -68,6 +68,7 @@ struct StoredField {
   /// Empty in Gnomon's format.
   std::string climacore_path = {};
   bool is_for_restart = false;
+  WallsInFile<StoredField> walls = {};
 
   bool is_single() const { return array.number == hdf5::Number::real32; }
 };
@@ -80,6 +81,8 @@ struct StoredMember {
 
   /// Collective: this rank's part, as values of the type `wanted`.
   std::vector<double> read(const StoredSpace& space, const ValueType& wanted) const;
+  /// The same member of the values on one of its walls, if that has any.
+  std::optional<StoredMember> on_wall(std::size_t wall) const;
 };
 
 struct Catalog {

@@ -4,7 +4,7 @@
 #include <gnomon/io/state_tools.hpp>
 #include <iomanip>
 
-#include "catalog.hpp"
+#include "formats.hpp"
 #include "frames.hpp"
 #include "same_space.hpp"
 
@@ -97,6 +97,24 @@ void compare_field(const std::string& name, const StoredMember& a, const StoredM
   }
 }
 
+// A file that kept no conditions differs from none.
+void compare_walls(const std::string& name, const StoredMember& a, const StoredMember& b,
+                   std::vector<StateDifference>& found) {
+  if (!a.field.walls || !b.field.walls) return;
+  for (std::size_t wall = 0; wall < a.field.walls->size(); ++wall) {
+    const std::string place = name + " at the " + wall_name(wall);
+    const WallRule first = a.field.walls->at(wall).rule, second = b.field.walls->at(wall).rule;
+    const std::optional<StoredMember> values = a.on_wall(wall), others = b.on_wall(wall);
+    if (first != second) {
+      found.push_back(
+          {place, HUGE_VAL,
+           concatenate("the conditions differ: ", name_of(first), " against ", name_of(second))});
+    } else if (values && others) {
+      compare_field(place, *values, *others, found);
+    }
+  }
+}
+
 }  // namespace
 
 std::vector<StateDifference> compare_states(const StateFile& a, const StateFile& b) {
@@ -113,6 +131,7 @@ std::vector<StateDifference> compare_states(const StateFile& a, const StateFile&
   for (const std::string& name : a.field_names()) {
     if (has(b, name)) {
       compare_field(name, a.catalog().member(name), b.catalog().member(name), found);
+      compare_walls(name, a.catalog().member(name), b.catalog().member(name), found);
     } else {
       found.push_back({name, HUGE_VAL, "only in \"" + a.path() + '"'});
     }

@@ -11,6 +11,14 @@ constexpr const char* gnomon_format_name = "gnomon state";
 constexpr Index oldest_format_version = 2, gnomon_format_version = 3;
 /// By a Component's `indices`.
 constexpr const char* component_kinds[] = {"scalar", "vector", "tensor"};
+/// By WallRule.
+constexpr const char* rule_names[] = {"none", "value",        "gradient",
+                                      "flux", "unknown flux", "unknown"};
+inline const char* name_of(WallRule rule) { return rule_names[static_cast<int>(rule)]; }
+/// By its place in a WallSet.
+inline const char* wall_name(std::size_t wall) {
+  return wall_name(static_cast<int>(wall / 2), static_cast<int>(wall % 2));
+}
 constexpr const char* climacore_marker = "ClimaCore version";
 
 Catalog read_gnomon(const hdf5::Node& file, const std::string& path);

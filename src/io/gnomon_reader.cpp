@@ -35,6 +35,17 @@ class GnomonReader {
   GnomonReader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
 
   void add_field(const Node& dataset, const std::string& name, bool is_for_restart) {
+    StoredField field = placed(dataset, name);
+    field.is_for_restart = is_for_restart;
+    if (dataset.has("walls")) field.walls = walls(field, name);
+    if (!m_catalog.fields.emplace(name, std::move(field)).second) {
+      dataset.fail_because("two of its fields are named \"" + name + '"');
+    }
+    if (dataset.has("units")) m_catalog.info.units[name] = dataset.text("units");
+  }
+
+ private:
+  StoredField placed(const Node& dataset, const std::string& name) {
     const std::string space = dataset.text("space");
     StoredSite site{horizontal(space)};
     if (dataset.has("levels")) {
@@ -51,13 +62,40 @@ class GnomonReader {
     const StoredArray array(dataset, '"' + name + '"',
                             site.vertical && site.level < 0 ? "HFJIV" : "HFJI", site.horizontal,
                             type.size(), site.level_count());
-    if (!m_catalog.fields.insert({name, {site, type, array, "", is_for_restart}}).second) {
-      dataset.fail_because("two of its fields are named \"" + name + '"');
-    }
-    if (dataset.has("units")) m_catalog.info.units[name] = dataset.text("units");
+    return {site, type, array};
   }
 
- private:
+  WallsInFile<StoredField> walls(const StoredField& field, const std::string& name) {
+    const Node& dataset = field.array.dataset;
+    const auto refuse = [&] {
+      dataset.fail_because("the walls of \"" + name + "\" do not fit it");
+    };
+    const std::vector<std::string> rules = split(dataset.text("walls"), ',');
+    const auto* const lattice = std::get_if<Lattice>(&field.site.horizontal.mesh);
+    WallsInFile<StoredField>::value_type all;
+    if (lattice == nullptr || rules.size() != all.size()) refuse();
+    for (std::size_t wall = 0; wall < all.size(); ++wall) {
+      const auto* const found =
+          std::find(std::begin(rule_names), std::end(rule_names), rules[wall]);
+      if (found == std::end(rule_names)) refuse();
+      const auto rule = all[wall].rule = static_cast<WallRule>(found - rule_names);
+      if (rule == WallRule::none) continue;
+      const auto direction = static_cast<int>(wall / 2);
+      if (!lattice->axis(direction).is_bounded() || !lattice->varies(direction)) refuse();
+      if (rule == WallRule::unknown || rule == WallRule::unknown_flux) continue;
+      const std::string path = name + '/' + wall_name(wall);
+      StoredField values = placed(m_file.open("walls/" + path), path);
+      Lattice::Places places = lattice->places();
+      places[wall / 2] = Place::reduced;
+      if (!(values.site.horizontal.mesh == AnyMesh(lattice->at(places))) ||
+          values.type.names() != field.type.names()) {
+        refuse();
+      }
+      all[wall].values = std::make_shared<const StoredField>(std::move(values));
+    }
+    return all;
+  }
+
   const Recipe& horizontal(const std::string& path) {
     if (m_spaces.count(path) == 0) {
       const Node group = m_file.open(path);

@@ -84,6 +84,58 @@ void add_levels(Document& document, const std::string& path, const Site& site,
   }
 }
 
+class GnomonWriter {
+ public:
+  GnomonWriter(Document& document, const StateInfo& info) : m_document(document), m_info(info) {}
+
+  void add_field(const FieldToWrite& field) {
+    Object object = placed(field);
+    if (const auto units = m_info.units.find(field.name); units != m_info.units.end()) {
+      object.attributes["units"] = units->second;
+    }
+    if (field.walls) {
+      std::vector<std::string> rules;
+      for (const auto& [rule, values] : *field.walls) {
+        if (values)
+          m_document.objects["/walls/" + field.name + '/' + wall_name(rules.size())] =
+              placed(*values);
+        rules.emplace_back(name_of(rule));
+      }
+      object.attributes["walls"] = join_names(rules);
+    }
+    m_document.objects[(field.is_for_restart ? "/restart/" : "/fields/") + field.name] =
+        std::move(object);
+  }
+
+ private:
+  // Its dataset, once the document has its space.
+  Object placed(const FieldToWrite& field) {
+    const Site& site = field.site;
+    Object object = dataset(site, field.components, real_number(field.is_single), field.values);
+    const auto [space_number, is_new_space] = m_numbers.horizontal(site);
+    const std::string space = numbered("/space", space_number);
+    if (is_new_space) add_space(m_document, space, field, m_info);
+    object.attributes["space"] = space;
+    if (site.vertical != nullptr) {
+      const auto [levels_number, are_new_levels] = m_numbers.vertical(site);
+      const std::string levels = numbered("/levels", levels_number);
+      if (are_new_levels) add_levels(m_document, levels, site, m_info);
+      object.attributes.insert(
+          {{"levels", levels}, {"staggering", std::string(name_of(site.staggering))}});
+      if (site.level >= 0) object.attributes["level"] = Index{site.level};
+    } else if (site.is_masked()) {
+      const std::string mask = numbered("/mask", m_numbers.mask(site).first);
+      m_document.objects[mask] = mask_dataset(site);
+      object.attributes["mask"] = mask;
+    }
+    return object;
+  }
+
+  Document& m_document;
+  const StateInfo& m_info;
+  SpaceNumbers m_numbers;
+};
+
 }  // namespace
 
 Document gnomon_document(const std::vector<FieldToWrite>& fields, const StateInfo& info) {
@@ -91,32 +143,8 @@ Document gnomon_document(const std::vector<FieldToWrite>& fields, const StateInf
   document.objects["/"].attributes = {{"format", std::string(gnomon_format_name)},
                                       {"format_version", gnomon_format_version}};
   add_info(document, info);
-  SpaceNumbers numbers;
-  for (const FieldToWrite& field : fields) {
-    const Site& site = field.site;
-    Object object = dataset(site, field.components, real_number(field.is_single), field.values);
-    const auto [space_number, is_new_space] = numbers.horizontal(site);
-    const std::string space = numbered("/space", space_number);
-    if (is_new_space) add_space(document, space, field, info);
-    object.attributes["space"] = space;
-    if (site.vertical != nullptr) {
-      const auto [levels_number, are_new_levels] = numbers.vertical(site);
-      const std::string levels = numbered("/levels", levels_number);
-      if (are_new_levels) add_levels(document, levels, site, info);
-      object.attributes.insert(
-          {{"levels", levels}, {"staggering", std::string(name_of(site.staggering))}});
-      if (site.level >= 0) object.attributes["level"] = Index{site.level};
-    } else if (site.is_masked()) {
-      const std::string mask = numbered("/mask", numbers.mask(site).first);
-      document.objects[mask] = mask_dataset(site);
-      object.attributes["mask"] = mask;
-    }
-    if (const auto units = info.units.find(field.name); units != info.units.end()) {
-      object.attributes["units"] = units->second;
-    }
-    document.objects[(field.is_for_restart ? "/restart/" : "/fields/") + field.name] =
-        std::move(object);
-  }
+  GnomonWriter writer(document, info);
+  for (const FieldToWrite& field : fields) writer.add_field(field);
   return document;
 }
 

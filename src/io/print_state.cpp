@@ -3,7 +3,7 @@
 #include <gnomon/io/state_tools.hpp>
 
 #include "../space/node_geometry.hpp"
-#include "catalog.hpp"
+#include "formats.hpp"
 #include "frames.hpp"
 
 namespace gnomon {
@@ -83,6 +83,12 @@ Tree field_tree(const StateFile& file, const std::string& name, const StoredSpac
     } else {
       tree.branches.push_back({printable(components[k]) + ": " + line});
     }
+  }
+  for (std::size_t wall = 0; member.field.walls && wall < member.field.walls->size(); ++wall) {
+    const WallRule rule = member.field.walls->at(wall).rule;
+    if (rule != WallRule::none)
+      tree.branches.push_back(
+          {concatenate("condition at the ", wall_name(wall), ": ", name_of(rule))});
   }
   return tree;
 }

@@ -28,6 +28,41 @@ Catalog catalog_of(const std::string& path) {
   return catalog;
 }
 
+// Collective: the values that a field on this site holds on this rank.
+template <class T>
+std::vector<T> own_part(const StoredMember& member, const StoredSpace& space, const Site& site,
+                        const ValueType& wanted) {
+  std::vector<double> wide = member.read(space, wanted);
+  if (site.block != nullptr && site.horizontal->comm.size() > 1)
+    wide = block_from_rows(*site.block, wide, wanted.size() * member.field.array.component_size);
+  if constexpr (std::is_same_v<T, double>) {
+    return wide;
+  } else {
+    return {wide.begin(), wide.end()};
+  }
+}
+
+// The field changes only once all of its conditions have been read.
+template <class T>
+void read_walls(const FieldPart<T>& field, const StoredMember& member, const ValueType& wanted) {
+  if (!member.field.walls) return restore_unknown_walls(field);
+  std::vector<StoredWall<T>> walls;
+  for (std::size_t k = 0; k < member.field.walls->size(); ++k) {
+    StoredWall<T> wall{static_cast<int>(k / 2), static_cast<int>(k % 2),
+                       member.field.walls->at(k).rule, std::nullopt};
+    if (wall.rule == WallRule::none) continue;
+    if (const std::optional<StoredMember> stored = member.on_wall(k)) {
+      const Site site = wall_site(field.site, wall.direction);
+      const std::vector<T> values =
+          own_part<T>(*stored, stored->field.site.load(site.horizontal->comm), site, wanted);
+      wall.values = wall_storage(field, wall.direction, wall.end);
+      upload(values.data(), wall.values->runs_of(0, field.count));
+    }
+    walls.push_back(wall);
+  }
+  restore_walls(field, walls);
+}
+
 }  // namespace
 
 StateFile::StateFile(const std::string& path, const Communicator& comm) {
@@ -81,6 +116,9 @@ void StateFile::verify(const Communicator& comm) const {
   std::set<std::pair<const StoredLevels*, const StoredArray*>> seen;
   for (const auto& [name, field] : m_catalog->fields) {
     check(field.site.horizontal, field.array);
+    for (const auto& wall : field.walls.value_or(WallsInFile<StoredField>::value_type{})) {
+      if (wall.values) check(wall.values->site.horizontal, wall.values->array);
+    }
     if (seen.emplace(field.site.vertical.get(), field.site.mask.get()).second)
       field.site.load(comm);
   }
@@ -125,17 +163,10 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
     fail("\"", name, "\" in \"", path(), "\" has the components (", join_names(member.type.names()),
          "), but the field to be read has (", join_names(wanted.names()), ").");
   }
-  std::vector<double> wide = member.read(space, wanted);
-  if (part.site.block != nullptr && part.site.horizontal->comm.size() > 1) {
-    wide = block_from_rows(*part.site.block, wide,
-                           components.size() * member.field.array.component_size);
-  }
+  const std::vector<T> values = own_part<T>(member, space, part.site, wanted);
+  if (part.site.block != nullptr) read_walls(part, member, wanted);
   if (!space.mask) save_masked(&part, 1);
-  if constexpr (std::is_same_v<T, double>) {
-    upload(wide.data(), part.runs());
-  } else {
-    upload(std::vector<T>(wide.begin(), wide.end()).data(), part.runs());
-  }
+  upload(values.data(), part.runs());
   if (!space.mask) restore_masked(&part, 1);
   after_write({"read"}, part);
 }

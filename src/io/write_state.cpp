@@ -60,12 +60,13 @@ FieldToWrite field_to_write(const FieldPart<T>& part, const Grid<T>& grid,
 }
 
 template <class T>
-FieldToWrite field_to_write(const FieldPart<T>& part, const CellBlock& block,
-                            std::vector<Component> components) {
+FieldToWrite cells_to_write(const FieldPart<T>& part, std::vector<Component> components) {
+  const CellBlock& block = *part.site.block;
   const Communicator& comm = block.cells.comm;
-  refresh_walls(part);
   comm.together([&] { check_written({"write_state"}, part); });
-  std::function<HostBytes()> values = [runs = part.runs()] { return on_host(runs); };
+  std::function<HostBytes()> values = [runs = part.runs(), owner = part.storage] {
+    return on_host(runs);
+  };
   if (comm.size() > 1) {
     // Now, for a rank must be able to give its rows without the others.
     const auto bytes = static_cast<std::size_t>(part.count * block.own[2].count()) * sizeof(T);
@@ -76,11 +77,26 @@ FieldToWrite field_to_write(const FieldPart<T>& part, const CellBlock& block,
           }};
 }
 
+template <class T>
+FieldToWrite with_walls(const FieldPart<T>& part, const std::vector<Component>& components) {
+  refresh_walls(part);
+  FieldToWrite field = cells_to_write(part, components);
+  auto& walls = field.walls.emplace();
+  for (const StoredWall<T>& wall : stored_walls(part)) {
+    auto& [rule, values] = walls.at(static_cast<std::size_t>(2 * wall.direction + wall.end));
+    rule = wall.rule;
+    if (!wall.values) continue;
+    const FieldPart<T> surface{wall_site(part.site, wall.direction), *wall.values, 0, part.count};
+    values = std::make_shared<const FieldToWrite>(cells_to_write(surface, components));
+  }
+  return field;
+}
+
 FieldToWrite field_to_write(const ErasedField& field) {
   return field.visit([&](const auto& part) {
     using Real = std::remove_pointer_t<decltype(part.runs().data)>;
     return part.site.block != nullptr
-               ? field_to_write(part, *part.site.block, field.components)
+               ? with_walls(part, field.components)
                : field_to_write(part, *std::get<const Grid<Real>*>(field.grid), field.components);
   });
 }

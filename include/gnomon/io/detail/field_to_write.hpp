@@ -37,6 +37,17 @@ struct HostBytes {
   std::shared_ptr<const void> owner = {};
 };
 
+/// The condition on a wall, whose `values` are null unless it has a value, a gradient or a flux.
+template <class Values>
+struct WallInFile {
+  WallRule rule = WallRule::none;
+  std::shared_ptr<const Values> values = {};
+};
+
+/// In the order of a WallSet. Nothing off a rectilinear grid, or if they were not kept.
+template <class Values>
+using WallsInFile = std::optional<std::array<WallInFile<Values>, 6>>;
+
 /// It points into its field.
 struct FieldToWrite {
   std::string name;
@@ -48,6 +59,7 @@ struct FieldToWrite {
   /// If it comes from a file of ClimaCore's and goes to another, it keeps this and its frames.
   std::string climacore_path = {};
   bool is_for_restart = false;
+  WallsInFile<FieldToWrite> walls = {};
 };
 
 }  // namespace gnomon::detail

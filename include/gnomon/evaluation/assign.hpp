@@ -59,6 +59,8 @@ auto similar(const X& x, std::string_view name = "") {
         if constexpr (detail::is_field<One>) {
           return Result(one.space(), detail::similar_name(name, one.name(), detail::is_bundle<X>));
         } else {
+          if constexpr (detail::is_surface<typename One::space_type>)
+            one.outline().check_one_mask("similar");
           return Result(one.space(), detail::similar_name(name, "field", detail::is_bundle<X>));
         }
       },

@@ -39,15 +39,6 @@ struct SpaceArgument {
   }
 };
 
-template <class Space>
-const std::uint8_t* mask_of([[maybe_unused]] const Space& space) {
-  if constexpr (is_extruded<Space> || is_level<Space>) {
-    return geometry_of(space).active;
-  } else {
-    return nullptr;
-  }
-}
-
 template <bool ByColumn, class Result, class Space, class F, class... Xs>
 auto make_kernel(const char* name, const Result& result, const Space& space, const F& function,
                  const Xs&... arguments) {
@@ -75,7 +66,7 @@ auto kernel(const Space& space, const F& function, const Xs&... arguments) {
 }
 
 /// The same for each column: the function takes no level or k, and may read them all. Its result is
-/// on the horizontal space, where it is 0 in masked columns; or on the grid with z reduced.
+/// on the horizontal space, which has the same mask; or on the grid with z reduced.
 template <class Space, class F, class... Xs>
 auto column_kernel(const Space& space, const F& function, const Xs&... arguments) {
   static_assert(detail::DeviceSafe<F>::value && (detail::DeviceSafe<Xs>::value && ...));

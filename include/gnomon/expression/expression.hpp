@@ -57,6 +57,10 @@ class Expr {
   const auto& space() const {
     if constexpr (leader < 0) {
       return m_op.space();
+    } else if constexpr (detail::is_horizontal<space_type>) {
+      const detail::Coverage columns = outline().coverage();
+      const auto& own = *static_cast<const space_type*>(columns.space);
+      return columns.mask != nullptr ? own : own.without_mask();
     } else {
       return m_args.template item<std::size_t{leader}>().space();
     }

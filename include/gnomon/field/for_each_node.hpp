@@ -44,10 +44,8 @@ auto at_each_node(const Space& space, const F& function) {
   if constexpr (is_rectilinear<Space>) {
     return AtCell<F>{function, geometry_of(space), space.level_count()};
   } else {
-    AtNode<F, is_extruded<Space>> kernel{function, space.ni(), space.nodes_per_element(),
-                                         space.site().level_count(), nullptr};
-    if constexpr (!is_horizontal<Space>) kernel.active = geometry_of(space).active;
-    return kernel;
+    return AtNode<F, is_extruded<Space>>{function, space.ni(), space.nodes_per_element(),
+                                         space.site().level_count(), mask_of(space)};
   }
 }
 

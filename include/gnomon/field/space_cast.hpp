@@ -7,15 +7,6 @@
 namespace gnomon {
 namespace detail {
 
-enum class MeshKind { interval, rectangle, sphere, any_surface, none };
-
-template <class Mesh>
-constexpr MeshKind mesh_kind = std::is_same_v<Mesh, Interval>      ? MeshKind::interval
-                               : std::is_same_v<Mesh, Rectangle>   ? MeshKind::rectangle
-                               : std::is_same_v<Mesh, CubedSphere> ? MeshKind::sphere
-                               : std::is_same_v<Mesh, AnySurface>  ? MeshKind::any_surface
-                                                                   : MeshKind::none;
-
 /// Throws unless a space of this recipe may have a type with this Nq and mesh.
 void check_cast(const Recipe& recipe, int nq, MeshKind mesh);
 

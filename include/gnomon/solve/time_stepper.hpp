@@ -56,11 +56,7 @@ class EquationsOn final : public NumberedEquations {
   static void add_to(StateSum<T>& sum, const Field<V, Space>& out, const Inputs&... inputs) {
     (check_same_space("TimeStepper", out, inputs), ...);
     const FieldPart<T> parts[] = {FieldInternals::part(out), FieldInternals::part(inputs)...};
-    if constexpr (is_horizontal<Space>) {
-      sum.add(parts, nullptr);
-    } else {
-      sum.add(parts, geometry_of(out.space()).active);
-    }
+    sum.add(parts, mask_of(out.space()));
   }
 
   /// A rectilinear grid's walls and halos are known only to `assign`.

@@ -24,6 +24,8 @@ struct FoldBody {
   static constexpr int source_slots = Source::needs.slots;
   Source source;
   Scalar* partials;
+  /// The mask of a horizontal space, which its elements do not know. Else null.
+  const std::uint8_t* active;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -57,7 +59,7 @@ struct FoldBody {
             add_point(column, place + k - levels.origin, node, k);
           }
           Fold::add(partial, column);
-        } else {
+        } else if (counts(chunk, node)) {
           add_point(partial, place, node, 0);
         }
       });
@@ -72,6 +74,7 @@ struct FoldBody {
     element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
       source.stage(chunk, slot);
       chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
+        if (!counts(chunk, chunk.shape.node(at))) return;
         Fold::add(partial,
                   Fold::term(V(source.at(chunk, at, slot)), chunk.shape.node(at), level_of(at)));
       });
@@ -99,6 +102,12 @@ struct FoldBody {
     }
   }
 
+  template <class Element>
+  GNOMON_INLINE bool counts(const Element& element, int node) const {
+    return !is_horizontal<typename Element::SpaceType> || active == nullptr ||
+           active[element.index * element.shape.nodes() + node] != 0;
+  }
+
   static GNOMON_INLINE int level_of(Cursor) { return 0; }
   static GNOMON_INLINE int level_of(LevelCursor<1> at) { return at.level; }
 };
@@ -106,12 +115,14 @@ struct FoldBody {
 /// Each element's partial result, one after another, on the device.
 template <class Fold, class X>
 const auto* fold_elements(const char* operation, const X& x) {
+  if constexpr (is_surface<typename X::space_type>) x.outline().check_one_mask(operation);
   const auto expr = evaluated_on(operation, x.space(), x);
   using Body = FoldBody<EvaluatorOf<decltype(expr)>, typename X::value_type, Fold>;
   using Scalar = typename Body::Scalar;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   Scalar* const partials = expr.space().grid().template device_workspace<Scalar>(size).data();
-  sweep({operation}, expr, Body{expr.evaluator(), partials}, levels_of(x.space().site()));
+  sweep({operation}, expr, Body{expr.evaluator(), partials, mask_of(expr.space())},
+        levels_of(x.space().site()));
   return partials;
 }
 

@@ -1,6 +1,7 @@
 // The checks and the kernel body that put expressions into fields.
 #pragma once
 
+#include <gnomon/evaluation/detail/masked_values.hpp>
 #include <gnomon/evaluation/detail/sweep.hpp>
 #include <gnomon/expression/slices.hpp>
 
@@ -180,8 +181,10 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
   const StoreBody<EvaluatorOf<decltype(together)>, decltype(stored(get<I>(outputs)))...> body{
       together.evaluator(), tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}};
   const Label label{operation, parts[0].storage.name().c_str()};
+  if constexpr (is_horizontal<Space>) save_masked(parts, sizeof...(I));
   const Schedule ran = sweep(label, over_outputs(together, get<I>(outputs)...), body,
                              levels_of(parts, sizeof...(I)), after_block, after_border);
+  if constexpr (is_horizontal<Space>) restore_masked(parts, sizeof...(I));
   after_write(label, parts, sizeof...(I));
   epilogue.run(label);
   return ran;

@@ -35,11 +35,13 @@ bool same_name(const std::string& a, const std::string& b) {
 }
 
 std::string suggest_name(const std::string& typed, const std::vector<std::string>& candidates) {
+  if (candidates.empty()) return "There is no choice.";
+  std::string all = "The choices are: " + join_names(candidates) + ".";
+  // No name is so long, and the search would be slow.
+  if (typed.size() > 256) return all;
   const auto nearest = std::min_element(
       candidates.begin(), candidates.end(),
       [&](const auto& a, const auto& b) { return edit_cost(typed, a) < edit_cost(typed, b); });
-  if (nearest == candidates.end()) return "There is no choice.";
-  std::string all = "The choices are: " + join_names(candidates) + ".";
   // Past an edit for every other letter, a guess misleads more than it helps.
   if (edit_cost(typed, *nearest) > 2 * typed.size()) return all;
   return "Did you mean " + *nearest + "?" + (candidates.size() <= 12 ? " " + all : "");

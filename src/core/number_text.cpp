@@ -23,4 +23,13 @@ std::string shortest_digits(T value) {
 std::string shortest_text(double value) { return shortest_digits(value); }
 std::string shortest_text(float value) { return shortest_digits(value); }
 
+std::optional<double> number_from(const std::string& text) {
+  const bool has_plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
+  const char* const end = text.data() + text.size();
+  double value = 0;
+  const auto [stop, error] = std::from_chars(text.data() + (has_plus ? 1 : 0), end, value);
+  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  return value;
+}
+
 }  // namespace gnomon

@@ -1,17 +1,16 @@
 #include <toml++/toml.h>
+#include <zlib.h>
 
 #include <algorithm>
-#include <cerrno>
-#include <charconv>
 #include <cmath>
-#include <cstring>
-#include <filesystem>
-#include <fstream>
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
 #include <gnomon/core/number_text.hpp>
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
+
+#include "parameter_text.hpp"
+#include "path_text.hpp"
 
 namespace gnomon {
 namespace {
@@ -20,76 +19,80 @@ using Names = std::vector<std::string>;
 using ParameterKind = Parameters::Kind;
 using ParameterValue = std::variant<double, std::string>;
 
-// Whether each leading byte has the continuation bytes that it announces.
-bool looks_like_utf8(const std::string& text) {
-  int awaited = 0;
-  for (const char letter : text) {
-    const auto byte = static_cast<unsigned char>(letter);
-    const bool continues = (byte & 0xC0) == 0x80;
-    if (continues != (awaited > 0) || byte > 0xF4) return false;
-    awaited = continues ? awaited - 1 : (byte >= 0xC0) + (byte >= 0xE0) + (byte >= 0xF0);
-  }
-  return awaited == 0;
-}
+// The first is that of all the values, and each other is that of a default.
+constexpr std::string_view checksums_key = "default_checksums";
 
-toml::table parse(const std::string& path) {
-  std::ifstream file(path, std::ios::binary);
-  if (!file) fail("Cannot read the parameter file \"", path, "\": ", std::strerror(errno), ".");
-  if (std::filesystem::is_directory(path)) fail("\"", path, "\" is a folder, not a TOML file.");
-  constexpr std::streamsize largest = 1 << 22;
-  std::string text(largest, '\0');
-  text.resize(static_cast<std::size_t>(file.read(text.data(), largest).gcount()));
-  if (text.size() == largest) fail("\"", path, "\" is too large to be a parameter file.");
-  if (text.find('\0') != std::string::npos) {
-    fail("\"", path, "\" is not UTF-8 text: it is UTF-16, or binary. Save it as UTF-8.");
-  }
+toml::table parse(const std::string& text, const std::string& path) {
   try {
     return toml::parse(text, path);
   } catch (const toml::parse_error& error) {
-    fail(path, ":", error.source().begin.line, ": not valid TOML. ", error.description(), ".",
-         looks_like_utf8(text) ? "" : " Save the file as UTF-8.");
+    fail(path, ":", error.source().begin.line, ": not valid TOML. ", error.description(),
+         ". Correct that line. Is the file in UTF-16 or another encoding? Save it as UTF-8.");
   }
-}
-
-const toml::node* entry(const toml::table& table, const std::string& name) {
-  const toml::node* found = nullptr;
-  for (const auto& [key, node] : table) {
-    if (!same_name(std::string(key.str()), name)) continue;
-    if (found != nullptr) {
-      fail(*node.source().path, ":", node.source().begin.line, ": \"", name, "\" is given twice.");
-    }
-    found = &node;
-  }
-  return found;
 }
 
 std::string line_of(const toml::node& node) {
   return concatenate(*node.source().path, ":", node.source().begin.line);
 }
 
-// A table's alias comes before its name.
-Names spellings_of(const std::string& key, const toml::node& node) {
-  const toml::table* table = node.as_table();
-  if (table == nullptr) return {key};
-  // In TOML, a plain line below a table belongs to that table, where it would go unread.
-  for (const auto& [inner, inner_node] : *table) {
-    const std::string name(inner.str());
-    if ((inner_node.is_number() || inner_node.is_boolean()) && !same_name(name, "value")) {
-      fail(line_of(inner_node), ": \"", name, "\" lies inside the table [", key,
-           "]. Name it \"value\", or move it above the first table.");
-    }
+const toml::node* entry(const toml::table& table, const std::string& name) {
+  const toml::node* found = nullptr;
+  for (const auto& [key, node] : table) {
+    if (!same_name(std::string(key.str()), name)) continue;
+    if (found != nullptr) fail(line_of(node), ": \"", name, "\" is given twice. Remove one.");
+    found = &node;
   }
-  const toml::node* alias = entry(*table, "alias");
-  if (alias != nullptr && alias->is_string()) return {alias->as_string()->get(), key};
-  return {key};
+  return found;
 }
 
-// NaN, unless all of the text is one finite number.
-double number_from(const std::string& text) {
-  double value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  const bool is_whole = error == std::errc() && end == text.data() + text.size();
-  return is_whole && std::isfinite(value) ? value : std::nan("");
+bool is_among(const std::string& name, const Names& names) {
+  return std::any_of(names.begin(), names.end(),
+                     [&](const std::string& one) { return same_name(one, name); });
+}
+
+// In TOML, a plain line below a table belongs to that table, where it would go unread.
+void check_entries(const Parameters& valid, const std::string& title, const toml::table& table) {
+  const Names own = {"value", "alias", "type", "description"};
+  // ClimaParams.jl's, and what people add to say where a value is from.
+  const Names remarks = {"tag",  "used_in", "prior",     "constraint", "unit", "units",
+                         "note", "comment", "reference", "source",     "doi",  "long_name"};
+  for (const auto& [key, node] : table) {
+    const std::string name(key.str());
+    const toml::array* const list = node.as_array();
+    const bool is_text =
+        node.is_string() || (list != nullptr && name != "alias" &&
+                             (list->empty() || list->is_homogeneous(toml::node_type::string)));
+    const bool is_remark = is_among(name, own) || (is_among(name, remarks) && !valid.kind(name));
+    if (same_name(name, "value") || (is_text && is_remark)) continue;
+    fail(line_of(node), ": \"", name, "\" lies inside the table [", title,
+         "], which holds a value and texts that describe it. Move it above the first table, name "
+         "it \"value\", or make it a comment with #.");
+  }
+}
+
+std::int64_t checksum_of(const std::string& text) {
+  return static_cast<std::int64_t>(
+      crc32(0, reinterpret_cast<const Bytef*>(text.data()), static_cast<uInt>(text.size())));
+}
+
+// Of values as a file spells them, by their main names.
+std::int64_t checksum_of(const std::map<std::string, std::string>& values) {
+  std::string all;
+  for (const auto& [name, text] : values) all += concatenate(name, '=', text, '\n');
+  return checksum_of(all);
+}
+
+std::int64_t checksum_of(const std::string& name, const std::string& text) {
+  return checksum_of(name + '=' + text);
+}
+
+std::vector<std::int64_t> checksums_in(const toml::node* node) {
+  std::vector<std::int64_t> sums;
+  if (node == nullptr) return sums;
+  if (!node->is_array() || !node->is_homogeneous(toml::node_type::integer))
+    fail(line_of(*node), ": \"", checksums_key, "\" is not as a run wrote it. Delete it.");
+  for (const toml::node& sum : *node->as_array()) sums.push_back(sum.as_integer()->get());
+  return sums;
 }
 
 std::string text_of(const ParameterValue& value, ParameterKind kind) {
@@ -112,9 +115,12 @@ class ValueCheck {
   }
 
   ParameterValue text(const std::string& value) const {
+    if (value.find('\0') != std::string::npos) refuse("one with a null character");
     if (is_text()) return value;
-    if (const double read = number_from(value); !std::isnan(read)) return number(read);
-    if (m_kind == ParameterKind::words) return value;
+    const std::optional<double> read = number_from(value);
+    // A word such as 007 keeps its spelling.
+    if (m_kind == ParameterKind::words && (!read || shortest_text(*read) != value)) return value;
+    if (read) return number(*read);
     if (m_kind == ParameterKind::flag && (value == "true" || value == "false"))
       return value == "true" ? 1.0 : 0.0;
     refuse('"' + value + '"');
@@ -135,21 +141,28 @@ class ValueCheck {
   bool is_text() const { return m_kind == ParameterKind::text || m_kind == ParameterKind::path; }
 
   ParameterValue scalar(const toml::node& value) const {
-    if (const auto* whole = value.as_integer()) return number(static_cast<double>(whole->get()));
+    if (const auto* whole = value.as_integer()) return exactly(whole->get());
     if (const auto* real = value.as_floating_point()) return number(real->get());
     if (value.is_boolean() && m_kind == ParameterKind::flag)
       return value.as_boolean()->get() ? 1.0 : 0.0;
-    if (!value.is_string() || !(is_text() || m_kind == ParameterKind::words))
+    if (!value.is_string() || !(is_text() || m_kind == ParameterKind::words)) {
       refuse(concatenate("of the type ", value.type()),
-             value.is_string() ? " Write it without quotes." : "");
+             value.is_string()               ? " Write it without quotes."
+             : is_text() && value.is_value() ? " Write it in quotes."
+                                             : "");
+    }
     const std::string& text = value.as_string()->get();
     if (text.find('\0') != std::string::npos) refuse("one with a null character");
-    if (m_kind != ParameterKind::path || text.empty()) return text;
-    const std::filesystem::path file = std::filesystem::absolute(*value.source().path);
-    std::error_code unknown;
-    const std::filesystem::path named = file.parent_path() / text,
-                                plain = weakly_canonical(named, unknown);
-    return (unknown ? named : plain).string();
+    return text;
+  }
+
+  ParameterValue exactly(std::int64_t whole) const {
+    const auto value = static_cast<double>(whole);
+    if (value >= 0x1p63 || static_cast<std::int64_t>(value) != whole) {
+      fail(m_source, ": \"", m_name, "\" is ", whole, ", which has more digits than a parameter ",
+           "keeps. Choose a smaller number, or write ", shortest_text(value), ".");
+    }
+    return number(value);
   }
 
   [[noreturn]] void refuse(const std::string& found, const char* cure = "") const {
@@ -173,6 +186,24 @@ std::string in_toml_quotes(const std::string& text) {
   return quoted.str();
 }
 
+// TOML holds only UTF-8, and the parser is the judge of that.
+bool toml_can_hold(const std::string& text) {
+  try {
+    return toml::parse("text = " + in_toml_quotes(text))["text"].value<std::string>() == text;
+  } catch (const toml::parse_error&) {
+    return false;
+  }
+}
+
+std::string as_toml_comment(std::string text) {
+  const bool is_utf8 = toml_can_hold(text);
+  const auto is_unfit = [&](unsigned char byte) {
+    return byte < ' ' || byte == 127 || (byte > 127 && !is_utf8);
+  };
+  std::replace_if(text.begin(), text.end(), is_unfit, ' ');
+  return "# " + text;
+}
+
 std::string as_toml_key(const std::string& name) {
   const auto is_bare = [](unsigned char letter) {
     return letter < 128 && (std::isalnum(letter) != 0 || letter == '_');
@@ -189,89 +220,192 @@ Parameters::Parameters(const std::vector<Names>& valid) {
 
 void Parameters::allow(Names names, Kind kind) {
   if (names.empty()) fail("Parameters: each needs at least one name.");
-  m_valid.push_back({std::move(names), kind});
+  Valid* same = nullptr;
+  for (Valid& valid : m_valid) {
+    const auto shared =
+        std::find_first_of(names.begin(), names.end(), valid.names.begin(), valid.names.end());
+    if (shared == names.end()) continue;
+    if (shared != names.begin() || valid.kind != kind)
+      fail("Parameters: \"", *shared, "\" already names a parameter. Choose another name.");
+    same = &valid;
+  }
+  if (same == nullptr) {
+    m_valid.push_back({std::move(names), kind});
+    return;
+  }
+  for (const std::string& name : names) {
+    if (std::count(same->names.begin(), same->names.end(), name) == 0) same->names.push_back(name);
+  }
 }
 
-const Parameters::Valid& Parameters::resolve(const Names& spellings,
-                                             const std::string& source) const {
-  Names all;
-  for (const std::string& spelling : spellings) {
-    for (const Valid& valid : m_valid) {
-      for (const std::string& name : valid.names) {
-        if (same_name(name, spelling)) return valid;
-        all.push_back(name);
-      }
-    }
+// Names that differ only in their letter case, such as T and t, must be spelled exactly.
+const Parameters::Valid* Parameters::lookup(const std::string& name) const {
+  const Valid* alike = nullptr;
+  int count = 0;
+  for (const Valid& valid : m_valid) {
+    if (!is_among(name, valid.names)) continue;
+    if (std::count(valid.names.begin(), valid.names.end(), name) > 0) return &valid;
+    alike = &valid;
+    ++count;
   }
-  fail(source, ": unknown parameter \"", spellings.front(), "\". ",
-       suggest_name(spellings.front(), all));
+  return count == 1 ? alike : nullptr;
+}
+
+const Parameters::Valid& Parameters::resolve(const std::string& name,
+                                             const std::string& source) const {
+  if (const Valid* const valid = lookup(name)) return *valid;
+  Names all;
+  for (const Valid& valid : m_valid) all.insert(all.end(), valid.names.begin(), valid.names.end());
+  fail(source, ": unknown parameter \"", name.substr(0, 200), "\". ", suggest_name(name, all));
+}
+
+std::optional<Parameters::Kind> Parameters::kind(const std::string& name) const {
+  const Valid* const valid = lookup(name);
+  return valid == nullptr ? std::nullopt : std::optional(valid->kind);
 }
 
 const Parameters::Given* Parameters::find(const std::string& name) const {
-  const auto given = m_given.find(resolve({name}, "Parameters").names.front());
+  const auto given = m_given.find(resolve(name, "Parameters").names.front());
   return given == m_given.end() ? nullptr : &given->second;
 }
 
-void Parameters::read(const std::string& path) {
-  std::map<std::string, Given> found;
-  const toml::table file = parse(path);
+const Parameters::Given& Parameters::at(const std::string& name) const {
+  const Given* const given = find(name);
+  if (given == nullptr) fail("Parameters: \"", name, "\" was not given. Ask has() first.");
+  return *given;
+}
+
+void Parameters::read(const std::string& path, const Communicator& comm) {
+  std::string text, folder;
+  comm.on_root([&] {
+    text = detail::read_parameter_text(path);
+    folder = detail::folder_of_parameters(path);
+  });
+  folder = comm.broadcast(folder);
+  const toml::table file = parse(comm.broadcast(text), path);
+
+  const auto parameter_of = [&](const std::string& title, const toml::node& node) -> const Valid& {
+    const toml::node* const alias = node.is_table() ? entry(*node.as_table(), "alias") : nullptr;
+    if (alias == nullptr) return resolve(title, line_of(node));
+    const std::string other = alias->value_or(title);
+    const Valid *const titled = lookup(title), *const aliased = lookup(other);
+    if (titled != nullptr && aliased != nullptr && titled != aliased) {
+      fail(line_of(*alias), ": the table [", title, "] has the alias \"", other,
+           "\", which is another parameter. Correct one of the two.");
+    }
+    return titled != nullptr ? *titled : resolve(other, line_of(node));
+  };
+  const toml::node* const marks = file.get(checksums_key);
+  const std::vector<std::int64_t> sums = checksums_in(marks);
+  GivenByName found;
+  std::map<std::string, std::string> spelled;
   for (const auto& [key, node] : file) {
-    const Valid& valid = resolve(spellings_of(std::string(key.str()), node), line_of(node));
+    if (&node == marks) continue;
+    const std::string title(key.str());
+    const Valid& valid = parameter_of(title, node);
     const std::string& name = valid.names.front();
     const toml::table* const table = node.as_table();
+    if (table != nullptr) check_entries(*this, title, *table);
     const toml::node* const value = table != nullptr ? entry(*table, "value") : &node;
     if (value == nullptr)
       fail(line_of(node), ": \"", name, "\" has no value. Add a line `value = ...`.");
-    for (const Valid& other : m_valid) {
-      const std::string& other_name = other.names.front();
-      if (const toml::node* stray = table != nullptr ? entry(*table, other_name) : nullptr;
-          stray != nullptr && stray != value && !same_name(other_name, "type") &&
-          !same_name(other_name, "description")) {
-        fail(line_of(*stray), ": \"", other_name, "\" lies inside the table [", key.str(),
-             "]. Move it above the first table.");
-      }
-    }
     const std::string source = line_of(*value);
-    const auto [earlier, is_new] =
-        found.insert({name, {ValueCheck(name, valid.kind, source).node(*value), source}});
-    if (!is_new) {
+    if (const auto earlier = found.find(name); earlier != found.end())
       fail(source, ": \"", name, "\" is also given at ", earlier->second.source, ". Remove one.");
-    }
+
+    Given& given = found[name] = {ValueCheck(name, valid.kind, source).node(*value), source};
+    const std::string& spelling = spelled[name] = text_of(given.value, valid.kind);
+    given.is_default = marks != nullptr && marks->source().begin < value->source().begin &&
+                       std::count(sums.begin() + 1, sums.end(), checksum_of(name, spelling)) > 0;
+    if (valid.kind == Kind::path) given.value = detail::path_from(folder, spelling);
   }
-  for (const auto& [name, given] : found) m_given.insert_or_assign(name, given);
+  merge(found, marks != nullptr && sums.front() == checksum_of(spelled));
+}
+
+// A default holds only beside the values that it was written with.
+void Parameters::merge(const GivenByName& later, bool keeps_its_defaults) {
+  const auto changes = [](const GivenByName& some, const GivenByName& others) {
+    return std::any_of(some.begin(), some.end(), [&](const auto& one) {
+      const auto other = others.find(one.first);
+      return !one.second.is_default &&
+             (other == others.end() || other->second.value != one.second.value);
+    });
+  };
+  if (changes(m_given, later)) keeps_its_defaults = false;
+  if (keeps_its_defaults || changes(later, m_given)) erase_defaults();
+  for (const auto& [name, given] : later) {
+    if (!given.is_default) m_given.insert_or_assign(name, given);
+    if (given.is_default && keeps_its_defaults) m_given.insert({name, given});
+  }
 }
 
 void Parameters::write(const std::string& path, const std::string& comment) const {
-  std::string lines = comment.empty() ? "" : "# " + comment;
-  std::replace_if(
-      lines.begin(), lines.end(),
-      [](unsigned char letter) { return letter < ' ' || letter == 127; }, ' ');
-  if (!lines.empty()) lines += '\n';
+  std::string chosen = comment.empty() ? "" : as_toml_comment(comment) + '\n', defaults, sums;
+  std::map<std::string, std::string> spelled;
   for (const Valid& valid : m_valid) {
-    const Given* const given = find(valid.names.front());
+    const std::string& name = valid.names.front();
+    const Given* const given = find(name);
     if (given == nullptr) continue;
-    const std::string value = text_of(given->value, valid.kind);
-    lines += concatenate(
-        as_toml_key(valid.names.front()), " = ",
-        std::holds_alternative<double>(given->value) ? value : in_toml_quotes(value), '\n');
+    std::string& text = spelled[name] = text_of(given->value, valid.kind);
+    if (valid.kind == Kind::path && (!toml_can_hold(text) || detail::is_file_url(text)))
+      text = detail::file_url(text);
+    if (!toml_can_hold(name) || !toml_can_hold(text)) {
+      fail(given->source, ": \"", name, "\" cannot be written to \"", path,
+           "\", because it is not UTF-8. Give it in that encoding.");
+    }
+    // As an integer, -0 would lose its sign.
+    (given->is_default ? defaults : chosen) +=
+        concatenate(as_toml_key(name), " = ",
+                    !std::holds_alternative<double>(given->value) ? in_toml_quotes(text)
+                    : text == "-0"                                ? "-0.0"
+                                                                  : text,
+                    given->remark.empty() ? "" : "  " + as_toml_comment(given->remark), '\n');
+    if (given->is_default) sums += concatenate(", ", checksum_of(name, text));
   }
-  write_stream_atomically(path, [&](std::ostream& file) { file << lines; });
+  write_stream_atomically(path, [&](std::ostream& file) {
+    file << chosen;
+    if (defaults.empty()) return;
+    file << "\n# The values below are defaults. If you change any value, here or with a flag, the "
+            "others\n# are worked out again. To keep one as it is, move it above these lines.\n"
+         << concatenate(checksums_key, " = [", checksum_of(spelled), sums, "]\n") << defaults;
+  });
 }
 
 void Parameters::set(const std::string& name, double value, const std::string& source) {
-  const Valid& valid = resolve({name}, source);
+  const Valid& valid = resolve(name, source);
   m_given.insert_or_assign(valid.names.front(),
                            Given{ValueCheck(name, valid.kind, source).number(value), source});
 }
 
 void Parameters::set(const std::string& name, const std::string& value, const std::string& source) {
-  const Valid& valid = resolve({name}, source);
+  const Valid& valid = resolve(name, source);
   m_given.insert_or_assign(valid.names.front(),
                            Given{ValueCheck(name, valid.kind, source).text(value), source});
 }
 
 void Parameters::erase(const std::string& name) {
-  m_given.erase(resolve({name}, "Parameters").names.front());
+  m_given.erase(resolve(name, "Parameters").names.front());
+}
+
+void Parameters::annotate(const std::string& name, const std::string& remark) {
+  Given given = at(name);
+  given.remark = remark;
+  m_given[resolve(name, "Parameters").names.front()] = given;
+}
+
+void Parameters::mark_default(const std::string& name) {
+  Given given = at(name);
+  given.is_default = true;
+  m_given[resolve(name, "Parameters").names.front()] = given;
+}
+
+bool Parameters::is_default(const std::string& name) const {
+  return has(name) && at(name).is_default;
+}
+
+void Parameters::erase_defaults() {
+  for (auto one = m_given.begin(); one != m_given.end();)
+    one = one->second.is_default ? m_given.erase(one) : std::next(one);
 }
 
 bool Parameters::has(const std::string& name) const { return find(name) != nullptr; }
@@ -280,12 +414,14 @@ double Parameters::get(const std::string& name, double fallback) const {
   const Given* const given = find(name);
   if (given == nullptr) return fallback;
   if (const auto* number = std::get_if<double>(&given->value)) return *number;
+  const std::optional<double> word = number_from(std::get<std::string>(given->value));
+  if (word && kind(name) == Kind::words) return *word;
   fail(given->source, ": the value of \"", name, "\" must be a number, not a text.");
 }
 
 std::string Parameters::text(const std::string& name, const std::string& fallback) const {
   const Given* const given = find(name);
-  return given == nullptr ? fallback : text_of(given->value, resolve({name}, "Parameters").kind);
+  return given == nullptr ? fallback : text_of(given->value, resolve(name, "Parameters").kind);
 }
 
 Names Parameters::given() const {
@@ -294,11 +430,6 @@ Names Parameters::given() const {
   return names;
 }
 
-const std::string& Parameters::source(const std::string& name) const {
-  const Given* const given = find(name);
-  if (given == nullptr)
-    fail("Parameters: \"", name, "\" was not given, so it has no source. Ask has() first.");
-  return given->source;
-}
+const std::string& Parameters::source(const std::string& name) const { return at(name).source; }
 
 }  // namespace gnomon

@@ -66,8 +66,9 @@ TEST(Parameters, APathIsRelativeToItsOwnFile) {
 TEST(Parameters, WhatIsWrittenReadsBackTheSame) {
   const Folder folder;
   std::mt19937_64 random(8);
-  const std::vector<std::string> pieces = {"\"", "'",    "\\",   "\n",     "\r",       "\t", "#",
-                                           "é",  "\x1b", "\x7f", "\"\"\"", "grav = 1", "7"};
+  const std::vector<std::string> pieces = {
+      "\"",     "'",        "\\", "\n",     "\r",     "\t",     "#",          "é",   "\x1b", "\x7f",
+      "\"\"\"", "grav = 1", "7",  "\u0085", "\u2028", "\uFEFF", "\U0001F30D", "%41", "[{."};
   for (int trial = 0; trial < 200; ++trial) {
     std::string title;
     for (int k = 0; k < trial % 8; ++k) title += pieces[random() % pieces.size()];
@@ -101,12 +102,124 @@ TEST(Parameters, MistakesAreNamedWithTheirLine) {
   EXPECT_ERROR(read("[grav]\nvalue = 1\nradius = 2"), "my.toml:3", "inside the table [grav]");
   EXPECT_ERROR(read("grav = 1\ngravitational_acceleration = 2"), "also given");
   EXPECT_ERROR(read(std::string("\xFF\xFEg\0r\0", 6)), "UTF-16", "Save it as UTF-8");
-  EXPECT_ERROR(read("# 45\xB0 north\ngrav = 1"), "my.toml:1", "Save the file as UTF-8");
-  EXPECT_ERROR(read("# M\xE9t\xE9o\ngrav = 1"), "my.toml:1", "Save the file as UTF-8");
-  const std::string in_utf8 = error_of([] { read("# \u00B0 \u2207 \U0001F30D\ngrav = 9,8"); });
-  EXPECT_TRUE(mentions(in_utf8, {"my.toml:2", "not valid TOML"}));
-  EXPECT_FALSE(mentions(in_utf8, {"UTF-8"}));
+  EXPECT_ERROR(read("# 45\xB0 north\ngrav = 1"), "my.toml:1", "Save it as UTF-8");
+  EXPECT_ERROR(read("# M\xE9t\xE9o\ngrav = 1"), "my.toml:1", "Save it as UTF-8");
   EXPECT_ERROR(Parameters().read("no/such.toml"), "no/such.toml", "No such file");
+}
+
+TEST(Parameters, NothingInATableGoesUnread) {
+  for (const char* line : {"testcase = 'Mountain'", "Title = 'a'", "shown = ['h']", "valeu = 2",
+                           "when = 2000-03-20", "inner = {value = 2}", "units = 1000", "alias = 3",
+                           "tag = [1]", "radius.value = 2", "[grav.radius]", "[[grav.more]]"})
+    EXPECT_ERROR(read("[grav]\nvalue = 1\n" + std::string(line)), "my.toml:3", "inside the table");
+  EXPECT_ERROR(read("[radius]\nvalue = 1\nalias = 'grav'"), "my.toml:3", "another parameter");
+  EXPECT_ERROR(read("[grav]\nvalue = 1\nVALUE = 2"), "twice");
+  EXPECT_ERROR(read("GRAV = 1\n[g]\nalias = 'grav'\nvalue = 2"), "also given");
+  EXPECT_ERROR(read("[[grav]]\nvalue = 1"), "array");
+  EXPECT_ERROR(read("[[shown]]\nvalue = 1"), "table");
+  EXPECT_EQ(read("[grav]\nvalue = 2\ntag = ['a', 'b']\nused_in = []\nprior = 'fixed'\nalias = 'g'\n"
+                 "units = 'm/s2'\ndescription = 'g'")
+                .get("grav", 0),
+            2);
+}
+
+TEST(Parameters, ANumberKeepsItsValueOrIsRefused) {
+  EXPECT_EQ(read("grav = 9007199254740992").get("grav", 0), 0x1p53);
+  for (const std::string whole : {"9007199254740993", "9223372036854775807"})
+    EXPECT_ERROR(read("grav = " + whole), whole, "more digits");
+  Parameters word = valid();
+  word.set("shown", "007", "here");
+  EXPECT_EQ(word.text("shown"), "007");
+  EXPECT_EQ(word.get("shown", 0), 7);
+  EXPECT_ERROR(read("grav = 1e400"), "my.toml:1");
+  EXPECT_ERROR(valid().set("grav", "1e-400", "here"), "must be a number");
+  const Folder folder;
+  read("grav = -0.0").write(folder / "zero.toml");
+  EXPECT_TRUE(std::signbit(read(read_file(folder / "zero.toml")).get("grav", 1)));
+}
+
+TEST(Parameters, NoTwoShareAName) {
+  Parameters parameters({{"T"}, {"t"}, {"Ra"}, {"RA"}});
+  parameters.read(Folder().write("my.toml", "T = 300\nt = 2"));
+  EXPECT_EQ(parameters.get("T", 0), 300);
+  EXPECT_EQ(parameters.get("t", 0), 2);
+  EXPECT_ERROR(parameters.set("ra", 1, "here"), "unknown parameter");
+  EXPECT_ERROR(parameters.allow({"time", "t"}, Parameters::Kind::number), "\"t\" already");
+  EXPECT_ERROR(parameters.allow({"t"}, Parameters::Kind::text), "\"t\" already");
+  parameters.allow({"t", "time"}, Parameters::Kind::number);
+  EXPECT_EQ(parameters.get("time", 0), 2);
+}
+
+std::string repeated(const std::string& piece, int count) {
+  std::string text;
+  for (int k = 0; k < count; ++k) text += piece;
+  return text;
+}
+
+TEST(Parameters, WhatIsPastALimitIsRefused) {
+  for (const int depth : {17, 50000}) {
+    for (const std::string& text :
+         {repeated("a.", depth) + "a = 1", '[' + repeated("a . ", depth) + "a]",
+          "[[" + repeated("'='.", depth) + "a]]",
+          "a = {" + repeated("\"\\\",#\".", depth) + "a = 1}",
+          "a = ['''a'''', {" + repeated("a.", depth) + "a = 1}]", "a = " + repeated("[\n", depth),
+          "a = " + repeated("{a = ", depth)})
+      EXPECT_ERROR(read(text), "my.toml:", "limit of 16 levels");
+  }
+  EXPECT_ERROR(read(repeated("[[a]]\n", 30000)), "limit of 50000");
+  EXPECT_ERROR(read(repeated("#", (1 << 20) + 1)), "limit is 1 MiB");
+  EXPECT_ERROR(valid().read("/dev/zero"), "limit is 1 MiB");
+  EXPECT_LT(error_of([] { read(repeated("a", 1000000) + " = 1"); }).size(), 1000);
+
+  const std::string noise = repeated(".[{", 30000);
+  EXPECT_EQ(read("# " + noise + "\ntitle = \"\"\"\\\"\"\"\n" + noise + "\"\"\"").text("title"),
+            "\"\"\"\n" + noise);
+  EXPECT_EQ(read("shown = [" + repeated("0.5, ", 10000) + ']').text("shown").size(), 39999);
+}
+
+TEST(Parameters, APathInAnyBytesReadsBack) {
+  const Folder folder;
+  for (const char* name : {"M\xE9t\xE9o/100%41.nc", "é \"'\\\n%41.nc", "\xED\xA0\x80", "\xFF"}) {
+    Parameters first = valid(), second = valid();
+    const std::string path = std::filesystem::weakly_canonical(folder / name);
+    first.set("ground", path, "here");
+    first.write(folder / "used.toml", name);
+    second.read(folder / "used.toml");
+    EXPECT_EQ(second.text("ground"), path);
+  }
+  Parameters latin = valid();
+  latin.set("title", "M\xE9t\xE9o", "here");
+  EXPECT_ERROR(latin.write(folder / "no.toml"), "here: \"title\"", "not UTF-8");
+}
+
+TEST(Parameters, ADefaultLastsUntilAnyValueChanges) {
+  const Folder folder;
+  Parameters used = read("grav = 1\nradius = 2\n'angle_α' = 3");
+  used.mark_default("radius");
+  used.mark_default("angle_α");
+  used.write(folder / "used.toml");
+  const std::string record = read_file(folder / "used.toml");
+  const auto edited = [&](const std::string& from, const std::string& to) {
+    return std::string(record).replace(record.find(from), from.size(), to);
+  };
+  const auto values = [&](const std::vector<std::string>& files) {
+    Parameters all = valid();
+    for (const std::string& text : files) all.read(folder.write("next.toml", text));
+    return concatenate(all.text("grav", "-"), all.text("radius", "-"), all.text("angle_α", "-"));
+  };
+  EXPECT_TRUE(read(record).is_default("radius"));
+  EXPECT_FALSE(read(record).is_default("grav"));
+  EXPECT_EQ(values({record}), "123");
+  EXPECT_EQ(values({"grav = 1", record, "radius = 2"}), "123");
+  EXPECT_EQ(values({record, "grav = 5"}), "5--");
+  EXPECT_EQ(values({record, "radius = 5"}), "15-");
+  EXPECT_EQ(values({"radius = 5", record}), "15-");
+  EXPECT_EQ(values({edited("grav = 1", "grav = 5")}), "5--");
+  EXPECT_EQ(values({edited("grav = 1", "")}), "---");
+  EXPECT_EQ(values({edited("radius = 2", "radius = 5")}), "15-");
+  EXPECT_EQ(values({record + "rains = true"}), "1--");
+  EXPECT_EQ(values({"radius = 2\n" + edited("radius = 2", ""), "grav = 5"}), "52-");
+  EXPECT_ERROR(read("default_checksums = []"), "Delete it");
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Numbers as text that loses nothing.
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace gnomon {
@@ -8,5 +9,9 @@ namespace gnomon {
 /// The fewest digits that read back as the same number.
 std::string shortest_text(double value);
 std::string shortest_text(float value);
+
+/// The number that all of the text spells, in decimal. Nothing, if there is none or it is beyond
+/// the range of a double.
+std::optional<double> number_from(const std::string& text);
 
 }  // namespace gnomon

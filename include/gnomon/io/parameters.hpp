@@ -1,7 +1,9 @@
 // Parameters from TOML files, in CliMA's form or as plain `name = value` lines.
 #pragma once
 
+#include <gnomon/core/communicator.hpp>
 #include <map>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -21,13 +23,16 @@ class Parameters {
   /// Each valid parameter is a list of the names that it goes by, the main one first. These are
   /// numbers.
   explicit Parameters(const std::vector<std::vector<std::string>>& valid = {});
-  /// Makes one more valid.
+  /// Makes one more valid, or gives a valid one more names. Throws if a name is another's.
   void allow(std::vector<std::string> names, Kind kind);
+  /// Nothing, if no parameter has that name.
+  std::optional<Kind> kind(const std::string& name) const;
 
   /// Reads a file, whose values replace those of earlier files. A table is known by its `alias`,
   /// or else by its own name, in any letter case. Throws, naming the file, the line and the key, on
-  /// an unknown name or a value of another kind; nothing is then taken from that file.
-  void read(const std::string& path);
+  /// an unknown name or a value of another kind; nothing is then taken from that file. It is
+  /// collective, and only the root opens the file, so that may be a pipe.
+  void read(const std::string& path, const Communicator& comm = {});
   /// Writes the given ones as a file that reads back the same, under a line of `comment`. The file
   /// appears whole or not at all.
   void write(const std::string& path, const std::string& comment = "") const;
@@ -37,6 +42,16 @@ class Parameters {
   /// Any kind can be given as its `text`.
   void set(const std::string& name, const std::string& value, const std::string& source);
   void erase(const std::string& name);
+  /// Has `write` put a remark beside one that was given.
+  void annotate(const std::string& name, const std::string& remark);
+
+  /// Says that nobody chose this value, so it may follow from the others. A written file keeps the
+  /// mark. Reading erases such values if that file was edited, or if another file changes any
+  /// value.
+  void mark_default(const std::string& name);
+  bool is_default(const std::string& name) const;
+  /// Erases the values that have that mark.
+  void erase_defaults();
 
   /// The number or flag that was given, if there was one, or else `fallback`.
   double get(const std::string& name, double fallback) const;
@@ -57,14 +72,21 @@ class Parameters {
   struct Given {
     std::variant<double, std::string> value;
     std::string source;
+    bool is_default = false;
+    std::string remark = {};
   };
+  using GivenByName = std::map<std::string, Given>;
 
-  /// By the first of the spellings that is valid.
-  const Valid& resolve(const std::vector<std::string>& spellings, const std::string& source) const;
+  /// Null if the name is not valid.
+  const Valid* lookup(const std::string& name) const;
+  const Valid& resolve(const std::string& name, const std::string& source) const;
   const Given* find(const std::string& name) const;
+  /// Throws if it was not given.
+  const Given& at(const std::string& name) const;
+  void merge(const GivenByName& later, bool keeps_its_defaults);
 
   std::vector<Valid> m_valid;
-  std::map<std::string, Given> m_given;
+  GivenByName m_given;
 };
 
 }  // namespace gnomon

@@ -1,3 +1,7 @@
+#include <sys/stat.h>
+
+#include <fstream>
+
 #include "support/program.hpp"
 
 namespace gnomon::test {
@@ -63,6 +67,86 @@ TEST_F(ParameterFiles, ABadValueIsNamedByFileLineAndKey) {
     m_folder.write("p.toml", "# mine\r\n\r\n" + line);
     expect_refusal("--toml p.toml", {"p.toml:3: ", '"' + line.substr(0, line.find(' ')) + '"'});
   }
+  EXPECT_EQ(m_folder.list(), Names{"p.toml"});
+}
+
+TEST_F(ParameterFiles, ARecordWithOneChangeIsTheRunOfThatChange) {
+  struct Trial {
+    const char *model, *first, *change, *parameters;
+  };
+  for (const Trial& trial :
+       {Trial{"atmosphere", "HeldSuarez --panel-size 1", "--levels 10", ""},
+        Trial{"atmosphere", "MountainWave --panel-size 3 --levels 8", "--z-top 8000", ""},
+        Trial{"atmosphere", "SingleColumn --levels 8", "", "latitude = 70"},
+        Trial{"atmosphere", "--panel-size 1", "HeldSuarez", ""},
+        Trial{"shallow-water", "--time-step auto --panel-size 1", "--poly-nodes 6", ""},
+        Trial{"shallow-water", "--panel-size 1", "", "grav = 5\nplanet_radius = 1e5"},
+        Trial{"shallow-water", "Mountain --panel-size 2", "--compat", ""}}) {
+    m_model = trial.model;
+    const std::string first = trial.first + std::string(" --time-end 20 "),
+                      change = concatenate(' ', trial.change, " --toml ",
+                                           m_folder.write("p.toml", trial.parameters));
+    succeed(first + "--output-dir first");
+    succeed(first + "--output-dir alone" + change);
+    succeed("--toml first/parameters_used.toml" + change);
+    EXPECT_EQ(difference(latest_state("output"), latest_state("alone")), "") << first;
+    EXPECT_EQ(StateFile(m_folder / latest_state("output")).info().notes,
+              StateFile(m_folder / latest_state("alone")).info().notes);
+  }
+}
+
+TEST_F(ParameterFiles, ARecordShowsWhatWasDerivedAndMayBeEdited) {
+  m_model = "atmosphere";
+  succeed("HeldSuarez --panel-size 1 --time-end 0");
+  std::string record = read_file(m_folder / "output/parameters_used.toml");
+  EXPECT_TRUE(mentions(record, {"\nlowest_cell = 1000\n", "\nsponge_base = 20000\n"}));
+  record.replace(record.find("levels = 30"), 11, "levels = 10");
+  succeed("--toml " + m_folder.write("edited.toml", record));
+  const std::vector<double> faces = StateFile(m_folder / latest_state("output")).levels()->faces();
+  ASSERT_EQ(faces.size(), 11);
+  for (std::size_t k = 0; k < faces.size(); ++k) EXPECT_EQ(faces[k], 3000 * k);
+}
+
+TEST_F(ParameterFiles, ARecordRepeatsFromAFolderThatIsNotUtf8) {
+  succeed("--panel-size 1 --time-end 720 --output-nsteps 1 --output-dir M\xE9t\xE9o");
+  succeed("--restart M\xE9t\xE9o/state_000001.hdf5 --output-dir rest");
+  succeed("--toml rest/parameters_used.toml");
+  EXPECT_TRUE(same_bytes(latest_state("output"), latest_state("M\xE9t\xE9o")));
+}
+
+TEST_F(ParameterFiles, OneMayComeThroughAPipe) {
+  const auto piped = [&](const Setting& setting) {
+    const std::string pipe = m_folder / concatenate("pipe", setting.ranks);
+    EXPECT_EQ(mkfifo(pipe.c_str(), 0600), 0);
+    Setting writing = setting;
+    writing.meanwhile = [&](int) { std::ofstream(pipe) << "panel_size = 2\ntime_end = 0"; };
+    return succeed("--toml " + pipe, writing).number("elements");
+  };
+  EXPECT_EQ(piped({}), 24);
+#ifdef GNOMON_HAS_MPI
+  EXPECT_EQ(piped(on_ranks(2)), 24);
+#endif
+}
+
+TEST_F(ParameterFiles, NothingThatWasTypedIsDroppedInSilence) {
+  const std::string brief = " --time-end 0 --output-nsteps 0 ";
+  const auto with = [&](const char* text) {
+    return brief + "--toml " + m_folder.write("p.toml", text);
+  };
+  expect_refusal(with("[grav]\nvalue = 9.8\ntestcase = 'Mountain'"), {"p.toml:3", "testcase"});
+  expect_refusal("--output-dir --compress" + brief, {"--output-dir", "missing"});
+  expect_refusal("--output-dir= Mountain" + brief, {"--output-dir is empty"});
+  expect_refusal("--comms=" + brief, {"--comms"});
+  expect_refusal("--time-end 1e-400", {"--time-end"});
+  EXPECT_TRUE(mentions(succeed("--panel-size 3 --panel-size 1" + brief).out,
+                       {"overridden: --panel-size 3, by 1", "elements: 6\n"}));
+  EXPECT_TRUE(mentions(run("--output-format climacore" + brief).err, {"does nothing"}));
+  EXPECT_TRUE(mentions(
+      run(with("peak_analytic_height_field = 4e3\npeak_analytic_height_field_parameter = 3e4")).err,
+      {"p.toml:2", "no effect"}));
+  m_model = "atmosphere";
+  EXPECT_TRUE(mentions(run("--panel-size 1" + with("sponge_base = 100")).err, {"no effect"}));
+  EXPECT_TRUE(mentions(run("SingleColumn --panel-size 4" + brief).err, {"do nothing"}));
   EXPECT_EQ(m_folder.list(), Names{"p.toml"});
 }
 

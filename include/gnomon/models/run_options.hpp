@@ -31,7 +31,8 @@ struct RunOptions {
   int poly_nodes = 4;
   int levels = 0;  ///< 0 for a model that has none
   double z_top = 0;
-  std::optional<double> time_step = 360;  ///< none: pick a stable one
+  /// None: pick a stable one. A case's default also gives way to one where it is not stable.
+  std::optional<double> time_step = 360;
   double time_end = 172800;
   std::int64_t output_nsteps = 5;
   std::string output_dir = "output";
@@ -44,5 +45,8 @@ struct RunOptions {
   /// state.
   std::set<std::string> given = {};
 };
+
+/// The place of the case with that name. Throws, listing the names, if there is none.
+std::size_t case_index(const std::vector<RunOptions>& cases, const std::string& name);
 
 }  // namespace gnomon::driver

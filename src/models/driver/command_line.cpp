@@ -39,10 +39,24 @@ std::string explain_leftovers(const CLI::App& program) {
   return concatenate("Unknown command \"", word, "\". ", suggest_name(word, names));
 }
 
+// Last first, as CLI11 wants them. It would give `--flag=` the next word for its value.
+std::vector<std::string> words_to_parse(int argc, char** argv) {
+  std::vector<std::string> words;
+  for (int k = argc - 1; k > 0; --k) {
+    std::string word = argv[k];
+    if (word.rfind("--", 0) == 0 && word.find('=') == word.size() - 1) {
+      word.pop_back();
+      words.emplace_back();
+    }
+    words.push_back(word);
+  }
+  return words;
+}
+
 int parse(CLI::App& program, int argc, char** argv) {
   const bool is_root = Communicator::world().is_root();
   try {
-    program.parse(argc, argv);
+    program.parse(words_to_parse(argc, argv));
   } catch (const CLI::Success& request) {
     return is_root ? program.exit(request) : 0;
   } catch (const CLI::RuntimeError& status) {

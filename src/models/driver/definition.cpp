@@ -2,6 +2,8 @@
 
 #include <gnomon/core/names.hpp>
 
+#include "record.hpp"
+
 namespace gnomon::driver {
 namespace {
 
@@ -16,20 +18,27 @@ void check_follows(const Model& model, const std::string& name, const RunOptions
   }
 }
 
-}  // namespace
-
-std::vector<std::string> ModelDefinition::case_names() const {
+std::vector<std::string> names_of_cases(const std::vector<RunOptions>& cases) {
   std::vector<std::string> names;
   names.reserve(cases.size());
   for (const RunOptions& one : cases) names.push_back(one.test_case);
   return names;
 }
 
-RunOptions ModelDefinition::defaults(const std::string& test_case) const {
-  for (const RunOptions& one : cases) {
-    if (one.test_case == test_case) return one;
+}  // namespace
+
+std::size_t case_index(const std::vector<RunOptions>& cases, const std::string& name) {
+  for (std::size_t k = 0; k < cases.size(); ++k) {
+    if (cases[k].test_case == name) return k;
   }
-  fail("There is no test case \"", test_case, "\". Choose from: ", join_names(case_names()), ".");
+  fail("There is no test case \"", name, "\". Choose from: ", join_names(names_of_cases(cases)),
+       ".");
+}
+
+std::vector<std::string> ModelDefinition::case_names() const { return names_of_cases(cases); }
+
+RunOptions ModelDefinition::defaults(const std::string& test_case) const {
+  return cases[case_index(cases, test_case)];
 }
 
 void check_definition(const ModelDefinition& model) {
@@ -53,11 +62,17 @@ void check_definition(const ModelDefinition& model) {
 std::unique_ptr<Model> build_model(const ModelDefinition& definition, const RunOptions& options,
                                    Parameters& parameters, const Communicator& comm,
                                    const StateFile* restart) {
+  const Parameters& presets = definition.parameters;
+  for (const std::string& name : presets.given()) {
+    if (parameters.kind(name) && !parameters.has(name))
+      parameters.set(name, presets.text(name), presets.source(name));
+  }
   ParameterReader read(parameters, comm);
   std::unique_ptr<Model> model = definition.build({options, read, comm, restart});
   if (!model) fail("The definition of ", definition.name, " built no model.");
   check_follows(*model, definition.name, options);
-  parameters = read.finish(options.test_case);
+  parameters = read.finish(options.test_case, presets);
+  if (restart != nullptr) warn_of_new_defaults(parameters, *restart);
   return model;
 }
 

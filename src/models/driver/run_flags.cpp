@@ -3,6 +3,7 @@
 #include "choices.hpp"
 #include "draw.hpp"
 #include "output_folder.hpp"
+#include "report.hpp"
 #include "settings.hpp"
 #include "simulate.hpp"
 
@@ -31,7 +32,6 @@ void check_device(const std::string& typed) {
 }
 
 StartMpi when_to_start_mpi(const std::string& typed) {
-  if (typed.empty()) return StartMpi::if_launched;
   if (one_of("--comms", typed, {"Singleton", "MPI"}) == "MPI") return StartMpi::always;
   // Each copy would run the whole model, and write over the others' files.
   if (const int ranks = Communicator::world().size(); ranks > 1) {
@@ -40,9 +40,28 @@ StartMpi when_to_start_mpi(const std::string& typed) {
   return StartMpi::if_launched;
 }
 
+std::string text_typed_for(const std::string& key, const Typed& typed) {
+  const auto on = typed.switches.find(key);
+  return on == typed.switches.end() ? typed.texts.at(key) : on->second ? "true" : "false";
+}
+
+// The defaults in a run's record hold only while no flag changes a value that it records.
+bool changes_a_record(const CLI::App& command, const Typed& typed, const ModelDefinition& model,
+                      const Parameters& files) {
+  const auto changes = [&](const std::string& flag, const std::string& key) {
+    return command.count(flag) > 0 && text_typed_for(key, typed) != files.text(key);
+  };
+  const std::vector<Setting> all = settings_of(model);
+  return changes("testcase", "test_case") ||
+         std::any_of(all.begin(), all.end(), [&](const Setting& setting) {
+           return setting.record != Setting::Record::none && changes(setting.flag(), setting.key);
+         });
+}
+
 // Takes the settings out of `files`. A typed flag wins over them.
 RunOptions options_from(const CLI::App& command, const Typed& typed, const ModelDefinition& model,
                         Parameters& files) {
+  if (changes_a_record(command, typed, model, files)) files.erase_defaults();
   if (model.has_levels() &&
       command.count("--diagnostics-heights") + command.count("--diagnostics-pressures") > 0) {
     files.erase("diagnostics_heights");
@@ -52,8 +71,7 @@ RunOptions options_from(const CLI::App& command, const Typed& typed, const Model
   std::map<std::string, std::string> sources;
   const auto take = [&](const std::string& flag, const std::string& key, const auto& parse) {
     if (command.count(flag) > 0) {
-      const auto on = typed.switches.find(key);
-      parse(flag, on == typed.switches.end() ? typed.texts.at(key) : on->second ? "true" : "false");
+      parse(flag, text_typed_for(key, typed));
     } else if (files.has(key)) {
       sources[key] = concatenate(files.source(key), ": \"", key, "\": ");
       try {
@@ -64,7 +82,7 @@ RunOptions options_from(const CLI::App& command, const Typed& typed, const Model
     } else {
       return;
     }
-    given.insert(flag);
+    if (command.count(flag) > 0 || !files.is_default(key)) given.insert(flag);
     files.erase(key);
   };
   std::string test_case = model.cases.front().test_case;
@@ -84,22 +102,40 @@ RunOptions options_from(const CLI::App& command, const Typed& typed, const Model
   return options;
 }
 
+// Scripts append flags to override earlier ones, so the last counts, and the log shows the others.
+void report_overridden(const CLI::App& command) {
+  for (const CLI::Option* option : command.get_options()) {
+    if (option->get_multi_option_policy() != CLI::MultiOptionPolicy::TakeLast) continue;
+    const std::vector<std::string>& texts = option->results();
+    for (const std::string& text : texts) {
+      if (text != texts.back())
+        report("overridden", concatenate(option->get_name(), ' ', text, ", by ", texts.back()));
+    }
+  }
+}
+
+void check_output_flags(const RunOptions& options, bool plots) {
+  if (options.output_nsteps > 0) return;
+  if (plots) fail("--plot draws a state, but --output-nsteps 0 writes none. Leave one out.");
+  if (options.given.count("--output-format") > 0 && options.output.format != FileFormat::gnomon)
+    warn("--output-format does nothing with --output-nsteps 0.");
+}
+
 void run_as_typed(const CLI::App& command, const Typed& typed, const ModelDefinition& model) {
   check_device(typed.device);
+  report_overridden(command);
+  // The model's own values join later, below those of the files and of a restart.
   Parameters parameters = model.parameters;
+  for (const std::string& name : parameters.given()) parameters.erase(name);
   allow_settings(parameters, model);
-  Communicator::world().together([&] {
-    for (const std::string& path : typed.files) parameters.read(path);
-  });
+  for (const std::string& path : typed.files) parameters.read(path, Communicator::world());
   RunOptions options = options_from(command, typed, model, parameters);
-  options.start_mpi = when_to_start_mpi(typed.comms);
-  if (typed.plot) {
-    plot::check_can_draw();
-    if (options.output_nsteps == 0)
-      fail("--plot draws a state, but --output-nsteps 0 writes none. Leave one out.");
-  }
+  if (command.count("--comms") > 0) options.start_mpi = when_to_start_mpi(typed.comms);
+  if (typed.plot) plot::check_can_draw();
   const Runtime runtime(options.start_mpi);
-  simulate(Run(model, command.get_name(), options, parameters, runtime.comm()));
+  Run run(model, command.get_name(), options, parameters, runtime.comm());
+  check_output_flags(run.options, typed.plot);
+  simulate(std::move(run));
   if (typed.plot)
     runtime.comm().on_root([&] { draw(states_at(output_folder_of(options)).back(), "", {}); });
 }
@@ -112,6 +148,10 @@ void add_setting(CLI::App& command, const Setting& setting, const ModelDefinitio
   }
   CLI::Option& option = *command.add_option(setting.flag(), typed.texts[setting.key], setting.help);
   option.type_name(setting.placeholder);
+  // CLI11 would take the next flag for a value that was left out.
+  option.check([](const std::string& text) {
+    return text.rfind("--", 0) == 0 ? "its value is missing, since " + text + " is a flag" : "";
+  });
   setting.placeholder.back() == '.' ? option.join(',') : option.take_last();
   // A default that the case sets is not shown.
   const std::string usual = setting.print(model.cases.front());

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <gnomon/core/number_text.hpp>
 #include <gnomon/geometry/quadrature.hpp>
 #include <sstream>
@@ -15,13 +14,7 @@ namespace {
 using Text = const std::string&;
 
 // NaN, unless all of the text is a finite decimal number.
-double number_in(Text text) {
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  const bool decimal =
-      !text.empty() && text.find_first_not_of("0123456789+-.eE") == std::string::npos;
-  return decimal && *end == '\0' && std::isfinite(value) ? value : std::nan("");
-}
+double number_in(Text text) { return number_from(text).value_or(std::nan("")); }
 
 void expect_value(bool is_good, Text name, Text wanted, Text text) {
   if (!is_good) fail(name, " takes ", wanted, ", not \"", text, "\".");
@@ -241,8 +234,16 @@ std::vector<Setting> settings_of(const ModelDefinition& model) {
 }
 
 void allow_settings(Parameters& parameters, const ModelDefinition& model) {
-  parameters.allow({"test_case"}, Kind::text);
-  for (const Setting& setting : settings_of(model)) parameters.allow({setting.key}, setting.kind);
+  const auto allow = [&](Text key, Kind kind) {
+    // The driver would take its value, and the model would never see it.
+    if (parameters.kind(key)) {
+      fail("The model ", model.name, " has a parameter \"", key,
+           "\", which is one of the driver's flags. Read it from the RunOptions, or rename it.");
+    }
+    parameters.allow({key}, kind);
+  };
+  allow("test_case", Kind::text);
+  for (const Setting& setting : settings_of(model)) allow(setting.key, setting.kind);
 }
 
 }  // namespace gnomon::driver

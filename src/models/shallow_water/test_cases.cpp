@@ -22,9 +22,13 @@ double square(double x) { return x * x; }
 // The speed and the depth that cases 2 and 3 share.
 double read_steady_flow(Setup& setup, Reader& read) {
   setup.is_steady = true;
-  setup.reference_depth = read.positive(
-      "peak_analytic_height_field",
-      read.positive("peak_analytic_height_field_parameter", 2.94e4) / setup.planet.gravity);
+  const double depth =
+      read.positive("peak_analytic_height_field_parameter", 2.94e4) / setup.planet.gravity;
+  setup.reference_depth = read.positive("peak_analytic_height_field", depth);
+  if (setup.reference_depth != depth) {
+    read.pass_over("peak_analytic_height_field_parameter",
+                   "\"peak_analytic_height_field\" gives the depth");
+  }
   return read.any("advection_velocity", 2 * pi * setup.planet.radius / (12 * 86400));
 }
 
@@ -153,13 +157,26 @@ void read_maps(Setup& setup, Reader& read) {
       return depth(p) + own(p) - ground(p);
     };
     setup.ground = ground;
+    for (const char* name :
+         {"mountain_peak_height", "mountain_center_longitude", "mountain_center_latitude"})
+      read.pass_over(name, "\"terrain_file\" gives the ground");
     setup.is_steady = false;
   }
   const driver::InitialFile file(read, MapLevels::Kind::none);
   if (!file.is_given()) return;
-  if (const auto depth = file.map("h", "m"))
-    setup.depth = [=](const Point& p) { return (*depth)(p); };
-  if (const auto wind = file.wind()) setup.velocity = [=](const Point& p) { return (*wind)(p); };
+  const auto depth = file.map("h", "m");
+  const auto wind = file.wind();
+  if (depth) setup.depth = [=](const Point& p) { return (*depth)(p); };
+  if (wind) setup.velocity = [=](const Point& p) { return (*wind)(p); };
+  for (const char* name : {"local_perturb_peak_height", "height_perturbation_peak_location",
+                           "mountain_shape_α", "mountain_shape_β"}) {
+    if (depth) read.pass_over(name, "\"initial_file\" gives the depth");
+  }
+  for (const char* name :
+       {"advection_velocity", "coord_transform_lower_bound", "coord_transform_upper_bound",
+        "velocity_perturbation", "vorticity_amplitude_ω", "vorticity_amplitude_K"}) {
+    if (depth && wind) read.pass_over(name, "\"initial_file\" gives the depth and the wind");
+  }
   setup.is_steady = false;
 }
 

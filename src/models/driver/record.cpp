@@ -1,0 +1,166 @@
+#include "record.hpp"
+
+#include <filesystem>
+#include <gnomon/core/names.hpp>
+
+#include "report.hpp"
+#include "settings.hpp"
+
+namespace gnomon::driver {
+namespace {
+
+const std::string parameter_prefix = "parameter ";
+
+std::optional<std::string> note_in(const StateFile& file, const std::string& topic) {
+  const auto& notes = file.info().notes;
+  const auto note = notes.find(topic);
+  return note == notes.end() ? std::nullopt : std::optional(note->second);
+}
+
+bool is_worth_noting(const Setting& setting, const RunOptions& options) {
+  return !setting.print(options).empty() &&
+         (options.diagnostics.any() || setting.key.rfind("diagnostics_", 0) != 0);
+}
+
+// Returns whether the run was given any that differs from its state's.
+bool inherit_settings(Run& run) {
+  RunOptions& options = run.options;
+  const StateFile& state = *run.restart;
+  const auto is_given = [&](const std::string& flag) { return options.given.count(flag) > 0; };
+  // Levels of one kind replace those of the other.
+  const bool has_new_levels =
+      is_given("--diagnostics-heights") || is_given("--diagnostics-pressures");
+  bool has_changed =
+      is_given("--float-type") && options.single_precision != state.is_single_precision();
+  for (const Setting& setting : settings_of(run.model)) {
+    if (setting.record != Setting::Record::inherited) continue;
+    const std::string& key = setting.key;
+    std::optional<std::string> note = note_in(state, key);
+    // An empty list leaves no note.
+    if (!note && note_in(state, "test_case") && (key == "diagnostics" || key == "means")) note = "";
+    if (is_given(setting.flag())) {
+      const std::string text = setting.print(options);
+      has_changed |= text != note && text != note_in(state, key + "_choice");
+    } else if (note && !(has_new_levels &&
+                         (key == "diagnostics_heights" || key == "diagnostics_pressures"))) {
+      setting.parse(concatenate("The note \"", key, "\" in \"", state.path(), '"'), *note, options);
+    }
+  }
+  return has_changed;
+}
+
+// Returns whether the run was given any that differs from its state's.
+bool inherit_parameters(Run& run) {
+  Parameters& parameters = run.parameters;
+  const StateFile& state = *run.restart;
+  parameters.erase_defaults();
+  const Parameters typed = parameters;
+  for (const std::string& name : typed.given()) parameters.erase(name);
+  const std::string defaults = ", " + note_in(state, "defaults").value_or("") + ", ";
+  for (const auto& [topic, text] : state.info().notes) {
+    if (topic.rfind(parameter_prefix, 0) != 0) continue;
+    const std::string name = topic.substr(parameter_prefix.size());
+    parameters.set(name, text, state.path());
+    if (defaults.find(", " + name + ", ") != std::string::npos) parameters.mark_default(name);
+  }
+  bool has_changed = false;
+  for (const std::string& name : typed.given()) {
+    if (parameters.text(name) != typed.text(name)) {
+      has_changed = true;
+      if (note_in(state, "test_case")) {
+        warn(concatenate(typed.source(name), ": \"", name, "\" was ",
+                         parameters.text(name, "not given"), " before the restart."));
+      }
+    }
+    parameters.set(name, typed.text(name), typed.source(name));
+  }
+  return has_changed;
+}
+
+// A step that nobody typed is chosen again when a parameter changes.
+void inherit_step_choice(Run& run, bool has_new_parameters) {
+  if (run.options.given.count("--time-step") > 0 || !note_in(*run.restart, "time_step")) return;
+  const std::optional<std::string> choice = note_in(*run.restart, "time_step_choice");
+  run.step_choice = choice == "auto"      ? StepChoice::automatic
+                    : choice == "default" ? StepChoice::by_default
+                                          : StepChoice::typed;
+  if (!has_new_parameters || run.step_choice == StepChoice::typed) return;
+  run.options.time_step = run.step_choice == StepChoice::automatic
+                              ? std::nullopt
+                              : run.model.defaults(run.options.test_case).time_step;
+}
+
+}  // namespace
+
+void inherit_from_state(Run& run) {
+  const bool has_new_settings = inherit_settings(run), has_new_parameters = inherit_parameters(run);
+  if (has_new_settings || has_new_parameters) run.parameters.erase_defaults();
+  inherit_step_choice(run, has_new_parameters);
+}
+
+void warn_of_new_defaults(const Parameters& used, const StateFile& restart) {
+  for (const std::string& name : used.given()) {
+    const std::optional<std::string> before = note_in(restart, parameter_prefix + name);
+    if (!used.is_default(name) || !before || before == used.text(name)) continue;
+    warn(concatenate("the default of \"", name, "\" is now ", used.text(name), ". It was ", *before,
+                     " before the restart."));
+  }
+}
+
+std::map<std::string, std::string> notes_of(const Run& run) {
+  const RunOptions& options = run.options;
+  std::map<std::string, std::string> all = {{"model", run.model.name},
+                                            {"test_case", options.test_case},
+                                            {"compat", options.compat ? "true" : "false"}};
+  for (const Setting& setting : settings_of(run.model)) {
+    if (setting.record == Setting::Record::inherited && is_worth_noting(setting, options))
+      all[setting.key] = setting.print(options);
+  }
+  if (run.step_choice != StepChoice::typed)
+    all["time_step_choice"] = run.step_choice == StepChoice::automatic ? "auto" : "default";
+  if (!run.model.has_compat) {
+    all.insert({{"panel_size", std::to_string(options.panel_size)},
+                {"poly_nodes", std::to_string(options.poly_nodes)}});
+  }
+  if (run.model.has_levels())
+    all.insert(
+        {{"levels", std::to_string(options.levels)}, {"z_top", shortest_text(options.z_top)}});
+  if (!run.knows_its_start()) all["began_from"] = "a state that names no case";
+  std::vector<std::string> defaults;
+  for (const std::string& name : run.parameters.given()) {
+    all[parameter_prefix + name] = run.parameters.text(name);
+    if (run.parameters.is_default(name)) defaults.push_back(name);
+  }
+  if (!defaults.empty()) all["defaults"] = join_names(defaults);
+  return all;
+}
+
+Parameters record_of(const Run& run) {
+  const RunOptions &options = run.options, usual = run.model.defaults(options.test_case);
+  const std::string& source = run.model.name;
+  Parameters all = run.parameters;
+  all.set("test_case", options.test_case, source);
+  for (const Setting& setting : settings_of(run.model)) {
+    const std::string &key = setting.key, text = setting.print(options);
+    // An empty list must be written too, where the case or a restart would otherwise give one.
+    const bool is_needed = is_worth_noting(setting, options) || is_worth_noting(setting, usual) ||
+                           (run.restart && note_in(*run.restart, key));
+    if (setting.record == Setting::Record::none || !is_needed) continue;
+    all.set(key, text, source);
+    const bool is_usual =
+        key == "time_step" ? run.step_choice != StepChoice::typed : text == setting.print(usual);
+    if (is_usual && options.given.count(setting.flag()) == 0) all.mark_default(key);
+  }
+  if (run.step_choice == StepChoice::automatic && !all.is_default("time_step")) {
+    const std::string step = all.text("time_step");
+    all.set("time_step", "auto", source);
+    all.annotate("time_step", step + " s");
+  }
+  if (run.restart) {
+    const std::filesystem::path state = std::filesystem::absolute(run.restart->path());
+    all.set("restart", weakly_canonical(state).string(), source);
+  }
+  return all;
+}
+
+}  // namespace gnomon::driver

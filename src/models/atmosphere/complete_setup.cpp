@@ -2,7 +2,9 @@
 #include <cmath>
 
 #include "cases.hpp"
+#include "models/driver/report.hpp"
 #include "schemes.hpp"
+#include "thick_levels.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -76,6 +78,7 @@ void read_damping(Setup& setup, Reader& read) {
     setup.sponge_rate = read.not_negative("sponge_rate", setup.sponge_rate);
     setup.sponge_base = read.any("sponge_base", setup.sponge_base);
     read.require(setup.sponge_base < setup.options.z_top, "sponge_base", "below the lid");
+    if (setup.sponge_rate == 0) read.pass_over("sponge_base", "\"sponge_rate\" is 0");
     setup.newton_iterations = read.count("newton_iterations", setup.newton_iterations, 1, 100);
   }
   if (setup.domain != Domain::column)
@@ -87,8 +90,8 @@ void read_damping(Setup& setup, Reader& read) {
 void read_stretching(Setup& setup, Reader& read) {
   const double even = setup.options.z_top / setup.options.levels;
   const double usual = setup.lowest_cell > 0 ? setup.lowest_cell
-                       : setup.is_moist      ? std::max(100.0, even / 10)
-                                             : even;
+                       : setup.is_moist ? bearable_lowest_cell(setup, std::max(100.0, even / 10))
+                                        : even;
   setup.lowest_cell = read.positive("lowest_cell", std::min(even, usual));
   read.require(setup.lowest_cell <= even, "lowest_cell",
                concatenate("no more than the mean cell, ", even, " m"));
@@ -120,7 +123,15 @@ Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Read
   add_numbered_tracers(setup, read);
   read_damping(setup, read);
   read_stretching(setup, read);
-  if (setup.domain == Domain::sphere && !setup.wind_factor) read_maps(setup, read);
+  if (setup.domain == Domain::sphere && !setup.wind_factor) {
+    read_maps(setup, read);
+    if (!read.text("terrain_file").empty())
+      read.pass_over("mountain_height", "\"terrain_file\" gives the ground");
+  }
+  if (!setup.wind_factor) balance_thick_levels(setup);
+  if (setup.domain == Domain::column && (options.panel_size != chosen.defaults.panel_size ||
+                                         options.poly_nodes != chosen.defaults.poly_nodes))
+    driver::warn("--panel-size and --poly-nodes do nothing in a single column.", read.comm());
   if (!setup.surface_temperature) {
     setup.surface_temperature = [air = setup.background, ground = setup.ground](const Position& p) {
       return air({p.x, p.y, ground ? ground(p) : 0}).temperature;

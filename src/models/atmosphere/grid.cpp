@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "models/driver/stability.hpp"
+#include "thick_levels.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -89,10 +90,7 @@ Grid<T> make_grid(const Setup& setup, const Communicator& comm) {
       return ground_of(setup, surface_of<double>(setup, comm));
     }
   }();
-  const driver::RunOptions& options = setup.options;
-  const bool is_even = setup.lowest_cell >= options.z_top / options.levels;
-  const Levels levels(0, options.z_top, options.levels,
-                      is_even ? Stretching::uniform() : Stretching::tanh(setup.lowest_cell));
+  const Levels levels = levels_of(setup.options, setup.lowest_cell);
   const Columns<T> space = setup.ground ? Columns<T>(surface, levels, linear_terrain(ground.height))
                                         : Columns<T>(surface, levels);
   const auto depth = materialize(levels.top() - ground.height);

@@ -27,14 +27,20 @@ double step_limit(const Setup& setup, const Measure& measure, double inverse_spa
            (setup.wind_factor ? 0 : std::sqrt(gamma * air.dry_gas * s.temperature));
   };
   const auto rising = [](const Sample& s) { return std::abs(s.w); };
-  const std::vector<double> greatest =
-      measure({{"", Statistic::greatest, fastest}, {"", Statistic::greatest, rising}});
+  // High ground squeezes a column's cells, all in one proportion.
+  const auto squeeze = [&, lid = setup.options.z_top](const Sample& s) {
+    return setup.ground && s.level == 0 ? (lid - lowest_cell / 2) / (lid - s.z) : 1;
+  };
+  const std::vector<double> greatest = measure({{"", Statistic::greatest, fastest},
+                                                {"", Statistic::greatest, rising},
+                                                {"", Statistic::greatest, squeeze}});
+  const double thinnest = lowest_cell / greatest[2];
   const driver::Stiffness stiffness = {
       greatest[0] * inverse_spacing, inverse_spacing,
       2 * setup.rotation_rate,       gamma * size_of(setup).hyperdiffusion,
-      gamma * setup.viscosity,       gamma * setup.viscosity * 4 / math::square(lowest_cell),
+      gamma * setup.viscosity,       gamma * setup.viscosity * 4 / math::square(thinnest),
       setup.domain != Domain::sphere};
-  return std::min(column_limit(setup, lowest_cell, greatest[1]),
+  return std::min(column_limit(setup, thinnest, greatest[1]),
                   driver::stability_limit(setup.options.poly_nodes, stiffness));
 }
 

@@ -97,7 +97,9 @@ add_library(gnomon ${kind}
   io/hdf5.cpp
   io/hdf5_attributes.cpp
   io/julia_type.cpp
+  io/parameter_text.cpp
   io/parameters.cpp
+  io/path_text.cpp
   io/print_state.cpp
   io/recipe_attributes.cpp
   io/rows.cpp

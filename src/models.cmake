@@ -49,6 +49,7 @@ if(TARGET Gnomon::GD)
 endif()
 gnomon_add_part(driver
   models/driver/command_line.cpp
+  models/driver/default_step.cpp
   models/driver/definition.cpp
   models/driver/diagnostics.cpp
   models/driver/draw.cpp
@@ -60,6 +61,7 @@ gnomon_add_part(driver
   models/driver/output_folder.cpp
   models/driver/parameter_reader.cpp
   models/driver/progress.cpp
+  models/driver/record.cpp
   models/driver/report.cpp
   models/driver/run.cpp
   models/driver/run_flags.cpp
@@ -91,7 +93,8 @@ gnomon_add_part(atmosphere
   models/atmosphere/read_maps.cpp
   models/atmosphere/regional_cases.cpp
   models/atmosphere/schemes.cpp
-  models/atmosphere/step_limit.cpp)
+  models/atmosphere/step_limit.cpp
+  models/atmosphere/thick_levels.cpp)
 target_link_libraries(gnomon_atmosphere PUBLIC gnomon_driver)
 
 gnomon_add_program(gnomon_cli gnomon_driver

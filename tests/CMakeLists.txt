@@ -83,10 +83,12 @@ add_executable(gnomon_tests
   remap/remap_test.cpp
   models/atmosphere_test.cpp
   models/extension_test.cpp
+  models/record_test.cpp
   models/shallow_water_test.cpp
   models/test_cases_test.cpp
   cli/atmosphere_test.cpp
   cli/convert_test.cpp
+  cli/defaults_test.cpp
   cli/inspect_test.cpp
   cli/parameter_files_test.cpp
   cli/restart_test.cpp

@@ -185,7 +185,7 @@ TEST_F(Atmosphere, RefusesWhatItCannotRun) {
   expect_refusal("RisingBubble --z-top 40000 --panel-size 4", {"not finite", "--z-top"});
   expect_refusal("MountainWave --panel-size 4" + with("mountain_height = 30000"),
                  {"terrain", "raise the top"});
-  expect_refusal("MoistAquaplanet --panel-size 2 --levels 6", {"step 1 ", "--levels"});
+  expect_refusal("MoistAquaplanet --panel-size 2 --z-top 2e5", {"scale heights", "--levels"});
   expect_refusal(with("tracer_count = 1.5"), {"parameters.toml", "tracer_count", "whole number"});
   expect_refusal(with("sponge_base = 30000"), {"sponge_base", "below the lid"});
   expect_refusal("--panel-size 2 --time-step 1e5 --time-end 1e7",

@@ -152,8 +152,8 @@ TEST_F(Program, TheWarningFallsBetweenStableAndUnstableSteps) {
 using Case5 = Program;
 const std::string large_sphere = "--output-nsteps=10000 --float-type=Float32 --panel-size=128";
 
-TEST_F(Case5, TheDefaultStepIsWarnedOfAndStopsCleanly) {
-  const Outcome outcome = run(large_sphere);
+TEST_F(Case5, ATypedStepIsWarnedOfAndStopsCleanly) {
+  const Outcome outcome = run(large_sphere + " --time-step 360");
   EXPECT_EQ(outcome.status, 1);
   EXPECT_EQ(outcome.number("elements"), 98304);
   EXPECT_TRUE(mentions(outcome.out, {"resolution: 24011.578 m", "D4: 3.5606317e12"}));
@@ -169,8 +169,8 @@ TEST_F(Case5, TheDefaultStepIsWarnedOfAndStopsCleanly) {
             1e-5);
 }
 
-TEST_F(Case5, TheAutomaticStepFinishes) {
-  EXPECT_LT(succeed(large_sphere + " --time-step auto --time-end 600").number("l2 error"), 1e-6);
+TEST_F(Case5, TheDefaultStepFinishes) {
+  EXPECT_LT(succeed(large_sphere + " --time-end 600").number("l2 error"), 1e-6);
   EXPECT_EQ(time_of("output/state_000001.hdf5"), 600);
 }
 

@@ -106,17 +106,6 @@ struct Case {
   }
 };
 
-/// The case of that name. Throws, listing the names, if there is none.
-template <class Setup>
-Case<Setup> case_named(const std::vector<Case<Setup>>& cases, const std::string& name) {
-  std::vector<std::string> names;
-  for (const Case<Setup>& one : cases) {
-    if (one.defaults.test_case == name) return one;
-    names.push_back(one.defaults.test_case);
-  }
-  fail("There is no test case \"", name, "\". Choose from: ", join_names(names), ".");
-}
-
 /// The defaults of each case, for a ModelDefinition.
 template <class Setup>
 std::vector<driver::RunOptions> defaults_of(const std::vector<Case<Setup>>& cases) {
@@ -124,6 +113,12 @@ std::vector<driver::RunOptions> defaults_of(const std::vector<Case<Setup>>& case
   all.reserve(cases.size());
   for (const Case<Setup>& one : cases) all.push_back(one.defaults);
   return all;
+}
+
+/// The case of that name. Throws, listing the names, if there is none.
+template <class Setup>
+Case<Setup> case_named(const std::vector<Case<Setup>>& cases, const std::string& name) {
+  return cases[driver::case_index(defaults_of(cases), name)];
 }
 
 }  // namespace gnomon::extension

@@ -111,6 +111,7 @@ InputTerrain read_terrain(ParameterReader& read, double node_spacing, double flo
   const bool is_recorded = !read.text("terrain_variable_checksum").empty();
   const double smoothing =
       read.not_negative("terrain_smoothing", is_recorded ? 0 : default_terrain_smoothing);
+  read.replace("terrain_smoothing", shortest_text(smoothing));
   const double length = smoothing * node_spacing, least = read.any("terrain_floor", floor);
   read.require(length <= 360, "terrain_smoothing",
                concatenate("in node spacings, and at most the ", std::floor(360 / node_spacing),

@@ -4,15 +4,13 @@
 
 #include "notes.hpp"
 #include "output_folder.hpp"
+#include "record.hpp"
 #include "report.hpp"
-#include "settings.hpp"
 
 namespace gnomon::driver {
 namespace {
 
 namespace fs = std::filesystem;
-
-const std::string parameter_topic = "parameter ";
 
 StateFile whole_file(const std::string& path, const Communicator& comm) {
   StateFile file(path, comm);
@@ -50,11 +48,6 @@ void keep(const Run& run, const std::string& flag, T& value, const T& stored) {
   value = stored;
 }
 
-bool is_worth_recording(const Setting& setting, const RunOptions& options) {
-  return !setting.print(options).empty() &&
-         (options.diagnostics.any() || setting.key.rfind("diagnostics_", 0) != 0);
-}
-
 }  // namespace
 
 Run::Run(const ModelDefinition& definition, std::string program, RunOptions typed,
@@ -70,8 +63,7 @@ Run::Run(const ModelDefinition& definition, std::string program, RunOptions type
     restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
     options.output_dir = comm.broadcast(output_folder_of(options));
     adopt_notes();
-    adopt_settings();
-    adopt_parameters();
+    inherit_from_state(*this);
     model.has_compat ? adopt_space() : adopt_noted_sizes();
     if (options.given.count("--float-type") == 0)
       options.single_precision = restart->is_single_precision();
@@ -136,77 +128,8 @@ void Run::adopt_notes() {
        noted("compat", options.compat ? "true" : "false") == "true");
 }
 
-void Run::adopt_settings() {
-  const auto& notes = restart->info().notes;
-  // Levels of one kind replace those of the other.
-  const bool has_new_levels = options.given.count("--diagnostics-heights") +
-                                  options.given.count("--diagnostics-pressures") >
-                              0;
-  for (const Setting& setting : settings_of(model)) {
-    const auto note = notes.find(setting.key);
-    if (setting.record != Setting::Record::inherited || note == notes.end() ||
-        options.given.count(setting.flag()) > 0)
-      continue;
-    if (has_new_levels &&
-        (setting.key == "diagnostics_heights" || setting.key == "diagnostics_pressures"))
-      continue;
-    setting.parse(concatenate("The note \"", setting.key, "\" in \"", restart->path(), '"'),
-                  note->second, options);
-  }
-}
+std::map<std::string, std::string> Run::notes() const { return notes_of(*this); }
 
-void Run::adopt_parameters() {
-  const Parameters from_files = parameters;
-  for (const std::string& name : from_files.given()) parameters.erase(name);
-  for (const auto& [topic, text] : restart->info().notes) {
-    if (topic.rfind(parameter_topic, 0) == 0)
-      parameters.set(topic.substr(parameter_topic.size()), text, restart->path());
-  }
-  for (const std::string& name : from_files.given()) {
-    const bool is_default =
-        model.parameters.has(name) && model.parameters.source(name) == from_files.source(name);
-    if (is_default && parameters.has(name)) continue;
-    if (is_noted("test_case") && parameters.text(name) != from_files.text(name)) {
-      warn(concatenate(from_files.source(name), ": \"", name, "\" was ",
-                       parameters.text(name, "not given"), " before the restart."));
-    }
-    parameters.set(name, from_files.text(name), from_files.source(name));
-  }
-}
-
-std::map<std::string, std::string> Run::notes() const {
-  std::map<std::string, std::string> all = {{"model", model.name},
-                                            {"test_case", options.test_case},
-                                            {"compat", options.compat ? "true" : "false"}};
-  for (const Setting& setting : settings_of(model)) {
-    if (setting.record == Setting::Record::inherited && is_worth_recording(setting, options))
-      all[setting.key] = setting.print(options);
-  }
-  if (!model.has_compat) {
-    all.insert({{"panel_size", std::to_string(options.panel_size)},
-                {"poly_nodes", std::to_string(options.poly_nodes)}});
-  }
-  if (model.has_levels())
-    all.insert(
-        {{"levels", std::to_string(options.levels)}, {"z_top", shortest_text(options.z_top)}});
-  if (!knows_its_start()) all["began_from"] = "a state that names no case";
-  for (const std::string& name : parameters.given())
-    all[parameter_topic + name] = parameters.text(name);
-  return all;
-}
-
-Parameters Run::record() const {
-  Parameters all = parameters;
-  all.set("test_case", options.test_case, model.name);
-  // An empty list must be written too where a restart would otherwise inherit one.
-  for (const Setting& setting : settings_of(model)) {
-    if (setting.record != Setting::Record::none &&
-        (is_worth_recording(setting, options) || is_noted(setting.key.c_str())))
-      all.set(setting.key, setting.print(options), model.name);
-  }
-  if (restart)
-    all.set("restart", fs::weakly_canonical(fs::absolute(restart->path())).string(), model.name);
-  return all;
-}
+Parameters Run::record() const { return record_of(*this); }
 
 }  // namespace gnomon::driver

@@ -3,6 +3,8 @@
 
 #include <gnomon/models/driver.hpp>
 
+#include "default_step.hpp"
+
 namespace gnomon::driver {
 
 struct Run {
@@ -23,6 +25,7 @@ struct Run {
   /// What was typed before the flags, such as "gnomon atmosphere".
   std::string command;
   RunOptions options;
+  StepChoice step_choice = step_choice_of(options);
   /// Once the model has read them, it puts here those that it used.
   Parameters parameters;
   Communicator comm;
@@ -36,8 +39,6 @@ struct Run {
   void adopt_space();
   void adopt_noted_sizes();
   void adopt_notes();
-  void adopt_settings();
-  void adopt_parameters();
 };
 
 }  // namespace gnomon::driver

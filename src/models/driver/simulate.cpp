@@ -79,8 +79,9 @@ void simulate(Run run) {
   } else {
     restore(*model, *run.restart);
   }
-  const Timeline timeline(run.options, model->stability_limit(),
-                          run.restart ? run.restart->info() : StateInfo{});
+  const double limit = model->stability_limit();
+  choose_step(run, limit);
+  const Timeline timeline(run.options, limit, run.restart ? run.restart->info() : StateInfo{});
   model->start_budgets();
   if (run.restart && run.knows_its_start()) restore(*model, *run.restart);
 

@@ -58,6 +58,16 @@ double on_level(const MapGrid& grid, const double* level, double x, double y) {
 
 }  // namespace
 
+bool MapLevels::operator==(const MapLevels& other) const {
+  // The ground is NaN where there is none, as outside a mesh.
+  const auto is_same = [](double a, double b) {
+    return a == b || (std::isnan(a) && std::isnan(b));
+  };
+  return kind == other.kind && values == other.values && shares == other.shares &&
+         std::equal(ground.begin(), ground.end(), other.ground.begin(), other.ground.end(),
+                    is_same);
+}
+
 double MapValues::interpolate(double x, double y, double z) const {
   detail::check_has_cells(*this, "interpolated");
   if (levels.count() > 1 && (levels.kind != MapLevels::Kind::height ||

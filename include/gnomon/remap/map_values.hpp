@@ -9,17 +9,19 @@ namespace gnomon {
 struct MapLevels {
   enum class Kind {
     none,
-    height,
+    height,  ///< in metres over the sea, so depths are negative
     pressure,
-    following,  ///< a space's own over terrain, each known by its height where there is none
+    following,     ///< over the sea, at `values[level] + shares[level] * ground[place]`
+    above_ground,  ///< in metres over the ground of whatever space they are put on
   };
   Kind kind = Kind::none;
   std::vector<double> values = {};
+  /// Only `following` levels have these: the share of the ground's height that lifts each level,
+  /// and that height at each place of the map's grid.
+  std::vector<double> shares = {}, ground = {};
 
   std::size_t count() const { return kind == Kind::none ? 1 : values.size(); }
-  bool operator==(const MapLevels& other) const {
-    return kind == other.kind && values == other.values;
-  }
+  bool operator==(const MapLevels& other) const;
 };
 
 struct MapValues {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <netcdf.h>
+#include <netcdf_mem.h>
 
 #include <filesystem>
 #include <gnomon/core/error.hpp>

@@ -1,4 +1,4 @@
-// A variable of a NetCDF file: its attributes, and its values as they are meant.
+// A variable of a NetCDF file: its shape and its attributes.
 #pragma once
 
 #include <vector>
@@ -10,13 +10,15 @@ namespace gnomon::detail {
 struct NetcdfVariable {
   NetcdfVariable(const NetcdfFile& owner, int number);
 
-  /// Each is empty if there is no such attribute.
+  // Each is empty if there is no such attribute. Numbers may be written as text.
   std::string text(const char* attribute) const;
+  std::vector<std::string> words(const char* attribute) const;
   std::vector<double> numbers(const char* attribute) const;
+  /// NC_NAT if there is no such attribute.
+  nc_type type_of(const char* attribute) const;
 
-  /// Unpacked, with NaN where they are missing.
-  std::vector<double> read(const std::vector<std::size_t>& start,
-                           const std::vector<std::size_t>& count) const;
+  /// Its name and its file's, for messages.
+  std::string subject() const;
 
   const NetcdfFile& file;
   int id;
@@ -26,7 +28,9 @@ struct NetcdfVariable {
   std::vector<std::size_t> extents;
 };
 
-/// NetCDF reads zeros past the end of a file in its classic formats, so a short one is refused.
-void check_not_truncated(const NetcdfFile& file, const std::vector<NetcdfVariable>& variables);
+using NetcdfVariables = std::vector<NetcdfVariable>;
+
+/// Null if there is none.
+const NetcdfVariable* variable_named(const NetcdfVariables& all, const std::string& name);
 
 }  // namespace gnomon::detail

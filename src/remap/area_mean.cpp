@@ -19,8 +19,11 @@ enum class AxisKind { straight, longitude, latitude };
 std::vector<AxisOverlap> overlaps_with(const MapAxis& axis, AxisKind kind, double start,
                                        double end) {
   const std::vector<double>& edges = axis.edges;
-  // With no width, nothing varies along it.
-  if (edges.front() == edges.back()) return {{0, 1}};
+  if (edges.front() == edges.back()) {
+    // With no width, nothing varies along it; but one latitude does not stand for the others.
+    if (kind == AxisKind::latitude && (edges[0] < start || edges[0] > end)) return {};
+    return {{0, 1}};
+  }
   std::vector<AxisOverlap> found;
   const auto add_between = [&](double low, double high) {
     const auto above = std::upper_bound(edges.begin() + 1, edges.end(), low);
@@ -66,7 +69,9 @@ MapValues area_mean(const MapValues& map, const MapGrid& grid) {
   const auto rows =
       axis_overlaps(map.grid.y(), grid.y(), on_sphere ? AxisKind::latitude : AxisKind::straight);
 
-  MapValues means{map.name, map.units, grid, map.levels, {}};
+  MapValues means{map.name, map.units, grid, map.levels, {}, map.standard_name, map.was_depth};
+  if (!map.levels.ground.empty())
+    means.levels.ground = area_mean(detail::ground_of(map), grid).values;
   means.values.reserve(count);
   for (std::size_t level = 0; level < map.levels.count(); ++level) {
     const double* const values = map.values.data() + level * map.grid.size();

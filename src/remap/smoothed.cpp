@@ -134,6 +134,7 @@ MapValues smoothed(const MapValues& map, double length) {
       area_mean(map, map.grid.on_sphere() ? MapGrid::lon_lat(x, y) : MapGrid::plane(x, y));
   for (std::size_t level = 0; level < map.levels.count(); ++level)
     smooth_level(result.grid, length, result.values.data() + level * result.grid.size());
+  if (!result.levels.ground.empty()) smooth_level(result.grid, length, result.levels.ground.data());
   return result;
 }
 

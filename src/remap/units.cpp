@@ -1,70 +1,171 @@
 #include "units.hpp"
 
+#include <udunits2.h>
+
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <gnomon/core/error.hpp>
-#include <gnomon/core/names.hpp>
 #include <gnomon/remap/map_values.hpp>
+#include <memory>
+#include <mutex>
 
 namespace gnomon {
 namespace detail {
 namespace {
 
-struct KnownUnit {
-  const char* base;
-  UnitChange to_base;
-  std::vector<std::string> spellings;
+using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
+
+constexpr std::size_t longest_units = 256;
+
+// What data sets write, and UDUNITS lacks or takes for something else: to it "mb" is a millibarn,
+// and "ms-1" is once in a millisecond. They are registered as names, which match in any case.
+constexpr std::pair<const char*, const char*> unit_aliases[] = {{"m", "m"},
+                                                                {"gpm", "m"},
+                                                                {"km", "km"},
+                                                                {"m2s-2", "m2 s-2"},
+                                                                {"m2/s2", "m2 s-2"},
+                                                                {"Pa", "Pa"},
+                                                                {"hPa", "hPa"},
+                                                                {"mb", "hPa"},
+                                                                {"mbar", "hPa"},
+                                                                {"millibar", "hPa"},
+                                                                {"millibars", "hPa"},
+                                                                {"K", "K"},
+                                                                {"degreeCelsius", "degC"},
+                                                                {"degreesCelsius", "degC"},
+                                                                {"ms-1", "m/s"},
+                                                                {"m/s", "m/s"},
+                                                                {"m/sec", "m/s"},
+                                                                {"kgkg-1", "1"},
+                                                                {"kg/kg", "1"},
+                                                                {"gkg-1", "g/kg"},
+                                                                {"g/kg", "g/kg"},
+                                                                {"gr/kg", "g/kg"}};
+
+/// The use of UDUNITS, which keeps its state in global variables and prints its errors.
+class UnitSystem {
+ public:
+  UnitSystem() : m_lock(mutex()), m_handler(ut_set_error_message_handler(ut_ignore)) {}
+  UnitSystem(const UnitSystem&) = delete;
+  UnitSystem& operator=(const UnitSystem&) = delete;
+  ~UnitSystem() { ut_set_error_message_handler(m_handler); }
+
+  /// Null if the text is no unit.
+  Unit parse(const std::string& text) const {
+    return {text.size() > longest_units ? nullptr : ut_parse(database(), text.c_str(), UT_UTF8),
+            ut_free};
+  }
+
+  /// The text as one name, so that "Deg C" is degC, and then as an expression. Either may be null.
+  std::array<Unit, 2> readings(const std::string& text) const {
+    std::string name;
+    std::copy_if(text.begin(), text.end(), std::back_inserter(name), [](char letter) {
+      return std::string_view(" *^._").find(letter) == std::string_view::npos;
+    });
+    return {Unit(ut_get_unit_by_name(database(), name.c_str()), ut_free), parse(text)};
+  }
+
+ private:
+  static std::mutex& mutex() {
+    static std::mutex only;
+    return only;
+  }
+
+  static ut_system* database() {
+    static ut_system* const system = load();
+    return system;
+  }
+
+  static ut_system* load() {
+    ut_system* const system = ut_read_xml(nullptr);
+    if (system == nullptr) {
+      ut_status source = UT_SUCCESS;
+      fail("Converting units needs the database of UDUNITS-2, and \"",
+           ut_get_path_xml(nullptr, &source),
+           "\" cannot be read. Install it, or set UDUNITS2_XML_PATH to its udunits2.xml.");
+    }
+    for (const auto& [name, meaning] : unit_aliases)
+      ut_map_name_to_unit(name, UT_ASCII, Unit(ut_parse(system, meaning, UT_ASCII), ut_free).get());
+    // It is parts per trillion to UDUNITS, and parts per thousand to oceanographers.
+    ut_unmap_symbol_to_unit(system, "ppt", UT_ASCII);
+    return system;
+  }
+
+  std::lock_guard<std::mutex> m_lock;
+  ut_error_message_handler m_handler;
 };
 
-// "m s**-1", "m.s^-1" and "m s-1" are one spelling.
-std::string bare_unit(std::string units) {
-  const auto is_filler = [](char letter) {
-    return std::string_view(" *^._").find(letter) != std::string_view::npos;
-  };
-  units.erase(std::remove_if(units.begin(), units.end(), is_filler), units.end());
-  return units;
+std::optional<double> converted(double value, const Unit& from, const Unit& to) {
+  const std::unique_ptr<cv_converter, decltype(&cv_free)> converter(
+      from && to ? ut_get_converter(from.get(), to.get()) : nullptr, cv_free);
+  if (!converter) return std::nullopt;
+  return cv_convert_double(converter.get(), value);
 }
 
-const KnownUnit* known_unit(const std::string& units) {
-  constexpr double standard_gravity = 9.80665;
-  static const KnownUnit table[] = {
-      {"m", {1, 0}, {"m", "metre", "metres", "meter", "meters", "gpm"}},
-      {"m", {1000, 0}, {"km"}},
-      {"m", {1 / standard_gravity, 0}, {"m2s-2", "m2/s2"}},
-      {"Pa", {1, 0}, {"Pa", "pascal", "pascals"}},
-      {"Pa", {100, 0}, {"hPa", "mb", "mbar", "millibar", "millibars"}},
-      {"K", {1, 0}, {"K", "degK", "kelvin"}},
-      {"K",
-       {1, 273.15},
-       {"degC", "celsius", "degreeC", "degreesC", "degreeCelsius", "degreesCelsius"}},
-      {"m s-1", {1, 0}, {"ms-1", "m/s", "m/sec", "meter/second", "meters/second"}},
-      {"1", {1, 0}, {"1", "kgkg-1", "kg/kg"}},
-      {"1", {1e-3, 0}, {"gkg-1", "g/kg"}}};
-  for (const KnownUnit& unit : table) {
-    for (const std::string& spelling : unit.spellings) {
-      if (same_name(bare_unit(units), spelling)) return &unit;
-    }
-  }
-  return nullptr;
+template <ut_status Status, class... Arguments>
+ut_status answer(Arguments...) {
+  return Status;
+}
+
+bool counts_from_date(const Unit& unit) {
+  // Each kind of unit calls a function of its own, and a timestamp the fourth.
+  const ut_visitor visitor = {answer<UT_VISIT_ERROR>, answer<UT_VISIT_ERROR>,
+                              answer<UT_VISIT_ERROR>, answer<UT_SUCCESS>, answer<UT_VISIT_ERROR>};
+  return unit && ut_accept_visitor(unit.get(), &visitor, nullptr) == UT_SUCCESS;
+}
+
+// UDUNITS also converts a date to a duration, and a unit to its reciprocal or its logarithm. The
+// last two do not take 0 to the offset and 1 a factor further.
+std::optional<UnitChange> linear_change(const Unit& from, const Unit& to, const Unit& one) {
+  const std::optional<double> offset = converted(0, from, to);
+  if (!offset || counts_from_date(from) != counts_from_date(to)) return std::nullopt;
+  const auto factor = converted(1, Unit(ut_divide(from.get(), to.get()), ut_free), one);
+  if (!factor || !(std::abs((*converted(2, from, to) - *offset) / *factor - 2) < 1e-6))
+    return std::nullopt;
+  return UnitChange{*factor, *offset};
 }
 
 }  // namespace
 
 std::optional<UnitChange> unit_change(const std::string& from, const std::string& to) {
-  const KnownUnit *const first = known_unit(from), *const second = known_unit(to);
-  if (first == nullptr || second == nullptr || std::string_view(first->base) != second->base)
-    return std::nullopt;
-  const UnitChange there = first->to_base, back = second->to_base;
-  return UnitChange{there.factor / back.factor, (there.offset - back.offset) / back.factor};
+  if (from.empty() || to.empty()) return std::nullopt;
+  if (from == to) return UnitChange{1, 0};
+  const UnitSystem system;
+  for (const Unit& source : system.readings(from)) {
+    for (const Unit& target : system.readings(to)) {
+      if (const auto change = linear_change(source, target, system.parse("1"))) return change;
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<UnitChange> height_change(const std::string& from) {
+  constexpr double standard_gravity = 9.80665;
+  if (const auto change = unit_change(from, "m")) return change;
+  const auto change = unit_change(from, "m2 s-2");
+  if (!change) return std::nullopt;
+  return UnitChange{change->factor / standard_gravity, change->offset / standard_gravity};
+}
+
+bool is_time_since_date(const std::string& units) {
+  if (units.empty()) return false;
+  const UnitSystem system;
+  return counts_from_date(system.parse(units));
 }
 
 }  // namespace detail
 
 MapValues in_units(MapValues map, const std::string& units) {
   if (!map.units.empty() && map.units != units) {
-    const std::optional<detail::UnitChange> change = detail::unit_change(map.units, units);
+    std::optional<detail::UnitChange> change = detail::unit_change(map.units, units);
     if (!change) {
-      fail("\"", map.name, "\" is in \"", map.units, "\", which Gnomon cannot turn into \"", units,
-           "\". Choose another variable, or convert it and correct its units.");
+      const auto there = detail::height_change(map.units), back = detail::height_change(units);
+      if (!there || !back) {
+        fail("\"", map.name, "\" is in \"", map.units, "\", which Gnomon cannot turn into \"",
+             units, "\". Choose another variable, or convert it and correct its units.");
+      }
+      change = {there->factor / back->factor, (there->offset - back->offset) / back->factor};
     }
     std::transform(map.values.begin(), map.values.end(), map.values.begin(), *change);
   }

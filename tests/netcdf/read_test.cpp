@@ -1,28 +1,13 @@
-// The files are made by NetCDF's own ncgen.
-#include <cmath>
-#include <gnomon/netcdf/netcdf.hpp>
+// Reading files of each format, and refusing those that are damaged or past the limits.
+#include <sys/stat.h>
 
-#include "support/errors.hpp"
-#include "support/process.hpp"
+#include <cmath>
+#include <numeric>
+
+#include "cdl.hpp"
 
 namespace gnomon::test {
 namespace {
-
-class Netcdf : public testing::Test {
- protected:
-  void SetUp() override {
-    if (run_in(m_folder, {"which", "ncgen"}).status != 0) GTEST_SKIP() << "ncgen is not installed";
-  }
-
-  std::string file(const std::string& text, const char* kind = "classic") const {
-    m_folder.write("f.cdl", "netcdf f { " + text + " }");
-    const Outcome outcome = run_in(m_folder, {"ncgen", "-k", kind, "-o", "f.nc", "f.cdl"});
-    EXPECT_EQ(outcome.status, 0) << outcome.err;
-    return m_folder / "f.nc";
-  }
-
-  const Folder m_folder;
-};
 
 const char* const plain_file = R"(dimensions: lat = 2; lon = 4;
   variables: double lat(lat); double lon(lon); double h(lat, lon); h:units = "m";
@@ -106,11 +91,71 @@ TEST_F(Netcdf, BadFilesAreNamed) {
   EXPECT_ERROR(read_netcdf(file(plain_file), "g"), "no map \"g\"", "one of: h");
   EXPECT_ERROR(read_netcdf(file("dimensions: n = 1; variables: int h(n);")),
                "no variable on an axis of longitude");
-  for (const char* kind : {"classic", "64-bit-offset", "cdf5"}) {
-    const std::string whole = read_file(file(plain_file, kind));
-    EXPECT_ERROR(read_netcdf(m_folder.write("cut.nc", whole.substr(0, whole.size() - 1))),
-                 "truncated");
+  EXPECT_ERROR(read_netcdf(m_folder / "."), "Is a directory");
+  ASSERT_EQ(mkfifo(std::string(m_folder / "pipe.nc").c_str(), 0600), 0);
+  EXPECT_ERROR(read_netcdf(m_folder / "pipe.nc"), "not a regular file");
+}
+
+// NetCDF itself would open the file that this names.
+TEST_F(Netcdf, APathIsNeverAUrl) {
+  EXPECT_ERROR(read_netcdf("file://" + file(plain_file)), "No such file", "no URL");
+}
+
+// Its last values are zeros, as NetCDF reads past the end, and its header is most of it.
+TEST_F(Netcdf, AFileThatIsCutAnywhereIsRefused) {
+  for (const char* kind : {"classic", "64-bit-offset", "cdf5", "nc4"}) {
+    const std::string path =
+        file(R"(dimensions: time = unlimited; lat = 2; lon = 2;
+          variables: int lat(lat); int lon(lon); double h(time, lat, lon); float g(time); :history = ")" +
+                 std::string(5000, 'x') +
+                 R"("; data: lat = -45, 45; lon = 0, 180; h = 1, 2, 3, 4, 0, 0, 0, 0; g = 0, 0;)",
+             kind);
+    EXPECT_EQ(read_netcdf(path).values, (std::vector<double>{1, 2, 3, 4}));
+    const std::string whole = read_file(path);
+    for (std::size_t lost = 1; lost + 100 < whole.size(); lost += lost < 40 ? 1 : 97) {
+      EXPECT_ERROR(read_netcdf(m_folder.write("cut.nc", whole.substr(0, whole.size() - lost))),
+                   "cut.nc", "truncated")
+          << kind << " less " << lost;
+    }
   }
+}
+
+// Its chunks do not divide it.
+TEST_F(Netcdf, AVariableOfSeveralBlocksIsReadWhole) {
+  const MapGrid grid = MapGrid::lon_lat(1500, 800);
+  MapValues map{"h", "m", grid, {}, std::vector<double>(grid.size())};
+  std::iota(map.values.begin(), map.values.end(), 0);
+  write_netcdf(m_folder / "plain.nc", {0, {map}});
+  ASSERT_EQ(run_in(m_folder,
+                   {"nccopy", "-k", "nc4", "-c", "time/1,lat/770,lon/70", "plain.nc", "chunks.nc"})
+                .status,
+            0);
+  for (const char* name : {"plain.nc", "chunks.nc"})
+    EXPECT_TRUE(read_netcdf(m_folder / name).values == map.values) << name;
+}
+
+TEST_F(Netcdf, WhatIsPastALimitIsRefusedBeforeItIsRead) {
+  const auto unwritten = [&](int rows, int columns) {
+    return file(concatenate("dimensions: lat = ", rows, "; lon = ", columns,
+                            "; variables: float lat(lat); float lon(lon); float h(lat, lon);"),
+                "nc4");
+  };
+  EXPECT_ERROR(read_netcdf(unwritten(1000000, 1000000)), "\"h\"", "the limit is 4294967296");
+  EXPECT_ERROR(read_netcdf(unwritten(21600, 43200)), "claims 933120000 values", "only 0 bytes");
+  EXPECT_ERROR(read_netcdf(unwritten(3000000, 2)), "\"lat\"", "the limit is 2000000");
+
+  const auto nested = [&](std::size_t depth) {
+    std::string text = plain_file;
+    for (std::size_t k = 0; k < depth; ++k) text += " group: g { ";
+    return file(text + std::string(depth, '}'), "nc4");
+  };
+  EXPECT_EQ(read_netcdf(nested(32)).values[7], 8);
+  EXPECT_ERROR(read_netcdf(nested(33)), "f.nc", "deeper than the limit of 32");
+
+  // The count of dimensions follows the magic number, that of the records and a tag.
+  std::string vast = read_file(file(plain_file));
+  vast[12] = 0x7f;
+  EXPECT_ERROR(read_netcdf(m_folder.write("vast.nc", vast)), "vast.nc", "damaged");
 }
 
 }  // namespace

@@ -12,8 +12,9 @@ namespace gnomon {
 bool has_netcdf();
 
 /// A variable on longitude and latitude, perhaps with levels, at one index of any time. Its axes
-/// come back rising, heights in metres and pressures in pascals; its values are unpacked, and NaN
-/// where they are missing. With no name, the file must have just one such variable.
+/// come back rising, heights in metres and pressures in pascals. Its values are unpacked, NaN where
+/// they are missing, and negated if they are depths. With no name, the file must have just one such
+/// variable. docs/guide/inputs.md has the rules and the limits.
 MapValues read_netcdf(const std::string& path, const std::string& variable = "",
                       std::size_t time = 0);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/remap/map_grid.hpp>
+#include <optional>
 #include <string>
 
 namespace gnomon {
@@ -22,6 +23,10 @@ struct MapLevels {
 
   std::size_t count() const { return kind == Kind::none ? 1 : values.size(); }
   bool operator==(const MapLevels& other) const;
+  /// Of a level, where the map's own ground has this height.
+  double height(std::size_t level, double own_ground) const {
+    return shares.empty() ? values[level] : values[level] + shares[level] * own_ground;
+  }
 };
 
 struct MapValues {
@@ -30,37 +35,66 @@ struct MapValues {
   MapLevels levels;
   /// Indexed (place, level), with the first fastest. NaN where there is no value.
   std::vector<double> values;
+  /// What the file that it was read from calls it, in CF's table.
+  std::string standard_name = {};
+  /// Whether that file held depths, which are negated here so that they are heights.
+  bool was_depth = false;
 
-  /// Linear along each direction, and over the poles. Past the first or the last height it is
-  /// constant. Throws outside the grid's cells, and where no value round the point is known.
+  /// Linear along each direction, and over the poles. It is constant for one spacing past the first
+  /// and the last level. Throws beyond that, outside the grid's cells, and where no value round the
+  /// point is known. On levels `above_ground`, z is over the ground. With one level it is unused.
   double interpolate(double x, double y, double z = 0) const;
+  /// z, if the levels round it have values at this place. Otherwise the height of the nearest level
+  /// that has one, if any has.
+  double nearest_height(double x, double y, double z) const;
 
   // So `make_field(space, map)` and `fill(field, map)` load it.
-  double operator()(const LonLat<double>& p) const { return checked(true, false, p.lon, p.lat, 0); }
-  double operator()(const LonLatZ<double>& p) const {
-    return checked(true, true, p.lon, p.lat, p.z);
+  double operator()(const LonLat<double>& p) const { return on_surface(true, p.lon, p.lat); }
+  double operator()(const XYPoint<double>& p) const { return on_surface(false, p.x, p.y); }
+  double operator()(const XPoint<double>& p) const { return on_surface(false, p.x, 0); }
+  double operator()(const LonLatZ<double>& p) const { return over_ground(p, std::nullopt); }
+  double operator()(const XYZPoint<double>& p) const { return over_ground(p, std::nullopt); }
+  double operator()(const XZPoint<double>& p) const { return over_ground(p, std::nullopt); }
+
+  /// The value at a point whose column stands on `ground`, which levels `above_ground` need.
+  double over_ground(const LonLatZ<double>& p, std::optional<double> ground) const {
+    return in_column(true, p.lon, p.lat, p.z, ground);
   }
-  double operator()(const XYPoint<double>& p) const { return checked(false, false, p.x, p.y, 0); }
-  double operator()(const XYZPoint<double>& p) const { return checked(false, true, p.x, p.y, p.z); }
-  double operator()(const XPoint<double>& p) const { return checked(false, false, p.x, 0, 0); }
-  double operator()(const XZPoint<double>& p) const { return checked(false, true, p.x, 0, p.z); }
+  double over_ground(const XYZPoint<double>& p, std::optional<double> ground) const {
+    return in_column(false, p.x, p.y, p.z, ground);
+  }
+  double over_ground(const XZPoint<double>& p, std::optional<double> ground) const {
+    return in_column(false, p.x, 0, p.z, ground);
+  }
 
  private:
-  double checked(bool on_sphere, bool has_height, double x, double y, double z) const;
+  double on_surface(bool on_sphere, double x, double y) const;
+  double in_column(bool on_sphere, double x, double y, double z,
+                   std::optional<double> ground) const;
 };
 
-/// The same map in other units of length, pressure, temperature, speed or share of mass. A
-/// geopotential counts as its height, and a map with no units as already in these.
+/// The same map in any other units that UDUNITS-2 knows. A geopotential counts as its height, and a
+/// map with no units as already in these.
 MapValues in_units(MapValues map, const std::string& units);
 
 /// A horizontal vector on a sphere, from maps of its components. Those turn abruptly at a pole, so
 /// it interpolates the Cartesian ones.
 class MapVectors {
  public:
+  /// It has the units and the grid of `east`, from which that of `north` may be staggered.
   MapVectors(const MapValues& east, const MapValues& north);
 
   UVVector<double> operator()(const LonLat<double>& p) const;
-  UVVector<double> operator()(const LonLatZ<double>& p) const;
+  UVVector<double> operator()(const LonLatZ<double>& p) const {
+    return over_ground(p, std::nullopt);
+  }
+
+  // These are as a map's.
+  const MapLevels& levels() const { return m_cartesian[0].levels; }
+  UVVector<double> over_ground(const LonLatZ<double>& p, std::optional<double> ground) const;
+  double nearest_height(double x, double y, double z) const {
+    return m_cartesian[0].nearest_height(x, y, z);
+  }
 
  private:
   std::vector<MapValues> m_cartesian;

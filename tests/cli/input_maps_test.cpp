@@ -26,6 +26,30 @@ class InputMaps : public WithMaps {
   }
 };
 
+// Uniform along each level of a coarse grid.
+MapValues layers(const std::string& name, const std::string& units, const MapLevels& levels,
+                 const std::function<double(double level)>& profile) {
+  return map_of(name, units, MapGrid::lon_lat(4, 2), levels,
+                [&](double, double, double level) { return profile(level); });
+}
+
+MapValues uniform(const std::string& name, const std::string& units, double value,
+                  const MapLevels& levels = {}) {
+  return layers(name, units, levels, [=](double) { return value; });
+}
+
+const char* const small_atmosphere = "--panel-size 1 --levels 10 --z-top 20e3 --time-end 0 ";
+
+// Parameters that take only one quantity from the file, from its variable "v".
+std::string only(const std::string& quantity, bool is_moist) {
+  std::string text = "initial_file = 'data.nc'\n";
+  for (const std::string key : {"pressure", "temperature", "water", "u_east", "u_north"}) {
+    if (key != "water" || is_moist)
+      text += concatenate("initial_", key, key.rfind(quantity, 0) == 0 ? " = 'v'\n" : " = ''\n");
+  }
+  return text;
+}
+
 double swell(double lon, double lat, double) { return 500 * std::cos(lat) * std::cos(lon); }
 
 // The share of a spherical harmonic that smoothing by a number of node spacings leaves. Each of the
@@ -134,7 +158,7 @@ TEST_F(InputMaps, AFlowOverThePolesLoadsAsTheCaseMakesIt) {
 TEST_F(InputMaps, TheAtmosphereStartsFromAFileOverItsTerrain) {
   m_model = "atmosphere";
   const Thermodynamics<> air;
-  const MapLevels levels{MapLevels::Kind::height, {1500, 4000, 6000, 9000}};
+  const MapLevels levels{MapLevels::Kind::height, {1500, 4000, 6000, 9000, 15000}};
   const auto pressure = [&](double, double, double z) {
     return 1000 * std::exp(-air.gravity * z / (air.dry_gas * 263.15));
   };
@@ -164,13 +188,80 @@ TEST_F(InputMaps, TheAtmosphereStartsFromAFileOverItsTerrain) {
             0.2);
 }
 
+TEST_F(InputMaps, WhatAFileDoesNotReachOrCannotMeanIsRefused) {
+  m_model = "atmosphere MoistAquaplanet";
+  const MapLevels low{MapLevels::Kind::height, {0, 1500, 3000}},
+      whole{MapLevels::Kind::height, {0, 1500, 3000, 4500, 20e3}},
+      high{MapLevels::Kind::height, {7000, 8000, 20e3}};
+  const auto hectopascals = [](double z) { return 1001 * std::exp(-z / 8000); };
+  const auto cut_off = [&](double z) { return z > 3000 ? std::nan("") : hectopascals(z); };
+  const auto upside_down = [&](double z) { return hectopascals(20e3 - z); };
+  const struct {
+    const char* quantity;
+    MapValues map;
+    const char* phrase;
+  } cases[] = {
+      {"pressure", layers("v", "", whole, hectopascals), "is 1001 Pa"},
+      {"pressure", layers("v", "kPa", whole, hectopascals), "its true units"},
+      {"pressure", layers("v", "hPa", whole, upside_down), "direction of its levels"},
+      {"pressure", layers("v", "hPa", low, hectopascals), "go from 0 to 3000"},
+      {"pressure", layers("v", "hPa", whole, cut_off), "only missing values"},
+      {"temperature", uniform("v", "K", 250, low), "go from 0 to 3000"},
+      {"temperature", uniform("v", "K", 250, high), "go from 7000 to 20000"},
+      {"temperature", uniform("v", "K", 250, {MapLevels::Kind::height, {2}}), "two or more"},
+      {"temperature", uniform("v", "K", 250, {MapLevels::Kind::pressure, {1e3, 1e5}}),
+       "on heights"},
+      {"temperature", uniform("v", "", 15, whole), "It has no units"},
+      {"temperature", uniform("v", "degC", 288, whole), "is 561.15 K"},
+      {"water", uniform("v", "", 12, whole), "It has no units"},
+      {"water", uniform("v", "%", 5, whole), "another quantity"},
+      {"water", uniform("v", "mol mol-1", 0.01, whole), "another quantity"},
+      {"u_", uniform("v", "m/s", -999, whole), "mark that value as missing"},
+      {"u_", uniform("v", "m/s", 10, low), "go from 0 to 3000"}};
+  for (const auto& [quantity, map, phrase] : cases) {
+    expect_refusal(small_atmosphere + flag_for(only(quantity, true), {map}),
+                   {"p.toml:1", concatenate("initial_", quantity), phrase});
+  }
+  for (const auto& [map, phrase] : {std::pair(uniform("z", "m", 32767), "is 32767 m"),
+                                    {uniform("z", "", 50e3), "It has no units"},
+                                    {uniform("Depth", "m", 4000), "positive = \"down\""}}) {
+    expect_refusal(small_atmosphere + flag_for("terrain_file = 'data.nc'", {map}),
+                   {"terrain_file", phrase});
+  }
+}
+
+// Over a plateau of 1000 m, a level of the height z on flat ground is at 1000 + 0.95 z.
+TEST_F(InputMaps, HeightsOverTheSeaAndOverTheGroundAreToldApart) {
+  m_model = "atmosphere";
+  const auto lapse = [](double z) { return 290 - 0.004 * z; };
+  for (const auto& [kind, zero] :
+       {std::pair(MapLevels::Kind::height, 0), {MapLevels::Kind::above_ground, 1000}}) {
+    succeed(
+        concatenate(small_atmosphere, "--diagnostics temperature") +
+        flag_for(only("temperature", false) + "terrain_file = 'data.nc'\nterrain_variable = 'g'",
+                 {layers("v", "K", {kind, {0, 19000, 19100}}, lapse), uniform("g", "m", 1000)}));
+    const double under = zero;
+    EXPECT_LT(error_of("temperature",
+                       [&](double, double, double z) { return lapse(1000 + 0.95 * z - under); }),
+              1e-9);
+  }
+}
+
+TEST_F(InputMaps, UnitsNeedTheirDatabaseOnlyToBeConverted) {
+  const Setting without{{"UDUNITS2_XML_PATH=absent.xml"}};
+  const std::string flags = "--panel-size 1 --time-end 0";
+  succeed(flags + flag_for("terrain_file = 'data.nc'", {uniform("z", "m", 1)}), without);
+  expect_refusal(flags + flag_for("terrain_file = 'data.nc'", {uniform("z", "km", 1)}),
+                 {"absent.xml", "set UDUNITS2_XML_PATH"}, without);
+}
+
 TEST_F(InputMaps, WhatCannotBeUsedIsNamedWithItsParameter) {
-  const std::vector<MapValues> maps = {fine("a", "ft", swell), fine("b", "m", swell)};
+  const std::vector<MapValues> maps = {fine("a", "K", swell), fine("b", "m", swell)};
   expect_refusal(flag_for("terrain_file = 'none.nc'", maps),
                  {"p.toml:1", "terrain_file", "case/none.nc"});
   expect_refusal(flag_for("terrain_file = 'data.nc'", maps), {"terrain_variable", "a, b"});
   expect_refusal(flag_for("terrain_file = 'data.nc'\nterrain_variable = 'a'", maps),
-                 {"\"ft\"", "\"m\""});
+                 {"\"K\"", "\"m\""});
   for (const std::string smoothing : {"-1", "300e3"}) {
     expect_refusal(flag_for("terrain_file = 'data.nc'\nterrain_smoothing = " + smoothing, maps),
                    {"p.toml:2", "\"terrain_smoothing\" must be"});

@@ -1,14 +1,17 @@
 #include "input_maps.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstdint>
 #include <cstring>
 #include <gnomon/core/communicator.hpp>
 #include <gnomon/core/error.hpp>
+#include <gnomon/core/number_text.hpp>
 #include <gnomon/netcdf/netcdf.hpp>
 #include <gnomon/remap/map_filters.hpp>
 #include <iomanip>
+#include <map>
 
 #include "report.hpp"
 
@@ -17,6 +20,34 @@ namespace {
 
 // In node spacings.
 constexpr double default_terrain_smoothing = 0.7;
+
+/// What tells a quantity from others, and from itself in the wrong units.
+struct MapQuantity {
+  /// No atmosphere or ocean of a rocky planet leaves these, in SI units.
+  double least, most;
+  /// Parts of the standard names and the units of other quantities that would convert to it.
+  std::vector<const char*> others = {};
+};
+
+const MapQuantity& quantity_of(const std::string& variable_key) {
+  static const std::map<std::string, MapQuantity> all = {
+      {"terrain_variable", {-25e3, 25e3}},
+      {"initial_h", {0, 1e6}},
+      {"initial_u_east", {-500, 500, {"northward", "y_wind", "upward", "speed"}}},
+      {"initial_u_north", {-500, 500, {"eastward", "x_wind", "upward", "speed"}}},
+      {"initial_pressure", {1e-30, 1e8, {"anomaly", "perturbation", "partial"}}},
+      {"initial_temperature",
+       {50, 3000, {"potential", "virtual", "equivalent", "dew_point", "wet_bulb", "anomaly"}}},
+      // Spectral models leave small negative humidities.
+      {"initial_water", {-0.01, 0.1, {"relative", "%", "percent", "mol", "pmv", "pbv"}}}};
+  return all.at(variable_key);
+}
+
+bool mentions(std::string text, const char* lower_case_part) {
+  for (char& letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text.find(lower_case_part) != std::string::npos;
+}
 
 struct MapRequest {
   std::string file_key, variable_key, variable, units;
@@ -36,26 +67,85 @@ std::string checksum_of(const MapValues& map) {
   return concatenate(std::hex, sum);
 }
 
+void check_levels(const MapValues& map, MapLevels::Kind wanted) {
+  const bool is_flat = wanted == MapLevels::Kind::none;
+  if (is_flat != (map.levels.count() == 1) ||
+      (!is_flat && map.levels.kind == MapLevels::Kind::pressure)) {
+    fail('"', map.name, "\" must be on ", is_flat ? "one level" : "heights, and on two or more",
+         ". Choose another variable, or put it there first.");
+  }
+}
+
+void check_values(const MapValues& map, const MapQuantity& quantity, const std::string& own_units) {
+  const auto wrong = std::find_if(map.values.begin(), map.values.end(), [&](double value) {
+    return value < quantity.least || value > quantity.most;
+  });
+  if (wrong == map.values.end()) return;
+  const XYPoint<double> place =
+      map.grid.point(static_cast<std::size_t>(wrong - map.values.begin()) % map.grid.size());
+  fail('"', map.name, "\" is ", *wrong, map.units == "1" ? "" : ' ' + map.units, " at (", place.x,
+       ", ", place.y, "), and must be from ", quantity.least, " to ", quantity.most, ". ",
+       own_units.empty() ? "It has no units: give it its own"
+                         : "Correct its units, which are \"" + own_units + '"',
+       ", or mark that value as missing.");
+}
+
+// Only a variable's attributes can say that its numbers are depths.
+void check_direction(const MapValues& ground) {
+  const auto& values = ground.values;
+  if (!ground.was_depth && ground.standard_name.empty() &&
+      (mentions(ground.name, "dept") || mentions(ground.name, "bath")) &&
+      std::none_of(values.begin(), values.end(), [](double value) { return value < 0; })) {
+    fail('"', ground.name, "\" is named as a depth, and would be read as a height. Give it ",
+         "positive = \"down\", or the standard_name surface_altitude.");
+  }
+}
+
+MapValues read_quantity(const std::string& path, const MapRequest& wanted) {
+  MapValues map = read_netcdf(path, wanted.variable, static_cast<std::size_t>(wanted.record));
+  check_levels(map, wanted.levels);
+  const MapQuantity& quantity = quantity_of(wanted.variable_key);
+  for (const char* other : quantity.others) {
+    for (const std::string& sign : {map.standard_name, map.units}) {
+      if (mentions(sign, other)) {
+        fail('"', map.name, "\" is another quantity, as its \"", sign,
+             "\" shows. Choose another variable, or convert it first.");
+      }
+    }
+  }
+  if (map.units.empty() && mentions(map.standard_name, "geopotential") &&
+      !mentions(map.standard_name, "height"))
+    map.units = "m2 s-2";
+  const std::string own_units = map.units;
+  map = in_units(std::move(map), wanted.units);
+  if (wanted.variable_key == "terrain_variable") check_direction(map);
+  if (wanted.variable_key == "initial_h" && map.was_depth) {
+    for (double& value : map.values) value = 0 - value;
+  }
+  check_values(map, quantity, own_units);
+  // That is a share of the dry air's mass, and the model's is of the whole.
+  if (map.standard_name == "humidity_mixing_ratio") {
+    for (double& value : map.values) value /= 1 + value;
+  }
+  return map;
+}
+
+std::string blame_for(const ParameterReader& read, const std::string& file_key,
+                      const std::string& variable_key) {
+  return concatenate(read.source(file_key), ": \"", file_key, "\", for \"", variable_key, "\": ");
+}
+
 std::shared_ptr<MapValues> read_named_map(ParameterReader& read, const MapRequest& wanted) {
   const std::string path = read.text(wanted.file_key),
-                    blame = concatenate(read.source(wanted.file_key), ": \"", wanted.file_key,
-                                        "\", for \"", wanted.variable_key, "\": ");
+                    blame = blame_for(read, wanted.file_key, wanted.variable_key);
   std::shared_ptr<MapValues> map;
   read.comm().together([&] {
     try {
-      map = std::make_shared<MapValues>(
-          in_units(read_netcdf(path, wanted.variable, static_cast<std::size_t>(wanted.record)),
-                   wanted.units));
+      map = std::make_shared<MapValues>(read_quantity(path, wanted));
     } catch (const Error& error) {
       fail(blame, error.what());
     }
   });
-  if (wanted.levels == MapLevels::Kind::none ? map->levels.count() > 1
-                                             : map->levels.kind != wanted.levels) {
-    fail(blame, '"', map->name, "\" must be on ",
-         wanted.levels == MapLevels::Kind::none ? "one level" : "heights",
-         ". Choose another variable, or put it there first.");
-  }
   const std::string key = wanted.variable_key + "_checksum", sum = checksum_of(*map);
   if (read.text(key, sum) != sum)
     warn(concatenate(blame, "\"", path, "\" holds other values than in the run that \"", key,
@@ -111,6 +201,7 @@ InputTerrain read_terrain(ParameterReader& read, double node_spacing, double flo
   const bool is_recorded = !read.text("terrain_variable_checksum").empty();
   const double smoothing =
       read.not_negative("terrain_smoothing", is_recorded ? 0 : default_terrain_smoothing);
+  read.replace("terrain_smoothing", shortest_text(smoothing));
   const double length = smoothing * node_spacing, least = read.any("terrain_floor", floor);
   read.require(length <= 360, "terrain_smoothing",
                concatenate("in node spacings, and at most the ", std::floor(360 / node_spacing),
@@ -141,6 +232,10 @@ std::shared_ptr<MapValues> InitialFile::map(const std::string& quantity,
   if (variable.empty()) return nullptr;
   return read_named_map(m_read, {"initial_file", key, variable, units, m_levels,
                                  m_read.count("initial_record", 0, 0, 1 << 30)});
+}
+
+std::string InitialFile::blame(const std::string& quantity) const {
+  return blame_for(m_read, "initial_file", "initial_" + quantity);
 }
 
 std::shared_ptr<const MapVectors> InitialFile::wind() const {

@@ -36,13 +36,15 @@ InputTerrain read_terrain(ParameterReader& read, double node_spacing, double flo
 /// The variables of `initial_file`. Reading one is collective.
 class InitialFile {
  public:
-  /// Its maps must be on that kind of `levels`.
+  /// Its maps must be on one level if `levels` is `none`, and otherwise on heights of any kind.
   InitialFile(ParameterReader& read, MapLevels::Kind levels);
 
   bool is_given() const { return !m_path.empty(); }
-  /// Null if its parameter is "".
+  /// Null if its parameter is "". It throws if a value is one that the quantity cannot have.
   std::shared_ptr<MapValues> map(const std::string& quantity, const std::string& units) const;
   std::shared_ptr<const MapVectors> wind() const;
+  /// The start of a message about a quantity's variable, which names its parameters.
+  std::string blame(const std::string& quantity) const;
 
  private:
   ParameterReader& m_read;

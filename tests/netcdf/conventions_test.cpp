@@ -102,14 +102,13 @@ TEST_F(Conventions, ValuesAreUnpackedOrMissing) {
 }
 
 TEST_F(Conventions, AttributesThatMakeNoSenseAreNamed) {
-  for (const auto& [attributes, phrase] :
-       {std::pair("h:valid_range = 0s, -1s;", "holds no value"),
-        {"h:valid_range = 1s;", "must have 2"},
-        {"h:scale_factor = NaN;", "scale_factor"},
-        {"h:missing_value = \"none\";", "must be a number"},
-        {"h:positive = \"left\";", "\"up\" or \"down\""},
-        {"h:positive = \"down\";", "none of its values is positive"}})
-    EXPECT_ERROR(row("short", attributes, "-1, -2, -3, -4"), "\"h\"", "f.nc", phrase);
+  for (const auto& one : {std::pair("h:valid_range = 0s, -1s;", "holds no value"),
+                          {"h:valid_range = 1s;", "must have 2"},
+                          {"h:scale_factor = NaN;", "scale_factor"},
+                          {"h:missing_value = \"none\";", "must be a number"},
+                          {"h:positive = \"left\";", "\"up\" or \"down\""},
+                          {"h:positive = \"down\";", "none of its values is positive"}})
+    EXPECT_ERROR(row("short", one.first, "-1, -2, -3, -4"), "\"h\"", "f.nc", one.second);
 }
 
 TEST_F(Conventions, EachVerticalAxisHasItsKind) {
@@ -217,7 +216,7 @@ TEST_F(Conventions, ARegionCoversOnlyItsCells) {
 
 TEST_F(Conventions, OtherGridsAreNotTakenForLongitudeAndLatitude) {
   const std::string axes = "x = 0, 90, 180, 270; y = -45, 45;";
-  for (const auto& [attributes, data] :
+  for (const auto& one :
        {std::pair(R"(x:standard_name = "grid_longitude"; x:units = "degrees";)", ""),
         {R"(int m; m:grid_mapping_name = "rotated_latitude_longitude"; h:grid_mapping = "m";
             x:units = "degrees_east"; y:units = "degrees_north";)",
@@ -226,7 +225,7 @@ TEST_F(Conventions, OtherGridsAreNotTakenForLongitudeAndLatitude) {
         {R"(x:units = "km"; y:units = "km";)", ""},
         {R"(float a(y, x); a:standard_name = "latitude"; h:coordinates = "a";)",
          "a = -45, -45, -45, -45, 45, 50, 45, 40;"}})
-    EXPECT_ERROR(surface(attributes, axes + data), "curvilinear", "cdo remapbil") << attributes;
+    EXPECT_ERROR(surface(one.first, axes + one.second), "curvilinear", "cdo remapbil") << one.first;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
+gnomon_find_library(UDUNITS udunits2.h udunits2 "")
 
 set(kind STATIC)
 if(GNOMON_SHARED)
@@ -131,7 +132,7 @@ target_compile_definitions(gnomon PRIVATE
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
   PRIVATE $<BUILD_INTERFACE:gnomon_hdf5> $<INSTALL_INTERFACE:HDF5::HDF5> ZLIB::ZLIB tomlplusplus::tomlplusplus
-    ${CMAKE_DL_LIBS})
+    $<BUILD_INTERFACE:Gnomon::UDUNITS> $<INSTALL_INTERFACE:${UDUNITS_LIBRARY}> ${CMAKE_DL_LIBS})
 gnomon_set_up_library(gnomon)
 set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend} EXPORT_PROPERTIES GNOMON_BACKEND)
 # toml++ must come before HIP's headers, whose macros break it.
@@ -144,7 +145,8 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 if(GNOMON_NETCDF)
   gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)
-  target_sources(gnomon PRIVATE netcdf/read.cpp netcdf/variable.cpp netcdf/write.cpp)
+  target_sources(gnomon PRIVATE netcdf/axes.cpp netcdf/encoding.cpp netcdf/positions.cpp netcdf/read.cpp
+    netcdf/survey.cpp netcdf/variable.cpp netcdf/write.cpp)
   target_link_libraries(gnomon PRIVATE $<BUILD_INTERFACE:Gnomon::NetCDF> $<INSTALL_INTERFACE:${NetCDF_LIBRARY}>)
 else()
   target_sources(gnomon PRIVATE netcdf/absent.cpp)

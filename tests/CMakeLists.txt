@@ -80,6 +80,7 @@ add_executable(gnomon_tests
   io/parameters_test.cpp
   io/state_file_test.cpp
   remap/map_filters_test.cpp
+  remap/map_values_test.cpp
   remap/remap_test.cpp
   models/atmosphere_test.cpp
   models/extension_test.cpp
@@ -108,7 +109,7 @@ endif()
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
-    netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp)
+    netcdf/conventions_test.cpp netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)

@@ -38,7 +38,9 @@ void fill_from_host(const FieldPart<T>& field, const PointFunction<T>& function)
     for (int n = 0; n < nodes; ++n) {
       const Index column = element * nodes + n;
       if (!site.is_active(column)) continue;
-      const double below[] = {points[n], is_line ? 0 : points[nodes + n]};
+      const double ground =
+          site.vertical ? site.vertical->levels.bottom() + site.vertical->rise(column) : 0;
+      const double below[] = {points[n], is_line ? 0 : points[nodes + n], ground};
       for (int k = 0; k < levels; ++k) {
         function.write(function.function, below, site.height(k, column), first + n * levels + k,
                        component_size);

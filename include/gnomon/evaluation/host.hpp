@@ -8,6 +8,13 @@
 namespace gnomon {
 namespace detail {
 
+/// Whether a function of the point also takes the height of the ground under it, as a map does.
+template <class F, class Point, class = void>
+constexpr bool takes_ground = false;
+template <class F, class Point>
+constexpr bool takes_ground<
+    F, Point, std::void_t<decltype(std::declval<const F&>().over_ground(Point{}, 0.0))>> = true;
+
 template <class Space, class F>
 void write_at_point(const void* erased, const double* below, [[maybe_unused]] double z,
                     typename Space::Real* value, Index stride) {
@@ -20,7 +27,12 @@ void write_at_point(const void* erased, const double* below, [[maybe_unused]] do
   }
   // A pointer to the pointer, since `F` may be the type of a plain function.
   const F& function = **static_cast<const F* const*>(erased);
-  scatter(with_scalar<typename Space::Real>(function(point)), value, stride);
+  if constexpr (takes_ground<F, typename Space::Point>) {
+    scatter(with_scalar<typename Space::Real>(function.over_ground(point, below[2])), value,
+            stride);
+  } else {
+    scatter(with_scalar<typename Space::Real>(function(point)), value, stride);
+  }
 }
 
 }  // namespace detail

@@ -18,6 +18,7 @@ HostValues<T, HasLevels> zeros_on_host(const Site& site, int components);
 template <class T>
 struct PointFunction {
   /// Writes the components, `stride` apart, of the value at the height `z` over a mesh's point.
+  /// `below` holds that point's two coordinates, and then the height of the ground.
   void (*write)(const void* function, const double* below, double z, T* value, Index stride);
   const void* function;
 };

@@ -19,6 +19,8 @@ struct Pieces {
   bool is_periodic = false;
   Quadrature nodes = Quadrature::gauss(1);
   std::vector<double> points = {};
+  /// If there are any, a piece holds a constant between each two of these, not a polynomial.
+  std::vector<double> patches = {};
 
   double period() const { return edges.back() - edges.front(); }
   double turns_to(double x) const {
@@ -35,7 +37,11 @@ struct Pieces {
     const double x = position - turns_to(position) * period();
     if (points.empty()) {
       const Bracket piece = bracket_in(edges, x).clamped();
-      return {{static_cast<Index>(piece.low), nodes.interpolation({2 * piece.fraction - 1})[0]}};
+      const double xi = 2 * piece.fraction - 1;
+      if (patches.empty()) return {{static_cast<Index>(piece.low), nodes.interpolation({xi})[0]}};
+      std::vector<double> weights(patches.size() - 1);
+      weights[bracket_in(patches, xi).low] = 1;
+      return {{static_cast<Index>(piece.low), weights}};
     }
     const Bracket pair =
         is_periodic ? bracket_round(points, period(), x) : bracket_in(points, x).clamped();
@@ -55,10 +61,15 @@ struct Pieces {
         const double low = std::max(from, edges[k]), high = std::min(to, edges[k + 1]);
         if (!(high > low)) continue;
         Share share{static_cast<Index>(k), std::vector<double>(rule.nodes().size())};
-        for (std::size_t q = 0; q < rule.nodes().size(); ++q) {
+        const double half = (edges[k + 1] - edges[k]) / 2;
+        for (std::size_t n = 1; n < patches.size(); ++n) {
+          const double shared = std::min(high, edges[k] + half * (patches[n] + 1)) -
+                                std::max(low, edges[k] + half * (patches[n - 1] + 1));
+          share.weights[n - 1] = std::max(shared, 0.0) / (end - start);
+        }
+        for (std::size_t q = 0; q < rule.nodes().size() && patches.empty(); ++q) {
           const double x = low + (high - low) * (rule.nodes()[q] + 1) / 2;
-          const Quadrature::Matrix basis =
-              nodes.interpolation({2 * (x - edges[k]) / (edges[k + 1] - edges[k]) - 1});
+          const Quadrature::Matrix basis = nodes.interpolation({(x - edges[k]) / half - 1});
           for (std::size_t n = 0; n < share.weights.size(); ++n)
             share.weights[n] += rule.weights()[q] / 2 * (high - low) / (end - start) * basis[0][n];
         }
@@ -77,21 +88,8 @@ Pieces pieces_of(const Interval& line, const Quadrature& nodes) {
 Pieces pieces_of(const Lattice& lattice, int direction) {
   if (!lattice.varies(direction)) return {};
   const GridAxis& axis = lattice.axis(direction);
-  const Place place = lattice.place(direction);
-  Pieces pieces{axis.cells().faces(), !axis.is_bounded()};
-  for (int k = 0; k < axis.count(place); ++k) pieces.points.push_back(axis.position(place, k));
-  if (place == Place::face) {
-    // A face stands for the stretch between the centres on its sides, as far as a wall.
-    pieces.edges.clear();
-    for (int k = -1; k < axis.count(place); ++k) {
-      const double centre = axis.position(Place::centre, k);
-      pieces.edges.push_back(axis.is_bounded()
-                                 ? std::clamp(centre, axis.cells().bottom(), axis.cells().top())
-                                 : centre);
-    }
-    if (!axis.is_bounded()) pieces.edges.front() -= axis.cells().top() - axis.cells().bottom();
-  }
-  return pieces;
+  MapAxis own = points_along(axis, lattice.place(direction));
+  return {std::move(own.edges), !axis.is_bounded(), Quadrature::gauss(1), std::move(own.centres)};
 }
 
 std::array<Pieces, 2> pieces_of(const Recipe& recipe) {
@@ -121,8 +119,25 @@ Index own_element(const Site& site, Index i, Index j, Index row_length) {
 
 }  // namespace
 
-std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, RemapMethod method) {
-  const std::array<Pieces, 2> pieces = pieces_of(*site.horizontal);
+MapAxis points_along(const GridAxis& axis, Place place) {
+  const Levels& cells = axis.cells();
+  MapAxis own{{}, cells.faces(), place == Place::face};
+  for (int k = 0; k < axis.count(place); ++k) own.centres.push_back(axis.position(place, k));
+  if (!own.on_faces) return own;
+  // A face stands for the stretch between the centres on its sides, as far as a wall.
+  own.edges.clear();
+  for (int k = -1; k < axis.count(place); ++k)
+    own.edges.push_back(std::clamp(axis.position(Place::centre, k), cells.bottom(), cells.top()));
+  if (!axis.is_bounded()) own.edges.front() -= cells.top() - cells.bottom();
+  return own;
+}
+
+std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, RemapMethod method,
+                                    bool by_patches) {
+  std::array<Pieces, 2> pieces = pieces_of(*site.horizontal);
+  for (Pieces& along : pieces) {
+    if (by_patches) along.patches = patch_edges(along.nodes);
+  }
   const auto shares_along = [&](const Pieces& from, const MapAxis& axis) {
     std::vector<Shares> all;
     all.reserve(axis.centres.size());

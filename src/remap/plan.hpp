@@ -1,41 +1,44 @@
-// The weights of a remap as a sparse matrix on the device, and the way of its results to the root.
+// The weights of a remap as sparse matrices on the device, and the way of its results to the root.
 #pragma once
 
-#include <gnomon/remap/remapper.hpp>
+#include "weights.hpp"
 
 namespace gnomon::detail {
 
-/// Those that a field on the site is remapped on, unless others are asked for.
+/// Indexed (column or place, level), with the first fastest.
+using LevelValues = std::vector<double>;
+/// A real part, and with a spin an imaginary one. Only the root has values.
+using Remapped = std::array<LevelValues, 2>;
+
+/// Those that a field on the site is remapped on, unless others are asked for. Over terrain they
+/// lack their `ground`.
 MapLevels own_levels(const Site& site);
 
-/// One scalar made of a source's components: the `first`, or with `factors`, which has two for each
-/// column, a sum of that and the next.
-struct Mixture {
-  int first = 0;
-  bool has_second = false;
-  std::vector<double> factors = {};
-};
+/// A copy of `values`, which are laid out as a field without gaps.
+RemapSource remap_source_of(const std::string& name, const Site& site,
+                            const std::vector<Component>& components,
+                            const std::vector<double>& values);
 
 /// Each row is what one element gives to one place. The root adds them in the mesh's order, so the
 /// result does not depend on the number of ranks.
-class RemapPlan {
+class RemapMatrix {
  public:
   /// Collective.
-  RemapPlan(const Site& site, MapGrid places, RemapMethod method);
+  RemapMatrix(const Site& site, const MapGrid& grid, RemapMethod method, WeightKind kind);
 
-  /// Collective: on the root, the values by (place, level); NaN where no element reaches.
-  std::vector<double> apply(const RemapSource& source, Mixture mixture) const;
-
-  const Recipe recipe;
-  const MapGrid grid;
-  const Index columns;
+  /// Collective: of LevelValues for this rank's columns. `outside` is where no element reaches.
+  Remapped apply(const Buffer<double>& values, Index levels, double outside) const;
 
  private:
   /// Of the matrix and `vectors` columns of values, each of which is contiguous.
-  std::vector<double> product(const Buffer<double>& values, Index vectors) const;
+  std::vector<double> product(const Buffer<double>& weights, const Buffer<double>& values,
+                              Index vectors) const;
 
+  Communicator m_comm;
+  std::size_t m_places;
   Buffer<int> m_row_starts, m_entries;
-  Buffer<double> m_weights;
+  /// The real parts, and any imaginary ones.
+  std::vector<Buffer<double>> m_weights;
 
   struct Arrival {
     std::size_t place;
@@ -44,6 +47,46 @@ class RemapPlan {
   };
   /// Only the root has these, sorted by place and element.
   std::vector<Arrival> m_arrivals;
+};
+
+class RemapPlan {
+ public:
+  /// Collective.
+  RemapPlan(const Site& site, MapGrid places, RemapMethod how);
+
+  /// Collective. Each is built when first asked for, with any site on these columns, and kept.
+  const RemapMatrix& matrix(const Site& site, WeightKind kind = {}) const;
+  /// Collective: one component, as LevelValues on the device. A masked column is NaN.
+  Buffer<double> component(const RemapSource& source, std::size_t number) const;
+
+  const Recipe recipe;
+  const MapGrid grid;
+  const RemapMethod method;
+  const Index columns;
+
+ private:
+  mutable std::map<WeightKind, RemapMatrix> m_matrices;
+};
+
+/// Means over the part of each cell where there are values. All is collective.
+class PartialMeans {
+ public:
+  /// `is_known` is indexed as LevelValues for this rank's columns. It refers to `plan` and `site`.
+  PartialMeans(const RemapPlan& plan, const Site& site, std::vector<bool> is_known, Index levels);
+
+  /// NaN in a cell that has no such part.
+  Remapped operator()(const LevelValues& values, int spin) const;
+  /// That part's share of each cell.
+  const LevelValues& shares() const { return m_shares; }
+
+ private:
+  Remapped integrals(const LevelValues& values, int spin) const;
+
+  const RemapPlan& m_plan;
+  const Site& m_site;
+  std::vector<bool> m_is_known;
+  Index m_levels;
+  LevelValues m_shares;
 };
 
 }  // namespace gnomon::detail

@@ -1,133 +1,178 @@
-// What a Remapper adds to its weights: components, and levels.
+// What a Remapper adds to its weights: components, gaps and levels.
 #include <cmath>
 
-#include "../io/value_type.hpp"
-#include "../space/node_geometry.hpp"
-#include "bracket.hpp"
-#include "plan.hpp"
+#include "../io/frames.hpp"
+#include "level_change.hpp"
 
 namespace gnomon {
 namespace detail {
 namespace {
 
-using Values = std::vector<double>;
+/// Collective: one of a source's components, through the weights of a spin.
+using RemapOne = std::function<Remapped(std::size_t component, int spin)>;
 
 bool varies_with_height(const Site& site) {
   return site.has_levels() && (site.lattice() == nullptr || site.lattice()->varies(2));
 }
 
-// East and north turn abruptly at a pole, so a vector travels as its Cartesian components.
-std::array<Values, 2> remap_tangents(const RemapPlan& plan, const RemapSource& source, int first) {
-  const Values places = compute_coordinates<double>(plan.recipe);
-  const auto nodes = static_cast<std::size_t>(plan.recipe.nodes());
-  std::array<Mixture, 3> mixtures = {{{first, true}, {first, true}, {first, true}}};
-  for (std::size_t column = 0; column < places.size() / 2; ++column) {
-    const std::size_t lon = column / nodes * 2 * nodes + column % nodes;
-    const auto axes = local_axes(LonLat<double>{places[lon], places[lon + nodes]});
-    for (int d = 0; d < 3; ++d) {
-      Values& factors = mixtures[static_cast<std::size_t>(d)].factors;
-      factors.insert(factors.end(), {axes[0][d], axes[1][d]});
-    }
-  }
-  const Values x = plan.apply(source, mixtures[0]), y = plan.apply(source, mixtures[1]),
-               z = plan.apply(source, mixtures[2]);
-  std::array<Values, 2> local = {Values(x.size()), Values(x.size())};
-  for (std::size_t place = 0; place < plan.grid.size() && !x.empty(); ++place) {
-    const auto axes =
-        local_axes(LonLat<double>{plan.grid.point(place).x, plan.grid.point(place).y});
-    for (std::size_t k = place; k < x.size(); k += plan.grid.size()) {
-      const XYZVector<double> vector = {{x[k], y[k], z[k]}};
-      local[0][k] = dot(axes[0], vector);
-      local[1][k] = dot(axes[1], vector);
-    }
-  }
-  return local;
-}
+bool has_terrain(const Site& site) { return varies_with_height(site) && site.vertical->terrain; }
 
-bool has_columns_of(const Recipe& a, const Recipe& b) {
+void check_columns(const RemapPlan& plan, const std::string& name, const Site& site) {
+  const Recipe &a = *site.horizontal, &b = plan.recipe;
   const auto *first = std::get_if<Lattice>(&a.mesh), *second = std::get_if<Lattice>(&b.mesh);
-  if (first == nullptr || second == nullptr) return a == b;
-  return first->at({first->place(0), first->place(1), second->place(2)}) == *second &&
-         a.comm == b.comm;
+  if (first == nullptr || second == nullptr
+          ? a == b
+          : first->at({first->place(0), first->place(1), second->place(2)}) == *second &&
+                a.comm == b.comm)
+    return;
+  fail("Remapper: \"", name, "\" is on ", site.description(), ", but the weights are for ",
+       b.description(), ". Make a Remapper for its space.");
 }
 
-std::vector<Values> remap_components(const RemapPlan& plan, const RemapSource& source) {
-  if (!has_columns_of(*source.site.horizontal, plan.recipe)) {
-    fail("Remapper: \"", source.name, "\" is on ", source.site.description(),
-         ", but the weights are for ", plan.recipe.description(),
-         ". Make a Remapper for its space.");
+bool follows_elements(const Leaf& leaf) {
+  return std::any_of(leaf.indices.begin(), leaf.indices.end(), [](const AxisSet& index) {
+    return index.frame == Frame::covariant || index.frame == Frame::contravariant;
+  });
+}
+
+LevelValues combined(LevelValues a, double sign, const LevelValues& b, double scale = 1) {
+  for (std::size_t k = 0; k < a.size(); ++k) a[k] = (a[k] + sign * b[k]) * scale;
+  return a;
+}
+
+// Of `east` + i `north`, given each alone.
+Remapped as_one_number(Remapped east, Remapped north) {
+  return {combined(std::move(east[0]), -1, north[1]), combined(std::move(east[1]), 1, north[0])};
+}
+
+// The trace and the antisymmetric part do not turn. The rest turns twice as fast as a vector.
+std::array<LevelValues, 4> remap_tensor(const RemapOne& one, const std::array<std::size_t, 4>& c) {
+  const LevelValues trace = combined(one(c[0], 0)[0], 1, one(c[3], 0)[0]),
+                    skew = combined(one(c[1], 0)[0], -1, one(c[2], 0)[0]);
+  const auto turned = [&](std::size_t a, double sign, std::size_t b) {
+    const Remapped first = one(a, 2), second = one(b, 2);
+    return Remapped{combined(first[0], sign, second[0]), combined(first[1], sign, second[1])};
+  };
+  Remapped stretching = turned(c[0], -1, c[3]);
+  const Remapped rest = as_one_number(std::move(stretching), turned(c[1], 1, c[2]));
+  return {combined(trace, 1, rest[0], 0.5), combined(rest[1], 1, skew, 0.5),
+          combined(rest[1], -1, skew, 0.5), combined(trace, -1, rest[0], 0.5)};
+}
+
+// East and north turn abruptly at a pole, so those components of a leaf go together.
+void remap_leaf(const RemapOne& one, const Leaf& leaf, bool on_sphere,
+                std::vector<LevelValues>& all) {
+  const auto turns = [&](std::size_t index, std::size_t axis) {
+    return on_sphere && index < leaf.indices.size() && leaf.indices[index].frame == Frame::local &&
+           (leaf.indices[index].axes & 3U) == 3 && axis < 2;
+  };
+  const std::size_t first = all.size(), row = leaf.indices.size() == 2 ? leaf.indices[1].size() : 1;
+  all.resize(first + leaf.size());
+  for (std::size_t c = first; c < all.size(); ++c) {
+    const std::size_t i = (c - first) / row, j = (c - first) % row;
+    const bool by_first = turns(0, i), by_second = turns(1, j);
+    if ((by_first && i == 1) || (by_second && j == 1)) continue;
+    if (by_first && by_second) {
+      const std::array<std::size_t, 4> block = {c, c + 1, c + row, c + row + 1};
+      std::array<LevelValues, 4> parts = remap_tensor(one, block);
+      for (std::size_t k = 0; k < 4; ++k) all[block[k]] = std::move(parts[k]);
+    } else if (by_first || by_second) {
+      const std::size_t north = c + (by_first ? row : 1);
+      Remapped east = one(c, 1);
+      Remapped both = as_one_number(std::move(east), one(north, 1));
+      all[c] = std::move(both[0]);
+      all[north] = std::move(both[1]);
+    } else {
+      all[c] = std::move(one(c, 0)[0]);
+    }
   }
-  std::vector<Values> all;
+}
+
+std::vector<LevelValues> remap_components(const RemapPlan& plan, const RemapSource& source,
+                                          const RemapOne& one) {
+  std::vector<LevelValues> all;
   const ValueType type = ValueType::of(source.components).value();
   for (const Leaf& leaf : type.leaves) {
-    for (const AxisSet& index : leaf.indices) {
-      if (index.frame == Frame::covariant || index.frame == Frame::contravariant)
-        fail("Remapper: the components of \"", source.name,
-             "\" mean something else in each element. Convert it with to_local.");
-    }
-    const std::size_t end = all.size() + leaf.size();
-    if (plan.grid.on_sphere() && leaf.indices.size() == 1 &&
-        leaf.indices[0].frame == Frame::local && (leaf.indices[0].axes & 3U) == 3) {
-      for (Values& part : remap_tangents(plan, source, static_cast<int>(all.size())))
-        all.push_back(std::move(part));
-    }
-    while (all.size() < end) all.push_back(plan.apply(source, {static_cast<int>(all.size())}));
+    if (follows_elements(leaf))
+      fail("Remapper: the components of \"", source.name,
+           "\" mean something else in each element. Convert it with to_local.");
+    remap_leaf(one, leaf, plan.grid.on_sphere(), all);
   }
   return all;
 }
 
-/// The heights of a space's levels over each place.
-class Heights {
- public:
-  /// Collective.
-  Heights(const RemapPlan& plan, const Site& site)
-      : m_site(site), m_table(level_table(*site.vertical)) {
-    if (!site.vertical->terrain) return;
-    const Buffer<double> ground =
-        to_device("gnomon::remap", site.vertical->terrain->surface.values);
-    const Index nodes = plan.recipe.nodes();
-    m_ground = plan.apply({"ground",
-                           {site.horizontal},
-                           {},
-                           Runs<double>{ground.data(), 1, nodes, plan.columns / nodes, 1, nodes}},
-                          {});
+RemapOne along_levels(const RemapPlan& plan, const RemapSource& source) {
+  return [&](std::size_t component, int spin) {
+    const RemapMatrix& matrix = plan.matrix(source.site, {spin});
+    return matrix.apply(plan.component(source, component), source.site.level_count(), std::nan(""));
+  };
+}
+
+// `is_known` has an entry for each of this rank's columns on each of `levels`.
+PartialMeans means_where_active(const RemapPlan& plan, const Site& site, std::vector<bool> is_known,
+                                std::size_t levels) {
+  for (std::size_t k = 0; k < is_known.size(); ++k) {
+    if (!site.is_active(static_cast<Index>(k) % plan.columns)) is_known[k] = false;
   }
+  return {plan, site, std::move(is_known), static_cast<Index>(levels)};
+}
 
-  double ground(std::size_t place) const {
-    return m_ground.empty() ? levels().bottom() : m_ground[place];
+PartialMeans means_where_active(const RemapPlan& plan, const Site& site, std::size_t levels) {
+  const std::size_t size = static_cast<std::size_t>(plan.columns) * levels;
+  return means_where_active(plan, site, std::vector<bool>(size, true), levels);
+}
+
+// Its height at each place, on the root.
+std::vector<double> remap_ground(const RemapPlan& plan, const Site& site) {
+  if (!has_terrain(site)) {
+    std::vector<double> flat(plan.recipe.comm.is_root() ? plan.grid.size() : 0,
+                             site.vertical->levels.bottom());
+    return flat;
   }
-  double lid() const { return levels().top(); }
+  const std::vector<double>& own = site.vertical->terrain->surface.values;
+  if (plan.method == RemapMethod::conservative && site.is_masked())
+    return means_where_active(plan, site, 1)(own, 0)[0];
+  return plan.matrix(site).apply(to_device("gnomon::remap", own), 1, std::nan(""))[0];
+}
 
-  Values over(std::size_t place) const {
-    const double rise = ground(place) - levels().bottom();
-    Values heights(static_cast<std::size_t>(m_site.level_count()));
-    for (int k = 0; k < m_site.level_count(); ++k) {
-      const auto entry = [&](int row) {
-        return m_table[level_table_index(levels(), m_site.staggering, row, k)];
-      };
-      heights[static_cast<std::size_t>(k)] =
-          entry(LevelRow::height) + rise * entry(LevelRow::height_per_rise);
-    }
-    return heights;
-  }
+std::vector<LevelValues> on_own_levels(const RemapPlan& plan, const RemapSource& source) {
+  if (plan.method == RemapMethod::spectral || !source.site.is_masked())
+    return remap_components(plan, source, along_levels(plan, source));
+  const PartialMeans means =
+      means_where_active(plan, source.site, static_cast<std::size_t>(source.site.level_count()));
+  return remap_components(plan, source, [&](std::size_t component, int spin) {
+    return means(to_host(plan.component(source, component)), spin);
+  });
+}
 
- private:
-  const Levels& levels() const { return m_site.vertical->levels; }
+// For values at places, and for means over cells whose columns all have the same heights.
+std::vector<LevelValues> moved_after(const RemapPlan& plan, const RemapSource& source,
+                                     const MapLevels& onto, const RemapSource* pressure) {
+  std::vector<LevelValues> components = on_own_levels(plan, source);
+  LevelValues pressures = pressure != nullptr ? on_own_levels(plan, *pressure)[0] : LevelValues();
+  const LevelChange change(source.site, remap_ground(plan, source.site), onto.values,
+                           pressure != nullptr ? &pressure->site : nullptr, std::move(pressures));
+  for (std::size_t c = 0; c < components.size(); ++c)
+    components[c] = change(components[c], source.components[c].indices == 0);
+  return components;
+}
 
-  Site m_site;
-  Values m_table, m_ground;
-};
-
-// The logarithm of pressure is taken to be linear in height, past the end levels too.
-Values heights_of_pressures(const Values& wanted, const Values& heights, const double* pressure,
-                            std::size_t stride) {
-  Values rising, found;
-  for (std::size_t k = 0; k < heights.size(); ++k)
-    rising.push_back(-std::log(pressure[k * stride]));
-  for (const double level : wanted)
-    found.push_back(
-        bracket_in(rising, -std::log(level)).blend([&](std::size_t k) { return heights[k]; }));
-  return found;
+// A level may lie at many heights within a cell, so each column is moved before the mean is taken.
+std::vector<LevelValues> moved_before(const RemapPlan& plan, const RemapSource& source,
+                                      const MapLevels& onto, const RemapSource* pressure) {
+  const Site& site = source.site;
+  const LevelChange change(
+      site,
+      has_terrain(site) ? site.vertical->terrain->surface.values
+                        : std::vector<double>(static_cast<std::size_t>(plan.columns),
+                                              site.vertical->levels.bottom()),
+      onto.values, pressure != nullptr ? &pressure->site : nullptr,
+      pressure != nullptr ? to_host(plan.component(*pressure, 0)) : LevelValues());
+  const PartialMeans means = means_where_active(plan, site, change.is_inside(), onto.count());
+  return remap_components(plan, source, [&](std::size_t c, int spin) {
+    return means(change(to_host(plan.component(source, c)), source.components[c].indices == 0),
+                 spin);
+  });
 }
 
 void check_levels(const RemapSource& source, const MapLevels& onto, const RemapSource* pressure) {
@@ -148,48 +193,41 @@ void check_levels(const RemapSource& source, const MapLevels& onto, const RemapS
   }
 }
 
-void move_to_levels(const RemapPlan& plan, const Site& site, const MapLevels& onto,
-                    const RemapSource* pressure, std::vector<Values>& components) {
-  const Heights own(plan, site);
-  const Heights of_pressure = pressure != nullptr ? Heights(plan, pressure->site) : own;
-  const Values pressures = pressure != nullptr ? remap_components(plan, *pressure)[0] : Values();
-  if (!plan.recipe.comm.is_root()) return;
-  const std::size_t places = plan.grid.size();
-  std::vector<Values> moved(components.size(), Values(places * onto.count(), std::nan("")));
-  for (std::size_t place = 0; place < places; ++place) {
-    const Values from = own.over(place);
-    const Values to =
-        pressure == nullptr
-            ? onto.values
-            : heights_of_pressures(onto.values, of_pressure.over(place), &pressures[place], places);
-    const double slack = 1e-12 * (own.lid() - own.ground(place));
-    for (std::size_t level = 0; level < to.size(); ++level) {
-      if (!(to[level] >= own.ground(place) - slack && to[level] <= own.lid() + slack)) continue;
-      const Bracket pair = bracket_in(from, to[level]).clamped();
-      for (std::size_t c = 0; c < components.size(); ++c) {
-        moved[c][level * places + place] =
-            pair.blend([&](std::size_t k) { return components[c][k * places + place]; });
-      }
-    }
-  }
-  components = std::move(moved);
-}
-
 RemapSource remap_source(const AnyField& field) {
-  return field.erased().visit([&](const auto& part) {
+  RemapSource source = field.erased().visit([&](const auto& part) {
     if (part.site.block != nullptr) refresh_walls(part);
     return RemapSource{part.name(), part.site, field.erased().components, part.runs()};
   });
+  const ValueType type = ValueType::of(source.components).value();
+  if (source.site.block != nullptr ||
+      std::none_of(type.leaves.begin(), type.leaves.end(), follows_elements))
+    return source;
+  const ValueType local = in_frame(Frame::local, source.site, type);
+  std::vector<double> values = field.values();
+  change_frames(source.site, type, local, values);
+  return remap_source_of(source.name, source.site, local.components(), values);
 }
 
 }  // namespace
 
+RemapSource remap_source_of(const std::string& name, const Site& site,
+                            const std::vector<Component>& components,
+                            const std::vector<double>& values) {
+  const Buffer<double> copy = to_device(name, values);
+  const Index levels = site.level_count(),
+              runs = site.horizontal->nodes() * static_cast<Index>(components.size());
+  return {name, site, components,
+          Runs<double>{copy.data(), levels, runs, site.horizontal->part().count(), levels,
+                       levels * runs},
+          copy};
+}
+
 MapLevels own_levels(const Site& site) {
   if (!varies_with_height(site)) return {};
-  const VerticalRecipe flat{site.vertical->levels};
-  MapLevels levels{site.vertical->terrain ? MapLevels::Kind::following : MapLevels::Kind::height};
-  for (int k = 0; k < site.level_count(); ++k)
-    levels.values.push_back(flat.height(site.staggering, k, 0));
+  const LevelHeights heights(site);
+  MapLevels levels{MapLevels::Kind::height, heights.over(site.vertical->levels.bottom())};
+  if (has_terrain(site)) levels = {MapLevels::Kind::following, heights.over(0), heights.shares()};
+  if (site.staggering == Staggering::faces) levels.suffix = "_face";
   return levels;
 }
 
@@ -215,24 +253,43 @@ std::vector<MapValues> Remapper::at_pressures(const AnyField& field, const AnyFi
   return remap(detail::remap_source(field), {MapLevels::Kind::pressure, pressures}, &by);
 }
 
+MapValues Remapper::active_share(const AnyField& like) const {
+  const detail::Site& site = like.erased().site;
+  detail::check_columns(*m_plan, like.name(), site);
+  if (m_plan->method != RemapMethod::conservative)
+    fail("Remapper: only cells have an active share. Use RemapMethod::conservative.");
+  return {
+      "active_share", "1", m_plan->grid, {}, detail::means_where_active(*m_plan, site, 1).shares()};
+}
+
 std::vector<MapValues> Remapper::remap(const detail::RemapSource& source, const MapLevels& onto,
                                        const detail::RemapSource* pressure) const {
+  using namespace detail;
+  const RemapPlan& plan = *m_plan;
   const bool moves = onto.kind != MapLevels::Kind::none;
-  if (moves) detail::check_levels(source, onto, pressure);
-  const MapGrid& grid = m_plan->grid;
-  const double levels = static_cast<double>(onto.values.size()) + source.site.level_count();
-  m_plan->recipe.comm.on_root([&] {
-    detail::require_host_memory(
-        8 * levels * static_cast<double>(grid.size() * (source.components.size() + 3)),
+  if (moves) check_levels(source, onto, pressure);
+  for (const RemapSource* one : {&source, pressure}) {
+    if (one != nullptr) check_columns(plan, one->name, one->site);
+  }
+  const double level_count = static_cast<double>(onto.values.size()) + source.site.level_count();
+  plan.recipe.comm.on_root([&] {
+    require_host_memory(
+        8 * level_count *
+            static_cast<double>(plan.grid.size() * (2 * source.components.size() + 2)),
         "the remapped \"" + source.name + '"');
   });
-  std::vector<detail::Values> components = detail::remap_components(*m_plan, source);
-  if (moves) detail::move_to_levels(*m_plan, source.site, onto, pressure, components);
+  const bool is_uneven =
+      plan.method == RemapMethod::conservative && (pressure != nullptr || has_terrain(source.site));
+  std::vector<LevelValues> components = !moves      ? on_own_levels(plan, source)
+                                        : is_uneven ? moved_before(plan, source, onto, pressure)
+                                                    : moved_after(plan, source, onto, pressure);
+  MapLevels levels = moves ? onto : own_levels(source.site);
+  if (levels.kind == MapLevels::Kind::following) levels.ground = remap_ground(plan, source.site);
   std::vector<MapValues> maps;
   maps.reserve(components.size());
   for (std::size_t c = 0; c < components.size(); ++c) {
-    maps.push_back({flat_name(source.name, source.components[c], grid.on_sphere()), "", grid,
-                    moves ? onto : own_levels(source.site), std::move(components[c])});
+    maps.push_back({flat_name(source.name, source.components[c], plan.grid.on_sphere()), "",
+                    plan.grid, levels, std::move(components[c])});
   }
   return maps;
 }

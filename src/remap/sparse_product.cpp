@@ -23,13 +23,14 @@ struct SparseProduct {
   }
 };
 
-std::vector<double> RemapPlan::product(const Buffer<double>& values, Index vectors) const {
+std::vector<double> RemapMatrix::product(const Buffer<double>& weights,
+                                         const Buffer<double>& values, Index vectors) const {
   const int rows = static_cast<int>(m_row_starts.size()) - 1;
   if (rows == 0) return {};
   const auto result = allocate<Buffer<double>>("gnomon::remapped", rows * vectors);
   launch({"remap", "product"}, Items{rows * vectors},
-         SparseProduct{rows, columns, m_row_starts.data(), m_entries.data(), m_weights.data(),
-                       values.data(), result.data()});
+         SparseProduct{rows, static_cast<Index>(values.size()) / vectors, m_row_starts.data(),
+                       m_entries.data(), weights.data(), values.data(), result.data()});
   return to_host(result);
 }
 

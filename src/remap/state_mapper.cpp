@@ -2,9 +2,25 @@
 
 #include "../io/catalog.hpp"
 #include "../io/frames.hpp"
-#include "plan.hpp"
+#include "level_change.hpp"
 
 namespace gnomon {
+namespace {
+
+// Such as "_2". It counts a file's sets of levels, so no choice of fields changes it.
+std::string number_of_levels(const StateFile& file, const Levels& own) {
+  std::vector<Levels> earlier;
+  for (const std::string& name : file.field_names()) {
+    const std::optional<Levels> levels = file.levels(name);
+    if (levels == own) break;
+    if (levels && levels->cell_count() > 1 &&
+        std::find(earlier.begin(), earlier.end(), *levels) == earlier.end())
+      earlier.push_back(*levels);
+  }
+  return earlier.empty() ? "" : concatenate('_', earlier.size() + 1);
+}
+
+}  // namespace
 
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int rows) {
   const int steps = nodes.size() - int{nodes.kind() == Quadrature::Kind::gauss_lobatto};
@@ -24,10 +40,8 @@ MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int
     const GridAxis& axis = std::get<Lattice>(mesh).axis(direction);
     if (axis.is_flat()) return MapAxis::at({0});
     if (given != 0) return MapAxis::even(axis.cells().bottom(), axis.cells().top(), given);
-    MapAxis own{{}, axis.cells().faces()};
-    for (int k = 0; k < axis.cell_count(); ++k)
-      own.centres.push_back(axis.position(Place::centre, k));
-    return own;
+    const bool on_faces = std::get<Lattice>(mesh).place(direction) == Place::face;
+    return detail::points_along(axis, on_faces ? Place::face : Place::centre);
   };
   return MapGrid::plane(cells(0, columns), cells(1, rows));
 }
@@ -39,28 +53,27 @@ std::vector<MapValues> StateMapper::operator()(const StateFile& file, const std:
   const StoredSpace space = member.field.site.load();
   const Site site = space.site();
   const ValueType type = in_frame(Frame::local, site, member.type);
-  const Buffer<double> values = to_device(field, member.read(space, type));
+  const RemapSource source =
+      remap_source_of(field, site, type.components(), member.read(space, type));
 
   auto known = std::find_if(m_remappers.begin(), m_remappers.end(),
                             [&](const auto& entry) { return entry.first == space.horizontal; });
   if (known == m_remappers.end())
     known = m_remappers.emplace(known, space.horizontal, Remapper(site, m_grid, m_method));
 
-  const Index levels = site.level_count(),
-              runs = space.horizontal.nodes() * static_cast<Index>(type.size());
-  const Runs<double> laid_out{
-      values.data(), levels, runs, element_count(space.horizontal.mesh), levels, levels * runs};
-  MapLevels onto = own_levels(site);
-  if (onto.kind == MapLevels::Kind::following ||
-      (onto.kind == MapLevels::Kind::height && !heights.empty())) {
-    onto = {MapLevels::Kind::height, heights.empty() ? onto.values : heights};
-  } else {
-    onto = {};
+  const MapLevels own = own_levels(site);
+  MapLevels onto;
+  if (own.kind != MapLevels::Kind::none && !heights.empty()) {
+    onto = {MapLevels::Kind::height, heights};
+  } else if (own.kind == MapLevels::Kind::following) {
+    onto = {MapLevels::Kind::height, LevelHeights(site).over(site.vertical->levels.bottom())};
   }
-  std::vector<MapValues> maps =
-      known->second.remap({field, site, type.components(), laid_out}, onto);
-  if (const auto units = file.info().units.find(field); units != file.info().units.end()) {
-    for (MapValues& map : maps) map.units = units->second;
+  std::vector<MapValues> maps = known->second.remap(source, onto);
+  const auto units = file.info().units.find(field);
+  for (MapValues& map : maps) {
+    if (units != file.info().units.end()) map.units = units->second;
+    if (own.kind != MapLevels::Kind::none && heights.empty())
+      map.levels.suffix = number_of_levels(file, site.vertical->levels) + own.suffix;
   }
   return maps;
 }

@@ -5,15 +5,44 @@
 
 namespace gnomon::detail {
 
-struct WeightRow {
-  std::size_t place;
-  Index element;                ///< as this rank numbers it
-  std::vector<double> weights;  ///< for each node
+struct WeightKind {
+  /// On a sphere, east and north turn from a node to a place by an angle t, and each weight has the
+  /// factor exp(i spin t). So u + i v of a vector has spin 1, and a tensor has a part of spin 2.
+  int spin = 0;
+  /// For the means over an element with gaps, which has no polynomial: each node stands for a patch
+  /// of its own area. No such weight of spin 0 is negative.
+  bool by_patches = false;
+
+  bool operator<(const WeightKind& other) const {
+    return std::pair(spin, by_patches) < std::pair(other.spin, other.by_patches);
+  }
 };
 
-std::vector<WeightRow> sphere_weights(const Recipe& recipe, const MapGrid& grid,
-                                      RemapMethod method);
-std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, RemapMethod method);
+struct WeightRow {
+  std::size_t place;
+  Index element;                       ///< as this rank numbers it
+  std::vector<double> weights;         ///< for each node
+  std::vector<double> imaginary = {};  ///< only with a spin
+};
+
+std::vector<WeightRow> sphere_weights(const Recipe& recipe, const MapGrid& grid, RemapMethod method,
+                                      WeightKind kind);
+std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, RemapMethod method,
+                                    bool by_patches);
+
+/// The points of a rectilinear grid along a direction, each with the stretch that it stands for.
+MapAxis points_along(const GridAxis& axis, Place place);
+
+/// From -1 to 1, with a node's weight between each two, and exactly symmetric.
+inline std::vector<double> patch_edges(const Quadrature& nodes) {
+  const std::size_t count = nodes.weights().size();
+  std::vector<double> edges(count + 1);
+  for (std::size_t k = 0; 2 * k < count; ++k) {
+    edges[k] = k == 0 ? -1 : edges[k - 1] + nodes.weights()[k - 1];
+    edges[count - k] = -edges[k];
+  }
+  return edges;
+}
 
 /// With the first fastest, as an element's nodes are.
 inline std::vector<double> outer_product(const std::vector<double>& along_i,

@@ -15,6 +15,8 @@ struct MapAxis {
 
   std::vector<double> centres;
   std::vector<double> edges;  ///< one more
+  /// Whether the centres are a rectilinear grid's faces. A file names such an axis apart.
+  bool on_faces = false;
 
   bool operator==(const MapAxis& other) const {
     return centres == other.centres && edges == other.edges;

@@ -9,7 +9,7 @@ namespace gnomon {
 
 enum class RemapMethod {
   spectral,      ///< the value at each place: of an element's polynomial, or linear between columns
-  conservative,  ///< the mean over each cell, so that the integral is kept
+  conservative,  ///< the mean over each cell, or over its part that has values
 };
 
 namespace detail {
@@ -22,6 +22,8 @@ struct RemapSource {
   Site site;
   std::vector<Component> components;
   std::variant<Runs<float>, Runs<double>> runs;
+  /// What `runs` points into instead, if the values are a copy.
+  Buffer<double> copy = {};
 };
 
 }  // namespace detail
@@ -40,12 +42,15 @@ class Remapper {
 
   /// On the field's own levels.
   std::vector<MapValues> operator()(const AnyField& field) const;
-  /// Linear between levels, and NaN under the ground and over the lid.
+  /// At heights over the sea. It is linear between levels, of second order from the end levels to
+  /// the ground and the lid, and NaN past those.
   std::vector<MapValues> at_heights(const AnyField& field,
                                     const std::vector<double>& heights) const;
   /// The same, at the heights where `pressure` has these values. It may be on centres or on faces.
   std::vector<MapValues> at_pressures(const AnyField& field, const AnyField& pressure,
                                       const std::vector<double>& pressures) const;
+  /// For a conservative remap: the share of each cell that the field's mask leaves active.
+  MapValues active_share(const AnyField& like) const;
 
   /// @cond
   // The rest is for the library's own use.

@@ -7,6 +7,7 @@
 #include <gnomon/remap/state_mapper.hpp>
 
 #include "commands.hpp"
+#include "keep_copy.hpp"
 #include "models/driver/choices.hpp"
 #include "models/driver/output_folder.hpp"
 
@@ -57,6 +58,63 @@ std::string format_of(const ConvertRequest& request, const CLI::App& command) {
   return format;
 }
 
+// A run that is stopped may leave one state in both formats.
+std::vector<std::string> without_repeats(const std::vector<std::string>& states) {
+  std::vector<std::string> kept;
+  std::optional<StateFile> before;
+  for (const std::string& path : states) {
+    const StateFile file(path);
+    if (before && before->format() != file.format() && before->info().time == file.info().time)
+      kept.pop_back();
+    kept.push_back(path);
+    before = file;
+  }
+  return kept;
+}
+
+// Fields on one mesh share the grid of the finest. Each location of a C grid is a mesh of its own.
+std::vector<MapGrid> grids_for(const StateFile& file, const std::vector<std::string>& fields,
+                               const ConvertRequest& request) {
+  std::vector<MapGrid> grids;
+  bool has_x = false, has_y = false;
+  for (const std::string& field : fields) {
+    MapGrid finest =
+        grid_over(file.mesh(field), file.quadrature(field), request.columns, request.rows);
+    for (const std::string& other : fields) {
+      if (!(file.mesh(other) == file.mesh(field))) continue;
+      const MapGrid grid =
+          grid_over(file.mesh(other), file.quadrature(other), request.columns, request.rows);
+      if (grid.size() > finest.size()) finest = grid;
+    }
+    has_x = has_x || finest.x().centres.size() > 1;
+    has_y = has_y || finest.y().centres.size() > 1;
+    grids.push_back(finest);
+  }
+  if (request.rows > 1 && !has_y) fail("The space does not extend that way. Leave out --rows.");
+  if (request.columns > 1 && !has_x)
+    fail("The space does not extend that way. Leave out --columns.");
+  return grids;
+}
+
+// With no maps yet.
+MapFrame frame_of(const StateFile& file) {
+  const StateInfo& info = file.info();
+  const bool has_date = info.time_units.find(" since ") != std::string::npos;
+  if ((!has_date && info.time_units != "s") || info.length_units != "m")
+    fail("\"", file.path(),
+         "\" is not in seconds and metres, as NetCDF's axes would say. Convert it to CSV or VTK.");
+  MapFrame frame{info.time, {}};
+  if (has_date) frame.time_units = info.time_units;
+  // Format 2 has a run's date only among its parameters.
+  if (const auto start = info.notes.find("parameter start_date");
+      !has_date && start != info.notes.end()) {
+    frame.time_units = "seconds since " + start->second;
+    std::replace(frame.time_units.begin(), frame.time_units.end(), 'T', ' ');
+  }
+  if (info.notes.count("calendar") > 0) frame.calendar = info.notes.at("calendar");
+  return frame;
+}
+
 void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& request) {
   const bool conserves =
       driver::one_of("--method", request.method, {"spectral", "conservative"}) == "conservative";
@@ -66,28 +124,22 @@ void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& req
   const StateFile first(states.front());
   const std::vector<std::string> fields =
       request.fields.empty() ? first.field_names() : request.fields;
-  const MapGrid grid =
-      grid_over(first.mesh(fields[0]), first.quadrature(fields[0]), request.columns, request.rows);
-  const auto is_ignored = [](int cells, const MapAxis& axis) {
-    return cells > 1 && axis.centres.size() == 1;
-  };
-  if (is_ignored(request.columns, grid.x()) || is_ignored(request.rows, grid.y())) {
-    fail("The space does not extend that way. Leave out ",
-         is_ignored(request.rows, grid.y()) ? "--rows." : "--columns.");
-  }
+  const std::vector<MapGrid> grids = grids_for(first, fields, request);
   const auto has_levels = [&](const std::string& field) { return first.levels(field).has_value(); };
   if (!request.heights.empty() && std::none_of(fields.begin(), fields.end(), has_levels))
     fail("None of the fields has levels. Leave out --heights.");
-  StateMapper mapper(grid, conserves ? RemapMethod::conservative : RemapMethod::spectral);
+  // The first field on each grid has the mapper for all of them.
+  std::vector<StateMapper> mappers;
+  mappers.reserve(grids.size());
+  for (const MapGrid& grid : grids)
+    mappers.emplace_back(grid, conserves ? RemapMethod::conservative : RemapMethod::spectral);
   const auto frame = [&](std::size_t k) {
     const StateFile file(states[k]);
-    if (file.info().time_units != "s" || file.info().length_units != "m")
-      fail(
-          "\"", file.path(),
-          "\" is not in seconds and metres, as NetCDF's axes would say. Convert it to CSV or VTK.");
-    MapFrame all{file.info().time, {}};
-    for (const std::string& field : fields) {
-      for (MapValues& map : mapper(file, field, request.heights))
+    MapFrame all = frame_of(file);
+    for (std::size_t f = 0; f < fields.size(); ++f) {
+      const auto owner = std::find(grids.begin(), grids.end(), grids[f]) - grids.begin();
+      StateMapper& mapper = mappers[static_cast<std::size_t>(owner)];
+      for (MapValues& map : mapper(file, fields[f], request.heights))
         all.maps.push_back(std::move(map));
     }
     return all;
@@ -103,16 +155,20 @@ void convert(const ConvertRequest& request, const std::string& format) {
   if (states.front() != request.input && format != "netcdf" && format != "vtk")
     fail("\"", request.input,
          "\" is a folder, and only NetCDF and VTK hold several times. Name one state.");
-  // Swapped arguments would otherwise destroy a state. A table can always be made again.
+  // Swapped arguments would otherwise destroy a state. An old table is kept beside the new.
   const bool is_table = format == "csv" && format_by_name(request.output) == "csv";
   std::error_code unknown;
   if (!is_table && !request.force && fs::exists(request.output, unknown)) {
     fail("\"", request.output, "\" exists. Choose another name, or replace it with --force.");
   }
-  if (format == "netcdf") return to_netcdf(states, request);
+  if (format == "netcdf") return to_netcdf(without_repeats(states), request);
   if (format == "vtk")
-    return write_vtk(states, request.output, {request.fields, request.exaggeration});
-  if (format == "csv") return write_table(state, request.output, request.fields);
+    return write_vtk(without_repeats(states), request.output,
+                     {request.fields, request.exaggeration});
+  if (format == "csv") {
+    const auto write = [&] { write_table(state, request.output, request.fields); };
+    return request.force ? write() : write_keeping_old(request.output, write);
+  }
   convert_state(state, request.output,
                 {format == "gnomon" ? FileFormat::gnomon : FileFormat::climacore, request.compress},
                 request.fields);
@@ -141,7 +197,8 @@ void add_convert(CLI::App& program) {
   add("--rows", "N", request->rows, "NetCDF: cells along latitude, or y")
       ->check(CLI::Range(1, 1 << 20));
   add("--method", "NAME", request->method, "NetCDF: spectral, or conservative");
-  add("--heights", "Z,...", request->heights, "NetCDF: levels, in metres")->delimiter(',');
+  add("--heights", "Z,...", request->heights, "NetCDF: levels, in metres over the sea")
+      ->delimiter(',');
   add("--exaggeration", "X", request->exaggeration, "VTK: what heights are multiplied by");
   command.callback([=, &command] {
     const std::string format = format_of(*request, command);

@@ -4,6 +4,7 @@
 #include <gnomon/core/runtime.hpp>
 
 #include "commands.hpp"
+#include "keep_copy.hpp"
 #include "models/driver/draw.hpp"
 
 namespace gnomon::cli {
@@ -13,6 +14,7 @@ struct PlotFlags {
   std::string input, output;
   std::vector<double> range;
   plot::Request request;
+  bool force = false;
 };
 
 void draw(PlotFlags flags) {
@@ -21,6 +23,7 @@ void draw(PlotFlags flags) {
       fail("--range takes a low value and then a higher one.");
     flags.request.range = {flags.range[0], flags.range[1]};
   }
+  if (!flags.force) flags.request.guard = write_keeping_old;
   driver::draw(flags.input, flags.output, flags.request);
 }
 
@@ -41,7 +44,8 @@ void add_plot(CLI::App& program) {
   command.add_option("--field", request.field, "A field, or a component such as u_north")
       ->type_name("NAME");
   auto* const height =
-      command.add_option("--height", request.height, "A map at this height")->type_name("METRES");
+      command.add_option("--height", request.height, "A map at this height over the sea")
+          ->type_name("METRES");
   auto* const x = command.add_option("--lon,--x", request.x, "A section at this longitude, or x")
                       ->type_name("X")
                       ->excludes(height);
@@ -55,6 +59,7 @@ void add_plot(CLI::App& program) {
       ->allow_extra_args(false);
   command.add_option("--title", request.title, "What the title says before the time")
       ->type_name("TEXT");
+  command.add_flag("--force", flags->force, "Replace a file of that name, and keep no copy");
   command.callback([=] {
     const Runtime runtime;
     runtime.comm().on_root([&] { draw(*flags); });

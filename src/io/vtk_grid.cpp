@@ -1,6 +1,8 @@
 #include "vtk_grid.hpp"
 
 #include <cmath>
+#include <locale>
+#include <set>
 
 #include "../space/node_geometry.hpp"
 #include "frames.hpp"
@@ -22,9 +24,18 @@ class AppendedArrays {
                        "\" NumberOfComponents=\"", components, "\" format=\"appended\" offset=\"",
                        offset, "\"/>\n");
   }
+  /// Values at the points. A reader keeps one array of each name, so repeats are numbered.
+  std::string add_values(const std::string& name, int components,
+                         const std::vector<double>& values) {
+    std::string unused = xml_letters(name);
+    for (int number = 2; !m_names.insert(unused).second; ++number)
+      unused = concatenate(xml_letters(name), '_', number);
+    return add("Float64", unused, components, values);
+  }
   const std::string& bytes() const { return m_bytes; }
 
  private:
+  std::set<std::string> m_names;
   std::string m_bytes;
 };
 
@@ -128,7 +139,7 @@ std::string add_field(AppendedArrays& arrays, const StoredSpace& space, const Vt
     std::vector<double> values(static_cast<std::size_t>(points.count()));
     for (std::size_t k = 0; k < values.size(); ++k)
       values[k] = points.value(field, components.size(), c, static_cast<Index>(k));
-    xml += arrays.add("Float64", flat_name(name, components[c], on_sphere), 1, values);
+    xml += arrays.add_values(flat_name(name, components[c], on_sphere), 1, values);
   }
   std::size_t end = 0;
   for (const Leaf& leaf : type.leaves) {
@@ -145,19 +156,36 @@ std::string add_field(AppendedArrays& arrays, const StoredSpace& space, const Vt
       }
       values.insert(values.end(), {sum[0], sum[1], sum[2]});
     }
-    xml += arrays.add("Float64", flat_name(name, {leaf.path, 0}, false), 3, values);
+    xml += arrays.add_values(flat_name(name, {leaf.path, 0}, false), 3, values);
   }
   return xml;
 }
 
 }  // namespace
 
+std::string xml_letters(const std::string& text) {
+  const auto& utf8 =
+      std::use_facet<std::codecvt<char32_t, char, std::mbstate_t>>(std::locale::classic());
+  std::string allowed;
+  for (const char *from = text.data(), *const end = from + text.size(); from < end;) {
+    std::mbstate_t state{};
+    char32_t code = 0;
+    char32_t* written = nullptr;
+    const char* next = from;
+    utf8.in(state, from, end, next, &code, &code + 1, written);
+    const bool is_allowed = code == '\t' || code == '\n' || code == '\r' ||
+                            (code >= ' ' && code < 0xD800) || (code >= 0xE000 && code < 0xFFFE) ||
+                            code > 0xFFFF;
+    allowed += is_allowed ? std::string(from, next) : "_";
+    from = std::max(next, from + 1);
+  }
+  return allowed;
+}
+
 std::string xml_text(const std::string& text) {
   std::string escaped;
-  for (const char letter : text) {
-    if (static_cast<unsigned char>(letter) < ' ') {
-      escaped += ' ';
-    } else if (letter == '&' || letter == '<' || letter == '>' || letter == '"') {
+  for (const char letter : xml_letters(text)) {
+    if (std::string_view("&<>\"\t\n\r").find(letter) != std::string_view::npos) {
       escaped += concatenate("&#", int{letter}, ';');
     } else {
       escaped += letter;

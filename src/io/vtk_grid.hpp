@@ -7,6 +7,8 @@
 
 namespace gnomon::detail {
 
+/// With an underscore for whatever XML cannot hold: most control codes, and what is not UTF-8.
+std::string xml_letters(const std::string& text);
 /// As the value of an XML attribute.
 std::string xml_text(const std::string& text);
 

@@ -37,7 +37,8 @@ void write_vtk(const std::vector<std::string>& states, const std::string& path,
     fail("The exaggeration of heights must be positive, not ", options.exaggeration, ".");
   write_stream_atomically(path, [&](std::ostream& collection) {
     // A new folder, so that an earlier collection of this name stays whole until it is replaced.
-    const std::string stem = fs::path(path).replace_extension().string() + "_grids";
+    const std::string stem =
+        fs::path(path).replace_filename(detail::xml_letters(fs::path(path).stem()) + "_grids");
     fs::path folder = stem;
     std::error_code error;
     for (int number = 2; fs::exists(fs::symlink_status(folder)); ++number)
@@ -48,8 +49,15 @@ void write_vtk(const std::vector<std::string>& states, const std::string& path,
     collection
         << "<?xml version=\"1.0\"?>\n<VTKFile type=\"Collection\" version=\"1.0\">\n<Collection>\n";
     try {
+      double before = -HUGE_VAL;
       for (std::size_t k = 0; k < states.size(); ++k) {
         const StateFile file(states[k]);
+        // A reader would show states of one time together, and sort the others.
+        if (!(file.info().time > before)) {
+          fail("write_vtk: the times must rise, but \"", states[k], "\" at ", file.info().time,
+               " follows ", before, ". Give the states of one run, in their order.");
+        }
+        before = file.info().time;
         int part = 0;
         for (const std::vector<std::string>& fields : by_space(file, options.fields)) {
           const std::string name = concatenate("space_", part, "_time_", k, ".vtu");

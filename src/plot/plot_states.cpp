@@ -20,7 +20,8 @@ std::string field_of(const StateFile& file, const std::string& wanted) {
 }
 
 std::string time_in_words(const StateInfo& info) {
-  const bool is_seconds = info.time_units == "s";
+  const std::string units = info.time_units.substr(0, info.time_units.find(" since "));
+  const bool is_seconds = units == "s" || units == "seconds";
   const double unit = is_seconds && info.time >= 86400  ? 86400
                       : is_seconds && info.time >= 7200 ? 3600
                                                         : 1;
@@ -28,7 +29,8 @@ std::string time_in_words(const StateInfo& info) {
   words << info.time / unit << ' '
         << (unit == 86400  ? "days"
             : unit == 3600 ? "hours"
-                           : info.time_units);
+            : is_seconds   ? "s"
+                           : units);
   return words.str();
 }
 
@@ -148,7 +150,8 @@ void draw_state(const std::string& state, const std::string& png, const Request&
   const Picture picture = Cut(file, request)(file);
   Range values = {HUGE_VAL, -HUGE_VAL};
   widen(values, picture);
-  write_png(png, picture, request.range ? *request.range : colours_for(values));
+  const Range colours = request.range ? *request.range : colours_for(values);
+  request.guard(png, [&] { write_png(png, picture, colours); });
 }
 
 void animate_states(const std::vector<std::string>& states, const std::string& gif,
@@ -157,7 +160,8 @@ void animate_states(const std::vector<std::string>& states, const std::string& g
   const auto frame = [&](std::size_t k) { return cut(StateFile(states[k])); };
   Range values = {HUGE_VAL, -HUGE_VAL};
   for (std::size_t k = 0; k < states.size() && !request.range; ++k) widen(values, frame(k));
-  write_gif(gif, states.size(), frame, request.range ? *request.range : colours_for(values));
+  const Range colours = request.range ? *request.range : colours_for(values);
+  request.guard(gif, [&] { write_gif(gif, states.size(), frame, colours); });
 }
 
 }  // namespace gnomon::plot

@@ -15,6 +15,9 @@ struct Request {
   /// Of the colours. By default they span the values of all the states.
   std::optional<Range> range = {};
   std::string title = {};
+  /// It is given the file's name, and calls what writes the file.
+  std::function<void(const std::string&, const std::function<void()>&)> guard =
+      [](const std::string&, const std::function<void()>& write) { write(); };
 };
 
 /// These need a Runtime.

@@ -2,9 +2,11 @@
 
 A test skips where its reader is not installed. The state is Williamson's steady flow.
 """
+import glob
 import importlib
 import math
 import os
+import pathlib
 import shutil
 import subprocess
 import sys
@@ -126,6 +128,13 @@ class Readers(unittest.TestCase):
         gnomon("plot globe jets.png --field u_east --lon 10")
         shade = images.open("jets.png").convert("L").getpixel
         self.assertGreater(min(shade((280, 290)), shade((640, 290))), shade((460, 290)) + 100)
+
+    def test_an_old_picture_is_kept_unless_it_is_forced(self):
+        pathlib.Path("mine.png").write_text("mine")
+        gnomon("plot output mine.png")
+        gnomon("plot output mine.png --force")
+        self.assertEqual(sorted(glob.glob("mine*")), ["mine.png", "mine.png.~1~"])
+        self.assertEqual(pathlib.Path("mine.png.~1~").read_text(), "mine")
 
     def test_mistakes_are_named_and_leave_no_file(self):
         for line, phrase in (("plot output bad.png --field g", "Choose from: h, u"),

@@ -6,6 +6,15 @@
 
 namespace gnomon::atmosphere {
 
+/// The pressure at the ground that balances the air over it. `scale_heights` are p / (rho g) at the
+/// two lowest centres, whose `heights` are over the ground.
+inline double pressure_at_ground(double lowest_pressure, const std::array<double, 2>& heights,
+                                 const std::array<double, 2>& scale_heights) {
+  const double ratio = scale_heights[0] / scale_heights[1];
+  const double reach = heights[1] > heights[0] ? heights[0] / 2 / (heights[1] - heights[0]) : 0;
+  return lowest_pressure * std::exp(heights[0] / (scale_heights[0] * std::pow(ratio, reach)));
+}
+
 /// `flow` is that of `y`, and `passive` is the place of the first passive tracer.
 template <class T>
 std::vector<double> measure(const std::vector<Statistic>& statistics, const State<T>& y,
@@ -13,6 +22,7 @@ std::vector<double> measure(const std::vector<Statistic>& statistics, const Stat
   const Scalars<T>& density = y.rho;
   const std::vector<Scalars<T>>& tracers = y.tracers;
   const Columns<T>& space = density.space();
+  const Columns<T>& faces = y.w.space();
   const auto rho = host_mirror(density), p = host_mirror(flow.pressure()),
              w = host_mirror(y.w.component(0));
   const auto east = host_mirror(flow.wind(y).component(0)),
@@ -32,27 +42,49 @@ std::vector<double> measure(const std::vector<Statistic>& statistics, const Stat
                      flow.is_moist ? at(water) / at(rho) : 0};
     return Sample{position_of(space.point(k, i, j, e)), air, k, at(tracer) / at(rho)};
   };
+  const auto ground_and_pressure = [&](int i, int j, Index e) {
+    const double ground = position_of(faces.point(0, i, j, e)).z;
+    std::array<double, 2> heights{}, scale_heights{};
+    for (std::size_t n = 0; n < 2; ++n) {
+      const int k = std::min(static_cast<int>(n), space.level_count() - 1);
+      heights[n] = position_of(space.point(k, i, j, e)).z - ground;
+      scale_heights[n] = static_cast<double>(p.view()(k, i, j, 0, e) / rho.view()(k, i, j, 0, e)) /
+                         flow.constants.gravity;
+    }
+    return std::pair(ground, pressure_at_ground(static_cast<double>(p.view()(0, i, j, 0, e)),
+                                                heights, scale_heights));
+  };
 
-  const HostMirror<T, Columns<T>> values(space);
+  const HostMirror<T, Columns<T>> values(space), counted(space);
   const Scalars<T> field(space, "statistic");
-  assign(field, 1);
-  const double volume = sum(field);
   std::vector<double> results;
   for (const Statistic& statistic : statistics) {
     const double sign = statistic.kind == Statistic::least ? -1 : 1;
     const bool is_mean = statistic.kind == Statistic::root_mean_square;
     for (Index e = 0; e < space.element_count(); ++e) {
       for (int node = 0; node < space.nodes_per_element(); ++node) {
-        for (int k = 0, i = node % space.ni(), j = node / space.ni(); k < space.level_count();
-             ++k) {
-          const double value = statistic.value(sample(k, i, j, e));
-          values.view()(k, i, j, 0, e) = static_cast<T>(is_mean ? value * value : sign * value);
+        const int i = node % space.ni(), j = node / space.ni();
+        const std::pair<double, double> surface = ground_and_pressure(i, j, e);
+        for (int k = 0; k < space.level_count(); ++k) {
+          Sample here = sample(k, i, j, e);
+          std::tie(here.ground, here.surface_pressure) = surface;
+          const double value = statistic.value(here);
+          const bool counts = value != Statistic::left_out;
+          counted.view()(k, i, j, 0, e) = counts ? 1 : 0;
+          values.view()(k, i, j, 0, e) = static_cast<T>(is_mean  ? (counts ? value * value : 0)
+                                                        : counts ? sign * value
+                                                                 : -HUGE_VAL);
         }
       }
     }
     values.copy_to(field);
-    results.push_back(is_mean ? std::sqrt(sum(field) / volume)
-                              : sign * static_cast<double>(locate_max(field).value));
+    if (is_mean) {
+      const double squares = sum(field);
+      counted.copy_to(field);
+      results.push_back(std::sqrt(squares / sum(field)));
+    } else {
+      results.push_back(sign * static_cast<double>(locate_max(field).value));
+    }
   }
   return results;
 }

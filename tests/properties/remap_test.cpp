@@ -14,15 +14,21 @@ Remapper remapper_for(const AnyField& field, RemapMethod method) {
 
 bool is_root() { return Communicator::world().is_root(); }
 
+// A polynomial needs all the nodes of its element, and a mask may leave no element whole.
+bool may_be_empty(const AnyField& field, RemapMethod method) {
+  return method == RemapMethod::spectral && field.erased().site.is_masked() &&
+         field.quadrature().size() > 1;
+}
+
 // Some value is known, and all that are lie in the range.
-void expect_within(const MapValues& map, double low, double high) {
+void expect_within(const MapValues& map, double low, double high, bool allows_none = false) {
   int known = 0;
   for (const double value : map.values) {
     if (std::isnan(value)) continue;
     ++known;
     EXPECT_TRUE(value >= low && value <= high) << value;
   }
-  EXPECT_EQ(known > 0, is_root());
+  EXPECT_TRUE(allows_none || (known > 0) == is_root());
 }
 
 // Of one level. The spheres have the radius 100.
@@ -48,8 +54,10 @@ void expect_constant(const AnyField& five, const std::vector<double>& heights) {
   for (const RemapMethod method : methods) {
     if (has_error_of_area(five, method)) continue;
     const Remapper remap = remapper_for(five, method);
-    expect_within(remap(five)[0], 5 - 1e-12, 5 + 1e-12);
-    if (!heights.empty()) expect_within(remap.at_heights(five, heights)[0], 5 - 1e-12, 5 + 1e-12);
+    const bool allows_none = may_be_empty(five, method);
+    expect_within(remap(five)[0], 5 - 1e-12, 5 + 1e-12, allows_none);
+    if (!heights.empty())
+      expect_within(remap.at_heights(five, heights)[0], 5 - 1e-12, 5 + 1e-12, allows_none);
   }
 }
 
@@ -124,7 +132,8 @@ TEST(RemapProperties, HeightsAreExactAndPositiveValuesStayPositive) {
       if (has_error_of_area(z, method)) continue;
       const Remapper remap = remapper_for(z, method);
       for (const double level : {1.25, 8.0, 20.0})
-        expect_within(remap.at_heights(z, {level})[0], level - 1e-11, level + 1e-11);
+        expect_within(remap.at_heights(z, {level})[0], level - 1e-11, level + 1e-11,
+                      may_be_empty(z, method));
       const MapValues outside = remap.at_heights(z, {-0.01, 20.01})[0];
       for (const double value : outside.values) EXPECT_TRUE(std::isnan(value));
       // An element's polynomial may overshoot, but a column of its own cannot.

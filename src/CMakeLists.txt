@@ -111,6 +111,7 @@ add_library(gnomon ${kind}
   io/write_vtk.cpp
   remap/area_mean.cpp
   remap/flat_weights.cpp
+  remap/level_change.cpp
   remap/map_grid.cpp
   remap/map_values.cpp
   remap/map_vectors.cpp

@@ -81,6 +81,7 @@ add_executable(gnomon_tests
   io/state_file_test.cpp
   remap/map_filters_test.cpp
   remap/remap_test.cpp
+  remap/results_test.cpp
   models/atmosphere_test.cpp
   models/extension_test.cpp
   models/shallow_water_test.cpp
@@ -102,13 +103,14 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     models/extension_test.cpp operators/extruded_test.cpp operators/rectilinear_test.cpp
     operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
     physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
-    remap/remap_test.cpp solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
+    remap/remap_test.cpp remap/results_test.cpp cli/results_test.cpp
+    solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
     space/space_cast_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
-    netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp)
+    netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp cli/results_test.cpp)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)

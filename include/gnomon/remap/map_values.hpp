@@ -19,6 +19,8 @@ struct MapLevels {
   /// Only `following` levels have these: the share of the ground's height that lifts each level,
   /// and that height at each place of the map's grid.
   std::vector<double> shares = {}, ground = {};
+  /// What a file adds to the name of their axis, such as "_face".
+  std::string suffix = {};
 
   std::size_t count() const { return kind == Kind::none ? 1 : values.size(); }
   bool operator==(const MapLevels& other) const;

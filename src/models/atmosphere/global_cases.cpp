@@ -67,14 +67,9 @@ Air with_humidity(const Thermodynamics<>& constants, Air air, double relative) {
 
 double humidity_at(double z) { return 0.8 * std::exp(-std::pow(z / 9000, 4)); }
 
-// The pressure that the lowest centre's implies at the ground, if that is at sea level.
 void report_surface_pressure(Setup& setup) {
-  setup.statistics.push_back(
-      {"least surface pressure", Statistic::least, [air = setup.constants().air](const Sample& s) {
-         return s.level > 0
-                    ? HUGE_VAL
-                    : s.pressure * std::exp(air.gravity * s.z / (air.dry_gas * s.temperature));
-       }});
+  setup.statistics.push_back({"least surface pressure", Statistic::least,
+                              [](const Sample& s) { return s.surface_pressure; }});
 }
 
 void read_moist_schemes(Setup& setup, Reader& read) {

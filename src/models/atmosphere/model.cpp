@@ -26,7 +26,7 @@ class Atmosphere final : public Model {
     add_checkpoint_field(m_y.w, "m s-1");
     for (const Scalars<T>& tracer : m_y.tracers) add_checkpoint_field(tracer, "kg m-3");
     add_watch();
-    add_diagnostics(*this, setup, m_y, m_dynamics);
+    add_diagnostics(*this, setup, m_grid, m_y, m_dynamics);
 
     const Flow<T>& flow = m_dynamics.flow();
     if (!setup.schemes.empty()) m_physics.emplace(setup, m_y, flow);

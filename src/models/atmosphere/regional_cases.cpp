@@ -103,10 +103,11 @@ void mountain_wave(Setup& setup, Reader& read) {
   const auto is_aloft = [](const Position& p) {
     return std::abs(p.x) < 20e3 && p.z > 3000 && p.z < 9000;
   };
-  setup.statistics = {{"linear w aloft", Statistic::root_mean_square,
-                       [=](const Sample& s) { return is_aloft(s) ? theory->w(s) : 0; }},
-                      {"w error aloft", Statistic::root_mean_square,
-                       [=](const Sample& s) { return is_aloft(s) ? s.w - theory->w(s) : 0; }}};
+  setup.statistics = {
+      {"linear w aloft", Statistic::root_mean_square,
+       [=](const Sample& s) { return is_aloft(s) ? theory->w(s) : Statistic::left_out; }},
+      {"w error aloft", Statistic::root_mean_square,
+       [=](const Sample& s) { return is_aloft(s) ? s.w - theory->w(s) : Statistic::left_out; }}};
 }
 
 }  // namespace gnomon::atmosphere

@@ -16,11 +16,15 @@ struct Air {
 struct Sample : Position, Air {
   int level;
   double tracer;  ///< the first passive one's share of the mass
+  /// Of the sample's column: the ground's height over the sea, as `z` is, and the pressure there.
+  double ground = 0, surface_pressure = 0;
 };
 
 /// A number that a run prints at its end, from the values of all Samples.
 struct Statistic {
   enum Kind { least, greatest, root_mean_square };
+  /// The value of a Sample that does not count.
+  static constexpr double left_out = std::numeric_limits<double>::max();
 
   std::string name;
   Kind kind;

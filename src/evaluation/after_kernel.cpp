@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <gnomon/evaluation/detail/after_kernel.hpp>
+#include <gnomon/field/detail/read_guard.hpp>
 #include <utility>
 #include <vector>
 
@@ -10,11 +11,27 @@ namespace {
 thread_local std::vector<std::weak_ptr<const AfterKernel>> asked;
 thread_local bool is_inside_operation = false;
 
+class StrayReadCheck final : public AfterKernel {
+ public:
+  explicit StrayReadCheck(Communicator comm) : m_comm(std::move(comm)) {}
+  void run(const Label& kernel) const override { check_stray_reads(kernel, m_comm); }
+
+ private:
+  Communicator m_comm;
+};
+
 }  // namespace
 
 void after_this_kernel(const std::shared_ptr<const AfterKernel>& work) {
   const auto is_same = [&](const auto& other) { return other.lock() == work; };
   if (std::none_of(asked.begin(), asked.end(), is_same)) asked.push_back(work);
+}
+
+void check_reads_after_this_kernel(const Cells& cells) {
+  std::shared_ptr<const void>& check = cells.plans[{nullptr, 0, 0}];
+  if (!check) check = std::make_shared<const StrayReadCheck>(cells.comm);
+  watch_stray_reads();
+  after_this_kernel(std::static_pointer_cast<const StrayReadCheck>(check));
 }
 
 KernelEpilogue::KernelEpilogue() : m_is_outermost(!std::exchange(is_inside_operation, true)) {}

@@ -28,6 +28,7 @@ void Inputs<T>::check_overlap(const char* operation, const FieldPart<T>& output)
       fail(operation, ": the output \"", output.name(), "\" shares memory with other nodes of ",
            "the input \"", input.name(), "\". Copy the input first.");
     }
+    if (found != Overlap::none && reach.is_guarded) input.storage.halo()->is_output = true;
   });
 }
 
@@ -99,6 +100,44 @@ void Inputs<T>::note_adapted(bool needs_preparing) const {
         "device_view: nothing would refresh the halos, conditions or arguments that this "
         "expression reads. Pass it to kernel, or store it with materialize.");
   }
+}
+
+// Outside a kernel's arguments it reads no field, so the grid's own numbers set its limits.
+template <class T>
+ReadGuard Inputs<T>::guard(const CellBlock& own) const {
+  if (!Adapting::wants_guards()) return {};
+  if (!Adapting::is_under_way()) {
+    const Adapting whole(Adapting::Reading{Adapting::any_distance, true});
+    return Adapting::guard(own);
+  }
+  struct Found {
+    Reach widest;
+    ReadGuard limits;
+  } found;
+  found.limits.margin = Lattice::max_halo;
+  const bool is_pointwise = Adapting::is_pointwise();
+  for_each([&found, &own](const FieldPart<T>& input, const Reach& reach) {
+    if (input.storage.halo() == nullptr) return;
+    const Lattice& lattice = *input.site.lattice();
+    for (int d = 0; d < 3; ++d) {
+      if (!lattice.varies(d)) continue;
+      const int above = reach.above[d] + int{is_shorter(lattice, &own, d)};
+      found.widest.below[d] = std::max(found.widest.below[d], reach.below[d]);
+      found.widest.above[d] = std::max(found.widest.above[d], above);
+    }
+    guard_input(found.limits, input, reach);
+  });
+  ReadGuard guard = Adapting::guard(own, found.widest);
+  Readable readable = found.limits.readable;
+  for (int d = 0; d < 3; ++d) {
+    if (!own.lattice().varies(d)) readable.ranges[d] = Readable{}.ranges[d];
+    readable.ranges[d] = {std::max(readable.ranges[d].first, guard.readable.ranges[d].first),
+                          std::min(readable.ranges[d].end, guard.readable.ranges[d].end)};
+  }
+  readable.is_output = readable.is_output && is_pointwise;
+  guard.readable = readable;
+  guard.margin = std::min(guard.margin, found.limits.margin);
+  return guard;
 }
 
 template <class T>

@@ -12,6 +12,22 @@ Outline Outline::argument(int k) const {
   return {static_cast<const char*>(m_expr) + m_table->offsets[k], *m_table->arguments[k]};
 }
 
+std::string_view Outline::label() const {
+  return m_table->op->name == Labelled::name_of ? static_cast<const Labelled*>(op())->label : "";
+}
+
+std::optional<double> Outline::number() const {
+  if (m_table->op->number == nullptr) return std::nullopt;
+  return m_table->op->number(op());
+}
+
+bool Outline::has_role(Role wanted) const {
+  for (int k = 0; k < argument_count(); ++k) {
+    if (argument(k).has_role(wanted)) return true;
+  }
+  return role() == wanted;
+}
+
 Outline Outline::anchor() const {
   return m_table->leader < 0 ? *this : argument(m_table->leader).anchor();
 }

@@ -7,6 +7,43 @@
 
 namespace gnomon::detail {
 
+/// A wall's condition, which gives `scale` times its surface, plus `offset`.
+template <class T>
+struct LineEnd {
+  WallRule rule;
+  CellMemory<T> surface;
+  T scale, offset;
+};
+
+/// A direction along a wall, whose own walls' halos are filled first. Past one where the field has
+/// a slope, the surface goes on in a straight line. Elsewhere its own halo serves.
+template <class T>
+struct WallSide {
+  AxisTable<T> table;
+  int count;
+  bool has_slope[2];
+
+  /// The value at an index is that at `near`, plus `weight` times the step to it from `far`.
+  struct Source {
+    int near, far;
+    T weight;
+  };
+  GNOMON_INLINE Source source(int index) const {
+    const bool is_below = index < 0 && has_slope[0], is_above = index >= count && has_slope[1];
+    if (!is_below && !is_above) return {index, index, 0};
+    if (count == 1) return {0, 0, 0};
+    T distance = 0;
+    for (int face = is_below ? index + 1 : count; face <= (is_below ? 0 : index); ++face)
+      distance += spacing(face);
+    if (is_below) return {0, 1, distance / spacing(1)};
+    return {count - 1, count - 2, distance / spacing(count - 1)};
+  }
+
+  GNOMON_INLINE T spacing(int face) const {
+    return table.template read<dir::x>(AxisRow::spacing, Place::face, GridIndex<int>{face, 0, 0});
+  }
+};
+
 /// The lines of a field along the direction `D`. An item is one line of one component.
 template <class T, int D>
 struct Lines {
@@ -16,8 +53,9 @@ struct Lines {
   int components;
   /// Of the points along `D`, over all ranks.
   int count;
-  WallRule rules[2];
-  CellMemory<T> surfaces[2];
+  LineEnd<T> ends[2];
+  /// Along x and y.
+  WallSide<T> sides[2];
 
   Index items() const { return Index{ranges[fast].count()} * ranges[slow].count() * components; }
 
@@ -36,10 +74,28 @@ struct Lines {
     return memory(moved<D>(line.origin, index), line.component);
   }
   GNOMON_INLINE T given(const Line& line, int end) const {
-    return surfaces[end](line.origin, line.component);
+    const LineEnd<T>& wall = ends[end];
+    const GridIndex<int> p = line.origin;
+    const auto x = sides[dir::x].source(p.i), y = sides[dir::y].source(p.j);
+    if (x.near == p.i && y.near == p.j) return on_wall(wall, p, line.component);
+
+    const auto along_x = [&](int j) GNOMON_DETAIL_INLINED {
+      const T near = on_wall(wall, {x.near, j, p.k}, line.component);
+      return near + x.weight * (near - on_wall(wall, {x.far, j, p.k}, line.component));
+    };
+    const T near = along_x(y.near), straight = near + y.weight * (near - along_x(y.far));
+    if (wall.rule != WallRule::value) return straight;
+    // One cell gives a surface no slope, so it takes that of the field beside the wall.
+    const Line inside{{x.near == x.far ? x.near : p.i, y.near == y.far ? y.near : p.j, p.k},
+                      line.component};
+    return straight + (at(line, end * (count - 1)) - at(inside, end * (count - 1)));
   }
 
  private:
+  static GNOMON_INLINE T on_wall(const LineEnd<T>& wall, GridIndex<int> p, int component) {
+    return wall.scale == 0 ? wall.offset : wall.scale * wall.surface(p, component) + wall.offset;
+  }
+
   static constexpr int fast = D == dir::z ? dir::x : dir::z, slow = D == dir::y ? dir::x : dir::y;
 };
 
@@ -52,7 +108,7 @@ struct SetWallFaces {
     const auto line = lines.line(item);
     for (int end = 0; end < 2; ++end) {
       const int index = end * (lines.count - 1);
-      if (lines.rules[end] == WallRule::value && lines.ranges[D].holds(index)) {
+      if (lines.ends[end].rule == WallRule::value && lines.ranges[D].holds(index)) {
         lines.at(line, index) = lines.given(line, end);
       }
     }
@@ -91,8 +147,8 @@ struct FillGhosts {
     } else {
       const T inside = lines.at(line, last - outward * (n - 1));
       target = inside;
-      if (lines.rules[End] == WallRule::value) target = 2 * lines.given(line, End) - inside;
-      if (lines.rules[End] == WallRule::gradient) {
+      if (lines.ends[End].rule == WallRule::value) target = 2 * lines.given(line, End) - inside;
+      if (lines.ends[End].rule == WallRule::gradient) {
         const auto face = moved<D>(GridIndex<int>{}, End == 0 ? n - 1 : lines.count - (n - 1));
         gap += T(n == 1 ? 1 : 2) * table.template read<D>(AxisRow::spacing, Place::face, face);
         target = inside + T(outward) * gap * lines.given(line, End);

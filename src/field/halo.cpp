@@ -6,8 +6,6 @@
 namespace gnomon::detail {
 namespace {
 
-constexpr const char* wall_names[3][2] = {{"west", "east"}, {"south", "north"}, {"bottom", "top"}};
-
 // All components share one halo.
 template <class T>
 int components_of(const FieldPart<T>& field) {
@@ -19,72 +17,102 @@ CellMemory<T> memory_of(const FieldPart<T>& field) {
   return cell_memory(*field.site.block, field.storage.runs_of(0, components_of(field)));
 }
 
+// Calls `f` for each run of the storage's components that have one condition at every wall.
 template <class T, class F>
-void for_each_wall(const Halo<T>& halo, const F& f) {
-  for (const auto& ends : halo.walls) {
-    for (const auto& wall : ends) {
-      if (wall) f(*wall);
+void for_each_run(const FieldPart<T>& field, const F& f) {
+  const FieldPart<T> whole{field.site, field.storage, 0, components_of(field)};
+  for (int first = 0, count = 1; first < whole.count; first += count) {
+    const WallSet<T>& walls = walls_of(whole, first).now;
+    const auto continues = [&](const Wall<T>& lead, const Wall<T>& wall) {
+      return wall.continues(lead, count) && wall.sets_faces == lead.sets_faces;
+    };
+    for (count = 1; first + count < whole.count; ++count) {
+      const WallSet<T>& next = walls_of(whole, first + count).now;
+      if (!std::equal(walls.begin(), walls.end(), next.begin(), continues)) break;
     }
+    f(FieldPart<T>{field.site, field.storage, first, count});
   }
 }
 
-template <class T>
-FieldPart<T> surface_of(const FieldPart<T>& member, const Wall<T>& wall) {
-  const FieldPart<T>& whole = wall.surface;
-  return {whole.site, whole.storage, whole.first + member.first, member.count};
+// Calls `f(wall, direction)` for each condition that the halo, or a face, is filled from.
+template <class T, class F>
+void for_each_wall(const FieldPart<T>& field, const F& f) {
+  for_each_run(field, [&](const FieldPart<T>& run) {
+    for (std::size_t w = 0; w < 6; ++w) {
+      const Wall<T>& wall = walls_of(run, 0).now[w];
+      if (wall.surface && wall.rule != WallRule::flux) f(wall, static_cast<int>(w / 2));
+    }
+  });
 }
 
 // Whether a condition may have changed.
 template <class T>
-bool update_walls(const Halo<T>& halo) {
+bool update_walls(const FieldPart<T>& field) {
   bool any = false;
-  for_each_wall(halo, [&](const Wall<T>& wall) {
-    if (!wall.update || wall.rule == WallRule::flux) return;
+  for_each_wall(field, [&](const Wall<T>& wall, int) {
     wall.update();
-    any = true;
+    any = any || wall.is_live();
   });
   return any;
 }
 
 template <int D, class T>
-Lines<T, D> lines_of(const FieldPart<T>& field, HaloDepth depth) {
-  const CellBlock& block = *field.site.block;
-  Lines<T, D> lines{memory_of(field), {}, components_of(field), block.lattice().count(D), {}, {}};
+Lines<T, D> lines_of(const FieldPart<T>& run, HaloDepth depth) {
+  const CellBlock& block = *run.site.block;
+  const Lattice& lattice = block.lattice();
+  const WallSet<T>& walls = walls_of(run, 0).now;
+  Lines<T, D> lines{cell_memory(block, run.runs()), {}, run.count, lattice.count(D), {}, {}};
   for (int d = 0; d < 3; ++d) {
     const int wanted = d == dir::z ? (D == dir::z ? depth.up : 0) : depth.across;
     lines.ranges[d] = block.own[d].widened(std::min(wanted, block.halo(d)));
   }
   for (int end = 0; end < 2; ++end) {
-    if (const auto& wall = field.storage.halo()->walls[D][end]) {
-      lines.rules[end] = wall->rule;
-      lines.surfaces[end] = cell_memory(*wall->surface.site.block, wall->surface.runs());
-    }
+    const Wall<T>& wall = walls[wall_number(D, end)];
+    if (!wall.surface || (lattice.place(D) == Place::face && !wall.sets_faces)) continue;
+    lines.ends[end] = {wall.rule,
+                       cell_memory(*wall_site(run.site, D).block,
+                                   wall.surface->storage.runs_of(wall.component, run.count)),
+                       static_cast<T>(wall.scale), static_cast<T>(wall.offset)};
+  }
+  for (int d = 0; d < D; ++d) {
+    const auto slopes = [&](int end) {
+      const WallRule rule = walls[wall_number(d, end)].rule;
+      return needs_conditions(lattice, d) &&
+             (rule == WallRule::value || rule == WallRule::gradient);
+    };
+    if (slopes(0) || slopes(1))
+      lines.sides[d] = {block.cells.table<T>(d), lattice.count(d), {slopes(0), slopes(1)}};
   }
   return lines;
 }
 
 template <int D, class T>
-void set_wall_faces(const FieldPart<T>& field) {
-  const auto& walls = field.storage.halo()->walls[D];
-  if (field.site.lattice()->place(D) != Place::face || (!walls[0] && !walls[1])) return;
-  const Lines<T, D> lines = lines_of<D>(field, {});
+void set_wall_faces(const FieldPart<T>& run) {
+  const auto is_set = [&](int end) {
+    const Wall<T>& wall = walls_of(run, 0).now[wall_number(D, end)];
+    return wall.surface && wall.sets_faces;
+  };
+  if (run.site.lattice()->place(D) != Place::face || (!is_set(0) && !is_set(1))) return;
+  const Lines<T, D> lines = lines_of<D>(run, {});
   launch({"halo", "walls"}, Items{lines.items()}, SetWallFaces<T, D>{lines});
 }
 
 template <class T>
 void set_wall_faces(const FieldPart<T>& field) {
   if (field.site.block->elements == 0) return;
-  set_wall_faces<dir::x>(field);
-  set_wall_faces<dir::y>(field);
-  set_wall_faces<dir::z>(field);
+  for_each_run(field, [](const FieldPart<T>& run) {
+    set_wall_faces<dir::x>(run);
+    set_wall_faces<dir::y>(run);
+    set_wall_faces<dir::z>(run);
+  });
 }
 
 // Along x and y, a periodic halo is made of copied columns.
 template <int D, class T>
-void fill_ghosts(const FieldPart<T>& field, HaloDepth depth) {
-  const CellBlock& block = *field.site.block;
+void fill_ghosts(const FieldPart<T>& run, HaloDepth depth) {
+  const CellBlock& block = *run.site.block;
   const bool is_periodic = !block.lattice().axis(D).is_bounded();
-  const Lines<T, D> lines = lines_of<D>(field, depth);
+  const Lines<T, D> lines = lines_of<D>(run, depth);
   const bool passes_an_end = lines.ranges[D].first < 0 || lines.ranges[D].end > lines.count;
   if (!passes_an_end || (is_periodic && D != dir::z) || block.elements == 0) return;
   launch({"halo", "ends"}, Items{lines.items()},
@@ -98,7 +126,7 @@ template <class T>
 void refresh(const FieldPart<T>& field, HaloDepth depth) {
   Halo<T>& halo = *field.storage.halo();
   const CellBlock& block = *field.site.block;
-  if (update_walls(halo) || halo.is_exposed) {
+  if (update_walls(field) || halo.is_exposed) {
     set_wall_faces(field);
     halo.fresh = {};
   }
@@ -106,14 +134,17 @@ void refresh(const FieldPart<T>& field, HaloDepth depth) {
   if (depth.across <= halo.fresh.across && depth.up <= halo.fresh.up) return;
   depth = {std::max(depth.across, halo.fresh.across), std::max(depth.up, halo.fresh.up)};
   if (depth.across > 0) {
-    for_each_wall(halo, [&](const Wall<T>& wall) {
-      if (wall.rule != WallRule::flux) refresh(wall.surface, {depth.across, 0});
+    for_each_wall(field, [&](const Wall<T>& wall, int direction) {
+      const FieldPart<T> surface{wall_site(field.site, direction), wall.surface->storage, 0, 1};
+      refresh(surface, {depth.across, 0});
     });
     copy_ghost_columns(block, memory_of(field), components_of(field), depth.across);
   }
-  fill_ghosts<dir::x>(field, depth);
-  fill_ghosts<dir::y>(field, depth);
-  fill_ghosts<dir::z>(field, depth);
+  for_each_run(field, [&](const FieldPart<T>& run) {
+    fill_ghosts<dir::x>(run, depth);
+    fill_ghosts<dir::y>(run, depth);
+    fill_ghosts<dir::z>(run, depth);
+  });
   halo.fresh = depth;
 }
 
@@ -144,58 +175,19 @@ void spoil(const FieldPart<T>& field) {
 
 }  // namespace
 
-template <class T>
-std::string wall_name(const FieldPart<T>& field, int direction, int end) {
-  return field.name() + " at the " + wall_names[direction][end];
+bool is_shorter(const Lattice& lattice, const CellBlock* result, int direction) {
+  return result != nullptr && lattice.place(direction) == Place::centre &&
+         result->lattice().count(direction) > lattice.count(direction);
 }
 
 template <class T>
-void set_wall(const FieldPart<T>& field, int direction, int end, WallRule rule,
-              const FieldPart<T>& surface, const AnyHandle& owner,
-              const std::function<void()>& update) {
-  const Lattice& lattice = *field.site.lattice();
-  const std::string start = concatenate("make_field: \"", field.name(),
-                                        "\" has a condition at the ", wall_names[direction][end]);
-  if (!lattice.axis(direction).is_bounded() || !lattice.varies(direction)) {
-    const bool is_flat = lattice.axis(direction).is_flat();
-    fail(start, ", but ", direction_names[direction], " is ",
-         lattice.varies(direction) ? "periodic" : (is_flat ? "flat" : "reduced"),
-         " and has no wall. Leave the condition out.");
+int unknown_walls(const FieldPart<T>& field) {
+  int walls = 0;
+  for (int c = 0; c < field.count; ++c) {
+    for (std::size_t w = 0; w < 6; ++w)
+      walls |= int{walls_of(field, c).now[w].rule == WallRule::unknown} << w;
   }
-  if (lattice.place(direction) == Place::face && rule != WallRule::value) {
-    fail(start,
-         " that is a gradient or a flux, but it lies on that wall's own faces. Use SetValue.");
-  }
-  auto& known = field.storage.halo()->walls[direction][end];
-  if (known) fail(start, " twice. Give one.");
-  known = std::make_shared<const Wall<T>>(Wall<T>{rule, surface, owner, update});
-}
-
-template <class T>
-void copy_walls(const FieldPart<T>& to, const FieldPart<T>& from) {
-  for (int d = 0; d < 3 && from.storage.halo() != nullptr; ++d) {
-    for (int end = 0; end < 2; ++end) {
-      const auto& wall = from.storage.halo()->walls[d][end];
-      if (!wall) continue;
-      set_wall<T>(to, d, end, wall->rule, surface_of(from, *wall), wall->owner, wall->update);
-    }
-  }
-}
-
-template <class T>
-std::optional<FieldPart<T>> flux_surface(const FieldPart<T>& field, int direction, int end) {
-  const auto& wall = field.storage.halo()->walls[direction][end];
-  if (!wall || wall->rule != WallRule::flux) return std::nullopt;
-  return surface_of(field, *wall);
-}
-
-template <class T>
-void for_each_flux(const FieldPart<T>& field, const InputVisitor<T>& visit, const Reach& reach) {
-  for_each_wall(*field.storage.halo(), [&](const Wall<T>& wall) {
-    if (wall.rule != WallRule::flux) return;
-    if (reach.prepares && wall.update) wall.update();
-    visit(surface_of(field, wall), reach);
-  });
+  return walls;
 }
 
 void check_within_tables(const char* name, const CellBlock& block, const Reach& reach) {
@@ -210,12 +202,17 @@ void want_halo(const Label& reader, const FieldPart<T>& input, const Reach& reac
   const Lattice& lattice = *input.site.lattice();
   std::optional<HaloDepth>& wanted = input.storage.halo()->wanted;
   if (!wanted) wanted.emplace();
+  input.storage.halo()->is_output = false;
+  const int unknown = reach.is_guarded || reach.is_coefficient ? 0 : unknown_walls(input);
   for (int d = 0; d < 3; ++d) {
-    // The last face has an index that no centre has.
-    const bool is_shorter = reach.result != nullptr && lattice.place(d) == Place::centre &&
-                            reach.result->lattice().count(d) > lattice.count(d);
-    const int cells = std::max(reach.below[d], reach.above[d] + int{is_shorter});
+    const int past[] = {reach.below[d], reach.above[d] + int{is_shorter(lattice, reach.result, d)}};
+    const int cells = std::max(past[0], past[1]);
     if (cells > lattice.halo()) fail_past_halo(reader.kernel, input.name(), cells, d, lattice);
+    for (int end = 0; end < 2; ++end) {
+      const int read = lattice.place(d) == Place::face ? cells : past[end];
+      if ((unknown >> wall_number(d, end) & 1) != 0 && (read > 0 || reach.is_unknown))
+        fail_on_unknown_wall(reader.kernel, input.name(), d, end);
+    }
     int& depth = d == dir::z ? wanted->up : wanted->across;
     if (lattice.varies(d)) depth = std::max(depth, reach.is_unknown ? lattice.halo() : cells);
   }
@@ -240,25 +237,19 @@ void outdate_halo(const FieldPart<T>& output) {
   if (strict::is_enabled() && before.across + before.up > 0 && output.site.block->elements > 0) {
     spoil(output);
   }
-  for (int d = 0; d < 3; ++d) {
-    for (const auto& wall : halo.walls[d]) {
-      if (wall && wall->update && output.site.lattice()->place(d) == Place::face) wall->update();
-    }
-  }
+  finish_write(output);
+  for_each_wall(output, [&](const Wall<T>& wall, int direction) {
+    if (output.site.lattice()->place(direction) == Place::face && wall.sets_faces) wall.update();
+  });
   set_wall_faces(output);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define GNOMON_INSTANCES(T)                                                               \
-  template std::string wall_name(const FieldPart<T>&, int, int);                          \
-  template void set_wall(const FieldPart<T>&, int, int, WallRule, const FieldPart<T>&,    \
-                         const AnyHandle&, const std::function<void()>&);                 \
-  template void want_halo(const Label&, const FieldPart<T>&, const Reach&);               \
-  template void copy_walls(const FieldPart<T>&, const FieldPart<T>&);                     \
-  template std::optional<FieldPart<T>> flux_surface(const FieldPart<T>&, int, int);       \
-  template void for_each_flux(const FieldPart<T>&, const InputVisitor<T>&, const Reach&); \
-  template void refresh_halo(const FieldPart<T>&);                                        \
-  template void refresh_walls(const FieldPart<T>&);                                       \
+#define GNOMON_INSTANCES(T)                                                 \
+  template int unknown_walls(const FieldPart<T>&);                          \
+  template void want_halo(const Label&, const FieldPart<T>&, const Reach&); \
+  template void refresh_halo(const FieldPart<T>&);                          \
+  template void refresh_walls(const FieldPart<T>&);                         \
   template void outdate_halo(const FieldPart<T>&);
 // NOLINTEND(bugprone-macro-parentheses)
 GNOMON_INSTANCES(float)

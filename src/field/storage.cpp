@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <atomic>
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
 #include <gnomon/core/strict.hpp>
@@ -9,6 +10,8 @@ namespace gnomon::detail {
 namespace {
 
 constexpr Index widest_element = std::numeric_limits<int>::max();
+
+std::atomic<Index> storages_made{0};
 
 // The extents of a field's View.
 std::vector<Index> extents_of(const Site& site, std::size_t components) {
@@ -109,6 +112,7 @@ void Storage<T>::adopt(const Site& site, const View& view) {
                  stride * bytes,
                  extents.back(),
                  column_stride * bytes};
+  m_footprint.storage = ++storages_made;
 }
 
 // Columns with a halo are padded, so that the packs of a stencil's middle are aligned.
@@ -157,7 +161,16 @@ void Storage<T>::allocate_cells(const CellBlock& block) {
                  pitch * count * bytes,
                  across * rows,
                  pitch * bytes};
+  m_footprint.storage = ++storages_made;
   m_halo = std::make_shared<Halo<T>>();
+  m_halo->walls.components.resize(m_components.size());
+  m_halo->name = m_name;
+}
+
+template <class T>
+Storage<T>::Storage(const CellBlock& block, std::string_view name, Names components)
+    : m_name(name), m_components(std::move(components)) {
+  allocate_cells(block);
 }
 
 template <class T>
@@ -276,6 +289,12 @@ std::string similar_name(std::string_view given, std::string_view own, bool is_i
 
 Overlap overlap(const Footprint& a, const Footprint& b) {
   if (b.start < a.start) return overlap(b, a);
+  if (a.elements == 0 || b.elements == 0) {
+    if (a.storage != b.storage) return Overlap::none;
+    Footprint first = a, second = b;
+    first.elements = second.elements = 1;
+    return overlap(first, second);
+  }
   const auto gap = static_cast<Index>(b.start - a.start);
   const Index a_size = a.components * a.component_size, b_size = b.components * b.component_size;
   if (gap >= (a.elements - 1) * a.element_stride + a_size) return Overlap::none;

@@ -175,6 +175,28 @@ std::vector<double> sum_lines(const Label& label, const LinesOfColumns<T>& lines
   return values;
 }
 
+// The conditions of a sum are the sums of the conditions, as they are now.
+template <class T>
+void sum_walls(const Label& label, const FieldPart<T>& result, const FieldPart<T>& values,
+               bool averages) {
+  std::vector<StoredWall<T>> walls;
+  for (int w = 0; w < 6; ++w) {
+    const int direction = w / 2;
+    if (!needs_conditions(*result.site.lattice(), direction)) continue;
+    StoredWall<T> wall = stored_wall(values, direction, w % 2, LiveWalls::as_they_are_now);
+    if (wall.values) {
+      const Storage<T> summed = wall_storage(result, direction, wall.end);
+      sum_directions<T>(label, {wall_site(result.site, direction), summed, 0, result.count},
+                        {wall_site(values.site, direction), *wall.values, 0, values.count},
+                        averages);
+      wall.values = summed;
+    }
+    walls.push_back(wall);
+  }
+  derive_like(result, result);
+  restore_walls(result, walls);
+}
+
 }  // namespace
 
 template <class T>
@@ -208,6 +230,7 @@ void sum_directions(const Label& label, const FieldPart<T>& result, const FieldP
         own.push_back(static_cast<T>(column[n] / length));
     }
   }
+  sum_walls(label, result, values, averages);
   upload(own.data(), result.runs());
   after_write(label, result);
 }

@@ -10,6 +10,15 @@ namespace detail {
 template <class X>
 constexpr bool is_writable = is_field<X> || is_bundle<X>;
 
+template <class X>
+std::string name_like([[maybe_unused]] const X& x, std::string_view given, bool is_in_bundle) {
+  if constexpr (is_field<X>) {
+    return similar_name(given, x.name(), is_in_bundle);
+  } else {
+    return similar_name(given, "field", is_in_bundle);
+  }
+}
+
 }  // namespace detail
 
 /// Evaluates `sources` into `outputs` in one kernel: `assign(h, a + b)`, `assign(tie(h, u), a, b)`
@@ -48,7 +57,8 @@ const Output& operator/=(const Output& output, const X& x) {
 }
 
 /// A new field with the space and value type of a field or expression, or a bundle of them, to be
-/// written before it is read. It takes the given name, or else the field's own.
+/// written before it is read. It takes the given name, or else the field's own. On a rectilinear
+/// grid it takes the conditions on its walls from each value that is assigned to it.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto similar(const X& x, std::string_view name = "") {
   return detail::over_bundles(
@@ -56,10 +66,17 @@ auto similar(const X& x, std::string_view name = "") {
         using One = detail::Plain<decltype(one)>;
         using Result =
             Field<typename decltype(detail::as_number(one))::value_type, typename One::space_type>;
-        if constexpr (detail::is_field<One>) {
-          return Result(one.space(), detail::similar_name(name, one.name(), detail::is_bundle<X>));
+        if constexpr (!detail::is_rectilinear<typename One::space_type>) {
+          return Result(one.space(), detail::name_like(one, name, detail::is_bundle<X>));
         } else {
-          return Result(one.space(), detail::similar_name(name, "field", detail::is_bundle<X>));
+          Result result(one.space(), detail::name_like(one, name, detail::is_bundle<X>));
+          const auto part = detail::FieldInternals::part(result);
+          if constexpr (detail::is_field<One>) {
+            detail::derive_like(part, detail::FieldInternals::part(one));
+          } else {
+            detail::derive_like(part, one.outline());
+          }
+          return result;
         }
       },
       x);
@@ -80,7 +97,7 @@ X copy(const X& x, std::string_view name = "") {
   X result = similar(x, name);
   detail::over_bundles(
       [](const auto& to, const auto& from) {
-        detail::copy_walls(detail::FieldInternals::part(to), detail::FieldInternals::part(from));
+        detail::keep_walls(detail::FieldInternals::part(to), detail::FieldInternals::part(from));
         return to;
       },
       result, x);

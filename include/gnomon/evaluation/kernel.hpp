@@ -9,9 +9,11 @@ namespace gnomon {
 /// The `reach` of a function that has not declared one: it may read the whole halo.
 constexpr int unknown_reach = detail::Adapting::any_distance;
 
-/// What a type declares by its members `reach` and `accepts_packs`.
+/// What a type declares by its members `reach`, `keeps_within_reach` and `accepts_packs`.
 template <class F>
 constexpr int declared_reach = detail::declared_reach<F>;
+template <class F>
+constexpr bool keeps_within_reach = detail::keeps_within_reach<F>;
 template <class F>
 constexpr bool accepts_packs = detail::accepts_packs<F>;
 
@@ -96,6 +98,15 @@ template <class X>
 DeviceView<X> device_view_within(int cells, const X& x) {
   const detail::Adapting narrower(cells);
   return gnomon::device_view(x);
+}
+
+/// The same for a coefficient, such as a stored viscosity. It is read no more than one cell away,
+/// which nothing checks. Past a wall whose condition is not known, it has its value beside the
+/// wall.
+template <class X>
+auto coefficient_view(const X& x) {
+  const detail::Adapting narrower(detail::Adapting::AsCoefficient{});
+  return detail::unguarded(gnomon::device_view(x));
 }
 
 }  // namespace gnomon

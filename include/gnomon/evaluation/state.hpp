@@ -67,7 +67,8 @@ void for_each_field(const F& f, const State& state, const Others&... others) {
   detail::visit_fields(f, state, others...);
 }
 
-/// A new state of zeros. Its fields are named `name`, a dot, and their models' names.
+/// A new state of zeros, with the same conditions on its walls. Its fields are named `name`, a dot,
+/// and their models' names.
 template <class State>
 State zeros_like(const State& state, const std::string& name) {
   if constexpr (detail::is_field<State>) {

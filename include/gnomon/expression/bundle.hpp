@@ -15,6 +15,17 @@ struct Bundle {
   Tuple<Members...> members;
 
   auto device_view() const { return gnomon::device_view(members); }
+
+  /// @cond
+  template <class X>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator)
+  const Bundle& operator=(const X&) const {
+    static_assert(
+        detail::never<X>,
+        "A bundle holds handles, so = does not write values. Use assign(bundle, values).");
+    return *this;
+  }
+  /// @endcond
 };
 
 /// Bundles its arguments. Fields are handles, so the bundle shares their data.

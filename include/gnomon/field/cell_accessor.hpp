@@ -1,6 +1,7 @@
 // A field on a rectilinear grid as a kernel sees it.
 #pragma once
 
+#include <gnomon/field/detail/read_guard.hpp>
 #include <gnomon/space/rectilinear_grid.hpp>
 
 namespace gnomon {
@@ -24,26 +25,23 @@ struct CellMemory {
   }
 };
 
-}  // namespace detail
-
-/// Plain data, to be captured by value. It owns nothing. As an argument of `kernel` it reads the
-/// halo too; one made with `device_view(field)` has only this rank's own points.
+/// A field's values, for code that is known to keep to what is up to date.
 template <class V, class L>
-struct CellAccessor {
-  using Real = detail::ScalarOf<V>;
+struct CellValues {
+  using Real = ScalarOf<V>;
   using location_type = L;
-  detail::CellMemory<Real> memory;
+  CellMemory<Real> memory;
 #if GNOMON_DETAIL_STRICT
-  detail::IndexRange readable[3];
+  IndexRange readable[3];
 #endif
 
   template <class K>
   GNOMON_INLINE auto operator()(GridIndex<K> p) const {
-    constexpr int lanes = detail::lanes_of<K>;
-    using S = detail::Lanes<Real, lanes>;
-    const int k = detail::first_level(p.k);
-    return detail::generate<detail::Rebind<V, S>>([&](auto c) GNOMON_DETAIL_INLINED {
-      if constexpr (lanes == 1 || detail::is_reduced<L, dir::z>) {
+    constexpr int lanes = lanes_of<K>;
+    using S = Lanes<Real, lanes>;
+    const int k = first_level(p.k);
+    return generate<Rebind<V, S>>([&](auto c) GNOMON_DETAIL_INLINED {
+      if constexpr (lanes == 1 || is_reduced<L, dir::z>) {
         return S(*readable_at(p.i, p.j, k, c.value, 1));
       } else {
         return S::load(readable_at(p.i, p.j, k, c.value, lanes));
@@ -60,34 +58,74 @@ struct CellAccessor {
   /// One component, in place.
   GNOMON_INLINE Real& operator()(int i, int j, int k, int component) const {
 #if GNOMON_DETAIL_STRICT
-    using detail::strict::check_range;
+    using strict::check_range;
     if (memory.i_stride != 0) check_range(memory.data, "i", i, readable[0].first, readable[0].end);
     if (memory.j_stride != 0) check_range(memory.data, "j", j, readable[1].first, readable[1].end);
     if (memory.k_stride != 0) check_range(memory.data, "k", k, readable[2].first, readable[2].end);
-    detail::strict::check_index(memory.data, "the component", component,
-                                detail::component_count<V>);
+    strict::check_index(memory.data, "the component", component, component_count<V>);
 #endif
     return memory({i, j, k}, component);
-  }
-
-  GNOMON_INLINE void set(int i, int j, Index k, const V& value) const {
-    detail::static_for<detail::component_count<V>>([&](auto c) GNOMON_DETAIL_INLINED {
-      (*this)(i, j, static_cast<int>(k), c.value) = detail::scalar_at(value, c);
-    });
   }
 
  private:
 #if GNOMON_DETAIL_STRICT
   GNOMON_DETAIL_CALLED const Real* readable_at(int i, int j, int k, int component,
                                                int lanes) const {
-    detail::strict::check_written((*this)(i, j, k + lanes - 1, component));
-    return &detail::strict::check_written((*this)(i, j, k, component));
+    strict::check_written((*this)(i, j, k + lanes - 1, component));
+    return &strict::check_written((*this)(i, j, k, component));
   }
 #else
   GNOMON_INLINE const Real* readable_at(int i, int j, int k, int component, int lanes) const {
     return lanes == 1 ? &memory({i, j, k}, component) : memory.column(i, j, component) + k;
   }
 #endif
+};
+
+}  // namespace detail
+
+/// Plain data, to be captured by value. It owns nothing. As an argument of `kernel` it reads the
+/// halo too; one made with `device_view(field)` has only this rank's own points. Any other index is
+/// an error.
+template <class V, class L>
+struct CellAccessor {
+  using Real = detail::ScalarOf<V>;
+  using location_type = L;
+  detail::CellValues<V, L> values;
+  detail::ReadGuard guard;
+
+  template <class K>
+  GNOMON_INLINE auto operator()(GridIndex<K> p) const {
+    return guard.allows<L>(p) ? values(p) : decltype(values(p)){};
+  }
+
+  /// The whole value at a point.
+  template <class K>
+  GNOMON_INLINE auto operator()(int i, int j, K k) const {
+    return (*this)(GridIndex<K>{i, j, k});
+  }
+
+  /// One component, in place.
+  GNOMON_INLINE Real& operator()(int i, int j, int k, int component) const {
+    return guard.allows<L>(GridIndex<int>{i, j, k}) ? values(i, j, k, component) : stray();
+  }
+
+  GNOMON_INLINE void set(int i, int j, Index k, const V& value) const {
+    if (!guard.allows<L>(GridIndex<int>{i, j, static_cast<int>(k)})) return;
+    detail::static_for<detail::component_count<V>>([&](auto c) GNOMON_DETAIL_INLINED {
+      values(i, j, static_cast<int>(k), c.value) = detail::scalar_at(value, c);
+    });
+  }
+
+ private:
+  /// Where a refused index leads. A GPU has stopped by then.
+  GNOMON_INLINE Real& stray() const {
+#if GNOMON_DETAIL_GPU_COMPILER
+    return *values.memory.data;
+#else
+    static thread_local Real nowhere;
+    return nowhere;
+#endif
+  }
 };
 
 namespace detail {
@@ -112,10 +150,10 @@ CellAccessor<V, L> accessor_of(const RectilinearGrid<T, L>& space, const Runs<T>
                                [[maybe_unused]] bool with_halo = false) {
   const CellBlock& block = space.grid();
   CellAccessor<V, L> accessor{};
-  accessor.memory = cell_memory(block, runs);
+  accessor.values.memory = cell_memory(block, runs);
 #if GNOMON_DETAIL_STRICT
   for (int d = 0; d < 3; ++d)
-    accessor.readable[d] = block.own[d].widened(with_halo ? block.halo(d) : 0);
+    accessor.values.readable[d] = block.own[d].widened(with_halo ? block.halo(d) : 0);
 #endif
   return accessor;
 }

@@ -61,6 +61,22 @@ class Field {
       : m_shared(detail::new_field(space, name.empty() ? view.label() : name,
                                    detail::NamesOf<V>::table, as_field_view(view))) {}
 
+  Field(const Field&) = default;
+  Field& operator=(const Field&) & = default;
+  ~Field() = default;
+
+  /// @cond
+  template <class X, detail::Requires<std::is_same_v<X, Field> ||
+                                      !std::is_convertible_v<const X&, Field>> = 0>
+  // NOLINTNEXTLINE(misc-unconventional-assign-operator)
+  const Field& operator=(const X&) const& {
+    static_assert(
+        detail::never<X>,
+        "A field is a handle, so = does not write its values. Use assign(field, values).");
+    return *this;
+  }
+  /// @endcond
+
   const Space& space() const { return m_shared->space; }
   std::string name() const { return m_shared->storage.name_of(m_first, component_count); }
 
@@ -92,7 +108,9 @@ class Field {
   /// An Accessor, an ExtrudedAccessor or a CellAccessor, as the space has it.
   auto device_view() const {
     const detail::FieldPart<Real> part{space().site(), m_shared->storage, m_first, component_count};
-    return detail::accessor_of<V>(space(), part.runs(), detail::note_adapted(part));
+    auto accessor = detail::accessor_of<V>(space(), part.runs(), detail::note_adapted(part));
+    if constexpr (detail::is_rectilinear<Space>) accessor.guard = detail::guard_of(part);
+    return accessor;
   }
 
  private:

@@ -26,28 +26,32 @@ struct AtNode {
   }
 };
 
+/// An item is `length` levels of a column.
 template <class F>
 struct AtCell {
   F function;
   CellGeometry columns;
-  int levels;
+  int levels, length;
 
   GNOMON_INLINE void operator()(Index item) const {
-    const auto [column, level] = divide(item, levels);
+    const auto [column, piece] = divide(item, levels / length);
     const CellGeometry here = columns.of_element(column);
-    function(here.i, here.j, level);
+    for (int k = piece * length; k < (piece + 1) * length; ++k) function(here.i, here.j, k);
   }
 };
 
 template <class Space, class F>
-auto at_each_node(const Space& space, const F& function) {
+void launch_at_nodes(const Label& label, const Space& space, const F& function) {
   if constexpr (is_rectilinear<Space>) {
-    return AtCell<F>{function, geometry_of(space), space.level_count()};
+    const int levels = space.level_count(), length = static_cast<int>(values_per_item(levels));
+    watch_stray_reads();
+    launch(label, Items{space.node_count() / length, std::max(1, Items::largest_tile / length)},
+           AtCell<F>{function, geometry_of(space), levels, length});
   } else {
     AtNode<F, is_extruded<Space>> kernel{function, space.ni(), space.nodes_per_element(),
                                          space.site().level_count(), nullptr};
     if constexpr (!is_horizontal<Space>) kernel.active = geometry_of(space).active;
-    return kernel;
+    launch(label, Items{space.node_count()}, kernel);
   }
 }
 
@@ -55,14 +59,14 @@ auto at_each_node(const Space& space, const F& function) {
 
 /// Calls `function(i, j, element)` for every node, in parallel; on an extruded space,
 /// `function(level, i, j, element)` outside the mask; on a rectilinear grid,
-/// `function(i, j, k)`. It reaches fields through their
+/// `function(i, j, k)`, and it is collective. It reaches fields through their
 /// `device_view`s. The finite check searches the fields that are listed as its `outputs`.
 template <class Space, class F, class... Outputs>
 void for_each_node(const char* name, const Space& space, const F& function,
                    const Outputs&... outputs) {
   static_assert(detail::DeviceSafe<F>::value);
-  const auto kernel = detail::at_each_node(space, gnomon::device_view(function));
-  launch({name}, Items{space.node_count()}, kernel);
+  detail::launch_at_nodes({name}, space, gnomon::device_view(function));
+  if constexpr (detail::is_rectilinear<Space>) detail::check_stray_reads({name}, space.comm());
   (detail::after_write({name}, detail::FieldInternals::part(outputs)), ...);
 }
 

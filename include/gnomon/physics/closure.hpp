@@ -2,7 +2,7 @@
 // example.
 //
 // The device view of a closure gives its fluxes along `D`, at the point `p` across `D` from their
-// field. It may return Zero{}, and may declare `reach`, `accepts_packs` and `is_costly`.
+// field. It may return Zero{}, and may declare what a kernel's function may.
 //   tracer_flux(Along<D>, Tracer<N>, p, grid, c)
 //   momentum_flux(Along<C>, Along<D>, p, grid, velocity)    of the velocity's component `C`
 #pragma once
@@ -24,6 +24,7 @@ template <class Closure>
 struct Declared {
   static constexpr int reach = declared_reach<Closure>;
   static constexpr bool accepts_packs = gnomon::accepts_packs<Closure>,
+                        keeps_within_reach = gnomon::keeps_within_reach<Closure>,
                         has_costly_fluxes = declares_costly<Closure>;
 };
 
@@ -33,6 +34,7 @@ struct Declared<Tuple<Closures...>> {
                                    ? unknown_reach
                                    : std::max({1, Declared<Closures>::reach...});
   static constexpr bool accepts_packs = (Declared<Closures>::accepts_packs && ...),
+                        keeps_within_reach = (Declared<Closures>::keeps_within_reach && ...),
                         has_costly_fluxes = (Declared<Closures>::has_costly_fluxes || ...);
 };
 

@@ -34,7 +34,7 @@ auto view_of_coefficient(const X& x) {
   if constexpr (std::is_arithmetic_v<X>) {
     return Number{static_cast<float>(x), static_cast<double>(x)};
   } else {
-    return device_view_within(1, x);
+    return coefficient_view(x);
   }
 }
 

@@ -54,7 +54,7 @@ struct Laplacian {
 template <Mixing M, int Order, class Viscosity, class Diffusivity>
 struct DiffusiveFluxes {
   static constexpr int reach = Order;
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true, keeps_within_reach = true;
   static constexpr bool is_costly =
       Order > 1 || is_costly_coefficient<Viscosity> || is_costly_coefficient<Diffusivity>;
   Viscosity viscosity;

@@ -24,7 +24,7 @@ auto strain_squared(const Velocity& velocity) {
 
 struct ShearProduction {
   static constexpr int reach = 1;
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true, keeps_within_reach = true;
 
   template <class K, class Grid, class Velocity, class Mean>
   GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const Velocity& velocity,

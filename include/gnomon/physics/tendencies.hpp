@@ -92,17 +92,6 @@ struct EnergyDissipation : ReadsAs<Closure> {
   }
 };
 
-/// An expression has no conditions of its own.
-template <class Interior, class X>
-Interior with_walls(const Interior& interior, const X&) {
-  return interior;
-}
-
-template <class Interior, class V, class Space>
-auto with_walls(const Interior& interior, const Field<V, Space>& field) {
-  return interior + boundary_flux(field);
-}
-
 template <class Function, class Closure, class C>
 auto over_tracer(const Closure& closure, const C& c) {
   static_assert(is_at<C, loc::CCC> && std::is_floating_point_v<typename C::value_type>,
@@ -113,21 +102,22 @@ auto over_tracer(const Closure& closure, const C& c) {
 template <int C, class Closure, class Velocity>
 auto component_tendency(const Closure& closure, const Velocity& velocity) {
   const auto faces = centres_of(velocity).at(VelocityLocation<C>{});
-  return with_walls(kernel(faces, MomentumTendency<C, Closure>{}, closure, velocity),
-                    get<std::size_t{C}>(velocity));
+  return kernel(faces, MomentumTendency<C, Closure>{}, closure, velocity) +
+         boundary_flux(get<std::size_t{C}>(velocity));
 }
 
 }  // namespace physics_detail
 
-/// Minus the divergence of the closure's flux, and of the field's flux conditions. `N` is the
+/// Minus the divergence of the closure's flux, and of the tracer's flux conditions. `N` is the
 /// tracer's number, which `per_tracer` needs.
 template <int N = unnumbered, class Closure, class C>
 auto tracer_tendency(const Closure& closure, const C& c) {
-  return physics_detail::with_walls(
-      physics_detail::over_tracer<physics_detail::TracerTendency<N, Closure>>(closure, c), c);
+  return physics_detail::over_tracer<physics_detail::TracerTendency<N, Closure>>(closure, c) +
+         boundary_flux(c);
 }
 
-/// The rate at which the closure takes from c^2, formed on the faces and then interpolated.
+/// The rate at which the closure takes from c^2, formed on the faces and then interpolated
+/// with their volumes as weights.
 template <int N = unnumbered, class Closure, class C>
 auto variance_dissipation(const Closure& closure, const C& c) {
   return physics_detail::over_tracer<physics_detail::VarianceDissipation<N, Closure>>(closure, c);
@@ -171,7 +161,8 @@ auto momentum_tendency(const Closure& closure, const Velocity& velocity) {
                      physics_detail::component_tendency<dir::z>(closure, velocity));
 }
 
-/// The rate at which the closure takes from the kinetic energy, at centres.
+/// The rate at which the closure takes from the kinetic energy, at centres. Its products are
+/// interpolated there by plain means.
 template <class Closure, class Velocity>
 auto kinetic_energy_dissipation(const Closure& closure, const Velocity& velocity) {
   return kernel(physics_detail::centres_of(velocity), physics_detail::EnergyDissipation<Closure>{},

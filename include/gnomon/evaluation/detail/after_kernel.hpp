@@ -6,6 +6,8 @@
 
 namespace gnomon::detail {
 
+class Cells;
+
 class AfterKernel {
  public:
   virtual ~AfterKernel() = default;
@@ -14,6 +16,9 @@ class AfterKernel {
 
 /// Asks for it after the kernel whose arguments are being adapted.
 void after_this_kernel(const std::shared_ptr<const AfterKernel>& work);
+
+/// Asks for `check_stray_reads`, on the ranks of this grid.
+void check_reads_after_this_kernel(const Cells& cells);
 
 /// Does that work when an operation is whole, for it may throw, or use the library. Those of the
 /// operations inside another leave it to the outermost.

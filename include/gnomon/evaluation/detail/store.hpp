@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/evaluation/detail/sweep.hpp>
+#include <gnomon/expression/detail/derived_walls.hpp>
 #include <gnomon/expression/slices.hpp>
 
 namespace gnomon::detail {
@@ -11,6 +12,7 @@ template <class V, class Space>
 struct EvaluateOn {
   using value_type = V;
   using space_type = Space;
+  static constexpr Role role = Role::same_values;
   Space owner;
 
   const Space& space() const { return owner; }
@@ -182,6 +184,7 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
   const Label label{operation, parts[0].storage.name().c_str()};
   const Schedule ran = sweep(label, over_outputs(together, get<I>(outputs)...), body,
                              levels_of(parts, sizeof...(I)), after_block, after_border);
+  if constexpr (is_rectilinear<Space>) settle_walls(together.outline(), parts, sizeof...(I));
   after_write(label, parts, sizeof...(I));
   epilogue.run(label);
   return ran;

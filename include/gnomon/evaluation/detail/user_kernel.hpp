@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
+#include <gnomon/evaluation/detail/guarded_arguments.hpp>
 
 namespace gnomon::detail {
 
@@ -48,6 +49,16 @@ constexpr int declared_reach = Adapting::any_distance;
 template <class F>
 inline constexpr int declared_reach<F, std::void_t<decltype(F::reach)>> = F::reach;
 
+template <class F, class = void>
+constexpr bool keeps_within_reach = false;
+template <class F>
+inline constexpr bool keeps_within_reach<F, std::enable_if_t<F::keeps_within_reach>> = true;
+
+/// The reads that a function's guards accept without a check, in cells from its point.
+template <class F>
+constexpr int unchecked_radius =
+    declared_reach<F> == Adapting::any_distance ? 1 : declared_reach<F>;
+
 template <class F, class Indices, class... Views>
 struct BoundFunction;
 
@@ -64,6 +75,17 @@ struct BoundFunction<F, std::index_sequence<I...>, Views...> {
                   "A kernel's function takes the indices, then the grid, then the device_view of "
                   "each argument. docs/guide/kernels.md lists the indices on each space.");
     return function(indices..., views.template item<I>()...);
+  }
+
+  /// The same, where all within `Radius` of `centre` is known to be up to date.
+  template <int Radius, class... Indices>
+  GNOMON_INLINE auto about(GridIndex<int> centre, Indices... indices) const {
+    if constexpr (std::is_invocable_v<const F&, Indices..., const Views&...> &&
+                  !keeps_within_reach<F>) {
+      return function(indices..., detail::centred<Radius>(views.template item<I>(), centre)...);
+    } else {
+      return (*this)(indices...);
+    }
   }
 };
 
@@ -94,30 +116,57 @@ struct CellKernel : Unstaged {
   static constexpr bool cheap = is_cheap<typename Bound::Function>;
   static constexpr Needs needs =
       needs_at<L>.with(&Needs::is_costly, !cheap).with(&Needs::reads, cheap ? 4 : 100);
+  static constexpr int radius = unchecked_radius<typename Bound::Function>;
   Bound call;
+  /// Whether some argument cannot be read that far from every point.
+  bool is_careful;
 
-  template <class K>
-  GNOMON_INLINE auto value(int i, int j, [[maybe_unused]] K k) const {
+  template <int Radius = radius, class K>
+  GNOMON_INLINE auto value(int i, int j, K k) const {
+    const GridIndex<int> centre{i, j, first_level(k)};
     if constexpr (ByColumn) {
-      return as_result<T>(call(i, j));
+      return as_result<T>(call.template about<Radius>(centre, i, j));
     } else {
-      return as_result<Lanes<T, lanes_of<K>>>(call(i, j, k));
+      return as_result<Lanes<T, lanes_of<K>>>(call.template about<Radius>(centre, i, j, k));
     }
   }
 
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element&, At at, int) const {
+    if constexpr (!keeps_within_reach<typename Bound::Function>) {
+      if (is_careful) return values<true>(at);
+    }
+    return values<false>(at);
+  }
+
+ private:
+  GNOMON_DETAIL_CALLED auto careful_value(int i, int j, int k) const {
+    return value<own_margin>(i, j, k);
+  }
+
+  template <bool IsCareful>
+  GNOMON_INLINE auto one_value(int i, int j, int k) const {
+    if constexpr (IsCareful) {
+      return careful_value(i, j, k);
+    } else {
+      return value(i, j, k);
+    }
+  }
+
+  template <bool IsCareful, class At>
+  GNOMON_INLINE auto values(At at) const {
     using S = Lanes<T, At::lanes>;
     const int i = is_reduced<L, dir::x> ? 0 : at.i, j = is_reduced<L, dir::y> ? 0 : at.j;
     if constexpr (At::lanes == 1) {
-      return value(i, j, is_reduced<L, dir::z> ? 0 : at.level);
+      return one_value<IsCareful>(i, j, is_reduced<L, dir::z> ? 0 : at.level);
     } else if constexpr (is_reduced<L, dir::z>) {
-      return spread_over<S>(value(i, j, 0));
-    } else if constexpr (accepts_packs<typename Bound::Function>) {
+      return spread_over<S>(one_value<IsCareful>(i, j, 0));
+    } else if constexpr (accepts_packs<typename Bound::Function> && !IsCareful) {
       return value(i, j, LevelPack<At::lanes>{at.level});
     } else {
-      return from_lanes<S>([&](int lane)
-                               GNOMON_DETAIL_INLINED { return value(i, j, level_in(at, lane)); });
+      return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED {
+        return one_value<IsCareful>(i, j, level_in(at, lane));
+      });
     }
   }
 };
@@ -168,8 +217,13 @@ template <class Space, bool ByColumn, class F, class Grid, class... Xs>
 struct UserKernel {
   using Real = typename Space::Real;
   using space_type = Space;
-  using Bound = BoundFunction<DeviceView<F>, std::index_sequence_for<Grid, Xs...>, DeviceView<Grid>,
-                              DeviceView<Xs>...>;
+  static constexpr Role role = Role::rate;
+  static constexpr bool has_guards = is_rectilinear<Space> && !keeps_within_reach<DeviceView<F>>;
+  template <class X>
+  using View = std::conditional_t<has_guards, DeviceView<X>,
+                                  decltype(unguarded(std::declval<DeviceView<X>>()))>;
+  using Bound =
+      BoundFunction<DeviceView<F>, std::index_sequence_for<Grid, Xs...>, View<Grid>, View<Xs>...>;
 
   static auto* evaluator_type() {
     if constexpr (is_rectilinear<Space>) {
@@ -194,29 +248,47 @@ struct UserKernel {
 
   void for_each_input(const InputVisitor<Real>& visit, Reach reach) const {
     if constexpr (ByColumn) reach.across = label;
-    constexpr int cells = declared_reach<DeviceView<F>>;
     if constexpr (is_rectilinear<Space>) check_within_tables(label, owner.grid(), reach);
-    const Adapting listener(visit, reach, cells);
-    bound();
+    const Adapting listener(visit, reach, reading());
+    int margin = 0;
+    bound(margin);
   }
 
   Evaluator evaluator() const {
     // Inside another kernel's arguments, its listener has had these inputs already.
-    const Adapting quiet(Adapting::Quietly{});
+    const Adapting quiet(reading());
+    const UnderStencil further(reading().cells);
+    int margin = unchecked_radius<DeviceView<F>>;
+    const Bound call = bound(margin);
     if constexpr (is_rectilinear<Space>) {
-      return {{}, bound()};
+      if (has_guards && Adapting::is_for_launch())
+        check_reads_after_this_kernel(owner.grid().cells);
+      return {{}, call, margin < Evaluator::radius};
     } else {
-      return {{},    bound(), owner.ni(), owner.nodes_per_element(), owner.site().level_count(),
-              active};
+      return {{}, call, owner.ni(), owner.nodes_per_element(), owner.site().level_count(), active};
     }
   }
 
  private:
-  Bound bound() const {
+  Adapting::Reading reading() const {
+    return {declared_reach<DeviceView<F>>, has_guards, owner.site().block};
+  }
+
+  template <class X>
+  static View<X> view_of(const X& x, [[maybe_unused]] int& margin) {
+    if constexpr (has_guards) {
+      return narrowed(gnomon::device_view(x), margin);
+    } else if constexpr (is_guarded<DeviceView<X>>) {
+      return unguarded(gnomon::device_view(x));
+    } else {
+      return gnomon::device_view(x);
+    }
+  }
+
+  Bound bound(int& margin) const {
     return unpack(
         [&](const auto&... xs) {
-          return Bound{gnomon::device_view(function),
-                       detail::arguments_of(gnomon::device_view(xs)...)};
+          return Bound{gnomon::device_view(function), detail::arguments_of(view_of(xs, margin)...)};
         },
         arguments);
   }

@@ -27,7 +27,7 @@ constexpr Needs needs_at = Needs{}.with(&Needs::has_levels, !is_reduced<L, dir::
 template <class V, class L>
 struct StoredCells : Unstaged {
   static constexpr Needs needs = needs_at<L>.with(&Needs::reads, 1);
-  CellAccessor<V, L> values;
+  CellValues<V, L> values;
 
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element&, At at, int) const {
@@ -35,7 +35,7 @@ struct StoredCells : Unstaged {
   }
 };
 
-/// An expression as a user's function gets it.
+/// An expression as something to be indexed.
 template <class T, class L, class Evaluator>
 struct CellReader {
   using location_type = L;
@@ -66,6 +66,24 @@ struct CellReader {
   template <class K>
   GNOMON_DETAIL_CALLED auto call(GridIndex<K> p) const {
     return compute(p);
+  }
+};
+
+/// The same as a user's function gets it. `Reader` may be a reference.
+template <class Reader>
+struct GuardedReader {
+  using location_type = typename Plain<Reader>::location_type;
+  static constexpr bool is_costly = Plain<Reader>::is_costly;
+  Reader values;
+  ReadGuard guard;
+
+  template <class K>
+  GNOMON_INLINE auto operator()(GridIndex<K> p) const {
+    return guard.allows<location_type>(p) ? values(p) : decltype(values(p)){};
+  }
+  template <class K>
+  GNOMON_INLINE auto operator()(int i, int j, K k) const {
+    return (*this)(GridIndex<K>{i, j, k});
   }
 };
 

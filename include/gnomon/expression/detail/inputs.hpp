@@ -3,6 +3,7 @@
 
 #include <gnomon/expression/detail/outline.hpp>
 #include <gnomon/expression/detail/read_ahead.hpp>
+#include <gnomon/field/detail/read_guard.hpp>
 
 namespace gnomon::detail {
 
@@ -28,6 +29,8 @@ class Inputs {
   void check_arguments(const Site& own) const;
   /// Called as the expression's device view is taken. Throws if only `sweep` could make it ready.
   void note_adapted(bool needs_preparing) const;
+  /// For that view, on a rectilinear grid.
+  ReadGuard guard(const CellBlock& own) const;
 
  private:
   void for_each(const InputVisitor<T>& visit, const Reach& reach = {}) const;

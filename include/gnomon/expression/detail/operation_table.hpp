@@ -37,6 +37,17 @@ constexpr bool has_own_inputs = false;
 template <class Op>
 inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_input)>> = true;
 
+template <class Op, class = void>
+constexpr Role role_of = reads_a_field<Op> ? Role::field : Role::other;
+template <class Op>
+inline constexpr Role role_of<Op, std::void_t<decltype(Op::role)>> = Op::role;
+
+template <class Op, class = void>
+constexpr bool is_one_number = false;
+template <class Op>
+inline constexpr bool
+    is_one_number<Op, std::enable_if_t<std::is_arithmetic_v<decltype(Op::object)>>> = true;
+
 template <class Op>
 struct ErasedOperation {
   static std::string name(const void* erased) {
@@ -65,6 +76,10 @@ struct ErasedOperation {
     static_cast<const Op*>(op)->check_defined(operation, level, self);
   }
 
+  static double number(const void* op) {
+    return static_cast<double>(static_cast<const Op*>(op)->object);
+  }
+
   static constexpr OperationTable table() {
     OperationTable all{Labelled::name_of, nullptr, nullptr, nullptr};
     if constexpr (!std::is_base_of_v<Labelled, Op>) all.name = name;
@@ -74,6 +89,8 @@ struct ErasedOperation {
       all.visit = visit;
     }
     if constexpr (is_stencil<Op>) all.check_defined = check_defined;
+    if constexpr (is_one_number<Op>) all.number = number;
+    all.role = role_of<Op>;
     return all;
   }
 };

@@ -4,6 +4,7 @@
 
 #include <gnomon/core/detail/tree.hpp>
 #include <gnomon/field/detail/reach.hpp>
+#include <optional>
 
 namespace gnomon::detail {
 
@@ -19,6 +20,16 @@ struct Labelled {
 /// The same as `std::string(text)`, but not inlined.
 std::string as_string(const char* text);
 
+/// What an operation is to the conditions on a rectilinear grid's walls.
+enum class Role {
+  other,
+  field,
+  /// It gives its argument's values.
+  same_values,
+  /// A difference, a flux or a user's kernel: what tendencies are made of.
+  rate,
+};
+
 /// The functions of one type of operation. Each but `name` is null where it does not apply.
 struct OperationTable {
   std::string (*name)(const void* op);
@@ -27,6 +38,9 @@ struct OperationTable {
   /// Shows the visitor what the operation itself reads, then widens the reach for its arguments.
   void (*visit)(const void* op, const AnyInputVisitor& visitor, Reach& reach);
   void (*check_defined)(const void* op, const char* operation, int level, const Outline& self);
+  /// Of a constant that is one number.
+  double (*number)(const void* op) = nullptr;
+  Role role = Role::other;
 };
 
 /// The layout of one type of expression, which starts with its operation.
@@ -46,7 +60,15 @@ class Outline {
  public:
   Outline(const void* expr, const ExpressionTable& table) : m_expr(expr), m_table(&table) {}
 
+  int argument_count() const { return m_table->argument_count; }
   Outline argument(int k) const;
+
+  /// Empty unless its operation is Labelled.
+  std::string_view label() const;
+  std::optional<double> number() const;
+  Role role() const { return m_table->op->role; }
+  /// Whether it, or any part of it, has that role.
+  bool has_role(Role wanted) const;
 
   /// What messages call the expression: the operation that gives it its space, with the fields
   /// under that.

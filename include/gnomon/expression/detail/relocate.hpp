@@ -46,6 +46,8 @@ template <Step S, int D, class V, class T, class From>
 struct StepAcross {
   using value_type = V;
   using space_type = RectilinearGrid<T, Across<From, D>>;
+  static constexpr Role role =
+      S == Step::difference || S == Step::derivative ? Role::rate : Role::other;
   space_type owner;
 
   static const char* label() {
@@ -60,12 +62,14 @@ struct StepAcross {
 
   void widen(Reach& reach) const {
     reach.across = label();
-    reach.leaves_column = true;
+    reach.leaves_column = reach.is_nested = true;
+    if (role == Role::rate) reach.is_coefficient = false;
     ++(place_of<From, D> == Place::centre ? reach.below : reach.above)[D];
   }
 
   template <class Argument>
   Stepped<S, D, T, From, EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
+    const UnderStencil further(1);
     if constexpr (S == Step::derivative) {
       return {{}, {argument.evaluator()}, owner.grid().cells.template table<T>(D)};
     } else {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/field/detail/reach.hpp>
+#include <gnomon/field/detail/read_guard.hpp>
 
 namespace gnomon::detail {
 
@@ -11,22 +12,32 @@ class Adapting {
  public:
   static constexpr int any_distance = -1;
 
+  /// How a kernel's function reads its arguments.
+  struct Reading {
+    int cells = 0;
+    bool is_guarded = false;
+    /// The kernel's own points, on a rectilinear grid.
+    const CellBlock* result = nullptr;
+  };
+  struct AsCoefficient {};
+
   /// For a launch.
   Adapting();
   /// With no visitor, but for a launch only if the innermost is.
-  struct Quietly {};
-  explicit Adapting(Quietly);
-  /// `above` is how the kernel's own result is read, and `cells` how far its function reads.
+  explicit Adapting(const Reading& reading);
+  /// `above` is how the kernel's own result is read.
   template <class T>
-  Adapting(const InputVisitor<T>& visit, const Reach& above, int cells) : Adapting() {
+  Adapting(const InputVisitor<T>& visit, const Reach& above, const Reading& reading) : Adapting() {
     m_visitors = in_own_precision(visit);
     m_above = above;
-    m_cells = cells;
+    m_reading = reading;
     m_listens = true;
     m_is_for_launch = false;
   }
   /// As the innermost, but with another count of cells.
   explicit Adapting(int cells);
+  /// As the innermost, but within one cell, and with no guard.
+  explicit Adapting(AsCoefficient);
   Adapting(const Adapting&) = delete;
   Adapting& operator=(const Adapting&) = delete;
   ~Adapting();
@@ -37,6 +48,13 @@ class Adapting {
   /// Whether the views that are being taken will go to one of the library's kernels.
   static bool is_for_launch();
 
+  /// The guard for a view of values at the points of `own`, which are computed from fields that
+  /// are read as far as `inner` says. It is open if the views are not to be guarded.
+  static ReadGuard guard(const CellBlock& own, const Reach& inner = {});
+  static bool wants_guards();
+  /// Whether the innermost is for a function whose reach is 0.
+  static bool is_pointwise();
+
   Reach reach() const;
   /// Throws if the kernel is of the other precision.
   template <class T>
@@ -45,10 +63,31 @@ class Adapting {
  private:
   AnyInputVisitor m_visitors = {};
   Reach m_above;
-  int m_cells = 0;
+  Reading m_reading;
+  /// What UnderStencil had counted when it was made.
+  int m_nesting = 0;
   bool m_listens = false, m_is_for_launch = true;
   const Adapting* m_outer;
 };
+
+/// While one lives, the evaluators that are made will be called up to `cells` further out.
+class UnderStencil {
+ public:
+  explicit UnderStencil(int cells);
+  UnderStencil(const UnderStencil&) = delete;
+  UnderStencil& operator=(const UnderStencil&) = delete;
+  ~UnderStencil();
+
+ private:
+  int m_before;
+};
+
+/// Narrows a guard so that `input`, read with this reach, is not read past an unknown wall.
+template <class T>
+void guard_input(ReadGuard& guard, const FieldPart<T>& input, const Reach& reach);
+/// For a field's device view.
+template <class T>
+ReadGuard guard_of(const FieldPart<T>& field);
 
 /// Called as a field's device view is taken. Returns whether that is for a kernel's argument.
 template <class T>

@@ -12,8 +12,14 @@ struct Reach {
   bool leaves_column = false;
   /// On a rectilinear grid: the offsets of the indices that are read from those of the result.
   int below[3] = {}, above[3] = {};
-  /// Whether a user's function, which has not said how far it reads, stands above the field.
+  /// Whether a user's function above the field may read all of its halo.
   bool is_unknown = false;
+  /// Whether any stencil or user's function stands above it.
+  bool is_nested = false;
+  /// Whether a guard in the kernel decides which reads pass a wall.
+  bool is_guarded = false;
+  /// Whether it is a coefficient, which past a wall of unknown condition keeps its value.
+  bool is_coefficient = false;
 
   const CellBlock* result = nullptr;
   /// Whether a kernel is about to run, so that what it reads must now be made ready.

@@ -14,6 +14,8 @@ struct Footprint {
   Index component_size, components, element_stride, elements;
   Index column_stride;
   int level = -1, node = -1;
+  /// The number of its storage, which tells fields apart on a rank that has no elements.
+  Index storage = 0;
 };
 
 template <class T>
@@ -27,6 +29,7 @@ class Storage {
 
   /// Allocates.
   Storage(const Site& site, std::string_view name, const MemberNames& value);
+  Storage(const CellBlock& block, std::string_view name, Names components);
   /// Each adopts a View, and throws unless it is laid out as a field on this site.
   Storage(const Site& site, std::string_view name, const MemberNames& value,
           const FieldView<T>& view);
@@ -103,6 +106,7 @@ enum class Overlap {
   other_nodes,  ///< one thread could write what another reads
 };
 
+/// A rank with no elements gets the answer of the others, unless two fields wrap one View.
 Overlap overlap(const Footprint& a, const Footprint& b);
 
 }  // namespace gnomon::detail

@@ -1,7 +1,8 @@
 // What the flux conditions of a field on a rectilinear grid add to its rate of change.
 #pragma once
 
-#include <gnomon/expression/expression.hpp>
+#include <gnomon/expression/detail/derived_walls.hpp>
+#include <gnomon/expression/pointwise.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -11,7 +12,8 @@ struct WallFlux {
   CellMemory<T> surface;
   /// The index of the cell beside the wall. Without a flux, it is one that no cell has.
   int cell;
-  T inverse_size;
+  /// The multiple of the surface that the condition gives, over the size of that cell.
+  T factor;
 };
 
 template <class V, class L>
@@ -42,7 +44,7 @@ struct WallFluxes : Unstaged {
   GNOMON_DETAIL_CALLED V value(GridIndex<int> p) const {
     const auto through = [&](const Wall& wall, int index) GNOMON_DETAIL_INLINED {
       return generate<V>([&](auto c) GNOMON_DETAIL_INLINED {
-        return index == wall.cell ? -wall.surface(p, c.value) * wall.inverse_size : Real{0};
+        return index == wall.cell ? -wall.surface(p, c.value) * wall.factor : Real{0};
       });
     };
     return through(west, p.i) + through(east, p.i) + through(south, p.j) + through(north, p.j) +
@@ -50,45 +52,66 @@ struct WallFluxes : Unstaged {
   }
 };
 
-template <class V, class Space>
+template <class X>
 struct BoundaryFlux {
-  using value_type = V;
-  using space_type = Space;
-  using Real = typename Space::Real;
-  Field<V, Space> owner;
+  using value_type = typename X::value_type;
+  using space_type = typename X::space_type;
+  using Real = typename space_type::Real;
+  static constexpr Role role = Role::rate;
+  static constexpr int components = component_count<value_type>;
+  /// Only its conditions are read.
+  X source;
 
-  const Space& space() const { return owner.space(); }
-  std::string name() const { return "boundary_flux(" + owner.name() + ')'; }
+  const space_type& space() const { return source.space(); }
+  std::string name() const { return "boundary_flux(" + source.name() + ')'; }
   void for_each_input(const InputVisitor<Real>& visit, const Reach& reach) const {
-    for_each_flux(FieldInternals::part(owner), visit, reach);
+    for_each_flux(fluxes(), space().site(), components, visit, reach);
   }
 
-  WallFluxes<V, typename Space::location_type> evaluator() const {
+  WallFluxes<value_type, LocationOf<X>> evaluator() const {
+    const WallSet<Real> all = fluxes();
     return {{},
-            wall(dir::x, 0),
-            wall(dir::x, 1),
-            wall(dir::y, 0),
-            wall(dir::y, 1),
-            wall(dir::z, 0),
-            wall(dir::z, 1)};
+            wall(all, dir::x, 0),
+            wall(all, dir::x, 1),
+            wall(all, dir::y, 0),
+            wall(all, dir::y, 1),
+            wall(all, dir::z, 0),
+            wall(all, dir::z, 1)};
   }
 
-  WallFlux<Real> wall(int direction, int end) const {
-    const auto surface = flux_surface(FieldInternals::part(owner), direction, end);
-    if (!surface) return {{}, std::numeric_limits<int>::min(), 0};
+  WallSet<Real> fluxes() const {
+    return flux_walls<Real>(source.outline(), space().mesh(), components);
+  }
+
+  WallFlux<Real> wall(const WallSet<Real>& all, int direction, int end) const {
+    const Wall<Real>& flux = all[wall_number(direction, end)];
+    if (flux.rule == WallRule::unknown_flux)
+      fail_on_unknown_wall("boundary_flux", source.name(), direction, end);
+    if (!flux.surface) return {{}, std::numeric_limits<int>::min(), 0};
     const int cell = end * (space().count(direction) - 1);
-    return {cell_memory(*surface->site.block, surface->runs()), cell,
-            static_cast<Real>(1 / space().axis(direction).spacing(Place::centre, cell))};
+    return {cell_memory(*wall_site(space().site(), direction).block,
+                        flux.surface->storage.runs_of(flux.component, components)),
+            cell,
+            static_cast<Real>(flux.scale / space().axis(direction).spacing(Place::centre, cell))};
   }
 };
 
 }  // namespace detail
 
 /// In each cell beside a wall with `SetFlux`, minus that outward flux over the cell's size; else 0.
-template <class V, class T, class L>
-auto boundary_flux(const Field<V, RectilinearGrid<T, L>>& field) {
-  using Op = detail::BoundaryFlux<V, RectilinearGrid<T, L>>;
-  return Expr<Op>(Op{field});
+/// It takes a field, an expression or a bundle, and throws when it is evaluated if a flux is not
+/// known.
+template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+auto boundary_flux(const X& x) {
+  return detail::over_bundles(
+      [](const auto& one) {
+        using Source = decltype(detail::as_number(one));
+        static_assert(detail::is_rectilinear<typename Source::space_type>,
+                      "boundary_flux takes a field or an expression on a RectilinearGrid.");
+        using Op = detail::BoundaryFlux<Source>;
+        return Expr<Op>(Op{detail::as_number(one)});
+      },
+      x);
 }
 
 }  // namespace gnomon

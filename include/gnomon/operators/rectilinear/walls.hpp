@@ -46,19 +46,20 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
   using Surface = Field<V, RectilinearGrid<T, Reduced<L, D>>>;
   const Given& given = wall.condition.value;
   const Surface surface(field.space().template reduced<D>(),
-                        wall_name(FieldInternals::part(field), D, Upper));
-  std::function<void()> update;
+                        concatenate(field.name(), " at the ", wall_name(D, Upper)));
+  WallSurface<T> values{FieldInternals::storage(surface)};
   if constexpr (is_spatial<Given>) {
     static_assert(is_reduced<LocationOf<Given>, D>,
                   "A condition is reduced in its wall's direction. For the top, make a field on "
                   "grid.reduced<dir::z>(), or use average or column_kernel.");
-    update = [surface, values = at(Reduced<L, D>{}, given)] {
+    values.update = [surface, source = at(Reduced<L, D>{}, given)] {
       const Adapting apart;
-      assign(surface, values);
+      assign(surface, source);
     };
-    update();
+    values.update();
   } else if constexpr (is_value<Given>) {
     assign(surface, given);
+    if constexpr (std::is_arithmetic_v<Given>) values.is_zero = given == 0;
   } else {
     const Levels& cells = field.space().axis(D).cells();
     gnomon::fill(surface, [&](XYZPoint<double> point) {
@@ -66,8 +67,7 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
       return given(point);
     });
   }
-  set_wall<T>(FieldInternals::part(field), D, Upper, wall_rule<Condition::rule>(),
-              FieldInternals::part(surface), FieldInternals::owner(surface), update);
+  set_wall<T>(FieldInternals::part(field), D, Upper, wall_rule<Condition::rule>(), values);
 }
 
 }  // namespace detail

@@ -157,12 +157,6 @@ struct FieldInternals {
     return field.m_shared->storage;
   }
 
-  /// It keeps the field's memory and space alive.
-  template <class V, class Space>
-  static const AnyHandle& owner(const Field<V, Space>& field) {
-    return field.m_shared.erased();
-  }
-
   // These give the same components of a part of the field's storage.
 
   template <class V, class Whole, class Part>

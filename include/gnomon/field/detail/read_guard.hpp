@@ -41,19 +41,19 @@ struct ReadGuard {
   template <class L, class K>
   GNOMON_INLINE bool allows(GridIndex<K> p) const {
     const int k = first_level(p.k);
-    if ((is_reduced<L, dir::x> || holds(dir::x, p.i, centre.i, 1)) &&
-        (is_reduced<L, dir::y> || holds(dir::y, p.j, centre.j, 1)) &&
-        (is_reduced<L, dir::z> || holds(dir::z, k, centre.k, lanes_of<K>))) {
-      return true;
-    }
+    const bool is_allowed = (is_reduced<L, dir::x> || holds(dir::x, p.i, centre.i, 1)) &&
+                            (is_reduced<L, dir::y> || holds(dir::y, p.j, centre.j, 1)) &&
+                            (is_reduced<L, dir::z> || holds(dir::z, k, centre.k, lanes_of<K>));
+    if (!is_allowed) {
 #if GNOMON_DETAIL_GPU_COMPILER
-    Kokkos::abort(
-        "Gnomon: a kernel indexed a field past its reach, its halo, or a wall whose condition is "
-        "not known. A build for a CPU says which.");
+      Kokkos::abort(
+          "Gnomon: a kernel indexed a field past its reach, its halo, or a wall whose condition is "
+          "not known. A build for a CPU says which.");
 #else
-    note_stray_read(p.i, p.j, k, lanes_of<K>, readable);
+      note_stray_read(p.i, p.j, k, lanes_of<K>, readable);
 #endif
-    return false;
+    }
+    return is_allowed;
   }
 
  private:

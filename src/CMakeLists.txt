@@ -56,8 +56,11 @@ add_library(gnomon ${kind}
   field/ghost_columns.cpp
   field/host_values.cpp
   field/halo.cpp
+  field/read_guard.cpp
   field/space_cast.cpp
   field/storage.cpp
+  field/walls.cpp
+  expression/derived_walls.cpp
   expression/inputs.cpp
   expression/outline.cpp
   expression/read_ahead.cpp

@@ -39,6 +39,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   field/kernel_test.cpp
   field/levels_test.cpp
   field/reduce_test.cpp
+  field/stray_reads_test.cpp
   operators/advection_test.cpp
   operators/boundary_test.cpp
   operators/cases_test.cpp
@@ -52,6 +53,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/scans_test.cpp
   operators/stencils_test.cpp
   operators/vertical_reference_test.cpp
+  operators/walls_test.cpp
   solve/band_test.cpp
   solve/failure_test.cpp
   solve/jacobian_test.cpp

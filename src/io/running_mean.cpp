@@ -59,6 +59,7 @@ void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mea
   }
   kernel.length = detail::values_per_item(kernel.values.levels);
   launch({"RunningMean"}, Items{kernel.values.size() / kernel.length}, kernel);
+  detail::add_walls_to_mean(part(mean), field, share == 1);
   detail::after_write({"RunningMean"}, part(mean));
 }
 

@@ -1,5 +1,5 @@
 add_executable(gnomon_rank_tests main.cpp cells_test.cpp files_test.cpp remap_test.cpp
-  same_bits_test.cpp)
+  same_bits_test.cpp verdicts_test.cpp)
 target_link_libraries(gnomon_rank_tests PRIVATE gnomon_test_support)
 
 # Other settings vary with the count, so that five runs cover them too.

@@ -64,6 +64,8 @@ class HostMirror {
 
   void copy_from(const Field<V, Space>& field) const {
     detail::check_same_space("copy_from", *this, field);
+    if constexpr (detail::is_rectilinear<Space>)
+      detail::refresh_walls(detail::FieldInternals::part(field));
     detail::download(detail::runs_of(field), m_view.data());
   }
 
@@ -135,6 +137,7 @@ auto change_precision(const Field<V, From>& field, const To& space) {
     mirror.view().data()[k] = static_cast<typename To::Real>(source.data()[k]);
   }
   Field<Result, To> result(space, field.name());
+  detail::convert_walls(detail::FieldInternals::part(result), detail::FieldInternals::part(field));
   mirror.copy_to(result);
   return result;
 }

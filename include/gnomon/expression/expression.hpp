@@ -71,7 +71,9 @@ class Expr {
     detail::inputs_of(*this).note_adapted(needs_preparing);
     if constexpr (detail::is_rectilinear<space_type>) {
       using L = typename space_type::location_type;
-      return detail::CellReader<Real, L, decltype(evaluator())>{evaluator()};
+      using Reader = detail::CellReader<Real, L, decltype(evaluator())>;
+      return detail::GuardedReader<Reader>{{evaluator()},
+                                           detail::inputs_of(*this).guard(space().grid())};
     } else {
       if constexpr (detail::is_extruded<space_type>)
         check_defined_on("kernel", space().level_count());
@@ -176,7 +178,8 @@ struct ReadField {
     const auto runs = runs_of(field);
     [[maybe_unused]] const auto element_stride = static_cast<int>(runs.element_stride);
     if constexpr (is_rectilinear<Space>) {
-      return StoredCells<V, typename Space::location_type>{{}, accessor_of<V>(space(), runs, true)};
+      return StoredCells<V, typename Space::location_type>{
+          {}, accessor_of<V>(space(), runs, true).values};
     } else if constexpr (is_horizontal<Space>) {
       return Stored<V>{{}, runs.data, element_stride};
     } else {

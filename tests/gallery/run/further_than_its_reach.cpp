@@ -1,5 +1,5 @@
 // Declares a reach of one cell, and reads two.
-// expect: that was never written, or lies in a stale halo
+// expect: a function indexes "c" at i = 9
 #include <gnomon/gnomon.hpp>
 
 using namespace gnomon;

@@ -1,61 +1,66 @@
-"""The Spack recipe, against the stand-in."""
+"""What the Spack recipe's text can show. Only Spack can say whether it installs."""
+import ast
 import re
 import unittest
+from pathlib import Path
 
-from double import ROOT, Recipe
+ROOT = Path(__file__).resolve().parents[2]
+RECIPE = (ROOT / "spack/spack_repo/gnomon/packages/gnomon/package.py").read_text()
+BUILD = "".join(path.read_text() for folder in (ROOT, ROOT / "cmake", ROOT / "src")
+                for pattern in ("CMakeLists.txt", "*.cmake") for path in folder.glob(pattern))
 
-RECIPE = Recipe()
+
+def names_on_class(source: str) -> set[str]:
+    """Those that the body of the first class binds, and that Spack could have a use for."""
+    package = next(node for node in ast.parse(source).body if isinstance(node, ast.ClassDef))
+    names: set[str] = set()
+    waiting: list[ast.AST] = list(package.body)
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, ast.FunctionDef):
+            names.add(node.name)
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            names.add(node.id)
+        else:
+            waiting.extend(ast.iter_child_nodes(node))
+    return {name for name in names if not name.startswith("_")}
 
 
-def options(text):
-    return dict(re.match(r"-D(\w+):\w+=(.*)", word).groups() for word in RECIPE.package(text).cmake_args())
+def declared(directive: str) -> set[str]:
+    return set(re.findall(rf'\b{directive}\(f?"([\w.-]+)', RECIPE))
 
 
 class RecipeTest(unittest.TestCase):
-    def test_variants_choose_the_backend_and_its_compiler(self):
-        for text, backend, compiler in (
-                ("", "OpenMP", None), ("~openmp", "Serial", None),
-                ("+cuda cuda_arch=90", "CUDA", "/opt/kokkos/bin/nvcc_wrapper"),
-                ("+rocm amdgpu_target=gfx90a", "HIP", "/opt/hip/bin/hipcc")):
-            self.assertEqual(options(text)["GNOMON_BACKEND"], backend)
-            self.assertEqual(options(text).get("CMAKE_CXX_COMPILER"), compiler)
+    def test_the_class_sets_only_the_names_of_spacks_that_it_means_to(self) -> None:
+        self.assertEqual(names_on_class("class A:\n for name in 'ab':\n  f(name)"), {"name"})
+        self.assertEqual(names_on_class(RECIPE), {"has_code", "test_requires_compiler", "cmake_args",
+                                                  "test_selftest", "test_tutorial"})
 
-    def test_the_gpu_is_forwarded(self):
-        for name in ("kokkos", "kokkos-kernels"):
-            asked = RECIPE.asked_of(name, "+cuda cuda_arch=90")
-            self.assertLessEqual({"+cuda", "cuda_arch=90"}, asked)
-            self.assertNotIn("cuda_arch=80", asked)
-        amd = "+rocm amdgpu_target=gfx90a"
-        self.assertLessEqual({"+rocm", "~cuda", "amdgpu_target=gfx90a"}, RECIPE.asked_of("kokkos", amd))
-        self.assertEqual(RECIPE.asked_of("kokkos-kernels", amd), {"+shared"})
+    def test_each_option_is_set_or_left_on_purpose(self) -> None:
+        options = set(re.findall(r"option\((GNOMON_\w+)", BUILD)) | {"GNOMON_BACKEND"}
+        left = {"GNOMON_NATIVE", "GNOMON_WERROR", "GNOMON_INSTALL", "GNOMON_BUNDLE_KOKKOS",
+                "GNOMON_BUILD_PROGRAM"}
+        self.assertEqual(set(re.findall(r'"(GNOMON_\w+)"', RECIPE)), options - left)
+        self.assertLessEqual(set(re.findall(r'from_variant\("\w+", "(\w+)"', RECIPE)), declared("variant"))
 
-    def test_hdf5_follows_mpi(self):
-        for text, value in (("+mpi", "ON"), ("~mpi", "OFF")):
-            self.assertEqual(RECIPE.asked_of("hdf5", text), {text})
-            self.assertEqual(options(text)["GNOMON_MPI"], value)
+    def test_each_library_that_the_build_finds_is_a_dependency(self) -> None:
+        in_spack = {"kokkoskernels": "kokkos-kernels", "zlib": "zlib-api", "netcdf": "netcdf-c", "gd": "libgd"}
+        found = re.findall(r"^ *(?:find_package|gnomon_find_library)\((\w+)", BUILD.lower(), re.MULTILINE)
+        self.assertIn("hdf5", found)
+        self.assertLessEqual({in_spack.get(name, name) for name in found}, declared("depends_on"))
 
-    def test_conflicts(self):
-        for text in ("+cuda", "+rocm", "+cuda cuda_arch=90 +rocm amdgpu_target=gfx90a"):
-            self.assertEqual(len(RECIPE.refusals(text)), 1, text)
-
-    def test_the_project_has_each_option_and_this_version(self):
-        build = "".join(path.read_text() for path in (ROOT / "CMakeLists.txt", ROOT / "cmake/backend.cmake"))
-        for name in options(""):
-            if name.startswith("GNOMON"):
-                self.assertRegex(build, rf"(option|set)\({name} ")
-        self.assertIn(f"project(Gnomon VERSION {RECIPE.versions[0]} ", build)
-
-    def test_each_environment_names_a_valid_spec(self):
-        backends = set()
-        for path in ROOT.glob("spack/environments/*/spack.yaml"):
-            text = path.read_text()
-            version, spec = re.search(r"- gnomon@(\S+) (.*)", text).groups()
-            self.assertIn(version, RECIPE.versions)
-            self.assertEqual(RECIPE.refusals(spec), [])
-            self.assertTrue((path.parent / re.search(r"gnomon: (\S+)", text)[1] / "repo.yaml").exists())
-            self.assertEqual((path.parent / re.search(r"path: (\S+)", text)[1]).resolve(), ROOT)
-            backends.add(options(spec)["GNOMON_BACKEND"])
-        self.assertEqual(backends, {"OpenMP", "CUDA", "HIP"})
+    def test_the_environments_build_this_checkout(self) -> None:
+        (version,) = declared("version")
+        self.assertIn(f"project(Gnomon VERSION {version} ", BUILD)
+        for name in ("cpu", "nvidia", "amd"):
+            folder = ROOT / "spack/environments" / name
+            text = (folder / "spack.yaml").read_text()
+            self.assertEqual(set(re.findall(r"gnomon@=?(\S+)", text)), {version})
+            self.assertLessEqual(set(re.findall(r" [+~](\w+)", text)), declared("variant") | {"cuda", "rocm"})
+            (repository,) = re.findall(r"gnomon: \$env/(\S+)", text)
+            (source,) = re.findall(r"path: (\S+)", text)
+            self.assertTrue((folder / repository / "repo.yaml").exists())
+            self.assertEqual((folder / source).resolve(), ROOT)
 
 
 if __name__ == "__main__":

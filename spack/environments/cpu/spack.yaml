@@ -1,7 +1,7 @@
 # A cluster of CPUs.
 spack:
   repos:
-    gnomon: ../../spack_repo/gnomon
+    gnomon: $env/../../spack_repo/gnomon
   specs:
     - gnomon@0.1.0 +openmp +mpi
   develop:

@@ -1,3 +1,5 @@
+import os
+
 from spack_repo.builtin.build_systems.cmake import CMakePackage
 from spack_repo.builtin.build_systems.cuda import CudaPackage
 from spack_repo.builtin.build_systems.rocm import ROCmPackage
@@ -21,6 +23,7 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     variant("netcdf", default=True, description="Read and write NetCDF")
     variant("plot", default=True, description="Draw pictures")
     variant("shared", default=True, description="Build a shared library")
+    variant("strict", default=False, description="Make a CPU refuse what a GPU would get wrong")
 
     depends_on("c", type="build")
     depends_on("cxx", type="build")
@@ -28,6 +31,7 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("cli11@2:", type="build")
     depends_on("tomlplusplus@3")
     depends_on("zlib-api")
+    depends_on("udunits@2")
     depends_on("netcdf-c", when="+netcdf")
     depends_on("libgd", when="+plot")
     depends_on("mpi@3:", when="+mpi")
@@ -37,9 +41,10 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     # Kokkos's default execution space is the backend, so it must have no other that it prefers.
     depends_on("kokkos@3.7: +serial ~threads ~sycl ~hpx")
     depends_on("kokkos-kernels")
-    for name in ("openmp", "cuda", "rocm"):
-        depends_on(f"kokkos +{name}", when=f"+{name}")
-        depends_on(f"kokkos ~{name}", when=f"~{name}")
+    # A loop's variable stays on the class, where a plain name could hide one of Spack's own.
+    for _backend in ("openmp", "cuda", "rocm"):
+        depends_on(f"kokkos +{_backend}", when=f"+{_backend}")
+        depends_on(f"kokkos ~{_backend}", when=f"~{_backend}")
     # A static Kokkos inside a shared Gnomon would be a second copy of its state.
     depends_on("kokkos +shared", when="+shared")
     depends_on("kokkos-kernels +shared", when="+shared")
@@ -48,26 +53,25 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     requires("^kokkos +wrapper", when="+cuda %cxx=gcc")
     requires("^kokkos +cuda_lambda ~cuda_uvm", when="+cuda ^kokkos@:4")
 
-    for arch in CudaPackage.cuda_arch_values:
-        depends_on(f"kokkos cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
-        depends_on(f"kokkos-kernels +cuda cuda_arch={arch}", when=f"+cuda cuda_arch={arch}")
-    for target in ROCmPackage.amdgpu_targets:
-        depends_on(f"kokkos amdgpu_target={target}", when=f"+rocm amdgpu_target={target}")
+    for _arch in CudaPackage.cuda_arch_values:
+        depends_on(f"kokkos cuda_arch={_arch}", when=f"+cuda cuda_arch={_arch}")
+        depends_on(f"kokkos-kernels +cuda cuda_arch={_arch}", when=f"+cuda cuda_arch={_arch}")
+    for _target in ROCmPackage.amdgpu_targets:
+        depends_on(f"kokkos amdgpu_target={_target}", when=f"+rocm amdgpu_target={_target}")
 
     conflicts("+cuda", when="+rocm", msg="A build has one backend: choose +cuda or +rocm")
     conflicts("+cuda", when="cuda_arch=none", msg="Name the GPU, as in cuda_arch=90")
     conflicts("+rocm", when="amdgpu_target=none", msg="Name the GPU, as in amdgpu_target=gfx90a")
 
-    tutorial = join_path("docs", "tutorial")
+    _tutorial = join_path("docs", "tutorial")
 
-    @property
-    def backend(self):
+    def _default_backend(self) -> str:
         for name, backend in (("cuda", "CUDA"), ("rocm", "HIP"), ("openmp", "OpenMP")):
             if self.spec.satisfies(f"+{name}"):
                 return backend
         return "Serial"
 
-    def toolchain_args(self):
+    def _toolchain_args(self) -> "list[str]":
         """What Gnomon and a program that uses it must agree on."""
         args = [
             self.define("Kokkos_ROOT", self.spec["kokkos"].prefix),
@@ -82,30 +86,40 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
             args.append(self.define("CMAKE_CXX_COMPILER", self.spec["hip"].hipcc))
         return args
 
-    def cmake_args(self):
-        return self.toolchain_args() + [
-            self.define("GNOMON_BACKEND", self.backend),
+    def cmake_args(self) -> "list[str]":
+        return self._toolchain_args() + [
+            self.define("UDUNITS_ROOT", self.spec["udunits"].prefix),
+            self.define("GNOMON_BACKEND", self._default_backend()),
             self.define_from_variant("GNOMON_MPI", "mpi"),
             self.define_from_variant("GNOMON_NETCDF", "netcdf"),
             self.define_from_variant("GNOMON_PLOT", "plot"),
             self.define_from_variant("GNOMON_SHARED", "shared"),
+            self.define_from_variant("GNOMON_STRICT", "strict"),
             self.define("GNOMON_BUILD_TESTS", False),
             self.define("GNOMON_BUILD_BENCHMARKS", False),
         ]
 
-    @run_after("install")
-    def keep_the_tutorial(self):
-        cache_extra_test_sources(self, [self.tutorial])
+    @run_before("cmake")
+    def _check_the_source(self) -> None:
+        if not os.path.exists(join_path(self.stage.source_path, "CMakeLists.txt")):
+            raise InstallError(
+                "Gnomon is built from a checkout. Use an environment of spack/environments, or "
+                "run `spack develop --path CHECKOUT gnomon` in your own."
+            )
 
-    def test_selftest(self):
+    @run_after("install")
+    def _keep_the_tutorial(self) -> None:
+        cache_extra_test_sources(self, [self._tutorial])
+
+    def test_selftest(self) -> None:
         """Check every kind of kernel against known answers"""
         Executable(join_path(self.prefix.bin, "gnomon"))("selftest")
 
-    def test_tutorial(self):
+    def test_tutorial(self) -> None:
         """Build the tutorial's model against the installed library, and run it"""
         cmake = Executable(join_path(self.spec["cmake"].prefix.bin, "cmake"))
-        with working_dir(join_path(self.test_suite.current_test_cache_dir, self.tutorial)):
+        with working_dir(join_path(self.test_suite.current_test_cache_dir, self._tutorial)):
             package = self.define("Gnomon_ROOT", self.prefix)
-            cmake("-S", ".", "-B", "build", package, *self.toolchain_args())
+            cmake("-S", ".", "-B", "build", package, *self._toolchain_args())
             cmake("--build", "build")
             Executable(join_path("build", "jet"))()

@@ -11,7 +11,9 @@ endif()
 
 # No version is asked for: Kokkos 3 and 4 accept only their own major version.
 find_package(Kokkos QUIET)
-if(NOT Kokkos_FOUND)
+if(NOT Kokkos_FOUND AND Kokkos_DIR AND Kokkos_NOT_FOUND_MESSAGE)
+  message(FATAL_ERROR "The Kokkos in ${Kokkos_DIR} cannot be used: ${Kokkos_NOT_FOUND_MESSAGE}")
+elseif(NOT Kokkos_FOUND)
   message(FATAL_ERROR "Kokkos was not found. Set Kokkos_ROOT, or let cmake/bootstrap build one.")
 endif()
 if(Kokkos_VERSION VERSION_LESS 3.4)
@@ -37,7 +39,10 @@ if(gnomon_wanted AND NOT gnomon_wanted STREQUAL gnomon_found)
 endif()
 
 find_package(KokkosKernels QUIET HINTS ${Kokkos_DIR}/../KokkosKernels)
-if(NOT KokkosKernels_FOUND)
+if(NOT KokkosKernels_FOUND AND KokkosKernels_DIR AND KokkosKernels_NOT_FOUND_MESSAGE)
+  message(FATAL_ERROR "The Kokkos Kernels in ${KokkosKernels_DIR} cannot be used: "
+                      "${KokkosKernels_NOT_FOUND_MESSAGE}")
+elseif(NOT KokkosKernels_FOUND)
   message(FATAL_ERROR "Kokkos Kernels was not found. Build it against the Kokkos in ${Kokkos_DIR}, "
                       "and set KokkosKernels_ROOT.")
 endif()

@@ -1,15 +1,32 @@
 # gnomon_find_library(<name> <header> <library> <option> [OPTIONAL])
 #
-# Provides Gnomon::<name>, for a C library whose own CMake package is often missing. <name>_ROOT
-# says where it is.
+# Provides Gnomon::<name>, for a C library whose own CMake package is often missing. If <name>_ROOT
+# is set, it looks nowhere else. <option> builds without the library, and is "" if nothing does.
 function(gnomon_find_library name header library option)
-  find_path(${name}_INCLUDE_DIR ${header} HINTS ${${name}_ROOT} ENV ${name}_ROOT PATH_SUFFIXES include)
-  find_library(${name}_LIBRARY ${library} HINTS ${${name}_ROOT} ENV ${name}_ROOT PATH_SUFFIXES lib lib64)
+  set(root ${${name}_ROOT})
+  if(NOT root)
+    set(root $ENV{${name}_ROOT})
+  endif()
+  set(places "")
+  set(where "")
+  if(root)
+    set(places PATHS ${root} NO_DEFAULT_PATH)
+    set(where " in ${root}")
+  endif()
+  find_path(${name}_INCLUDE_DIR ${header} ${places} PATH_SUFFIXES include include/${library} ${library})
+  find_library(${name}_LIBRARY ${library} ${places} PATH_SUFFIXES lib lib64 lib/${CMAKE_LIBRARY_ARCHITECTURE})
   if(NOT ${name}_INCLUDE_DIR OR NOT ${name}_LIBRARY)
+    # Or the half that was found would stay, and be paired with another installation's.
+    unset(${name}_INCLUDE_DIR CACHE)
+    unset(${name}_LIBRARY CACHE)
     if(OPTIONAL IN_LIST ARGN)
       return()
     endif()
-    message(FATAL_ERROR "${name} was not found. Set ${name}_ROOT, or build without it: -D${option}=OFF.")
+    set(cure "Install it, or set ${name}_ROOT.")
+    if(NOT option STREQUAL "")
+      set(cure "Set ${name}_ROOT, or build without it: -D${option}=OFF.")
+    endif()
+    message(FATAL_ERROR "${name} was not found${where}. ${cure}")
   endif()
   add_library(Gnomon::${name} UNKNOWN IMPORTED GLOBAL)
   set_target_properties(Gnomon::${name} PROPERTIES IMPORTED_LOCATION ${${name}_LIBRARY}

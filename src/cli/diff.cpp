@@ -1,5 +1,4 @@
 // `gnomon diff`: how two states differ. As with diff, 1 means that they do, and 2 trouble.
-#include <gnomon/core/runtime.hpp>
 #include <gnomon/io/state_tools.hpp>
 #include <iostream>
 
@@ -41,12 +40,7 @@ void add_diff(CLI::App& program) {
       ->type_name("X");
   command.callback([=] {
     bool they_differ = false;
-    try {
-      Communicator::world().on_root([&] { they_differ = differ(*request); });
-    } catch (const std::exception& error) {
-      report_error(error.what());
-      throw CLI::RuntimeError(2);
-    }
+    Communicator::world().on_root([&] { they_differ = differ(*request); });
     if (they_differ) throw CLI::RuntimeError(1);
   });
 }

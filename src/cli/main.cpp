@@ -64,5 +64,7 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
     const std::string reason = cli::become(sibling, argv);
     return driver::run_command_line(1, argv, [&](CLI::App&) { fail(reason); });
   }
-  return driver::run_command_line(argc, argv, cli::add_commands);
+  // For `diff`, 1 means that the states differ.
+  const bool is_diff = argc > 1 && std::strcmp(argv[1], "diff") == 0;
+  return driver::run_command_line(argc, argv, cli::add_commands, is_diff ? 2 : 1);
 }

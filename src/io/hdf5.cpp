@@ -15,8 +15,6 @@
 namespace gnomon::detail::hdf5 {
 namespace {
 
-bool has_failed = false;
-
 // HDF5's own clean-up at exit crashes or complains after some errors, as on a full disk.
 void start_library() {
   static const bool started = H5dont_atexit() >= 0 && std::atexit([] {
@@ -107,8 +105,8 @@ Quiet::Quiet() {
 }
 
 void Node::fail_because(const std::string& reason) const {
-  if (m_context.is_for_writing) fail("Cannot write \"", m_context.shown, "\": ", reason, ".");
-  throw DamagedFile(concatenate('"', m_context.shown, "\" is corrupt: ", reason, "."));
+  if (m_context->is_for_writing) fail("Cannot write \"", m_context->shown, "\": ", reason, ".");
+  throw DamagedFile(concatenate('"', m_context->shown, "\" is corrupt: ", reason, "."));
 }
 
 void Node::fail_in_hdf5(const std::string& subject) const {
@@ -146,9 +144,32 @@ Node::Id Node::creation(hid_t kind) const {
   return options;
 }
 
+// With these options HDF5 fails at a link to another file, before it opens that.
+Node::Id Node::link_access() const {
+  Id options = own(H5Pcreate(H5P_LINK_ACCESS), "opening");
+  const auto stop = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
+                       void*) -> herr_t {
+    H5Epush2(H5E_DEFAULT, "", "", 0, H5E_ERR_CLS_g, H5E_LINK_g, H5E_TRAVERSE_g,
+             "a link leads to another file");
+    return -1;
+  };
+  check(H5Pset_elink_cb(*options, stop, nullptr), "opening");
+  return options;
+}
+
+std::size_t Node::admit(const std::string& path) const {
+  const std::size_t slash = path.rfind('/');
+  const Node parent = slash == std::string::npos ? *this : open(path.substr(0, slash + 1));
+  H5G_info_t group;
+  check(H5Gget_info(*parent.m_id, &group), path);
+  parent.check_count(group.nlinks + 1, "members");
+  spend(1, path.size());
+  return depth_of(path);
+}
+
 Node Node::create_file(const std::string& path, const std::string& shown) {
   const Quiet quiet;
-  Node file(nullptr, {shown, true});
+  Node file(shown, true);
   const Id access = file.file_access();
   // The first version in which all of a file's structure has checksums.
   file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "creating");
@@ -160,7 +181,7 @@ Node Node::create_file(const std::string& path, const std::string& shown) {
 Node Node::reopen_file(const std::string& path, const std::string& shown,
                        [[maybe_unused]] const Communicator& comm) {
   const Quiet quiet;
-  Node file(nullptr, {shown, true});
+  Node file(shown, true);
   const Id access = file.file_access();
   file.check(H5Pset_libver_bounds(*access, H5F_LIBVER_V110, H5F_LIBVER_V110), "opening");
 #ifdef GNOMON_HAS_MPI
@@ -182,7 +203,7 @@ Node Node::reopen_file(const std::string& path, const std::string& shown,
 Node Node::open_file(const std::string& path) {
   const Quiet quiet;
   check_start(path);
-  Node file(nullptr, {path, false});
+  Node file(path, false);
   const Id access = file.file_access();
   const hid_t id = H5Fopen(path.c_str(), H5F_ACC_RDONLY, *access);
   if (id < 0 && failed_on_truncation()) fail_as_truncated(path);
@@ -199,14 +220,16 @@ void Node::abandon_file() { *m_id = noting_failure(-1); }
 
 Node Node::create_group(const std::string& name) const {
   const Quiet quiet;
+  const std::size_t depth = admit(name);
   const Id options = creation(H5P_GROUP_CREATE);
-  return {own(H5Gcreate2(*m_id, name.c_str(), H5P_DEFAULT, *options, H5P_DEFAULT), name),
-          m_context};
+  return {own(H5Gcreate2(*m_id, name.c_str(), H5P_DEFAULT, *options, H5P_DEFAULT), name), *this,
+          depth};
 }
 
 Node Node::create_dataset(const std::string& name, const Shape& shape, Number number,
                           Index chunk_rows) const {
   const Quiet quiet;
+  const std::size_t depth = admit(name);
   const auto rank = static_cast<int>(shape.size());
   const Id space = own(H5Screate_simple(rank, shape.data(), nullptr), name);
   const Id options = creation(H5P_DATASET_CREATE);
@@ -223,60 +246,40 @@ Node Node::create_dataset(const std::string& name, const Shape& shape, Number nu
   return {own(H5Dcreate2(*m_id, name.c_str(), type_of(number), *space, H5P_DEFAULT, *options,
                          H5P_DEFAULT),
               name),
-          m_context};
+          *this, depth};
 }
 
 Node Node::open(const std::string& name) const {
   const Quiet quiet;
-  const Id links = own(H5Pcreate(H5P_LINK_ACCESS), name);
-  const auto refuse = [](const char*, const char*, const char*, const char*, unsigned*, hid_t,
-                         void*) -> herr_t { return -1; };
-  check(H5Pset_elink_cb(*links, refuse, nullptr), name);
-  return {own(H5Oopen(*m_id, name.c_str(), *links), name), m_context};
+  const std::size_t depth = depth_of(name);
+  Node child(own(H5Oopen(*m_id, name.c_str(), *link_access()), name), *this, depth);
+  if (!m_context->is_for_writing && H5Iget_type(*child.m_id) == H5I_DATASET) child.check_storage();
+  return child;
 }
 
 bool Node::has_child(const std::string& name) const {
   const Quiet quiet;
-  return check(H5Lexists(*m_id, name.c_str(), H5P_DEFAULT), name) > 0;
+  return check(H5Lexists(*m_id, name.c_str(), *link_access()), name) > 0;
 }
 
 std::vector<std::string> Node::children() const {
   const Quiet quiet;
-  std::vector<std::string> names;
-  const auto append = [](hid_t, const char* name, const H5L_info_t*, void* list) {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
+  Listing found;
   // HDF5 can crash as it sorts a damaged table, so it is asked for no order.
-  check(H5Literate(*m_id, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, append, &names), "listing");
-  std::sort(names.begin(), names.end());
-  return names;
+  check(H5Literate(*m_id, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, Listing::append, &found),
+        "listing");
+  check_count(found.names.size(), "members");
+  spend(found.names.size(), found.bytes);
+  std::sort(found.names.begin(), found.names.end());
+  return found.names;
 }
 
 bool Node::is_group() const { return H5Iget_type(*m_id) == H5I_GROUP; }
 
-Shape Node::shape() const {
-  const Quiet quiet;
-  const std::string subject = name();
-  const Id space = own(H5Dget_space(*m_id), subject);
+Shape Node::extents_of(hid_t space) const {
   Shape extents(H5S_MAX_RANK);
-  const int rank = check(H5Sget_simple_extent_dims(*space, extents.data(), nullptr), subject);
+  const int rank = check(H5Sget_simple_extent_dims(space, extents.data(), nullptr), "selecting");
   extents.resize(static_cast<std::size_t>(rank));
-
-  auto bytes = static_cast<double>(H5Tget_size(*own(H5Dget_type(*m_id), subject)));
-  for (const hsize_t extent : extents) bytes *= static_cast<double>(extent);
-  const Id options = own(H5Dget_create_plist(*m_id), subject);
-  if (H5Pget_layout(*options) == H5D_VIRTUAL || H5Pget_external_count(*options) > 0) {
-    fail_because(subject + " keeps its values in another file");
-  }
-  hsize_t file_size = 0;
-  check(H5Fget_filesize(*own(H5Iget_file_id(*m_id), subject), &file_size), subject);
-  const hsize_t stored = H5Dget_storage_size(*m_id);
-  constexpr double best_compression = 1032;  // of deflate
-  const double factor = H5Pget_nfilters(*options) > 0 ? best_compression : 1;
-  if (stored > file_size || bytes > factor * static_cast<double>(stored)) {
-    fail_because("the size of " + subject + " is more than the file holds");
-  }
   return extents;
 }
 
@@ -308,6 +311,7 @@ void Node::read(const Slab& slab, Number number, void* values) const {
   const Quiet quiet;
   const std::string subject = name();
   const auto [memory, file] = spaces_of(slab);
+  check_chunks(slab);
   check(H5Dread(*m_id, type_of(number), *memory, *file, H5P_DEFAULT, values), subject);
 }
 

@@ -7,6 +7,8 @@ namespace gnomon::detail::hdf5 {
 
 void Node::write_attribute(const std::string& name, hid_t type, const void* values,
                            std::optional<hsize_t> count) const {
+  check_count(++m_attributes_written, "attributes");
+  spend(1, name.size() + H5Tget_size(type) * count.value_or(1));
   const Id space = own(count ? H5Screate_simple(1, &*count, nullptr) : H5Screate(H5S_SCALAR), name);
   const Id attribute =
       own(has(name) ? H5Aopen(*m_id, name.c_str(), H5P_DEFAULT)
@@ -60,13 +62,12 @@ bool Node::has(const std::string& name) const {
 
 std::vector<std::string> Node::attributes() const {
   const Quiet quiet;
-  std::vector<std::string> names;
-  const auto append = [](hid_t, const char* name, const H5A_info_t*, void* list) {
-    static_cast<std::vector<std::string>*>(list)->emplace_back(name);
-    return 0;
-  };
-  check(H5Aiterate2(*m_id, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, append, &names), "listing");
-  return names;
+  Listing found;
+  check(H5Aiterate2(*m_id, H5_INDEX_NAME, H5_ITER_NATIVE, nullptr, Listing::append, &found),
+        "listing");
+  check_count(found.names.size(), "attributes");
+  spend(found.names.size(), found.bytes);
+  return found.names;
 }
 
 std::pair<Node::Id, std::size_t> Node::open_attribute(const std::string& name,
@@ -90,6 +91,7 @@ double Node::real(const std::string& name) const {
 std::vector<double> Node::reals(const std::string& name) const {
   const Quiet quiet;
   const auto [attribute, count] = open_attribute(name, 1 << 20);
+  spend(0, count * sizeof(double));
   std::vector<double> values(count);
   check(H5Aread(*attribute, H5T_NATIVE_DOUBLE, values.data()), name);
   return values;
@@ -109,9 +111,11 @@ std::vector<std::string> Node::texts(const std::string& name) const {
   const auto [attribute, count] = open_attribute(name, 16);
   const Id type = own(H5Aget_type(*attribute), name);
   const std::size_t size = H5Tget_size(*type);
-  if (H5Tget_class(*type) != H5T_STRING || size > 1 << 20) {
-    fail_because("the attribute \"" + name + "\" is not text");
-  }
+  if (H5Tget_class(*type) != H5T_STRING) fail_because("the attribute \"" + name + "\" is not text");
+  const auto check_length = [&](std::size_t length) {
+    if (length > 1 << 20) refuse("more than 1 MiB of text in the attribute \"" + name + '"');
+    spend(0, length);
+  };
   std::vector<std::string> values(count);
   // h5py writes this form when a person edits an attribute.
   if (H5Tis_variable_str(*type) > 0) {
@@ -121,7 +125,9 @@ std::vector<std::string> Node::texts(const std::string& name) const {
       if (list[k] != nullptr) values[k] = list[k];
       H5free_memory(list[k]);
     }
+    for (const std::string& value : values) check_length(value.size());
   } else {
+    check_length(count * size);
     std::vector<char> letters(count * size);
     check(H5Aread(*attribute, *type, letters.data()), name);
     for (std::size_t k = 0; k < count; ++k) {

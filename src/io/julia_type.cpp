@@ -7,6 +7,16 @@
 namespace gnomon::detail {
 namespace {
 
+constexpr int deepest_term = 32;
+constexpr std::size_t longest_type = 1 << 17, most_terms = 100000, longest_member_name = 1000;
+
+template <class... Parts>
+[[noreturn]] void refuse_type(const Parts&... excess) {
+  throw UnsupportedFile(concatenate("The Julia type of a field in this file has ", excess...,
+                                    ", which is past Gnomon's limit. Write the field's members "
+                                    "as fields of their own."));
+}
+
 bool is_letter(char c) {
   const auto byte = static_cast<unsigned char>(c);
   return byte >= 128 || std::isalnum(byte) != 0 || c == '_';
@@ -49,7 +59,7 @@ class Parser {
     Term found{"", word(), {}};
     if (skip("::")) found = {found.head, word(), {}};
     const std::string closer = skip("{") ? "}" : (skip("(") ? ")" : "");
-    m_is_lost = m_is_lost || depth > 16;
+    if (depth > deepest_term) refuse_type("brackets nested more than ", deepest_term, " deep");
     while (!closer.empty() && !m_is_lost && !skip(closer)) {
       const std::size_t start = m_at;
       found.arguments.push_back(term(depth + 1));
@@ -109,18 +119,34 @@ std::optional<AxisSet> index_named(const Term& term) {
   return std::nullopt;
 }
 
-void find_indices(const Term& term, std::vector<AxisSet>& indices) {
+// A tuple repeats its item, so a short text can stand for any amount of work.
+struct Expansion {
+  std::size_t most_leaves;
+  std::vector<Leaf> leaves = {};
+  std::size_t terms = 0;
+
+  void visit(const Term& term) {
+    terms += 1 + term.head.size() / 64;
+    for (const Term& argument : term.arguments) terms += 1 + argument.arguments.size();
+    if (terms > most_terms) refuse_type("more than ", most_terms, " terms");
+  }
+};
+
+void find_indices(const Term& term, std::vector<AxisSet>& indices, Expansion& all) {
+  all.visit(term);
   if (const auto index = index_named(term)) return indices.push_back(*index);
-  for (const Term& argument : term.arguments) find_indices(argument, indices);
+  for (const Term& argument : term.arguments) find_indices(argument, indices, all);
 }
 
-// Returns whether it understood the term within `most` leaves.
-bool add_leaves(const Term& term, const std::string& path, std::size_t most,
-                std::vector<Leaf>& leaves) {
+// Returns whether it understood the term, within the number of leaves that there can be.
+bool add_leaves(const Term& term, const std::string& path, Expansion& all) {
+  all.visit(term);
+  if (path.size() > longest_member_name)
+    refuse_type("a member's name of more than ", longest_member_name, " bytes");
   const std::vector<Term>& arguments = term.arguments;
   const auto add_members = [&](std::size_t count, const auto& member, const auto& name) {
     for (std::size_t k = 0; k < count; ++k) {
-      if (k > most || !add_leaves(member(k), joined(path, name(k)), most, leaves)) return false;
+      if (!add_leaves(member(k), joined(path, name(k)), all)) return false;
     }
     return true;
   };
@@ -128,13 +154,9 @@ bool add_leaves(const Term& term, const std::string& path, std::size_t most,
   const auto argument = [&](std::size_t k) -> const Term& { return arguments[k]; };
   if (term.head == "Tuple") return add_members(arguments.size(), argument, number);
   if ((term.head == "NTuple" || term.head == "SVector") && arguments.size() == 2) {
-    const std::size_t count = std::strtoul(arguments[0].head.c_str(), nullptr, 10),
-                      before = leaves.size();
+    const std::size_t count = std::strtoul(arguments[0].head.c_str(), nullptr, 10);
     const auto item = [&](std::size_t) -> const Term& { return arguments[1]; };
-    // The first item shows whether there is anything to repeat.
-    if (count == 0 || !add_members(1, item, number) || leaves.size() == before) return false;
-    leaves.resize(before);
-    return add_members(count, item, number);
+    return count > 0 && add_members(count, item, number);
   }
   if (term.head == "NamedTuple" && arguments.size() == 2 && arguments[0].head.empty()) {
     // The older form: the names, then a tuple.
@@ -151,10 +173,10 @@ bool add_leaves(const Term& term, const std::string& path, std::size_t most,
   }
   Leaf leaf{path};
   const bool is_tensor = term.head.find("Tensor") != std::string::npos || term.head == "AxisVector";
-  if (is_tensor || index_named(term)) find_indices(term, leaf.indices);
-  leaves.push_back(leaf);
+  if (is_tensor || index_named(term)) find_indices(term, leaf.indices, all);
+  all.leaves.push_back(leaf);
   const bool is_scalar = term.head == "Float32" || term.head == "Float64" || term.head == "ZPoint";
-  return leaves.size() <= most &&
+  return all.leaves.size() <= all.most_leaves &&
          (is_scalar || leaf.indices.size() == 1 || leaf.indices.size() == 2);
 }
 
@@ -202,10 +224,12 @@ std::string type_of(const std::vector<Leaf>& leaves, const std::string& real) {
 }  // namespace
 
 ValueType parse_julia_type(const std::string& text, std::size_t components) {
-  ValueType type{{}, true};
+  if (text.size() > longest_type) refuse_type("more than ", longest_type, " bytes");
   const std::optional<Term> term = Parser(text).whole();
-  if (term && add_leaves(*term, "", components, type.leaves) && type.size() == components)
-    return type;
+  Expansion all{components};
+  const bool is_understood = term && add_leaves(*term, "", all);
+  ValueType type{std::move(all.leaves), true};
+  if (is_understood && type.size() == components) return type;
   type.leaves.clear();
   for (std::size_t k = 0; k < components; ++k) {
     type.leaves.push_back({components == 1 ? "" : std::to_string(k)});

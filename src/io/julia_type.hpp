@@ -5,7 +5,8 @@
 
 namespace gnomon::detail {
 
-/// A type that is not understood, or that has another size, gives numbered scalars.
+/// A type that is not understood, or that has another size, gives numbered scalars. One past the
+/// limits in docs/reference/files.md throws UnsupportedFile.
 ValueType parse_julia_type(const std::string& text, std::size_t components);
 
 /// `real` is "Float32" or "Float64". Throws for a member's name that Julia would not take as one.

@@ -1,11 +1,11 @@
-# Small programs with one GPU-only fault each. Every test passes when its fault is caught on a CPU.
+# Small programs with faults, most of which only a GPU would show. A test passes when a CPU catches them.
 
 function(expect_fault name source)
-  cmake_parse_arguments(PARSE_ARGV 2 fault "" FIRST_LINES COMMAND)
+  cmake_parse_arguments(PARSE_ARGV 2 fault COMPILES "" COMMAND)
   add_test(NAME gallery.${name} COMMAND ${CMAKE_COMMAND} -DSOURCE=${source}
-    -DFIRST_LINES=${fault_FIRST_LINES} -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_fault.cmake
+    -DCOMPILES=${fault_COMPILES} -P ${CMAKE_CURRENT_SOURCE_DIR}/expect_fault.cmake
     -- ${fault_COMMAND} COMMAND_EXPAND_LISTS)
-  set_tests_properties(gallery.${name} PROPERTIES LABELS gallery ENVIRONMENT OMP_PROC_BIND=false)
+  set_tests_properties(gallery.${name} PROPERTIES LABELS gallery)
 endfunction()
 
 # Caught at run time.
@@ -31,12 +31,12 @@ if(Kokkos_VERSION VERSION_GREATER_EQUAL 5)
   set(standard 20)
 endif()
 
-# Refused by the host's compiler, in any build, at the top of its output.
+# Refused by the host's compiler, in any build, with one error for each mistake.
 set(includes "$<JOIN:$<TARGET_PROPERTY:gnomon,INTERFACE_INCLUDE_DIRECTORIES>,$<SEMICOLON>-I>")
 file(GLOB sources CONFIGURE_DEPENDS refused/*.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
-  expect_fault(${name} ${source} FIRST_LINES 10
+  expect_fault(${name} ${source} COMPILES
     COMMAND ${CMAKE_CXX_COMPILER} -std=c++${standard} -fsyntax-only -fopenmp "-I${includes}" ${source})
 endforeach()
 

@@ -191,6 +191,22 @@ struct ReadField {
   }
 };
 
+/// A failed static_assert does not stop a compiler, which would go on to report all that follows
+/// from it. So an operation that refuses its operands returns this stand-in. What holds one fails
+/// no later check, and one mistake gives one error. No program that compiles has one.
+template <class Space>
+struct Refused : ReadField<typename Space::Real, Space> {};
+
+template <class X>
+constexpr bool is_refused = false;
+template <class Op, class... Args>
+inline constexpr bool is_refused<Expr<Op, Args...>> = (0 + ... + int{is_refused<Args>}) > 0;
+template <class Space>
+inline constexpr bool is_refused<Expr<Refused<Space>>> = true;
+
+template <class... Xs>
+Expr<Refused<SpaceOf<Xs...>>> refused(const Xs&...);
+
 template <class X>
 struct Constant {
   using value_type = DeviceView<X>;
@@ -254,22 +270,77 @@ decltype(auto) borrow_as_expr(const X& x) {
 template <class X>
 constexpr bool is_placed = !std::is_void_v<typename X::space_type>;
 
+namespace lazy {
+struct Add;
+struct Subtract;
+struct Multiply;
+template <int I>
+struct Member;
+}  // namespace lazy
+
+/// Fails to compile, with the one sentence that says why `F` does not take these values.
+template <class F, class... Vs>
+struct ExplainValues : std::true_type {
+  static constexpr int numbers = (0 + ... + int{is_number<Vs>});
+  static constexpr int vectors = (0 + ... + int{is_vector<Vs> || is_tensor<Vs>});
+  static constexpr bool adds = numbers == 1 && vectors == 1 &&
+                               (std::is_same_v<F, lazy::Add> || std::is_same_v<F, lazy::Subtract>);
+  static constexpr bool multiplies = std::is_same_v<F, lazy::Multiply> && vectors == 2;
+  static_assert(!adds,
+                "A scalar does not add to a vector: make it one first, as in "
+                "as_vector<basis::W>(f).");
+  static_assert(!multiplies,
+                "* does not multiply two vectors or tensors. Use dot for their inner product, or "
+                "outer for a tensor.");
+  static_assert(adds || multiplies,
+                "This operation does not take values of these types. Of a vector, a function of "
+                "numbers takes the norm or a member. A function of your own gets one "
+                "value from each argument.");
+};
+
+template <int I, class V>
+struct ExplainValues<lazy::Member<I>, V> : std::true_type {
+  static_assert(I >= 0 && I < Members<V>::count, "The value has no such member.");
+};
+
+template <class Space, class Other>
+constexpr bool spaces_meet = types_combine<Space, Other>;
+template <class Space>
+inline constexpr bool spaces_meet<Space, void> = true;
+
+// A function of its own, because GCC would copy a result that is named in an inner block.
+template <class Result, class F, class... Args>
+Expr<Apply<F, Result>, Args...> combined(const char* name, const F& function, const Args&... args) {
+  Expr<Apply<F, Result>, Args...> result({{name}, function}, args...);
+  if constexpr ((0 + ... + int{is_placed<Args>}) > 1)
+    result.outline().check_arguments_combine(name);
+  return result;
+}
+
 template <class Real, class F, class... Args>
 auto apply_in_place(const char* name, const F& function, const Args&... args) {
-  static_assert(std::is_invocable_v<const DeviceView<F>&, const typename Args::value_type&...>,
-                "This operation does not take values of these types. A scalar does not add to a "
-                "vector: make it one first, as in as_vector<basis::W>(f).");
-  using Result =
-      Plain<std::invoke_result_t<const DeviceView<F>&, const typename Args::value_type&...>>;
-  static_assert(is_value<Result>,
-                "A function of fields must return a bool, a number, a Vector, Tensor or Array, or "
-                "a struct with GNOMON_MEMBERS.");
-  Expr<Apply<F, ResultOn<Result, Real>>, Args...> result({{name}, function}, args...);
-  if constexpr ((0 + ... + int{is_placed<Args>}) > 1) {
-    static_assert((SpacesCombine<SpaceOf<Args...>, typename Args::space_type>::value && ...));
-    result.outline().check_arguments_combine(name);
+  using Space = SpaceOf<Args...>;
+  if constexpr ((is_refused<Args> || ...)) {
+    return detail::refused(args...);
+  } else if constexpr (!(spaces_meet<Space, typename Args::space_type> && ...)) {
+    static_assert((SpacesCombine<Space, typename Args::space_type>::value && ...));
+    return detail::refused(args...);
+  } else if constexpr (!std::is_invocable_v<const DeviceView<F>&,
+                                            const typename Args::value_type&...>) {
+    static_assert(ExplainValues<F, typename Args::value_type...>::value);
+    return detail::refused(args...);
+  } else {
+    using Result =
+        Plain<std::invoke_result_t<const DeviceView<F>&, const typename Args::value_type&...>>;
+    static_assert(is_value<Result>,
+                  "A function of fields must return a bool, a number, a Vector, Tensor or Array, "
+                  "or a struct with GNOMON_MEMBERS.");
+    if constexpr (is_value<Result>) {
+      return detail::combined<ResultOn<Result, Real>>(name, function, args...);
+    } else {
+      return detail::refused(args...);
+    }
   }
-  return result;
 }
 
 /// In relocate.hpp.

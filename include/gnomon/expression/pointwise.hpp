@@ -2,6 +2,7 @@
 #pragma once
 
 #include <gnomon/expression/bundle.hpp>
+#include <gnomon/expression/detail/operand_checks.hpp>
 
 namespace gnomon {
 
@@ -17,7 +18,14 @@ auto pointwise(const F& function, const Xs&... arguments) {
   static_assert(detail::DeviceSafe<F>::value && (detail::DeviceSafe<Xs>::value && ...));
   static_assert(detail::any_lazy<Xs...>, "pointwise needs a field or an expression to run over.");
   return detail::over_bundles(
-      [&](const auto&... xs) { return detail::apply("pointwise", function, xs...); }, arguments...);
+      [&](const auto&... xs) {
+        if constexpr (std::is_function_v<F>) {
+          return detail::refused(xs...);
+        } else {
+          return detail::apply("pointwise", function, xs...);
+        }
+      },
+      arguments...);
 }
 
 /// An argument of `pointwise` that stays a double on a float space, as a model's time must.
@@ -27,15 +35,6 @@ struct Unrounded {
 };
 
 namespace detail {
-
-template <class X>
-constexpr bool is_condition() {
-  if constexpr (is_expr<X>) {
-    return std::is_same_v<typename X::value_type, bool>;
-  } else {
-    return false;
-  }
-}
 
 struct TruthToNumber : OnPacks {
   GNOMON_INLINE int operator()(bool truth) const { return truth ? 1 : 0; }
@@ -110,12 +109,14 @@ decltype(auto) as_values_of(const X& x) {
   } else {
     using From = typename Plain<decltype(borrow_as_number<Real>(x))>::value_type;
     if constexpr ((is_vector<V> && is_vector<From> && !std::is_same_v<V, From>) ||
-                  (is_dual<V> && std::is_same_v<From, Real>)) {
+                  (is_dual<V> && std::is_same_v<From, Real> && !is_refused<X>)) {
       return apply_to_exprs<Real>("widen", Widen<V>{}, borrow_as_number<Real>(x));
-    } else {
-      static_assert(std::is_same_v<V, From>,
-                    "These values are of another type or precision than their destination holds.");
+    } else if constexpr (std::is_same_v<V, From> && !is_refused<X>) {
       return borrow_as_number<Real>(x);
+    } else {
+      static_assert(is_refused<X>,
+                    "These values are of another type or precision than their destination holds.");
+      return as_expr<Real>(V{});  // which suits any space, and so fails no later check
     }
   }
 }

@@ -108,15 +108,29 @@ struct Differentiated {
   }
 };
 
+/// Whether `X` has horizontal derivatives. If not, the compiler says why, unless it has already.
+template <class X>
+constexpr bool check_differentiable() {
+  using Space = typename X::space_type;
+  if constexpr (is_refused<X>) {
+    return false;
+  } else if constexpr (is_rectilinear<Space> || is_level<Space>) {
+    static_assert(!is_rectilinear<Space>,
+                  "This derivative is for spectral elements. On a RectilinearGrid, use ddx, ddy "
+                  "and ddz.");
+    static_assert(!is_level<Space>,
+                  "A horizontal derivative takes all levels or none. Move the level to the "
+                  "horizontal space with on_horizontal.");
+    return false;
+  } else {
+    return check_has_mesh<Space>() && !is_meshless<Space>;
+  }
+}
+
 template <class Formula, Form F, class Argument>
 struct Differentiate : Labelled {
   using Space = typename Argument::space_type;
   using Real = typename Space::Real;
-  static_assert(
-      !is_level<Space>,
-      "A horizontal derivative takes all levels or none. Move the level to the horizontal "
-      "space with on_horizontal.");
-  static_assert(check_has_mesh<Space>());
   static constexpr Surface surface =
       is_gal_chen<Space>
           ? (ignores_thickness<Formula> ? Surface::plain_levels : Surface::stretched_levels)
@@ -131,7 +145,6 @@ struct Differentiate : Labelled {
 
   using value_type = decltype(Formula::finish(NodeMetric{}, std::declval<Probe>()));
   using space_type = void;
-  static_assert(!is_zero<value_type>, "This derivative is always zero on this space.");
 
   Differentiated<Formula, F, surface, Staged, EvaluatorOf<Argument>> evaluator(
       const Argument& argument) const {
@@ -141,8 +154,16 @@ struct Differentiate : Labelled {
 
 template <class Formula, Form F, class Argument>
 auto differentiate(const char* name, const Argument& argument) {
-  check_unmasked(name, operand_of(argument));
-  return Expr<Differentiate<Formula, F, Argument>, Argument>({{name}}, argument);
+  using Op = Differentiate<Formula, F, Argument>;
+  if constexpr (is_refused<Argument>) {
+    return argument;
+  } else if constexpr (is_zero<typename Op::value_type>) {
+    static_assert(is_refused<Argument>, "This derivative is always zero on this space.");
+    return detail::refused(argument);
+  } else {
+    check_unmasked(name, operand_of(argument));
+    return Expr<Op, Argument>({{name}}, argument);
+  }
 }
 
 }  // namespace gnomon::detail

@@ -107,11 +107,12 @@ auto with_boundary(const X& x, const detail::Side<SetValue<First>>& first,
                    const detail::Side<SetValue<Rest>>&... rest) {
   static_assert(detail::is_spatial<X>, "with_boundary takes a field or an expression first.");
   detail::check_sides_differ("with_boundary", first, rest...);
-  auto result = where(on_side(x.space(), first.name), first.condition.value, x);
-  if constexpr (sizeof...(Rest) == 0) {
-    return result;
+  if constexpr (!detail::is_adaptable<First>) {
+    return detail::refused(x);
+  } else if constexpr (sizeof...(Rest) == 0) {
+    return where(on_side(x.space(), first.name), first.condition.value, x);
   } else {
-    return with_boundary(result, rest...);
+    return with_boundary(with_boundary(x, first), rest...);
   }
 }
 
@@ -122,9 +123,14 @@ auto weak_div(const X& u, const detail::Side<SetFlux<First>>& first,
               const detail::Side<SetFlux<Rest>>&... rest) {
   static_assert(detail::is_spatial<X>, "weak_div takes a field or an expression first.");
   detail::check_sides_differ("weak_div", first, rest...);
-  using Result = typename decltype(weak_div(u))::value_type;
-  return ((weak_div(u) + detail::lift<Result>(u.space().horizontal(), first)) + ... +
-          detail::lift<Result>(u.space().horizontal(), rest));
+  using Interior = decltype(weak_div(u));
+  if constexpr (detail::is_refused<Interior>) {
+    return weak_div(u);
+  } else {
+    using Result = typename Interior::value_type;
+    return ((weak_div(u) + detail::lift<Result>(u.space().horizontal(), first)) + ... +
+            detail::lift<Result>(u.space().horizontal(), rest));
+  }
 }
 
 }  // namespace gnomon

@@ -92,20 +92,78 @@ template <class Space, class B>
 constexpr bool has_fixed_axes =
     B::frame == Frame::cartesian || (B::frame == Frame::local && is_plane<Space>);
 
+// Each of these says whether an operator takes `X`. If not, the compiler gives one reason.
+
+template <class X>
+constexpr bool check_has_gradient() {
+  using Inner = typename Innermost<typename X::value_type>::type;
+  if constexpr (!check_differentiable<X>()) {
+    return false;
+  } else if constexpr (is_vector<Inner>) {
+    constexpr bool fits = has_fixed_axes<typename X::space_type, typename Inner::basis_type>;
+    static_assert(fits,
+                  "The axes of this vector turn from node to node, so the gradient of its "
+                  "components is not its gradient. Convert it with to_cartesian.");
+    return fits;
+  } else {
+    static_assert(is_number<Inner>, "grad takes scalars or vectors, or Arrays of them.");
+    return is_number<Inner>;
+  }
+}
+
+template <class X>
+constexpr bool check_has_divergence() {
+  using Inner = typename Innermost<typename X::value_type>::type;
+  if constexpr (!check_differentiable<X>()) {
+    return false;
+  } else if constexpr (is_tensor<Inner>) {
+    constexpr bool fits =
+        has_fixed_axes<typename X::space_type, typename MemberType<0, Inner>::basis_type>;
+    static_assert(fits,
+                  "The axes of this tensor's second index turn from node to node. Build it from a "
+                  "vector converted with to_cartesian.");
+    return fits;
+  } else {
+    static_assert(is_vector<Inner>,
+                  "div takes vectors or tensors, or Arrays of them. For a scalar h, give a flux "
+                  "such as h * u.");
+    return is_vector<Inner>;
+  }
+}
+
+template <class X>
+constexpr bool check_has_curl() {
+  if constexpr (!check_differentiable<X>()) {
+    return false;
+  } else {
+    static_assert(is_vector<typename X::value_type>,
+                  "curl takes vectors. For a scalar f, give as_vector<basis::W>(f).");
+    return is_vector<typename X::value_type>;
+  }
+}
+
+template <class Flux, class Carried>
+constexpr bool check_has_split_divergence() {
+  if constexpr (!check_differentiable<Flux>() || is_refused<Carried>) {
+    return false;
+  } else {
+    constexpr bool flows = is_vector<typename Flux::value_type>,
+                   fits = is_scalar<typename Innermost<typename Carried::value_type>::type>;
+    static_assert(flows, "split_div takes a vector first.");
+    static_assert(!flows || fits, "split_div carries a scalar or an Array of scalars.");
+    return flows && fits;
+  }
+}
+
 template <Form F, class X>
 auto gradient(const char* name, const X& x) {
   return over_bundles(
       [&](const auto& f) {
-        using Argument = decltype(as_number(f));
-        using Inner = typename Innermost<typename Argument::value_type>::type;
-        static_assert(is_number<Inner> || is_vector<Inner>,
-                      "grad takes scalars or vectors, or Arrays of them.");
-        if constexpr (is_vector<Inner>) {
-          static_assert(has_fixed_axes<typename Argument::space_type, typename Inner::basis_type>,
-                        "The axes of this vector turn from node to node, so the gradient of its "
-                        "components is not its gradient. Convert it with to_cartesian.");
+        if constexpr (check_has_gradient<decltype(as_number(f))>()) {
+          return differentiate<Gradient, F>(name, as_number(f));
+        } else {
+          return detail::refused(f);
         }
-        return differentiate<Gradient, F>(name, as_number(f));
       },
       x);
 }
@@ -114,18 +172,11 @@ template <Form F, class X>
 auto divergence(const char* name, const X& x) {
   return over_bundles(
       [&](const auto& u) {
-        using Argument = Plain<decltype(u)>;
-        using Inner = typename Innermost<typename Argument::value_type>::type;
-        static_assert(is_vector<Inner> || is_tensor<Inner>,
-                      "div takes vectors or tensors, or Arrays of them.");
-        if constexpr (is_tensor<Inner>) {
-          static_assert(
-              has_fixed_axes<typename Argument::space_type,
-                             typename MemberType<0, Inner>::basis_type>,
-              "The axes of this tensor's second index turn from node to node. Build it from a "
-              "vector converted with to_cartesian.");
+        if constexpr (check_has_divergence<Plain<decltype(u)>>()) {
+          return differentiate<Divergence, F>(name, to_local(u));
+        } else {
+          return detail::refused(u);
         }
-        return differentiate<Divergence, F>(name, to_local(u));
       },
       x);
 }
@@ -134,9 +185,11 @@ template <Form F, class X>
 auto curl_of(const char* name, const X& x) {
   return over_bundles(
       [&](const auto& u) {
-        static_assert(is_vector<typename Plain<decltype(u)>::value_type>,
-                      "curl takes vectors. For a scalar f, give as_vector<basis::W>(f).");
-        return differentiate<Curl, F>(name, to_local(u));
+        if constexpr (check_has_curl<Plain<decltype(u)>>()) {
+          return differentiate<Curl, F>(name, to_local(u));
+        } else {
+          return detail::refused(u);
+        }
       },
       x);
 }
@@ -185,13 +238,14 @@ auto split_div(const Flux& flux, const X& psi) {
   return detail::over_bundles(
       [](const auto& m, const auto& carried) {
         using M = detail::Plain<decltype(m)>;
-        static_assert(detail::is_vector<typename M::value_type>, "split_div takes a vector first.");
         const auto values = detail::as_number<typename M::space_type::Real>(carried);
-        static_assert(detail::is_scalar<
-                          typename detail::Innermost<typename decltype(values)::value_type>::type>,
-                      "split_div carries a scalar or an Array of scalars.");
-        return detail::differentiate<detail::SplitDivergence, detail::Form::weak>(
-            "split_div", detail::apply("split_div", detail::MakeTuple{}, to_local(m), values));
+        if constexpr (detail::check_has_split_divergence<M, detail::Plain<decltype(values)>>()) {
+          const auto both = detail::apply("split_div", detail::MakeTuple{}, to_local(m), values);
+          return detail::differentiate<detail::SplitDivergence, detail::Form::weak>("split_div",
+                                                                                    both);
+        } else {
+          return detail::refused(m);
+        }
       },
       flux, psi);
 }
@@ -202,7 +256,9 @@ auto laplacian(const X& x) {
   return detail::over_bundles(
       [](const auto& f) {
         using V = typename detail::Plain<decltype(f)>::value_type;
-        if constexpr (detail::is_vector<V>) {
+        if constexpr (!detail::check_differentiable<detail::Plain<decltype(f)>>()) {
+          return detail::refused(f);
+        } else if constexpr (detail::is_vector<V>) {
           if constexpr (std::is_same_v<typename decltype(to_local(f))::value_type,
                                        UVector<detail::ScalarOf<V>>> &&
                         detail::Plain<decltype(f)>::space_type::dimension == 1) {

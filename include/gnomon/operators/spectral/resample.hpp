@@ -81,15 +81,26 @@ struct Resample {
   }
 };
 
+/// Whether `X` can move to a `Space`. If not, the compiler gives one reason.
+template <class X, class Space>
+constexpr bool check_resamples() {
+  using Source = typename X::space_type;
+  constexpr bool same_kind =
+      kind_of<Source> == kind_of<Space> && (is_horizontal<Space> || is_extruded<Space>);
+  if constexpr (is_refused<X> || !same_kind) {
+    static_assert(is_refused<X>, "Both spaces must be horizontal, or both extruded.");
+    return false;
+  } else {
+    constexpr bool fits = std::is_same_v<typename Source::Real, typename Space::Real> &&
+                          std::is_same_v<typename Source::Mesh, typename Space::Mesh>;
+    static_assert(fits, "Both spaces must have the same precision and the same mesh.");
+    return fits;
+  }
+}
+
 template <class Argument, class Space>
 auto resample(const char* name, const Argument& argument, const Space& target,
               const typename Space::Real* matrix) {
-  using Source = typename Argument::space_type;
-  static_assert(std::is_same_v<typename Source::Real, typename Space::Real> &&
-                    std::is_same_v<typename Source::Mesh, typename Space::Mesh>,
-                "Both spaces must have the same precision and the same mesh.");
-  static_assert(kind_of<Source> == kind_of<Space> && !is_level<Space>,
-                "Both spaces must be horizontal, or both extruded.");
   const Site from = argument.space().site(), to = target.site();
   if (!(from.horizontal->mesh == to.horizontal->mesh)) {
     fail(name, ": \"", argument.name(), "\" is on the ", description(from.horizontal->mesh),
@@ -118,9 +129,13 @@ template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
 auto interpolate(const X& x, const Space& target) {
   return detail::over_bundles(
       [&](const auto& one) {
-        return detail::reframe<Frame::covariant, true>(detail::resample(
-            "interpolate", detail::reframe<Frame::covariant>(one), target,
-            one.space().grid().interpolation_to(target.horizontal().quadrature())));
+        if constexpr (detail::check_resamples<detail::Plain<decltype(one)>, Space>()) {
+          return detail::reframe<Frame::covariant, true>(detail::resample(
+              "interpolate", detail::reframe<Frame::covariant>(one), target,
+              one.space().grid().interpolation_to(target.horizontal().quadrature())));
+        } else {
+          return detail::refused(one);
+        }
       },
       x);
 }
@@ -131,12 +146,17 @@ template <class X, class Space, detail::Requires<detail::any_lazy<X>> = 0>
 auto restrict_to(const X& x, const Space& target) {
   return detail::over_bundles(
       [&](const auto& one) {
-        const auto weighted =
-            detail::reframe<Frame::contravariant>(one) * detail::measure(one.space());
-        return detail::reframe<Frame::contravariant, true>(
-            detail::resample("restrict_to", weighted, target,
-                             one.space().grid().restriction_to(target.horizontal().quadrature())) /
-            detail::measure(target));
+        if constexpr (detail::check_resamples<detail::Plain<decltype(one)>, Space>()) {
+          const auto weighted =
+              detail::reframe<Frame::contravariant>(one) * detail::measure(one.space());
+          return detail::reframe<Frame::contravariant, true>(
+              detail::resample(
+                  "restrict_to", weighted, target,
+                  one.space().grid().restriction_to(target.horizontal().quadrature())) /
+              detail::measure(target));
+        } else {
+          return detail::refused(one);
+        }
       },
       x);
 }

@@ -96,6 +96,7 @@ add_library(gnomon ${kind}
   io/gnomon_writer.cpp
   io/hdf5.cpp
   io/hdf5_attributes.cpp
+  io/hdf5_limits.cpp
   io/julia_type.cpp
   io/parameters.cpp
   io/print_state.cpp
@@ -103,6 +104,7 @@ add_library(gnomon ${kind}
   io/rows.cpp
   io/running_mean.cpp
   io/same_space.cpp
+  io/scratch_file.cpp
   io/state_file.cpp
   io/value_type.cpp
   io/vtk_grid.cpp

@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 # Open MPI then starts more ranks than there are cores, even in a container that has only root.
@@ -75,8 +76,10 @@ add_executable(gnomon_tests
   physics/diagnostics_test.cpp
   physics/read_constants_test.cpp
   io/any_field_test.cpp
+  io/atomic_file_test.cpp
   io/climacore_test.cpp
   io/damage_test.cpp
+  io/limits_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
   remap/map_filters_test.cpp
@@ -91,9 +94,11 @@ add_executable(gnomon_tests
   cli/parameter_files_test.cpp
   cli/restart_test.cpp
   cli/shallow_water_test.cpp
+  cli/tools_test.cpp
   project/manual_test.cpp
   project/structure_test.cpp)
-target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects gnomon_atmosphere gnomon_shallow_water)
+target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects gnomon_atmosphere gnomon_shallow_water
+  ZLIB::ZLIB)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_kernel_test_objects PRIVATE support/fields.hpp)
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
@@ -112,6 +117,15 @@ if(GNOMON_NETCDF)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)
+  if(EXISTS "${gnomon_hdf5_library}")
+    set(look ${CMAKE_COMMAND} -S ${CMAKE_CURRENT_SOURCE_DIR}/hdf5_package -G ${CMAKE_GENERATOR}
+      -DMPI_C_COMPILER=${MPI_C_COMPILER} -DLIBRARY=${gnomon_hdf5_library})
+    add_test(NAME Build.AcceptsAParallelHdf5Version2 COMMAND ${look} "-DHEADERS=${HDF5_INCLUDE_DIRS}" -B hdf5_2)
+    add_test(NAME Build.RefusesTheHdf5OfAnotherMpi COMMAND ${look} "-DHEADERS=${HDF5_INCLUDE_DIRS}" -B other_mpi
+      -DOTHER_MPI=ON)
+    set_tests_properties(Build.AcceptsAParallelHdf5Version2 PROPERTIES PASS_REGULAR_EXPRESSION "Accepted HDF5 2.2.0")
+    set_tests_properties(Build.RefusesTheHdf5OfAnotherMpi PROPERTIES PASS_REGULAR_EXPRESSION "another[ \n]+MPI")
+  endif()
 endif()
 if(GNOMON_INSTALL)
   add_subdirectory(extend)
@@ -157,7 +171,7 @@ foreach(source IN LISTS examples)
   target_compile_options(example_${name} PRIVATE ${less})
   target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
   add_test(NAME Example.${name} COMMAND example_${name})
-  set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON)
+  set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON FAIL_REGULAR_EXPRESSION OMP_PROC_BIND)
 endforeach()
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)

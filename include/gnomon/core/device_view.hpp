@@ -85,16 +85,24 @@ inline constexpr bool is_adaptable<Tuple<Ts...>> =
 template <class... Ts>
 inline constexpr bool is_adaptable<std::tuple<Ts...>> = is_adaptable<Tuple<Ts...>>;
 
+/// It does not depend on the object's type, so it fails once, and not again for all that holds
+/// that.
+template <bool IsFunction, bool OwnsMemory>
+struct Enters : std::true_type {
+  static_assert(!IsFunction,
+                "A GPU cannot call a host function through a pointer. Use a functor or a lambda.");
+  static_assert(!OwnsMemory,
+                "This object owns host memory, so it cannot enter a kernel: it is or holds a "
+                "std::vector, string, shared_ptr, std::function, Field or View. Pass fields and "
+                "Views as arguments, or give the type a device_view() member.");
+};
+
 /// Refuses, in plain words, what cannot enter a kernel. Public functions name it first thing, so
 /// that the message comes at the top of the compiler's output.
 template <class T, bool MayHoldLambdas = false>
 struct DeviceSafe {
-  static_assert(!std::is_function_v<std::remove_pointer_t<T>>,
-                "A GPU cannot call a host function through a pointer. Use a functor or a lambda.");
-  static_assert((MayHoldLambdas && wraps_lambdas) || is_adaptable<T>,
-                "This object owns host memory, so it cannot enter a kernel: it is or holds a "
-                "std::vector, string, shared_ptr, std::function, Field or View. Pass fields and "
-                "Views as arguments, or give the type a device_view() member.");
+  static_assert(Enters<std::is_function_v<std::remove_pointer_t<T>>,
+                       !((MayHoldLambdas && wraps_lambdas) || is_adaptable<T>)>::value);
   static_assert(has_plain_view<T>(),
                 "This type's device_view() returns something that owns host memory. Return only "
                 "numbers, and the gnomon::device_view of its fields and Views.");

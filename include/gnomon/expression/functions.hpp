@@ -104,7 +104,7 @@ namespace lazy {
 template <class B>
 struct Project : Rearranges {
   template <class V>
-  GNOMON_INLINE auto operator()(const V& vector) const {
+  GNOMON_INLINE auto operator()(const V& vector) const -> decltype(gnomon::project<B>(vector)) {
     return gnomon::project<B>(vector);
   }
 };
@@ -112,16 +112,16 @@ struct Project : Rearranges {
 template <class B>
 struct MakeVector : Rearranges {
   template <class S, class... Rest>
-  GNOMON_INLINE auto operator()(const S& first, const Rest&... rest) const {
-    return Vector<decltype((first + ... + rest) * S()), B>{{first, rest...}};
+  GNOMON_INLINE auto operator()(const S& first, const Rest&... rest) const
+      -> Vector<decltype((first + ... + rest) * S()), B> {
+    return {{first, rest...}};
   }
 };
 
 template <int I>
 struct Member : Rearranges {
-  template <class V>
+  template <class V, Requires<(I >= 0 && I < Members<V>::count)> = 0>
   GNOMON_INLINE auto operator()(const V& value) const {
-    static_assert(I >= 0 && I < Members<V>::count, "The value has no such member.");
     return member_of<I>(value);
   }
 };
@@ -132,7 +132,8 @@ template <class F, class... Xs>
 auto logic(const char* name, const Xs&... xs) {
   return over_bundles(
       [&](const auto&... members) {
-        static_assert((is_condition<Plain<decltype(members)>>() && ...),
+        static_assert(((is_condition<Plain<decltype(members)>>() ||
+                        is_refused<Plain<decltype(members)>>)&&...),
                       "&&, || and ! take conditions on fields, such as h > 0.");
         return detail::apply(name, F{}, members...);
       },
@@ -183,13 +184,16 @@ auto where(const Condition& condition, const Yes& yes, const No& no) {
   return detail::over_bundles(
       [](const auto& c, const auto& a, const auto& b) {
         using C = detail::Plain<decltype(c)>;
-        static_assert(detail::is_condition<C>(), "where takes a condition first, such as h > 0.");
-        using Real = typename C::space_type::Real;
-        using A = typename decltype(detail::as_number<Real>(a))::value_type;
-        using B = typename decltype(detail::as_number<Real>(b))::value_type;
-        using V = std::conditional_t<(sizeof(A) < sizeof(B) || std::is_same_v<A, Real>), B, A>;
-        return detail::apply("where", detail::lazy::Select{}, c, detail::as_values_of<V>(a),
-                             detail::as_values_of<V>(b));
+        if constexpr (detail::check_chooses<C>()) {
+          using Real = typename C::space_type::Real;
+          using A = typename decltype(detail::as_number<Real>(a))::value_type;
+          using B = typename decltype(detail::as_number<Real>(b))::value_type;
+          using V = std::conditional_t<(sizeof(A) < sizeof(B) || std::is_same_v<A, Real>), B, A>;
+          return detail::apply("where", detail::lazy::Select{}, c, detail::as_values_of<V>(a),
+                               detail::as_values_of<V>(b));
+        } else {
+          return detail::refused(c, a, b);
+        }
       },
       condition, yes, no);
 }

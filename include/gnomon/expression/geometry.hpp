@@ -235,11 +235,11 @@ template <Frame F, class X>
 auto in_frame(const char* name, const X& x) {
   if constexpr (is_bundle<X>) {
     return over_bundles([&](const auto& one) { return in_frame<F>(name, one); }, x);
+  } else if constexpr (!check_has_frame<X>()) {
+    return detail::refused(x);
   } else {
     using Space = typename X::space_type;
     using Inner = typename Innermost<typename X::value_type>::type;
-    static_assert(is_vector<Inner> || is_tensor<Inner>,
-                  "This needs vectors or tensors, or Arrays of them.");
     constexpr Frame from = Inner::basis_type::frame;
     if constexpr (from == F) {
       return as_expr<typename Space::Real>(x);

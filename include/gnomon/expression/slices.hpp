@@ -83,9 +83,10 @@ template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto level(const X& x, int k) {
   if constexpr (detail::is_bundle<X>) {
     return detail::over_bundles([&](const auto& one) { return level(one, k); }, x);
+  } else if constexpr (!detail::check_has_levels<X>()) {
+    return detail::refused(x);
   } else {
     using Space = typename X::space_type;
-    static_assert(detail::is_extruded<Space>, "level takes values on an extruded space.");
     const LevelSpace<Space> space(x.space(), k);
     if constexpr (detail::is_field<X>) {
       return detail::FieldInternals::level(x, space);
@@ -104,7 +105,7 @@ auto bottom_level(const X& x) {
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto top_level(const X& x) {
   return detail::over_bundles(
-      [](const auto& one) { return level(one, one.space().level_count() - 1); }, x);
+      [](const auto& one) { return level(one, one.space().site().level_count() - 1); }, x);
 }
 
 /// A level as an expression on the horizontal space, where it combines with any staggering, and

@@ -132,6 +132,15 @@ GNOMON_INLINE auto contract(const A& a, const B& b) {
   return along<0>(a) * along<0>(b) + along<1>(a) * along<1>(b) + along<2>(a) * along<2>(b);
 }
 
+/// By the bases alone, so that it fails once, and not again for packs.
+template <class A, class B>
+struct Crosses : std::true_type {
+  static_assert(is_orthonormal<A> && A::frame == B::frame,
+                "cross needs two local vectors or two Cartesian ones. Convert them with to_local.");
+  static_assert(A::size > 1 || A::axes != B::axes,
+                "These vectors lie along one axis, so their cross product is always zero.");
+};
+
 /// What the numbers of two vectors combine in: their one type, or the Dual of the other.
 template <class S, class T>
 using CommonNumber =
@@ -206,10 +215,7 @@ GNOMON_INLINE detail::CommonNumber<S, T> dot(const Vector<S, A>& a, const Vector
 
 template <class S, class T, class A, class B, class = detail::CommonNumber<S, T>>
 GNOMON_INLINE auto cross(const Vector<S, A>& a, const Vector<T, B>& b) {
-  static_assert(detail::is_orthonormal<A> && A::frame == B::frame,
-                "cross needs two local vectors or two Cartesian ones. Convert them with to_local.");
-  static_assert(A::size > 1 || A::axes != B::axes,
-                "These vectors lie along one axis, so their cross product is always zero.");
+  static_assert(detail::Crosses<A, B>::value);
   using detail::along;
   return detail::vector_of<A::frame>(along<1>(a) * along<2>(b) - along<2>(a) * along<1>(b),
                                      along<2>(a) * along<0>(b) - along<0>(a) * along<2>(b),

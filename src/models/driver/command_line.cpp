@@ -8,6 +8,7 @@
 
 #include "definition.hpp"
 #include "run_flags.hpp"
+#include "standard_output.hpp"
 #include "stop_signals.hpp"
 
 namespace gnomon::driver {
@@ -59,9 +60,9 @@ int parse(CLI::App& program, int argc, char** argv) {
 
 }  // namespace
 
-int run_command_line(int argc, char** argv, const std::function<void(CLI::App&)>& define) {
-  // Kokkos would advise on thread binding in every run; the manual does that once.
-  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+int run_command_line(int argc, char** argv, const std::function<void(CLI::App&)>& define,
+                     int failure_status) {
+  reserve_standard_streams();
   // A file past the size limit then fails to be written, with a message, as on a full disk.
   std::signal(SIGXFSZ, SIG_IGN);
   // These parts of Open MPI serve shared file pointers, which HDF5 never uses. They leave files
@@ -71,10 +72,12 @@ int run_command_line(int argc, char** argv, const std::function<void(CLI::App&)>
     const MpiRuntime mpi;
     CLI::App program("", argc > 0 ? std::filesystem::path(argv[0]).filename().string() : "");
     define(program);
-    return parse(program, argc, argv);
+    const int status = parse(program, argc, argv);
+    check_standard_output();
+    return status;
   } catch (const std::exception& error) {
     report_error(error.what());
-    return 1;
+    return failure_status;
   }
 }
 

@@ -171,19 +171,12 @@ template <bool Local, class Formula, std::size_t... K, class Bottom, class Top, 
 auto make_stencil(const char* name, const Formula& formula, std::index_sequence<K...>,
                   const Bottom& at_bottom, const Top& at_top, const Operands&... operands) {
   using Space = SpaceOf<Operands...>;
-  static_assert(Bottom::rule == Rule::none || Formula::takes(Bottom::rule, 1),
-                "This operator does not take that condition at the bottom. "
-                "docs/reference/vertical_operators.md lists those of each.");
-  static_assert(Top::rule == Rule::none || Formula::takes(Top::rule, -1),
-                "This operator does not take that condition at the top. "
-                "docs/reference/vertical_operators.md lists those of each.");
   constexpr int first = position_of<Space, typename Operands::space_type...>();
   const auto all = operands_of(operands...);
   const auto& leader = get<std::size_t{first}>(all);
   const auto check = [&](const auto& x, std::size_t k) {
     using Own = typename Plain<decltype(x)>::space_type;
     if constexpr (!std::is_void_v<Own>) {
-      static_assert(SpacesCombine<Space, Own>::value);
       check_share_grid(name, operand_of(leader), operand_of(x));
       const bool wants_faces = (Formula::face_operands >> k & 1U) != 0;
       check_staggering(name, operand_of(x), sizeof...(K) > 1 ? static_cast<int>(k) + 1 : 0,
@@ -211,21 +204,29 @@ auto stencil(const char* name, const Formula& formula,
                     (0 + ... + int{inward_of<Ends> < 0}) <= 1,
                 "After its operands, a vertical operator takes at most one bottom(condition) and "
                 "one top(condition).");
+  using Bottom = decltype(condition_at<1>(ends...));
+  using Top = decltype(condition_at<-1>(ends...));
+  const Bottom at_bottom = condition_at<1>(ends...);
+  const Top at_top = condition_at<-1>(ends...);
   return over_bundles(
       [&](const auto&... xs) {
         using Space = SpaceOf<Plain<decltype(xs)>...>;
-        static_assert(is_extruded<Space>, "A vertical operator needs values on an extruded space.");
-        const auto convert = [](const auto& x, auto local) {
-          auto values = as_number<typename Space::Real>(x);
-          if constexpr (decltype(local)::value) {
-            return local_if_vectors(values);
-          } else {
-            return values;
-          }
-        };
-        return make_stencil<(Local >> (sizeof...(K) - 1) & 1U) != 0>(
-            name, formula, std::index_sequence<K...>{}, condition_at<1>(ends...),
-            condition_at<-1>(ends...), convert(xs, std::bool_constant<(Local >> K) % 2 == 1>{})...);
+        if constexpr (check_stencil<Formula, Bottom::rule, Top::rule, Plain<decltype(xs)>...>(
+                          std::index_sequence<K...>{})) {
+          const auto convert = [](const auto& x, auto local) {
+            auto values = as_number<typename Space::Real>(x);
+            if constexpr (decltype(local)::value) {
+              return local_if_vectors(values);
+            } else {
+              return values;
+            }
+          };
+          return make_stencil<(Local >> (sizeof...(K) - 1) & 1U) != 0>(
+              name, formula, std::index_sequence<K...>{}, at_bottom, at_top,
+              convert(xs, std::bool_constant<(Local >> K) % 2 == 1>{})...);
+        } else {
+          return detail::refused(xs...);
+        }
       },
       get<K>(operands)...);
 }

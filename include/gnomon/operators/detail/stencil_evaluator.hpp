@@ -3,6 +3,7 @@
 #pragma once
 
 #include <gnomon/expression/geometry.hpp>
+#include <gnomon/operators/detail/operand_kinds.hpp>
 #include <gnomon/operators/detail/stencil_plan.hpp>
 
 namespace gnomon::detail {
@@ -23,6 +24,9 @@ struct StencilFormula {
   /// `closure<Rule, Inward, Distance>(p, value)`: the result at that distance from the end.
   static constexpr bool takes(Rule, int) { return false; }
   static constexpr bool closes(int distance) { return distance == 0; }
+
+  /// What each operand must be.
+  static constexpr OperandKind kind(int) { return OperandKind::any; }
 
   /// What the stencil works on, from operand `K`'s value.
   template <int K, class Layer, class V>

@@ -10,17 +10,21 @@ namespace detail {
 
 template <class X>
 constexpr bool check_on_cells() {
-  static_assert(is_rectilinear<typename SpaceOfOperand<X>::type>,
+  constexpr bool fits = is_rectilinear<typename SpaceOfOperand<X>::type>;
+  static_assert(fits || is_refused<X>,
                 "This operator takes a field or an expression on a RectilinearGrid.");
-  return true;
+  return fits;
 }
 
 template <Step S, int D, class X>
 auto step_each(Along<D>, const X& x) {
   return over_bundles(
       [](const auto& one) {
-        static_assert(check_on_cells<Plain<decltype(one)>>());
-        return step_across<S, D>(as_number(one));
+        if constexpr (check_on_cells<Plain<decltype(one)>>()) {
+          return step_across<S, D>(as_number(one));
+        } else {
+          return detail::refused(one);
+        }
       },
       x);
 }
@@ -67,9 +71,12 @@ auto at(Location<X, Y, Z>, const Values& x) {
   return detail::over_bundles(
       [](const auto& one) {
         using One = detail::Plain<decltype(one)>;
-        static_assert(detail::check_on_cells<One>());
-        return detail::relocated<Location<X, Y, Z>, detail::Step::mean>(
-            detail::as_expr<typename One::space_type::Real>(one));
+        if constexpr (detail::check_on_cells<One>()) {
+          return detail::relocated<Location<X, Y, Z>, detail::Step::mean>(
+              detail::as_expr<typename One::space_type::Real>(one));
+        } else {
+          return detail::refused(one);
+        }
       },
       x);
 }

@@ -15,10 +15,11 @@ void sum_directions(const Label& label, const FieldPart<T>& result, const FieldP
 
 template <int... D, class X>
 auto summed(const char* operation, const X& x, bool averages, const std::string& name) {
-  static_assert(check_on_cells<X>());
   static_assert(sizeof...(D) > 0 && ((D >= dir::x && D <= dir::z) && ...),
                 "Name the directions, as in average<dir::x, dir::y>(f).");
-  if constexpr (is_field<X>) {
+  if constexpr (!check_on_cells<X>()) {
+    return detail::refused(x);
+  } else if constexpr (is_field<X>) {
     const auto space = x.space().template reduced<D...>();
     Field<typename X::value_type, Plain<decltype(space)>> result(space, name);
     sum_directions({operation}, FieldInternals::part(result), FieldInternals::part(x), averages);

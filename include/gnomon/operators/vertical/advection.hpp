@@ -20,6 +20,9 @@ namespace detail {
 struct FluxFormula : StencilFormula {
   static constexpr Staggering result = Staggering::faces;
   static constexpr unsigned face_operands = 0b1;
+  static constexpr OperandKind kind(int k) {
+    return k == 0 ? OperandKind::flux : OperandKind::with_gradient;
+  }
 
   template <int K, class Layer, class V>
   static GNOMON_INLINE auto prepare([[maybe_unused]] const Layer& layer, const V& value) {

@@ -63,18 +63,17 @@ struct Difference : Part {
 
 struct VerticalGradient : StencilFormula {
   static constexpr Rule own = Rule::gradient;
+  static constexpr OperandKind kind(int) { return OperandKind::with_gradient; }
 
   template <class Layer, class V>
   static GNOMON_INLINE auto finish(const Layer& layer, const V& difference) {
-    using Inner = typename Innermost<V>::type;
-    static_assert(is_number<Inner> || is_vector<Inner>,
-                  "A vertical gradient takes scalars or vectors, or Arrays of them.");
     return raise_rank(level_normal(layer), difference * layer.inverse_thickness());
   }
 };
 
 struct VerticalDivergence : StencilFormula {
   static constexpr Rule own = Rule::divergence;
+  static constexpr OperandKind kind(int) { return OperandKind::flux; }
 
   template <int, class Layer, class V>
   static GNOMON_INLINE auto prepare(const Layer& layer, const V& flux) {
@@ -100,6 +99,7 @@ struct VerticalDivergence : StencilFormula {
 
 struct VerticalCurl : StencilFormula {
   static constexpr Rule own = Rule::curl;
+  static constexpr OperandKind kind(int) { return OperandKind::with_curl; }
 
   /// The horizontal vector whose products with the horizontal space's tangents are u_1 and u_2.
   template <int, class Layer, class V>

@@ -38,6 +38,7 @@ struct FluxLimiter : FluxFormula {
 /// The flux, the values, and the velocity.
 struct Tvd : FluxLimiter {
   static constexpr unsigned face_operands = 0b101;
+  static constexpr OperandKind kind(int k) { return FluxFormula::kind(k % 2); }
   TvdLimiter limiter;
 
   template <int K, class Layer, class V>

@@ -12,6 +12,9 @@ struct Interpolation : StencilFormula {
   static constexpr Staggering result = To;
   static constexpr unsigned face_operands = To == Staggering::faces ? 0 : 0b11;
   static constexpr int values = Weighted ? 1 : 0, extrapolated_reach = 1;
+  static constexpr OperandKind kind(int k) {
+    return k < values ? OperandKind::scalar : OperandKind::any;
+  }
 
   static constexpr bool takes(Rule rule, int) {
     return To == Staggering::faces &&

@@ -29,13 +29,16 @@ void accumulate(const char* name, const Field<V, Space>& output, const F& functi
                 const Start& start, const X& x, ScanDirection direction) {
   const Accumulate<DeviceView<F>> step{gnomon::device_view(function),
                                        direction == ScanDirection::down};
-  walk_columns<V>(name, output, step, x, start);
+  if constexpr (!is_refused<X>) walk_columns<V>(name, output, step, x, start);
 }
 
 template <class X>
 auto times_span(const X& x) {
-  static_assert(is_extruded<typename X::space_type>, "This needs values on an extruded space.");
-  return x * read_layer<OfLayer::span>(x.space(), "thickness");
+  if constexpr (check_has_levels<X>()) {
+    return x * read_layer<OfLayer::span>(x.space(), "thickness");
+  } else {
+    return detail::refused(x);
+  }
 }
 
 /// Tops up each cell that is below the floor from the next one along, first going down and then up.

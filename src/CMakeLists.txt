@@ -33,6 +33,7 @@ add_library(gnomon ${kind}
   core/strict.cpp
   core/team.cpp
   core/tree.cpp
+  core/units.cpp
   geometry/component_names.cpp
   geometry/quadrature.cpp
   mesh/cubed_sphere.cpp
@@ -133,7 +134,6 @@ add_library(gnomon ${kind}
   remap/sparse_product.cpp
   remap/sphere_weights.cpp
   remap/state_mapper.cpp
-  remap/units.cpp
   physics/date.cpp
   physics/sunlight.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)

@@ -178,6 +178,14 @@ std::optional<StoredMember> StoredMember::on_wall(std::size_t wall) const {
   return StoredMember{*field.walls->at(wall).values, type, first};
 }
 
+void Catalog::count_components(std::size_t more) {
+  if (more > most_components - component_count) {
+    throw UnsupportedFile(concatenate('"', path, "\" is past the limit of ", most_components,
+                                      " components in all. Write its fields to several files."));
+  }
+  component_count += more;
+}
+
 StoredMember Catalog::member(const std::string& name) const {
   const auto whole = fields.find(name.empty() ? names.front() : name);
   if (whole != fields.end()) return {whole->second, whole->second.type, 0};

@@ -85,6 +85,9 @@ struct StoredMember {
   std::optional<StoredMember> on_wall(std::size_t wall) const;
 };
 
+/// In all of a file's fields.
+constexpr std::size_t most_components = 1 << 20;
+
 struct Catalog {
   std::string path;
   FileFormat format;
@@ -98,6 +101,10 @@ struct Catalog {
   std::vector<std::pair<std::string, hdf5::Node>> tables = {};
   std::vector<std::string> names = {}, restart_names = {};
 
+  std::size_t component_count = 0;
+
+  /// Throws unless the file may have so many more. A reader asks before it lists them.
+  void count_components(std::size_t more);
   /// Throws if there is none. An empty name is the first field's.
   StoredMember member(const std::string& name) const;
 };

@@ -62,6 +62,16 @@ class ClimaCoreReader {
     return m_file.open(group + '/' + from.text(attribute));
   }
 
+  ValueType value_type(const std::string& text, std::size_t components,
+                       const std::string& name) const {
+    try {
+      return parse_julia_type(text, components);
+    } catch (const UnsupportedFile& error) {
+      throw UnsupportedFile(
+          concatenate('"', name, "\" in \"", m_catalog.path, "\": ", error.what()));
+    }
+  }
+
   void add_field(const Node& dataset, const std::string& name, const std::string& path) {
     FieldPlace place = dataset.has("grid")    ? grid("grids", dataset.text("grid"), 0)
                        : dataset.has("space") ? grid("spaces", dataset.text("space"), 0)
@@ -71,12 +81,12 @@ class ClimaCoreReader {
     const std::string axes = axes_of(dataset);
     const hdf5::Shape shape = dataset.shape();
     const std::size_t components = axes.find('F') < shape.size() ? shape[axes.find('F')] : 0;
-    if (components > 1 << 20) refuse(concatenate("a field of ", components, " components"));
+    m_catalog.count_components(components);
     const StoredArray array(dataset, '"' + name + '"', axes, place.site.horizontal, components,
                             place.site.level_count(), place.order);
     const std::string type =
         dataset.text(dataset.has("field_eltype") ? "field_eltype" : "value_type");
-    const StoredField field{place.site, parse_julia_type(type, components), array, path};
+    const StoredField field{place.site, value_type(type, components, name), array, path};
     if (!m_catalog.fields.emplace(name, field).second) {
       refuse("two fields named \"" + name + '"');
     }

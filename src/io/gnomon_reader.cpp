@@ -59,6 +59,7 @@ class GnomonReader {
       site.mask = mask(dataset.text("mask"), space);
     }
     const ValueType type = value_type_of(dataset, name);
+    m_catalog.count_components(type.size());
     const StoredArray array(dataset, '"' + name + '"',
                             site.vertical && site.level < 0 ? "HFJIV" : "HFJI", site.horizontal,
                             type.size(), site.level_count());

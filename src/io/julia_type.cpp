@@ -12,7 +12,7 @@ constexpr std::size_t longest_type = 1 << 17, most_terms = 100000, longest_membe
 
 template <class... Parts>
 [[noreturn]] void refuse_type(const Parts&... excess) {
-  throw UnsupportedFile(concatenate("The Julia type of a field in this file has ", excess...,
+  throw UnsupportedFile(concatenate("its Julia type has ", excess...,
                                     ", which is past Gnomon's limit. Write the field's members "
                                     "as fields of their own."));
 }

@@ -9,6 +9,7 @@
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
 
+#include "../core/units.hpp"
 #include "parameter_text.hpp"
 #include "path_text.hpp"
 
@@ -63,6 +64,13 @@ void check_entries(const Parameters& valid, const std::string& title, const toml
         node.is_string() || (list != nullptr && name != "alias" &&
                              (list->empty() || list->is_homogeneous(toml::node_type::string)));
     const bool is_remark = is_among(name, own) || (is_among(name, remarks) && !valid.kind(name));
+    if (is_among(name, {"unit", "units"}) && node.is_string() &&
+        detail::is_scaled_unit(node.as_string()->get())) {
+      fail(line_of(node), ": [", title, "] is in \"", node.as_string()->get(),
+           "\", but no parameter is converted, and Gnomon's are in SI units and degrees. Convert "
+           "the "
+           "value and correct this line, or make it a comment with #.");
+    }
     if (same_name(name, "value") || (is_text && is_remark)) continue;
     fail(line_of(node), ": \"", name, "\" lies inside the table [", title,
          "], which holds a value and texts that describe it. Move it above the first table, name "

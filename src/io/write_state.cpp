@@ -23,6 +23,7 @@ HostBytes on_host(const Runs<T>& runs) {
 void check_fields(const std::vector<FieldToWrite>& fields) {
   std::set<std::string> names;
   std::string list;
+  std::size_t components = 0;
   const Communicator& comm = fields.front().site.horizontal->comm;
   for (const FieldToWrite& field : fields) {
     if (field.name.empty() || field.name == "." ||
@@ -38,6 +39,11 @@ void check_fields(const std::vector<FieldToWrite>& fields) {
            "communicators. Write them to different files.");
     }
     list += field.name + '/';
+    components += field.components.size() * (field.walls ? 1 + field.walls->size() : 1);
+  }
+  if (components > most_components) {
+    fail("write_state: a file may have ", most_components, " components in all. Write the fields ",
+         "to several files.");
   }
   if (comm.any(comm.broadcast(list) != list)) {
     fail("write_state: the ranks gave different fields. Give each field one name on all of them.");

@@ -4,7 +4,7 @@
 #include <cctype>
 #include <gnomon/core/names.hpp>
 
-#include "../remap/units.hpp"
+#include "../core/units.hpp"
 
 namespace gnomon::detail {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "../remap/units.hpp"
+#include "../core/units.hpp"
 #include "encoding.hpp"
 
 namespace gnomon::detail {

@@ -6,7 +6,7 @@
 #include <gnomon/remap/map_filters.hpp>
 #include <set>
 
-#include "../remap/units.hpp"
+#include "../core/units.hpp"
 #include "encoding.hpp"
 #include "positions.hpp"
 #include "survey.hpp"

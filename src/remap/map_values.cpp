@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cmath>
 #include <gnomon/core/error.hpp>
 #include <gnomon/remap/map_values.hpp>
 
+#include "../core/units.hpp"
 #include "bracket.hpp"
 #include "map_support.hpp"
 
@@ -187,6 +189,23 @@ double MapValues::in_column(bool on_sphere, double x, double y, double z,
     }
   }
   return interpolate(x, y, z);
+}
+
+MapValues in_units(MapValues map, const std::string& units) {
+  if (!map.units.empty() && map.units != units) {
+    std::optional<detail::UnitChange> change = detail::unit_change(map.units, units);
+    if (!change) {
+      const auto there = detail::height_change(map.units), back = detail::height_change(units);
+      if (!there || !back) {
+        fail("\"", map.name, "\" is in \"", map.units, "\", which Gnomon cannot turn into \"",
+             units, "\". Choose another variable, or convert it and correct its units.");
+      }
+      change = {there->factor / back->factor, (there->offset - back->offset) / back->factor};
+    }
+    std::transform(map.values.begin(), map.values.end(), map.values.begin(), *change);
+  }
+  map.units = units;
+  return map;
 }
 
 }  // namespace gnomon

@@ -35,6 +35,17 @@ TEST(Parameters, AreTheSameHoweverTheFileWasSaved) {
   EXPECT_EQ(read("").get("radius", 7), 7);
 }
 
+TEST(Parameters, UnitsThatWouldNeedConvertingAreRefused) {
+  const auto in = [](const std::string& units) {
+    return read("[radius]\nvalue = 2\nunits = '" + units + "'").get("radius", 0);
+  };
+  for (const char* units :
+       {"m", "J/kg/K", "m s^-2", "Pa", "K", "kg/kg", "degrees", "-", "", "none"})
+    EXPECT_EQ(in(units), 2) << units;
+  for (const char* units : {"km", "hPa", "degC", "days", "g/kg", "%"})
+    EXPECT_ERROR(in(units), "my.toml:3", units, "SI units");
+}
+
 TEST(Parameters, LaterFilesWin) {
   const Folder folder;
   Parameters parameters = read("grav = 1\nradius = 2");

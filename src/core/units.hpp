@@ -21,4 +21,8 @@ std::optional<UnitChange> height_change(const std::string& from);
 /// Whether these units count time from a date, as "days since 1979-01-01" does.
 bool is_time_since_date(const std::string& units);
 
+/// Whether these are known, and are a multiple or a shift of SI's own, as "km" and "degC" are.
+/// Degrees of angle are not.
+bool is_scaled_unit(const std::string& units);
+
 }  // namespace gnomon::detail

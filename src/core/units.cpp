@@ -6,12 +6,10 @@
 #include <array>
 #include <cmath>
 #include <gnomon/core/error.hpp>
-#include <gnomon/remap/map_values.hpp>
 #include <memory>
 #include <mutex>
 
-namespace gnomon {
-namespace detail {
+namespace gnomon::detail {
 namespace {
 
 using Unit = std::unique_ptr<ut_unit, decltype(&ut_free)>;
@@ -154,23 +152,17 @@ bool is_time_since_date(const std::string& units) {
   return counts_from_date(system.parse(units));
 }
 
-}  // namespace detail
-
-MapValues in_units(MapValues map, const std::string& units) {
-  if (!map.units.empty() && map.units != units) {
-    std::optional<detail::UnitChange> change = detail::unit_change(map.units, units);
-    if (!change) {
-      const auto there = detail::height_change(map.units), back = detail::height_change(units);
-      if (!there || !back) {
-        fail("\"", map.name, "\" is in \"", map.units, "\", which Gnomon cannot turn into \"",
-             units, "\". Choose another variable, or convert it and correct its units.");
-      }
-      change = {there->factor / back->factor, (there->offset - back->offset) / back->factor};
-    }
-    std::transform(map.values.begin(), map.values.end(), map.values.begin(), *change);
+bool is_scaled_unit(const std::string& units) {
+  const std::optional<UnitChange> angle = unit_change(units, "degree");
+  if (angle && std::abs(angle->factor - 1) < 1e-12) return false;
+  // The third kind of unit has a factor or an offset.
+  const ut_visitor visitor = {answer<UT_VISIT_ERROR>, answer<UT_VISIT_ERROR>, answer<UT_SUCCESS>,
+                              answer<UT_VISIT_ERROR>, answer<UT_VISIT_ERROR>};
+  const UnitSystem system;
+  for (const Unit& unit : system.readings(units)) {
+    if (unit) return ut_accept_visitor(unit.get(), &visitor, nullptr) == UT_SUCCESS;
   }
-  map.units = units;
-  return map;
+  return false;
 }
 
-}  // namespace gnomon
+}  // namespace gnomon::detail

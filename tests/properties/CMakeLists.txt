@@ -1,0 +1,16 @@
+add_executable(gnomon_property_tests main.cpp spaces.cpp)
+target_link_libraries(gnomon_property_tests PRIVATE gnomon_test_support)
+if(NOT gnomon_backend MATCHES "CUDA|HIP")
+  # The spaces are tiny, so optimising takes far longer than it saves.
+  target_compile_options(gnomon_property_tests PRIVATE "SHELL:-O0")
+endif()
+
+add_test(NAME Properties.1 COMMAND gnomon_property_tests)
+set_tests_properties(Properties.1 PROPERTIES LABELS properties TIMEOUT 600
+  ENVIRONMENT "OMP_NUM_THREADS=2;OMP_WAIT_POLICY=passive")
+if(GNOMON_MPI)
+  # Many of the spaces have fewer than 4 elements, so some ranks are empty.
+  add_test(NAME Properties.4 COMMAND ${MPIEXEC_EXECUTABLE} -n 4 $<TARGET_FILE:gnomon_property_tests>)
+  set_tests_properties(Properties.4 PROPERTIES LABELS properties RUN_SERIAL ON TIMEOUT 600
+    ENVIRONMENT "${mpi_environment}")
+endif()

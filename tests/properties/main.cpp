@@ -1,0 +1,13 @@
+// Every rank runs these tests. --gtest_random_seed=N gives other spaces and other values.
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <gnomon/core/runtime.hpp>
+
+int main(int argc, char** argv) {
+  setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
+  const gnomon::Runtime runtime;
+  if (!gnomon::Communicator::world().is_root()) GTEST_FLAG_SET(brief, true);
+  testing::InitGoogleTest(&argc, argv);
+  return RUN_ALL_TESTS();
+}

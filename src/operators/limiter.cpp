@@ -1,6 +1,7 @@
 // Each kernel has a thread for each level, tracer and element, level fastest.
 #include <algorithm>
 #include <gnomon/operators/limiter.hpp>
+#include <limits>
 
 #include "element_halo.hpp"
 
@@ -42,16 +43,18 @@ struct TracerSlabs {
 
 template <class T>
 struct OwnBounds {
+  static constexpr T largest = std::numeric_limits<T>::max();
   TracerSlabs<T> slabs;
   T* bounds;
 
   GNOMON_INLINE void operator()(Index item) const {
     const TracerSlab<T> slab = slabs[item];
-    T low = slab.amount(0) / slab.air(0), high = low;
-    for (int node = 1; node < slab.nodes; ++node) {
+    T low = largest, high = -largest;
+    for (int node = 0; node < slab.nodes; ++node) {
+      // At a node with no air this is NaN, which the comparisons pass over.
       const T ratio = slab.amount(node) / slab.air(node);
-      low = math::min(low, ratio);
-      high = math::max(high, ratio);
+      low = ratio < low ? ratio : low;
+      high = ratio > high ? ratio : high;
     }
     bounds[2 * item] = low;
     bounds[2 * item + 1] = high;
@@ -111,6 +114,7 @@ struct Limit {
       mass += weight(slab, node) * slab.amount(node);
       air += weight(slab, node) * slab.air(node);
     }
+    if (air == 0) return;
     const T low = math::min(bounds[2 * item], mass / air);
     const T high = math::max(bounds[2 * item + 1], mass / air);
     // Every round leaves one more node at a bound.

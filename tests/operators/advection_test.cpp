@@ -102,6 +102,37 @@ TEST(Advection, SlopesAndSharesFollowTheirFormulas) {
   EXPECT_VALUES(shares(TvdLimiter::koren), {26.0 / 27, 0, 1.0 / 3, 5.0 / 3, 0.5, 0});
 }
 
+TEST(Advection, VanLeerGivesAnEndCellNoSlopeUnlessAConditionDoes) {
+  const Column column = column_space<double>(Levels(0, 5, 5));
+  const auto q = profile(column, {1, 0, 0, 2, 3});
+  const auto faces = [&](double speed, const auto&... ends) {
+    const auto w = make_field(column.faces(), WVector<double>{{speed}});
+    const auto flux = van_leer(w, q, 0.2, SlopeConstraint::monotone_local_extrema, ends...);
+    return values_of(set_boundary(flux / speed, closed_bottom, closed_top));
+  };
+  EXPECT_VALUES(faces(1), {0, 1, 0, 0, 2 + 0.8 * 0.75, 0});
+  EXPECT_VALUES(faces(-1), {0, 0, 0, 2 - 0.8 * 0.75, 3, 0});
+  EXPECT_VALUES(faces(-1, one_sided_bottom), {0, 1.0 / 3, 0, 2 - 0.8 * 0.75, 3, 0});
+}
+
+// All of a thin cell leaves, so what leaves has the cell's own mean.
+TEST(Advection, VanLeerEmptiesAThinCellOfJustWhatItHolds) {
+  const Column ring = column_space<double>(Levels::from_faces({0, 1, 2, 4, 8, 9}).periodic());
+  const auto q = profile(ring, {0, 0.2, 1, 1, 0});
+  const auto w = make_field(ring.faces(), WVector<double>{{1}});
+  for (const auto constraint :
+       {SlopeConstraint::positive_definite, SlopeConstraint::monotone_harmonic,
+        SlopeConstraint::monotone_local_extrema}) {
+    EXPECT_NEAR(values_of(van_leer(w, q, 1, constraint))[2], 0.2, 1e-16);
+  }
+}
+
+TEST(Advection, BorisAndBookTakeNoFluxDownTheGradient) {
+  const Column ring = column_space<double>(Levels(0, 4, 4).periodic());
+  const auto flux = upward(profile(ring.faces(), {-5, 5, -5, 5}));
+  EXPECT_VALUES(values_of(fct_boris_book(flux, profile(ring, {1, 0, 1, 0}), 1)), {0, 0, 0, 0});
+}
+
 // A square pulse goes once round a stretched, periodic column.
 template <class FluxOf>
 double transport_error(double speed, const FluxOf& flux_of) {

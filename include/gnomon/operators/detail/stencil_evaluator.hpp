@@ -23,6 +23,8 @@ struct StencilFormula {
   /// `closure<Rule, Inward, Distance>(p, value)`: the result at that distance from the end.
   static constexpr bool takes(Rule, int) { return false; }
   static constexpr bool closes(int distance) { return distance == 0; }
+  /// Whether it also has a closure for `Rule::none`, at an end that is given no condition.
+  static constexpr bool has_default_closure = false;
 
   /// What the stencil works on, from operand `K`'s value.
   template <int K, class Layer, class V>
@@ -70,8 +72,8 @@ GNOMON_INLINE auto layer(const Window& window) {
 
 template <class Formula>
 constexpr bool has_closure(Rule rule, int distance) {
-  return rule != Rule::none && !(rule == Rule::value && Formula::substituted >= 0) &&
-         Formula::closes(distance);
+  return (rule != Rule::none || Formula::has_default_closure) &&
+         !(rule == Rule::value && Formula::substituted >= 0) && Formula::closes(distance);
 }
 
 template <class Formula>
@@ -168,6 +170,10 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
     using Result = decltype(formula.interior(window));
     if constexpr (At::lanes == 1) {
       const int from_top = element.shape.levels.cells - (on_faces ? 0 : 1) - at.level;
+      // Periodic levels take no conditions, so only a default closure can meet them.
+      if constexpr (closes<Rule::none, 0> || closes<Rule::none, 1>) {
+        if (element.shape.levels.periodic) return formula.interior(window);
+      }
       if constexpr (closes<AtBottom, 0>) {
         if (at.level == 0) return close<Result, AtBottom, 1, 0>(window);
       }

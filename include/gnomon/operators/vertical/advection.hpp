@@ -115,40 +115,89 @@ struct ThirdOrderUpwind : WideUpwind {
 
 template <class Real>
 struct VanLeer : WideUpwind {
+  static constexpr bool has_default_closure = true;
   Real dt;
   SlopeConstraint constraint;
 
   template <class P>
   GNOMON_INLINE auto interior(const P& p) const {
-    using S = typename P::Scalar;
-    const S speed = operand<0, 0>(p);
+    const auto speed = operand<0, 0>(p);
     const auto rising = speed >= 0;
-    const S courant = math::abs(speed) * dt * layer<0>(p).inverse_thickness();
-    const S way = math::select(rising, S(0.5), S(-0.5)) * (1 - courant);
+    const auto courant = courant_number(
+        p, math::abs(speed), math::select(rising, -operand<0, -2>(p), operand<0, 2>(p)),
+        math::select(rising, layer<-1>(p).inverse_volume(), layer<1>(p).inverse_volume()));
     const auto below = operand<1, -1>(p), above = operand<1, 1>(p);
-    return upward(speed, by_component(
-                             [&](S low, S middle, S high) GNOMON_DETAIL_INLINED {
-                               return middle + way * slope(low, middle, high);
-                             },
-                             math::select(rising, operand<1, -3>(p), below),
-                             math::select(rising, below, above),
-                             math::select(rising, above, operand<1, 3>(p))));
+    return upward(
+        speed, face_value(courant, math::select(rising, operand<1, -3>(p), operand<1, 3>(p)),
+                          math::select(rising, below, above), math::select(rising, above, below)));
+  }
+
+  /// With no condition, an end cell has no slope, and the next cell has its usual one.
+  template <Rule R, int Inward, int Distance, class P, class Given>
+  GNOMON_INLINE auto closure(const P& p, [[maybe_unused]] const Given& given) const {
+    if constexpr (R == Rule::none) {
+      const auto speed = operand<0, 0>(p);
+      const auto courant = courant_number(p, math::abs(speed), Inward * operand<0, 2 * Inward>(p),
+                                          layer<Inward>(p).inverse_volume());
+      const auto end = operand<1, -Inward>(p);
+      return upward(speed, math::select(Inward * speed > 0, end,
+                                        face_value(courant, operand<1, 3 * Inward>(p),
+                                                   operand<1, Inward>(p), end)));
+    } else {
+      return WideUpwind::closure<R, Inward, Distance>(p, given);
+    }
   }
 
  private:
+  // One instruction each, where math::min and math::max also look for NaN. A flux still shows a NaN
+  // in its speed or in its upwind cell.
+
   template <class S>
-  GNOMON_INLINE S slope(S low, S middle, S high) const {
-    const S mean = (high - low) * Real(0.5), lower = middle - low, upper = high - middle;
-    if (constraint == SlopeConstraint::algebraic_mean) return mean;
-    const auto monotone = (lower > 0 && upper > 0) || (lower < 0 && upper < 0);
-    if (constraint == SlopeConstraint::monotone_harmonic) {
-      return math::select(monotone, lower * (upper / math::select(monotone, mean, S(1))), S(0));
+  static GNOMON_INLINE S lesser(S a, S b) {
+    return math::select(a < b, a, b);
+  }
+  template <class S>
+  static GNOMON_INLINE S greater(S a, S b) {
+    return math::select(a > b, a, b);
+  }
+
+  /// ClimaCore's Courant number is over the distance between centres. The bounds are proven for the
+  /// share of the upwind cell that leaves, and allow a difference from that share which falls to 0
+  /// as the cell empties. `backward` is the speed out of that cell's other face.
+  template <class P, class S>
+  GNOMON_INLINE S courant_number(const P& p, S speed, S backward, S inverse_volume) const {
+    const S between_centres = speed * dt * layer<0>(p).inverse_thickness();
+    if (constraint == SlopeConstraint::algebraic_mean || dt == 0) return between_centres;
+    const S per_speed = dt * layer<0>(p).area() * inverse_volume, share = speed * per_speed;
+    const S slack = greater(Real(0.5) - share - greater(backward, S(0)) * per_speed, S(0));
+    return greater(lesser(between_centres, share + slack), share - slack);
+  }
+
+  template <class S, class V>
+  GNOMON_INLINE V face_value(S courant, const V& far, const V& upwind, const V& downwind) const {
+    return by_component(
+        [&](S before, S middle, S after) GNOMON_DETAIL_INLINED {
+          return middle + (1 - courant) * half_slope(before, middle, after);
+        },
+        far, upwind, downwind);
+  }
+
+  /// The profile's rise from the middle cell's centre to the face that it shares with `after`.
+  template <class S>
+  GNOMON_INLINE S half_slope(S before, S middle, S after) const {
+    const S mean = (after - before) * Real(0.25), first = middle - before, second = after - middle;
+    if (constraint == SlopeConstraint::monotone_local_extrema) {
+      return greater(lesser(mean, greater(lesser(first, second), S(0))),
+                     lesser(greater(first, second), S(0)));
     }
-    const S room =
-        constraint == SlopeConstraint::positive_definite
-            ? math::max(middle, 0)
-            : math::select(monotone, math::min(math::abs(lower), math::abs(upper)), S(0));
-    return math::max(math::min(mean, 2 * room), -2 * room);
+    if (constraint == SlopeConstraint::monotone_harmonic) {
+      const auto monotone = (first > 0 && second > 0) || (first < 0 && second < 0);
+      return math::select(monotone, first * (second / math::select(monotone, first + second, S(1))),
+                          S(0));
+    }
+    if (constraint == SlopeConstraint::algebraic_mean) return mean;
+    const S room = greater(middle, S(0));
+    return greater(lesser(mean, room), -room);
   }
 };
 
@@ -181,8 +230,10 @@ auto upwind3(const Velocity& velocity, const X& x, const Ends&... ends) {
                                detail::operands_of(velocity, x), ends...);
 }
 
-/// The mean flux over a step of `dt`, from a linear profile in the upwind cell. Its conditions are
-/// those of `upwind3`, and are not limited.
+/// The mean flux over a step of `dt`, from a linear profile in the upwind cell. A forward step
+/// keeps the constraint's bounds on any levels, if no cell loses more than it holds. It needs no
+/// condition, but has no value at the ends. The conditions of `upwind3` replace its limited value
+/// next to an end.
 template <class Velocity, class X, class... Ends>
 auto van_leer(const Velocity& velocity, const X& x, double dt, SlopeConstraint constraint,
               const Ends&... ends) {

@@ -98,6 +98,28 @@ struct VerticalDivergence : StencilFormula {
   }
 };
 
+struct HeightDerivative : StencilFormula {
+  static constexpr Rule own = Rule::value;
+
+  template <class Layer, class V>
+  static GNOMON_INLINE V finish(const Layer& layer, const V& difference) {
+    return difference * layer.inverse_thickness();
+  }
+};
+
+/// The divergence of values that are already what crosses each level.
+struct NetOutflow : VerticalDivergence {
+  template <int, class Layer, class V>
+  static GNOMON_INLINE V prepare(const Layer& layer, const V& flux) {
+    return flux * layer.area();
+  }
+
+  template <class Prepared, class Layer, class Given>
+  static GNOMON_INLINE Prepared prepare_given(const Layer& layer, const Given& flux) {
+    return given_as<Prepared>(flux) * layer.area();
+  }
+};
+
 struct VerticalCurl : StencilFormula {
   static constexpr Rule own = Rule::curl;
 
@@ -174,6 +196,29 @@ auto curl_c2f(const X& u, const Ends&... ends) {
 template <class X, class... Ends>
 auto curl_f2c(const X& u, const Ends&... ends) {
   return detail::difference<detail::VerticalCurl, Staggering::centres>("curl_f2c", u, ends...);
+}
+
+/// The derivative with height, of values of any type. Unlike grad_c2f, it has the type of `x`, and
+/// no part along sloping levels. It takes SetValue.
+template <class X, class... Ends>
+auto ddz_c2f(const X& x, const Ends&... ends) {
+  return detail::difference<detail::HeightDerivative, Staggering::faces>("ddz_c2f", x, ends...);
+}
+
+/// The divergence of an upward flux, with values of any type: the difference of the flux times the
+/// area across each cell, over its volume. It takes the conditions of div_f2c.
+template <class Flux, class... Ends>
+auto net_outflow(const Flux& flux, const Ends&... ends) {
+  return detail::stencil("net_outflow",
+                         detail::Difference<detail::NetOutflow, Staggering::centres>{},
+                         detail::operands_of(flux), ends...);
+}
+
+/// A column's area at each centre or face, over its area on the horizontal space. It is
+/// ((R + z) / R)^2 on a deep shell, and 1 on any other space.
+template <class Horizontal, class Ground>
+auto relative_area(const ExtrudedSpace<Horizontal, Ground>& space) {
+  return detail::read_layer<detail::OfLayer::area>(space, "relative area");
 }
 
 }  // namespace gnomon

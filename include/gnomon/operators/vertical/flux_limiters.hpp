@@ -80,12 +80,14 @@ struct BorisBook : FluxLimiter {
   GNOMON_INLINE auto interior(const P& p) const {
     using S = typename P::Scalar;
     const S rate = inverse_dt / layer<0>(p).area();
-    const auto limit = [](S flux, S below, S above) GNOMON_DETAIL_INLINED {
+    const auto limit = [](S flux, S across, S below, S above) GNOMON_DETAIL_INLINED {
       const S way = math::select(flux >= 0, S(1), S(-1));
-      return way * math::max(0, math::min(way * flux, math::min(way * below, way * above)));
+      // Two fluxes down the gradient could each take all the room of the extremum between them.
+      return math::select(way * across < 0, S(0), way) *
+             math::max(0, math::min(way * flux, math::min(way * below, way * above)));
     };
     return upward(S(1),
-                  by_component(limit, operand<0, 0>(p),
+                  by_component(limit, operand<0, 0>(p), operand<1, 1>(p) - operand<1, -1>(p),
                                (operand<1, -1>(p) - operand<1, -3>(p)) * (volume<-1>(p) * rate),
                                (operand<1, 3>(p) - operand<1, 1>(p)) * (volume<1>(p) * rate)));
   }

@@ -95,6 +95,16 @@ void check_adjustment() {
   }
   EXPECT_EQ(SaturationAdjustment{}(Thermodynamics<T>{}, T(1), T(-1e6), T(0), T(0)).outcome(),
             Status::out_of_domain);
+  const T endless = std::numeric_limits<T>::infinity();
+  EXPECT_EQ(SaturationAdjustment{}(Thermodynamics<T>{}, T(1), endless, T(0), T(0)).outcome(),
+            Status::out_of_domain);
+  // As vapour, this much water would leave the air below 0 K.
+  for (const double water : {0.1, 0.3, 0.9}) {
+    const auto energy = T(earth.internal_energy(280, water, earth.saturation_vapour(280, 1)));
+    const auto found = SaturationAdjustment{}(Thermodynamics<T>{}, T(1), energy, T(water), T(0));
+    EXPECT_EQ(found.outcome(), Status::converged);
+    EXPECT_NEAR(found.value.temperature / 280, 1, 4 * epsilon<T>);
+  }
 }
 
 TEST(Thermodynamics, SaturationAdjustmentFindsTheStateThatGaveTheEnergy) {
@@ -125,6 +135,21 @@ TEST(BoundaryLayer, DiffusesWithItsConstants) {
   const double diffusivity = 0.002 * 10 * 50 * std::exp(-0.25);
   EXPECT_NEAR(scalars(sources_of(air, scheme).rates)[amount::water * 2], diffusivity * 1e-5 / 100,
               1e-20);
+}
+
+TEST(BoundaryLayer, VapourCarriesItsOwnEnthalpyAndMomentum) {
+  const auto rates_with = [](double gradient) {
+    const auto air = air_with(Levels(0, 200, 2), even(280),
+                              [=](double z) { return 1e-3 + gradient * (z - 100); });
+    assign(air.pressure(), 1e5);
+    return host_mirror(
+        sources_of(air, BoundaryLayerDiffusion(air.space(), Stepping::explicitly)).rates)(0, 0, 0,
+                                                                                          0);
+  };
+  const Amounts<double> rates = rates_with(1e-5) - rates_with(0);
+  EXPECT_NEAR(rates[amount::energy] / rates[amount::water],
+              2.5008e6 + 1859 * (280 - 273.16) + 9.80616 * 100 + 50, 1e-6);
+  EXPECT_NEAR(rates[amount::north] / rates[amount::water], 8, 1e-13);
 }
 
 TEST(SurfaceLayer, CorrectionsAreTheIntegralsOfDyersProfiles) {
@@ -187,6 +212,59 @@ TEST(SurfaceLayer, MatchesTheClosedFormsAndSolvesForAnyStability) {
   }
 }
 
+// From a known stability, by way of its Richardson number, for any two roughness lengths.
+template <class T>
+void check_stabilities() {
+  std::mt19937 random(2);
+  std::uniform_real_distribution<double> unit(0, 1);
+  int past_the_peak = 0;
+  for (int trial = 0; trial < 4000; ++trial) {
+    const auto roughness = [&] {
+      return static_cast<double>(T(std::pow(10, -0.3 - 7 * unit(random))));
+    };
+    const double for_wind = roughness(), for_heat = roughness();
+    const double zeta =
+        trial % 2 == 0 ? 9.9 * std::pow(unit(random), 3) : -std::pow(10, 14 * unit(random) - 9);
+    const auto profile = [](double at, double ratio, bool is_heat) {
+      return SimilarityTheory::correction(at * ratio, is_heat) -
+             SimilarityTheory::correction(at, is_heat) - std::log(ratio);
+    };
+    const auto richardson = [&](double at) {
+      return at * profile(at, for_heat, true) / std::pow(profile(at, for_wind, false), 2);
+    };
+    const auto found = SimilarityTheory{}(T(richardson(zeta)), T(1), T(for_wind), T(for_heat));
+    ASSERT_EQ(found.outcome(), Status::converged) << trial;
+    const auto stability = static_cast<double>(found.value.stability);
+    // The slope of log Ri with log zeta. Where it is near 0, the root is ill-conditioned.
+    const double slope = std::log(richardson(zeta * 1.001) / richardson(zeta)) / 0.001;
+    if (slope > 0.01) {
+      const double tolerance = (1e-10 + 32 * epsilon<T>) / slope;
+      EXPECT_NEAR(stability / zeta, 1, tolerance) << trial;
+      EXPECT_NEAR(static_cast<double>(found.value.momentum) *
+                      std::pow(profile(zeta, for_wind, false) / 0.4, 2),
+                  1, 2 * tolerance)
+          << trial;
+    } else if (slope < -0.01) {
+      ++past_the_peak;
+      EXPECT_LT(stability, zeta) << trial;
+      EXPECT_NEAR(richardson(stability) / richardson(zeta), 1, 32 * epsilon<T>) << trial;
+    }
+  }
+  EXPECT_GT(past_the_peak, 10);
+  EXPECT_EQ(SimilarityTheory{}(std::numeric_limits<T>::quiet_NaN(), T(1), T(0.1), T(0.1)).outcome(),
+            Status::not_a_number);
+}
+
+TEST(SurfaceLayer, FindsTheBranchThatStartsFromNeutralAirOverAnyGround) {
+  check_stabilities<float>();
+  check_stabilities<double>();
+}
+
+TEST(SurfaceLayer, RefusesALowestLevelWithinTheRoughness) {
+  EXPECT_ERROR(MoninObukhov(column_space<double>(Levels(0, 10, 5)), {1.5}), "1 m above the ground",
+               "1.5 m", "thicker lowest cell");
+}
+
 TEST(SurfaceLayer, NeutralFluxesFollowTheLogarithmicLaw) {
   // Dry air as light as the saturated air on the surface.
   const double vapour = earth.saturation_vapour(300, 1);
@@ -197,7 +275,11 @@ TEST(SurfaceLayer, NeutralFluxesFollowTheLogarithmicLaw) {
   const double exchange = 10 * 0.16 / std::pow(std::log(10 / 2e-4), 2);
   EXPECT_NEAR(flux[amount::water], exchange * vapour, 1e-15);
   EXPECT_NEAR(flux[amount::north], -exchange * 8, 1e-13);
-  EXPECT_NEAR(flux[amount::energy] / (exchange * (2.437e6 * vapour + 1004.5 * (300 - t))), 1, 0.04);
+  // The vapour's whole enthalpy, and the surface's excess of dry static and kinetic energy.
+  const double enthalpy = 2.5008e6 + 1859 * (300 - 273.16);
+  EXPECT_NEAR(
+      flux[amount::energy] / (exchange * (enthalpy * vapour + 1004.5 * (300 - t) - 98.0616 - 50)),
+      1, 1e-12);
 
   const MoninObukhov gusty(air.space(), {0.1, 0.01, 25, 0.35});
   const auto other = host_mirror(sources_of(air, gusty).surface_flux)(0, 0, 0);

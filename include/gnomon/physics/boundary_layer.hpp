@@ -19,11 +19,12 @@ auto boundary_layer_diffusivity(const Speed& speed, const Height& lowest_height,
                      constants.decay_pressure));
 }
 
-/// The lazy tendency of rho s from vertical diffusion, d/dz (rho K ds/dz). `conductance` is rho K,
-/// on faces. The surface flux is upward, and nothing crosses the top.
+/// The lazy tendency of rho s from vertical diffusion, d/dz (A rho K ds/dz) / A, where A is the
+/// column's area. `conductance` is rho K, on faces. The surface flux is upward, and nothing crosses
+/// the top.
 template <class Conductance, class S, class Flux>
 auto vertical_diffusion(const Conductance& conductance, const S& s, const Flux& surface_flux) {
-  return -div_f2c(-conductance * grad_c2f(s), bottom(SetValue(surface_flux)), top(SetValue(0)));
+  return -net_outflow(-conductance * ddz_c2f(s), bottom(SetValue(surface_flux)), top(SetValue(0)));
 }
 
 /// Whether diffusion takes a forward or a backward Euler step.
@@ -49,15 +50,19 @@ class BoundaryLayerDiffusion {
     assign(m_conductance, on_faces(air.density) * (sources.diffusivity + diffusivity));
     if (m_stepping == Stepping::implicitly) {
       const auto diffusion = [&](const auto& s) { return vertical_diffusion(m_conductance, s, 0); };
-      assign(m_diffused, vertical_diffusion(m_conductance, air.specific, sources.surface_flux));
+      assign(m_diffused,
+             vertical_diffusion(m_conductance, air.specific, sources.surface_exchange(air)));
       solve(m_diffused, diagonal(air.density / air.dt) - operator_matrix(diffusion, air.space()),
             m_diffused);
       m_diffused += air.specific;
     }
     // As the difference of fluxes, the rate conserves however the solve has rounded.
     const auto& s = m_stepping == Stepping::implicitly ? m_diffused : air.specific;
-    sources.rates += vertical_diffusion(m_conductance, s, sources.surface_flux);
-    sources.inflow += sources.surface_flux;
+    const auto gradient =
+        ddz_c2f(s) + ddz_c2f(s.component(amount::water)) * interp_c2f(air.dry_specific());
+    sources.rates -= net_outflow(-m_conductance * gradient, bottom(SetValue(sources.surface_flux)),
+                                 top(SetValue(0)));
+    sources.inflow += sources.surface_flux * lowest(relative_area(m_conductance.space()));
   }
 
  private:

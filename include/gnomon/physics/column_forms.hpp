@@ -3,6 +3,7 @@
 
 #include <gnomon/expression/geometry.hpp>
 #include <gnomon/expression/slices.hpp>
+#include <gnomon/operators/vertical/derivatives.hpp>
 #include <gnomon/operators/vertical/interpolation.hpp>
 
 namespace gnomon {
@@ -17,13 +18,6 @@ auto lowest(const X& x) {
 template <class X>
 auto on_faces(const X& x) {
   return interp_c2f(x, bottom(Extrapolate{}), top(Extrapolate{}));
-}
-
-/// The divergence of an upward flux on faces, (F[k + 1] - F[k]) / dz, with values of any type.
-/// Unlike div_f2c, it takes a column to be equally wide at every height.
-template <class Flux>
-auto net_outflow(const Flux& flux) {
-  return (top_biased_f2c(flux) - bottom_biased_f2c(flux)) / thickness(flux.space().centres());
 }
 
 }  // namespace gnomon

@@ -21,6 +21,37 @@ constexpr int energy = 0, water = 1, east = 2, north = 3;
 template <class T>
 using Amounts = Array<T, 4>;
 
+namespace physics_detail {
+
+struct MakeAmounts {
+  static constexpr bool accepts_packs = true;
+  template <class T>
+  GNOMON_INLINE Amounts<T> operator()(const T& energy, const T& water, const T& east,
+                                      const T& north) const {
+    return {{energy, water, east, north}};
+  }
+};
+
+struct DryAmounts {
+  static constexpr bool accepts_packs = true;
+  /// `offset` is c_v times the temperature of no internal energy.
+  template <class T>
+  GNOMON_INLINE Amounts<T> operator()(const T& cp, const T& offset, const T& temperature,
+                                      const T& geopotential, const T& east, const T& north) const {
+    const T kinetic = (east * east + north * north) * 0.5F;
+    return {{cp * temperature - offset + geopotential + kinetic, T(0), east, north}};
+  }
+};
+
+}  // namespace physics_detail
+
+/// The lazy Amounts with these members, of which at least one is a field or an expression.
+template <class Energy, class Water = double, class East = double, class North = double>
+auto amounts(const Energy& energy, const Water& water = 0, const East& east = 0,
+             const North& north = 0) {
+  return pointwise(physics_detail::MakeAmounts{}, energy, water, east, north);
+}
+
 /// The atmosphere before a step of `dt` from `time`. Its fields are handles to the model's.
 template <class Space>
 struct AirColumns {
@@ -50,7 +81,7 @@ struct AirColumns {
 
   // The next three are lazy, and on the horizontal space.
 
-  /// The height of the surface.
+  /// The height of the surface above the sea.
   auto ground() const { return lowest(height(space().faces())); }
   /// The height of the lowest centre above the surface.
   auto lowest_height() const { return lowest(thickness(space())) / 2; }
@@ -63,6 +94,16 @@ struct AirColumns {
   auto liquid_energy() const {
     return constants.liquid_cv * (temperature() - constants.triple_temperature) +
            constants.gravity * height(space()) + norm_sqr(wind()) / 2;
+  }
+
+  /// The specific values of the dry air. Mixing `specific` exchanges water for as much dry air. But
+  /// a scheme's water brings its own mass and leaves the dry air where it is, so the whole flux is
+  /// that of the mixing plus the flux of water times these.
+  auto dry_specific() const {
+    return pointwise(physics_detail::DryAmounts{}, constants.dry_cp(),
+                     constants.dry_cv * constants.triple_temperature, temperature(),
+                     constants.gravity * height(space()), specific.component(amount::east),
+                     specific.component(amount::north));
   }
 };
 
@@ -94,14 +135,20 @@ struct ColumnSources {
     count_added();
   }
 
+  /// The part of `surface_flux` that mixing spreads: all but what dry_specific() gives its water.
+  auto surface_exchange(const AirColumns<Space>& air) const {
+    return surface_flux - surface_flux.component(amount::water) * lowest(air.dry_specific());
+  }
+
   /// The tendencies for each unit of volume. That of water is also the tendency of density.
   Field<Amounts<Real>, Space> rates;
   Field<Real, Space> rain_rate;
-  /// The eddy diffusivity on faces and the upward surface flux are for BoundaryLayerDiffusion,
-  /// which must come later.
+  /// The eddy diffusivity on faces and the whole upward flux through each unit of the ground's area
+  /// are for BoundaryLayerDiffusion, which must come later.
   Field<Real, Space> diffusivity;
   Surface<Amounts<Real>> surface_flux;
-  /// What each column gains from outside, for each unit of area. It closes a model's budgets.
+  /// What each column gains from outside, for each unit of the horizontal space's area, as
+  /// column_integral gives it. It closes a model's budgets.
   Surface<Amounts<Real>> inflow;
   Surface<Real> sunlight;  ///< at the top, for GreyRadiation
 
@@ -125,26 +172,6 @@ void ColumnSources<Space>::count_added() const {
   column_integral(m_total, m_added);
   rates += m_added;
   inflow += m_total;
-}
-
-namespace physics_detail {
-
-struct MakeAmounts {
-  static constexpr bool accepts_packs = true;
-  template <class T>
-  GNOMON_INLINE Amounts<T> operator()(const T& energy, const T& water, const T& east,
-                                      const T& north) const {
-    return {{energy, water, east, north}};
-  }
-};
-
-}  // namespace physics_detail
-
-/// The lazy Amounts with these members, of which at least one is a field or an expression.
-template <class Energy, class Water = double, class East = double, class North = double>
-auto amounts(const Energy& energy, const Water& water = 0, const East& east = 0,
-             const North& north = 0) {
-  return pointwise(physics_detail::MakeAmounts{}, energy, water, east, north);
 }
 
 /// Runs a scheme, or those of a std::tuple in order. Tuples may nest, and may be empty.

@@ -1,4 +1,4 @@
-// The physical constants of each column scheme, with its source's values as defaults.
+// The physical constants of each column scheme, with their defaults.
 //
 // Units are SI unless a comment says otherwise. The templates are passed to kernels whole: as an
 // argument of `pointwise`, each takes the fields' precision.
@@ -63,7 +63,8 @@ struct MassFluxConstants {
 };
 
 /// The constants of BoundaryLayerDiffusion. With the lowest centre's speed U and height z, its
-/// diffusivity is C_E U z exp(-(max(p_top - p, 0) / p_decay)^2).
+/// diffusivity is C_E U z exp(-(max(p_top - p, 0) / p_decay)^2). C_E is ClimaAtmos's; DCMIP's
+/// routine for Reed and Jablonowski has 0.0011.
 struct BoundaryLayerConstants {
   double transfer_coefficient = 0.0044;  ///< C_E
   double top_pressure = 85000;           ///< p_top

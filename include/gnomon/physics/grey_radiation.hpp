@@ -9,10 +9,19 @@ namespace gnomon {
 namespace physics_detail {
 
 /// The Schwarzschild equation across one cell, given as its optical depth and its black-body flux.
+/// Fluxes are times the relative area, so a stream through clear air keeps its power on a deep
+/// shell.
 struct TransmitAndEmit {
   template <class T>
   GNOMON_INLINE T operator()(T flux, const Array<T, 2>& cell) const {
     return flux - (cell[1] - flux) * math::expm1(-cell[0]);
+  }
+};
+
+struct AddUp {
+  template <class T>
+  GNOMON_INLINE T operator()(T sum, T term) const {
+    return sum + term;
   }
 };
 
@@ -52,13 +61,16 @@ class GreyRadiation {
         m_net(space.faces(), "net"),
         m_source(space.horizontal(), "source") {}
 
-  /// These are the long-wave fluxes on faces, as of the last step.
+  /// These are the long-wave fluxes through each unit of a face's area, as of the last step.
   const Scalars& upward() const { return m_up; }
   const Scalars& downward() const { return m_down; }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const GreyRadiationConstants& c = m_constants;
-    indefinite_integral(m_mass_above, air.density, 0, ScanDirection::down);
+    const auto area = relative_area(m_net.space());
+    // Along one ray, and so without the areas that indefinite_integral counts.
+    column_scan(m_mass_above, physics_detail::AddUp{}, 0, air.density * thickness(air.space()),
+                ScanDirection::down);
     const auto s = m_mass_above / bottom_level(m_mass_above);
     const auto profile =
         c.linear_fraction * s +
@@ -67,17 +79,19 @@ class GreyRadiation {
                                            square(sin_degrees(member<1>(air.place))));
     assign(tie(member<0>(m_cells), member<1>(m_cells)),
            m_source * (bottom_biased_f2c(profile) - top_biased_f2c(profile)),
-           c.stefan_boltzmann * square(square(air.temperature())));
+           c.stefan_boltzmann * square(square(air.temperature())) * relative_area(air.space()));
     assign(m_source, 0);
     column_scan(m_down, physics_detail::TransmitAndEmit{}, m_source, m_cells, ScanDirection::down);
-    assign(m_source, c.stefan_boltzmann * square(square(air.surface_temperature)));
+    assign(m_source, c.stefan_boltzmann * square(square(air.surface_temperature)) * lowest(area));
     column_scan(m_up, physics_detail::TransmitAndEmit{}, m_source, m_cells, ScanDirection::up);
 
     const auto shortwave_depth =
         c.shortwave_depth * physics_detail::power_law(s, c.shortwave_exponent);
-    assign(m_net, m_up - m_down - sources.sunlight * exp(-shortwave_depth));
+    const auto sunlight = sources.sunlight * top_level(area) * exp(-shortwave_depth);
+    assign(tie(m_net, m_up, m_down), (m_up - m_down - sunlight) / area, m_up / area, m_down / area);
     member<amount::energy>(sources.rates) -= net_outflow(m_net);
-    member<amount::energy>(sources.inflow) += on_horizontal(bottom_level(m_net) - top_level(m_net));
+    member<amount::energy>(sources.inflow) +=
+        on_horizontal(bottom_level(m_net * area) - top_level(m_net * area));
   }
 
  private:

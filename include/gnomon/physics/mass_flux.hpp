@@ -153,7 +153,7 @@ class EddyDiffusivityMassFlux {
     const Space &centres = air.space(), faces = centres.faces();
     assign(m_scales,
            pointwise(physics_detail::edmf::InitialPlume{}, air.constants, lowest(air.specific),
-                     lowest(air.temperature()), sources.surface_flux / lowest(air.density),
+                     lowest(air.temperature()), sources.surface_exchange(air) / lowest(air.density),
                      air.lowest_height(), m_constants));
     const physics_detail::edmf::Ascent<Real> ascent{
         static_cast<Real>((1 - 2 * m_constants.virtual_mass) / 2),
@@ -168,11 +168,13 @@ class EddyDiffusivityMassFlux {
       assign(m_top, on_horizontal(top_level(member<3>(m_plume))));
     }
     // Compensating subsidence is explicit, so it moves air by no more than half a cell in a step.
+    const auto room = min(thickness(faces), top_biased_c2f(thickness(centres)));
     const auto subsidence =
-        min(m_constants.updraft_area * sqrt(member<2>(m_plume)), thickness(faces) / (2 * air.dt));
+        min(m_constants.updraft_area * sqrt(member<2>(m_plume)), room / (2 * air.dt));
     const auto above = top_biased_c2f(air.specific);
-    const auto excess = amounts(member<0>(m_plume) - member<amount::energy>(above),
-                                member<1>(m_plume) - member<amount::water>(above));
+    const auto water = member<1>(m_plume) - member<amount::water>(above);
+    const auto excess = amounts(member<0>(m_plume) - member<amount::energy>(above), water) +
+                        water * interp_c2f(air.dry_specific());
     assign(tie(m_flux, sources.diffusivity),
            set_boundary(interp_c2f(air.density) * subsidence * excess, bottom(SetValue(0)),
                         top(SetValue(0))),

@@ -83,38 +83,49 @@ struct Microphysics {
   }
 };
 
+/// Masses are over dt, and for each unit of the horizontal space's area.
 template <class T>
 struct Cell {
-  T rain;     ///< its mass over dt, for each unit of area
-  T outflow;  ///< the fraction of that, and of what falls in, that leaves within the step
-  T energy;   ///< of each unit of it
-  GNOMON_MEMBERS(rain, outflow, energy)
+  T rain;
+  T outflow;  ///< the fraction of the rain, and of what falls in, that leaves within the step
+  T air;      ///< the mass of water that has the heat capacity of its air
+  T energy;   ///< of each unit of rain
+  UVVector<T> wind;
+  GNOMON_MEMBERS(rain, outflow, air, energy, wind)
 };
 
 /// Sedimentation is upwind and implicit, so that no step is too long.
 struct DescribeCell {
   template <class T>
-  GNOMON_INLINE Cell<T> operator()(T rain, T density, T surface_density, T thickness, T energy,
-                                   T dt, const KesslerConstants<T>& c) const {
+  GNOMON_INLINE Cell<T> operator()(T rain, T density, T surface_density, T thickness, T area,
+                                   T energy, const UVVector<T>& wind, T dt, T capacity_ratio,
+                                   const KesslerConstants<T>& c) const {
     const T courant = kessler::fall_speed(density, surface_density,
                                           math::max(rain, c.fall_speed_minimum_rain), c) *
                       dt / thickness;
-    return {density * rain * thickness / dt, courant / (1 + courant), energy};
+    const T mass = density * area * thickness / dt;
+    return {mass * rain, courant / (1 + courant), mass * capacity_ratio, energy, wind};
   }
 };
 
-/// The downward flux through the bottom of a cell, from that through its top.
+/// The downward flux through the bottom of a cell, from that through its top. Rain leaves with the
+/// cell's temperature and wind. More than the cell's air could bring to those without overshooting
+/// passes through with its own.
 struct Sedimentation {
   template <class T>
   GNOMON_INLINE Amounts<T> operator()(const Amounts<T>& from_above, const Cell<T>& cell) const {
-    const T flux = (from_above[amount::water] + cell.rain) * cell.outflow;
-    return {{flux * cell.energy, flux, T(0), T(0)}};
+    const T entering = from_above[amount::water];
+    const T passing = math::max(entering * cell.outflow - cell.air, 0);
+    const T mixed = (entering + cell.rain) * cell.outflow - passing;
+    return Amounts<T>{{cell.energy, T(1), cell.wind[0], cell.wind[1]}} * mixed +
+           from_above * (passing > 0 ? passing / entering : T(0));
   }
 };
 
 }  // namespace physics_detail::rain
 
-/// Warm-rain microphysics: cloud turns to rain, which falls and evaporates.
+/// Warm-rain microphysics: cloud turns to rain, which evaporates, and falls with its energy and
+/// momentum.
 template <class Space>
 class KesslerRain {
  public:
@@ -126,12 +137,14 @@ class KesslerRain {
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     assign(m_rain, pointwise(physics_detail::rain::Microphysics{}, air.constants, air.state,
                              air.density, air.water(), air.rain, air.dt, m_constants));
-    column_scan(m_rain_flux, physics_detail::rain::Sedimentation{}, 0,
-                pointwise(physics_detail::rain::DescribeCell{}, m_rain, air.density,
-                          bottom_level(air.density), thickness(air.space()), air.liquid_energy(),
-                          air.dt, m_constants),
-                ScanDirection::down);
-    const auto gain = net_outflow(m_rain_flux);
+    column_scan(
+        m_rain_flux, physics_detail::rain::Sedimentation{}, 0,
+        pointwise(physics_detail::rain::DescribeCell{}, m_rain, air.density,
+                  bottom_level(air.density), thickness(air.space()), relative_area(air.space()),
+                  air.liquid_energy(), air.wind(), air.dt,
+                  math::min(air.constants.dry_cv / air.constants.liquid_cv, 1), m_constants),
+        ScanDirection::down);
+    const auto gain = net_outflow(m_rain_flux / relative_area(m_rain_flux.space()));
     assign(tie(sources.rates, sources.rain_rate), sources.rates + gain,
            sources.rain_rate + member<amount::water>(gain) +
                air.density * (m_rain - air.rain) / air.dt);
@@ -141,7 +154,7 @@ class KesslerRain {
  private:
   KesslerConstants<> m_constants;
   Field<Real, Space> m_rain;
-  Field<Amounts<Real>, Space> m_rain_flux;
+  Field<Amounts<Real>, Space> m_rain_flux;  ///< for each unit of the horizontal space's area
 };
 
 }  // namespace gnomon

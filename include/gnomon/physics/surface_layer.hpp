@@ -2,6 +2,7 @@
 // 7, 363, as integrated by Paulson (1970), J. Appl. Meteorol. 9, 857.
 #pragma once
 
+#include <gnomon/evaluation/reduce.hpp>
 #include <gnomon/physics/column_physics.hpp>
 #include <gnomon/physics/constants.hpp>
 #include <gnomon/solve/failure.hpp>
@@ -37,37 +38,78 @@ struct SimilarityTheory {
   template <class Z, class T>
   static GNOMON_INLINE Z profile(const Z& zeta, T roughness_over_height, bool for_heat,
                                  const MoninObukhovConstants<T>& c = {}) {
-    return correction(zeta * roughness_over_height, for_heat, c) - correction(zeta, for_heat, c) -
-           math::log(roughness_over_height);
+    const T r = roughness_over_height;
+    if (zeta >= 0)
+      return zeta * ((for_heat ? c.stable_heat : c.stable_momentum) * (1 - r)) - math::log(r);
+    // In calm air the three terms nearly cancel, so they are taken as one logarithm.
+    const Z instability = zeta * -(for_heat ? c.unstable_heat : c.unstable_momentum);
+    const Z y = math::sqrt(instability + 1), y_0 = math::sqrt(instability * r + 1);
+    const Z shared = (y_0 + 1) / (y + y_0) * (2 * (1 - r) / r);
+    if (for_heat) return math::log1p(shared / (y + 1));
+    const Z x = math::sqrt(y), x_0 = math::sqrt(y_0);
+    const Z rise = instability * (1 - r) / ((x + x_0) * (y + y_0));
+    return math::log1p(shared * (x_0 + 1) / ((x + 1) * (x + x_0))) +
+           math::atan(rise / (x * x_0 + 1)) * 2;
   }
 
-  /// It takes the roughness lengths from its own arguments, so that they may be fields.
+  /// It solves Ri = zeta F_h / F_m^2, where each F is a `profile`, on the branch that starts from
+  /// neutral air. It takes the roughness lengths from its own arguments, so that they may be
+  /// fields.
   template <class T>
   GNOMON_INLINE Attempt<TransferCoefficients<T>> operator()(
       T richardson, T z, T wind_roughness, T heat_roughness,
       const MoninObukhovConstants<T>& c = {}) const {
     const T for_wind = wind_roughness / z, for_heat = heat_roughness / z;
-    const auto residual = [&](T at) GNOMON_INLINE_LAMBDA {
-      const Dual<T> zeta(at, 1), wind = profile(zeta, for_wind, false, c);
-      const Dual<T> found = zeta * profile(zeta, for_heat, true, c) / (wind * wind) - richardson;
-      return ValueAndSlope<T>{found.value, found.derivatives[0]};
-    };
-    Solution<T> zeta = make_solution(c.maximum_stability, 0, Status::converged);
+    Solution<T> zeta = make_solution(richardson, 0, Status::not_a_number);
     if (!(for_wind > 0 && for_wind < 1 && for_heat > 0 && for_heat < 1)) {
       zeta = make_solution(T(0), 0, Status::out_of_domain);
-    } else if (!(residual(zeta.value).value <= 0)) {
-      const T near_neutral = -richardson * math::square(math::log(for_wind)) / math::log(for_heat);
-      // A greater b_h shrinks the heat's profile by no more than this root.
-      const T most_unstable =
-          8 * near_neutral * math::sqrt(math::max(c.unstable_heat / c.unstable_momentum, 1));
-      RootOptions<T> options;
-      options.relative *= 32;  // the logarithms cancel
-      zeta =
-          find_root(residual, T(0), richardson < 0 ? most_unstable : c.maximum_stability, options);
+    } else if (richardson >= 0) {
+      zeta = make_solution(stable_root(richardson, for_wind, for_heat, c), 0, Status::converged);
+    } else if (richardson < 0) {
+      zeta = unstable_root(richardson, for_wind, for_heat, c);
     }
     const T wind = c.von_karman / profile(zeta.value, for_wind, false, c);
     return {{wind * wind, wind * c.von_karman / profile(zeta.value, for_heat, true, c), zeta.value},
             zeta.status};
+  }
+
+ private:
+  /// The profiles are linear in zeta, so the equation is a quadratic. Over ground that is much
+  /// rougher for wind than for heat it can have two positive roots, and this is the lesser.
+  template <class T>
+  static GNOMON_INLINE T stable_root(T richardson, T for_wind, T for_heat,
+                                     const MoninObukhovConstants<T>& c) {
+    const T wind = -math::log(for_wind), wind_slope = c.stable_momentum * (1 - for_wind);
+    const T heat = -math::log(for_heat), heat_slope = c.stable_heat * (1 - for_heat);
+    const T linear = heat - 2 * richardson * wind * wind_slope,
+            quadratic = heat_slope - richardson * wind_slope * wind_slope;
+    const T discriminant =
+        heat * heat + 4 * richardson * wind * (heat_slope * wind - wind_slope * heat);
+    if (!(discriminant >= 0 && (linear > 0 || quadratic > 0))) return c.maximum_stability;
+    const T root = math::sqrt(discriminant);
+    return math::min(linear > 0 ? 2 * richardson * wind * wind / (linear + root)
+                                : (root - linear) / (2 * quadratic),
+                     c.maximum_stability);
+  }
+
+  /// The unknown is the logarithm of zeta over its near-neutral estimate. The logarithm of Ri rises
+  /// with that at a slope from 1/2 to 3/2, so there is one root, and the residual at 0 brackets it.
+  template <class T>
+  static GNOMON_INLINE Solution<T> unstable_root(T richardson, T for_wind, T for_heat,
+                                                 const MoninObukhovConstants<T>& c) {
+    const T neutral = -math::square(math::log(for_wind)) / math::log(for_heat);
+    const auto residual = [&](T at) GNOMON_INLINE_LAMBDA {
+      const Dual<T> logarithm(at, 1), zeta = math::exp(logarithm) * (richardson * neutral);
+      const Dual<T> wind = profile(zeta, for_wind, false, c);
+      const Dual<T> found =
+          logarithm + math::log(profile(zeta, for_heat, true, c) * neutral / (wind * wind));
+      return ValueAndSlope<T>{found.value, found.derivatives[0]};
+    };
+    const T first = residual(0).value, width = math::abs(first) + T(0.01);
+    RootOptions<T> options;
+    options.absolute = 16 * options.relative;
+    const Solution<T> found = find_root(residual, -first - width, -first + width, options);
+    return {math::exp(found.value) * (richardson * neutral), found.iterations, found.status};
   }
 };
 
@@ -102,14 +144,15 @@ struct MakeBulkState {
 
 }  // namespace physics_detail
 
-/// Sets the surface fluxes of energy, water and momentum. Where its iteration fails it warns, once
-/// in a step.
+/// Sets the surface fluxes of energy, water and momentum. The water has the whole enthalpy of
+/// vapour at rest on the surface. Where the air is not finite it warns, once in a step.
 template <class Space>
 class MoninObukhov {
  public:
   using Real = typename Space::Real;
   using Horizontal = typename Space::Horizontal;
 
+  /// Collective.
   explicit MoninObukhov(const Space& space, const MoninObukhovConstants<>& constants = {},
                         const failure::Handler& handler = {})
       : m_constants(constants),
@@ -119,6 +162,12 @@ class MoninObukhov {
     if (!(constants.momentum_roughness > 0 && constants.heat_roughness > 0 &&
           constants.minimum_speed > 0)) {
       fail("MoninObukhov: the roughness lengths and the minimum speed must be positive.");
+    }
+    const double roughness = std::max(constants.momentum_roughness, constants.heat_roughness);
+    const auto z = static_cast<double>(min(lowest(thickness(space.centres())))) / 2;
+    if (z <= roughness) {
+      fail("MoninObukhov: the lowest centre is ", z, " m above the ground, which is within the ",
+           "roughness length of ", roughness, " m. Use a thicker lowest cell, or smoother ground.");
     }
   }
 
@@ -132,10 +181,14 @@ class MoninObukhov {
                                         m_constants)));
     const auto drag = member<0>(m_coefficients), transfer = member<1>(m_coefficients);
     const auto excess = member<0>(m_bulk);
+    const auto water = transfer * member<amount::water>(excess);
+    // The excess is of vapour in place of dry air, but no dry air enters the surface.
+    const Thermodynamics<>& c = air.constants;
+    const auto dry_enthalpy = c.dry_cp() * air.surface_temperature -
+                              c.dry_cv * c.triple_temperature + c.gravity * air.ground();
     assign(sources.surface_flux,
            lowest(air.density) * member<1>(m_bulk) *
-               amounts(transfer * member<amount::energy>(excess),
-                       transfer * member<amount::water>(excess),
+               amounts(transfer * member<amount::energy>(excess) + water * dry_enthalpy, water,
                        drag * member<amount::east>(excess), drag * member<amount::north>(excess)));
   }
 

@@ -70,9 +70,11 @@ struct SaturationAdjustment {
     T vapour = math::max(water - math::max(rain, 0), 0);
     Solution<T> found =
         make_solution(air.temperature(internal_energy, water, vapour), 0, Status::converged);
-    if (!(found.value > 0 && density > 0)) {
+    // Condensation warms, so the root lies above this, which is below 0 if there is much liquid.
+    const T coldest = math::max(found.value, 1);
+    if (!(density > 0 && math::isfinite(found.value + density + rain))) {
       found = make_solution(found.value, 0, Status::out_of_domain);
-    } else if (vapour > air.saturation_vapour(found.value, density)) {
+    } else if (vapour > air.saturation_vapour(coldest, density)) {
       const auto residual = [&](T t) GNOMON_INLINE_LAMBDA {
         const T saturated = air.saturation_vapour(t, density);
         const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
@@ -81,9 +83,12 @@ struct SaturationAdjustment {
             air.cv(water, saturated) + saturated * heat * heat / (air.vapour_gas * t * t)};
       };
       // The bracket is a little wide, so that rounding cannot turn the sign at an end.
-      found = find_root(residual, found.value * T(0.999),
-                        air.temperature(internal_energy, water, 0) * T(1.001));
+      const T warmest = air.temperature(internal_energy, water, 0);
+      found = warmest > 1 ? find_root(residual, coldest * T(0.999), warmest * T(1.001))
+                          : make_solution(warmest, 0, Status::out_of_domain);
       vapour = math::min(air.saturation_vapour(found.value, density), vapour);
+    } else if (!(found.value > 0)) {
+      found = make_solution(found.value, 0, Status::out_of_domain);
     }
     return {{found.value, density * air.gas_constant(water, vapour) * found.value, vapour},
             found.status};

@@ -36,7 +36,7 @@ Dynamics<T>::Dynamics(const Setup& setup, const Grid<T>& grid, const Y& y)
   for (std::size_t k = 0; k < y.tracers.size(); ++k) {
     if (k < passive || setup.tracers[k - passive].is_never_negative) m_never_negative.push_back(k);
   }
-  if (!y.tracers.empty() || setup.wind_factor) m_transport.emplace(y.rho);
+  if (!y.tracers.empty() || setup.wind_factor) m_transport.emplace(y, passive);
   if (setup.is_moist)
     m_sensible.emplace(
         tie(Scalars<T>(grid.space, "sensible energy"), Scalars<T>(grid.space, "sensible rate")));
@@ -52,8 +52,10 @@ template <class T>
 Dynamics<T>::~Dynamics() = default;
 
 template <class T>
-void Dynamics<T>::step(const Y& y, double time, double dt) const {
+void Dynamics<T>::step(const Y& y, double time, double dt) {
+  if (m_transport) m_transport->note_ranges(y);
   m_stepper->step(y, time, dt);
+  if (m_transport) m_transport->restore_ranges(y);
 }
 
 template <class T>

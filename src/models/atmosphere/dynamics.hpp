@@ -18,9 +18,9 @@ class Dynamics {
   Dynamics& operator=(const Dynamics&) = delete;
   ~Dynamics();
 
-  void step(const Y& y, double time, double dt) const;
+  void step(const Y& y, double time, double dt);
   void make_continuous(const Y& y) const;
-  /// The stages of a step can leave a tracer a little below 0. This borrows from the same column.
+  /// Stages, schemes and forcings can leave a tracer below 0. This borrows from the same column.
   void fill_holes(const Y& y) const;
 
   /// It holds for `y` until the next call of anything here.

@@ -110,6 +110,8 @@ class Flow {
 
   Scalars<T> kinetic() const { return m_dry.component(0); }
   Scalars<T> pressure() const { return is_moist ? m_moist->component(1) : m_dry.component(1); }
+  /// The lazy temperature, in dry air.
+  auto dry_temperature(const State<T>& y) const { return pressure() / (constants.dry_gas * y.rho); }
   /// The `root_order`th root of the pressure, whose gradient along a level gives the pressure's.
   /// Over terrain, neighbouring nodes may differ in height by kilometres. The eighth root is nearly
   /// linear in height, so its force still cancels that of the geopotential.

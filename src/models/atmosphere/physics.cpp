@@ -31,11 +31,6 @@ AirColumns<Columns<T>> air_of(const Setup& setup, const Scalars<T>& rho, const F
           place};
 }
 
-template <class T, class Scheme>
-ColumnScheme::Running<T> running(const Scheme& scheme) {
-  return [scheme](const auto& sources, const auto& air) { scheme.add_sources(sources, air); };
-}
-
 }  // namespace
 
 template <class T>
@@ -43,18 +38,22 @@ ColumnScheme::Running<T> start_scheme(OurScheme which, const Constants& c,
                                       const Columns<T>& space) {
   switch (which) {
     case OurScheme::held_suarez:
-      return running<T>(HeldSuarezForcing{c.held_suarez, c.reference_pressure});
-    case OurScheme::monin_obukhov: return running<T>(MoninObukhov(space, c.monin_obukhov));
+      return ColumnScheme::ready<T>(HeldSuarezForcing{c.held_suarez, c.reference_pressure});
+    case OurScheme::monin_obukhov:
+      return ColumnScheme::ready<T>(MoninObukhov(space, c.monin_obukhov));
     case OurScheme::mass_flux:
-      return running<T>(EddyDiffusivityMassFlux(space, c.mass_flux, c.monin_obukhov.von_karman));
+      return ColumnScheme::ready<T>(
+          EddyDiffusivityMassFlux(space, c.mass_flux, c.monin_obukhov.von_karman));
     case OurScheme::implicit_mixing:
-      return running<T>(BoundaryLayerDiffusion(space, Stepping::implicitly, c.boundary_layer));
+      return ColumnScheme::ready<T>(
+          BoundaryLayerDiffusion(space, Stepping::implicitly, c.boundary_layer));
     case OurScheme::explicit_mixing:
-      return running<T>(BoundaryLayerDiffusion(space, Stepping::explicitly, c.boundary_layer));
-    case OurScheme::kessler_rain: return running<T>(KesslerRain(space, c.kessler_rain));
-    case OurScheme::instant_removal: return running<T>(InstantRemoval{});
-    case OurScheme::insolation: return running<T>(Insolation{c.start, c.insolation});
-    default: return running<T>(GreyRadiation(space, c.grey_radiation));
+      return ColumnScheme::ready<T>(
+          BoundaryLayerDiffusion(space, Stepping::explicitly, c.boundary_layer));
+    case OurScheme::kessler_rain: return ColumnScheme::ready<T>(KesslerRain(space, c.kessler_rain));
+    case OurScheme::instant_removal: return ColumnScheme::ready<T>(InstantRemoval{});
+    case OurScheme::insolation: return ColumnScheme::ready<T>(Insolation{c.start, c.insolation});
+    default: return ColumnScheme::ready<T>(GreyRadiation(space, c.grey_radiation));
   }
 }
 
@@ -75,8 +74,7 @@ void Physics<T>::step(const State<T>& y, const Flow<T>& flow, double time, doubl
   if (flow.is_moist) {
     assign(tie(m_air.water(), m_air.rain), y.tracers[all_water] / y.rho, y.tracers[rain] / y.rho);
   } else {
-    assign(tie(m_air.temperature(), m_air.pressure()),
-           flow.pressure() / (flow.constants.dry_gas * y.rho), flow.pressure());
+    assign(tie(m_air.temperature(), m_air.pressure()), flow.dry_temperature(y), flow.pressure());
   }
   assign(m_air.specific, amounts((y.rho_e + flow.pressure()) / y.rho, m_air.water(),
                                  member<0>(wind), member<1>(wind)));

@@ -9,15 +9,18 @@ namespace gnomon::atmosphere {
 template <class T>
 class TracerTransport {
  public:
-  explicit TracerTransport(const Scalars<T>& like)
-      : mass_flux(like.space().faces(), "mass flux"), m_limiter(like) {}
+  /// For states like `y`, whose tracers are passive from the place `first_passive` on.
+  TracerTransport(const State<T>& y, std::size_t first_passive)
+      : mass_flux(y.rho.space().faces(), "mass flux"),
+        m_limiter(y.rho),
+        m_first_passive(first_passive),
+        m_ranges(y.tracers.size() - first_passive) {}
 
   /// `rate` is `base` plus `weight` times what `mass_flux` brings.
   void across_levels(const Scalars<T>& rate, const Scalars<T>& base, double weight,
                      const Scalars<T>& tracer, const Scalars<T>& rho) const {
     const auto q = tracer / rho;
-    const auto limited = van_leer(mass_flux, q, 0, SlopeConstraint::monotone_local_extrema,
-                                  bottom(FirstOrderOneSided{}), top(FirstOrderOneSided{}));
+    const auto limited = van_leer(mass_flux, q, 0, SlopeConstraint::monotone_local_extrema);
     assign(rate, base + weight * convergence(limited));
   }
 
@@ -28,11 +31,39 @@ class TracerTransport {
     }
   }
 
+  /// Collective: before a step, notes the range of each passive tracer's share of the mass.
+  void note_ranges(const State<T>& y) {
+    for (std::size_t k = 0; k < m_ranges.size(); ++k) {
+      const auto q = y.tracers[m_first_passive + k] / y.rho;
+      m_ranges[k] = {static_cast<double>(min(q)), static_cast<double>(max(q))};
+    }
+  }
+
+  /// Each flux is limited, but a step's stages have negative weights, and can still leave a tracer
+  /// outside that range. This moves what is outside to other cells of its column.
+  void restore_ranges(const State<T>& y) const {
+    for (std::size_t k = 0; k < m_ranges.size(); ++k) {
+      const Scalars<T>& tracer = y.tracers[m_first_passive + k];
+      tracer /= y.rho;
+      for (const double floor : {-m_ranges[k].greatest, m_ranges[k].least}) {
+        tracer *= -1;
+        borrow_mass(tracer, y.rho, floor);
+      }
+      tracer *= y.rho;
+    }
+  }
+
   /// Upward, on faces.
   const VerticalWinds<T> mass_flux;
 
  private:
+  struct Range {
+    double least, greatest;
+  };
+
   QuasiMonotoneLimiter<T, Columns<T>> m_limiter;
+  std::size_t m_first_passive;
+  std::vector<Range> m_ranges;
 };
 
 }  // namespace gnomon::atmosphere

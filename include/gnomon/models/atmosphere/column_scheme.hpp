@@ -20,6 +20,12 @@ class ColumnScheme {
   using Running = std::function<void(const ColumnSources<Columns<T>>& sources,
                                      const AirColumns<Columns<T>>& air)>;
 
+  /// Such a function from a scheme that is already made. It compiles only that precision.
+  template <class T, class Scheme>
+  static Running<T> ready(Scheme scheme) {
+    return running<T>(std::make_shared<const Scheme>(std::move(scheme)));
+  }
+
   /// `scheme` has `add_sources(sources, air)`, or is a function like that. If it needs fields of
   /// its own, it is instead a function that makes such a scheme from the model's space.
   template <class Scheme>

@@ -38,7 +38,7 @@ struct DryAmounts {
   template <class T>
   GNOMON_INLINE Amounts<T> operator()(const T& cp, const T& offset, const T& temperature,
                                       const T& geopotential, const T& east, const T& north) const {
-    const T kinetic = (east * east + north * north) * 0.5F;
+    const T kinetic = (east * east + north * north) * T(0.5);
     return {{cp * temperature - offset + geopotential + kinetic, T(0), east, north}};
   }
 };

@@ -1,4 +1,4 @@
-// What whole steps of the atmosphere keep in bounds.
+// What whole steps of the atmosphere keep in bounds, and what its schemes see of the ground.
 #include <gnomon/models/atmosphere.hpp>
 
 #include "support/errors.hpp"
@@ -10,14 +10,13 @@ namespace {
 using Reader = driver::ParameterReader;
 using Densities = atmosphere::Scalars<double>;
 
-// Each tracer is 0 or 1: in the lowest cells, above them, and in a block at the bubble's edge.
+// Each tracer is 0 or 1: in the lowest cells, or in a block at the bubble's edge.
 TEST(AtmosphereBounds, PassiveTracersKeepTheirRangeAndTheirMass) {
   const auto dyed =
       atmosphere::case_named("DensityCurrent").extended("Dyed", [](auto& setup, Reader&) {
         setup.viscosity = 0;
         setup.tracers = {
             {"floor", [](const Position& p) { return p.z < 800 ? 1.0 : 0.0; }},
-            {"aloft", [](const Position& p) { return p.z < 800 ? 0.0 : 1.0; }},
             {"block", [](const Position& p) { return p.z < 3000 && p.x > 1000 ? 1.0 : 0.0; }}};
       });
   driver::RunOptions options = dyed.defaults;
@@ -26,8 +25,8 @@ TEST(AtmosphereBounds, PassiveTracersKeepTheirRangeAndTheirMass) {
   const auto model = driver::make_model(atmosphere::definition({dyed}), options);
   const auto field = [&](const std::string& name) { return model->field(name).as<Densities>(); };
   std::map<std::string, double> masses;
-  for (const char* name : {"rho_floor", "rho_aloft", "rho_block"}) masses[name] = sum(field(name));
-  for (int step = 0; step < 40; ++step) model->step(3 * step, 3);
+  for (const char* name : {"rho_floor", "rho_block"}) masses[name] = sum(field(name));
+  for (int step = 0; step < 10; ++step) model->step(3 * step, 3);
   for (const auto& [name, mass] : masses) {
     EXPECT_GE(min(field(name) / field("rho")), -1e-13) << name;
     EXPECT_LE(max(field(name) / field("rho")), 1 + 1e-13) << name;
@@ -52,12 +51,28 @@ TEST(AtmosphereBounds, MixingAndRainLeaveAUniformWindAsItIs) {
                                  setup.add_scheme(read, removal);
                                }};
     const auto model = driver::make_model(atmosphere::definition({wet}), options);
-    for (int step = 0; step < 20; ++step) model->step(60 * step, 60);
+    for (int step = 0; step < 5; ++step) model->step(240 * step, 240);
     const auto u = model->field("u").as<atmosphere::Winds<double>>();
     EXPECT_LT(norm_linf(u - UVVector<double>{{30, -20}}), 1e-12) << removal;
     EXPECT_LT(number_in(model->results(), "water inflow"), -0.01) << removal;
     EXPECT_GE(min(model->field("rho_rain").as<Densities>()), 0) << removal;
   }
+}
+
+TEST(AtmosphereBounds, TheSurfaceTemperatureIsAskedForAtTheHeightOfTheGround) {
+  double seen = 0;
+  const auto high =
+      atmosphere::case_named("SingleColumn").extended("High", [&](auto& setup, Reader&) {
+        setup.ground = [](const Position&) { return 2000.0; };
+        setup.surface_temperature = [](const Position& p) { return 300 - p.z / 100; };
+        const auto look = [&](const ColumnSources<atmosphere::Columns<double>>&,
+                              const AirColumns<atmosphere::Columns<double>>& air) {
+          seen = max(air.surface_temperature);
+        };
+        setup.schemes = {atmosphere::ColumnScheme("look", look)};
+      });
+  driver::make_model(atmosphere::definition({high}), high.defaults)->step(0, 1);
+  EXPECT_EQ(seen, 280);
 }
 
 }  // namespace

@@ -22,12 +22,16 @@ AirColumns<Columns<T>> air_of(const Setup& setup, const Scalars<T>& rho, const F
                                               : LonLat<double>{0, setup.latitude};
       },
       "place");
+  const auto on_the_ground = [&](Position p) {
+    p.z = setup.ground ? setup.ground(p) : 0;
+    return setup.surface_temperature(p);
+  };
   return {setup.constants().air,
           rho,
           flow.is_moist ? flow.moist_air() : zeros<Field<AirState<T>, Columns<T>>>(space, "air"),
           zeros<Field<Amounts<T>, Columns<T>>>(space, "specific"),
           zeros<Scalars<T>>(space, "rain"),
-          scalars_from(space.horizontal(), setup.surface_temperature, "surface temperature"),
+          scalars_from(space.horizontal(), on_the_ground, "surface temperature"),
           place};
 }
 

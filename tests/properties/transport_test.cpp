@@ -63,8 +63,13 @@ Fluxes closed(const Flux& flux) {
 
 Fluxes limited_flux(const Transport& t, double dt, SlopeConstraint constraint) {
   const auto flux = van_leer(t.w, t.q, dt, constraint);
-  return on_both_schedules(
-      [&] { return t.q.space().levels().is_periodic() ? materialize(flux) : closed(flux); });
+  const auto evaluated = [&] {
+    return t.q.space().levels().is_periodic() ? materialize(flux) : closed(flux);
+  };
+  Fluxes on_cpu = evaluated();
+  const ScheduleScope scope(Schedule::gpu);
+  EXPECT_LE(norm_linf(evaluated() - on_cpu), 1e-14);
+  return on_cpu;
 }
 
 TEST(Transport, VanLeerKeepsItsBoundsUntilACellEmpties) {

@@ -81,6 +81,7 @@ add_executable(gnomon_tests
   io/state_file_test.cpp
   remap/map_filters_test.cpp
   remap/remap_test.cpp
+  models/atmosphere_bounds_test.cpp
   models/atmosphere_test.cpp
   models/extension_test.cpp
   models/shallow_water_test.cpp

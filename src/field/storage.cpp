@@ -35,10 +35,10 @@ View allocate_field(const Site& site, const std::string& name, std::size_t compo
     fail("Field: one element of \"", name, "\" would hold ", element_size, " values, but ",
          widest_element, " is the most. Split its components among several fields.");
   }
-  if (!strict::is_enabled() || elements == 0)
-    return allocate<Contiguous>(name, extents[Axis]..., elements);
+  if (!strict::is_enabled()) return allocate<Contiguous>(name, extents[Axis]..., elements);
 
-  // Spare elements at both ends give the field pages of its own.
+  // Spare elements at both ends give the field pages of its own. On an empty rank they keep the
+  // addresses of its levels and components from seeming to be the host's.
   const auto spare = static_cast<Index>(strict::guard_margin() / sizeof(T)) / element_size + 1;
   const auto whole = allocate<Contiguous>(name, extents[Axis]..., elements + 2 * spare);
   View view = with_elements(View(whole), std::make_pair(spare, spare + elements), inner_axes);
@@ -47,7 +47,7 @@ View allocate_field(const Site& site, const std::string& name, std::size_t compo
     if (!site.is_active(run * levels / element_size * nodes + run % nodes)) continue;
     std::fill_n(view.data() + run * levels, levels, strict::unwritten<T>());
   }
-  strict::guard(view.data(), view.size() * sizeof(T), name);
+  if (elements > 0) strict::guard(view.data(), view.size() * sizeof(T), name);
   return view;
 }
 

@@ -102,7 +102,7 @@ Grid<T>::Grid(Recipe recipe_to_build)
 
 template <class T>
 const T* Grid<T>::coordinates() const {
-  if (m_coordinates.size() == 0) {
+  if (m_coordinates.use_count() == 0) {
     // In pieces, since a whole copy on the host would raise a model's peak memory by a twelfth.
     constexpr Index piece = 4096;
     const Index values = dimension(recipe.mesh) * ni * nj;
@@ -120,7 +120,7 @@ const T* Grid<T>::coordinates() const {
 template <class T>
 const T* Grid<T>::two_coordinates() const {
   if (dimension(recipe.mesh) == 2) return coordinates();
-  if (m_two_coordinates.size() == 0) {
+  if (m_two_coordinates.use_count() == 0) {
     const std::vector<T> along = compute_coordinates<T>(recipe, 0, elements);
     std::vector<T> both(2 * along.size());
     const auto nodes = static_cast<std::size_t>(ni);
@@ -133,7 +133,7 @@ const T* Grid<T>::two_coordinates() const {
 // From the rounded metric, since that is the J which the operators conserve.
 template <class T>
 const T* Grid<T>::node_areas() const {
-  if (m_node_areas.size() == 0) {
+  if (m_node_areas.use_count() == 0) {
     const bool is_surface = dimension(recipe.mesh) == 2;
     const std::vector<double> weights = quadrature_weights(recipe);
     const std::size_t nodes = weights.size();

@@ -245,7 +245,7 @@ void Layers<T>::prepare_ground(const char* operation, const Recipe& horizontal,
          ": GalChen ground is shallow, with a linear terrain or none, but the space has ",
          recipe.description(), ". Ask for Sloped ground.");
   }
-  if (kind != GroundKind::flat && ground.size() == 0)
+  if (kind != GroundKind::flat && ground.use_count() == 0)
     ground = converted_on_device<T>("gnomon::ground", ground_field(horizontal, recipe));
 }
 

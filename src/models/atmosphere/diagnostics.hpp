@@ -13,11 +13,6 @@ AnyField shown_wind(const Setup& setup, const Winds<T>& u) {
   return Field<UVector<T>, Columns<T>>(u.space(), u.component(0).view(), u.name());
 }
 
-template <class T>
-auto dry_temperature(const State<T>& y, const Flow<T>& flow) {
-  return flow.pressure() / (flow.constants.dry_gas * y.rho);
-}
-
 /// They refer to `dynamics`, whose flow must be that of `y` when they are asked for.
 template <class T>
 void add_diagnostics(Model& model, const Setup& setup, const State<T>& y,
@@ -33,7 +28,7 @@ void add_diagnostics(Model& model, const Setup& setup, const State<T>& y,
   model.add_diagnostic("rho", "kg m-3", y.rho);
   model.add_diagnostic("pressure", "Pa", flow.pressure());
   flow.is_moist ? add_temperatures(flow.moist_air().component(0))
-                : add_temperatures(dry_temperature(y, flow));
+                : add_temperatures(flow.dry_temperature(y));
   model.add_diagnostic("u", "m s-1", shown_wind(setup, flow.wind(y)));
   model.add_diagnostic("w", "m s-1", interp_f2c(y.w.component(0)));
   model.add_diagnostic("height", "m", height(y.rho.space()));

@@ -122,7 +122,7 @@ void held_suarez(Setup& setup, Reader& read) {
   setup.sponge_rate = 0.01;
 }
 
-// The sea is the control of Neale and Hoskins (2000).
+// The sea is the control of Neale and Hoskins (2000). Higher ground is colder, by 6.5 K/km.
 void moist_aquaplanet(Setup& setup, Reader& read) {
   baroclinic_wave(setup, read);
   read_moist_schemes(setup, read);
@@ -130,7 +130,8 @@ void moist_aquaplanet(Setup& setup, Reader& read) {
     return with_humidity(air, dry(p), humidity_at(p.z) * 0.9);
   };
   setup.surface_temperature = [](const Position& p) {
-    return 273.15 + 27 * square(std::cos(radians(1.5 * std::min(std::abs(p.y), 60.0))));
+    return 273.15 + 27 * square(std::cos(radians(1.5 * std::min(std::abs(p.y), 60.0)))) -
+           0.0065 * p.z;
   };
 }
 

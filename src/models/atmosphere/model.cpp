@@ -74,7 +74,7 @@ class Atmosphere final : public Model {
 
   void update_diagnostics() const override {
     const Flow<T>& flow = m_dynamics.flow_of(m_y);
-    if (m_now && !flow.is_moist) assign(m_now->temperature, dry_temperature(m_y, flow));
+    if (m_now && !flow.is_moist) assign(m_now->temperature, flow.dry_temperature(m_y));
   }
 
   void check_initial_state(const std::string& source) const override {

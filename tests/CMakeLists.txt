@@ -89,6 +89,7 @@ add_executable(gnomon_tests
   remap/map_values_test.cpp
   remap/remap_test.cpp
   remap/results_test.cpp
+  models/atmosphere_bounds_test.cpp
   models/atmosphere_test.cpp
   models/extension_test.cpp
   models/record_test.cpp

@@ -53,6 +53,22 @@ void for_each_space(const Samples<Space>& samples, const F& check) {
   }
 }
 
+/// The same for all of those. In double, it adds a grid's faces, and a grid that is reduced along x
+/// and so has copies on several ranks.
+template <class T, class F>
+void for_every_space(const F& check, const Communicator& comm = Communicator::world()) {
+  for_each_space(horizontal_spaces<T>(comm), check);
+  for_each_space(extruded_spaces<T>(comm), check);
+  for_each_space(level_spaces<T>(comm), check);
+  for_each_space(rectilinear_grids<T>(comm), [&](const RectilinearGrid<T>& grid) {
+    check(grid);
+    if constexpr (std::is_same_v<T, double>) {
+      check(grid.at(loc::fff));
+      check(grid.template reduced<dir::x>());
+    }
+  });
+}
+
 /// A number in [-1, 1] that depends on the seeds and the position alone.
 double scatter_at(unsigned seed, double x, double y, double z);
 

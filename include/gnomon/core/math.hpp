@@ -101,7 +101,16 @@ GNOMON_INLINE S whole_power(S x, Index power) {
 
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S abs(S x) {
-  return select(x <= S(0), S(0) - x, x);
+  if constexpr (detail::is_pack<S>) {
+    using Bits = typename S::Truth::Native;
+    const S sign_bit = -S(0);
+    return S::of(reinterpret_cast<typename S::Native>(reinterpret_cast<Bits>(x.lanes) &
+                                                      ~reinterpret_cast<Bits>(sign_bit.lanes)));
+  } else if constexpr (std::is_floating_point_v<S>) {
+    return detail::kokkos_math::fabs(x);
+  } else {
+    return select(x <= S(0), S(0) - x, x);
+  }
 }
 
 /// -1, 0 or 1. A NaN stays one.
@@ -156,6 +165,11 @@ GNOMON_INLINE S degrees(S radians) {
 }  // namespace gnomon::math
 
 namespace gnomon::detail {
+
+/// A power of 2. Numbers whose squares sum to more than it, or to less than its inverse, can be
+/// squared safely once they are divided, or multiplied, by it.
+template <class T>
+constexpr T range_scale = static_cast<T>(sizeof(T) == 4 ? 0x1p100 : 0x1p600);
 
 /// The sine of an angle in degrees and so many right angles more.
 template <class S>

@@ -3,6 +3,7 @@
 // are collective, and give every rank the result.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/evaluation/detail/fold.hpp>
@@ -71,17 +72,58 @@ Result total_of(const Space& space, const double* partials) {
   return gather<Result>(totals.items, 1);
 }
 
-/// A Tuple of the integral of `Integrand{}(x)` and the space's area.
+/// A Tuple of the integral of `Integrand{}(scale * x)` and the space's area. Floats are summed in
+/// double, whose range holds all that they can give, so they are never scaled.
 template <class Integrand, class X>
-auto integrate(const char* operation, const X& x) {
-  const auto nodes = with_areas(operation, x);
+auto integrate(const char* operation, const X& x, [[maybe_unused]] double scale) {
+  const auto nodes = [&] {
+    if constexpr (std::is_same_v<typename X::space_type::Real, double>) {
+      return with_areas(operation, x * scale);
+    } else {
+      return with_areas(operation, x);
+    }
+  }();
   using Result = decltype(IntegralFold<Integrand>::term(typename decltype(nodes)::value_type{}));
-  const KernelEpilogue epilogue;
-  const auto total =
-      total_of<Result>(x.space(), fold_elements<IntegralFold<Integrand>>(operation, nodes));
-  epilogue.run({operation});
-  return total;
+  return total_of<Result>(x.space(), fold_elements<IntegralFold<Integrand>>(operation, nodes));
 }
+
+/// What is made of an integral and the area. It must leave the result in proportion to the values.
+using Finish = double (*)(double integral, double area);
+
+/// `finish` of each component's integral. Where that has left the range of double, which the result
+/// may not, it is taken again from scaled values.
+template <class Integrand, class X>
+auto finished_integral(const char* operation, const X& x, Finish finish) {
+  const KernelEpilogue epilogue;
+  const auto first = integrate<Integrand>(operation, x, 1);
+  using V = Plain<decltype(get<0>(first))>;
+  constexpr int width = component_count<V>;
+  const double area = get<1>(first);
+  Array<double, width> integrals{}, scaled{}, results{};
+  scatter(get<0>(first), integrals.items, 1);
+  for (int k = 0; k < width; ++k) results[k] = finish(integrals[k], area);
+  if constexpr (std::is_same_v<typename X::space_type::Real, double>) {
+    for (const double scale : {1 / range_scale<double>, range_scale<double>}) {
+      const auto needs_it = [&](double integral) {
+        constexpr double tiny = 1e-280;
+        return scale < 1 ? !std::isfinite(integral)
+                         : std::abs(integral) < tiny && finish(tiny, area) > 2 * tiny;
+      };
+      if (std::none_of(integrals.items, integrals.items + width, needs_it)) continue;
+      scatter(get<0>(integrate<Integrand>(operation, x, scale)), scaled.items, 1);
+      for (int k = 0; k < width; ++k) {
+        if (needs_it(integrals[k]) && std::isfinite(scaled[k]))
+          results[k] = finish(scaled[k], area) / scale;
+      }
+    }
+  }
+  epilogue.run({operation});
+  return gather<V>(results.items, 1);
+}
+
+inline double as_it_is(double integral, double) { return integral; }
+inline double over_area(double integral, double area) { return integral / area; }
+inline double root_of(double integral, double) { return std::sqrt(integral); }
 
 /// Folds values into (value, node, level) for the first greatest of `Sign` times them, or the first
 /// NaN. The node is -1 until there is one.
@@ -166,26 +208,25 @@ using SumOf = Rebind<typename X::value_type, double>;
 /// double. No reduction counts masked columns.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 detail::SumOf<X> sum(const X& x) {
-  return get<0>(detail::integrate<detail::Identity>("sum", x));
+  return detail::finished_integral<detail::Identity>("sum", x, detail::as_it_is);
 }
 
 /// The integral divided by the space's area or volume.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 detail::SumOf<X> mean(const X& x) {
-  const auto integrals = detail::integrate<detail::Identity>("mean", x);
-  return get<0>(integrals) / get<1>(integrals);
+  return detail::finished_integral<detail::Identity>("mean", x, detail::over_area);
 }
 
 /// The integral of `norm(x)`.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 double norm_l1(const X& x) {
-  return get<0>(detail::integrate<detail::lazy::norm_of>("norm_l1", x));
+  return detail::finished_integral<detail::lazy::norm_of>("norm_l1", x, detail::as_it_is);
 }
 
 /// The square root of the integral of `norm_sqr(x)`.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 double norm_l2(const X& x) {
-  return std::sqrt(get<0>(detail::integrate<detail::lazy::norm_sqr_of>("norm_l2", x)));
+  return detail::finished_integral<detail::lazy::norm_sqr_of>("norm_l2", x, detail::root_of);
 }
 
 /// The greatest `norm(x)`.

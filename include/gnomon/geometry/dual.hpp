@@ -162,7 +162,7 @@ GNOMON_DETAIL_SLOPE(cbrt, T(1) / (T(3) * y * y))
 GNOMON_DETAIL_SLOPE(square, x + x)
 GNOMON_DETAIL_SLOPE(exp, y)
 GNOMON_DETAIL_SLOPE(exp2, T(0.6931471805599453) * y)
-GNOMON_DETAIL_SLOPE(expm1, y + T(1))
+GNOMON_DETAIL_SLOPE(expm1, math::exp(x))
 GNOMON_DETAIL_SLOPE(log, T(1) / x)
 GNOMON_DETAIL_SLOPE(log2, T(1.4426950408889634) / x)
 GNOMON_DETAIL_SLOPE(log10, T(0.4342944819032518) / x)
@@ -176,8 +176,8 @@ GNOMON_DETAIL_SLOPE(atan, T(1) / (T(1) + x * x))
 GNOMON_DETAIL_SLOPE(sinh, math::cosh(x))
 GNOMON_DETAIL_SLOPE(cosh, math::sinh(x))
 GNOMON_DETAIL_SLOPE(tanh, T(1) - y * y)
-GNOMON_DETAIL_SLOPE(asinh, T(1) / math::sqrt(x * x + T(1)))
-GNOMON_DETAIL_SLOPE(acosh, T(1) / math::sqrt(x * x - T(1)))
+GNOMON_DETAIL_SLOPE(asinh, T(1) / math::hypot(x, T(1)))
+GNOMON_DETAIL_SLOPE(acosh, T(1) / math::sqrt(x - T(1)) / math::sqrt(x + T(1)))
 GNOMON_DETAIL_SLOPE(atanh, T(1) / (T(1) - x * x))
 GNOMON_DETAIL_SLOPE(erf, T(1.1283791670955126) * math::exp(-x * x))
 GNOMON_DETAIL_SLOPE(erfc, T(-1.1283791670955126) * math::exp(-x * x))
@@ -203,20 +203,24 @@ template <class A, class B, class D = detail::DualOf<A, B>>
 GNOMON_INLINE D pow(const A& base, const B& power) {
   using T = decltype(D::value);
   const T x = D(base).value, n = D(power).value, y = math::pow(x, n);
-  return detail::chain(D(base), D(power), y, n * math::pow(x, n - T(1)),
-                       detail::is_dual<B> ? y * math::log(x) : T(0));
+  return detail::chain(D(base), D(power), y, math::select(n == T(0), n, n * math::pow(x, n - T(1))),
+                       detail::is_dual<B> ? math::select(y == T(0), y, y * math::log(x)) : T(0));
 }
 
 template <class A, class B, class D = detail::DualOf<A, B>>
 GNOMON_INLINE D atan2(const A& rise, const B& run) {
-  const auto y = D(rise).value, x = D(run).value, length_sqr = x * x + y * y;
-  return detail::chain(D(rise), D(run), math::atan2(y, x), x / length_sqr, -y / length_sqr);
+  const auto y = D(rise).value, x = D(run).value, length = math::hypot(x, y);
+  return detail::chain(D(rise), D(run), math::atan2(y, x), x / length / length,
+                       -y / length / length);
 }
 
 template <class A, class B, class D = detail::DualOf<A, B>>
 GNOMON_INLINE D hypot(const A& first, const B& second) {
-  const auto x = D(first).value, y = D(second).value, length = math::hypot(x, y);
-  return detail::chain(D(first), D(second), length, x / length, y / length);
+  using T = decltype(D::value);
+  const T x = D(first).value, y = D(second).value, length = math::hypot(x, y);
+  // At 0 the slopes are 0, as that of `abs` is.
+  const T divisor = math::select(length == T(0), T(1), length);
+  return detail::chain(D(first), D(second), length, x / divisor, y / divisor);
 }
 
 template <class A, class B, class D = detail::DualOf<A, B>>

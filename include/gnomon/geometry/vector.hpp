@@ -249,12 +249,27 @@ GNOMON_INLINE detail::NumberOf<V> norm_sqr(const V& value) {
   }
 }
 
+/// The size of a scalar, or the root of `norm_sqr`. It overflows or underflows only where its own
+/// value does.
 template <class V, detail::Requires<detail::is_value<V>> = 0>
 GNOMON_INLINE detail::NumberOf<V> norm(const V& value) {
+  using S = detail::ScalarOf<V>;
   if constexpr (detail::is_number<V>) {
     return math::abs(value);
+  } else if constexpr (std::is_integral_v<S>) {
+    return static_cast<S>(norm(detail::with_scalar<double>(value)));
   } else {
-    return math::sqrt(norm_sqr(value));
+    using Real = typename detail::LaneTraits<S>::Real;
+    constexpr Real great = detail::range_scale<Real>, small = 1 / great;
+    const auto squares = norm_sqr(value);
+    const auto is_great = squares > S(great);
+    auto is_small = squares < S(small);
+    // At 0 there is nothing to gain, and scaled derivatives could overflow.
+    if constexpr (detail::is_dual<detail::NumberOf<V>>)
+      is_small = is_small && norm_sqr(value * S(great)) > S(0);
+    return math::sqrt(norm_sqr(
+               value * math::select(is_great, S(small), math::select(is_small, S(great), S(1))))) *
+           math::select(is_great, S(great), math::select(is_small, S(small), S(1)));
   }
 }
 

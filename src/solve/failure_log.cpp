@@ -13,6 +13,7 @@ const char* description(Status status) {
     case Status::not_bracketed: return "the function has one sign at both ends of the bracket";
     case Status::not_a_number: return "the function gave NaN";
     case Status::singular: return "the matrix is singular, or not finite";
+    case Status::discontinuous: return "the function changes sign at a pole or a jump, not a root";
   }
   return "it gave a status of its own";
 }

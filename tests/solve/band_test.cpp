@@ -102,6 +102,34 @@ TEST(Bands, APivotThatVanishesToRoundingIsSingular) {
   EXPECT_EQ(host_mirror(x)(0, 0, 0, 0).iterations, 2);
 }
 
+TEST(Bands, ATinyOrZeroPivotIsPassedBy) {
+  const Column column = column_space<double>(Levels(0, 2, 2));
+  for (const double pivot : {1e-10, 1e-20, 0.0}) {
+    const auto x = profile(column, {1 + pivot, 2});
+    solve(x, materialize(tridiagonal(1, profile(column, {pivot, 1}), 1)), x);
+    EXPECT_VALUES(scalars(x), {1, 1});
+    const auto both = tie(make_field(column, 1 + pivot), make_field(column, 2));
+    if (pivot == 0) continue;
+    const auto ones = materialize(diagonal(make_field(column, 1)));
+    solve(both,
+          block_matrix(block<0, 0>(pivot * identity), block<0, 1>(ones), block<1, 0>(ones),
+                       block<1, 1>(identity)),
+          both);
+    EXPECT_VALUES(scalars(get<0>(both)), {1, 1});
+    const auto dense = solve_dense(DenseMatrix<double, 2>{{{{pivot, 1}}, {{1, 1}}}},
+                                   Array<double, 2>{{1 + pivot, 2}});
+    EXPECT_NEAR(dense.value[0], 1, 1e-15);
+  }
+}
+
+TEST(Bands, ARightHandSideThatIsNotFiniteIsNoSuccess) {
+  const Column column = column_space<double>(Levels(0, 1, 3));
+  const Field<Solution<double>, Column> x(column);
+  solve(x, tridiagonal(-0.1, profile(column, {1, 1, 1}), -0.1), profile(column, {1, HUGE_VAL, 1}),
+        failure::WithStatus{});
+  EXPECT_EQ(host_mirror(x)(0, 0, 0, 0).outcome(), Status::singular);
+}
+
 TEST(Bands, MaskedColumnsAreLeftAlone) {
   const Plane plane = periodic_plane(1, 1, 2, 1);
   // Whole packs of columns are masked, after the others and then before them.

@@ -119,6 +119,53 @@ TEST(FindRoot, StaysInItsBracketWhereNewtonWouldNot) {
   }
 }
 
+/// Around 1/3, which no bisection meets.
+struct Awkward {
+  enum Kind { pole, jump, cliff, overstated, square } kind;
+  double size = 1;
+
+  template <class T>
+  GNOMON_INLINE ValueAndSlope<T> operator()(T x) const {
+    const T d = x - T(1) / 3, k = static_cast<T>(size);
+    switch (kind) {
+      case pole: return {k / d, -k / (d * d)};
+      case jump: return {d + (d < 0 ? -k : k), 1};
+      case cliff: return {math::expm1(k * d), k * math::exp(k * d)};
+      case overstated: return {d, k};
+      default: return {x * x - k * k, 2 * x};
+    }
+  }
+};
+
+template <class T>
+void check_awkward_roots() {
+  for (const auto kind : {Awkward::pole, Awkward::jump}) {
+    for (const T loose : {T(0), T(1e-3)}) {
+      const auto found = find_root(Awkward{kind}, T(-1), T(2), {2 * T(epsilon<T>), loose});
+      EXPECT_EQ(found.outcome(), Status::discontinuous) << kind;
+      EXPECT_NEAR(found.value, 1.0 / 3, epsilon<T>);
+    }
+  }
+  for (const double slope : {1e8, 1e20}) {
+    const auto found = find_root(Awkward{Awkward::overstated, slope}, T(-1), T(2), {T(1e-6)});
+    EXPECT_EQ(found.outcome(), Status::converged) << slope;
+    EXPECT_NEAR(found.value, 1.0 / 3, 1e-6);
+  }
+  // Each of Newton's steps is 1/200, which is within the tolerance.
+  const auto loose = find_root(Awkward{Awkward::cliff, 200}, T(0.3), T(0.7), {0, T(0.01)});
+  EXPECT_EQ(loose.outcome(), Status::converged);
+  EXPECT_NEAR(loose.value, 1.0 / 3, 0.02);
+  const double tiny = sizeof(T) == 4 ? 1e-17 : 1e-150;
+  const auto small = find_root(Awkward{Awkward::square, tiny}, T(0), T(1));
+  EXPECT_EQ(small.outcome(), Status::converged);
+  EXPECT_NEAR(double{small.value} / tiny, 1, 4 * epsilon<T>);
+}
+
+TEST(FindRoot, ConvergesOnlyAtARoot) {
+  check_awkward_roots<float>();
+  check_awkward_roots<double>();
+}
+
 TEST(FindRoot, SaysWhyItFailed) {
   const Function parabola{Curve::parabola};
   EXPECT_EQ(find_root(parabola, 2.0, 3.0).outcome(), Status::not_bracketed);

@@ -3,7 +3,5 @@
 
 #include <gnomon/core/kokkos.hpp>
 // Its headers expect Kokkos to come first.
-#include <KokkosBatched_LU_Decl.hpp>
-#include <KokkosBatched_LU_Serial_Impl.hpp>
 #include <KokkosBatched_Trsv_Decl.hpp>
 #include <KokkosBatched_Trsv_Serial_Impl.hpp>

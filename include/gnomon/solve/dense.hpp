@@ -11,29 +11,79 @@ namespace gnomon {
 template <class T, int N>
 using DenseMatrix = Array<Array<T, N>, N>;
 
-/// By LU factors, without pivoting. It runs in kernels and on the host.
+namespace detail {
+
+/// Replaces `a` with the LU factors of its rows in another order, and puts `rhs` in that order.
+/// Returns whether each pivot is more than the rounding of the terms that made it.
 template <class T, int N>
-GNOMON_INLINE Attempt<Array<T, N>> solve_dense(const DenseMatrix<T, N>& matrix, Array<T, N> rhs) {
+GNOMON_INLINE bool factor_with_pivoting(DenseMatrix<T, N>& a, Array<T, N>& rhs) {
+  constexpr T tolerance = T(2 * N) * rounding_unit<T>;
+  // The largest term that has gone into each entry, and the largest entry that each row had.
+  DenseMatrix<T, N> terms{};
+  Array<T, N> scales{};
+  for (int i = 0; i < N; ++i) {
+    for (int j = 0; j < N; ++j) {
+      terms[i][j] = math::abs(a[i][j]);
+      scales[i] = math::max(scales[i], terms[i][j]);
+    }
+  }
+  bool is_regular = true;
+  for (int k = 0; k < N; ++k) {
+    int best = -1;
+    for (int i = k; i < N; ++i) {
+      if (math::abs(a[i][k]) > tolerance * terms[i][k] &&
+          (best < 0 || math::abs(a[i][k]) / scales[i] > math::abs(a[best][k]) / scales[best])) {
+        best = i;
+      }
+    }
+    is_regular = is_regular && best >= 0;
+    const auto exchange = [&](auto& rows) GNOMON_DETAIL_INLINED {
+      const auto row = rows[k];
+      rows[k] = rows[best];
+      rows[best] = row;
+    };
+    if (best > k) {
+      exchange(a);
+      exchange(terms);
+      exchange(scales);
+      exchange(rhs);
+    }
+    for (int i = k + 1; i < N; ++i) {
+      a[i][k] /= a[k][k];
+      const T ratio_terms = terms[i][k] / math::abs(a[k][k]);
+      for (int j = k + 1; j < N; ++j) {
+        a[i][j] -= a[i][k] * a[k][j];
+        terms[i][j] = math::max(terms[i][j], math::max(ratio_terms * math::abs(a[k][j]),
+                                                       math::abs(a[i][k]) * terms[k][j]));
+      }
+    }
+  }
+  return is_regular;
+}
+
+}  // namespace detail
+
+/// By LU factors, with scaled partial pivoting. It runs in kernels and on the host. The status is
+/// `singular` if the matrix is so to rounding, or the solution is not finite.
+template <class T, int N>
+GNOMON_INLINE Attempt<Array<T, N>> solve_dense(DenseMatrix<T, N> matrix, Array<T, N> rhs) {
   namespace batched = KokkosBatched;
   using Unmanaged = Kokkos::MemoryTraits<Kokkos::Unmanaged>;
   using Unblocked = batched::Algo::Trsv::Unblocked;
   constexpr std::size_t size = N;
+  // Kokkos Kernels has an LU with pivoting for kernels only in its later versions.
+  const bool is_regular = detail::factor_with_pivoting(matrix, rhs);
   T entries[size * size];
   detail::scatter(matrix, entries, 1);
   const Kokkos::View<T**, Kokkos::LayoutRight, Kokkos::AnonymousSpace, Unmanaged> factors(
       entries, size, size);
   const Kokkos::View<T*, Kokkos::LayoutRight, Kokkos::AnonymousSpace, Unmanaged> x(rhs.items, size);
-  batched::SerialLU<batched::Algo::LU::Unblocked>::invoke(factors);
   batched::SerialTrsv<batched::Uplo::Lower, batched::Trans::NoTranspose, batched::Diag::Unit,
                       Unblocked>::invoke(T(1), factors, x);
   batched::SerialTrsv<batched::Uplo::Upper, batched::Trans::NoTranspose, batched::Diag::NonUnit,
                       Unblocked>::invoke(T(1), factors, x);
-  Status status = Status::converged;
-  for (int k = 0; k < N; ++k) {
-    const T least = T(N) * detail::rounding_unit<T> * math::abs(matrix[k][k]);
-    if (!(math::abs(factors(k, k)) > least)) status = Status::singular;
-  }
-  return make_attempt(rhs, status);
+  return make_attempt(rhs,
+                      is_regular && math::isfinite(rhs) ? Status::converged : Status::singular);
 }
 
 namespace detail {

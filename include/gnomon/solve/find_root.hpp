@@ -12,15 +12,28 @@ struct ValueAndSlope {
 
 template <class T>
 struct RootOptions {
-  /// It stops at a step no larger than `absolute + relative * |x|`. Whatever these are, the square
-  /// of the rounding unit times the bracket's width, or 1 if that is less, is small enough, for a
-  /// root may be 0.
+  /// The error that is allowed is `absolute + relative * |x|`.
   T relative = 2 * detail::rounding_unit<T>, absolute = 0;
   int max_iterations = 200;
 };
 
+namespace detail {
+
+/// The point that halves the orders of magnitude between two others, if there are several.
+template <class T>
+GNOMON_INLINE T middle_in_size(T low, T high) {
+  if (low < 0 && high > 0) return 0;
+  const T near = math::max(math::min(math::abs(low), math::abs(high)), T{least_normal<T>});
+  const T far = math::max(math::abs(low), math::abs(high));
+  if (far <= 4 * near) return low / 2 + high / 2;
+  return math::sign(low + high) * math::sqrt(near) * math::sqrt(far);
+}
+
+}  // namespace detail
+
 /// A root of `function`, which maps a `T` to a ValueAndSlope, between two points where it has
-/// opposite signs. The points may come in either order, and it is never called outside them.
+/// opposite signs. The points may come in either order, and it is never called outside them. A
+/// wrong slope costs iterations, and no accuracy.
 template <class F, class T>
 GNOMON_INLINE Solution<T> find_root(const F& function, T first, T second,
                                     const RootOptions<T>& options = {}) {
@@ -38,25 +51,71 @@ GNOMON_INLINE Solution<T> find_root(const F& function, T first, T second,
   T negative = at_first < 0 ? first : second, positive = at_first < 0 ? second : first;
   T x = first / 2 + second / 2, step = math::abs(x - first), step_before = 2 * step;
   constexpr T rounding = detail::rounding_unit<T>;
-  const T least_step = options.absolute + rounding * rounding * math::min(2 * step, T(1));
+  const T half_width = step;
+  // The size that the function has away from its change of sign.
+  T usual = 0;
+  const auto note = [&](T value) GNOMON_DETAIL_INLINED {
+    if (math::isfinite(value)) usual = math::max(usual, math::abs(value));
+  };
+  note(at_first);
+  note(at_second);
+  // Where Newton's step led to x, the size of the value that it started from; else 0.
+  T size_before = 0;
+  bool newton_works = false, may_probe = true;
   for (int iteration = 1; iteration <= options.max_iterations; ++iteration) {
     const auto here = function(x);
     if (math::isnan(here.value)) return detail::no_solution<T>(Status::not_a_number, iteration);
     if (here.value == 0) return make_solution(x, iteration, Status::converged);
+    if (iteration <= 4) note(here.value);
     // A choice between the variables themselves would put them on a GPU's stack.
     negative = here.value < 0 ? x : negative;
     positive = here.value < 0 ? positive : x;
+    const T low = math::min(negative, positive), high = math::max(negative, positive);
+    const T size = math::abs(here.value);
+
     // Newton's step must stay inside, and gain on bisection.
-    const T newton = x - here.value / here.slope;
-    const bool trusts_newton =
-        math::isfinite(here.slope) && newton >= math::min(negative, positive) &&
-        newton <= math::max(negative, positive) && 2 * math::abs(newton - x) <= step_before;
-    const T next = trusts_newton ? newton : negative / 2 + positive / 2;
+    const T newton = x - here.value / here.slope, newton_step = math::abs(newton - x);
+    const bool is_near_zero = math::abs(x) < rounding * half_width;
+    const bool is_inside = math::isfinite(here.slope) && newton >= low && newton <= high;
+    const bool gains =
+        is_inside && (is_near_zero ? 4 * newton_step <= step : 2 * newton_step <= step_before);
+    // A short step says that the root is near only once such steps have been seen to close in.
+    newton_works = gains && (newton_works || (2 * size <= size_before && 2 * newton_step <= step));
+    const T allowed =
+        options.absolute + options.relative * math::abs(x) + T{detail::least_normal<T>};
+    if (newton_works && newton_step <= allowed)
+      return make_solution(newton, iteration, Status::converged);
+
+    const T middle = low / 2 + high / 2, gap = high / 2 - low / 2;
+    const bool is_closed = middle <= low || middle >= high;
+    if (gap <= allowed || is_closed) {
+      // The value has vanished, or shrunk with the bracket, or is what the slope makes of rounding.
+      const T share =
+          math::max(math::sqrt(math::sqrt(rounding)), math::min(4 * gap / half_width, T(0.5)));
+      const bool is_root =
+          size <= share * usual ||
+          ((here.slope > 0) == (positive > negative) && math::isfinite(here.slope) &&
+           newton_step <= math::sqrt(rounding) * math::abs(x));
+      if (is_root || is_closed) {
+        return make_solution(is_root && is_inside ? newton : middle, iteration,
+                             is_root ? Status::converged : Status::discontinuous);
+      }
+    }
+
+    T next = is_near_zero ? detail::middle_in_size(low, high) : middle;
+    size_before = 0;
+    if (gains && newton_step > allowed) {
+      next = newton;
+      size_before = size;
+      may_probe = true;
+    } else if (is_inside && newton_step <= allowed && may_probe && gap > allowed) {
+      // If the root is as near as the slope says, the sign changes within this.
+      next = x + (x == low ? T(1.5) : T(-1.5)) * allowed;
+      may_probe = false;
+    }
     step_before = step;
     step = math::abs(next - x);
     x = next;
-    if (step <= least_step + options.relative * math::abs(x))
-      return make_solution(x, iteration, Status::converged);
   }
   return make_solution(x, options.max_iterations, Status::too_many_iterations);
 }

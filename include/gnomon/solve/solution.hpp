@@ -11,7 +11,8 @@ enum class Status {
   out_of_domain,  ///< there is no solution for this input
   not_bracketed,  ///< the function has one sign at both ends
   not_a_number,   ///< the function gave NaN
-  singular,       ///< a matrix has a pivot that is 0 to rounding, or not finite
+  singular,       ///< a matrix is singular to rounding, or a linear system is not finite
+  discontinuous,  ///< the function changes sign at a pole or a jump, which is the value
 };
 
 /// Such as "it took too many iterations".
@@ -54,6 +55,8 @@ template <class T>
 constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 template <class T>
 constexpr T rounding_unit = std::numeric_limits<T>::epsilon();
+template <class T>
+constexpr T least_normal = std::numeric_limits<T>::min();
 
 template <class T>
 GNOMON_INLINE Solution<T> no_solution(Status status, int iterations = 0) {

@@ -32,13 +32,27 @@ auto adapted_for_launch(const Policy& policy) {
   return gnomon::device_view(policy);
 }
 
+/// Whether a slab of a CPU's scratch has room for so many values.
+template <class Space, class Body>
+bool slab_holds([[maybe_unused]] const Space& space, [[maybe_unused]] const Body& body,
+                [[maybe_unused]] Index values) {
+  if constexpr (device_is_host && !Body::needs.resamples) {
+    const ElementWork<Space, Body> work{body, geometry_of(space), space.ni(),
+                                        levels_of(space.site())};
+    return schedule() == Schedule::cpu &&
+           values <= work.template slab_size<pack_width<typename Space::Real>>();
+  } else {
+    return false;
+  }
+}
+
 }  // namespace detail
 
 /// Sets `x` to the solution of `matrix` x = `rhs`, in one kernel that also evaluates those two. The
-/// values may be of any type, and `x` may be `rhs`. There is no pivoting, which suits the
-/// diagonally dominant systems of implicit steps.
+/// values may be of any type, and `x` may be `rhs`. A column that needs pivoting gets it, by
+/// slower code than the diagonally dominant systems of implicit steps meet.
 ///
-/// A column with a pivot that vanishes to rounding goes to the failure policy. With
+/// A column that is singular to rounding, or not finite, goes to the failure policy. With
 /// failure::WithStatus, `x` holds Solutions, whose `iterations` count the rows that were sound.
 template <class Result, class Space, class Matrix, class Rhs, class Policy = failure::Mark>
 void solve(const Field<Result, Space>& x, const Matrix& matrix, const Rhs& rhs,
@@ -64,26 +78,27 @@ void solve(const Field<Result, Space>& x, const Matrix& matrix, const Rhs& rhs,
   const auto source = detail::evaluated_on(
       "solve", space, detail::apply_in_place<Real>("solve", detail::AugmentRow{}, rows, sides));
   const auto part = detail::FieldInternals::part(x);
-  detail::inputs_of(source).check_overlap("solve", part);
+  detail::check_outputs("solve", detail::inputs_of(source), &part, 1);
 
   using Steps =
       detail::Elimination<std::max(0, -detail::lowest_offset<Row>),
                           std::max(0, detail::highest_offset<Row>), detail::component_count<V>>;
   constexpr int lanes = detail::columns_in_pack(pack_width<Real>, detail::static_nodes<Space>);
-  const Index columns =
-      (space.nodes_per_element() + lanes - 1) / lanes * lanes * space.element_count();
-  const auto& spill =
-      space.grid().template device_workspace<Real>(columns * space.level_count() * Steps::factors);
+  const Index points =
+      Index{(space.nodes_per_element() + lanes - 1) / lanes * lanes} * space.level_count();
   const Real tolerance = static_cast<Real>(space.level_count()) * detail::rounding_unit<Real>;
   detail::ReadAhead<Real> read_ahead;
   read_ahead.add(part);
   detail::inputs_of(source).add_to(read_ahead);
   const detail::KernelEpilogue epilogue;
-  const detail::BandSolveBody<Steps, V, detail::EvaluatorOf<decltype(source)>, DeviceView<Policy>,
-                              Verdict, detail::StoredColumns<Result>, detail::static_nodes<Space>>
-      body{source.evaluator(), detail::adapted_for_launch(policy),
-           detail::stored(x),  tolerance,
-           spill.data(),       read_ahead};
+  detail::BandSolveBody<Steps, V, detail::EvaluatorOf<decltype(source)>, DeviceView<Policy>,
+                        Verdict, detail::StoredColumns<Result>, detail::static_nodes<Space>>
+      body{source.evaluator(), detail::adapted_for_launch(policy), detail::stored(x), tolerance,
+           read_ahead};
+  body.fits = detail::slab_holds(space, body, points);
+  body.spill = space.grid()
+                   .template device_workspace<Real>(points * body.spilled() * space.element_count())
+                   .data();
   const Label label{"solve", part.storage.name().c_str()};
   detail::sweep(label, source, body, detail::levels_of(part.site));
   detail::after_write(label, part);

@@ -3,8 +3,7 @@
 // gets by transposing square tiles of scratch.
 #pragma once
 
-#include <gnomon/solve/detail/elimination.hpp>
-#include <gnomon/solve/solution.hpp>
+#include <gnomon/solve/detail/pivoting.hpp>
 
 namespace gnomon::detail {
 
@@ -61,6 +60,7 @@ struct ColumnPack {
 template <class Steps, class V, class Source, class Policy, class Verdict, class Target, int Nodes>
 struct BandSolveBody {
   using Real = ScalarOf<V>;
+  using Pivoted = PivotedColumn<Steps, Real>;
   static constexpr int inputs = Steps::width + Steps::sides;
   /// A slab has room for at least 4 values for each column. A CPU's pack may be wider than an
   /// element of unknown size, and there is then room for 2 packs.
@@ -76,9 +76,14 @@ struct BandSolveBody {
   Policy policy;
   Target target;
   Real tolerance;
-  /// Room for the factors, where scratch cannot hold them.
-  Real* spill;
   ReadAhead<Real> read_ahead;
+  /// Whether scratch holds the factors, as only a CPU's can.
+  bool fits = false;
+  /// Room for `spilled()` numbers at each point.
+  Real* spill = nullptr;
+
+  /// What pivoting needs, and then the factors unless they fit.
+  GNOMON_INLINE int spilled() const { return Pivoted::extra + (fits ? 0 : Steps::factors); }
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -88,11 +93,11 @@ struct BandSolveBody {
     constexpr int together = lanes > 1 && (Nodes > 0 ? Nodes : 16) % (2 * lanes) == 0 ? 2 : 1;
     const int own = slot + source_slots, nodes = element.shape.nodes();
     const int stride = (nodes + lanes - 1) / lanes * lanes, levels = element.last_level;
-    const bool fits =
-        std::is_same_v<typename Element::Worker, Solo> && levels * stride <= element.slab_size;
-    const Memory memory{fits ? element.slab(own + inputs + state_slots)
-                             : spill + element.index * levels * Steps::factors * stride,
-                        element.slab(own + inputs), stride, own};
+    Real* const extras = spill + element.index * levels * spilled() * stride;
+    const Memory memory{std::is_same_v<typename Element::Worker, Solo> && fits
+                            ? element.slab(own + inputs + state_slots)
+                            : extras + levels * Pivoted::extra * stride,
+                        extras, element.slab(own + inputs), stride, own};
     element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
       source.stage(chunk, slot);
       chunk.stage_active(own,
@@ -121,8 +126,7 @@ struct BandSolveBody {
  private:
   /// The factors are indexed (column, factor, level), and the states (column, state).
   struct Memory {
-    Real* factors;
-    Real* states;
+    Real *factors, *extras, *states;
     int stride, slot;
   };
 
@@ -160,8 +164,7 @@ struct BandSolveBody {
   static GNOMON_INLINE void load_state(S (&state)[std::size_t{Steps::states}], int node,
                                        const Memory& memory, bool opens) {
     static_for<Steps::states>([&](auto k) GNOMON_DETAIL_INLINED {
-      state[k.value] = opens ? S(k.value == Steps::history ? -1 : 0)
-                             : load_lanes<S>(memory.states + k.value * memory.stride + node);
+      state[k.value] = opens ? S(0) : load_lanes<S>(memory.states + k.value * memory.stride + node);
     });
   }
 
@@ -210,6 +213,33 @@ struct BandSolveBody {
     static_for<int{Count}>([&](auto p) GNOMON_DETAIL_INLINED {
       store_state(states[p.value], packs[p.value].first, memory);
     });
+    GNOMON_DETAIL_ROLLED
+    for (int p = 0; p < int{Count}; ++p) {
+      if (p == 0 || packs[p].first != packs[0].first) pivot_where_unsound(packs[p], memory);
+    }
+  }
+
+  /// The chunk's rows are still in scratch. Until a column is judged, the place of its verdict
+  /// holds the note of a PivotedColumn.
+  template <class Element, int W>
+  static GNOMON_INLINE void pivot_where_unsound(const ColumnPack<Element, W>& pack,
+                                                const Memory& memory) {
+    const Element& chunk = pack.chunk;
+    const LevelRange levels = chunk.shape.levels;
+    GNOMON_DETAIL_ROLLED
+    for (int lane = 0; lane < W; ++lane) {
+      const int node = pack.first + lane;
+      const Real doubt = memory.states[Steps::history * memory.stride + node];
+      Real& note = *verdict_of(node, memory);
+      if (math::isfinite(doubt)) {
+        note = levels.last == chunk.last_level ? Real(-1) : math::abs(doubt);
+        continue;
+      }
+      if (levels.first == 0) note = 0;
+      Pivoted{memory.factors + node, memory.extras + node, memory.stride, chunk.last_level}.take(
+          chunk.slab(memory.slot) + pack.starts[lane] + (levels.first - levels.origin),
+          chunk.slab_size, levels.first, levels.last, note);
+    }
   }
 
   /// The row on `level` of `levels`, for the pack that starts at `node`.
@@ -258,7 +288,7 @@ struct BandSolveBody {
   /// The policy meets each column once, at the level of its first bad pivot.
   template <class Element>
   GNOMON_INLINE void judge(const Element& element, int node, const Memory& memory) const {
-    const auto bad = static_cast<int>(memory.states[Steps::history * memory.stride + node]);
+    const auto bad = static_cast<int>(*verdict_of(node, memory));
     const Solution<Real> one = make_solution(Real(1), bad < 0 ? element.last_level : bad,
                                              bad < 0 ? Status::converged : Status::singular);
     const int ni = element.geometry.ni;

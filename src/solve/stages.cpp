@@ -26,6 +26,13 @@ Terms row_of(const Rows& rows, int row, const int (&rates)[Stages::most], double
 
 Terms one_term(double weight, int state) { return Terms{}.add(state != 0 ? weight : 0, state); }
 
+// The share of a step by which rounding may miss a whole number of them. Late times are rounded
+// more coarsely than their difference shows.
+double slack_of(double start, double end, double dt) {
+  return std::min((1e-12 * (end - start) + 1e-14 * std::max(std::abs(start), std::abs(end))) / dt,
+                  0.5);
+}
+
 }  // namespace
 
 Stages::Stages(Scheme scheme, const Parts& parts) : m_tableau(&tableau_of(scheme)), m_parts(parts) {
@@ -171,10 +178,12 @@ Index count_steps(double start, double end, double dt) {
          ". The step must be positive, and the end no earlier than the start.");
   }
   if (count == 0) return 0;
-  // An end that misses a whole number of steps only by rounding takes no extra step. Late times
-  // are rounded more coarsely than their difference shows.
-  const double slack = 1e-12 * count + 1e-14 * std::max(std::abs(start), std::abs(end)) / dt;
-  return static_cast<Index>(std::max(std::ceil(count - std::min(slack, 0.5)), 1.0));
+  return static_cast<Index>(std::max(std::ceil(count - slack_of(start, end, dt)), 1.0));
+}
+
+double last_step(double start, double end, double dt) {
+  const double rest = end - (start + static_cast<double>(count_steps(start, end, dt) - 1) * dt);
+  return std::abs(rest - dt) <= slack_of(start, end, dt) * dt ? dt : rest;
 }
 
 }  // namespace gnomon::detail

@@ -1,4 +1,5 @@
-add_executable(gnomon_property_tests main.cpp spaces.cpp)
+add_executable(gnomon_property_tests main.cpp spaces.cpp
+  reductions_test.cpp solvers_test.cpp steppers_test.cpp)
 target_link_libraries(gnomon_property_tests PRIVATE gnomon_test_support)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   # The spaces are tiny, so optimising takes far longer than it saves.

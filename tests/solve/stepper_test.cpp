@@ -141,6 +141,107 @@ TEST(TimeSteppers, SumManyFieldsOfEitherPrecisionWithGapsAndMasks) {
   }
 }
 
+// Each way adds 1 to the lowest level's rate while the time is below 1, and then writes nothing.
+TEST(TimeSteppers, ARateStartsAsZerosByEveryRoad) {
+  using Scalars = Field<double, Column>;
+  const Column column = column_space<double>(Levels(0, 1, 3));
+  const Scalars lowest = profile(column, {1, 0, 0}), y = similar(lowest);
+  const std::function<void(const Scalars&)> ways[] = {
+      [&](const Scalars& rate) { assign(rate, lowest); },
+      [&](const Scalars& rate) { rate += lowest; },
+      [&](const Scalars& rate) { assign(level(rate, 0), 1); },
+      [&](const Scalars& rate) { level(rate, 0) += 1; },
+      [&](const Scalars& rate) {
+        gnomon::column(rate, 0, 0, 0) += gnomon::column(lowest, 0, 0, 0);
+      },
+      [&](const Scalars& rate) { Scalars(column, rate.view()) += lowest; },
+      [&](const Scalars& rate) { assign(rate, lowest + sum(rate)); },
+      [&](const Scalars& rate) {
+        const auto mirror = host_mirror(rate);
+        mirror.set(0, 0, 0, 0, mirror(0, 0, 0, 0) + 1);
+        mirror.copy_to(rate);
+      }};
+  for (const auto& way : ways) {
+    bool is_on = true;
+    Equations<Scalars> equations;
+    equations.tendency = [&](const Scalars& rate, const Scalars&) {
+      if (is_on) way(rate);
+    };
+    for (const Scheme scheme : all_schemes) {
+      assign(y, 0);
+      const TimeStepper stepper(scheme, equations, y);
+      for (const bool state : {true, false, true}) {
+        is_on = state;
+        stepper.advance(y, 0, 1, 0.5);
+      }
+      EXPECT_VALUES(scalars(y), {2, 0, 0}) << "way " << &way - ways;
+    }
+  }
+}
+
+TEST(TimeSteppers, WhatASolveLeavesAloneIsSteppedExplicitly) {
+  const Pair y = tie(scalar(0), scalar(0));
+  Equations<decltype(y)> equations;
+  equations.implicit_tendency = [](const auto& rate, const auto&) { assign(rate, 1.0, 2.0); };
+  equations.solve = [](const Pair& x, const Pair& rhs, const Pair&, double) {
+    get<0>(x) += get<0>(rhs);
+  };
+  TimeStepper(Scheme::ars343, equations, y).advance(y, 0, 1, 0.5);
+  TimeStepper<decltype(y)>(Scheme::ars222, with_newton_krylov(equations, y), y)
+      .advance(y, 1, 2, 0.5);
+  EXPECT_VALUES((Values{value_of(get<0>(y)), value_of(get<1>(y))}), {2, 4});
+}
+
+TEST(TimeSteppers, SplittingARunChangesNeitherItsBitsNorItsCallbacks) {
+  Equations<Scalar> decay;
+  decay.tendency = [](const Scalar& rate, const Scalar& y) { assign(rate, -y); };
+  const Scalar whole = scalar(1), split = scalar(1);
+  const TimeStepper stepper(Scheme::ssp33, decay, whole);
+  for (int k = 0; k < 100; ++k) stepper.step(whole, 0, 0.1);
+  Values by_step, by_time;
+  const auto make = [&](Index steps_taken) {
+    Callbacks callbacks(steps_taken);
+    callbacks.every_steps(20, [&](Index, double time) { by_step.push_back(time); });
+    callbacks.every_interval(
+        2.5, [&](Index step, double) { by_time.push_back(static_cast<double>(step)); });
+    return callbacks;
+  };
+  Callbacks callbacks = make(0);
+  for (int k = 0; k < 20; ++k) {
+    if (k == 5) callbacks = make(callbacks.steps_taken());
+    stepper.advance(split, k * 0.5, (k + 1) * 0.5, 0.1, callbacks);
+  }
+  EXPECT_EQ(value_of(split), value_of(whole));
+  EXPECT_VALUES(by_step, {2, 4, 6, 8, 10});
+  EXPECT_VALUES(by_time, {25, 50, 75, 100});
+
+  // A new run, in which every third step is short.
+  by_step.clear();
+  for (int k = 0; k < 8; ++k) stepper.advance(split, k * 0.25, (k + 1) * 0.25, 0.1, callbacks);
+  EXPECT_VALUES(by_step, {1.7});
+}
+
+template <class T>
+void check_own_loop(T dt, double interval, Index steps_between, Index steps) {
+  Index calls = 0, late = 0;
+  Callbacks callbacks;
+  callbacks.every_interval(interval,
+                           [&](Index step, double) { late += step != ++calls * steps_between; });
+  T time = 0;
+  for (Index step = 1; step <= steps; ++step, time += dt) callbacks.run(step, time, time + dt);
+  EXPECT_EQ(calls, steps / steps_between) << dt;
+  EXPECT_EQ(late, 0) << dt;
+}
+
+TEST(TimeSteppers, AClockThatIsAddedUpCallsOnTheRightSteps) {
+  check_own_loop(0.1, 1, 10, 1'000'000);
+  check_own_loop(0.001, 0.007, 7, 300'000);
+  check_own_loop(double{0.01F}, 1, 100, 10'000);
+  check_own_loop(0.01F, 0.1, 10, 2'000);
+  // A step that really ends short of the multiple has not reached it.
+  check_own_loop(0.3333, 1, 4, 4);
+}
+
 TEST(TimeSteppers, CallbacksFallDueByStepAndByTime) {
   Values by_step, by_time;
   Callbacks callbacks;
@@ -219,10 +320,48 @@ TEST(Gmres, NeedsAnIterationForEachEigenvalueThatThePreconditionerLeaves) {
       1);
   EXPECT_LE(relative_error(x, materialize(rhs / d)), 1e-15);
   EXPECT_TRUE(gmres.solve(x, scale, make_field(column, 0)).converged);
-  EXPECT_FALSE(gmres.solve(x, scale, make_field(column, 1e200)).converged);
+  EXPECT_TRUE(gmres.solve(x, scale, make_field(column, 1e200)).converged);
+  EXPECT_LE(relative_error(x, materialize(1e200 / d)), 1e-14);
   assign(d, 0);
   EXPECT_FALSE(gmres.solve(x, scale, rhs).converged);
   EXPECT_ERROR(Gmres(x, {0}), "positive");
+}
+
+// Both have the solution 1 + 2 z, which their differences keep exactly.
+TEST(Gmres, SolvesWithTheValuesThatConditionsGive) {
+  const auto line = [](auto p) { return 1 + 2 * p.z; };
+  const auto check = [&](const auto& x, const auto& laplacian) {
+    EXPECT_TRUE(Gmres(x, {1e-13}).solve(x, laplacian, make_field(x.space(), 0)).converged);
+    EXPECT_LE(error_against(x, line), 1e-12);
+  };
+  const Column column = column_space<double>(Levels(0, 1, 6));
+  check(make_field(column, 0), [](const auto& result, const auto& v) {
+    assign(result, div_f2c(grad_c2f(v, bottom(SetValue(1)), top(SetValue(3)))));
+  });
+  const RectilinearGrid<double> grid(GridAxis::periodic(0, 1, 4), GridAxis::flat(),
+                                     GridAxis::bounded(0, 1, 6));
+  check(make_field(grid, 0, "x", bottom(SetValue(1)), top(SetValue(3))),
+        [](const auto& result, const auto& v) { assign(result, ddz(ddz(v))); });
+}
+
+// Between these walls 1 + 2 z is steady, and a sine decays at the rate (2 sin(pi dz / 2) / dz)^2.
+TEST(TimeSteppers, StagesHaveTheWallsOfTheStateThatIsStepped) {
+  const RectilinearGrid<double> grid(GridAxis::flat(), GridAxis::flat(),
+                                     GridAxis::bounded(0, 1, 4));
+  const auto at_time = [](double t) {
+    const double size = std::exp(-math::square(8 * std::sin(math::pi / 8)) * t);
+    return [=](auto p) { return 1 + 2 * p.z + size * std::sin(math::pi * p.z); };
+  };
+  const auto like = make_field(grid, 0);
+  Equations<decltype(like)> heat;
+  heat.implicit_tendency = [](const auto& rate, const auto& y) { rate += ddz(ddz(y)); };
+  heat = with_newton_krylov(heat, like, {1e-6, 4});
+  for (const Scheme scheme : all_schemes) {
+    const auto y = make_field(grid, at_time(0), "y", bottom(SetValue(1)), top(SetValue(3)));
+    TimeStepper(scheme, heat, like).step(y, 0, 0.002);
+    // Each scheme's error is under the third term of the exponential's series.
+    EXPECT_LE(error_against(y, at_time(0.002)), 1.1e-6) << static_cast<int>(scheme);
+  }
 }
 
 }  // namespace

@@ -1,31 +1,39 @@
 // What a time stepper integrates: dy/dt = tendency(y, t) + implicit_tendency(y, t).
 #pragma once
 
-#include <functional>
+#include <gnomon/solve/detail/hook.hpp>
 
 namespace gnomon {
 
-/// Any of the functions may be left empty. None may keep the states that it is given.
+/// Any of the functions may be left empty. Each takes the time as a last argument, if it needs it.
+/// None may keep the states that it is given.
 template <class State>
 struct Equations {
-  /// It sets every field of `rate` that is not always 0.
-  using Tendency = std::function<void(const State& rate, const State& y, double time)>;
+  /// Of `rate` and `y`. The rate starts as zeros, so it may be set, added to, or in part left
+  /// alone.
+  using Tendency = detail::Hook<const State&, const State&>;
 
   Tendency tendency = {};
   /// The stiff part. An explicit scheme steps it explicitly.
   Tendency implicit_tendency = {};
-  /// Sets `x` so that x - step J x = rhs, where J is near the Jacobian of the implicit tendency.
-  /// That has just been called with the same `y` and `time`.
-  std::function<void(const State& x, const State& rhs, const State& y, double step, double time)>
-      solve = {};
-  /// Limits `y`, which is `before` plus explicit terms.
-  std::function<void(const State& y, const State& before, double time)> limit = {};
-  /// DSS, and any other constraint. It follows the limiter, on each stage and on the result.
-  std::function<void(const State& y, double time)> dss = {};
+  /// Of `x`, `rhs`, `y` and `step`. It sets `x` so that x - step J x = rhs, where J is near the
+  /// Jacobian of the implicit tendency. That has just been called with the same `y` and time. `x`
+  /// starts as zeros, but a component that is never touched gets its `rhs`, as if its J were 0.
+  detail::Hook<const State&, const State&, const State&, double> solve = {};
+  /// Of `y` and `before`. It limits `y`, which is `before` plus explicit terms.
+  detail::Hook<const State&, const State&> limit = {};
+  /// DSS of `y`, and any other constraint. It follows the limiter, on each stage and on the result.
+  detail::Hook<const State&> dss = {};
   /// For an implicit tendency that differs between the copies of a point, as over terrain.
   bool dss_after_solve = false;
   /// For each implicit stage. A fixed count needs no reduction, and keeps a step's cost even.
   int newton_iterations = 1;
 };
+
+/// So that `decltype(y)` serves for any `y`.
+template <class State>
+struct Equations<const State> : Equations<State> {};
+template <class State>
+struct Equations<State&> : Equations<State> {};
 
 }  // namespace gnomon

@@ -4,7 +4,8 @@
 namespace gnomon {
 
 struct GmresOptions {
-  /// Of the residual's norm, over the right-hand side's.
+  /// Of the residual's norm, over the right-hand side's, or over the first residual's if that is
+  /// more.
   double tolerance = 1e-6;
   /// The size of the basis. Each of its vectors is a state.
   int restart = 20;
@@ -14,7 +15,7 @@ struct GmresOptions {
 struct GmresResult {
   bool converged;
   int iterations;
-  double residual;  ///< over the right-hand side's norm
+  double residual;  ///< relative, as the tolerance is
 };
 
 }  // namespace gnomon

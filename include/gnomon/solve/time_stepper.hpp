@@ -1,9 +1,9 @@
 // Runge-Kutta steps, explicit or IMEX, of any state.
 #pragma once
 
-#include <gnomon/evaluation/state.hpp>
 #include <gnomon/solve/callbacks.hpp>
 #include <gnomon/solve/detail/state_sum.hpp>
+#include <gnomon/solve/detail/working_state.hpp>
 #include <gnomon/solve/equations.hpp>
 
 namespace gnomon {
@@ -13,7 +13,8 @@ namespace detail {
 template <class State>
 class EquationsOn final : public NumberedEquations {
  public:
-  EquationsOn(const Equations<State>& equations, const State& y, const std::vector<State>& states)
+  EquationsOn(const Equations<State>& equations, const State& y,
+              const std::vector<WorkingState<State>>& states)
       : m_equations(equations), m_y(y), m_states(states) {}
 
   /// The base stands in for each term that is not used.
@@ -21,6 +22,7 @@ class EquationsOn final : public NumberedEquations {
     const auto term = [&](int k) -> const State& {
       return at(k < terms.count ? terms.states[k] : base);
     };
+    if (target != 0 && target != base) take_walls("TimeStepper", at(target), Role::value, at(base));
     std::tuple<StateSum<float>, StateSum<double>> sums(terms, terms);
     for_each_field(
         [&](const auto& out, const auto&... inputs) {
@@ -33,16 +35,21 @@ class EquationsOn final : public NumberedEquations {
         },
         at(target), at(base), term(0), term(1), term(2), term(3), term(4), term(5));
     std::apply([](auto&... sum) { (sum.launch(), ...); }, sums);
+    if (target == 0) return;
+    const Filling* sources[1 + Terms::most] = {filling(base)};
+    for (int k = 0; k < terms.count; ++k) sources[k + 1] = filling(terms.states[k]);
+    filling(target)->note_sum(sources, 1 + terms.count);
   }
 
   void tendency(int rate, int y, double time) const override {
-    m_equations.tendency(at(rate), at(y), time);
+    fill(rate, [&] { m_equations.tendency(at(rate), at(y), time); });
   }
   void implicit_tendency(int rate, int y, double time) const override {
-    m_equations.implicit_tendency(at(rate), at(y), time);
+    fill(rate, [&] { m_equations.implicit_tendency(at(rate), at(y), time); });
   }
   void solve(int x, int rhs, int y, double step, double time) const override {
-    m_equations.solve(at(x), at(rhs), at(y), step, time);
+    fill(
+        x, [&] { m_equations.solve(at(x), at(rhs), at(y), step, time); }, filling(rhs));
   }
   void limit(int y, int before, double time) const override {
     m_equations.limit(at(y), at(before), time);
@@ -52,6 +59,12 @@ class EquationsOn final : public NumberedEquations {
   }
 
  private:
+  template <class F>
+  void fill(int rate, const F& function, const Filling* otherwise = nullptr) const {
+    take_walls("TimeStepper", at(rate), Role::change, m_y);
+    filling(rate)->by(function, otherwise);
+  }
+
   template <class T, class V, class Space, class... Inputs>
   static void add_to(StateSum<T>& sum, const Field<V, Space>& out, const Inputs&... inputs) {
     (check_same_space("TimeStepper", out, inputs), ...);
@@ -76,20 +89,25 @@ class EquationsOn final : public NumberedEquations {
   }
 
   const State& at(int number) const {
-    return number == 0 ? m_y : m_states[static_cast<std::size_t>(number - 1)];
+    return number == 0 ? m_y : m_states[static_cast<std::size_t>(number - 1)].fields;
+  }
+  const Filling* filling(int number) const {
+    return number == 0 ? nullptr : &m_states[static_cast<std::size_t>(number - 1)].filling;
   }
 
   const Equations<State>& m_equations;
   const State& m_y;
-  const std::vector<State>& m_states;
+  const std::vector<WorkingState<State>>& m_states;
 };
 
 }  // namespace detail
 
 /// It makes its working states once, so a step allocates nothing. No step depends on the one
 /// before, so a restart gives the same bits.
-template <class State>
+template <class StateType>
 class TimeStepper {
+  using State = detail::Plain<StateType>;
+
  public:
   /// For states on the spaces of `like`.
   TimeStepper(Scheme scheme, const Equations<State>& equations, const State& like)
@@ -97,7 +115,7 @@ class TimeStepper {
         m_stages(scheme, {bool{equations.tendency}, bool{equations.implicit_tendency},
                           bool{equations.solve}, bool{equations.limit}, equations.dss_after_solve,
                           equations.newton_iterations}) {
-    for (int k = 0; k < m_stages.state_count(); ++k) m_states.push_back(zeros_like(like, "stage"));
+    for (int k = 0; k < m_stages.state_count(); ++k) m_states.emplace_back(like, "stage");
   }
 
   /// Takes `y` from `time` to `time + dt`.
@@ -112,15 +130,18 @@ class TimeStepper {
     for (Index k = 1; k <= count; ++k) {
       const double before = start + static_cast<double>(k - 1) * dt;
       const double after = k == count ? end : start + static_cast<double>(k) * dt;
-      step(y, before, k == count ? after - before : dt);
-      callbacks.run(k, before, after);
+      step(y, before, k == count ? detail::last_step(start, end, dt) : dt);
+      callbacks.run(before, after);
     }
   }
 
  private:
   Equations<State> m_equations;
   detail::Stages m_stages;
-  std::vector<State> m_states;
+  std::vector<detail::WorkingState<State>> m_states;
 };
+
+template <class Given, class State>
+TimeStepper(Scheme, const Equations<Given>&, const State&) -> TimeStepper<State>;
 
 }  // namespace gnomon

@@ -69,5 +69,7 @@ class Stages {
 
 /// The steps from `start` to `end`, none longer than `dt`. Throws unless that makes sense.
 Index count_steps(double start, double end, double dt);
+/// The length of the last of them. It is `dt` itself if it differs from that only by rounding.
+double last_step(double start, double end, double dt);
 
 }  // namespace gnomon::detail

@@ -9,6 +9,8 @@ int main(int argc, char** argv) {
   setenv("KOKKOS_DISABLE_WARNINGS", "1", 0);
   const gnomon::Runtime runtime;
   if (!gnomon::Communicator::world().is_root()) GTEST_FLAG_SET(brief, true);
+  // A rank that went on to the next test would leave the others waiting.
+  if (gnomon::Communicator::world().size() > 1) GTEST_FLAG_SET(catch_exceptions, false);
   // Guarding the pages of each field round each kernel would take most of the time.
   const gnomon::detail::strict::Override open(true);
   testing::InitGoogleTest(&argc, argv);

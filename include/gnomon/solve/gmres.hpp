@@ -130,7 +130,7 @@ class Gmres {
     for (const auto& vector : m_vectors) {
       const bool is_value = &vector.fields == &solution;
       detail::take_walls("Gmres", vector.fields,
-                         is_value ? detail::Role::value : detail::Role::change, x);
+                         is_value ? detail::StandsFor::value : detail::StandsFor::change, x);
     }
     detail::copy_state(m_vectors[detail::Krylov::rhs].fields, rhs);
     const GmresResult result = m_krylov.solve(
@@ -167,10 +167,10 @@ class NewtonKrylov {
 
   void solve(const State& x, const State& rhs, const State& y, double step, double time) {
     const auto tendency = [&](const WorkingState<State>& rate, const State& at) {
-      take_walls("Newton-Krylov", rate.fields, Role::change, y);
+      take_walls("Newton-Krylov", rate.fields, StandsFor::change, y);
       rate.filling.by([&] { m_equations.implicit_tendency(rate.fields, at, time); });
     };
-    take_walls("Newton-Krylov", m_moved, Role::value, y);
+    take_walls("Newton-Krylov", m_moved, StandsFor::value, y);
     tendency(m_rate, y);
     // A difference over this distance loses as much to curvature as to rounding.
     const double distance =

@@ -22,7 +22,8 @@ class EquationsOn final : public NumberedEquations {
     const auto term = [&](int k) -> const State& {
       return at(k < terms.count ? terms.states[k] : base);
     };
-    if (target != 0 && target != base) take_walls("TimeStepper", at(target), Role::value, at(base));
+    if (target != 0 && target != base)
+      take_walls("TimeStepper", at(target), StandsFor::value, at(base));
     std::tuple<StateSum<float>, StateSum<double>> sums(terms, terms);
     for_each_field(
         [&](const auto& out, const auto&... inputs) {
@@ -61,7 +62,7 @@ class EquationsOn final : public NumberedEquations {
  private:
   template <class F>
   void fill(int rate, const F& function, const Filling* otherwise = nullptr) const {
-    take_walls("TimeStepper", at(rate), Role::change, m_y);
+    take_walls("TimeStepper", at(rate), StandsFor::change, m_y);
     filling(rate)->by(function, otherwise);
   }
 

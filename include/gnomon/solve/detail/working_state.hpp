@@ -56,22 +56,22 @@ struct WorkingState {
 };
 
 /// What a state stands for, which decides the conditions on its walls.
-enum class Role {
+enum class StandsFor {
   value,   ///< it has the conditions of its model
   change,  ///< it has them with 0 for each value, gradient and flux
 };
 
 template <class State>
-void take_walls(const char* operation, const State& state, Role role, const State& model) {
+void take_walls(const char* operation, const State& state, StandsFor meaning, const State& model) {
   for_each_field(
       [&]([[maybe_unused]] const auto& to, [[maybe_unused]] const auto& from) {
         using Space = typename Plain<decltype(to)>::space_type;
         if constexpr (is_rectilinear<Space>) {
           using Real = typename Space::Real;
           check_same_space(operation, to, from);
-          (role == Role::value ? copy_walls<Real>
-                               : copy_homogeneous_walls<Real>)(FieldInternals::part(to),
-                                                               FieldInternals::part(from));
+          (meaning == StandsFor::value ? copy_walls<Real>
+                                       : copy_homogeneous_walls<Real>)(FieldInternals::part(to),
+                                                                       FieldInternals::part(from));
         }
       },
       state, model);

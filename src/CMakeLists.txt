@@ -81,6 +81,7 @@ add_library(gnomon ${kind}
   solve/stages.cpp
   solve/state_sum.cpp
   solve/tableaus.cpp
+  solve/working_state.cpp
   io/any_field.cpp
   io/atomic_file.cpp
   io/blocks.cpp

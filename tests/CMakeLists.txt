@@ -62,6 +62,7 @@ target_link_libraries(gnomon_kernel_test_objects PUBLIC gnomon_test_support)
 add_executable(gnomon_tests
   core/host_utilities_test.cpp
   geometry/quadrature_test.cpp
+  geometry/range_test.cpp
   geometry/values_test.cpp
   mesh/levels_test.cpp
   mesh/mesh_test.cpp
@@ -113,6 +114,7 @@ endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)
 endif()
+add_subdirectory(properties)
 if(GNOMON_INSTALL)
   add_subdirectory(extend)
 endif()

@@ -141,6 +141,16 @@ ReadGuard Inputs<T>::guard(const CellBlock& own) const {
 }
 
 template <class T>
+void Inputs<T>::discard_unread(const FieldPart<T>& output) const {
+  DeferredValues* const deferred = output.storage.deferred();
+  if (deferred == nullptr || output.footprint().level >= 0 || output.footprint().node >= 0) return;
+  for_each([](const FieldPart<T>& input, const Reach&) {
+    input.storage.settle(input.first, input.count);
+  });
+  deferred->discard(output.first, output.count);
+}
+
+template <class T>
 void check_outputs(const char* operation, const Inputs<T>& inputs, const FieldPart<T>* outputs,
                    std::size_t count) {
   for (const FieldPart<T>* second = outputs; second != outputs + count; ++second) {
@@ -155,6 +165,7 @@ void check_outputs(const char* operation, const Inputs<T>& inputs, const FieldPa
     }
     inputs.check_overlap(operation, *second);
   }
+  for (std::size_t k = 0; k < count; ++k) inputs.discard_unread(outputs[k]);
 }
 
 template class Inputs<float>;

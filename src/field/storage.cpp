@@ -221,7 +221,7 @@ Storage<T> Storage<T>::level(int level) const {
   part.m_view =
       Kokkos::subview(m_extruded_view, level, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL);
   part.m_extruded_view = {};
-  part.m_runs.data += level;
+  if (m_runs.elements > 0) part.m_runs.data += level;
   part.m_runs.levels = 1;
   part.m_footprint.level = level;
   return part;
@@ -256,6 +256,7 @@ std::string Storage<T>::name_of(int first, int count) const {
 
 template <class T>
 FieldView<T> Storage<T>::view_of(int first, int count) const {
+  settle(first, count);
   if (m_halo) {
     m_halo->is_exposed = true;
     return Kokkos::subview(m_view, Kokkos::ALL, std::make_pair(first, first + count), Kokkos::ALL,
@@ -267,6 +268,7 @@ FieldView<T> Storage<T>::view_of(int first, int count) const {
 
 template <class T>
 ExtrudedView<T> Storage<T>::extruded_view_of(int first, int count) const {
+  settle(first, count);
   return Kokkos::subview(m_extruded_view, Kokkos::ALL, Kokkos::ALL, Kokkos::ALL,
                          std::make_pair(first, first + count), Kokkos::ALL);
 }

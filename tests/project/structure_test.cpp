@@ -57,8 +57,7 @@ TEST(Structure, OnlyLaunchDispatchesKernels) {
 
 TEST(Structure, KokkosMpiAndHdf5EachComeThroughOneHeader) {
   EXPECT_EQ(files_matching("#include <Kokkos_|KOKKOS_VERSION [<>=]"), Paths{"core/kokkos.hpp"});
-  EXPECT_EQ(files_matching("#include <Kokkos[^_]"),
-            (Paths{"core/kokkos_kernels.hpp", "solve/blas.cpp"}));
+  EXPECT_EQ(files_matching("#include <Kokkos[^_]"), Paths{"core/kokkos_kernels.hpp"});
   EXPECT_EQ(files_matching("#include <mpi\\.h"), Paths{"core/communicator.hpp"});
   EXPECT_EQ(files_matching("#include <hdf5"), Paths{"io/hdf5.hpp"});
   EXPECT_EQ(files_matching("#include <netcdf"), Paths{"netcdf/file.hpp"});

@@ -34,14 +34,19 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
   const Connectivity& shared = horizontal.grid().connectivity;
   if (horizontal.grid().recipe.shares_nodes())
     check_unmasked(operation, operand_of(get<0>(outputs)));
+  // `store` settles whatever of the outputs is read.
+  const auto memory_of = [](const auto& part) {
+    return part.storage.layout_of(part.first, part.count);
+  };
   const auto sum = unpack(
       [&](const Outputs&... fields) {
         return CopySum<typename Space::Horizontal, !is_horizontal<Space>,
-                       Outputs::component_count...>{{columns_of(runs_of(fields))...},
-                                                    shared.edges.data(),
-                                                    shared.vertices.data(),
-                                                    shared.starts.data(),
-                                                    horizontal.ni()};
+                       Outputs::component_count...>{
+            {columns_of(memory_of(FieldInternals::part(fields)))...},
+            shared.edges.data(),
+            shared.vertices.data(),
+            shared.starts.data(),
+            horizontal.ni()};
       },
       outputs.members);
 

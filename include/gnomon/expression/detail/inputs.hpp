@@ -17,6 +17,9 @@ class Inputs {
   void check_overlap(const char* operation, const FieldPart<T>& output) const;
   /// Throws if any of them shares memory with `field` at all.
   void check_apart(const char* operation, const char* role, const FieldPart<T>& field) const;
+  /// For a field that is about to be overwritten: forgets the deferred values that none of them
+  /// reads.
+  void discard_unread(const FieldPart<T>& output) const;
   /// In strict mode, throws if one holds a value that was never written.
   void check_written(const Label& reader) const;
 

@@ -21,6 +21,16 @@ struct Footprint {
 template <class T>
 struct Halo;
 
+/// Values that a field stands for, and that have not been written to its memory.
+class DeferredValues {
+ public:
+  virtual ~DeferredValues() = default;
+  /// Writes those of `count` components from the `first`, which are about to be used.
+  virtual void settle(int first, int count) = 0;
+  /// Forgets them, since they are about to be overwritten.
+  virtual void discard(int first, int count) = 0;
+};
+
 /// Shared by a field, its copies, and the fields that are its members and components.
 template <class T>
 class Storage {
@@ -58,10 +68,22 @@ class Storage {
   ExtrudedView<T> extruded_view_of(int first, int count) const;
   Footprint footprint_of(int first, int count) const;
   Runs<T> runs_of(int first, int count) const {
+    settle(first, count);
+    return layout_of(first, count);
+  }
+  /// The same, but with deferred values still unwritten.
+  Runs<T> layout_of(int first, int count) const {
     Runs<T> part = m_runs;
-    part.data += first * m_nodes * part.column_stride;
+    if (part.elements > 0) part.data += first * m_nodes * part.column_stride;
     part.columns = count * m_nodes;
     return part;
+  }
+
+  /// Before any level, column or cast of it is taken.
+  void defer_to(std::shared_ptr<DeferredValues> values) const { m_deferred = std::move(values); }
+  DeferredValues* deferred() const { return m_deferred.get(); }
+  void settle(int first, int count) const {
+    if (m_deferred) m_deferred->settle(first, count);
   }
 
  private:
@@ -79,6 +101,7 @@ class Storage {
   /// Of all the components.
   Footprint m_footprint = {};
   std::shared_ptr<Halo<T>> m_halo;
+  mutable std::shared_ptr<DeferredValues> m_deferred;
 };
 
 extern template class Storage<float>;

@@ -66,6 +66,7 @@ target_link_libraries(gnomon_kernel_test_objects PUBLIC gnomon_test_support)
 add_executable(gnomon_tests
   core/host_utilities_test.cpp
   geometry/quadrature_test.cpp
+  geometry/range_test.cpp
   geometry/values_test.cpp
   mesh/levels_test.cpp
   mesh/mesh_test.cpp
@@ -137,6 +138,7 @@ if(GNOMON_MPI)
     set_tests_properties(Build.RefusesTheHdf5OfAnotherMpi PROPERTIES PASS_REGULAR_EXPRESSION "another[ \n]+MPI")
   endif()
 endif()
+add_subdirectory(properties)
 if(GNOMON_INSTALL)
   add_subdirectory(extend)
 endif()

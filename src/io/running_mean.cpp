@@ -1,5 +1,8 @@
+#include <algorithm>
 #include <cmath>
+#include <cstdlib>
 #include <gnomon/core/launch.hpp>
+#include <gnomon/core/number_text.hpp>
 #include <gnomon/field/checks.hpp>
 #include <gnomon/io/running_mean.hpp>
 
@@ -28,12 +31,12 @@ struct AddToMean {
 }  // namespace detail
 namespace {
 
-AnyField another_like(const AnyField& like) {
+AnyField another_like(const AnyField& like, const std::string& name) {
   detail::ErasedField field = like.erased();
   field.first = 0;
   std::visit(
       [&](auto& storage) {
-        storage = detail::Plain<decltype(storage)>(field.site, like.name(), *field.value_names);
+        storage = detail::Plain<decltype(storage)>(field.site, name, *field.value_names);
       },
       field.storage);
   return AnyField(std::move(field));
@@ -65,7 +68,7 @@ void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mea
 }  // namespace
 
 RunningMean::RunningMean(const AnyField& like)
-    : m_mean(another_like(like)), m_dropped(another_like(like)) {}
+    : m_mean(another_like(like, like.name())), m_dropped(another_like(like, like.name())) {}
 
 void RunningMean::add(double weight, const AnyField& field) {
   if (!(weight > 0 && std::isfinite(weight)))
@@ -78,14 +81,53 @@ void RunningMean::add(double weight, const AnyField& field) {
     fail("RunningMean: \"", field.name(), "\" has another space, precision or type than \"",
          m_mean.name(), "\". Give it a mean of its own.");
   }
-  m_weight += weight;
+  *m_weight += weight;
   given.visit(
-      [&](const auto& part) { add_share(part, mean, m_dropped.erased(), weight / m_weight); });
+      [&](const auto& part) { add_share(part, mean, m_dropped.erased(), weight / *m_weight); });
 }
 
 const AnyField& RunningMean::value() const {
-  if (m_weight == 0) fail("RunningMean: \"", m_mean.name(), "\" has no mean until one is added.");
+  if (*m_weight == 0) fail("RunningMean: \"", m_mean.name(), "\" has no mean until one is added.");
   return m_mean;
+}
+
+void RunningMean::save(const std::string& name, StateInfo& info, WriteOptions& options) const {
+  info.notes["weight of " + name] = shortest_text(*m_weight);
+  if (*m_weight == 0) return;
+  // A file knows a field by the field's own name.
+  const auto copy = [&](const AnyField& field, const std::string& stored) {
+    options.restart.push_back(another_like(field, stored));
+    options.restart.back().set_values(field.values());
+  };
+  copy(m_mean, name);
+  copy(m_dropped, "rounding of " + name);
+}
+
+bool RunningMean::is_in(const StateFile& file, const std::string& name) {
+  const auto weight = file.info().notes.find("weight of " + name);
+  const std::vector<std::string>& fields = file.restart_names();
+  // A file that was converted may have kept only the note.
+  return weight != file.info().notes.end() &&
+         (weight->second == "0" || std::count(fields.begin(), fields.end(), name) > 0);
+}
+
+void RunningMean::load(const std::string& name, const StateFile& file) {
+  if (!is_in(file, name)) {
+    fail("RunningMean: \"", file.path(), "\" has no mean \"", name,
+         "\". Save it under that name, in Gnomon's format.");
+  }
+  const std::string& text = file.info().notes.at("weight of " + name);
+  char* end = nullptr;
+  const double weight = std::strtod(text.c_str(), &end);
+  if (text.empty() || *end != '\0' || !(weight >= 0 && std::isfinite(weight))) {
+    fail("RunningMean: the weight of \"", name, "\" in \"", file.path(), "\" is \"", text,
+         "\", not a number of 0 or more. Restart from another state.");
+  }
+  if (weight > 0) {
+    file.read(m_mean, name);
+    file.read(m_dropped, "rounding of " + name);
+  }
+  *m_weight = weight;
 }
 
 }  // namespace gnomon

@@ -4,17 +4,38 @@
 #include <gnomon/evaluation/reduce.hpp>
 
 namespace gnomon {
+namespace detail {
+
+/// Sums with no rounding, to which each element adds a term at a time. Copies share them.
+class ExactTotals {
+ public:
+  ExactTotals(Index elements, int count);
+
+  /// Each element has `stride` numbers in `partials`, of which the first are its terms.
+  void add(double weight, const double* partials, int stride) const;
+
+  // These two are collective. A rank's terms count only if it `is_primary`.
+  void round_to(double* totals, const Communicator& comm, bool is_primary) const;
+  std::string text(const Communicator& comm, bool is_primary) const;
+
+  void set_text(const std::string& text) const;
+
+ private:
+  struct Shared;
+  std::shared_ptr<Shared> m_shared;
+};
+
+}  // namespace detail
 
 /// The total of `weight * sum(x)` over many calls, such as a flux's integral over time, for values
-/// of the type `V`. Adding to it sends no message, and does not wait for a GPU. Each element keeps
-/// its own total in double, so the bits are the same on any ranks and threads. Copies share it.
+/// of the type `V`. Adding to it sends no message, and does not wait for a GPU. The elements' terms
+/// are summed exactly, so the bits are the same on any ranks and threads, and through a restart.
+/// Copies share it.
 template <class V, class Space>
 class RunningSum {
  public:
   explicit RunningSum(const Space& space)
-      : m_space(space),
-        m_totals(detail::allocate<detail::Buffer<double>>(
-            "gnomon::running_sum", space.element_count() * detail::component_count<Partial>)) {}
+      : m_space(space), m_totals(space.element_count(), count) {}
 
   /// `x` is a field or an expression on the space.
   template <class X>
@@ -25,22 +46,31 @@ class RunningSum {
     detail::check_share_grid("RunningSum", detail::operand_of(x),
                              detail::named_operand(m_space.site(), "the sum"));
     const detail::KernelEpilogue epilogue;
+    // With the area, so that `sum`'s kernel serves.
     const double* const partials = detail::fold_elements<detail::IntegralFold<detail::Identity>>(
         "RunningSum", detail::with_areas("RunningSum", x));
-    detail::accumulate(m_totals.data(), weight, partials, static_cast<Index>(m_totals.size()));
+    m_totals.add(weight, partials, count + 1);
     epilogue.run({"RunningSum"});
   }
 
   /// Collective: the total so far, in double.
-  auto value() const { return Total(get<0>(detail::total_of<Partial>(m_space, m_totals.data()))); }
+  auto value() const {
+    Array<double, count> totals{};
+    m_totals.round_to(totals.items, m_space.comm(), m_space.site().is_primary());
+    return detail::gather<Total>(totals.items, 1);
+  }
+
+  /// Collective: the total so far with all of its digits, for a checkpoint.
+  std::string text() const { return m_totals.text(m_space.comm(), m_space.site().is_primary()); }
+  /// Makes the total that of a `text`, which must be the same on all ranks.
+  void set_text(const std::string& text) const { m_totals.set_text(text); }
 
  private:
   using Total = detail::Rebind<V, double>;
-  /// With the area, so that `sum`'s kernel serves.
-  using Partial = Tuple<Total, double>;
+  static constexpr int count = detail::component_count<Total>;
 
   Space m_space;
-  detail::Buffer<double> m_totals;
+  detail::ExactTotals m_totals;
 };
 
 }  // namespace gnomon

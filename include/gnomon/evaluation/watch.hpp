@@ -5,6 +5,54 @@
 #include <optional>
 
 namespace gnomon {
+namespace detail {
+
+/// Folds values of 0 and 1 into (1, node, level) for the first 1, or else (0, -1, 0). A 0 costs one
+/// comparison.
+struct SightingFold {
+  template <class T>
+  static GNOMON_INLINE Array<T, 3> start() {
+    return {{0, -1, 0}};
+  }
+
+  template <class T>
+  static GNOMON_INLINE Array<T, 3> term(T value, int node, int level) {
+    return {{value, static_cast<T>(node), static_cast<T>(level)}};
+  }
+
+  template <class T>
+  static GNOMON_INLINE void add(Array<T, 3>& first, const Array<T, 3>& other) {
+    if (!(other[0] > 0)) return;
+    if (first[1] < 0 || other[1] < first[1] || (other[1] == first[1] && other[2] < first[2]))
+      first = other;
+  }
+
+  template <class T>
+  static GNOMON_INLINE void join(Array<T, 3>& first, const Array<T, 3>& other) {
+    add(first, other);
+  }
+};
+
+/// Each element's first sighting, on the device. Copies share them.
+class Sightings {
+ public:
+  explicit Sightings(Index elements);
+
+  void clear() const;
+  /// `partials` are those of a SightingFold.
+  template <class T>
+  void record(Index step, const T* partials) const;
+  /// Collective, and far quicker than a search of the records.
+  bool any(const Communicator& comm) const;
+  /// For each element, (one more than the step, node, level), or -1 for each.
+  const double* records() const { return m_records.data(); }
+
+ private:
+  Buffer<double> m_records;
+  Buffer<Index> m_found;
+};
+
+}  // namespace detail
 
 /// When a condition first held, and the first node where it then did.
 template <class Space>
@@ -18,8 +66,7 @@ struct Sighting {
 template <class Space>
 class Watch {
  public:
-  explicit Watch(const Space& space)
-      : m_space(space), m_records(detail::no_sightings(space.element_count())) {}
+  explicit Watch(const Space& space) : m_space(space), m_sightings(space.element_count()) {}
 
   /// `condition` is on the space. Steps count from 0, and must not go back. Of several looks in one
   /// step, the first element that any finds counts.
@@ -35,24 +82,26 @@ class Watch {
            m_space.site().level, ". Give each level its own.");
     }
     const detail::KernelEpilogue epilogue;
-    detail::record_sightings(
-        m_records, step,
-        detail::fold_elements<detail::ExtremumFold<1>>("Watch", detail::as_number(condition)));
+    m_sightings.record(
+        step, detail::fold_elements<detail::SightingFold>("Watch", detail::as_number(condition)));
     epilogue.run({"Watch"});
   }
 
   /// Collective: nothing, if the condition has never held.
   std::optional<Sighting<Space>> first() const {
+    if (!m_sightings.any(m_space.comm())) return std::nullopt;
     auto [node, count] = detail::best_of_ranks(
-        m_space, detail::best_partial(m_space.grid(), m_records.data(), -1), -1);
-    if (count == 0) return std::nullopt;
+        m_space, detail::best_partial(m_space.grid(), m_sightings.records(), -1), -1);
     node.value = 1;
     return Sighting<Space>{static_cast<Index>(count) - 1, node};
   }
 
+  /// Forgets all that it has seen, after which the steps may begin again.
+  void clear() const { m_sightings.clear(); }
+
  private:
   Space m_space;
-  detail::Buffer<double> m_records;
+  detail::Sightings m_sightings;
 };
 
 }  // namespace gnomon

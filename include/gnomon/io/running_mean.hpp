@@ -1,11 +1,12 @@
 // The mean of a field in time, which builds up on the device.
 #pragma once
 
-#include <gnomon/io/any_field.hpp>
+#include <gnomon/io/state_file.hpp>
 
 namespace gnomon {
 
 /// What rounding drops from the mean is kept, so a long one does not stall in single precision.
+/// Copies share it.
 class RunningMean {
  public:
   /// For fields with the space, components and name of `like`.
@@ -15,12 +16,21 @@ class RunningMean {
   void add(double weight, const AnyField& field);
   /// The weighted mean of all that was added. The next `add` changes it.
   const AnyField& value() const;
+  /// The sum of the weights so far.
+  double weight() const { return *m_weight; }
   /// Forgets all that was added.
-  void clear() { m_weight = 0; }
+  void clear() { *m_weight = 0; }
+
+  /// Adds the mean so far to what `write_state` will be given, under that name.
+  void save(const std::string& name, StateInfo& info, WriteOptions& options) const;
+  /// Collective: goes on from a saved mean, to the bit. Throws if the file has none of that name.
+  void load(const std::string& name, const StateFile& file);
+  /// Whether a file has a saved mean of that name.
+  static bool is_in(const StateFile& file, const std::string& name);
 
  private:
   AnyField m_mean, m_dropped;
-  double m_weight = 0;
+  std::shared_ptr<double> m_weight = std::make_shared<double>(0);
 };
 
 }  // namespace gnomon

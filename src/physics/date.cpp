@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <gnomon/core/error.hpp>
 #include <gnomon/physics/date.hpp>
 
@@ -10,6 +12,13 @@ double day_number(int year, int month, int day) {
   const double years = year - (month < 3 ? 1 : 0), months = (month + 9) % 12;
   return 365 * years + std::floor(years / 4) - std::floor(years / 100) + std::floor(years / 400) +
          std::floor(30.6 * months + 0.5) + day;
+}
+
+void check_date(const Date& date) {
+  if (is_valid(date)) return;
+  fail("There is no date ", date.year, "-", date.month, "-", date.day, " ", date.hour, ":",
+       date.minute, ":", date.second,
+       ". Give the year, month, day, hour, minute and second, in that order.");
 }
 
 }  // namespace
@@ -24,13 +33,22 @@ bool is_valid(const Date& date) {
 }
 
 double seconds_since_j2000(const Date& date) {
-  if (!is_valid(date)) {
-    fail("There is no date ", date.year, "-", date.month, "-", date.day, " ", date.hour, ":",
-         date.minute, ":", date.second,
-         ". Give the year, month, day, hour, minute and second, in that order.");
-  }
+  check_date(date);
   return (day_number(date.year, date.month, date.day) - day_number(2000, 1, 1)) * 86400 +
          (date.hour - 12) * 3600 + date.minute * 60 + date.second;
+}
+
+std::string time_units_since(const Date& date) {
+  check_date(date);
+  // Readers' calendars have no leap second, and keep microseconds.
+  constexpr double last_second = 59.999999;
+  char digits[96];
+  std::snprintf(digits, sizeof digits, "%.4d-%02d-%02d %02d:%02d:%09.6f", date.year, date.month,
+                date.day, date.hour, date.minute, std::min(date.second, last_second));
+  std::string text = digits;
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return "seconds since " + text;
 }
 
 }  // namespace gnomon

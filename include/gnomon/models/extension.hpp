@@ -39,22 +39,60 @@ class EachPrecision {
 /// `forcing(rate, now, time)` adds to `rate`, a state of zeros or of earlier forcings' rates. It
 /// acts once in each step, after the dynamics, and `time` is the middle of that step.
 template <template <class> class State, template <class> class Fields>
-using Forcing = EachPrecision<void(const State<float>&, const Fields<float>&, double),
-                              void(const State<double>&, const Fields<double>&, double)>;
+class Forcing {
+ public:
+  template <class T>
+  using Running = std::function<void(const State<T>&, const Fields<T>&, double)>;
+
+  /// From such a function. One that keeps anything between steps is given instead as
+  /// `make(now, carried)`, which adds those things to the `Carried` and returns the function.
+  template <class F, std::enable_if_t<!std::is_same_v<F, Forcing>, int> = 0>
+  Forcing(const F& function)  // NOLINT(google-explicit-constructor)
+      : m_start(Starter<std::decay_t<const F&>>{function}) {}
+
+  /// The function for a model whose initial state is `now`. Messages call it `what`.
+  template <class T>
+  Running<T> start(const std::string& what, const Fields<T>& now, Carried& carried) const {
+    return m_start.template in<T>(what)(now, carried);
+  }
+
+ private:
+  template <class F>
+  struct Starter {
+    F given;
+
+    template <class T, std::enable_if_t<std::is_constructible_v<Running<T>, const F&>, int> = 0>
+    Running<T> operator()(const Fields<T>&, Carried&) const {
+      return given;
+    }
+    template <class T, class = std::invoke_result_t<const F&, const Fields<T>&, Carried&>>
+    Running<T> operator()(const Fields<T>& now, Carried& carried) const {
+      return given(now, carried);
+    }
+  };
+
+  EachPrecision<Running<float>(const Fields<float>&, Carried&),
+                Running<double>(const Fields<double>&, Carried&)>
+      m_start;
+};
 
 /// The one of a state's `tracers` whose field is called `prefix` and then `name`, whatever comes
 /// before a dot.
 template <class Scalars>
-const Scalars& tracer_named(const std::vector<Scalars>& tracers, const std::string& prefix,
-                            const std::string& name) {
-  std::vector<std::string> names;
+const Scalars& tracer_named(const std::vector<Scalars>& tracers, std::string_view prefix,
+                            std::string_view name) {
+  const auto name_of = [&](const Scalars& tracer) {
+    const std::string_view own = tracer.base_name();
+    return own.substr(own.rfind('.') + 1 + prefix.size());
+  };
   for (const Scalars& tracer : tracers) {
-    const std::string own = tracer.name();
-    names.push_back(own.substr(own.rfind('.') + 1 + prefix.size()));
-    if (names.back() == name) return tracer;
+    if (name_of(tracer) == name) return tracer;
   }
+  std::vector<std::string> names;
+  names.reserve(tracers.size());
+  for (const Scalars& tracer : tracers) names.emplace_back(name_of(tracer));
   fail("There is no tracer \"", name, "\". ",
-       names.empty() ? "Add it to the setup's tracers." : suggest_name(name, names));
+       names.empty() ? "Add it to the setup's tracers." : suggest_name(std::string(name), names));
 }
 
 /// A quantity for `--diagnostics` and `--means`. `function(now)` gives a field or an expression.

@@ -3,7 +3,10 @@
 
 #include <cmath>
 #include <gnomon/evaluation/watch.hpp>
-#include <gnomon/io/state_file.hpp>
+#include <gnomon/io/carried.hpp>
+#include <gnomon/models/budgets.hpp>
+#include <gnomon/physics/date.hpp>
+#include <set>
 
 namespace gnomon {
 
@@ -21,9 +24,6 @@ inline Position position_of(const XZPoint<double>& p) { return {p.x, 0, p.z}; }
 inline Position position_of(const XYZPoint<double>& p) { return {p.x, p.y, p.z}; }
 inline Position position_of(const LonLatZ<double>& p) { return {p.lon, p.lat, p.z}; }
 
-/// Lines that a run prints, each as `name: value`.
-using Report = std::vector<std::pair<std::string, std::string>>;
-
 /// A state, and the equations that step it. A model of your own derives from this, calls
 /// `add_state` for each of its fields, and overrides `step`. All that works on fields is
 /// collective.
@@ -40,6 +40,30 @@ class Model {
   struct Fault {
     Index step;
     std::string place;
+    /// What must be positive there, such as "depth"; empty if all need only be finite.
+    std::string quantity = {};
+
+    /// Such as "The state turned non-finite in step 3".
+    std::string what() const;
+  };
+
+  /// A field of the type `F` that is made when it is first filled. Copies share it.
+  template <class F>
+  class LazyField {
+   public:
+    template <class Make, class Fill>
+    AnyField filled(const Make& make, const Fill& fill) const {
+      if (!*m_made) {
+        const F field = make();
+        m_made->emplace(field, field);
+      }
+      fill((*m_made)->first);
+      return (*m_made)->second;
+    }
+
+   private:
+    using Made = std::optional<std::pair<F, AnyField>>;
+    std::shared_ptr<Made> m_made = std::make_shared<Made>();
   };
 
   Model() = default;
@@ -51,16 +75,24 @@ class Model {
   virtual void step(double time, double dt) = 0;
   /// The longest stable step for the present state, or infinity if that is unknown.
   virtual double stability_limit() const { return HUGE_VAL; }
+  /// The moment of time 0, if the model has a calendar. Its files are dated from it.
+  virtual std::optional<Date> start_date() const { return std::nullopt; }
+  /// Those of its times: "s", or seconds since its `start_date`.
+  std::string time_units() const;
 
-  /// All that a restart needs.
+  /// The prognostic fields. With what is `carried`, they are all that a step may depend on.
   const std::vector<AnyField>& state() const { return m_state; }
   /// One field of the state. Throws, listing the names, if there is no such field.
   const AnyField& field(const std::string& name) const;
   /// Applies DSS, and any other constraint. Call it after writing to the state.
   virtual void make_continuous() {}
-  /// Writes the state, with its units, as `write_state` does.
-  void write(const std::string& path, StateInfo info = {}, const WriteOptions& options = {}) const;
-  /// Sets the state to that in a file.
+  /// Whatever else is kept from one step to the next. Checkpoints hold it.
+  Carried& carried() { return m_carried; }
+  const Carried& carried() const { return m_carried; }
+  /// Writes a checkpoint: the state with its units, what is carried, and the budgets. It throws if
+  /// the state has a fault that `fault` has not told of.
+  void write(const std::string& path, StateInfo info = {}, WriteOptions options = {}) const;
+  /// Goes on from a checkpoint. It warns of anything carried that the file lacks.
   virtual void read(const StateFile& file);
 
   /// Offers a field, a lazy expression, or a function that gives either, under a name. An
@@ -75,15 +107,10 @@ class Model {
       offer({name, units, x});
     } else {
       using Stored = decltype(similar(x()));
-      const auto kept = std::make_shared<std::optional<std::pair<Stored, AnyField>>>();
-      offer({name, units, [=] {
+      offer({name, units, [=, kept = LazyField<Stored>()] {
                const auto values = x();
-               if (!*kept) {
-                 const Stored field = similar(values, name);
-                 kept->emplace(field, field);
-               }
-               assign((*kept)->first, values);
-               return (*kept)->second;
+               return kept.filled([&] { return similar(values, name); },
+                                  [&](const Stored& field) { assign(field, values); });
              }});
     }
   }
@@ -94,7 +121,8 @@ class Model {
   /// Brings up to date whatever the diagnostics share.
   virtual void update_diagnostics() const {}
 
-  /// Looks for faults in the state after that step, without waiting for a GPU.
+  /// Looks for faults in the state after that step, without waiting for a GPU. A caller that does
+  /// so is trusted to ask for the `fault`, so the next step does not look again.
   void watch(Index step) const;
   /// The first fault that `watch` has seen.
   std::optional<Fault> fault() const;
@@ -102,7 +130,11 @@ class Model {
   virtual void check_initial_state(const std::string& source) const;
 
   /// Makes the present state the one that `results` measures drifts from.
-  virtual void start_budgets() {}
+  virtual void start_budgets() { m_budgets.start(); }
+  /// Whether it has added to its `budgets`, which go on through any restart.
+  bool has_budgets() const { return !m_budgets.empty(); }
+  /// Says which parameters are no longer those that the run began with.
+  void set_changed_parameters(std::set<std::string> names) { m_changed = std::move(names); }
   /// What a run prints before its first step. By default, the mesh.
   virtual Report description() const;
   /// What a run prints after its last step.
@@ -122,10 +154,12 @@ class Model {
   void add_checkpoint_field(const AnyField& field, const std::string& units);
 
   /// Makes it a fault for any of these lazy conditions, all on one space, to hold anywhere.
+  /// `quantity` is for a Fault's.
   template <class Condition>
-  void watch_for(const std::vector<Condition>& conditions) {
+  void watch_for(const std::vector<Condition>& conditions, const std::string& quantity = "") {
     const Watch<typename Condition::space_type> watch(conditions.at(0).space());
-    m_watches.push_back({[=](Index step) {
+    m_watches.push_back({quantity,
+                         [=](Index step) {
                            for (const Condition& condition : conditions)
                              watch.look(step, condition);
                          },
@@ -133,8 +167,27 @@ class Model {
                            const auto seen = watch.first();
                            if (!seen) return std::nullopt;
                            return Fault{seen->step, describe(seen->node)};
-                         }});
+                         },
+                         [watch] { watch.clear(); }});
   }
+
+  /// Makes it a fault for a field or an expression, such as the "depth", not to be positive.
+  template <class X>
+  void watch_positive(const X& x, const std::string& quantity) {
+    watch_for(std::vector{!(x > 0)}, quantity);
+  }
+
+  /// For the top of `step`. Unless the caller has watched the last step, it throws if that left
+  /// something not positive that must be. On a GPU it may say so up to 31 steps later.
+  void check_last_step();
+  /// Throws if the state has a fault that `fault` has not told of.
+  void check_state() const;
+
+  Budgets& budgets() { return m_budgets; }
+  const Budgets& budgets() const { return m_budgets; }
+  /// Empty if the run still follows its case's known solution, on which only the parameters that
+  /// are `harmless` have no bearing. If not, it is a line to print in place of the errors.
+  Report why_no_errors(const std::set<std::string>& harmless) const;
 
   /// Where a node of the model's mesh is, in words.
   template <class Space>
@@ -144,10 +197,21 @@ class Model {
 
  private:
   struct Watcher {
+    std::string quantity;
     std::function<void(Index step)> look;
     std::function<std::optional<Fault>()> first;
+    std::function<void()> clear;
   };
 
+  /// What has been done about faults, which even a look at a constant model changes.
+  struct Vigil {
+    Index step = 0;
+    bool is_watched = true, has_told = false;
+  };
+
+  std::optional<Fault> first_fault() const;
+  void throw_any_fault() const;
+  void forget_faults() const;
   void offer(Quantity quantity);
   std::string describe(const Position& place, Index element, int i, int j, int level) const;
 
@@ -155,6 +219,10 @@ class Model {
   std::map<std::string, std::string> m_units;
   std::vector<Quantity> m_diagnostics;
   std::vector<Watcher> m_watches;
+  mutable Vigil m_vigil;
+  Carried m_carried;
+  Budgets m_budgets;
+  std::set<std::string> m_changed;
 };
 
 }  // namespace gnomon

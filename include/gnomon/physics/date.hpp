@@ -1,6 +1,8 @@
 // Calendar dates, which place a run in the year and the day.
 #pragma once
 
+#include <string>
+
 namespace gnomon {
 
 /// A moment of universal time, in the Gregorian calendar.
@@ -14,5 +16,9 @@ bool is_valid(const Date& date);
 
 /// The seconds from noon on 1 January 2000 to a date. It throws if there is no such date.
 double seconds_since_j2000(const Date& date);
+
+/// The units of a time that counts from a date, as CF writes them: "seconds since 2000-03-20
+/// 00:00:00". It throws if there is no such date.
+std::string time_units_since(const Date& date);
 
 }  // namespace gnomon

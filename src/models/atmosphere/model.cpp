@@ -9,6 +9,24 @@
 #include "step_limit.hpp"
 
 namespace gnomon::atmosphere {
+
+/// The lesser of the density and the heat, which is the energy above that of the same air at 0 K
+/// with no cloud. It is NaN unless all is finite. So it is positive where the pressure is.
+struct DensityOrHeat {
+  static constexpr bool accepts_packs = true;
+
+  /// The first three are the energies at 0 K, for each unit of those masses.
+  template <class T>
+  GNOMON_INLINE T operator()(T of_air, T of_water, T of_rain, T geopotential, T rho, T rho_e,
+                             T rho_water, T rho_rain, const UVVector<T>& u, T w,
+                             const UVVector<T>& slope) const {
+    const T kinetic = (norm_sqr(u - slope * w) + w * w) / 2;
+    const T heat =
+        rho_e - rho * (kinetic + geopotential + of_air) - of_water * rho_water - of_rain * rho_rain;
+    return math::min(rho, heat) + 0 * heat;
+  }
+};
+
 namespace {
 
 template <class T>
@@ -29,16 +47,21 @@ class Atmosphere final : public Model {
     add_diagnostics(*this, setup, m_y, m_dynamics);
 
     const Flow<T>& flow = m_dynamics.flow();
-    if (!setup.schemes.empty()) m_physics.emplace(setup, m_y, flow);
-    if (!setup.forcings.empty()) m_forcings.emplace(setup, m_y);
+    if (!setup.schemes.empty()) m_physics.emplace(setup, m_y, flow, carried());
+    add_budgets();
     if (setup.forcings.empty() && setup.diagnostics.empty()) return;
     m_now.emplace(Fields<T>{
         m_y, setup.constants(), flow.wind(m_y), flow.pressure(),
         flow.is_moist ? flow.moist_air().component(0) : Scalars<T>(m_grid.space, "temperature")});
     for (const Diagnostic& diagnostic : setup.diagnostics) diagnostic.add_to(*this, *m_now);
+    if (setup.forcings.empty()) return;
+    update_diagnostics();
+    m_forcings.emplace(setup, *m_now, carried());
   }
 
   void step(double time, double dt) override {
+    check_last_step();
+    m_time = time + dt;
     m_dynamics.step(m_y, time, dt);
     if (m_physics) m_physics->step(m_y, m_dynamics.flow_of(m_y), time, dt);
     if (m_forcings) {
@@ -66,26 +89,21 @@ class Atmosphere final : public Model {
     m_dynamics.make_continuous(m_y);
   }
 
-  // Budgets are of this run alone.
+  std::optional<Date> start_date() const override {
+    const auto is_sun = [](const ColumnScheme& scheme) { return scheme.name() == "insolation"; };
+    if (std::none_of(m_setup.schemes.begin(), m_setup.schemes.end(), is_sun)) return std::nullopt;
+    return m_setup.constants().start;
+  }
+
   void read(const StateFile& file) override {
     Model::read(file);
-    start_budgets();
+    m_time = file.info().time;
   }
 
   void update_diagnostics() const override {
     const Flow<T>& flow = m_dynamics.flow_of(m_y);
     if (m_now && !flow.is_moist) assign(m_now->temperature, dry_temperature(m_y, flow));
   }
-
-  void check_initial_state(const std::string& source) const override {
-    watch(0);
-    if (const std::optional<Fault> seen = fault()) {
-      fail("The initial state is not finite, or has no mass, at ", seen->place, ". Check ", source,
-           ".");
-    }
-  }
-
-  void start_budgets() override { m_start = budget(); }
 
   Report description() const override {
     const GridSize size = size_of(m_setup);
@@ -103,40 +121,75 @@ class Atmosphere final : public Model {
   }
 
   Report results() const override {
-    Report lines = budget_report(m_setup, m_start, budget());
-    const std::vector<double> values = measured(m_setup.statistics);
+    check_state();
+    Report lines = budgets().drifts();
+    const auto append = [&](const Report& more) {
+      lines.insert(lines.end(), more.begin(), more.end());
+    };
+    if (m_physics || m_forcings) append(budgets().inflow("energy"));
+    append(budgets().inflow("water"));
+
+    Report why = why_no_errors(
+        {"hyperdiffusion_speed", "newton_iterations", "sponge_base", "sponge_rate", "viscosity"});
+    std::vector<Statistic> shown;
+    for (const Statistic& statistic : m_setup.statistics) {
+      if (!statistic.is_exact_at || (why.empty() && statistic.is_exact_at(m_time)))
+        shown.push_back(statistic);
+    }
+    const std::vector<double> values = measured(shown);
     for (std::size_t k = 0; k < values.size(); ++k)
-      lines.emplace_back(m_setup.statistics[k].name, shortest_text(values[k]));
+      lines.emplace_back(shown[k].name, shortest_text(values[k]));
+    if (why.empty()) why = {{"errors", "unknown, because the case has no exact solution here"}};
+    if (shown.size() < m_setup.statistics.size()) append(why);
     return lines;
   }
 
  private:
-  // Whatever goes wrong in the air reaches its energy within a step. Passive tracers do not.
+  // Dry air reads its density in place of water, with no weight, so that one kernel serves.
   void add_watch() {
-    const auto is_bad = [&](const Scalars<T>& field) {
-      return !(isfinite(field) && isfinite(m_y.u) && m_y.rho > 0);
-    };
-    std::vector conditions{is_bad(m_y.rho_e)};
+    const Thermodynamics<>& air = m_setup.constants().air;
+    const bool is_moist = m_setup.is_moist;
+    const double of_air = air.internal_energy(0, 0, 0);
+    const Columns<T>& space = m_grid.space;
+    watch_positive(
+        pointwise(DensityOrHeat{}, of_air, is_moist ? air.internal_energy(0, 1, 1) - of_air : 0,
+                  is_moist ? air.internal_energy(0, 0, -1) - of_air : 0,
+                  air.gravity * height(space), m_y.rho, m_y.rho_e,
+                  is_moist ? m_y.tracers[all_water] : m_y.rho,
+                  is_moist ? m_y.tracers[rain] : m_y.rho, m_y.u, interp_f2c(m_y.w.component(0)),
+                  depth_under_lid(space) * m_grid.tilt),
+        "density or pressure");
+    std::vector<decltype(!isfinite(m_y.rho))> conditions;
     for (std::size_t k = m_passive; k < m_y.tracers.size(); ++k)
-      conditions.push_back(is_bad(m_y.tracers[k]));
-    watch_for(conditions);
+      conditions.push_back(!isfinite(m_y.tracers[k]));
+    if (!conditions.empty()) watch_for(conditions);
+  }
+
+  void add_budgets() {
+    const auto add = [this](const char* name, double Totals::*part,
+                            const std::function<double()>& total) {
+      budgets().add(name, total, [this, part] { return inflow().*part; });
+    };
+    const auto water = [this] { return m_setup.is_moist ? sum(m_y.tracers[all_water]) : 0; };
+    add("dry mass", &Totals::dry_mass, [this, water] { return sum(m_y.rho) - water(); });
+    if (m_setup.is_moist) add("water", &Totals::water, water);
+    if (!m_setup.wind_factor) add("energy", &Totals::energy, [this] { return sum(m_y.rho_e); });
+    if (m_passive < m_y.tracers.size())
+      add("tracer", &Totals::tracer, [this] { return sum(m_y.tracers[m_passive]); });
   }
 
   std::vector<double> measured(const std::vector<Statistic>& statistics) const {
     return measure(statistics, m_y, m_dynamics.flow_of(m_y), m_passive);
   }
 
-  Budget budget() const {
-    const double water = m_setup.is_moist ? sum(m_y.tracers[all_water]) : 0;
-    Budget now{{sum(m_y.rho) - water, water, sum(m_y.rho_e),
-                m_passive < m_y.tracers.size() ? sum(m_y.tracers[m_passive]) : 0},
-               m_forcings ? m_forcings->inflow() : Totals{}};
+  Totals inflow() const {
+    Totals all = m_forcings ? m_forcings->inflow() : Totals{};
     if (m_physics) {
       const Amounts<double> gained = m_physics->inflow();
-      (m_setup.is_moist ? now.inflow.water : now.inflow.dry_mass) += gained[amount::water];
-      now.inflow.energy += gained[amount::energy];
+      (m_setup.is_moist ? all.water : all.dry_mass) += gained[amount::water];
+      all.energy += gained[amount::energy];
     }
-    return now;
+    return all;
   }
 
   Setup m_setup;
@@ -148,7 +201,7 @@ class Atmosphere final : public Model {
   std::optional<Forcings<T>> m_forcings;
   /// Only where users' forcings or diagnostics read it.
   std::optional<Fields<T>> m_now;
-  Budget m_start;
+  double m_time = 0;
 };
 
 }  // namespace

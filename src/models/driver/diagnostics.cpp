@@ -31,19 +31,40 @@ MapGrid diagnostics_grid(const DiagnosticOptions& options, const AnyField& like)
   return grid;
 }
 
+const Remapper* remapper_among(const std::vector<std::pair<AnyField, Remapper>>& known,
+                               const AnyField& field) {
+  for (const auto& [like, remapper] : known) {
+    if (like.mesh() == field.mesh() && like.quadrature() == field.quadrature()) return &remapper;
+  }
+  return nullptr;
+}
+
+constexpr const char* in_progress_note = "means in progress";
+
+std::string stored_name(const Model::Quantity& quantity) { return "mean of " + quantity.name; }
+
 }  // namespace
 
 Diagnostics::Diagnostics(const Model& model, DiagnosticOptions options)
     : m_model(model),
       m_options(std::move(options)),
-      m_remap(model.state().front(), diagnostics_grid(m_options, model.state().front()),
-              m_options.conserves ? RemapMethod::conservative : RemapMethod::spectral),
       m_instants(choose(m_options.instants, m_options.instants_source)),
       m_means(choose(m_options.means, m_options.means_source)) {
-  if (!m_options.pressures.empty())
-    m_pressure = choose({"pressure"}, "--diagnostics-pressures: ").front();
-  for (const Model::Quantity* quantity : m_means) m_running[quantity];
-  if (m_pressure != nullptr) m_running[m_pressure];
+  m_model.update_diagnostics();
+  for (const Model::Quantity* quantity : m_instants) prepare(*quantity, false);
+  for (const Model::Quantity* quantity : m_means) prepare(*quantity, true);
+  if (m_options.pressures.empty()) return;
+  m_pressure = choose({"pressure"}, "--diagnostics-pressures: ").front();
+  prepare(*m_pressure, !m_means.empty());
+}
+
+void Diagnostics::prepare(const Model::Quantity& quantity, bool is_averaged) {
+  const AnyField field = quantity.now();
+  if (is_averaged) m_running.try_emplace(&quantity, field);
+  if (remapper_among(m_remappers, field) != nullptr) return;
+  m_remappers.emplace_back(
+      field, Remapper(field, diagnostics_grid(m_options, field),
+                      m_options.conserves ? RemapMethod::conservative : RemapMethod::spectral));
 }
 
 std::vector<MapValues> Diagnostics::instants() const {
@@ -53,18 +74,39 @@ std::vector<MapValues> Diagnostics::instants() const {
 
 void Diagnostics::add(double seconds) {
   m_model.update_diagnostics();
-  for (auto& [quantity, mean] : m_running) {
-    const AnyField field = quantity->now();
-    if (!mean) mean.emplace(field);
-    mean->add(seconds, field);
-  }
+  for (auto& [quantity, mean] : m_running) mean.add(seconds, quantity->now());
 }
 
 std::vector<MapValues> Diagnostics::means() {
   std::vector<MapValues> all = maps(
-      m_means, [&](const Model::Quantity& quantity) { return m_running.at(&quantity)->value(); });
-  for (auto& [quantity, mean] : m_running) mean->clear();
+      m_means, [&](const Model::Quantity& quantity) { return m_running.at(&quantity).value(); });
+  for (auto& [quantity, mean] : m_running) mean.clear();
   return all;
+}
+
+// In the model's order.
+std::string Diagnostics::means_in_progress() const {
+  std::string names;
+  for (const auto& [quantity, mean] : m_running) {
+    if (std::count(m_means.begin(), m_means.end(), quantity) > 0)
+      names += (names.empty() ? "" : ",") + quantity->name;
+  }
+  return names;
+}
+
+void Diagnostics::save(StateInfo& info, WriteOptions& options) const {
+  info.notes[in_progress_note] = means_in_progress();
+  for (const auto& [quantity, mean] : m_running) mean.save(stored_name(*quantity), info, options);
+}
+
+bool Diagnostics::resume(const StateFile& file) {
+  const auto note = file.info().notes.find(in_progress_note);
+  if (note == file.info().notes.end() || note->second != means_in_progress()) return false;
+  for (const auto& [quantity, mean] : m_running) {
+    if (!RunningMean::is_in(file, stored_name(*quantity))) return false;
+  }
+  for (auto& [quantity, mean] : m_running) mean.load(stored_name(*quantity), file);
+  return true;
 }
 
 Diagnostics::Quantities Diagnostics::choose(const std::vector<std::string>& names,
@@ -88,11 +130,18 @@ std::vector<MapValues> Diagnostics::maps(
   std::vector<MapValues> all;
   for (const Model::Quantity* quantity : chosen) {
     const AnyField field = values(*quantity);
-    const bool moves = field.level_count() > 1 && (m_pressure || !m_options.heights.empty());
+    const Remapper* const known = remapper_among(m_remappers, field);
+    if (known == nullptr)
+      fail("The diagnostic \"", quantity->name, "\" has moved to another mesh. Keep it on one.");
+    const Remapper& remap = *known;
+    // Only its maps tell a field with one level from one with none.
+    const bool moves =
+        (m_pressure || !m_options.heights.empty()) &&
+        (field.level_count() > 1 || remap(field).front().levels.kind != MapLevels::Kind::none);
     std::vector<MapValues> parts =
-        !moves       ? m_remap(field)
-        : m_pressure ? m_remap.at_pressures(field, values(*m_pressure), m_options.pressures)
-                     : m_remap.at_heights(field, m_options.heights);
+        !moves       ? remap(field)
+        : m_pressure ? remap.at_pressures(field, values(*m_pressure), m_options.pressures)
+                     : remap.at_heights(field, m_options.heights);
     for (MapValues& part : parts) {
       part.name.replace(0, field.name().size(), quantity->name);
       part.units = quantity->units;

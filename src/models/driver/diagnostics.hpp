@@ -20,20 +20,28 @@ class Diagnostics {
   /// Of what was added since the last call.
   std::vector<MapValues> means();
 
+  /// Adds the means in progress to a checkpoint.
+  void save(StateInfo& info, WriteOptions& options) const;
+  /// Goes on from those in a checkpoint, if they are of the same quantities. Returns whether so.
+  bool resume(const StateFile& file);
+
  private:
   using Quantities = std::vector<const Model::Quantity*>;
 
+  void prepare(const Model::Quantity& quantity, bool is_averaged);
+  std::string means_in_progress() const;
   Quantities choose(const std::vector<std::string>& names, const std::string& source) const;
   std::vector<MapValues> maps(const Quantities& chosen,
                               const std::function<AnyField(const Model::Quantity&)>& values) const;
 
   const Model& m_model;
   DiagnosticOptions m_options;
-  Remapper m_remap;
   Quantities m_instants, m_means;
   const Model::Quantity* m_pressure = nullptr;
   /// The means, and the pressure if they need it.
-  std::map<const Model::Quantity*, std::optional<RunningMean>> m_running;
+  std::map<const Model::Quantity*, RunningMean> m_running;
+  /// One for each horizontal space, with a field on it. A C grid has one for each location.
+  std::vector<std::pair<AnyField, Remapper>> m_remappers;
 };
 
 }  // namespace gnomon::driver

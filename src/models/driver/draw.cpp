@@ -13,7 +13,7 @@ void draw(const std::string& input, std::string output, const plot::Request& req
   const std::vector<std::string> states = states_at(input);
   if (output.empty()) {
     output = states.front() == input ? fs::path(input).replace_extension(".png")
-                                     : fs::path(input) / "animation.gif";
+                                     : fs::path(input) / RunFile{RunFile::animation}.name();
   }
   const std::string extension = fs::path(output).extension();
   if (same_name(extension, ".gif")) {

@@ -1,7 +1,7 @@
 // A diagnostic that takes more than one kernel.
 #pragma once
 
-#include <gnomon/io/any_field.hpp>
+#include <gnomon/models/model.hpp>
 
 namespace gnomon::driver {
 
@@ -10,10 +10,8 @@ template <class Space, class Fill>
 std::function<AnyField()> filled_when_asked(const Space& space, const std::string& name,
                                             const Fill& fill) {
   using Scalars = Field<typename Space::Real, Space>;
-  return [=, kept = std::make_shared<std::optional<Scalars>>()]() -> AnyField {
-    if (!*kept) kept->emplace(space, name);
-    fill(**kept);
-    return **kept;
+  return [=, kept = Model::LazyField<Scalars>()] {
+    return kept.filled([&] { return Scalars(space, name); }, fill);
   };
 }
 

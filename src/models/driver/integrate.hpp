@@ -1,8 +1,7 @@
 // The loop over time steps, with its output, progress and checkpoints.
 #pragma once
 
-#include "run.hpp"
-#include "timeline.hpp"
+#include "output.hpp"
 
 namespace gnomon::driver {
 
@@ -12,6 +11,6 @@ struct Effort {
 };
 
 /// Steps to the end of the timeline, or until a signal asks for a checkpoint and a stop.
-Effort integrate(const Run& run, const Timeline& timeline, Model& model);
+Effort integrate(const Run& run, const Timeline& timeline, Model& model, Output& output);
 
 }  // namespace gnomon::driver

@@ -4,6 +4,8 @@
 #include <gnomon/core/number_text.hpp>
 #include <gnomon/models/model.hpp>
 
+#include "report.hpp"
+
 namespace gnomon {
 namespace {
 
@@ -46,8 +48,17 @@ const AnyField& Model::field(const std::string& name) const {
   return item_named("field", m_state, name);
 }
 
-void Model::write(const std::string& path, StateInfo info, const WriteOptions& options) const {
+std::string Model::time_units() const {
+  const std::optional<Date> start = start_date();
+  return start ? time_units_since(*start) : "s";
+}
+
+void Model::write(const std::string& path, StateInfo info, WriteOptions options) const {
+  check_state();
   info.units.insert(m_units.begin(), m_units.end());
+  if (info.time_units == "s") info.time_units = time_units();
+  m_carried.save(info, options);
+  m_budgets.save(info);
   write_state(path, m_state, info, options);
 }
 
@@ -55,6 +66,16 @@ void Model::read(const StateFile& file) {
   for (const AnyField& field : m_state) file.read(field);
   // Covariant components give the copies of a point that agree only to round-off.
   if (file.format() == FileFormat::climacore) make_continuous();
+  for (const std::string& name : m_carried.load(file)) {
+    // An inflow counts only by how it changes, so it may start afresh.
+    if (name.rfind("inflow ", 0) == 0) continue;
+    driver::warn(
+        concatenate('"', file.path(), "\" does not hold \"", name, "\", so that starts afresh."));
+  }
+  m_budgets.load(file.info());
+  forget_faults();
+  m_vigil.step = std::max<Index>(file.info().step, 0);
+  m_vigil.is_watched = false;
 }
 
 AnyField Model::diagnostic(const std::string& name) const {
@@ -63,23 +84,12 @@ AnyField Model::diagnostic(const std::string& name) const {
   return quantity.now();
 }
 
-void Model::watch(Index step) const {
-  for (const Watcher& watcher : m_watches) watcher.look(step);
-}
-
-std::optional<Model::Fault> Model::fault() const {
-  std::optional<Fault> first;
-  for (const Watcher& watcher : m_watches) {
-    const std::optional<Fault> seen = watcher.first();
-    if (seen && (!first || seen->step < first->step)) first = seen;
-  }
-  return first;
-}
-
-void Model::check_initial_state(const std::string& source) const {
-  watch(0);
-  if (const std::optional<Fault> seen = fault())
-    fail("The initial state is not finite at ", seen->place, ". Check ", source, ".");
+Report Model::why_no_errors(const std::set<std::string>& harmless) const {
+  std::vector<std::string> names;
+  std::set_difference(m_changed.begin(), m_changed.end(), harmless.begin(), harmless.end(),
+                      std::back_inserter(names));
+  if (names.empty()) return {};
+  return {{"errors", "unknown, because a restart changed " + join_names(names)}};
 }
 
 Report Model::description() const {

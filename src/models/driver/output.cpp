@@ -1,12 +1,24 @@
 #include "output.hpp"
 
-#include <gnomon/netcdf/netcdf.hpp>
+#include <cstdlib>
+#include <gnomon/core/names.hpp>
+#include <gnomon/io/atomic_file.hpp>
 
 #include "input_maps.hpp"
+#include "notes.hpp"
 #include "report.hpp"
 
 namespace gnomon::driver {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* checkpoint_note = "checkpoint before state";
+
+Run with_step(Run run, double time_step) {
+  run.options.time_step = time_step;
+  return run;
+}
 
 void check_inputs_stay(const Run& run) {
   for (const std::string& key : input_file_keys(run.parameters)) {
@@ -27,119 +39,189 @@ void warn_of_idle_flags(const RunOptions& options) {
 }  // namespace
 
 Output::Output(const Run& run, const Timeline& timeline, const Model& model)
-    : m_run(run), m_timeline(timeline), m_model(model), m_mean_start(timeline.first_step()) {
-  if (run.options.diagnostics.any()) m_diagnostics.emplace(model, run.options.diagnostics);
-  m_run.options.time_step = timeline.time_step();
-  m_notes = m_run.notes();
+    : m_run(with_step(run, timeline.time_step())),
+      m_timeline(timeline),
+      m_model(model),
+      m_changes(m_run),
+      m_maps(m_run, timeline, model),
+      m_beginning{run.restart_name, timeline.first_step(),
+                  run.restart ? noted_count(run.restart->info(), checkpoint_note) : std::nullopt,
+                  m_maps.is_within_a_mean(), !m_changes.any() && !m_maps.has_lost_a_mean()},
+      m_notes(m_run.notes()) {
   m_notes.merge(timeline.notes());
+  if (run.plots) m_notes[Run::plot_note] = "true";
+  if (const auto& names = run.changed_parameters; !names.empty())
+    m_notes[changed_parameters_note] = join_names({names.begin(), names.end()});
   const RunOptions& options = run.options;
-  const Index step = timeline.first_step();
   run.comm.on_root([&] { check_inputs_stay(run); });
   warn_of_idle_flags(options);
   // A run without output leaves the folder alone, unless it is stopped.
-  if (options.output_nsteps == 0 && !m_diagnostics) {
+  if (!run.writes_files() && !owns_its_checkpoint()) {
     if (run.comm.is_root() && !could_be_written(options.output_dir)) {
       warn(concatenate("a signal could not leave a checkpoint in \"", options.output_dir,
-                       "\". Choose another --output-dir."));
+                       "\", and would leave it elsewhere. Choose another --output-dir."));
     }
     return;
   }
-  if (options.output_nsteps > 0 && !folder().is_continued())
-    write_state(step, options.output.format);
-  write_parameters();
-  if (!options.diagnostics.instants.empty() && lacks_first_instants()) write_maps(step, false);
-  if (!options.diagnostics.means.empty() && timeline.step_count() > 0)
-    m_diagnostics->add(timeline.length_of(step + 1) / 2);
+  m_folder.emplace(options.output_dir, m_beginning, run.comm);
+  if (run.writes_files()) m_folder->is_continued() ? continue_folder() : begin_folder();
 }
 
-bool Output::maps_are_due(Index step) const {
-  const RunOptions& options = m_run.options;
-  const Index interval = options.diagnostics.nsteps;
-  return m_timeline.is_due(step, interval > 0 ? interval : options.output_nsteps);
+// The state comes before the diagnostics, which a restart from it makes up for.
+void Output::begin_folder() {
+  const Index step = m_timeline.first_step();
+  const std::string start =
+      m_run.restart ? fs::weakly_canonical(fs::absolute(m_beginning.state)).string() : "";
+  const auto write_first_state = [&] {
+    const bool is_off_schedule = m_beginning.checkpoint_number && m_timeline.step_count() > 0;
+    is_off_schedule ? write_checkpoint(step) : write_state(step);
+  };
+  const std::string record = m_folder->path_of({RunFile::first_record});
+  if (m_run.options.output_nsteps > 0) {
+    m_folder->begin([&](const std::string& path) { write_record(path, start); }, write_first_state);
+  } else {
+    write_record(record, start);
+  }
+  report("parameters", record);
+  m_maps.begin(*m_folder, m_changes.has("diagnostics"));
+}
+
+// A restart that changes nothing is the same run, and so has no record of its own.
+void Output::continue_folder() {
+  const Index step = m_timeline.first_step();
+  const bool has_steps = m_timeline.step_count() > 0;
+  if (m_changes.any()) {
+    const std::string record =
+        m_folder->path_of(m_beginning.checkpoint_number
+                              ? RunFile{RunFile::step_record, step}
+                              : RunFile{RunFile::state_record, m_folder->next_number() - 1});
+    write_record(record, state_to_repeat_from());
+    report("parameters", record);
+  }
+  m_maps.begin(*m_folder, m_changes.has("diagnostics") && !has_steps);
+  if (m_beginning.checkpoint_number) {
+    if (m_run.options.output_nsteps > 0 && !has_steps) write_state(step);
+  } else if (!m_changes.any()) {
+    m_exact = {step, m_beginning.state};
+  }
 }
 
 bool Output::state_is_due(Index step) const {
   return m_run.options.output_nsteps > 0 && m_timeline.is_due(step, m_run.options.output_nsteps);
 }
 
-bool Output::is_due(Index step) const { return maps_are_due(step) || state_is_due(step); }
+// Whether the run goes on from a checkpoint in its folder, with no change but to its end.
+bool Output::owns_its_checkpoint() const {
+  return m_beginning.checkpoint_number && !m_changes.has("output_nsteps") &&
+         !m_changes.alter_the_steps() &&
+         m_run.comm.any(m_run.comm.is_root() &&
+                        is_output_in(m_run.options.output_dir, m_beginning.state));
+}
 
 // The diagnostics come first, so that a restart from the state finds them whole.
-void Output::after(Index step, bool stops) {
-  const RunOptions& options = m_run.options;
-  const DiagnosticOptions& wanted = options.diagnostics;
-  const bool is_due = maps_are_due(step);
-  if (!wanted.instants.empty() && is_due) write_maps(step, false);
-  if (!wanted.means.empty()) {
-    // By the trapezoidal rule, a state counts for half of the step on each side of it.
-    const double before = m_timeline.length_of(step) / 2,
-                 next = step < m_timeline.last_step() ? m_timeline.length_of(step + 1) / 2 : 0;
-    m_diagnostics->add(is_due || stops ? before : before + next);
-    if (is_due || stops) {
-      write_maps(step, true);
-      m_mean_start = step;
-      if (next > 0) m_diagnostics->add(next);
+void Output::after(Index step) {
+  if (!m_folder) return;
+  m_maps.after(step, *m_folder);
+  if (state_is_due(step)) write_state(step);
+}
+
+std::string Output::stop(Index step) {
+  if (m_exact.first == step) return m_exact.second;
+  try {
+    if (!m_folder) m_folder.emplace(m_run.options.output_dir, m_beginning, m_run.comm);
+    write_checkpoint(step);
+    return m_exact.second;
+  } catch (const Error& error) {
+    return write_elsewhere(step, error.what());
+  }
+}
+
+void Output::finish() {
+  if (!m_folder) return;
+  // A longer run would need the carried fields, which only the last state's twin holds.
+  if (m_run.options.output_nsteps > 0)
+    m_folder->remove_twins_before(m_folder->next_number() -
+                                  (m_model.carried().has_fields() ? 1 : 0));
+  if (m_timeline.step_count() > 0 && owns_its_checkpoint()) m_folder->remove_checkpoint();
+}
+
+// ClimaCore's layout loses the last bits of a vector, and has no place for means in progress.
+void Output::write_state(Index step) {
+  const FileFormat format = m_run.options.output.format;
+  const std::int64_t number = m_folder->next_number();
+  const std::string file = m_folder->add_state(false, [&](const std::string& path) {
+    if (format != FileFormat::gnomon &&
+        (step < m_timeline.last_step() || m_model.carried().has_fields()))
+      write(m_folder->path_of({RunFile::exact_twin, number}), step, FileFormat::gnomon);
+    write(path, step, format);
+  });
+  m_folder->remove_twins_before(number);
+  m_exact = {step, file};
+}
+
+void Output::write_checkpoint(Index step) {
+  const auto write_to = [&](const std::string& path) {
+    write(path, step, FileFormat::gnomon, m_folder->next_number());
+  };
+  m_exact = {step, m_folder->add_state(true, write_to)};
+}
+
+void Output::write(const std::string& path, Index step, FileFormat format,
+                   std::optional<std::int64_t> checkpoint_number) const {
+  StateInfo info{m_timeline.time_after(step), step, {}, m_notes};
+  if (checkpoint_number) info.notes[checkpoint_note] = std::to_string(*checkpoint_number);
+  WriteOptions options{format, m_run.options.output.compress};
+  m_maps.save(info, options);
+  m_model.write(path, info, options);
+}
+
+// In a new folder of its own, inside the first of these that will take it.
+std::string Output::write_elsewhere(Index step, const std::string& reason) const {
+  const std::int64_t number = m_folder ? m_folder->next_number() : 0;
+  std::error_code unknown;
+  for (const fs::path& parent : {fs::path("."), fs::temp_directory_path(unknown)}) {
+    std::string folder = parent / "checkpoint_XXXXXX";
+    if (m_run.comm.any(m_run.comm.is_root() && mkdtemp(folder.data()) == nullptr)) continue;
+    folder = m_run.comm.broadcast(folder);
+    try {
+      std::string path = (folder / fs::path(RunFile{RunFile::state, number}.name()));
+      write(path, step, FileFormat::gnomon, number);
+      warn(concatenate("the checkpoint is in \"", folder, "\" instead. ", reason));
+      return path;
+    } catch (const Error&) {
+      if (m_run.comm.is_root()) fs::remove(folder, unknown);
     }
   }
-  if (state_is_due(step)) write_state(step, options.output.format);
+  fail("The run was stopped at step ", step, ", and no folder would take its checkpoint. ", reason);
 }
 
-const std::string& Output::write_state(Index step, FileFormat format) {
-  if (std::pair(step, format) != m_written) {
-    m_written_file = folder().next_file();
-    m_model.write(m_written_file, {m_timeline.time_after(step), step, {}, m_notes},
-                  {format, m_run.options.output.compress});
-    m_written = {step, format};
-    write_parameters();
-  }
-  return m_written_file;
-}
-
-// A run that goes on keeps to its schedule. One with no steps is a way to get a state's
-// diagnostics.
-bool Output::lacks_first_instants() {
-  if (!folder().is_continued()) return true;
-  if (m_timeline.step_count() > 0) return false;
-  const std::string path = folder().diagnostics_file(m_timeline.first_step(), false);
-  std::error_code unknown;
-  const bool exists = m_run.comm.any(std::filesystem::exists(path, unknown));
-  if (exists && m_run.options.given.count("--diagnostics") > 0)
-    warn(concatenate('"', path,
-                     "\" stays as it is. For other diagnostics, choose another --output-dir."));
-  return !exists;
-}
-
-OutputFolder& Output::folder() {
-  if (!m_folder) {
-    m_folder.emplace(m_run.options.output_dir, m_run.restart ? m_run.restart->path() : "",
-                     m_timeline.first_step(), m_run.comm);
-  }
-  return *m_folder;
-}
-
-void Output::write_parameters() {
-  if (std::exchange(m_wrote_parameters, true)) return;
-  const std::string& path = folder().parameters_file();
+void Output::write_record(const std::string& path, const std::string& start) const {
   m_run.comm.on_root([&] {
     Parameters record = m_run.record();
-    // So that it still names its own state after both have been moved.
-    if (m_folder->is_continued())
-      record.set("restart", std::filesystem::path(record.text("restart")).filename().string(), "");
+    if (!start.empty()) record.set("restart", start, "");
     record.write(path, concatenate("Gnomon ", version(), ". To repeat the run: ", m_run.command,
                                    " --toml THIS_FILE"));
   });
-  report("parameters", path);
 }
 
-void Output::write_maps(Index step, bool of_means) {
-  MapFrame frame{m_timeline.time_after(step),
-                 of_means ? m_diagnostics->means() : m_diagnostics->instants()};
-  if (of_means) frame.mean_since = m_timeline.time_after(m_mean_start);
-  const std::string path = folder().diagnostics_file(step, of_means);
+// It has no path, so that the record still names it after both have been moved.
+std::string Output::state_to_repeat_from() const {
+  const fs::path state = fs::weakly_canonical(fs::absolute(m_beginning.state));
+  if (!m_beginning.checkpoint_number) return state.filename();
+  // A checkpoint is about to be replaced. The state before it will do, if the same steps lead on.
+  const RunFile before{RunFile::state, m_folder->next_number() - 1},
+      kept{RunFile::kept_checkpoint, m_beginning.step};
+  if (!m_changes.alter_the_steps() && m_run.options.output.format == FileFormat::gnomon &&
+      m_folder->has(before) && !m_folder->has_any(RunFile::kept_checkpoint))
+    return before.name();
   m_run.comm.on_root([&] {
-    write_netcdf(
-        path, 1, [&](std::size_t) { return std::move(frame); }, m_run.options.test_case);
+    write_atomically(m_folder->path_of(kept), [&](const std::string& temporary) {
+      std::error_code error;
+      if (!fs::copy_file(state, temporary, fs::copy_options::overwrite_existing, error))
+        fail("Cannot write \"", m_folder->path_of(kept), "\": ", error.message(), ".");
+    });
   });
+  return kept.name();
 }
 
 }  // namespace gnomon::driver

@@ -1,10 +1,8 @@
 // The files of a run: its states, its diagnostics and its parameters. All is collective.
 #pragma once
 
-#include "diagnostics.hpp"
-#include "output_folder.hpp"
-#include "run.hpp"
-#include "timeline.hpp"
+#include "changes.hpp"
+#include "diagnostics_output.hpp"
 
 namespace gnomon::driver {
 
@@ -14,30 +12,42 @@ class Output {
   Output(const Run& run, const Timeline& timeline, const Model& model);
 
   /// Whether a file may be written after a step.
-  bool is_due(Index step) const;
-  /// Writes what is due after a step. If the run `stops` there, that is all of a mean so far.
-  void after(Index step, bool stops);
-  /// Returns the file that holds the step's state.
-  const std::string& write_state(Index step, FileFormat format);
+  bool is_due(Index step) const { return m_maps.is_due(step) || state_is_due(step); }
+  /// Writes what is due after a step.
+  void after(Index step);
+
+  // One of these three follows the start, and each step.
+
+  /// Prepares for the step after that one.
+  void go_on(Index step) { m_maps.count(step); }
+  /// Returns a file that holds the run as it is after that step.
+  std::string stop(Index step);
+  /// Removes what only a run on its way needs.
+  void finish();
 
  private:
-  OutputFolder& folder();
-  bool maps_are_due(Index step) const;
   bool state_is_due(Index step) const;
-  bool lacks_first_instants();
-  void write_parameters();
-  void write_maps(Index step, bool of_means);
+  bool owns_its_checkpoint() const;
+  void write_state(Index step);
+  void write_checkpoint(Index step);
+  void write(const std::string& path, Index step, FileFormat format,
+             std::optional<std::int64_t> checkpoint_number = {}) const;
+  std::string write_elsewhere(Index step, const std::string& reason) const;
+  void begin_folder();
+  void continue_folder();
+  void write_record(const std::string& path, const std::string& start) const;
+  std::string state_to_repeat_from() const;
 
   Run m_run;  ///< with the step that was picked
   const Timeline& m_timeline;
   const Model& m_model;
-  std::optional<Diagnostics> m_diagnostics;
+  Changes m_changes;
+  DiagnosticsOutput m_maps;
+  Beginning m_beginning;
   std::map<std::string, std::string> m_notes;
   std::optional<OutputFolder> m_folder;
-  std::pair<Index, FileFormat> m_written = {-1, FileFormat::gnomon};
-  std::string m_written_file;
-  bool m_wrote_parameters = false;
-  Index m_mean_start;
+  /// The latest step that a numbered state holds exactly, and that file.
+  std::pair<Index, std::string> m_exact = {-1, ""};
 };
 
 }  // namespace gnomon::driver

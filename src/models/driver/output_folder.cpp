@@ -7,8 +7,6 @@
 #include <algorithm>
 #include <cerrno>
 #include <gnomon/core/error.hpp>
-#include <iomanip>
-#include <map>
 
 #include "report.hpp"
 
@@ -17,79 +15,46 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// The N of `prefix_N.extension`.
-std::optional<std::int64_t> number_of_file(const fs::path& file, const std::string& prefix,
-                                           const char* extension) {
-  const std::string stem = file.stem().string();
-  if (file.extension() != extension || stem.rfind(prefix + '_', 0) != 0) return std::nullopt;
-  const std::string digits = stem.substr(prefix.size() + 1);
-  if (digits.empty() || digits.size() > 18 ||
-      digits.find_first_not_of("0123456789") != std::string::npos)
-    return std::nullopt;
-  return std::stoll(digits);
-}
+// A folder's first record, until the state beside it has been written.
+constexpr const char* waiting_record = "parameters_used.toml.waiting.partial";
 
-std::string numbered_file(const std::string& prefix, int digits, std::int64_t number,
-                          const char* extension) {
-  return concatenate(prefix, '_', std::setfill('0'), std::setw(digits), number, extension);
-}
-
-// Where in a run one of its files was written: by the number of a state, or else of a step.
-struct Moment {
-  std::int64_t state = -1, step = -1;
-};
-
-// Nothing, unless a run writes files of that name.
-std::optional<Moment> moment_of(const fs::path& file) {
-  if (file.filename() == "parameters_used.toml") return Moment{0};
-  if (const auto state = state_number(file)) return Moment{*state};
-  if (const auto state = number_of_file(file, "parameters_used", ".toml"))
-    return Moment{*state + 1};
-  for (const char* series : {"diagnostics", "means"}) {
-    if (const auto step = number_of_file(file, series, ".nc")) return Moment{-1, *step};
-  }
-  return std::nullopt;
-}
-
-// What a killed run leaves: `NAME.PID.partial`.
+// What a killed run leaves: `NAME.DIGITS.partial`.
 void remove_partial_files(const fs::path& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const fs::path& file = entry.path();
-    if (file.extension() == ".partial" && moment_of(file.stem().stem())) fs::remove(file);
+    const fs::path &file = entry.path(), whole = file.stem().stem();
+    if (file.extension() == ".partial" && (RunFile::named(whole) || whole == waiting_record))
+      fs::remove(file);
   }
 }
 
-// The latest states go first, so that what a kill leaves behind is still the start of one run.
-void move_aside(const fs::path& folder, const Moment& last_kept) {
-  std::multimap<std::int64_t, fs::path, std::greater<>> later;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    const std::optional<Moment> moment = moment_of(entry.path());
-    if (moment && (moment->state > last_kept.state || moment->step > last_kept.step))
-      later.emplace(moment->state, entry.path());
-  }
-  if (later.empty()) return;
+void move_aside(const fs::path& folder, const std::vector<fs::path>& files) {
+  if (files.empty()) return;
   fs::path aside;
   for (int number = 1; aside.empty() || fs::exists(fs::symlink_status(aside)); ++number) {
     aside = folder / concatenate("previous_", number);
   }
   fs::create_directory(aside);
-  for (const auto& [state, file] : later) fs::rename(file, aside / file.filename());
+  for (const fs::path& file : files) fs::rename(file, aside / file.filename());
   report("earlier files moved to", aside.string());
+}
+
+[[noreturn]] void refuse_to_share(const fs::path& folder) {
+  fail("Another run is writing to \"", folder.string(), "\". Choose another --output-dir.");
 }
 
 }  // namespace
 
 std::optional<std::int64_t> state_number(const fs::path& file) {
-  return number_of_file(file, "state", ".hdf5");
+  const std::optional<RunFile> known = RunFile::named(file);
+  return known && known->kind == RunFile::state ? std::optional(known->number) : std::nullopt;
 }
 
 std::vector<fs::path> states_in(const fs::path& folder) {
   std::vector<fs::path> states;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (state_number(entry.path())) states.push_back(entry.path());
+  for (const auto& [file, path] : run_files_in(folder)) {
+    if (file.kind == RunFile::state) states.push_back(path);
   }
-  std::sort(states.begin(), states.end(),
-            [](const fs::path& a, const fs::path& b) { return state_number(a) < state_number(b); });
+  std::reverse(states.begin(), states.end());
   return states;
 }
 
@@ -112,7 +77,7 @@ std::string output_folder_of(const RunOptions& typed) {
 
 bool is_output_in(const fs::path& folder, const fs::path& file) {
   std::error_code unknown;
-  return moment_of(file) && fs::equivalent(folder, file.parent_path(), unknown);
+  return RunFile::named(file) && fs::equivalent(folder, file.parent_path() / ".", unknown);
 }
 
 bool could_be_written(const fs::path& folder) {
@@ -123,55 +88,149 @@ bool could_be_written(const fs::path& folder) {
   return fs::is_directory(nearest, unknown) && access(nearest.c_str(), W_OK) == 0;
 }
 
-OutputFolder::OutputFolder(fs::path path, const std::string& continues, Index step,
-                           const Communicator& comm)
-    : m_path(std::move(path)) {
-  comm.on_root([&] {
-    try {
-      prepare(continues, step);
-    } catch (const fs::filesystem_error& error) {
-      fail("Cannot use \"", m_path.string(), "\" for output: ", error.code().message(),
-           ". Choose another --output-dir.");
-    }
-  });
-  m_next = std::stoll(comm.broadcast(std::to_string(m_next)));
-  m_is_continued = comm.any(m_is_continued);
-  m_parameters_file =
-      m_path / (m_is_continued ? numbered_file("parameters_used", 6, m_next - 1, ".toml")
-                               : "parameters_used.toml");
+OutputFolder::OutputFolder(fs::path path, const Beginning& beginning, Communicator comm)
+    : m_path(std::move(path)), m_comm(std::move(comm)) {
+  try {
+    on_root([&] {
+      lock();
+      find_place(beginning);
+      if (m_is_continued && fs::exists(m_path / waiting_record))
+        fs::rename(m_path / waiting_record, path_of({RunFile::first_record}));
+      remove_partial_files(m_path);
+      move_later_files_aside(beginning);
+    });
+  } catch (...) {
+    if (m_lock >= 0) close(m_lock);
+    throw;
+  }
+  m_next = std::stoll(m_comm.broadcast(std::to_string(m_next)));
+  m_is_continued = m_comm.any(m_is_continued);
+  m_holds_checkpoint = m_comm.any(m_holds_checkpoint);
 }
 
 OutputFolder::~OutputFolder() {
   if (m_lock >= 0) close(m_lock);
 }
 
-void OutputFolder::prepare(const std::string& continues, Index step) {
+void OutputFolder::on_root(const std::function<void()>& work) const {
+  m_comm.on_root([&] {
+    try {
+      work();
+    } catch (const fs::filesystem_error& error) {
+      fail("Cannot use \"", m_path.string(), "\" for output: ", error.code().message(),
+           ". Choose another --output-dir.");
+    }
+  });
+}
+
+// A restart may write nothing for hours, so it learns here whether it could.
+void OutputFolder::lock() {
   fs::create_directories(m_path);
-  // Where the file system has no locks, there is no such protection.
+  if (access(m_path.c_str(), W_OK) != 0)
+    throw fs::filesystem_error("", std::error_code(errno, std::generic_category()));
+  // Where the file system has no locks, `add_state` finds the other run.
   m_lock = open(m_path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (flock(m_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    fail("Another run is writing to \"", m_path.string(), "\". Choose another --output-dir.");
-  }
-  remove_partial_files(m_path);
-  if (!continues.empty()) {
-    const std::vector<fs::path> states = states_in(m_path);
+  if (flock(m_lock, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) refuse_to_share(m_path);
+}
+
+void OutputFolder::find_place(const Beginning& beginning) {
+  if (beginning.state.empty()) return;
+  m_next = beginning.checkpoint_number.value_or(state_number(beginning.state).value_or(0));
+  for (const auto& [file, path] : run_files_in(m_path)) {
+    const bool is_numbered = file.kind == RunFile::state;
+    const bool is_kept = file.kind == RunFile::kept_checkpoint && beginning.checkpoint_number;
     // It may be named through a link.
-    const auto own = std::find_if(states.begin(), states.end(), [&](const fs::path& state) {
-      std::error_code unknown;
-      return fs::equivalent(state, continues, unknown);
-    });
-    m_is_continued = own != states.end();
-    m_next = m_is_continued ? *state_number(*own) + 1 : state_number(continues).value_or(0);
+    std::error_code unknown;
+    if (!(is_numbered || is_kept) || !fs::equivalent(path, beginning.state, unknown)) continue;
+    m_is_continued = true;
+    m_holds_checkpoint = is_numbered && beginning.checkpoint_number;
+    if (is_numbered) m_next = m_holds_checkpoint ? file.number : file.number + 1;
+    return;
   }
-  move_aside(m_path, m_is_continued ? Moment{m_next - 1, step} : Moment{});
 }
 
-std::string OutputFolder::next_file() {
-  return m_path / numbered_file("state", 6, m_next++, ".hdf5");
+bool OutputFolder::is_later(const RunFile& file, const Beginning& beginning) const {
+  if (!m_is_continued) return true;
+  switch (file.kind) {
+    case RunFile::state: return file.number >= m_next + (m_holds_checkpoint ? 1 : 0);
+    case RunFile::picture:
+    case RunFile::exact_twin: return file.number >= m_next;
+    case RunFile::animation: return fs::exists(path_of({RunFile::state, m_next}));
+    case RunFile::instants:
+    case RunFile::kept_checkpoint: return file.number > beginning.step;
+    case RunFile::means: return file.number > beginning.step - (beginning.is_within_a_mean ? 1 : 0);
+    case RunFile::step_record: return file.number >= beginning.step;
+    case RunFile::state_record:
+      return file.number >= m_next - (beginning.checkpoint_number ? 0 : 1);
+    default: return false;
+  }
 }
 
-std::string OutputFolder::diagnostics_file(Index step, bool of_means) const {
-  return m_path / numbered_file(of_means ? "means" : "diagnostics", 9, step, ".nc");
+// The latest states go first and the records last, so that what a kill leaves behind is still the
+// start of one run, and still says which run that is.
+void OutputFolder::move_later_files_aside(const Beginning& beginning) const {
+  std::vector<fs::path> later;
+  // What a killed run wrote after its last state is about to be written again.
+  bool all_come_again = m_is_continued && beginning.repeats;
+  for (const auto& [file, path] : run_files_in(m_path)) {
+    if (!is_later(file, beginning)) continue;
+    later.push_back(path);
+    all_come_again =
+        all_come_again && (file.kind == RunFile::instants || file.kind == RunFile::means ||
+                           file.kind == RunFile::exact_twin);
+  }
+  if (!all_come_again) move_aside(m_path, later);
+}
+
+bool OutputFolder::has(const RunFile& file) const {
+  bool exists = false;
+  on_root([&] { exists = fs::exists(path_of(file)); });
+  return m_comm.any(exists);
+}
+
+bool OutputFolder::has_any(RunFile::Kind kind) const {
+  bool exists = false;
+  on_root([&] {
+    for (const auto& [file, path] : run_files_in(m_path)) exists = exists || file.kind == kind;
+  });
+  return m_comm.any(exists);
+}
+
+void OutputFolder::begin(const std::function<void(const std::string&)>& write_record,
+                         const std::function<void()>& write_state) const {
+  const fs::path waiting = m_path / waiting_record;
+  write_record(waiting);
+  try {
+    write_state();
+  } catch (...) {
+    std::error_code unknown;
+    if (m_comm.is_root()) fs::remove(waiting, unknown);
+    throw;
+  }
+  on_root([&] { fs::rename(waiting, path_of({RunFile::first_record})); });
+}
+
+std::string OutputFolder::add_state(bool is_checkpoint,
+                                    const std::function<void(const std::string&)>& write) {
+  const RunFile file{RunFile::state, m_next};
+  if (!m_holds_checkpoint && has(file)) refuse_to_share(m_path);
+  write(path_of(file));
+  m_holds_checkpoint = is_checkpoint;
+  if (!is_checkpoint) ++m_next;
+  return path_of(file);
+}
+
+void OutputFolder::remove_checkpoint() {
+  if (std::exchange(m_holds_checkpoint, false))
+    on_root([&] { fs::remove(path_of({RunFile::state, m_next})); });
+}
+
+void OutputFolder::remove_twins_before(std::int64_t number) const {
+  on_root([&] {
+    // A kill may have left the one before the last.
+    for (const std::int64_t earlier : {number - 2, number - 1})
+      fs::remove(path_of({RunFile::exact_twin, earlier}));
+  });
 }
 
 }  // namespace gnomon::driver

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "changes.hpp"
 #include "notes.hpp"
 #include "output_folder.hpp"
 #include "report.hpp"
@@ -39,6 +40,24 @@ StateFile latest_whole_file(const std::string& path, const Communicator& comm) {
   }
 }
 
+// A run in ClimaCore's format keeps its latest state in Gnomon's as well.
+StateFile most_exact(const StateFile& state, const Communicator& comm) {
+  const std::optional<std::int64_t> number = state_number(state.path());
+  if (state.format() == FileFormat::gnomon || !number) return state;
+  const std::string path =
+      fs::path(state.path()).replace_filename(RunFile{RunFile::exact_twin, *number}.name());
+  std::error_code unknown;
+  if (!comm.any(comm.is_root() && fs::exists(path, unknown))) return state;
+  try {
+    const StateFile twin = whole_file(path, comm);
+    const StateInfo &own = state.info(), &other = twin.info();
+    return other.step == own.step && other.time == own.time ? twin : state;
+  } catch (const DamagedFile& error) {
+    warn(concatenate("passing over a state. ", error.what()));
+    return state;
+  }
+}
+
 // What a run cannot change on its way.
 template <class T>
 void keep(const Run& run, const std::string& flag, T& value, const T& stored) {
@@ -68,6 +87,10 @@ Run::Run(const ModelDefinition& definition, std::string program, RunOptions type
     std::error_code unknown;
     const bool is_folder = comm.any(comm.is_root() && fs::is_directory(options.restart, unknown));
     restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
+    restart_name = restart->path();
+    restart = most_exact(*restart, comm);
+    changed_parameters = parameters_changed_in(*this);
+    plots = is_noted(plot_note);
     options.output_dir = comm.broadcast(output_folder_of(options));
     adopt_notes();
     adopt_settings();

@@ -19,6 +19,10 @@ struct Run {
     return !restart || (is_noted("test_case") && !is_noted("began_from"));
   }
 
+  bool writes_files() const { return options.output_nsteps > 0 || options.diagnostics.any(); }
+
+  static constexpr const char* plot_note = "plot";
+
   const ModelDefinition& model;
   /// What was typed before the flags, such as "gnomon atmosphere".
   std::string command;
@@ -28,6 +32,12 @@ struct Run {
   Communicator comm;
   /// Every checksum in it holds.
   std::optional<StateFile> restart;
+  /// The state that was asked for. `restart` is its exact twin, if it has one.
+  std::string restart_name;
+  /// Those that this restart changes, or an earlier one did.
+  std::set<std::string> changed_parameters;
+  /// Whether it ends with a picture of its last state.
+  bool plots = false;
 
  private:
   bool is_noted(const char* topic) const {

@@ -1,11 +1,14 @@
 #include "simulate.hpp"
 
 #include <cmath>
+#include <iostream>
 
 #include "definition.hpp"
+#include "draw.hpp"
 #include "input_maps.hpp"
 #include "integrate.hpp"
 #include "report.hpp"
+#include "stop_signals.hpp"
 
 namespace gnomon::driver {
 namespace {
@@ -28,14 +31,13 @@ void report_timeline(const Run& run, const Timeline& timeline) {
   if (run.restart) {
     const bool is_exact = run.restart->format() == FileFormat::gnomon;
     report("restart",
-           run.restart->path() + (is_exact ? "" : " (ClimaCore's layout, so only to round-off)"));
+           run.restart_name + (is_exact ? "" : " (ClimaCore's layout, so only to round-off)"));
     report("time start", shortest_text(run.restart->info().time) + " s");
   }
   report("time step", shortest_text(timeline.time_step()) + " s");
   report("time end", shortest_text(options.time_end) + " s");
   report("steps", concatenate(timeline.step_count()));
-  report("output",
-         options.output_nsteps > 0 || options.diagnostics.any() ? options.output_dir : "none");
+  report("output", run.writes_files() ? options.output_dir : "none");
 }
 
 void report_speed(const Run& run, const Model& model, const Timeline& timeline,
@@ -67,6 +69,19 @@ void restore(Model& model, const StateFile& file) {
   model.check_initial_state('"' + file.path() + '"');
 }
 
+// Brings the model to the state that the run starts from. One that keeps its own totals takes them
+// from its initial state, unless that is no longer the one that the run began with. Returns whether
+// its drifts then count from the restart.
+bool reach_start(const Run& run, Model& model) {
+  const bool counts_from_here =
+      !run.knows_its_start() || (!run.changed_parameters.empty() && !model.has_budgets());
+  if (!counts_from_here) model.start_budgets();
+  if (run.restart && run.knows_its_start()) restore(model, *run.restart);
+  if (counts_from_here && !model.has_budgets()) model.start_budgets();
+  model.set_changed_parameters(run.changed_parameters);
+  return counts_from_here && !model.has_budgets();
+}
+
 }  // namespace
 
 void simulate(Run run) {
@@ -81,15 +96,27 @@ void simulate(Run run) {
   }
   const Timeline timeline(run.options, model->stability_limit(),
                           run.restart ? run.restart->info() : StateInfo{});
-  model->start_budgets();
-  if (run.restart && run.knows_its_start()) restore(*model, *run.restart);
+  const bool counts_from_here = reach_start(run, *model);
 
   report_machine(run);
   report_lines(model->description());
   report_timeline(run, timeline);
-  const Effort effort = integrate(run, timeline, *model);
+  if (!run.writes_files() && run.comm.any(!std::cout)) {
+    fail("Cannot write to standard output, which would hold all of this run's results. ",
+         "Send it to a file with room.");
+  }
+  const bool draws = run.plots && run.options.output_nsteps > 0;
+  if (draws) plot::check_can_draw();
+
+  Output output(run, timeline, *model);
+  const Effort effort = integrate(run, timeline, *model, output);
+  if (counts_from_here)
+    report("drifts since", shortest_text(timeline.time_after(timeline.first_step())) + " s");
   report_lines(model->results());
   report_speed(run, *model, timeline, effort);
+  if (draws && effort.steps == timeline.step_count())
+    run.comm.on_root([&] { draw(states_at(run.options.output_dir).back(), "", {}); });
+  end_if_interrupted(run.comm);
 }
 
 }  // namespace gnomon::driver

@@ -9,10 +9,11 @@ namespace gnomon::driver {
 template <class T, template <class> class State, template <class> class Fields>
 class SplitStep {
  public:
-  SplitStep(const std::vector<extension::Forcing<State, Fields>>& forcings, const State<T>& like)
-      : m_rate(zeros_like(like, "rate")) {
+  SplitStep(const std::vector<extension::Forcing<State, Fields>>& forcings, const Fields<T>& now,
+            Carried& carried)
+      : m_rate(zeros_like(static_cast<const State<T>&>(now), "rate")) {
     for (std::size_t k = 0; k < forcings.size(); ++k)
-      m_forcings.push_back(forcings[k].template in<T>(concatenate("Forcing number ", k + 1)));
+      m_forcings.push_back(forcings[k].start(concatenate("Forcing number ", k + 1), now, carried));
   }
 
   /// Changes the state in `now`, and returns the rate of that change. Every field goes a component

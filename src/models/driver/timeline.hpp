@@ -21,7 +21,7 @@ class Timeline {
   double length_of(Index step) const;
   /// At every `nsteps`th step, unless that is 0, and at the end.
   bool is_due(Index step, Index nsteps) const;
-  /// What to try when the state has turned non-finite.
+  /// What to try when the state has gone wrong.
   std::string advice() const;
 
   /// What a restart needs to count time as this run does.

@@ -61,6 +61,7 @@ class ShallowWater final : public Model {
         m_now(as_users_see_it()) {
     add_checkpoint_field(h(), "m");
     add_checkpoint_field(u(), "m s-1");
+    watch_positive(h(), "depth");
     const auto is_bad = [&](const Own& field) { return !(isfinite(field) && isfinite(u())); };
     std::vector conditions{is_bad(h())};
     for (const Own& tracer : m_tracers) {
@@ -69,10 +70,13 @@ class ShallowWater final : public Model {
     }
     watch_for(conditions);
     add_diagnostics();
-    if (!setup.forcings.empty()) m_forcings.emplace(setup.forcings, m_now);
+    if (!setup.forcings.empty()) m_forcings.emplace(setup.forcings, m_now, carried());
+    budgets().add("mass", [this] { return sum(h()); });
+    budgets().add("energy", [this] { return m_dynamics.energy(m_y); });
   }
 
   void step(double time, double dt) override {
+    check_last_step();
     m_dynamics.step(m_y, dt);
     if (!m_forcings) return;
     m_forcings->take(m_now, time, dt);
@@ -94,16 +98,11 @@ class ShallowWater final : public Model {
   }
 
   void check_initial_state(const std::string& source) const override {
-    Model::check_initial_state(source);
     if (const auto node = locate_min(h()); node.value <= 0) {
       fail("The initial depth is ", shortest_text(node.value), " m at ", describe(node),
            ", but it must be positive. Check ", source, ".");
     }
-  }
-
-  void start_budgets() override {
-    m_mass = sum(h());
-    m_energy = m_dynamics.energy(m_y);
+    Model::check_initial_state(source);
   }
 
   Report description() const override {
@@ -119,10 +118,13 @@ class ShallowWater final : public Model {
 
   // The errors are norms of that in the depth, each over the same norm of the exact depth.
   Report results() const override {
-    Report lines = {
-        {"mass drift", shortest_text((sum(h()) - m_mass) / m_mass)},
-        {"energy drift", shortest_text((m_dynamics.energy(m_y) - m_energy) / m_energy)}};
+    check_state();
+    Report lines = budgets().drifts();
     if (!m_setup.is_steady) return lines;
+    if (const Report why = why_no_errors({"hyperdiff_coefficient"}); !why.empty()) {
+      lines.push_back(why.front());
+      return lines;
+    }
     const Own& field = m_dynamics.spare();
     const auto norms = [&] { return std::array{norm_l1(field), norm_l2(field), norm_linf(field)}; };
     fill(field, m_setup.depth);
@@ -206,7 +208,6 @@ class ShallowWater final : public Model {
   Dynamics<Space> m_dynamics;
   Fields<T> m_now;
   std::optional<driver::SplitStep<T, State, Fields>> m_forcings;
-  double m_mass = 0, m_energy = 0;
 };
 
 }  // namespace gnomon::shallow_water

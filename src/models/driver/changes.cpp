@@ -15,11 +15,10 @@ std::set<std::string> parameters_changed_in(const Run& run) {
     std::istringstream list(note->second);
     for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
   }
-  const Parameters &given = run.parameters, &defaults = run.model.parameters;
+  const Parameters& given = run.parameters;
   for (const std::string& name : given.given()) {
     const auto note = notes.find("parameter " + name);
-    const bool is_default = defaults.has(name) && defaults.source(name) == given.source(name);
-    if (!is_default && (note == notes.end() || note->second != given.text(name)))
+    if (!given.is_default(name) && (note == notes.end() || note->second != given.text(name)))
       names.insert(name);
   }
   return names;

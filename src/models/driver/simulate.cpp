@@ -94,8 +94,9 @@ void simulate(Run run) {
   } else {
     restore(*model, *run.restart);
   }
-  const Timeline timeline(run.options, model->stability_limit(),
-                          run.restart ? run.restart->info() : StateInfo{});
+  const double limit = model->stability_limit();
+  choose_step(run, limit);
+  const Timeline timeline(run.options, limit, run.restart ? run.restart->info() : StateInfo{});
   const bool counts_from_here = reach_start(run, *model);
 
   report_machine(run);

@@ -20,6 +20,7 @@ class Jet : public Model {
     add_state(h, "m");
     add_state(u, "m s-1");
     add_state(dye, "1");
+    watch_positive(h, "depth");
     add_diagnostic("vorticity", "s-1", member<0>(curl(u)));
   }
 

@@ -16,10 +16,25 @@ void add_dye(shallow_water::Setup& setup, driver::ParameterReader&) {
   setup.forcings.emplace_back(fade);
 }
 
+// The mean share of the dye at each place, and the count of steps, go through checkpoints.
+auto make_observer(const shallow_water::Fields<double>& start, Carried& carried) {
+  const auto mean = make_field(start.h.space(), 0, "mean_dye");
+  carried.add(mean);
+  int& steps = carried.value("steps", 0);
+  return [mean, &steps](const auto&, const shallow_water::Fields<double>& now, double) {
+    mean += (now.tracer("dye") / now.h - mean) / ++steps;
+  };
+}
+
+void add_observer(shallow_water::Setup& setup, driver::ParameterReader&) {
+  setup.forcings.emplace_back(make_observer);
+}
+
 int main() try {
   const Runtime runtime;
   const auto dyed = shallow_water::case_named("RossbyHaurwitz").extended("DyedWave", add_dye);
-  const auto model = driver::make_model(shallow_water::definition({dyed}), dyed.defaults);
+  const auto observed = dyed.extended("ObservedWave", add_observer);
+  const auto model = driver::make_model(shallow_water::definition({observed}), observed.defaults);
 
   const auto h = model->field("h").as<shallow_water::Scalars<double>>();
   h += 100;

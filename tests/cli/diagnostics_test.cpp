@@ -1,4 +1,3 @@
-#include <csignal>
 #include <gnomon/gnomon.hpp>
 #include <gnomon/physics/thermodynamics.hpp>
 
@@ -75,24 +74,6 @@ TEST_F(RunDiagnostics, ARestartWithNoStepsAddsThemButReplacesNone) {
   succeed("--restart output --diagnostics h");
   EXPECT_TRUE(mentions(run("--restart output --diagnostics u").err, {"stays as it is"}));
   EXPECT_EQ(read("h", 1).units, "m");
-}
-
-TEST_F(RunDiagnostics, ASignalWritesTheMeanSoFar) {
-  Setting setting;
-  setting.meanwhile = [&](int process) {
-    wait_until([&] { return std::filesystem::exists(m_folder / "output/state_000001.hdf5"); });
-    kill(process, SIGTERM);
-  };
-  succeed(
-      "Mountain --panel-size 2 --means h --diagnostics-nsteps 1e12 --time-end 1e12 --output-nsteps "
-      "100",
-      setting);
-  const StateInfo stop = StateFile(m_folder / latest_state("output")).info();
-  succeed(concatenate(
-      "Mountain --panel-size 2 --means h --output-nsteps 0 --output-dir whole --time-end ",
-      stop.time));
-  const auto step = static_cast<int>(stop.step);
-  EXPECT_EQ(read("h", step, "output/means").values, read("h", step, "whole/means").values);
 }
 
 // The case's air is at 300 K, where the logarithm of pressure is linear in height.

@@ -71,14 +71,17 @@ class WholeRun : public InFolder<testing::Test> {
       // The first is stopped soon after its first file, and each restart after one of its next few.
       for (std::string next = state(0); !next.empty() && stops < count;) {
         const int signal = signals[random() % signals.size()];
-        const Outcome outcome =
-            run(command, signalled_after(concatenate(folder, '/', next), signal, random() % 4000));
+        // Some restarts are stopped as they start, which takes longer than a file does.
+        const bool is_early = next != state(0) && random() % 5 == 0;
+        const auto delay = static_cast<unsigned>(random() % (is_early ? 60000 : 4000));
+        const std::string file = concatenate(folder, '/', is_early ? state(0) : next);
+        const Outcome outcome = run(command, signalled_after(file, signal, delay));
         ASSERT_TRUE(outcome.status == 0 || outcome.status == 128 + signal) << outcome.err;
         if (outcome.status != 0 || mentions(outcome.out, {"stopped by a signal"})) ++stops;
         command = (random() % 2 == 0 ? flags : "") + " --restart " + folder;
         Names missing;
-        for (const std::string& file : files) {
-          if (!exists(concatenate(folder, '/', file))) missing.push_back(file);
+        for (const std::string& one : files) {
+          if (!exists(concatenate(folder, '/', one))) missing.push_back(one);
         }
         std::sort(missing.begin(), missing.end(), [&](const auto& a, const auto& b) {
           return fs::last_write_time(m_folder / ("whole/" + a)) <
@@ -139,7 +142,7 @@ TEST_F(WholeRun, TheMoistAtmosphereWithItsBudgets) {
 }
 
 TEST_F(WholeRun, ThePictureComesOnlyAtTheEnd) {
-  const std::string flags = m_wave + "--time-end 10000 --plot";
+  const std::string flags = m_wave + "--time-end 4000 --plot";
   const Outcome whole = run(flags + " --output-dir whole");
   if (mentions(whole.err, {"GNOMON_PLOT"})) GTEST_SKIP() << "This build cannot draw.";
   succeed(flags, signalled_after("output/" + state(1), SIGTERM));

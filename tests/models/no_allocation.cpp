@@ -52,6 +52,27 @@ bool check(const gnomon::driver::ModelDefinition& definition, const char* name, 
   return steps_without_the_heap(name, [&] { model->step(0, dt); });
 }
 
+// A forcing that finds a tracer by a long name, and a mean of a diagnostic that takes two kernels.
+bool check_extras() {
+  using namespace gnomon::shallow_water;
+  const Case dyed =
+      case_named("Mountain").extended("Dyed", [](Setup& setup, gnomon::driver::ParameterReader&) {
+        setup.tracers.push_back({"a_dye_with_a_long_name", [](const Point&) { return 1.0; }});
+        setup.forcings.emplace_back([](const State<float>& rate, const Fields<float>&, double) {
+          rate.tracer("a_dye_with_a_long_name");
+        });
+      });
+  const auto model = model_of(definition({dyed}), "Dyed");
+  const auto is_vorticity = [](const auto& quantity) { return quantity.name == "vorticity"; };
+  const auto& vorticity =
+      std::find_if(model->diagnostics().begin(), model->diagnostics().end(), is_vorticity)->now;
+  gnomon::RunningMean mean(vorticity());
+  return steps_without_the_heap("Dyed", [&] {
+    model->step(0, 600);
+    mean.add(600, vorticity());
+  });
+}
+
 }  // namespace
 
 #ifndef __CUDA_ARCH__  // nvcc would compile them for the device too
@@ -74,6 +95,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
   passed = check(atmosphere, "HeldSuarez", 100, "mountain_height") && passed;
   passed = check(atmosphere, "MountainWave", 1) && passed;
   passed = check(atmosphere, "SingleColumn", 10) && passed;
+  passed = check_extras() && passed;
   passed = check_dry_launches() && passed;
   return passed ? 0 : 1;
 }

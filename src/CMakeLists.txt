@@ -1,5 +1,6 @@
 find_package(ZLIB REQUIRED)
 find_package(tomlplusplus 3 REQUIRED)
+gnomon_find_library(UDUNITS udunits2.h udunits2 "")
 
 set(kind STATIC)
 if(GNOMON_SHARED)
@@ -44,9 +45,12 @@ add_library(gnomon ${kind}
   mesh/rectangle.cpp
   space/border.cpp
   space/cells.cpp
+  space/column_values.cpp
   space/elements.cpp
   space/grid.cpp
   space/layers.cpp
+  space/mask.cpp
+  space/masked_grid.cpp
   space/node_geometry.cpp
   space/node_matrix.cpp
   space/shared_nodes.cpp
@@ -56,12 +60,16 @@ add_library(gnomon ${kind}
   field/ghost_columns.cpp
   field/host_values.cpp
   field/halo.cpp
+  field/read_guard.cpp
   field/space_cast.cpp
   field/storage.cpp
+  field/walls.cpp
+  expression/derived_walls.cpp
   expression/inputs.cpp
   expression/outline.cpp
   expression/read_ahead.cpp
   evaluation/after_kernel.cpp
+  evaluation/masked_values.cpp
   evaluation/partials.cpp
   evaluation/passes.cpp
   evaluation/schedule.cpp
@@ -96,6 +104,7 @@ add_library(gnomon ${kind}
   io/gnomon_writer.cpp
   io/hdf5.cpp
   io/hdf5_attributes.cpp
+  io/hdf5_limits.cpp
   io/julia_type.cpp
   io/parameter_text.cpp
   io/parameters.cpp
@@ -105,6 +114,7 @@ add_library(gnomon ${kind}
   io/rows.cpp
   io/running_mean.cpp
   io/same_space.cpp
+  io/scratch_file.cpp
   io/state_file.cpp
   io/value_type.cpp
   io/vtk_grid.cpp
@@ -134,7 +144,7 @@ target_compile_definitions(gnomon PRIVATE
 target_link_libraries(gnomon
   PUBLIC Kokkos::kokkos Kokkos::kokkoskernels
   PRIVATE $<BUILD_INTERFACE:gnomon_hdf5> $<INSTALL_INTERFACE:HDF5::HDF5> ZLIB::ZLIB tomlplusplus::tomlplusplus
-    ${CMAKE_DL_LIBS})
+    $<BUILD_INTERFACE:Gnomon::UDUNITS> $<INSTALL_INTERFACE:${UDUNITS_LIBRARY}> ${CMAKE_DL_LIBS})
 gnomon_set_up_library(gnomon)
 set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend} EXPORT_PROPERTIES GNOMON_BACKEND)
 # toml++ must come before HIP's headers, whose macros break it.
@@ -147,7 +157,8 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
 endif()
 if(GNOMON_NETCDF)
   gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)
-  target_sources(gnomon PRIVATE netcdf/read.cpp netcdf/variable.cpp netcdf/write.cpp)
+  target_sources(gnomon PRIVATE netcdf/axes.cpp netcdf/encoding.cpp netcdf/positions.cpp netcdf/read.cpp
+    netcdf/survey.cpp netcdf/variable.cpp netcdf/write.cpp)
   target_link_libraries(gnomon PRIVATE $<BUILD_INTERFACE:Gnomon::NetCDF> $<INSTALL_INTERFACE:${NetCDF_LIBRARY}>)
 else()
   target_sources(gnomon PRIVATE netcdf/absent.cpp)

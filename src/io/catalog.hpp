@@ -42,7 +42,7 @@ std::vector<double> read_table(const hdf5::Node& dataset, const std::string& lab
 struct StoredLevels {
   Levels levels;
   double inverse_radius = 0;
-  std::optional<StoredArray> terrain = {}, mask = {};
+  std::optional<StoredArray> terrain = {};
   double flat_above = 1, decay_scale = 0;
 };
 
@@ -52,6 +52,7 @@ struct StoredSite {
   std::shared_ptr<const StoredLevels> vertical = {};
   Staggering staggering = Staggering::centres;
   int level = -1;
+  std::shared_ptr<const StoredArray> mask = {};
 
   int level_count() const;
   /// Makes it a single level. Throws if there is no such level.
@@ -67,6 +68,7 @@ struct StoredField {
   /// Empty in Gnomon's format.
   std::string climacore_path = {};
   bool is_for_restart = false;
+  WallsInFile<StoredField> walls = {};
 
   bool is_single() const { return array.number == hdf5::Number::real32; }
 };
@@ -79,6 +81,8 @@ struct StoredMember {
 
   /// Collective: this rank's part, as values of the type `wanted`.
   std::vector<double> read(const StoredSpace& space, const ValueType& wanted) const;
+  /// The same member of the values on one of its walls, if that has any.
+  std::optional<StoredMember> on_wall(std::size_t wall) const;
 };
 
 struct Catalog {

@@ -11,6 +11,14 @@ constexpr const char* gnomon_format_name = "gnomon state";
 constexpr Index oldest_format_version = 2, gnomon_format_version = 3;
 /// By a Component's `indices`.
 constexpr const char* component_kinds[] = {"scalar", "vector", "tensor"};
+/// By WallRule.
+constexpr const char* rule_names[] = {"none", "value",        "gradient",
+                                      "flux", "unknown flux", "unknown"};
+inline const char* name_of(WallRule rule) { return rule_names[static_cast<int>(rule)]; }
+/// By its place in a WallSet.
+inline const char* wall_name(std::size_t wall) {
+  return wall_name(static_cast<int>(wall / 2), static_cast<int>(wall % 2));
+}
 constexpr const char* climacore_marker = "ClimaCore version";
 
 Catalog read_gnomon(const hdf5::Node& file, const std::string& path);
@@ -27,12 +35,13 @@ StateInfo read_info(const hdf5::Node& file);
 /// Numbers the distinct spaces of a file's fields from 0, alike on every rank.
 class SpaceNumbers {
  public:
-  /// Each also says whether the space is new. The second is collective.
+  /// Each also says whether the space is new.
   std::pair<std::size_t, bool> horizontal(const Site& site);
   std::pair<std::size_t, bool> vertical(const Site& site);
+  std::pair<std::size_t, bool> mask(const Site& site);
 
  private:
-  std::vector<Site> m_horizontal, m_vertical;
+  std::vector<Site> m_horizontal, m_vertical, m_masks;
 };
 
 /// `name`, then `name_2` and so on.

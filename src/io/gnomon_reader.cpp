@@ -35,25 +35,67 @@ class GnomonReader {
   GnomonReader(const Node& file, Catalog& catalog) : m_file(file), m_catalog(catalog) {}
 
   void add_field(const Node& dataset, const std::string& name, bool is_for_restart) {
-    const std::string space = dataset.text("space");
-    StoredSite site{horizontal(space)};
-    if (dataset.has("levels")) {
-      site.vertical = vertical(dataset.text("levels"), space);
-      const bool on_faces = dataset.text("staggering") == name_of(Staggering::faces);
-      site.staggering = on_faces ? Staggering::faces : Staggering::centres;
-      if (dataset.has("level")) site.choose_level(dataset.integer("level"));
-    }
-    const ValueType type = value_type_of(dataset, name);
-    const StoredArray array(dataset, '"' + name + '"',
-                            site.vertical && site.level < 0 ? "HFJIV" : "HFJI", site.horizontal,
-                            type.size(), site.level_count());
-    if (!m_catalog.fields.insert({name, {site, type, array, "", is_for_restart}}).second) {
+    StoredField field = placed(dataset, name);
+    field.is_for_restart = is_for_restart;
+    if (dataset.has("walls")) field.walls = walls(field, name);
+    if (!m_catalog.fields.emplace(name, std::move(field)).second) {
       dataset.fail_because("two of its fields are named \"" + name + '"');
     }
     if (dataset.has("units")) m_catalog.info.units[name] = dataset.text("units");
   }
 
  private:
+  StoredField placed(const Node& dataset, const std::string& name) {
+    const std::string space = dataset.text("space");
+    StoredSite site{horizontal(space)};
+    if (dataset.has("levels")) {
+      site.vertical = vertical(dataset.text("levels"), space);
+      if (m_file.open(dataset.text("levels")).has_child("mask"))
+        site.mask = mask(dataset.text("levels") + "/mask", space);
+      const bool on_faces = dataset.text("staggering") == name_of(Staggering::faces);
+      site.staggering = on_faces ? Staggering::faces : Staggering::centres;
+      if (dataset.has("level")) site.choose_level(dataset.integer("level"));
+    } else if (dataset.has("mask")) {
+      site.mask = mask(dataset.text("mask"), space);
+    }
+    const ValueType type = value_type_of(dataset, name);
+    const StoredArray array(dataset, '"' + name + '"',
+                            site.vertical && site.level < 0 ? "HFJIV" : "HFJI", site.horizontal,
+                            type.size(), site.level_count());
+    return {site, type, array};
+  }
+
+  WallsInFile<StoredField> walls(const StoredField& field, const std::string& name) {
+    const Node& dataset = field.array.dataset;
+    const auto refuse = [&] {
+      dataset.fail_because("the walls of \"" + name + "\" do not fit it");
+    };
+    const std::vector<std::string> rules = split(dataset.text("walls"), ',');
+    const auto* const lattice = std::get_if<Lattice>(&field.site.horizontal.mesh);
+    WallsInFile<StoredField>::value_type all;
+    if (lattice == nullptr || rules.size() != all.size()) refuse();
+    for (std::size_t wall = 0; wall < all.size(); ++wall) {
+      const auto* const found =
+          std::find(std::begin(rule_names), std::end(rule_names), rules[wall]);
+      if (found == std::end(rule_names)) refuse();
+      const auto rule = all[wall].rule = static_cast<WallRule>(found - rule_names);
+      if (rule == WallRule::none) continue;
+      const auto direction = static_cast<int>(wall / 2);
+      if (!lattice->axis(direction).is_bounded() || !lattice->varies(direction)) refuse();
+      if (rule == WallRule::unknown || rule == WallRule::unknown_flux) continue;
+      const std::string path = name + '/' + wall_name(wall);
+      StoredField values = placed(m_file.open("walls/" + path), path);
+      Lattice::Places places = lattice->places();
+      places[wall / 2] = Place::reduced;
+      if (!(values.site.horizontal.mesh == AnyMesh(lattice->at(places))) ||
+          values.type.names() != field.type.names()) {
+        refuse();
+      }
+      all[wall].values = std::make_shared<const StoredField>(std::move(values));
+    }
+    return all;
+  }
+
   const Recipe& horizontal(const std::string& path) {
     if (m_spaces.count(path) == 0) {
       const Node group = m_file.open(path);
@@ -66,6 +108,16 @@ class GnomonReader {
     return m_spaces.at(path);
   }
 
+  StoredArray columns(const std::string& path, const std::string& space) {
+    return {m_file.open(path), path, "HFJI", horizontal(space), 1, 1};
+  }
+
+  std::shared_ptr<const StoredArray> mask(const std::string& path, const std::string& space) {
+    std::shared_ptr<const StoredArray>& known = m_masks[{path, space}];
+    if (!known) known = std::make_shared<const StoredArray>(columns(path, space));
+    return known;
+  }
+
   std::shared_ptr<const StoredLevels> vertical(const std::string& path, const std::string& space) {
     std::shared_ptr<const StoredLevels>& known = m_levels[{path, space}];
     if (known) return known;
@@ -76,13 +128,8 @@ class GnomonReader {
     if (!(stored.inverse_radius >= 0) || std::isinf(stored.inverse_radius)) {
       fail("Its inverse radius is ", stored.inverse_radius, ".");
     }
-    const auto columns = [&](const std::string& name) -> std::optional<StoredArray> {
-      if (!group.has_child(name)) return std::nullopt;
-      return StoredArray(group.open(name), path + '/' + name, "HFJI", horizontal(space), 1, 1);
-    };
-    stored.mask = columns("mask");
-    stored.terrain = columns("terrain");
-    if (stored.terrain) {
+    if (group.has_child("terrain")) {
+      stored.terrain = columns(path + "/terrain", space);
       stored.flat_above = stored.terrain->dataset.real("flat_above");
       stored.decay_scale = stored.terrain->dataset.real("decay_scale");
     }
@@ -96,6 +143,7 @@ class GnomonReader {
   Catalog& m_catalog;
   std::map<std::string, Recipe> m_spaces;
   std::map<std::pair<std::string, std::string>, std::shared_ptr<const StoredLevels>> m_levels;
+  std::map<std::pair<std::string, std::string>, std::shared_ptr<const StoredArray>> m_masks;
 };
 
 }  // namespace

@@ -3,7 +3,7 @@
 #include <gnomon/io/state_tools.hpp>
 
 #include "../space/node_geometry.hpp"
-#include "catalog.hpp"
+#include "formats.hpp"
 #include "frames.hpp"
 
 namespace gnomon {
@@ -84,6 +84,12 @@ Tree field_tree(const StateFile& file, const std::string& name, const StoredSpac
       tree.branches.push_back({printable(components[k]) + ": " + line});
     }
   }
+  for (std::size_t wall = 0; member.field.walls && wall < member.field.walls->size(); ++wall) {
+    const WallRule rule = member.field.walls->at(wall).rule;
+    if (rule != WallRule::none)
+      tree.branches.push_back(
+          {concatenate("condition at the ", wall_name(wall), ": ", name_of(rule))});
+  }
   return tree;
 }
 
@@ -107,6 +113,7 @@ std::ostream& operator<<(std::ostream& out, const StateFile& file) {
   for (const auto& [name, field] : file.catalog().fields) {
     const StoredSpace space = field.site.load();
     Tree* parent = &branch(tree, "space: " + space.horizontal.description());
+    if (space.mask) parent = &branch(*parent, "mask: " + space.mask->description());
     if (space.vertical && space.site().lattice() == nullptr) {
       parent = &branch(branch(*parent, "levels: " + space.vertical->description()),
                        (space.level < 0 ? "" : concatenate("level ", space.level, " of the ")) +

@@ -9,9 +9,11 @@ namespace gnomon {
 /// The `reach` of a function that has not declared one: it may read the whole halo.
 constexpr int unknown_reach = detail::Adapting::any_distance;
 
-/// What a type declares by its members `reach` and `accepts_packs`.
+/// What a type declares by its members `reach`, `keeps_within_reach` and `accepts_packs`.
 template <class F>
 constexpr int declared_reach = detail::declared_reach<F>;
+template <class F>
+constexpr bool keeps_within_reach = detail::keeps_within_reach<F>;
 template <class F>
 constexpr bool accepts_packs = detail::accepts_packs<F>;
 
@@ -38,15 +40,6 @@ struct SpaceArgument {
         points, weights, space.ni(), space.nj(), space.site().level_count(), space.element_count()};
   }
 };
-
-template <class Space>
-const std::uint8_t* mask_of([[maybe_unused]] const Space& space) {
-  if constexpr (is_extruded<Space> || is_level<Space>) {
-    return geometry_of(space).active;
-  } else {
-    return nullptr;
-  }
-}
 
 template <bool ByColumn, class Result, class Space, class F, class... Xs>
 auto make_kernel(const char* name, const Result& result, const Space& space, const F& function,
@@ -75,7 +68,7 @@ auto kernel(const Space& space, const F& function, const Xs&... arguments) {
 }
 
 /// The same for each column: the function takes no level or k, and may read them all. Its result is
-/// on the horizontal space, where it is 0 in masked columns; or on the grid with z reduced.
+/// on the horizontal space, which has the same mask; or on the grid with z reduced.
 template <class Space, class F, class... Xs>
 auto column_kernel(const Space& space, const F& function, const Xs&... arguments) {
   static_assert(detail::DeviceSafe<F>::value && (detail::DeviceSafe<Xs>::value && ...));
@@ -96,6 +89,15 @@ template <class X>
 DeviceView<X> device_view_within(int cells, const X& x) {
   const detail::Adapting narrower(cells);
   return gnomon::device_view(x);
+}
+
+/// The same for a coefficient, such as a stored viscosity. It is read no more than one cell away,
+/// which nothing checks. Past a wall whose condition is not known, it has its value beside the
+/// wall.
+template <class X>
+auto coefficient_view(const X& x) {
+  const detail::Adapting narrower(detail::Adapting::AsCoefficient{});
+  return detail::unguarded(gnomon::device_view(x));
 }
 
 }  // namespace gnomon

@@ -28,7 +28,7 @@ Expr<ReadGrid<V, Space>> read_grid(const Space& space, const char* name, const S
   return Expr<ReadGrid<V, Space>>({space, name, data, stride});
 }
 
-enum class OfLayer { height, thickness, span, area, weight, metric };
+enum class OfLayer { height, thickness, area, weight, metric };
 
 template <OfLayer Wanted>
 struct LayerValue : Unstaged {
@@ -42,7 +42,6 @@ struct LayerValue : Unstaged {
       const auto layer = element.layer(at);
       if constexpr (Wanted == OfLayer::height) return layer.height();
       if constexpr (Wanted == OfLayer::thickness) return layer.thickness();
-      if constexpr (Wanted == OfLayer::span) return layer.span();
       if constexpr (Wanted == OfLayer::area) return layer.area();
       return layer.weight();
     }
@@ -235,11 +234,11 @@ template <Frame F, class X>
 auto in_frame(const char* name, const X& x) {
   if constexpr (is_bundle<X>) {
     return over_bundles([&](const auto& one) { return in_frame<F>(name, one); }, x);
+  } else if constexpr (!check_has_frame<X>()) {
+    return detail::refused(x);
   } else {
     using Space = typename X::space_type;
     using Inner = typename Innermost<typename X::value_type>::type;
-    static_assert(is_vector<Inner> || is_tensor<Inner>,
-                  "This needs vectors or tensors, or Arrays of them.");
     constexpr Frame from = Inner::basis_type::frame;
     if constexpr (from == F) {
       return as_expr<typename Space::Real>(x);

@@ -37,6 +37,17 @@ constexpr bool has_own_inputs = false;
 template <class Op>
 inline constexpr bool has_own_inputs<Op, std::void_t<decltype(&Op::for_each_input)>> = true;
 
+template <class Op, class = void>
+constexpr Role role_of = reads_a_field<Op> ? Role::field : Role::other;
+template <class Op>
+inline constexpr Role role_of<Op, std::void_t<decltype(Op::role)>> = Op::role;
+
+template <class Op, class = void>
+constexpr bool is_one_number = false;
+template <class Op>
+inline constexpr bool
+    is_one_number<Op, std::enable_if_t<std::is_arithmetic_v<decltype(Op::object)>>> = true;
+
 template <class Op>
 struct ErasedOperation {
   static std::string name(const void* erased) {
@@ -48,6 +59,7 @@ struct ErasedOperation {
     }
   }
   static Site site(const void* op) { return static_cast<const Op*>(op)->space().site(); }
+  static const void* surface(const void* op) { return &static_cast<const Op*>(op)->space(); }
 
   static void visit(const void* erased, [[maybe_unused]] const AnyInputVisitor& visitor,
                     Reach& reach) {
@@ -65,15 +77,22 @@ struct ErasedOperation {
     static_cast<const Op*>(op)->check_defined(operation, level, self);
   }
 
+  static double number(const void* op) {
+    return static_cast<double>(static_cast<const Op*>(op)->object);
+  }
+
   static constexpr OperationTable table() {
-    OperationTable all{Labelled::name_of, nullptr, nullptr, nullptr};
+    OperationTable all{Labelled::name_of, nullptr, nullptr, nullptr, nullptr};
     if constexpr (!std::is_base_of_v<Labelled, Op>) all.name = name;
     if constexpr (!std::is_void_v<typename Op::space_type>) all.site = site;
+    if constexpr (is_horizontal<typename Op::space_type>) all.surface = surface;
     if constexpr (reads_a_field<Op> || has_own_inputs<Op> || reads_other_levels<Op> ||
                   widens_reach<Op>) {
       all.visit = visit;
     }
     if constexpr (is_stencil<Op>) all.check_defined = check_defined;
+    if constexpr (is_one_number<Op>) all.number = number;
+    all.role = role_of<Op>;
     return all;
   }
 };

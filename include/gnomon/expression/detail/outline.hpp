@@ -4,6 +4,7 @@
 
 #include <gnomon/core/detail/tree.hpp>
 #include <gnomon/field/detail/reach.hpp>
+#include <optional>
 
 namespace gnomon::detail {
 
@@ -19,14 +20,29 @@ struct Labelled {
 /// The same as `std::string(text)`, but not inlined.
 std::string as_string(const char* text);
 
+/// What an operation is to the conditions on a rectilinear grid's walls.
+enum class Role {
+  other,
+  field,
+  /// It gives its argument's values.
+  same_values,
+  /// A difference, a flux or a user's kernel: what tendencies are made of.
+  rate,
+};
+
 /// The functions of one type of operation. Each but `name` is null where it does not apply.
 struct OperationTable {
   std::string (*name)(const void* op);
   /// Of the operation's own space.
   Site (*site)(const void* op);
+  /// The address of that space, if it is a horizontal one.
+  const void* (*surface)(const void* op);
   /// Shows the visitor what the operation itself reads, then widens the reach for its arguments.
   void (*visit)(const void* op, const AnyInputVisitor& visitor, Reach& reach);
   void (*check_defined)(const void* op, const char* operation, int level, const Outline& self);
+  /// Of a constant that is one number.
+  double (*number)(const void* op) = nullptr;
+  Role role = Role::other;
 };
 
 /// The layout of one type of expression, which starts with its operation.
@@ -41,18 +57,39 @@ struct ExpressionTable {
   bool has_levels;
 };
 
+/// The columns in which an expression on a horizontal space has values.
+struct Coverage {
+  /// The horizontal space of one of its parts.
+  const void* space;
+  /// That space's, if it is the expression's too. Else null.
+  const Mask* mask;
+};
+
 /// It points to its expression.
 class Outline {
  public:
   Outline(const void* expr, const ExpressionTable& table) : m_expr(expr), m_table(&table) {}
 
+  int argument_count() const { return m_table->argument_count; }
   Outline argument(int k) const;
+
+  /// Empty unless its operation is Labelled.
+  std::string_view label() const;
+  std::optional<double> number() const;
+  Role role() const { return m_table->op->role; }
+  /// Whether it, or any part of it, has that role.
+  bool has_role(Role wanted) const;
 
   /// What messages call the expression: the operation that gives it its space, with the fields
   /// under that.
   std::string name() const;
   /// Not for a constant, which has no space.
   Operand operand() const;
+  /// Only on a horizontal space.
+  Coverage coverage() const;
+  /// On a horizontal space or a level, for an operation that must know which columns count. Throws
+  /// unless its space's mask is its parts' too, or their masks make up the whole.
+  void check_one_mask(const char* operation) const;
   Tree tree() const;
   /// Of any space in the expression.
   int widest_nq() const;
@@ -70,6 +107,9 @@ class Outline {
   const void* op() const { return m_expr; }
   /// The part that has a space of its own, or a constant.
   Outline anchor() const;
+  /// Adds the parts whose masks bound it, one for each mask.
+  void collect_masked(std::vector<Outline>& parts) const;
+  Site own_site() const { return m_table->op->site(op()); }
 
   const void* m_expr;
   const ExpressionTable* m_table;

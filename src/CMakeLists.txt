@@ -72,8 +72,10 @@ add_library(gnomon ${kind}
   evaluation/masked_values.cpp
   evaluation/partials.cpp
   evaluation/passes.cpp
+  evaluation/running_sum.cpp
   evaluation/schedule.cpp
   evaluation/tiling.cpp
+  evaluation/watch.cpp
   operators/border_sum.cpp
   operators/column_sum.cpp
   operators/directional_sum.cpp
@@ -92,6 +94,7 @@ add_library(gnomon ${kind}
   io/any_field.cpp
   io/atomic_file.cpp
   io/blocks.cpp
+  io/carried.cpp
   io/catalog.cpp
   io/climacore_reader.cpp
   io/climacore_writer.cpp

@@ -48,14 +48,18 @@ if(TARGET Gnomon::GD)
   set(drawing plot/picture.cpp)
 endif()
 gnomon_add_part(driver
+  models/driver/budgets.cpp
+  models/driver/changes.cpp
   models/driver/command_line.cpp
   models/driver/default_step.cpp
   models/driver/definition.cpp
   models/driver/diagnostics.cpp
+  models/driver/diagnostics_output.cpp
   models/driver/draw.cpp
   models/driver/input_maps.cpp
   models/driver/integrate.cpp
   models/driver/model.cpp
+  models/driver/model_faults.cpp
   models/driver/notes.cpp
   models/driver/output.cpp
   models/driver/output_folder.cpp
@@ -64,6 +68,7 @@ gnomon_add_part(driver
   models/driver/record.cpp
   models/driver/report.cpp
   models/driver/run.cpp
+  models/driver/run_files.cpp
   models/driver/run_flags.cpp
   models/driver/settings.cpp
   models/driver/simulate.cpp

@@ -90,6 +90,7 @@ add_executable(gnomon_tests
   remap/remap_test.cpp
   remap/results_test.cpp
   models/atmosphere_test.cpp
+  models/carried_test.cpp
   models/extension_test.cpp
   models/record_test.cpp
   models/shallow_water_test.cpp
@@ -111,6 +112,7 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
   # Optimising these takes far longer than it saves them.
   set_source_files_properties(io/any_field_test.cpp models/atmosphere_test.cpp
+    models/carried_test.cpp
     models/extension_test.cpp operators/extruded_test.cpp operators/rectilinear_test.cpp
     operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
     physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
@@ -122,7 +124,7 @@ add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
     netcdf/conventions_test.cpp netcdf/read_test.cpp cli/diagnostics_test.cpp cli/input_maps_test.cpp
-    cli/results_test.cpp)
+    cli/results_test.cpp cli/whole_run_test.cpp)
 endif()
 if(GNOMON_MPI)
   add_subdirectory(ranks)

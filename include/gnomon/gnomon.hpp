@@ -15,6 +15,7 @@
 #include <gnomon/field/for_each_node.hpp>
 #include <gnomon/field/space_cast.hpp>
 #include <gnomon/io/atomic_file.hpp>
+#include <gnomon/io/carried.hpp>
 #include <gnomon/io/parameters.hpp>
 #include <gnomon/io/running_mean.hpp>
 #include <gnomon/io/state_tools.hpp>

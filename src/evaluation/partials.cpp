@@ -43,14 +43,6 @@ struct SumPartials {
   }
 };
 
-struct Accumulate {
-  double* totals;
-  double weight;
-  const double* partials;
-
-  GNOMON_INLINE void operator()(Index k) const { totals[k] += weight * partials[k]; }
-};
-
 GNOMON_INLINE void keep_better(Winner& best, const Winner& other, int sign) {
   if (other.element < 0) return;
   if (best.element < 0 || beats(sign, other.value, best.value) ||
@@ -85,22 +77,6 @@ struct FindWinners {
   }
 };
 
-template <class T>
-struct RecordSightings {
-  double* records;
-  double count;
-  const T* partials;
-
-  GNOMON_INLINE void operator()(Index element) const {
-    const T* const seen = partials + 3 * element;
-    double* const record = records + 3 * element;
-    if (!(seen[0] > 0) || record[1] >= 0) return;
-    record[0] = count;
-    record[1] = static_cast<double>(seen[1]);
-    record[2] = static_cast<double>(seen[2]);
-  }
-};
-
 namespace {
 
 // A CPU has one for each thread, and a GPU up to `most`.
@@ -131,10 +107,6 @@ void sum_partials(const Elements& grid, const Communicator& comm, const double* 
   }
 }
 
-void accumulate(double* totals, double weight, const double* partials, Index count) {
-  launch({"running_sum"}, Items{count}, Accumulate{totals, weight, partials});
-}
-
 template <class T>
 Winner best_partial(const Elements& grid, const T* partials, int sign) {
   const Strands first = strands_of(grid.elements, 16384), second = strands_of(first.count, 512);
@@ -156,20 +128,6 @@ Winner best_partial(const Elements& grid, const T* partials, int sign) {
   return best;
 }
 
-Buffer<double> no_sightings(Index elements) {
-  return to_device("gnomon::watch",
-                   std::vector<double>(3 * static_cast<std::size_t>(elements), -1));
-}
-
-template <class T>
-void record_sightings(const Buffer<double>& records, Index step, const T* partials) {
-  if (step < 0) fail("Watch: steps count from 0, so there is no step ", step, ".");
-  launch({"watch"}, Items{static_cast<Index>(records.size()) / 3},
-         RecordSightings<T>{records.data(), static_cast<double>(step + 1), partials});
-}
-
-template void record_sightings(const Buffer<double>&, Index, const float*);
-template void record_sightings(const Buffer<double>&, Index, const double*);
 template Winner best_partial(const Elements&, const float*, int);
 template Winner best_partial(const Elements&, const double*, int);
 

@@ -42,6 +42,18 @@ AnyField another_like(const AnyField& like, const std::string& name) {
   return AnyField(std::move(field));
 }
 
+// A file knows a field by the field's own name.
+AnyField renamed_copy(const AnyField& field, const std::string& name) {
+  AnyField copy = another_like(field, name);
+  field.erased().visit([&](const auto& from) {
+    const detail::ErasedField& to = copy.erased();
+    detail::copy_walls(to.part_of(std::get<detail::Plain<decltype(from.storage)>>(to.storage)),
+                       from);
+  });
+  copy.set_values(field.values());
+  return copy;
+}
+
 template <class T>
 void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mean,
                const detail::ErasedField& dropped, double share) {
@@ -95,13 +107,8 @@ const AnyField& RunningMean::value() const {
 void RunningMean::save(const std::string& name, StateInfo& info, WriteOptions& options) const {
   info.notes["weight of " + name] = shortest_text(*m_weight);
   if (*m_weight == 0) return;
-  // A file knows a field by the field's own name.
-  const auto copy = [&](const AnyField& field, const std::string& stored) {
-    options.restart.push_back(another_like(field, stored));
-    options.restart.back().set_values(field.values());
-  };
-  copy(m_mean, name);
-  copy(m_dropped, "rounding of " + name);
+  options.restart.push_back(renamed_copy(m_mean, name));
+  options.restart.push_back(renamed_copy(m_dropped, "rounding of " + name));
 }
 
 bool RunningMean::is_in(const StateFile& file, const std::string& name) {

@@ -79,6 +79,8 @@ class Field {
 
   const Space& space() const { return m_shared->space; }
   std::string name() const { return m_shared->storage.name_of(m_first, component_count); }
+  /// The name that the whole field was made with. Unlike `name`, it copies nothing.
+  const std::string& base_name() const { return m_shared->storage.name(); }
 
   View view() const {
     if constexpr (detail::is_extruded<Space>) {

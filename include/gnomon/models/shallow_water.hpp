@@ -22,7 +22,7 @@ struct State {
   std::vector<Scalars<T>> tracers;
 
   /// That for the tracer with this name.
-  const Scalars<T>& tracer(const std::string& name) const {
+  const Scalars<T>& tracer(std::string_view name) const {
     return extension::tracer_named(tracers, "h_", name);
   }
   auto fields() const { return std::tie(h, u, tracers); }

@@ -10,14 +10,19 @@ namespace gnomon::atmosphere {
 template <class T>
 class Forcings {
  public:
-  Forcings(const Setup& setup, const State<T>& like)
-      : m_step(setup.forcings, like),
+  Forcings(const Setup& setup, const Fields<T>& like, Carried& carried)
+      : m_step(setup.forcings, like, carried),
         m_is_moist(setup.is_moist),
         m_passive(first_passive_tracer(setup)),
         m_mass(like.rho.space()),
         m_energy(like.rho.space()),
         m_water(like.rho.space()),
-        m_tracer(like.rho.space()) {}
+        m_tracer(like.rho.space()) {
+    carried.add("inflow of mass", m_mass);
+    carried.add("inflow of energy", m_energy);
+    carried.add("inflow of water", m_water);
+    carried.add("inflow of tracer", m_tracer);
+  }
 
   /// The state in `now` needs DSS afterwards.
   void step(const Fields<T>& now, double time, double dt) const {

@@ -102,6 +102,9 @@ void balanced_flow(Setup& setup, Reader& read) {
   }
   setup.statistics.push_back({"wind error", Statistic::root_mean_square,
                               [=](const Sample& s) { return std::hypot(s.u - jets(s).u, s.v); }});
+  const bool is_steady =
+      !setup.ground && read.text("terrain_file").empty() && read.text("initial_file").empty();
+  setup.statistics.back().is_exact_at = [=](double) { return is_steady; };
 }
 
 void baroclinic_wave(Setup& setup, Reader& read) {
@@ -157,6 +160,9 @@ void tracer_transport(Setup& setup, Reader& read) {
   setup.tracer_count = 1;
   setup.statistics.push_back({"tracer error", Statistic::root_mean_square,
                               [=](const Sample& s) { return s.tracer - layer(s, 0); }});
+  setup.statistics.back().is_exact_at = [](double time) {
+    return std::abs(std::remainder(time, 86400)) < 1e-3;
+  };
 }
 
 // A column of the jets, in a steady wind, over a sea that is warmer than its air.

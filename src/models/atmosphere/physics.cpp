@@ -59,11 +59,13 @@ ColumnScheme::Running<T> start_scheme(OurScheme which, const Constants& c,
 }
 
 template <class T>
-Physics<T>::Physics(const Setup& setup, const State<T>& y, const Flow<T>& flow)
+Physics<T>::Physics(const Setup& setup, const State<T>& y, const Flow<T>& flow, Carried& carried)
     : m_air(air_of(setup, y.rho, flow)),
       m_sources(m_air.space()),
       m_inflow(m_sources.inflow.space()) {
-  for (const ColumnScheme& scheme : setup.schemes) m_schemes.push_back(scheme.start(m_air.space()));
+  for (const ColumnScheme& scheme : setup.schemes)
+    m_schemes.push_back(scheme.start(m_air.space(), carried));
+  carried.add("inflow from schemes", m_inflow);
 }
 
 template <class T>

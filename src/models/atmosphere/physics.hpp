@@ -8,7 +8,7 @@ namespace gnomon::atmosphere {
 template <class T>
 class Physics {
  public:
-  Physics(const Setup& setup, const State<T>& y, const Flow<T>& flow);
+  Physics(const Setup& setup, const State<T>& y, const Flow<T>& flow, Carried& carried);
   ~Physics();
 
   /// `flow` is that of `y`, which needs DSS afterwards.

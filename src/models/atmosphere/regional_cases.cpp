@@ -108,6 +108,7 @@ void mountain_wave(Setup& setup, Reader& read) {
        [=](const Sample& s) { return is_aloft(s) ? theory->w(s) : Statistic::left_out; }},
       {"w error aloft", Statistic::root_mean_square,
        [=](const Sample& s) { return is_aloft(s) ? s.w - theory->w(s) : Statistic::left_out; }}};
+  setup.statistics.back().is_exact_at = [](double) { return true; };
 }
 
 }  // namespace gnomon::atmosphere

@@ -2,7 +2,6 @@
 
 #include "choices.hpp"
 #include "draw.hpp"
-#include "output_folder.hpp"
 #include "report.hpp"
 #include "settings.hpp"
 #include "simulate.hpp"
@@ -135,9 +134,8 @@ void run_as_typed(const CLI::App& command, const Typed& typed, const ModelDefini
   const Runtime runtime(options.start_mpi);
   Run run(model, command.get_name(), options, parameters, runtime.comm());
   check_output_flags(run.options, typed.plot);
+  if (command.count("--plot") > 0) run.plots = typed.plot;
   simulate(std::move(run));
-  if (typed.plot)
-    runtime.comm().on_root([&] { draw(states_at(output_folder_of(options)).back(), "", {}); });
 }
 
 void add_setting(CLI::App& command, const Setting& setting, const ModelDefinition& model,

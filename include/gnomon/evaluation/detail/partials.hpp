@@ -11,9 +11,6 @@ namespace gnomon::detail {
 void sum_partials(const Elements& grid, const Communicator& comm, const double* partials,
                   Index count, int width, double* totals);
 
-/// Adds `weight` times each of `count` numbers to its total, on the device.
-void accumulate(double* totals, double weight, const double* partials, Index count);
-
 /// Whether the challenger is greater, or with a `sign` of -1 less. A NaN beats any number.
 template <class T>
 GNOMON_INLINE bool beats(int sign, T challenger, T best) {
@@ -31,11 +28,5 @@ struct Winner {
 /// node is -1 in an element that has no value.
 template <class T>
 Winner best_partial(const Elements& grid, const T* partials, int sign);
-
-/// Records in the same form, whose value is one more than the step of an element's first sighting.
-Buffer<double> no_sightings(Index elements);
-/// An element has one when the value among its `partials` is positive.
-template <class T>
-void record_sightings(const Buffer<double>& records, Index step, const T* partials);
 
 }  // namespace gnomon::detail

@@ -21,7 +21,8 @@ class ColumnScheme {
                                      const AirColumns<Columns<T>>& air)>;
 
   /// `scheme` has `add_sources(sources, air)`, or is a function like that. If it needs fields of
-  /// its own, it is instead a function that makes such a scheme from the model's space.
+  /// its own, it is instead a function that makes such a scheme from the model's space. If it
+  /// keeps anything between steps, that function also takes a `Carried&`, and adds it there.
   template <class Scheme>
   ColumnScheme(std::string name, const Scheme& scheme)
       : m_name(std::move(name)), m_start(Starter<Scheme>{scheme}) {}
@@ -30,8 +31,8 @@ class ColumnScheme {
 
   /// Makes the scheme for a model's space.
   template <class T>
-  Running<T> start(const Columns<T>& space) const {
-    return m_start.template in<T>("The scheme \"" + m_name + '"')(space);
+  Running<T> start(const Columns<T>& space, Carried& carried) const {
+    return m_start.template in<T>("The scheme \"" + m_name + '"')(space, carried);
   }
 
  private:
@@ -59,19 +60,28 @@ class ColumnScheme {
     Scheme given;
 
     template <class T>
-    auto operator()(const Columns<T>&) const
+    auto operator()(const Columns<T>&, Carried&) const
         -> decltype(running<T>(std::shared_ptr<const Scheme>())) {
       return running<T>(std::make_shared<const Scheme>(given));
     }
     template <class T, class Made = std::invoke_result_t<const Scheme&, const Columns<T>&>>
-    Running<T> operator()(const Columns<T>& space) const {
+    Running<T> operator()(const Columns<T>& space, Carried&) const {
       return running<T>(std::make_shared<const Made>(given(space)));
+    }
+    // A scheme that is a generic function of two arguments must not be tried with these two.
+    template <class T,
+              std::enable_if_t<!std::is_invocable_v<const Scheme&, const ColumnSources<Columns<T>>&,
+                                                    const AirColumns<Columns<T>>&>,
+                               int> = 0,
+              class Made = std::invoke_result_t<const Scheme&, const Columns<T>&, Carried&>>
+    Running<T> operator()(const Columns<T>& space, Carried& carried) const {
+      return running<T>(std::make_shared<const Made>(given(space, carried)));
     }
   };
 
   std::string m_name;
-  extension::EachPrecision<Running<float>(const Columns<float>&),
-                           Running<double>(const Columns<double>&)>
+  extension::EachPrecision<Running<float>(const Columns<float>&, Carried&),
+                           Running<double>(const Columns<double>&, Carried&)>
       m_start;
 };
 

@@ -29,6 +29,9 @@ struct Statistic {
   std::string name;
   Kind kind;
   std::function<double(const Sample&)> value;
+  /// If it is an error against a known solution: the times at which that holds. It is left out at
+  /// others, and after a restart has changed the case's parameters.
+  std::function<bool(double time)> is_exact_at = {};
 };
 
 /// What the columns stand on. A box and a slice are periodic, and centred on 0.

@@ -34,7 +34,7 @@ struct State {
   std::vector<Scalars<T>> tracers;
 
   /// The density of the tracer with that name.
-  const Scalars<T>& tracer(const std::string& name) const {
+  const Scalars<T>& tracer(std::string_view name) const {
     return extension::tracer_named(tracers, "rho_", name);
   }
   auto fields() const { return std::tie(rho, rho_e, u, w, tracers); }

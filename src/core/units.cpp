@@ -102,14 +102,15 @@ std::optional<double> converted(double value, const Unit& from, const Unit& to) 
 }
 
 template <ut_status Status, class... Arguments>
-ut_status answer(Arguments...) {
+ut_status verdict_of(Arguments...) {
   return Status;
 }
 
 bool counts_from_date(const Unit& unit) {
   // Each kind of unit calls a function of its own, and a timestamp the fourth.
-  const ut_visitor visitor = {answer<UT_VISIT_ERROR>, answer<UT_VISIT_ERROR>,
-                              answer<UT_VISIT_ERROR>, answer<UT_SUCCESS>, answer<UT_VISIT_ERROR>};
+  const ut_visitor visitor = {verdict_of<UT_VISIT_ERROR>, verdict_of<UT_VISIT_ERROR>,
+                              verdict_of<UT_VISIT_ERROR>, verdict_of<UT_SUCCESS>,
+                              verdict_of<UT_VISIT_ERROR>};
   return unit && ut_accept_visitor(unit.get(), &visitor, nullptr) == UT_SUCCESS;
 }
 
@@ -156,8 +157,9 @@ bool is_scaled_unit(const std::string& units) {
   const std::optional<UnitChange> angle = unit_change(units, "degree");
   if (angle && std::abs(angle->factor - 1) < 1e-12) return false;
   // The third kind of unit has a factor or an offset.
-  const ut_visitor visitor = {answer<UT_VISIT_ERROR>, answer<UT_VISIT_ERROR>, answer<UT_SUCCESS>,
-                              answer<UT_VISIT_ERROR>, answer<UT_VISIT_ERROR>};
+  const ut_visitor visitor = {verdict_of<UT_VISIT_ERROR>, verdict_of<UT_VISIT_ERROR>,
+                              verdict_of<UT_SUCCESS>, verdict_of<UT_VISIT_ERROR>,
+                              verdict_of<UT_VISIT_ERROR>};
   const UnitSystem system;
   for (const Unit& unit : system.readings(units)) {
     if (unit) return ut_accept_visitor(unit.get(), &visitor, nullptr) == UT_SUCCESS;

@@ -54,9 +54,28 @@ AnyField renamed_copy(const AnyField& field, const std::string& name) {
   return copy;
 }
 
+// Collective. Conditions from a file are copies, so only their values show them to be a field's.
+template <class T>
+bool have_equal_walls(const detail::FieldPart<T>& a, const detail::FieldPart<T>& b) {
+  const auto values_of = [&](const detail::StoredWall<T>& wall) {
+    if (!wall.values) return std::vector<T>();
+    const detail::Runs<T> runs = wall.values->runs_of(0, a.count);
+    std::vector<T> values(static_cast<std::size_t>(runs.size()));
+    detail::download(runs, values.data());
+    return values;
+  };
+  const auto are_equal = [&](const detail::StoredWall<T>& x, const detail::StoredWall<T>& y) {
+    return x.direction == y.direction && x.end == y.end && x.rule == y.rule &&
+           values_of(x) == values_of(y);
+  };
+  const auto first = detail::stored_walls(a), second = detail::stored_walls(b);
+  return !a.site.horizontal->comm.any(
+      !std::equal(first.begin(), first.end(), second.begin(), second.end(), are_equal));
+}
+
 template <class T>
 void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mean,
-               const detail::ErasedField& dropped, double share) {
+               const detail::ErasedField& dropped, double share, bool was_loaded) {
   const auto part = [](const detail::ErasedField& own) {
     return own.part_of(std::get<detail::Storage<T>>(own.storage));
   };
@@ -74,7 +93,9 @@ void add_share(const detail::FieldPart<T>& field, const detail::ErasedField& mea
   }
   kernel.length = detail::values_per_item(kernel.values.levels);
   launch({"RunningMean"}, Items{kernel.values.size() / kernel.length}, kernel);
-  detail::add_walls_to_mean(part(mean), field, share == 1);
+  const bool takes_walls = share == 1 || (was_loaded && field.site.block != nullptr &&
+                                          have_equal_walls(part(mean), field));
+  detail::add_walls_to_mean(part(mean), field, takes_walls);
   detail::after_write({"RunningMean"}, part(mean));
 }
 
@@ -94,19 +115,22 @@ void RunningMean::add(double weight, const AnyField& field) {
     fail("RunningMean: \"", field.name(), "\" has another space, precision or type than \"",
          m_mean.name(), "\". Give it a mean of its own.");
   }
-  *m_weight += weight;
-  given.visit(
-      [&](const auto& part) { add_share(part, mean, m_dropped.erased(), weight / *m_weight); });
+  m_shared->weight += weight;
+  const bool was_loaded = std::exchange(m_shared->was_loaded, false);
+  given.visit([&](const auto& part) {
+    add_share(part, mean, m_dropped.erased(), weight / m_shared->weight, was_loaded);
+  });
 }
 
 const AnyField& RunningMean::value() const {
-  if (*m_weight == 0) fail("RunningMean: \"", m_mean.name(), "\" has no mean until one is added.");
+  if (m_shared->weight == 0)
+    fail("RunningMean: \"", m_mean.name(), "\" has no mean until one is added.");
   return m_mean;
 }
 
 void RunningMean::save(const std::string& name, StateInfo& info, WriteOptions& options) const {
-  info.notes["weight of " + name] = shortest_text(*m_weight);
-  if (*m_weight == 0) return;
+  info.notes["weight of " + name] = shortest_text(m_shared->weight);
+  if (m_shared->weight == 0) return;
   options.restart.push_back(renamed_copy(m_mean, name));
   options.restart.push_back(renamed_copy(m_dropped, "rounding of " + name));
 }
@@ -135,7 +159,8 @@ void RunningMean::load(const std::string& name, const StateFile& file) {
     file.read(m_mean, name);
     file.read(m_dropped, "rounding of " + name);
   }
-  *m_weight = weight;
+  m_shared->weight = weight;
+  m_shared->was_loaded = true;
 }
 
 }  // namespace gnomon

@@ -121,6 +121,26 @@ TEST(Carried, MeansAndSumsGoOnWithWhatRoundingWouldDrop) {
   EXPECT_ERROR(same_total.set_text("1, 2"), "RunningSum");
 }
 
+TEST(Carried, AMeanKeepsItsFieldsConditionsThroughAFile) {
+  const RectilinearGrid<double> grid(GridAxis::periodic(0, 2, 2), GridAxis::periodic(0, 2, 2),
+                                     GridAxis::bounded(0, 2, 2));
+  const auto t = make_field(grid, 1, "T", top(SetValue(4)));
+  RunningMean mean(t), same(t);
+  mean.add(1, t);
+  const Folder folder;
+  StateInfo info;
+  WriteOptions options;
+  mean.save("mean", info, options);
+  write_state(folder / "a.hdf5", t, info, options);
+  same.load("mean", StateFile(folder / "a.hdf5"));
+  same.add(1, t);
+  // The wall is half a cell above the last centre.
+  EXPECT_EQ(max(ddz(same.value().as<Field<double, RectilinearGrid<double>>>())), (4 - 1) / 0.5);
+  same.load("mean", StateFile(folder / "a.hdf5"));
+  same.add(1, make_field(grid, 1, "T", top(SetValue(5))));
+  EXPECT_ERROR(max(ddz(same.value().as<Field<double, RectilinearGrid<double>>>())), "at the top");
+}
+
 TEST(Faults, AModelThatIsSteppedByHandStopsAtTheFirstDepthThatIsNotPositive) {
   const auto dry = [] {
     return tiny(shallow_water::case_named("Mountain"), "mountain_peak_height", 5800);

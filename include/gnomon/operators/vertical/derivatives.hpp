@@ -108,6 +108,8 @@ struct HeightDerivative : StencilFormula {
 
 /// The divergence of values that are already what crosses each level.
 struct NetOutflow : VerticalDivergence {
+  static constexpr OperandKind kind(int) { return OperandKind::any; }
+
   template <int, class Layer, class V>
   static GNOMON_INLINE V prepare(const Layer& layer, const V& flux) {
     return flux * layer.area();

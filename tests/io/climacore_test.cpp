@@ -8,7 +8,7 @@ namespace {
 
 using Names = std::vector<std::string>;
 using Shape = std::vector<hsize_t>;
-constexpr WriteOptions climacore{FileFormat::climacore};
+const WriteOptions climacore{FileFormat::climacore};
 
 template <class Base>
 class WithFile : public Base {

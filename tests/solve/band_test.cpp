@@ -122,6 +122,18 @@ TEST(Bands, ATinyOrZeroPivotIsPassedBy) {
   }
 }
 
+TEST(Blocks, TheIdentityIsSmallBesideAHugeBlock) {
+  const Column column = column_space<double>(Levels(0, 2, 2));
+  const auto huge = materialize(diagonal(make_field(column, 1e20)));
+  const auto both = tie(make_field(column, 1e20), make_field(column, 2));
+  solve(both,
+        block_matrix(block<0, 0>(identity), block<0, 1>(huge), block<1, 0>(identity),
+                     block<1, 1>(identity)),
+        both);
+  EXPECT_VALUES(scalars(get<0>(both)), {1, 1});
+  EXPECT_VALUES(scalars(get<1>(both)), {1, 1});
+}
+
 TEST(Bands, ARightHandSideThatIsNotFiniteIsNoSuccess) {
   const Column column = column_space<double>(Levels(0, 1, 3));
   const Field<Solution<double>, Column> x(column);

@@ -106,21 +106,34 @@ auto multiply(const detail::BlockMatrix<Blocks...>& matrix, const Bundle<Xs...>&
 /// Sets `x` to the solution of `matrix` x = `rhs`, in one kernel for each member. The order follows
 /// from the blocks that there are: by substitution where they are triangular in any order, and by
 /// Schur complements of Diagonal blocks where they are not, as in an arrowhead. If such a block is
-/// small, the solution is refined. Finding that out is collective, unless the block is `identity`.
+/// small beside another of its row, its member loses digits.
 template <class... Fields, class... Blocks, class... Sides, class Policy = failure::Mark>
-void solve(const Bundle<Fields...>& x, const detail::BlockMatrix<Blocks...>& matrix,
-           const Bundle<Sides...>& rhs, const Policy& policy = {}) {
+void solve_without_refinement(const Bundle<Fields...>& x,
+                              const detail::BlockMatrix<Blocks...>& matrix,
+                              const Bundle<Sides...>& rhs, const Policy& policy = {}) {
   using Matrix = detail::BlockMatrix<Blocks...>;
   static_assert(Matrix::size == sizeof...(Fields) && Matrix::size == sizeof...(Sides),
                 "The matrix and the bundles differ in size.");
   detail::check_members_apart(x, matrix.matrices, rhs);
+  detail::solve_members<(1U << Matrix::size) - 1>(
+      x, detail::GivenSystem<Matrix, Bundle<Sides...>>{matrix, rhs}, policy);
+}
+
+/// The same, but it wins those digits back. Looking for a small block is collective.
+template <class... Fields, class... Blocks, class... Sides, class Policy = failure::Mark>
+void solve(const Bundle<Fields...>& x, const detail::BlockMatrix<Blocks...>& matrix,
+           const Bundle<Sides...>& rhs, const Policy& policy = {}) {
+  using Matrix = detail::BlockMatrix<Blocks...>;
+  constexpr bool fits = Matrix::size == sizeof...(Fields) && Matrix::size == sizeof...(Sides);
   constexpr unsigned all = (1U << Matrix::size) - 1;
   using Members = std::make_integer_sequence<int, Matrix::size>;
-  if constexpr (detail::eliminates<Matrix, all, Members>()) {
-    if (detail::has_small_pivot<all, Bundle<Fields...>>(matrix, Members{}))
+  if constexpr (fits && detail::eliminates<Matrix, all, Members>()) {
+    if (detail::has_small_pivot<all, Bundle<Fields...>>(matrix, Members{})) {
+      detail::check_members_apart(x, matrix.matrices, rhs);
       return detail::solve_and_refine(x, matrix, rhs, policy, Members{});
+    }
   }
-  detail::solve_members<all>(x, detail::GivenSystem<Matrix, Bundle<Sides...>>{matrix, rhs}, policy);
+  solve_without_refinement(x, matrix, rhs, policy);
 }
 
 }  // namespace gnomon

@@ -12,12 +12,8 @@ bool is_dwarfed([[maybe_unused]] const Pivot& pivot, [[maybe_unused]] const Othe
   constexpr double ratio = 256;
   if constexpr (is_zero<Other>) {
     return false;
-  } else if constexpr (is_spatial<Pivot>) {
+  } else if constexpr (any_lazy<Pivot, Other>) {
     return gnomon::any(ratio * gnomon::norm(pivot) < gnomon::norm(other));
-  } else if constexpr (is_spatial<Other>) {
-    // Dividing by the identity leaves an error that is only a rounding of the right-hand side.
-    return gnomon::norm(pivot) < 1 &&
-           gnomon::any(ratio * gnomon::norm(pivot) < gnomon::norm(other));
   } else {
     return ratio * gnomon::norm(pivot) < gnomon::norm(other);
   }

@@ -34,9 +34,9 @@ void Callbacks::add_by_interval(double interval, Action action) {
   m_entries.push_back({0, interval, std::move(action)});
 }
 
-void Callbacks::run(double start, double end) const {
+Index Callbacks::step_from(double start, double end) const {
   const bool is_new_run = m_end && start < *m_end - (end - start) / 2;
-  run(is_new_run ? 1 : m_step + 1, start, end);
+  return is_new_run ? 1 : m_step + 1;
 }
 
 // Within a run each multiple is remembered, so that steps of unequal lengths, which allow unequal

@@ -230,6 +230,10 @@ void check_own_loop(T dt, double interval, Index steps_between, Index steps) {
   T time = 0;
   for (Index step = 1; step <= steps; ++step, time += dt) callbacks.run(step, time, time + dt);
   EXPECT_EQ(calls, steps / steps_between) << dt;
+  calls = 0;
+  time = 0;
+  for (Index step = 1; step <= steps; ++step, time += dt) callbacks.run(time, time + dt);
+  EXPECT_EQ(calls, steps / steps_between) << dt;
   EXPECT_EQ(late, 0) << dt;
 }
 

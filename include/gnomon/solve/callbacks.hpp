@@ -40,7 +40,11 @@ class Callbacks {
     run(step, double{start}, double{end}, double{std::numeric_limits<T>::epsilon()});
   }
   /// The same, for the step after the last.
-  void run(double start, double end) const;
+  void run(double start, double end) const { run(step_from(start, end), start, end); }
+  template <class T, detail::Requires<std::is_same_v<T, float>> = 0>
+  void run(T start, T end) const {
+    run(step_from(double{start}, double{end}), start, end);
+  }
 
   /// The number of the last step, which a checkpoint should keep.
   Index steps_taken() const { return m_step; }
@@ -64,6 +68,8 @@ class Callbacks {
   }
   void add_by_steps(Index count, Action action);
   void add_by_interval(double interval, Action action);
+  /// The number of a step that follows the last one, or begins a new run.
+  Index step_from(double start, double end) const;
   void run(Index step, double start, double end, double rounding) const;
 
   std::vector<Entry> m_entries;

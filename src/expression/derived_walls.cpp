@@ -46,17 +46,21 @@ class WeightedSum {
   }
 
   /// Whether the values are a state with this condition, plus tendencies. A tendency may have been
-  /// made as a copy of the state, and so have its condition too.
+  /// made as a copy of the state, and so have its condition too. A number or another state is a
+  /// source if a step multiplies it, and otherwise changes the condition.
   bool is_stage(int component, std::size_t w, const Wall<T>& model) const {
     if (!model.surface && model.rule != WallRule::none) return false;
+    if (m_is_shifted && model.rule == WallRule::value) return false;
     bool has_rate = m_differentiates || m_has_other_rates;
     double states = 0, rates = 0;
     for (const Term& term : *this) {
       const ComponentWalls<T>& own = term.at(component);
       if (own.now[w].continues(model)) {
         (own.holds_rate && !term.walls->are_given ? rates : states) += term.weight;
-      } else {
-        has_rate = has_rate || own.holds_rate || (own.now[w].surface && own.now[w].scale == 0);
+      } else if (own.holds_rate || (own.now[w].surface && own.now[w].scale == 0)) {
+        has_rate = true;
+      } else if (own.now[w].surface && is_near(std::abs(term.weight), 1)) {
+        return false;
       }
     }
     return (has_rate && is_near(states + rates, 1)) ||
@@ -126,6 +130,7 @@ class WeightedSum {
       add(part.argument(0), weight);
     } else if (part.number() && m_components == 1) {
       m_number += weight * *part.number();
+      m_is_shifted = m_is_shifted || (*part.number() != 0 && is_near(std::abs(weight), 1));
     } else if (label == "+" || label == "-") {
       const bool is_unary = part.argument_count() == 1;
       if (!is_unary) add(part.argument(0), weight);
@@ -175,6 +180,8 @@ class WeightedSum {
   Term m_terms[most_terms] = {};
   int m_count = 0;
   double m_number = 0;
+  /// Whether a number is added as it is.
+  bool m_is_shifted = false;
   /// Of the part whose inputs are being visited, if that is a field; else 0.
   double m_weight_of_field = 0;
   bool m_has_other_terms = false, m_differentiates = false, m_has_other_rates = false;

@@ -47,6 +47,17 @@ TEST(DerivedWalls, EveryStageHasTheConditionsOfItsState) {
   }
 }
 
+TEST(DerivedWalls, AStateThatIsShiftedOrJoinedByAnotherIsNoStage) {
+  const Tracer y = heated(), other = ramp(top(SetFlux(1))), stage = similar(y, "stage");
+  assign(stage, y + 0.125 * (diffusion(y) + other + 2));
+  EXPECT_EQ(sum(boundary_flux(stage)), 8);
+  assign(stage, y - 273 + 0.125 * diffusion(y));
+  EXPECT_ERROR(sum(ddz(stage)), "\"stage\" at the bottom");
+  assign(stage, y + other + 0.125 * diffusion(y));
+  EXPECT_ERROR(sum(boundary_flux(stage)), "\"stage\" at the");
+  EXPECT_ERROR(sum(boundary_flux(materialize(ramp() + other + 0.125 * diffusion(y)))), "at the");
+}
+
 TEST(DerivedWalls, AStageIsHeldOnAWallsFacesAndARateIsNot) {
   const auto w = make_field(line_along(dir::z).at(loc::ccf), 1, "w", top(SetValue(5)));
   const auto rate = similar(w), stage = similar(w);

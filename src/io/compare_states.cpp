@@ -97,7 +97,7 @@ void compare_field(const std::string& name, const StoredMember& a, const StoredM
   }
 }
 
-// A file that kept no conditions differs from none.
+// A file that kept no conditions, as one of format 2, is compared by its values alone.
 void compare_walls(const std::string& name, const StoredMember& a, const StoredMember& b,
                    std::vector<StateDifference>& found) {
   if (!a.field.walls || !b.field.walls) return;

@@ -82,13 +82,16 @@ class GnomonReader {
       const auto rule = all[wall].rule = static_cast<WallRule>(found - rule_names);
       if (rule == WallRule::none) continue;
       const auto direction = static_cast<int>(wall / 2);
-      if (!lattice->axis(direction).is_bounded() || !lattice->varies(direction)) refuse();
+      if (!has_walls(*lattice, direction)) refuse();
       if (rule == WallRule::unknown || rule == WallRule::unknown_flux) continue;
+      if (rule != WallRule::value && !needs_conditions(*lattice, direction)) refuse();
       const std::string path = name + '/' + wall_name(wall);
       StoredField values = placed(m_file.open("walls/" + path), path);
       Lattice::Places places = lattice->places();
       places[wall / 2] = Place::reduced;
-      if (!(values.site.horizontal.mesh == AnyMesh(lattice->at(places))) ||
+      const Lattice surface = lattice->at(places);
+      if (!(values.site.horizontal.mesh == AnyMesh(surface)) ||
+          values.array.component_size != static_cast<std::size_t>(surface.count(dir::z)) ||
           values.type.names() != field.type.names()) {
         refuse();
       }

@@ -57,7 +57,7 @@ Operand Outline::operand() const {
   return {site, m_expr, name_of, m_table};
 }
 
-void Outline::collect_masked(std::vector<Outline>& parts) const {
+void Outline::collect_masked(std::vector<Outline>& parts, bool constants_fill) const {
   if (m_table->op->site != nullptr) {
     const Mask* const mask = own_site().mask;
     const auto is_same = [&](const Outline& part) { return same_mask(part.own_site().mask, mask); };
@@ -68,12 +68,53 @@ void Outline::collect_masked(std::vector<Outline>& parts) const {
   if (label() == "where") {
     // A condition that is known everywhere can fill one side's gaps from a side that has none.
     std::vector<Outline> condition, first, second;
-    argument(0).collect_masked(condition);
-    argument(1).collect_masked(first);
-    argument(2).collect_masked(second);
-    if (condition.empty() && (first.empty() || second.empty())) return;
+    argument(0).collect_masked(condition, constants_fill);
+    argument(1).collect_masked(first, constants_fill);
+    argument(2).collect_masked(second, constants_fill);
+    const auto fills = [&](int k) {
+      return constants_fill || argument(k).anchor().m_table->op->site != nullptr;
+    };
+    if (condition.empty() && ((first.empty() && fills(1)) || (second.empty() && fills(2)))) return;
   }
-  for (int k = 0; k < m_table->argument_count; ++k) argument(k).collect_masked(parts);
+  for (int k = 0; k < m_table->argument_count; ++k)
+    argument(k).collect_masked(parts, constants_fill);
+}
+
+bool Outline::vanishes_where_masked() const {
+  if (m_table->op->site != nullptr) {
+    const bool is_geometry = role() == Role::other && argument_count() == 0;
+    return own_site().is_masked() && !is_geometry;
+  }
+  const auto vanishes = [&](int k) { return argument(k).vanishes_where_masked(); };
+  const auto is_among = [&](std::initializer_list<std::string_view> labels) {
+    return std::find(labels.begin(), labels.end(), label()) != labels.end();
+  };
+  if (is_among({"*", "dot", "cross", "outer"})) return vanishes(0) || vanishes(1);
+  if (label() == "/") return vanishes(0) && !vanishes(1);
+  if (!is_among({"+", "-", "abs", "sqrt", "norm", "norm_sqr", "min", "max", "member", "project",
+                 "as_vector", "widen"})) {
+    return number() == 0.0;
+  }
+  for (int k = 0; k < argument_count(); ++k) {
+    if (!vanishes(k)) return false;
+  }
+  return true;
+}
+
+// An expression is computed in every column, so only one that gives 0 outside its mask joins
+// another mask's values as a stored field would.
+void Outline::check_masks_join(const char* operation) const {
+  std::vector<Outline> all;
+  collect_masked(all);
+  if (all.size() < 2 || label() == "where") return;
+  for (int k = 0; k < argument_count(); ++k) {
+    std::vector<Outline> own;
+    argument(k).collect_masked(own);
+    if (own.size() != 1 || argument(k).vanishes_where_masked()) continue;
+    fail(operation, ": an expression of \"", own[0].name(), "\" meets values with another mask, ",
+         "and may not be 0 outside its own. Store it with materialize first, or choose between ",
+         "them with where.");
+  }
 }
 
 Coverage Outline::coverage() const {
@@ -85,25 +126,30 @@ Coverage Outline::coverage() const {
 }
 
 void Outline::check_one_mask(const char* operation) const {
-  std::vector<Outline> parts;
-  collect_masked(parts);
+  std::vector<Outline> parts, filled;
+  collect_masked(parts, false);
   if (parts.empty()) return;
+  collect_masked(filled);
   const Mask& first = *parts.front().own_site().mask;
-  if (parts.size() == 1) {
-    if (same_mask(&first, operand().site.mask)) return;
-    fail(operation, ": \"", parts[0].name(), "\" has a mask, but the level \"", name(),
-         "\" has none. Move the level with on_horizontal, and the result takes the mask.");
-  }
   Fingerprint left = first.whole;
   Index count = 0;
   for (const Outline& part : parts) {
     left ^= part.own_site().mask->fingerprint;
     count += part.own_site().mask->active_count;
   }
-  if (left == 0 && count == first.column_count) return;
-  fail(operation, ": \"", parts[0].name(), "\" and \"", parts[1].name(), "\" have different ",
-       "masks, so it is not clear which columns count. Assign the expression to a field on the ",
-       "space that you mean, and use that. A masked value then reads as 0.");
+  if (left == 0 && count == first.column_count && filled.size() != 1) return;
+  if (parts.size() == 1 && filled.size() == 1) {
+    if (same_mask(&first, operand().site.mask)) return;
+    fail(operation, ": \"", parts[0].name(), "\" has a mask, but the level \"", name(),
+         "\" has none. Move the level with on_horizontal, and the result takes the mask.");
+  }
+  const std::string cause = parts.size() == 1
+                                ? "where chooses between a constant and \"" + parts[0].name() +
+                                      "\", which has a mask, by a condition that has none"
+                                : concatenate('"', parts[0].name(), "\" and \"", parts[1].name(),
+                                              "\" have different masks");
+  fail(operation, ": ", cause, ", so it is not clear which columns count. Assign the expression ",
+       "to a field on the space that you mean, and use that. A masked field then reads as 0.");
 }
 
 Tree Outline::tree() const {
@@ -131,6 +177,7 @@ void Outline::check_arguments_combine(const char* operation) const {
     const Outline other = argument(k).anchor();
     if (other.m_table->op->site != nullptr) check_combine(operation, leader, other.operand());
   }
+  if (anchor().m_table->op->surface != nullptr) check_masks_join(operation);
 }
 
 void Outline::check_defined(const char* operation, int level) const {

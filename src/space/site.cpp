@@ -117,6 +117,16 @@ void check_share_grid(const char* operation, const Operand& first, const Operand
   if (!share_grid(first.site, second.site)) check_combine(operation, first, second);
 }
 
+void check_same_mask(const char* operation, const Operand& first, const Operand& second) {
+  if (same_mask(first.site.mask, second.site.mask)) return;
+  const auto columns = [](const Site& site) {
+    return site.is_masked() ? site.mask->description() : "no mask";
+  };
+  fail(operation, ": \"", first.name(), "\" (", columns(first.site), ") and \"", second.name(),
+       "\" (", columns(second.site), ") have different masks. Give both the same, as a space's ",
+       "horizontal() has it, or with with_mask.");
+}
+
 void check_unmasked(const char* operation, const Operand& operand) {
   if (!operand.site.is_masked()) return;
   fail(operation, ": \"", operand.name(),

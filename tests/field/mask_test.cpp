@@ -124,6 +124,42 @@ TEST_P(Coast, MaskedValuesFillEachOthersGaps) {
   EXPECT_DOUBLE_EQ(mean(on_horizontal(bottom_level(air)) - m_total), 1);
 }
 
+TEST_P(Coast, AnExpressionJoinsAnotherMaskOnlyIfItsFieldWould) {
+  const Surface sea = make_field(m_cells.with_mask(column_mask(m_x < 1 || m_x > 3)), 1, "sea");
+  EXPECT_DOUBLE_EQ(sum(m_x * m_total / 5 + abs(-sea * (sea + 2))), 4 + 6);
+  EXPECT_ERROR((m_x - m_total) + (m_x - sea), "may not be 0 outside", "materialize");
+  EXPECT_ERROR(sea + exp(m_total), "may not be 0 outside");
+  EXPECT_DOUBLE_EQ(sum(materialize(m_x - m_total) + materialize(m_x - sea)), 8 - 10 - 2);
+}
+
+TEST_P(Coast, AConstantNeitherFillsGapsNorKeepsThem) {
+  EXPECT_ERROR(min(where(m_x > 2, m_total, 100)), "not clear which columns count");
+  const Surface east = similar(m_total);
+  assign(east, where(m_x > 2, m_total, 100));
+  EXPECT_EQ(min(east), 5);
+  EXPECT_EQ(min(where(m_total > 2, m_total, 100)), 5);
+  EXPECT_EQ(min(m_total + where(m_x > 2, m_total, 100)), 10);
+}
+
+TEST_P(Coast, WhatWouldLoseAMaskOrFillItsGapsIsRefused) {
+  const Surface whole = make_field(m_cells, 1, "whole");
+  EXPECT_ERROR(column_integral(whole, m_soil), "\"whole\" (no mask)", "horizontal()");
+  EXPECT_ERROR(change_precision(m_total, m_cells), "different masks");
+
+  Equations<Surface> growth;
+  growth.tendency = [](const Surface& rate, const Surface&) { assign(rate, 1); };
+  EXPECT_ERROR(TimeStepper(Scheme::ssp33, growth, m_total).step(whole, 0, 1), "different masks");
+  const auto same = [](const Surface& result, const Surface& v) { assign(result, v); };
+  EXPECT_ERROR(Gmres(m_total).solve(whole, same, whole), "different masks");
+
+  const Plane shared(m_cells.mesh(), Quadrature::gauss_lobatto(2));
+  const Surface first = make_field(shared, 1);
+  const Surface second =
+      make_field(shared.with_mask(column_mask(member<0>(coordinates(shared)) > 1)), 1, "second");
+  EXPECT_ERROR(dss(first, second), "\"second\" is on a space with a mask");
+  EXPECT_ERROR(QuasiMonotoneLimiter(first).compute_bounds(second, first), "with a mask");
+}
+
 TEST_P(Coast, WritingASurfaceLeavesItsMaskedColumns) {
   const Surface whole = make_field(m_cells, 9), other = copy(whole);
   const Surface land(m_land.horizontal(), whole.view(), "land");
@@ -137,6 +173,8 @@ TEST_P(Coast, WritingASurfaceLeavesItsMaskedColumns) {
   expect_on_land(3);
   for_each_node("set", land.space(), SetSeven{device_view(land)}, land);
   expect_on_land(7);
+  column_integral(land, make_field(m_land.without_mask(), 6));
+  expect_on_land(6);
   column_integral(land, m_soil);
   expect_on_land(5);
 

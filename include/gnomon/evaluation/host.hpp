@@ -140,8 +140,9 @@ template <class V, class From, class To>
 auto change_precision(const Field<V, From>& field, const To& space) {
   static_assert(detail::kind_of<From> == detail::kind_of<To>,
                 "change_precision needs the same kind of space.");
-  detail::check_combine("change_precision", detail::operand_of(field),
-                        detail::named_operand(space.site(), "the result"));
+  const detail::Operand target = detail::named_operand(space.site(), "the result");
+  detail::check_combine("change_precision", detail::operand_of(field), target);
+  detail::check_same_mask("change_precision", detail::operand_of(field), target);
   using Result = detail::Rebind<V, typename To::Real>;
   const auto source = host_mirror(field).view();
   const HostMirror<Result, To> mirror(space);

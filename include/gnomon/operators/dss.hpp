@@ -32,8 +32,10 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
                 "neighbouring elements do not share their axes.");
   const auto& horizontal = get<0>(outputs).space().horizontal();
   const Connectivity& shared = horizontal.grid().connectivity;
-  if (horizontal.grid().recipe.shares_nodes())
-    check_unmasked(operation, operand_of(get<0>(outputs)));
+  if (horizontal.grid().recipe.shares_nodes()) {
+    unpack([&](const Outputs&... fields) { (check_unmasked(operation, operand_of(fields)), ...); },
+           outputs.members);
+  }
   // `store` settles whatever of the outputs is read.
   const auto memory_of = [](const auto& part) {
     return part.storage.layout_of(part.first, part.count);

@@ -78,6 +78,8 @@ class QuasiMonotoneLimiter {
   void check(const char* operation, const Tracers& tracers, const Density& density) const {
     detail::check_same_space(operation, *this, tracers);
     detail::check_same_space(operation, tracers, density);
+    detail::check_unmasked(operation, detail::operand_of(tracers));
+    detail::check_unmasked(operation, detail::operand_of(density));
     if (overlap(detail::footprint(tracers), detail::footprint(density)) != detail::Overlap::none) {
       fail(operation, ": the density \"", density.name(), "\" is among the tracers \"",
            tracers.name(), "\". Give only their member that holds tracers.");

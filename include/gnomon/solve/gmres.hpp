@@ -127,6 +127,7 @@ class Gmres {
   [[nodiscard]] GmresResult solve(const State& x, const Matrix& matrix, const State& rhs,
                                   const Preconditioner& preconditioner) {
     const State& solution = m_vectors[detail::Krylov::solution].fields;
+    detail::check_made_like("Gmres", solution, x);
     for (const auto& vector : m_vectors) {
       const bool is_value = &vector.fields == &solution;
       detail::take_walls("Gmres", vector.fields,

@@ -68,7 +68,6 @@ class EquationsOn final : public NumberedEquations {
 
   template <class T, class V, class Space, class... Inputs>
   static void add_to(StateSum<T>& sum, const Field<V, Space>& out, const Inputs&... inputs) {
-    (check_same_space("TimeStepper", out, inputs), ...);
     const FieldPart<T> parts[] = {FieldInternals::part(out), FieldInternals::part(inputs)...};
     sum.add(parts, mask_of(out.space()));
   }
@@ -117,6 +116,7 @@ class TimeStepper {
 
   /// Takes `y` from `time` to `time + dt`.
   void step(const State& y, double time, double dt) const {
+    detail::check_made_like("TimeStepper", m_states.front().fields, y);
     m_stages.step(detail::EquationsOn<State>(m_equations, y, m_states), time, dt);
   }
 

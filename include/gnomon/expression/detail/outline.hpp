@@ -107,8 +107,12 @@ class Outline {
   const void* op() const { return m_expr; }
   /// The part that has a space of its own, or a constant.
   Outline anchor() const;
-  /// Adds the parts whose masks bound it, one for each mask.
-  void collect_masked(std::vector<Outline>& parts) const;
+  /// Adds the parts whose masks bound it, one for each mask. `where` fills the gaps of one side
+  /// from a side that has none, and a constant is such a side only if `constants_fill`.
+  void collect_masked(std::vector<Outline>& parts, bool constants_fill = true) const;
+  /// Whether it is sure to be 0 in the columns that its masked parts leave out.
+  bool vanishes_where_masked() const;
+  void check_masks_join(const char* operation) const;
   Site own_site() const { return m_table->op->site(op()); }
 
   const void* m_expr;

@@ -116,6 +116,7 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
   const Site from = x.space().site(), to = output.space().site();
   const bool onto_faces = is_extruded<Space> && from.staggering != to.staggering;
   check_share_grid(name, operand_of(output), operand_of(x));
+  if (from.is_masked()) check_same_mask(name, operand_of(output), operand_of(x));
   if (onto_faces && (to.staggering == Staggering::centres || x.space().levels().is_periodic())) {
     fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering),
          ", and \"", output.name(), "\" on ", name_of(to.staggering),
@@ -144,9 +145,12 @@ void walk_columns(const char* name, const Field<Result, Space>& output, const St
   using Body = WalkBody<Step, State, typename decltype(source)::value_type, Result,
                         EvaluatorOf<decltype(source)>, EvaluatorOf<decltype(first)>, Target>;
   const Label label{name, FieldInternals::storage(output).name().c_str()};
+  const auto part = FieldInternals::part(output);
+  if (!from.is_masked()) save_masked(&part, 1);
   sweep(label, inputs, Body{step, source.evaluator(), first.evaluator(), target, onto_faces},
         levels_of(from));
-  after_write(label, FieldInternals::part(output));
+  if (!from.is_masked()) restore_masked(&part, 1);
+  after_write(label, part);
 }
 
 }  // namespace gnomon::detail

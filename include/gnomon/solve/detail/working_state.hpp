@@ -61,6 +61,17 @@ enum class StandsFor {
   change,  ///< it has them with 0 for each value, gradient and flux
 };
 
+/// Throws unless a solver's own state is on the spaces, and has the masks, of the user's.
+template <class State>
+void check_made_like(const char* operation, const State& own, const State& given) {
+  for_each_field(
+      [&](const auto& a, const auto& b) {
+        check_same_space(operation, a, b);
+        check_same_mask(operation, operand_of(a), operand_of(b));
+      },
+      own, given);
+}
+
 template <class State>
 void take_walls(const char* operation, const State& state, StandsFor meaning, const State& model) {
   for_each_field(

@@ -82,6 +82,9 @@ Operand named_operand(const Site& site, const char* name);
 void check_combine(const char* operation, const Operand& first, const Operand& second);
 /// The same, whatever their staggering.
 void check_share_grid(const char* operation, const Operand& first, const Operand& second);
+/// For an operation that takes its columns from one operand and its values from the other. Throws
+/// unless they have the same mask.
+void check_same_mask(const char* operation, const Operand& first, const Operand& second);
 /// Throws for an operator that would mix masked columns with the others.
 void check_unmasked(const char* operation, const Operand& operand);
 /// Throws for points and columns, which have no horizontal tangents for components to refer to.

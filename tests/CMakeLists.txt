@@ -86,6 +86,7 @@ add_executable(gnomon_tests
   io/limits_test.cpp
   io/parameters_test.cpp
   io/state_file_test.cpp
+  io/stored_walls_test.cpp
   remap/map_filters_test.cpp
   remap/map_values_test.cpp
   remap/remap_test.cpp

@@ -62,7 +62,7 @@ class ImplicitTerms {
            step_over_rho * (multiply(gradient_matrix, diagonal(p_by_mass)) -
                             ddz_on_faces(p) / on_faces(rho) * interpolation_matrix),
            step_over_rho * p_by_energy * gradient_matrix);
-    gnomon::solve(
+    solve_without_refinement(
         x,
         block_matrix(block<0, 0>(identity), block<0, 2>(m_mass_by_w), block<1, 1>(identity),
                      block<1, 2>(m_energy_by_w), block<2, 0>(m_w_by_mass),

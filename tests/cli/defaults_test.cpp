@@ -83,6 +83,20 @@ TEST_F(Defaults, ARestartWorksThemOutAgainOnlyWhenAValueChanges) {
   EXPECT_TRUE(mentions(deeper.err, {"the default of \"peak_analytic_height_field\" is now"}));
 }
 
+TEST_F(Defaults, AStepThatIsChosenAgainSuitsTheStateAndThenStays) {
+  const std::string flags = "RossbyHaurwitz --panel-size 2 --time-step auto --time-end 60000 ";
+  const double first = succeed(flags + "--output-dir first").number("time step");
+  // These shape only the initial state: one is calmer than the run, and the other has no depth.
+  for (const char* line :
+       {"peak_analytic_height_field = 10", "vorticity_amplitude_omega = -1e-4"}) {
+    const Outcome changed = run("--restart first/state_000001.hdf5" + with(line));
+    ASSERT_EQ(changed.status, 0) << changed.err;
+    EXPECT_NEAR(changed.number("time step") / first, 1, 0.1) << line;
+    succeed(flags + "--restart output/state_000003.hdf5 --output-dir rest" + with(line));
+    EXPECT_TRUE(same_bytes(latest_state("rest"), latest_state("output"))) << line;
+  }
+}
+
 // The jets are steady, and their fastest wind is 28 m/s.
 TEST_F(Defaults, TheAtmosphereStartsOnThickLevels) {
   m_model = "atmosphere";

@@ -286,6 +286,16 @@ TEST_F(WholeRun, AChangedParameterIsNoDriftAndLeavesNoFalseError) {
                        {"errors: unknown"}));
 }
 
+TEST_F(WholeRun, AParameterOfAnotherCaseChangesNothing) {
+  const std::string flags = "--panel-size 2 --time-end 3600 --toml " +
+                            m_folder.write("p.toml", "mountain_peak_height = 1000");
+  const Outcome whole = run(flags + " --output-dir whole");
+  const Outcome rest = run(flags + " --restart whole/" + state(1));
+  EXPECT_EQ(rest.err, whole.err);
+  EXPECT_EQ(results_of(rest), results_of(whole));
+  EXPECT_TRUE(same_bytes("output/" + state(2), "whole/" + state(2)));
+}
+
 TEST_F(WholeRun, TheFirstDepthThatIsNotPositiveEndsTheRunAndIsNotWritten) {
   const std::string flags = "Mountain --output-nsteps 1 --toml " +
                             m_folder.write("p.toml", "mountain_peak_height = 5800");

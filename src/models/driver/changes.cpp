@@ -1,28 +1,10 @@
 #include "changes.hpp"
 
 #include <algorithm>
-#include <sstream>
 
 #include "settings.hpp"
 
 namespace gnomon::driver {
-
-std::set<std::string> parameters_changed_in(const Run& run) {
-  const auto& notes = run.restart->info().notes;
-  std::set<std::string> names;
-  if (notes.count("test_case") == 0) return names;
-  if (const auto note = notes.find(changed_parameters_note); note != notes.end()) {
-    std::istringstream list(note->second);
-    for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
-  }
-  const Parameters& given = run.parameters;
-  for (const std::string& name : given.given()) {
-    const auto note = notes.find("parameter " + name);
-    if (!given.is_default(name) && (note == notes.end() || note->second != given.text(name)))
-      names.insert(name);
-  }
-  return names;
-}
 
 Changes::Changes(const Run& run) {
   if (!run.restart) return;

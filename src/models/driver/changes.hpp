@@ -5,13 +5,6 @@
 
 namespace gnomon::driver {
 
-/// The note in which a state lists the parameters that restarts have changed.
-constexpr const char* changed_parameters_note = "changed parameters";
-
-/// Those that this restart changes, or an earlier one did. The run's parameters must still be only
-/// those from its files.
-std::set<std::string> parameters_changed_in(const Run& run);
-
 class Changes {
  public:
   /// The run has its time step, and its model has read the parameters.

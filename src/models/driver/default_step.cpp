@@ -29,7 +29,8 @@ double round_stable_step(double stability_limit) {
 
 void choose_step(Run& run, double stability_limit) {
   std::optional<double>& step = run.options.time_step;
-  if (run.step_choice != StepChoice::by_default || !step || !(*step > stability_limit)) return;
+  const bool is_open = run.step_choice == StepChoice::by_default && !run.keeps_its_step;
+  if (!is_open || !step || !(*step > stability_limit)) return;
   if (!std::isnormal(stability_limit) || stability_limit < 0) {
     fail("No step is stable: the limit is ", stability_limit, " s. Check the parameters.");
   }

@@ -1,7 +1,6 @@
 #include "output.hpp"
 
 #include <cstdlib>
-#include <gnomon/core/names.hpp>
 #include <gnomon/io/atomic_file.hpp>
 
 #include "input_maps.hpp"
@@ -50,8 +49,6 @@ Output::Output(const Run& run, const Timeline& timeline, const Model& model)
       m_notes(m_run.notes()) {
   m_notes.merge(timeline.notes());
   if (run.plots) m_notes[Run::plot_note] = "true";
-  if (const auto& names = run.changed_parameters; !names.empty())
-    m_notes[changed_parameters_note] = join_names({names.begin(), names.end()});
   const RunOptions& options = run.options;
   run.comm.on_root([&] { check_inputs_stay(run); });
   warn_of_idle_flags(options);

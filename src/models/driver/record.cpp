@@ -2,7 +2,9 @@
 
 #include <filesystem>
 #include <gnomon/core/names.hpp>
+#include <sstream>
 
+#include "notes.hpp"
 #include "report.hpp"
 #include "settings.hpp"
 
@@ -10,11 +12,19 @@ namespace gnomon::driver {
 namespace {
 
 const std::string parameter_prefix = "parameter ";
+constexpr const char* changed_note = "changed parameters";
 
 std::optional<std::string> note_in(const StateFile& file, const std::string& topic) {
   const auto& notes = file.info().notes;
   const auto note = notes.find(topic);
   return note == notes.end() ? std::nullopt : std::optional(note->second);
+}
+
+std::set<std::string> names_noted_in(const StateFile& file, const std::string& topic) {
+  std::set<std::string> names;
+  std::istringstream list(note_in(file, topic).value_or(""));
+  for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
+  return names;
 }
 
 bool is_worth_noting(const Setting& setting, const RunOptions& options) {
@@ -49,53 +59,64 @@ bool inherit_settings(Run& run) {
   return has_changed;
 }
 
-// Returns whether the run was given any that differs from its state's.
-bool inherit_parameters(Run& run) {
+void inherit_parameters(Run& run) {
   Parameters& parameters = run.parameters;
   const StateFile& state = *run.restart;
   parameters.erase_defaults();
   const Parameters typed = parameters;
   for (const std::string& name : typed.given()) parameters.erase(name);
-  const std::string defaults = ", " + note_in(state, "defaults").value_or("") + ", ";
+  const std::set<std::string> defaults = names_noted_in(state, "defaults");
   for (const auto& [topic, text] : state.info().notes) {
     if (topic.rfind(parameter_prefix, 0) != 0) continue;
     const std::string name = topic.substr(parameter_prefix.size());
     parameters.set(name, text, state.path());
-    if (defaults.find(", " + name + ", ") != std::string::npos) parameters.mark_default(name);
+    if (defaults.count(name) > 0) parameters.mark_default(name);
   }
-  bool has_changed = false;
   for (const std::string& name : typed.given()) {
-    if (parameters.text(name) != typed.text(name)) {
-      has_changed = true;
-      if (note_in(state, "test_case")) {
-        warn(concatenate(typed.source(name), ": \"", name, "\" was ",
-                         parameters.text(name, "not given"), " before the restart."));
-      }
-    }
+    if (parameters.text(name) != typed.text(name)) run.new_parameters.insert(name);
     parameters.set(name, typed.text(name), typed.source(name));
   }
-  return has_changed;
+  run.changed_parameters = names_noted_in(state, changed_note);
 }
 
-// A step that nobody typed is chosen again when a parameter changes.
-void inherit_step_choice(Run& run, bool has_new_parameters) {
-  if (run.options.given.count("--time-step") > 0 || !note_in(*run.restart, "time_step")) return;
-  const std::optional<std::string> choice = note_in(*run.restart, "time_step_choice");
-  run.step_choice = choice == "auto"      ? StepChoice::automatic
-                    : choice == "default" ? StepChoice::by_default
-                                          : StepChoice::typed;
-  if (!has_new_parameters || run.step_choice == StepChoice::typed) return;
-  run.options.time_step = run.step_choice == StepChoice::automatic
-                              ? std::nullopt
-                              : run.model.defaults(run.options.test_case).time_step;
+// To type `auto` again asks for nothing new.
+void inherit_step(Run& run) {
+  const std::optional<double> step = noted_number(run.restart->info(), "time_step");
+  const std::optional<std::string> note = note_in(*run.restart, "time_step_choice");
+  const StepChoice before = note == "auto"      ? StepChoice::automatic
+                            : note == "default" ? StepChoice::by_default
+                                                : StepChoice::typed;
+  run.keeps_its_step =
+      step > 0.0 && (run.step_choice == StepChoice::by_default ||
+                     (before == StepChoice::automatic && run.step_choice == before));
+  if (!run.keeps_its_step) return;
+  run.step_choice = before;
+  run.options.time_step = step;
 }
 
 }  // namespace
 
 void inherit_from_state(Run& run) {
-  const bool has_new_settings = inherit_settings(run), has_new_parameters = inherit_parameters(run);
-  if (has_new_settings || has_new_parameters) run.parameters.erase_defaults();
-  inherit_step_choice(run, has_new_parameters);
+  const bool has_new_settings = inherit_settings(run);
+  inherit_parameters(run);
+  if (has_new_settings || !run.new_parameters.empty()) run.parameters.erase_defaults();
+  inherit_step(run);
+}
+
+void take_in_new_parameters(Run& run) {
+  if (!run.restart || !note_in(*run.restart, "test_case")) return;
+  for (const std::string& name : run.new_parameters) {
+    if (!run.parameters.has(name)) continue;
+    warn(concatenate(run.parameters.source(name), ": \"", name, "\" was ",
+                     note_in(*run.restart, parameter_prefix + name).value_or("not given"),
+                     " before the restart."));
+    run.changed_parameters.insert(name);
+    if (run.step_choice == StepChoice::typed) continue;
+    run.keeps_its_step = false;
+    run.options.time_step = run.step_choice == StepChoice::automatic
+                                ? std::nullopt
+                                : run.model.defaults(run.options.test_case).time_step;
+  }
 }
 
 void warn_of_new_defaults(const Parameters& used, const StateFile& restart) {
@@ -132,6 +153,8 @@ std::map<std::string, std::string> notes_of(const Run& run) {
     if (run.parameters.is_default(name)) defaults.push_back(name);
   }
   if (!defaults.empty()) all["defaults"] = join_names(defaults);
+  if (const auto& names = run.changed_parameters; !names.empty())
+    all[changed_note] = join_names({names.begin(), names.end()});
   return all;
 }
 

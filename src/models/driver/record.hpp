@@ -9,6 +9,10 @@ namespace gnomon::driver {
 /// Gives a run the flags and the parameters of its state, but those that it was given itself.
 void inherit_from_state(Run& run);
 
+/// Once the model has read its parameters: warns of each of them that a restart changes, and then
+/// has any step that nobody typed chosen again.
+void take_in_new_parameters(Run& run);
+
 /// Warns of each default that has another value than before the restart.
 void warn_of_new_defaults(const Parameters& used, const StateFile& restart);
 

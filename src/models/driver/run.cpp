@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "changes.hpp"
 #include "notes.hpp"
 #include "output_folder.hpp"
 #include "record.hpp"
@@ -82,7 +81,6 @@ Run::Run(const ModelDefinition& definition, std::string program, RunOptions type
     restart = (is_folder ? latest_whole_file : whole_file)(options.restart, comm);
     restart_name = restart->path();
     restart = most_exact(*restart, comm);
-    changed_parameters = parameters_changed_in(*this);
     plots = is_noted(plot_note);
     options.output_dir = comm.broadcast(output_folder_of(options));
     adopt_notes();

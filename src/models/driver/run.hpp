@@ -37,8 +37,12 @@ struct Run {
   std::optional<StateFile> restart;
   /// The state that was asked for. `restart` is its exact twin, if it has one.
   std::string restart_name;
-  /// Those that this restart changes, or an earlier one did.
+  /// Those that it was given with other values than its state has. The model may not use them all.
+  std::set<std::string> new_parameters;
+  /// Those of the model's that this restart changes, or an earlier one did.
   std::set<std::string> changed_parameters;
+  /// Whether it has the step of its state, which is then not chosen again.
+  bool keeps_its_step = false;
   /// Whether it ends with a picture of its last state.
   bool plots = false;
 

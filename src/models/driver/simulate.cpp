@@ -7,6 +7,7 @@
 #include "draw.hpp"
 #include "input_maps.hpp"
 #include "integrate.hpp"
+#include "record.hpp"
 #include "report.hpp"
 #include "stop_signals.hpp"
 
@@ -69,35 +70,24 @@ void restore(Model& model, const StateFile& file) {
   model.check_initial_state('"' + file.path() + '"');
 }
 
-// Brings the model to the state that the run starts from. One that keeps its own totals takes them
-// from its initial state, unless that is no longer the one that the run began with. Returns whether
-// its drifts then count from the restart.
-bool reach_start(const Run& run, Model& model) {
-  const bool counts_from_here =
-      !run.knows_its_start() || (!run.changed_parameters.empty() && !model.has_budgets());
-  if (!counts_from_here) model.start_budgets();
-  if (run.restart && run.knows_its_start()) restore(model, *run.restart);
-  if (counts_from_here && !model.has_budgets()) model.start_budgets();
-  model.set_changed_parameters(run.changed_parameters);
-  return counts_from_here && !model.has_budgets();
-}
-
 }  // namespace
 
 void simulate(Run run) {
   const std::unique_ptr<Model> model = build_model(run.model, run.options, run.parameters, run.comm,
                                                    run.restart ? &*run.restart : nullptr);
-  // The automatic step is from the start of the whole run, where that is known, so that a restart
-  // takes the same one.
-  if (run.knows_its_start()) {
-    model->check_initial_state(source_of_initial_state(run));
-  } else {
-    restore(*model, *run.restart);
-  }
+  take_in_new_parameters(run);
+  // The limit, and any totals that the model keeps itself, are those of the initial state, unless
+  // that is not the one that the run began with.
+  const bool has_its_start = run.knows_its_start() && run.changed_parameters.empty();
+  has_its_start ? model->check_initial_state(source_of_initial_state(run))
+                : restore(*model, *run.restart);
   const double limit = model->stability_limit();
   choose_step(run, limit);
   const Timeline timeline(run.options, limit, run.restart ? run.restart->info() : StateInfo{});
-  const bool counts_from_here = reach_start(run, *model);
+  const bool counts_from_here = !has_its_start && !model->has_budgets();
+  if (has_its_start || counts_from_here) model->start_budgets();
+  if (has_its_start && run.restart) restore(*model, *run.restart);
+  model->set_changed_parameters(run.changed_parameters);
 
   report_machine(run);
   report_lines(model->description());

@@ -210,6 +210,47 @@ TEST_F(WholeRun, ACheckpointAtWhichTheStepsChangeIsKeptForItsRecord) {
   EXPECT_TRUE(same_bytes("again/" + state(1), "output/" + state(1)));
 }
 
+TEST_F(WholeRun, ARestartThatIsKilledBeforeItsFirstStateKeepsItsChanges) {
+  const std::string changes =
+      " --time-step auto --time-end 3e6 --output-nsteps 1e9 --diagnostics-nsteps 200 --means h "
+      "--float-type Float32 --toml " +
+      m_folder.write("p.toml", "grav = 9");
+  succeed(m_wave + "--time-end 700.7 --output-dir first");
+  const auto copy_first_to = [&](const char* folder) {
+    fs::remove_all(m_folder / folder);
+    fs::copy(m_folder / "first", m_folder / folder);
+  };
+  copy_first_to("whole");
+  const Outcome whole = run("--restart whole" + changes);
+  ASSERT_EQ(whole.status, 0) << whole.err;
+  for (const std::string& again : {std::string(), changes}) {
+    copy_first_to("output");
+    run("--restart output" + changes, signalled_after("output/" + means(200), SIGKILL));
+    // A slow machine may have let it end.
+    fs::remove(m_folder / ("output/" + state(2)));
+    EXPECT_EQ(results_of(run("--restart output" + again)), results_of(whole));
+    expect_same_files("output", "whole");
+  }
+  // A state that is named goes on as it was.
+  fs::remove(m_folder / ("output/" + state(2)));
+  EXPECT_EQ(succeed("--restart output/" + state(1)).number("steps"), 0);
+}
+
+TEST_F(WholeRun, ARecordInClimaCoresFormatKeepsTheExactStateThatItStartsFrom) {
+  const std::string twin = name("exact_", 6, 1, ".hdf5");
+  succeed(m_wave + "--time-end 1000 --output-dir exact");
+  for (const std::string& from : {std::string("output"), "output/" + twin}) {
+    fs::remove_all(m_folder / "output");
+    succeed(m_wave + "--time-end 700.7 --output-format climacore");
+    fs::copy_file(m_folder / ("exact/" + state(1)), m_folder / ("output/" + twin));
+    succeed("--output-format climacore --time-end 3000 --restart " + from);
+    succeed("--toml output/parameters_used_000001.toml --output-dir again");
+    for (const std::string& file : {means(10), means(30)})
+      EXPECT_TRUE(same_bytes("again/" + file, "output/" + file)) << from << ": " << file;
+    EXPECT_EQ(difference(latest_state("again"), latest_state("output")), "") << from;
+  }
+}
+
 TEST_F(WholeRun, MeansCoverTheRunOnceWhateverARestartChanges) {
   const std::string flags =
       "RossbyHaurwitz --panel-size 2 --time-step 100 --means h --diagnostics-nsteps 10 ";

@@ -12,8 +12,6 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* checkpoint_note = "checkpoint before state";
-
 Run with_step(Run run, double time_step) {
   run.options.time_step = time_step;
   return run;
@@ -43,9 +41,13 @@ Output::Output(const Run& run, const Timeline& timeline, const Model& model)
       m_model(model),
       m_changes(m_run),
       m_maps(m_run, timeline, model),
-      m_beginning{run.restart_name, timeline.first_step(),
-                  run.restart ? noted_count(run.restart->info(), checkpoint_note) : std::nullopt,
-                  m_maps.is_within_a_mean(), !m_changes.any() && !m_maps.has_lost_a_mean()},
+      m_beginning{
+          run.restart_name,
+          timeline.first_step(),
+          run.restart ? noted_count(run.restart->info(), Run::checkpoint_note) : std::nullopt,
+          m_maps.is_within_a_mean(),
+          !m_changes.any() && !m_maps.has_lost_a_mean(),
+          run.repeats_a_restart},
       m_notes(m_run.notes()) {
   m_notes.merge(timeline.notes());
   if (run.plots) m_notes[Run::plot_note] = "true";
@@ -88,10 +90,8 @@ void Output::continue_folder() {
   const Index step = m_timeline.first_step();
   const bool has_steps = m_timeline.step_count() > 0;
   if (m_changes.any()) {
-    const std::string record =
-        m_folder->path_of(m_beginning.checkpoint_number
-                              ? RunFile{RunFile::step_record, step}
-                              : RunFile{RunFile::state_record, m_folder->next_number() - 1});
+    const std::string record = m_folder->path_of(record_of_restart(
+        m_beginning.checkpoint_number.has_value(), step, m_folder->next_number() - 1));
     write_record(record, state_to_repeat_from());
     report("parameters", record);
   }
@@ -166,7 +166,7 @@ void Output::write_checkpoint(Index step) {
 void Output::write(const std::string& path, Index step, FileFormat format,
                    std::optional<std::int64_t> checkpoint_number) const {
   StateInfo info{m_timeline.time_after(step), step, {}, m_notes};
-  if (checkpoint_number) info.notes[checkpoint_note] = std::to_string(*checkpoint_number);
+  if (checkpoint_number) info.notes[Run::checkpoint_note] = std::to_string(*checkpoint_number);
   WriteOptions options{format, m_run.options.output.compress};
   m_maps.save(info, options);
   m_model.write(path, info, options);

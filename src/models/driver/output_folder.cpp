@@ -137,7 +137,7 @@ void OutputFolder::find_place(const Beginning& beginning) {
   if (beginning.state.empty()) return;
   m_next = beginning.checkpoint_number.value_or(state_number(beginning.state).value_or(0));
   for (const auto& [file, path] : run_files_in(m_path)) {
-    const bool is_numbered = file.kind == RunFile::state;
+    const bool is_numbered = file.kind == RunFile::state || file.kind == RunFile::exact_twin;
     const bool is_kept = file.kind == RunFile::kept_checkpoint && beginning.checkpoint_number;
     // It may be named through a link.
     std::error_code unknown;
@@ -171,9 +171,12 @@ bool OutputFolder::is_later(const RunFile& file, const Beginning& beginning) con
 void OutputFolder::move_later_files_aside(const Beginning& beginning) const {
   std::vector<fs::path> later;
   // What a killed run wrote after its last state is about to be written again.
-  bool all_come_again = m_is_continued && beginning.repeats;
+  bool all_come_again = m_is_continued && (beginning.repeats || beginning.repeats_a_restart);
+  const bool keeps_record = m_is_continued && beginning.repeats_a_restart;
+  const std::string own_record =
+      record_of_restart(beginning.checkpoint_number.has_value(), beginning.step, m_next - 1).name();
   for (const auto& [file, path] : run_files_in(m_path)) {
-    if (!is_later(file, beginning)) continue;
+    if (!is_later(file, beginning) || (keeps_record && path.filename() == own_record)) continue;
     later.push_back(path);
     all_come_again =
         all_come_again && (file.kind == RunFile::instants || file.kind == RunFile::means ||
@@ -228,8 +231,10 @@ void OutputFolder::remove_checkpoint() {
 void OutputFolder::remove_twins_before(std::int64_t number) const {
   on_root([&] {
     // A kill may have left the one before the last.
-    for (const std::int64_t earlier : {number - 2, number - 1})
-      fs::remove(path_of({RunFile::exact_twin, earlier}));
+    for (const std::int64_t earlier : {number - 2, number - 1}) {
+      if (!fs::exists(path_of({RunFile::state_record, earlier})))
+        fs::remove(path_of({RunFile::exact_twin, earlier}));
+    }
   });
 }
 

@@ -35,6 +35,8 @@ struct Beginning {
   bool is_within_a_mean = false;
   /// Whether the run will write, to the bit, what the one that wrote that state went on to write.
   bool repeats = false;
+  /// The same, of a restart from that state whose record is in the folder.
+  bool repeats_a_restart = false;
 };
 
 /// All but the names of files is collective.
@@ -65,7 +67,7 @@ class OutputFolder {
   std::string add_state(bool is_checkpoint, const std::function<void(const std::string&)>& write);
   /// Removes the checkpoint, if no state has replaced it.
   void remove_checkpoint();
-  /// Removes the exact twins of the states before that number.
+  /// Removes the exact twins of the states before that number, but one that a record starts from.
   void remove_twins_before(std::int64_t number) const;
 
  private:

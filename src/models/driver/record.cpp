@@ -1,10 +1,12 @@
 #include "record.hpp"
 
+#include <cmath>
 #include <filesystem>
 #include <gnomon/core/names.hpp>
 #include <sstream>
 
 #include "notes.hpp"
+#include "output_folder.hpp"
 #include "report.hpp"
 #include "settings.hpp"
 
@@ -27,6 +29,16 @@ std::set<std::string> names_noted_in(const StateFile& file, const std::string& t
   return names;
 }
 
+bool is_levels(const std::string& key) {
+  return key == "diagnostics_heights" || key == "diagnostics_pressures";
+}
+
+// Levels of one kind replace those of the other.
+bool has_new_levels(const RunOptions& options) {
+  return options.given.count("--diagnostics-heights") > 0 ||
+         options.given.count("--diagnostics-pressures") > 0;
+}
+
 bool is_worth_noting(const Setting& setting, const RunOptions& options) {
   return !setting.print(options).empty() &&
          (options.diagnostics.any() || setting.key.rfind("diagnostics_", 0) != 0);
@@ -37,9 +49,6 @@ bool inherit_settings(Run& run) {
   RunOptions& options = run.options;
   const StateFile& state = *run.restart;
   const auto is_given = [&](const std::string& flag) { return options.given.count(flag) > 0; };
-  // Levels of one kind replace those of the other.
-  const bool has_new_levels =
-      is_given("--diagnostics-heights") || is_given("--diagnostics-pressures");
   bool has_changed =
       is_given("--float-type") && options.single_precision != state.is_single_precision();
   for (const Setting& setting : settings_of(run.model)) {
@@ -51,8 +60,7 @@ bool inherit_settings(Run& run) {
     if (is_given(setting.flag())) {
       const std::string text = setting.print(options);
       has_changed |= text != note && text != note_in(state, key + "_choice");
-    } else if (note && !(has_new_levels &&
-                         (key == "diagnostics_heights" || key == "diagnostics_pressures"))) {
+    } else if (note && !(has_new_levels(options) && is_levels(key))) {
       setting.parse(concatenate("The note \"", key, "\" in \"", state.path(), '"'), *note, options);
     }
   }
@@ -94,7 +102,60 @@ void inherit_step(Run& run) {
   run.options.time_step = step;
 }
 
+// Takes the settings out of a restart's record. Returns whether those that the options were already
+// given are all the record's.
+bool take_up_settings(Parameters& record, RunOptions& options, const ModelDefinition& model) {
+  const RunOptions typed = options;
+  bool are_alike = true;
+  for (const Setting& setting : settings_of(model)) {
+    const std::string& key = setting.key;
+    const auto parse_into = [&](RunOptions& some) {
+      setting.parse(concatenate(record.source(key), ": \"", key, '"'), record.text(key), some);
+    };
+    const bool may_change = setting.record == Setting::Record::inherited || key == "float_type";
+    if (may_change && typed.given.count(setting.flag()) > 0) {
+      RunOptions recorded;
+      if (record.has(key)) parse_into(recorded);
+      are_alike = are_alike && setting.print(recorded) == setting.print(typed);
+    } else if (may_change && record.has(key) && !record.is_default(key) &&
+               !(has_new_levels(typed) && is_levels(key))) {
+      parse_into(options);
+      options.given.insert(setting.flag());
+    }
+    record.erase(key);
+  }
+  return are_alike;
+}
+
 }  // namespace
+
+void take_up_killed_restart(Run& run) {
+  const StateInfo& info = run.restart->info();
+  const std::string path =
+      std::filesystem::path(run.restart_name)
+          .replace_filename(record_of_restart(info.notes.count(Run::checkpoint_note) > 0, info.step,
+                                              state_number(run.restart_name).value_or(0))
+                                .name());
+  std::error_code unknown;
+  if (!run.comm.any(run.comm.is_root() && std::filesystem::exists(path, unknown))) return;
+  Parameters record = run.parameters;
+  for (const std::string& name : record.given()) record.erase(name);
+  record.read(path, run.comm);
+  // Such a restart may have ended as it should.
+  if (record.get("output_nsteps", 1) == 0 || record.get("time_end", HUGE_VAL) <= info.time) return;
+  report("flags and parameters from", path);
+
+  run.parameters.erase_defaults();
+  run.repeats_a_restart = take_up_settings(record, run.options, run.model);
+  run.step_choice = step_choice_of(run.options);
+  for (const std::string& name : run.parameters.given())
+    run.repeats_a_restart &= record.text(name) == run.parameters.text(name);
+  record.erase("test_case");
+  record.erase_defaults();
+  for (const std::string& name : record.given()) {
+    if (!run.parameters.has(name)) run.parameters.set(name, record.text(name), record.source(name));
+  }
+}
 
 void inherit_from_state(Run& run) {
   const bool has_new_settings = inherit_settings(run);

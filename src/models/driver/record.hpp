@@ -6,6 +6,10 @@
 
 namespace gnomon::driver {
 
+/// Collective. A restart that was killed before it wrote a state has left its changes only in its
+/// record. This gives them to a run from the same state, but for those that it was given itself.
+void take_up_killed_restart(Run& run);
+
 /// Gives a run the flags and the parameters of its state, but those that it was given itself.
 void inherit_from_state(Run& run);
 

@@ -84,6 +84,7 @@ Run::Run(const ModelDefinition& definition, std::string program, RunOptions type
     plots = is_noted(plot_note);
     options.output_dir = comm.broadcast(output_folder_of(options));
     adopt_notes();
+    if (is_folder) take_up_killed_restart(*this);
     inherit_from_state(*this);
     model.has_compat ? adopt_space() : adopt_noted_sizes();
     if (options.given.count("--float-type") == 0)

@@ -24,6 +24,7 @@ struct Run {
   bool writes_files() const { return options.output_nsteps > 0 || options.diagnostics.any(); }
 
   static constexpr const char* plot_note = "plot";
+  static constexpr const char* checkpoint_note = "checkpoint before state";
 
   const ModelDefinition& model;
   /// What was typed before the flags, such as "gnomon atmosphere".
@@ -43,6 +44,8 @@ struct Run {
   std::set<std::string> changed_parameters;
   /// Whether it has the step of its state, which is then not chosen again.
   bool keeps_its_step = false;
+  /// Whether it is, in all, a restart that was killed before it wrote a state.
+  bool repeats_a_restart = false;
   /// Whether it ends with a picture of its last state.
   bool plots = false;
 

@@ -31,6 +31,12 @@ struct RunFile {
   static std::optional<RunFile> named(const std::filesystem::path& file);
 };
 
+/// That of a restart from a checkpoint at that step, or else from the state with that number.
+inline RunFile record_of_restart(bool is_from_checkpoint, std::int64_t step, std::int64_t state) {
+  return is_from_checkpoint ? RunFile{RunFile::step_record, step}
+                            : RunFile{RunFile::state_record, state};
+}
+
 /// By kind, and then by falling number.
 std::vector<std::pair<RunFile, std::filesystem::path>> run_files_in(
     const std::filesystem::path& folder);

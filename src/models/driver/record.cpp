@@ -1,8 +1,12 @@
 #include "record.hpp"
 
+#include <cmath>
 #include <filesystem>
 #include <gnomon/core/names.hpp>
+#include <sstream>
 
+#include "notes.hpp"
+#include "output_folder.hpp"
 #include "report.hpp"
 #include "settings.hpp"
 
@@ -10,11 +14,29 @@ namespace gnomon::driver {
 namespace {
 
 const std::string parameter_prefix = "parameter ";
+constexpr const char* changed_note = "changed parameters";
 
 std::optional<std::string> note_in(const StateFile& file, const std::string& topic) {
   const auto& notes = file.info().notes;
   const auto note = notes.find(topic);
   return note == notes.end() ? std::nullopt : std::optional(note->second);
+}
+
+std::set<std::string> names_noted_in(const StateFile& file, const std::string& topic) {
+  std::set<std::string> names;
+  std::istringstream list(note_in(file, topic).value_or(""));
+  for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
+  return names;
+}
+
+bool is_levels(const std::string& key) {
+  return key == "diagnostics_heights" || key == "diagnostics_pressures";
+}
+
+// Levels of one kind replace those of the other.
+bool has_new_levels(const RunOptions& options) {
+  return options.given.count("--diagnostics-heights") > 0 ||
+         options.given.count("--diagnostics-pressures") > 0;
 }
 
 bool is_worth_noting(const Setting& setting, const RunOptions& options) {
@@ -27,9 +49,6 @@ bool inherit_settings(Run& run) {
   RunOptions& options = run.options;
   const StateFile& state = *run.restart;
   const auto is_given = [&](const std::string& flag) { return options.given.count(flag) > 0; };
-  // Levels of one kind replace those of the other.
-  const bool has_new_levels =
-      is_given("--diagnostics-heights") || is_given("--diagnostics-pressures");
   bool has_changed =
       is_given("--float-type") && options.single_precision != state.is_single_precision();
   for (const Setting& setting : settings_of(run.model)) {
@@ -41,61 +60,124 @@ bool inherit_settings(Run& run) {
     if (is_given(setting.flag())) {
       const std::string text = setting.print(options);
       has_changed |= text != note && text != note_in(state, key + "_choice");
-    } else if (note && !(has_new_levels &&
-                         (key == "diagnostics_heights" || key == "diagnostics_pressures"))) {
+    } else if (note && !(has_new_levels(options) && is_levels(key))) {
       setting.parse(concatenate("The note \"", key, "\" in \"", state.path(), '"'), *note, options);
     }
   }
   return has_changed;
 }
 
-// Returns whether the run was given any that differs from its state's.
-bool inherit_parameters(Run& run) {
+void inherit_parameters(Run& run) {
   Parameters& parameters = run.parameters;
   const StateFile& state = *run.restart;
   parameters.erase_defaults();
   const Parameters typed = parameters;
   for (const std::string& name : typed.given()) parameters.erase(name);
-  const std::string defaults = ", " + note_in(state, "defaults").value_or("") + ", ";
+  const std::set<std::string> defaults = names_noted_in(state, "defaults");
   for (const auto& [topic, text] : state.info().notes) {
     if (topic.rfind(parameter_prefix, 0) != 0) continue;
     const std::string name = topic.substr(parameter_prefix.size());
     parameters.set(name, text, state.path());
-    if (defaults.find(", " + name + ", ") != std::string::npos) parameters.mark_default(name);
+    if (defaults.count(name) > 0) parameters.mark_default(name);
   }
-  bool has_changed = false;
   for (const std::string& name : typed.given()) {
-    if (parameters.text(name) != typed.text(name)) {
-      has_changed = true;
-      if (note_in(state, "test_case")) {
-        warn(concatenate(typed.source(name), ": \"", name, "\" was ",
-                         parameters.text(name, "not given"), " before the restart."));
-      }
-    }
+    if (parameters.text(name) != typed.text(name)) run.new_parameters.insert(name);
     parameters.set(name, typed.text(name), typed.source(name));
   }
-  return has_changed;
+  run.changed_parameters = names_noted_in(state, changed_note);
 }
 
-// A step that nobody typed is chosen again when a parameter changes.
-void inherit_step_choice(Run& run, bool has_new_parameters) {
-  if (run.options.given.count("--time-step") > 0 || !note_in(*run.restart, "time_step")) return;
-  const std::optional<std::string> choice = note_in(*run.restart, "time_step_choice");
-  run.step_choice = choice == "auto"      ? StepChoice::automatic
-                    : choice == "default" ? StepChoice::by_default
-                                          : StepChoice::typed;
-  if (!has_new_parameters || run.step_choice == StepChoice::typed) return;
-  run.options.time_step = run.step_choice == StepChoice::automatic
-                              ? std::nullopt
-                              : run.model.defaults(run.options.test_case).time_step;
+// To type `auto` again asks for nothing new.
+void inherit_step(Run& run) {
+  const std::optional<double> step = noted_number(run.restart->info(), "time_step");
+  const std::optional<std::string> note = note_in(*run.restart, "time_step_choice");
+  const StepChoice before = note == "auto"      ? StepChoice::automatic
+                            : note == "default" ? StepChoice::by_default
+                                                : StepChoice::typed;
+  run.keeps_its_step =
+      step > 0.0 && (run.step_choice == StepChoice::by_default ||
+                     (before == StepChoice::automatic && run.step_choice == before));
+  if (!run.keeps_its_step) return;
+  run.step_choice = before;
+  run.options.time_step = step;
+}
+
+// Takes the settings out of a restart's record. Returns whether those that the options were already
+// given are all the record's.
+bool take_up_settings(Parameters& record, RunOptions& options, const ModelDefinition& model) {
+  const RunOptions typed = options;
+  bool are_alike = true;
+  for (const Setting& setting : settings_of(model)) {
+    const std::string& key = setting.key;
+    const auto parse_into = [&](RunOptions& some) {
+      setting.parse(concatenate(record.source(key), ": \"", key, '"'), record.text(key), some);
+    };
+    const bool may_change = setting.record == Setting::Record::inherited || key == "float_type";
+    if (may_change && typed.given.count(setting.flag()) > 0) {
+      RunOptions recorded;
+      if (record.has(key)) parse_into(recorded);
+      are_alike = are_alike && setting.print(recorded) == setting.print(typed);
+    } else if (may_change && record.has(key) && !record.is_default(key) &&
+               !(has_new_levels(typed) && is_levels(key))) {
+      parse_into(options);
+      options.given.insert(setting.flag());
+    }
+    record.erase(key);
+  }
+  return are_alike;
 }
 
 }  // namespace
 
+void take_up_killed_restart(Run& run) {
+  const StateInfo& info = run.restart->info();
+  const std::string path =
+      std::filesystem::path(run.restart_name)
+          .replace_filename(record_of_restart(info.notes.count(Run::checkpoint_note) > 0, info.step,
+                                              state_number(run.restart_name).value_or(0))
+                                .name());
+  std::error_code unknown;
+  if (!run.comm.any(run.comm.is_root() && std::filesystem::exists(path, unknown))) return;
+  Parameters record = run.parameters;
+  for (const std::string& name : record.given()) record.erase(name);
+  record.read(path, run.comm);
+  // Such a restart may have ended as it should.
+  if (record.get("output_nsteps", 1) == 0 || record.get("time_end", HUGE_VAL) <= info.time) return;
+  report("flags and parameters from", path);
+
+  run.parameters.erase_defaults();
+  run.repeats_a_restart = take_up_settings(record, run.options, run.model);
+  run.step_choice = step_choice_of(run.options);
+  for (const std::string& name : run.parameters.given())
+    run.repeats_a_restart &= record.text(name) == run.parameters.text(name);
+  record.erase("test_case");
+  record.erase_defaults();
+  for (const std::string& name : record.given()) {
+    if (!run.parameters.has(name)) run.parameters.set(name, record.text(name), record.source(name));
+  }
+}
+
 void inherit_from_state(Run& run) {
-  const bool has_new_settings = inherit_settings(run), has_new_parameters = inherit_parameters(run);
-  if (has_new_settings || has_new_parameters) run.parameters.erase_defaults();
-  inherit_step_choice(run, has_new_parameters);
+  const bool has_new_settings = inherit_settings(run);
+  inherit_parameters(run);
+  if (has_new_settings || !run.new_parameters.empty()) run.parameters.erase_defaults();
+  inherit_step(run);
+}
+
+void take_in_new_parameters(Run& run) {
+  if (!run.restart || !note_in(*run.restart, "test_case")) return;
+  for (const std::string& name : run.new_parameters) {
+    if (!run.parameters.has(name)) continue;
+    warn(concatenate(run.parameters.source(name), ": \"", name, "\" was ",
+                     note_in(*run.restart, parameter_prefix + name).value_or("not given"),
+                     " before the restart."));
+    run.changed_parameters.insert(name);
+    if (run.step_choice == StepChoice::typed) continue;
+    run.keeps_its_step = false;
+    run.options.time_step = run.step_choice == StepChoice::automatic
+                                ? std::nullopt
+                                : run.model.defaults(run.options.test_case).time_step;
+  }
 }
 
 void warn_of_new_defaults(const Parameters& used, const StateFile& restart) {
@@ -132,6 +214,8 @@ std::map<std::string, std::string> notes_of(const Run& run) {
     if (run.parameters.is_default(name)) defaults.push_back(name);
   }
   if (!defaults.empty()) all["defaults"] = join_names(defaults);
+  if (const auto& names = run.changed_parameters; !names.empty())
+    all[changed_note] = join_names({names.begin(), names.end()});
   return all;
 }
 

@@ -2,9 +2,9 @@
 // 227. They hold to 0.01 degrees from 1950 to 2050.
 #pragma once
 
+#include <gnomon/core/date.hpp>
 #include <gnomon/physics/column_physics.hpp>
 #include <gnomon/physics/constants.hpp>
-#include <gnomon/physics/date.hpp>
 
 namespace gnomon {
 

@@ -151,17 +151,13 @@ std::string iso_text(const Date& date) {
 
 Date read_start_date(driver::ParameterReader& read, const Date& fallback) {
   const std::string text = read.text(start_date, iso_text(fallback));
-  Date date;
-  int length = -1;  // of the longest form that matches
-  // NOLINTNEXTLINE(bugprone-unchecked-string-to-number-conversion): the widths rule out overflow
-  std::sscanf(text.c_str(), "%7d-%2d-%2d%nT%2d:%2d%n:%lf%n", &date.year, &date.month, &date.day,
-              &length, &date.hour, &date.minute, &length, &date.second, &length);
-  if (length != static_cast<int>(text.size()) || !is_valid(date)) {
+  const std::optional<Date> date = text == iso_text(fallback) ? fallback : parse_date(text);
+  if (!date || !is_valid(*date)) {
     fail(read.source(start_date), ": \"", start_date,
-         "\" must be a date such as \"2000-03-20\" or \"2000-03-20T07:35:00\", not \"", text,
-         "\".");
+         "\" must be a date such as \"2000-03-20\" or \"2000-03-20T07:35:00\", in the years 1 to ",
+         "9999 and to the millisecond, not \"", text, "\".");
   }
-  return date;
+  return *date;
 }
 
 // The conditions on several constants at once, as far as they concern these rows.

@@ -1,8 +1,8 @@
 // Every physical constant of the atmosphere and of its column schemes.
 #pragma once
 
+#include <gnomon/core/date.hpp>
 #include <gnomon/physics/constants.hpp>
-#include <gnomon/physics/date.hpp>
 #include <gnomon/physics/thermodynamics.hpp>
 
 namespace gnomon::atmosphere {

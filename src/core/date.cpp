@@ -1,8 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <cstdio>
+#include <gnomon/core/date.hpp>
 #include <gnomon/core/error.hpp>
-#include <gnomon/physics/date.hpp>
+#include <regex>
+
+#include "units.hpp"
 
 namespace gnomon {
 namespace {
@@ -21,6 +24,14 @@ void check_date(const Date& date) {
        ". Give the year, month, day, hour, minute and second, in that order.");
 }
 
+// One spelling for each date: a T before the time, and no Z or zero that changes nothing.
+std::string plain_date(const std::string& text) {
+  std::string plain = std::regex_replace(text, std::regex(R"((^|[-T :])0+(?=\d))"), "$1");
+  plain = std::regex_replace(plain, std::regex(R"((\.\d*[1-9])0*Z?$|\.0*Z?$|Z$)"), "$1");
+  std::replace(plain.begin(), plain.end(), ' ', 'T');
+  return plain;
+}
+
 }  // namespace
 
 bool is_valid(const Date& date) {
@@ -30,6 +41,15 @@ bool is_valid(const Date& date) {
              day_number(date.year + date.month / 12, date.month % 12 + 1, 1) &&
          date.hour >= 0 && date.hour <= 23 && date.minute >= 0 && date.minute <= 59 &&
          date.second >= 0 && date.second < 61;
+}
+
+std::optional<Date> parse_date(const std::string& text) {
+  const std::optional<Date> date = detail::loose_date(text);
+  if (!date || !is_valid(*date)) return std::nullopt;
+  const std::string typed = plain_date(text),
+                    read = concatenate(date->year, '-', date->month, '-', date->day, 'T',
+                                       date->hour, ':', date->minute, ':', date->second);
+  return read == typed || read == typed + ":0" || read == typed + "T0:0:0" ? date : std::nullopt;
 }
 
 double seconds_since_j2000(const Date& date) {

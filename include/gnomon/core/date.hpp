@@ -1,6 +1,7 @@
 // Calendar dates, which place a run in the year and the day.
 #pragma once
 
+#include <optional>
 #include <string>
 
 namespace gnomon {
@@ -13,6 +14,10 @@ struct Date {
 
 /// Whether the calendar has this day, and the clock this time.
 bool is_valid(const Date& date);
+
+/// Reads "2000-03-20", "2000-03-20T07:35" or "2000-03-20 07:35:01.5Z", in the years 1 to 9999 and
+/// to the millisecond. Any other text gives nothing.
+std::optional<Date> parse_date(const std::string& text);
 
 /// The seconds from noon on 1 January 2000 to a date. It throws if there is no such date.
 double seconds_since_j2000(const Date& date);

@@ -5,7 +5,7 @@
 #include <set>
 
 #include "../space/node_geometry.hpp"
-#include "frames.hpp"
+#include "shown_field.hpp"
 
 namespace gnomon::detail {
 namespace {
@@ -129,9 +129,8 @@ std::string add_cells(AppendedArrays& arrays, const Site& site, Index points, In
 
 // Each component is an array, and each local vector is also one of its Cartesian components.
 std::string add_field(AppendedArrays& arrays, const StoredSpace& space, const VtkPoints& points,
-                      const StoredMember& member, const std::string& name) {
-  const ValueType type = in_frame(Frame::local, space.site(), member.type);
-  const std::vector<double> field = member.read(space, type);
+                      const StateFile& file, const std::string& name) {
+  const auto [type, field] = shown_field(file, name, space);
   const std::vector<Component> components = type.components();
   const bool on_sphere = std::holds_alternative<CubedSphere>(space.horizontal.mesh);
   std::string xml;
@@ -211,8 +210,7 @@ void write_vtk_grid(std::ostream& out, const StateFile& file,
       << "\">\n<Points>\n"
       << positions << "</Points>\n<Cells>\n"
       << cells << "</Cells>\n<PointData>\n";
-  for (const std::string& name : fields)
-    out << add_field(arrays, space, points, file.catalog().member(name), name);
+  for (const std::string& name : fields) out << add_field(arrays, space, points, file, name);
   out << "</PointData>\n</Piece>\n</UnstructuredGrid>\n<AppendedData encoding=\"raw\">\n_"
       << arrays.bytes() << "\n</AppendedData>\n</VTKFile>\n";
 }

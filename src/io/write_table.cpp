@@ -3,9 +3,8 @@
 #include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/state_tools.hpp>
 
-#include "catalog.hpp"
-#include "frames.hpp"
 #include "same_space.hpp"
+#include "shown_field.hpp"
 
 namespace gnomon {
 namespace {
@@ -81,10 +80,10 @@ void write_table(const StateFile& file, const std::string& path,
            "\" are on different spaces, so one ",
            "table cannot hold both. Name the fields of one space (--field).");
     }
-    const ValueType local = in_frame(Frame::local, space.site(), member.type);
-    for (const Component& component : local.components())
+    ShownField shown = shown_field(file, name, space);
+    for (const Component& component : shown.type.components())
       header += ',' + cell(flat_name(name, component, on_sphere));
-    values.push_back(member.read(space, local));
+    values.push_back(std::move(shown.values));
   }
   write_stream_atomically(path, [&](std::ostream& out) {
     out << header << '\n';

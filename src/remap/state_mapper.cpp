@@ -1,7 +1,6 @@
 #include <gnomon/remap/state_mapper.hpp>
 
-#include "../io/catalog.hpp"
-#include "../io/frames.hpp"
+#include "../io/shown_field.hpp"
 #include "level_change.hpp"
 
 namespace gnomon {
@@ -49,12 +48,12 @@ MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int
 std::vector<MapValues> StateMapper::operator()(const StateFile& file, const std::string& field,
                                                const std::vector<double>& heights) {
   using namespace detail;
-  const StoredMember member = file.catalog().member(field);
-  const StoredSpace space = member.field.site.load();
+  const StoredSpace space = file.catalog().member(field).field.site.load();
   const Site site = space.site();
-  const ValueType type = in_frame(Frame::local, site, member.type);
-  const RemapSource source =
-      remap_source_of(field, site, type.components(), member.read(space, type));
+  const RemapSource source = [&] {
+    const ShownField shown = shown_field(file, field, space);
+    return remap_source_of(field, site, shown.type.components(), shown.values);
+  }();
 
   auto known = std::find_if(m_remappers.begin(), m_remappers.end(),
                             [&](const auto& entry) { return entry.first == space.horizontal; });

@@ -121,6 +121,65 @@ TEST_F(Results, SurfacePressureAndVorticityAreThoseOfTheAirOverAMountain) {
   EXPECT_NEAR(slope("output/diagnostics"), slope("flat/diagnostics"), 4e-7);
 }
 
+TEST_F(Results, AStateOverTerrainShowsTheHorizontalWindThatTheModelHas) {
+  m_model = "atmosphere";
+  m_folder.write("p.toml", "mountain_height = 3000");
+  const auto check = [&](const std::string& flags, const std::vector<std::string>& components) {
+    succeed(flags + " --output-dir o --diagnostics u --diagnostics-heights 1000,3000");
+    std::string last;
+    for (const auto& entry : std::filesystem::directory_iterator(m_folder / "o")) {
+      if (entry.path().extension() == ".nc") last = std::max(last, entry.path().string());
+    }
+    convert("o s.nc --force --field u --heights 1000,3000");
+    for (const std::string& name : components) {
+      const std::vector<double> own = values(last, name), shown = values("s.nc", name);
+      ASSERT_EQ(shown.size(), 2 * own.size());
+      for (std::size_t k = 0; k < own.size(); ++k) {
+        if (std::isnan(own[k])) continue;
+        ASSERT_NEAR(shown[own.size() + k], own[k], 1e-11) << name;
+      }
+    }
+    std::filesystem::remove_all(m_folder / "o");
+  };
+  check("MountainWave --panel-size 30 --levels 12 --time-end 10", {"u_u"});
+  check("BalancedFlow --panel-size 2 --levels 8 --toml p.toml --time-end 1200",
+        {"u_east", "u_north"});
+}
+
+TEST_F(Results, EveryFormatTakesTheSlopesPartOutOfAWindAlongLevels) {
+  const Line line(Interval(0, 4, 2), Quadrature::gauss_lobatto(3));
+  const auto ground = make_field(line, [](auto p) { return p.x / 2; });
+  const ExtrudedSpace air(line, Levels(0, 10, 1), linear_terrain(ground));
+  // The centres slope by 1/4, so 7 + 4 / 4 is along them.
+  const auto u = make_field(air, UVector<double>{{8}}, "u");
+  const auto w = make_field(air.faces(), WVector<double>{{4}}, "w");
+  write_state(m_folder / "s.hdf5", tie(u, w), {0, 0, {}, {{"wind along levels", "u"}}});
+  convert("s.hdf5 s.nc");
+  for (const double value : values("s.nc", "u_u")) EXPECT_NEAR(value, 7, 1e-14);
+  convert("s.hdf5 s.csv --field u");
+  std::istringstream table(read_file(m_folder / "s.csv"));
+  std::string row;
+  for (std::getline(table, row); std::getline(table, row);)
+    EXPECT_NEAR(std::stod(row.substr(row.rfind(',') + 1)), 7, 1e-14);
+  convert("s.hdf5 u.hdf5 --field u");
+  EXPECT_TRUE(mentions(run_gnomon(m_folder, "convert u.hdf5 u.pvd").err, {"also needs \"w\""}));
+}
+
+TEST_F(Results, AMaskedSurfaceIsMissingOverTheSeaInEveryFormat) {
+  const Line line(Interval(0, 4, 4), Quadrature::gauss(2));
+  const auto is_land = make_field(line, [](auto p) { return p.x < 2.5 ? 1.0 : 0.0; });
+  write_state(m_folder / "s.hdf5", make_field(line.with_mask(column_mask(is_land)), 5, "five"));
+  for (const auto& [method, known] : {std::pair("spectral", 2U), std::pair("conservative", 3U)}) {
+    convert(concatenate("s.hdf5 s.nc --force --columns 4 --method ", method));
+    const std::vector<double> found = values("s.nc", "five");
+    for (std::size_t k = 0; k < 4; ++k)
+      EXPECT_TRUE(k < known ? std::abs(found.at(k) - 5) < 1e-14 : std::isnan(found.at(k))) << k;
+  }
+  convert("s.hdf5 s.csv");
+  const std::string table = read_file(m_folder / "s.csv");
+  EXPECT_EQ(std::count(table.begin(), table.end(), '\n'), 1 + 5);
+}
+
 TEST_F(Results, TheTimeAxisHasTheRunsDate) {
   const auto h = make_field(Line(Interval(0, 1, 1), Quadrature::gauss(1)), 1, "h");
   write_state(m_folder / "new.hdf5", h,

@@ -18,16 +18,11 @@ namespace gnomon::detail {
 namespace {
 
 constexpr int deepest_group = 32;
-constexpr int most_objects = 20'000;
+constexpr int most_objects = 20'000, most_in_header = 65'535;
 
 [[noreturn]] void fail_as_truncated(const std::string& path) {
   fail("\"", path, "\" is truncated or damaged: it does not hold all that its header describes. ",
        "Copy it again.");
-}
-
-[[noreturn]] void fail_on_objects(const std::string& path) {
-  fail("\"", path, "\" has more than the limit of ", most_objects,
-       " variables and groups. Copy the variable to a file of its own.");
 }
 
 /// A file in memory, followed by a margin. Only the pages that are used are read.
@@ -86,6 +81,41 @@ bool has_last_value(const MappedFile& mapped, int id, int variable) {
   return bits[0] == bits[1];
 }
 
+// NetCDF allocates for the counts of dimensions and of variables before it reads any, and crashes
+// if that fails. Any other damage is left for it to find.
+void check_classic_counts(std::istream& in, char version, const std::string& path) {
+  const auto number = [&](int bytes) {
+    std::uint64_t value = 0;
+    for (int k = 0; k < bytes; ++k) value = value << 8U | static_cast<unsigned char>(in.get());
+    return in ? value : 0;
+  };
+  const auto count = [&] { return number(version == 5 ? 8 : 4); };
+  const auto list = [&] {
+    number(4);  // its tag
+    return count();
+  };
+  const auto skip = [&](std::uint64_t bytes) {
+    in.seekg(static_cast<std::streamoff>((bytes + 3) / 4 * 4), std::ios::cur);
+  };
+  const auto limited = [&](std::uint64_t found, std::uint64_t most, const char* what) {
+    if (found <= most) return found;
+    fail("\"", path, "\" is damaged, or has more than the limit of ", most, ' ', what,
+         ". Copy it again, or copy the variable to a file of its own.");
+  };
+  count();  // of records
+  for (auto left = limited(list(), most_in_header, "dimensions"); left > 0 && in; --left) {
+    skip(count());
+    count();
+  }
+  for (auto left = limited(list(), most_in_header, "global attributes"); left > 0 && in; --left) {
+    constexpr std::array<std::uint64_t, 12> bytes_of_type = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
+    skip(count());
+    const std::uint64_t type = number(4);
+    skip(count() * bytes_of_type[type < bytes_of_type.size() ? type : 0]);
+  }
+  limited(list(), most_objects, "variables");
+}
+
 // NetCDF reads zeros past the end of such a file, but fails past the end of a block of memory.
 void survey_classic(const std::string& path, std::size_t size) {
   const MappedFile mapped(path, size);
@@ -94,11 +124,10 @@ void survey_classic(const std::string& path, std::size_t size) {
   int id = 0, count = 0;
   if (mapped.open_in_netcdf(&id) != NC_NOERR) fail_as_truncated(path);
   bool is_whole = nc_inq_nvars(id, &count) == NC_NOERR;
-  for (int variable = 0; is_whole && variable < std::min(count, most_objects); ++variable)
+  for (int variable = 0; is_whole && variable < count; ++variable)
     is_whole = has_last_value(mapped, id, variable);
   nc_close(id);
   if (!is_whole) fail_as_truncated(path);
-  if (count > most_objects) fail_on_objects(path);
 }
 
 /// NetCDF opens every group by recursion, and follows links round in circles.
@@ -155,7 +184,10 @@ StoredBytes survey_groups(const std::string& path) {
     fail("\"", path, "\" nests its groups deeper than the limit of ", deepest_group,
          ". Copy the variable to a file of its own.");
   }
-  if (walk.objects > most_objects) fail_on_objects(path);
+  if (walk.objects > most_objects) {
+    fail("\"", path, "\" has more than the limit of ", most_objects,
+         " variables and groups. Copy the variable to a file of its own.");
+  }
   if (walk.has_outside_link)
     fail("\"", path, "\" links to another file. Copy the variable to a file of its own.");
   return walk.stored;
@@ -172,16 +204,11 @@ StoredBytes survey_netcdf(const std::string& path) {
         error == std::errc::not_supported ? "It is not a regular file" : error.message(), ".",
         path.find("://") == std::string::npos ? "" : " Gnomon reads no URL, so download it first.");
   }
-  std::array<char, 24> bytes = {};
-  std::ifstream(path, std::ios::binary).read(bytes.data(), bytes.size());
-  const std::string_view start(bytes.data(), bytes.size());
-  if (start.substr(0, 3) != "CDF") return survey_groups(path);
-  // NetCDF allocates for the count of dimensions before it reads any. Its high bytes are here.
-  if ((start[3] == 5 ? start.substr(16, 6) : start.substr(12, 2)).find_first_not_of('\0') !=
-      std::string_view::npos) {
-    fail("\"", path,
-         "\" is damaged, or has more than the limit of 65535 dimensions. Copy it again.");
-  }
+  std::array<char, 4> magic = {};
+  std::ifstream in(path, std::ios::binary);
+  in.read(magic.data(), magic.size());
+  if (std::string_view(magic.data(), 3) != "CDF") return survey_groups(path);
+  check_classic_counts(in, magic[3], path);
   survey_classic(path, size);
   return {};
 }

@@ -158,5 +158,19 @@ TEST_F(Netcdf, WhatIsPastALimitIsRefusedBeforeItIsRead) {
   EXPECT_ERROR(read_netcdf(m_folder.write("vast.nc", vast)), "vast.nc", "damaged");
 }
 
+TEST_F(Netcdf, AVastCountOfVariablesIsRefusedInEveryClassicFormat) {
+  for (const std::string kind : {"classic", "64-bit-offset", "cdf5"}) {
+    const std::string path = file(R"(dimensions: lat = 2; lon = 2;
+        variables: int lat(lat); int lon(lon); double h(lat, lon); :a = "odd"; :b = 1s, 2s, 3s;
+        data: lat = -45, 45; lon = 0, 180; h = 1, 2, 3, 4;)",
+                                  kind.c_str());
+    EXPECT_EQ(read_netcdf(path).values, (std::vector<double>{1, 2, 3, 4}));
+    // The count follows the tag of the list of variables, which is 11.
+    std::string vast = read_file(path);
+    vast[vast.find(std::string("\0\0\0\x0b", 4)) + (kind == "cdf5" ? 8 : 4)] = 0x7f;
+    EXPECT_ERROR(read_netcdf(m_folder.write("vast.nc", vast)), "damaged", "20000 variables");
+  }
+}
+
 }  // namespace
 }  // namespace gnomon::test

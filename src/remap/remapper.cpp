@@ -258,8 +258,12 @@ MapValues Remapper::active_share(const AnyField& like) const {
   detail::check_columns(*m_plan, like.name(), site);
   if (m_plan->method != RemapMethod::conservative)
     fail("Remapper: only cells have an active share. Use RemapMethod::conservative.");
-  return {
-      "active_share", "1", m_plan->grid, {}, detail::means_where_active(*m_plan, site, 1).shares()};
+  std::vector<double> shares = detail::means_where_active(*m_plan, site, 1).shares();
+  // Without a mask, the means themselves hold the error of the space's own area.
+  for (double& share : shares) {
+    if (!site.is_masked() && share > 0) share = 1;
+  }
+  return {"active_share", "1", m_plan->grid, {}, std::move(shares)};
 }
 
 std::vector<MapValues> Remapper::remap(const detail::RemapSource& source, const MapLevels& onto,

@@ -34,12 +34,11 @@ void expect_within(const MapValues& map, double low, double high, bool allows_no
 // Of one level. The spheres have the radius 100.
 double integral_of(const Remapper& remap, const AnyField& field, std::size_t level = 0) {
   const MapValues map = remap(field)[0], share = remap.active_share(field);
-  const bool is_masked = field.erased().site.is_masked();
   double total = 0;
   for (std::size_t k = 0; k < share.values.size(); ++k) {
     const double value = map.values[level * share.values.size() + k];
     EXPECT_EQ(std::isnan(value), share.values[k] == 0);
-    if (share.values[k] > 0) total += value * map.grid.area(k) * (is_masked ? share.values[k] : 1);
+    if (share.values[k] > 0) total += value * map.grid.area(k) * share.values[k];
   }
   return total * (map.grid.on_sphere() ? 1e4 : 1);
 }

@@ -18,7 +18,7 @@ namespace gnomon::detail {
 namespace {
 
 constexpr int deepest_group = 32;
-constexpr int most_objects = 20'000, most_in_header = 65'535;
+constexpr int most_objects = 20'000, longest_classic_list = 65'535;
 
 [[noreturn]] void fail_as_truncated(const std::string& path) {
   fail("\"", path, "\" is truncated or damaged: it does not hold all that its header describes. ",
@@ -103,11 +103,12 @@ void check_classic_counts(std::istream& in, char version, const std::string& pat
          ". Copy it again, or copy the variable to a file of its own.");
   };
   count();  // of records
-  for (auto left = limited(list(), most_in_header, "dimensions"); left > 0 && in; --left) {
+  for (auto left = limited(list(), longest_classic_list, "dimensions"); left > 0 && in; --left) {
     skip(count());
     count();
   }
-  for (auto left = limited(list(), most_in_header, "global attributes"); left > 0 && in; --left) {
+  for (auto left = limited(list(), longest_classic_list, "global attributes"); left > 0 && in;
+       --left) {
     constexpr std::array<std::uint64_t, 12> bytes_of_type = {0, 1, 1, 2, 4, 4, 8, 1, 2, 4, 8, 8};
     skip(count());
     const std::uint64_t type = number(4);

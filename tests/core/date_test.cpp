@@ -6,24 +6,24 @@
 namespace gnomon::test {
 namespace {
 
-auto parts_of(const Date& d) {
+auto date_parts(const Date& d) {
   return std::tuple(d.year, d.month, d.day, d.hour, d.minute, d.second);
 }
 
-void expect_date(const std::string& text, const Date& expected) {
+void expect_parsed(const std::string& text, const Date& expected) {
   const std::optional<Date> found = parse_date(text);
   ASSERT_TRUE(found) << text;
-  EXPECT_EQ(parts_of(*found), parts_of(expected)) << text;
+  EXPECT_EQ(date_parts(*found), date_parts(expected)) << text;
 }
 
 TEST(Date, IsReadInTheSpellingsOfIsoAndCf) {
-  expect_date("2024-02-29", {2024, 2, 29});
-  expect_date("2000-3-2", {2000, 3, 2});
-  expect_date("2000-03-20T07:35", {2000, 3, 20, 7, 35});
-  expect_date("2000-03-20 07:30:10", {2000, 3, 20, 7, 30, 10});
-  expect_date("2000-03-20T00:00:00.000Z", {2000, 3, 20});
-  expect_date("0001-01-01T00:00:00.010", {1, 1, 1, 0, 0, 0.01});
-  expect_date("9999-12-31T23:59:59.999Z", {9999, 12, 31, 23, 59, 59.999});
+  expect_parsed("2024-02-29", {2024, 2, 29});
+  expect_parsed("2000-3-2", {2000, 3, 2});
+  expect_parsed("2000-03-20T07:35", {2000, 3, 20, 7, 35});
+  expect_parsed("2000-03-20 07:30:10", {2000, 3, 20, 7, 30, 10});
+  expect_parsed("2000-03-20T00:00:00.000Z", {2000, 3, 20});
+  expect_parsed("0001-01-01T00:00:00.010", {1, 1, 1, 0, 0, 0.01});
+  expect_parsed("9999-12-31T23:59:59.999Z", {9999, 12, 31, 23, 59, 59.999});
 }
 
 TEST(Date, ThatIsWrittenIsReadBack) {
@@ -34,7 +34,7 @@ TEST(Date, ThatIsWrittenIsReadBack) {
   for (int k = 0; k < 300; ++k) {
     const Date date{from(1, 9999), from(1, 12), from(1, 28),
                     from(0, 23),   from(0, 59), from(0, 59999) / 1000.0};
-    expect_date(time_units_since(date).substr(std::string("seconds since ").size()), date);
+    expect_parsed(time_units_since(date).substr(std::string("seconds since ").size()), date);
   }
 }
 

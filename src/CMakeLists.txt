@@ -20,6 +20,7 @@ add_library(gnomon ${kind}
   core/communicator.cpp
   core/departure.cpp
   core/device_name.cpp
+  core/date.cpp
   core/error.cpp
   core/exact_sum.cpp
   core/exchange.cpp
@@ -120,6 +121,7 @@ add_library(gnomon ${kind}
   io/running_mean.cpp
   io/same_space.cpp
   io/scratch_file.cpp
+  io/shown_field.cpp
   io/state_file.cpp
   io/value_type.cpp
   io/vtk_grid.cpp
@@ -138,7 +140,6 @@ add_library(gnomon ${kind}
   remap/sparse_product.cpp
   remap/sphere_weights.cpp
   remap/state_mapper.cpp
-  physics/date.cpp
   physics/sunlight.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)

@@ -64,6 +64,7 @@ add_library(gnomon_kernel_test_objects OBJECT
 target_link_libraries(gnomon_kernel_test_objects PUBLIC gnomon_test_support)
 
 add_executable(gnomon_tests
+  core/date_test.cpp
   core/host_utilities_test.cpp
   geometry/quadrature_test.cpp
   geometry/range_test.cpp

@@ -153,6 +153,21 @@ bool is_time_since_date(const std::string& units) {
   return counts_from_date(system.parse(units));
 }
 
+std::optional<Date> loose_date(const std::string& text) {
+  const UnitSystem system;
+  const std::optional<double> time =
+      converted(0, system.parse("s since " + text), system.parse("s since 2001-01-01"));
+  if (!time || !(std::abs(*time) < 1e12)) return std::nullopt;
+  const double milliseconds = std::round(1000 * *time), minutes = std::floor(milliseconds / 60000);
+  Date date;
+  double resolution = 0;
+  // In the middle of the minute, where its rounding cannot matter.
+  ut_decode_time(60 * minutes + 30, &date.year, &date.month, &date.day, &date.hour, &date.minute,
+                 &date.second, &resolution);
+  date.second = (milliseconds - 60000 * minutes) / 1000;
+  return date;
+}
+
 bool is_scaled_unit(const std::string& units) {
   const std::optional<UnitChange> angle = unit_change(units, "degree");
   if (angle && std::abs(angle->factor - 1) < 1e-12) return false;

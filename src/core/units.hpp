@@ -2,6 +2,7 @@
 // to need UDUNITS's database loads it, and throws if it is missing.
 #pragma once
 
+#include <gnomon/core/date.hpp>
 #include <optional>
 #include <string>
 
@@ -20,6 +21,9 @@ std::optional<UnitChange> height_change(const std::string& from);
 
 /// Whether these units count time from a date, as "days since 1979-01-01" does.
 bool is_time_since_date(const std::string& units);
+
+/// To the millisecond. UDUNITS takes much that is no date, such as 30 February, and gives another.
+std::optional<Date> loose_date(const std::string& text);
 
 /// Whether these are known, and are a multiple or a shift of SI's own, as "km" and "degC" are.
 /// Degrees of angle are not.

@@ -77,6 +77,8 @@ double extreme_of(const ColumnValues& columns, double sign) {
   return sign * greatest_candidate(columns.horizontal.comm, own).value;
 }
 
+}  // namespace
+
 // The gradient is the discrete one within each element, so that the operators' identities hold.
 std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe) {
   const auto ni = static_cast<std::size_t>(horizontal.ni());
@@ -110,8 +112,6 @@ std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe&
   }
   return ground;
 }
-
-}  // namespace
 
 std::vector<double> level_table(const VerticalRecipe& recipe) {
   const Levels& levels = recipe.levels;

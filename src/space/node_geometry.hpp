@@ -20,6 +20,11 @@ template <class T>
 std::vector<T> compute_dss_weights(const Recipe& recipe, const SharedNodes& shared,
                                    const std::vector<double>& jacobians);
 
+struct VerticalRecipe;
+
+/// A field of the GroundParts.
+std::vector<double> ground_field(const Recipe& horizontal, const VerticalRecipe& recipe);
+
 /// A field of the mesh's Point, on `count` of this rank's elements or on all.
 template <class T>
 std::vector<T> compute_coordinates(const Recipe& recipe, Index first, Index count);

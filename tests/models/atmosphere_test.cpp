@@ -53,7 +53,7 @@ class Wave {
 
   const atmosphere::Setup setup;
   const atmosphere::Grid<double> grid = atmosphere::make_grid<double>(setup, {});
-  const Y y = atmosphere::initial_state(setup, grid.space);
+  const Y y = atmosphere::initial_state(setup, grid);
   const atmosphere::Flow<double> flow{setup, grid};
 
  private:
@@ -92,6 +92,17 @@ TEST(AtmosphereTerms, AirAtRestFeelsNoForceAlongSteepLevels) {
   const auto wind = wave.explicit_rate(0).u;
   const double gravity_along_ground = air.gravity * 5000 / 1500e3;
   for (const int k : {0, 1}) EXPECT_LT(norm_linf(wind.component(k)), 1e-12 * gravity_along_ground);
+}
+
+TEST(AtmosphereTerms, ACasesWindIsTheHorizontalOneWhereItsAirRisesOverTerrain) {
+  atmosphere::Setup setup = wave_over(5000);
+  setup.initial = [](const Position&) { return atmosphere::Air{1e5, 290, 10, 0, 2}; };
+  const auto grid = atmosphere::make_grid<double>(setup, {});
+  const Y y = atmosphere::initial_state(setup, grid);
+  const atmosphere::Flow<double> flow(setup, grid);
+  flow.update(y);
+  EXPECT_LT(norm_linf(flow.wind(y).component(0) - 10), 1e-14);
+  EXPECT_LT(norm_linf(flow.wind(y).component(1)), 1e-14);
 }
 
 class ReferenceAtmosphere : public ReferenceTest {};

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cmath>
+#include <gnomon/core/date.hpp>
 #include <gnomon/evaluation/watch.hpp>
 #include <gnomon/io/carried.hpp>
 #include <gnomon/models/budgets.hpp>
-#include <gnomon/physics/date.hpp>
 #include <set>
 
 namespace gnomon {
@@ -153,6 +153,9 @@ class Model {
   /// Makes a field part of the state, and no more.
   void add_checkpoint_field(const AnyField& field, const std::string& units);
 
+  /// Every checkpoint has this among its notes.
+  void add_note(const std::string& topic, const std::string& text) { m_notes[topic] = text; }
+
   /// Makes it a fault for any of these lazy conditions, all on one space, to hold anywhere.
   /// `quantity` is for a Fault's.
   template <class Condition>
@@ -216,7 +219,7 @@ class Model {
   std::string describe(const Position& place, Index element, int i, int j, int level) const;
 
   std::vector<AnyField> m_state;
-  std::map<std::string, std::string> m_units;
+  std::map<std::string, std::string> m_units, m_notes;
   std::vector<Quantity> m_diagnostics;
   std::vector<Watcher> m_watches;
   mutable Vigil m_vigil;

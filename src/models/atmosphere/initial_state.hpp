@@ -1,12 +1,13 @@
 // A case's fields at its start, before DSS.
 #pragma once
 
-#include "forms.hpp"
+#include "grid.hpp"
 
 namespace gnomon::atmosphere {
 
 template <class T>
-State<T> initial_state(const Setup& setup, const Columns<T>& space) {
+State<T> initial_state(const Setup& setup, const Grid<T>& grid) {
+  const Columns<T>& space = grid.space;
   const Thermodynamics<>& constants = setup.constants().air;
   const auto density = [&](const Air& air) {
     return air.pressure / (constants.gas_constant(air.water, air.water) * air.temperature);
@@ -37,6 +38,9 @@ State<T> initial_state(const Setup& setup, const Columns<T>& space) {
       space.faces(),
       [&](const XYZPoint<double>& p) { return WVector<double>{{setup.initial(position_of(p)).w}}; },
       "w");
+  // The case gives the horizontal wind, and the state holds that along the level.
+  if (grid.has_terrain)
+    assign(u, u + depth_under_lid(space) * grid.tilt * interp_f2c(w.component(0)));
 
   std::vector<Scalars<T>> tracers;
   if (setup.is_moist) {

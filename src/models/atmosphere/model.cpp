@@ -36,13 +36,14 @@ class Atmosphere final : public Model {
       : m_setup(setup),
         m_passive(first_passive_tracer(setup)),
         m_grid(make_grid<T>(setup, comm)),
-        m_y(initial_state(setup, m_grid.space)),
+        m_y(initial_state(setup, m_grid)),
         m_dynamics(setup, m_grid, m_y) {
     add_checkpoint_field(m_y.rho, "kg m-3");
     add_checkpoint_field(m_y.rho_e, "J m-3");
     add_checkpoint_field(shown_wind(setup, m_y.u), "m s-1");
     add_checkpoint_field(m_y.w, "m s-1");
     for (const Scalars<T>& tracer : m_y.tracers) add_checkpoint_field(tracer, "kg m-3");
+    if (m_grid.has_terrain) add_note("wind along levels", "u");
     add_watch();
     add_diagnostics(*this, setup, m_grid, m_y, m_dynamics);
 

@@ -56,6 +56,7 @@ std::string Model::time_units() const {
 void Model::write(const std::string& path, StateInfo info, WriteOptions options) const {
   check_state();
   info.units.insert(m_units.begin(), m_units.end());
+  info.notes.insert(m_notes.begin(), m_notes.end());
   if (info.time_units == "s") info.time_units = time_units();
   m_carried.save(info, options);
   m_budgets.save(info);

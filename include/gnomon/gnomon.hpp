@@ -1,8 +1,10 @@
 // All of Gnomon's public interface.
 #pragma once
 
-// First, so that its messages come without a long list of includes before them.
+// First, so that their messages come without a long list of includes before them.
 #include <gnomon/core/device_view.hpp>
+#include <gnomon/field/field.hpp>
+// The rest.
 #include <gnomon/core/names.hpp>
 #include <gnomon/core/number_text.hpp>
 #include <gnomon/core/runtime.hpp>

@@ -22,7 +22,7 @@ TEST(Inspect, PrintsSpacesAndFieldsWithMeansOverVolume) {
   const Outcome outcome = run_gnomon(folder, "inspect s.hdf5");
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(mentions(
-      outcome.out, {"format 2", "time: 60 s, step 2", "space: interval [0, 3]", "levels: 2 cells",
+      outcome.out, {"format 3", "time: 60 s, step 2", "space: interval [0, 3]", "levels: 2 cells",
                     "centres", "square (Float64): min 0, mean 3, max 9\n", "wind (Float64, m s-1)",
                     "u: min 0.5, mean 2, max 2.5\n", "w: min 1, mean 1, max 1, and 2 not finite"}));
   EXPECT_EQ(outcome.out.find('\033'), std::string::npos);

@@ -84,6 +84,19 @@ TEST(Carried, ASchemesFieldAndTheInflowGoThroughAFile) {
   EXPECT_LT(std::abs(number_in(rest->results(), "energy drift")), 1e-14);
 }
 
+TEST(Carried, AByteIsANumberAndNoCharacter) {
+  Carried first, second;
+  first.value("byte", std::uint8_t{' '});
+  const std::uint8_t& read = second.value("byte", std::uint8_t{1});
+  StateInfo info;
+  WriteOptions options;
+  first.save(info, options);
+  const Folder folder;
+  write_state(folder / "s.hdf5", make_field(point_space<double>(), 0), info, options);
+  EXPECT_TRUE(second.load(StateFile(folder / "s.hdf5")).empty());
+  EXPECT_EQ(read, 32);
+}
+
 TEST(Carried, MeansAndSumsGoOnWithWhatRoundingWouldDrop) {
   const SpectralSpace<double> space(CubedSphere(1, 1), Quadrature::gauss_lobatto(3));
   const auto x = make_field(space, 1, "x");

@@ -38,6 +38,7 @@ int launches = 0;
 bool check_dry_launches() {
   const auto model = model_of(gnomon::atmosphere::definition(), "BaroclinicWave", 63);
   model->step(0, 10);
+  model->watch(1);  // as the driver does; else the next step would check this one
   Kokkos::Tools::Experimental::set_begin_parallel_for_callback(
       [](const char*, std::uint32_t, std::uint64_t*) { ++launches; });
   model->step(0, 10);

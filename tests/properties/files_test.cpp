@@ -10,6 +10,9 @@ namespace {
 
 class Files : public testing::Test {
  protected:
+  // The root's folder must outlast the others' reading.
+  void TearDown() override { EXPECT_TRUE(m_world.any(m_world.is_root())); }
+
   std::string path(const std::string& name) const { return m_world.broadcast(m_folder / name); }
 
   // `spread` and `whole` are the same spaces, over all ranks and on each alone.

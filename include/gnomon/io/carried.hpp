@@ -57,6 +57,8 @@ class Carried {
   static std::string text_of(const T& value) {
     if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
       return shortest_text(static_cast<double>(value));
+    } else if constexpr (std::is_integral_v<T>) {
+      return std::to_string(+value);
     } else {
       std::ostringstream out;
       out.precision(40);
@@ -71,6 +73,8 @@ class Carried {
       value = static_cast<T>(number_in(name, text));
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = text;
+    } else if constexpr (std::is_integral_v<T> && sizeof(T) == 1) {
+      value = static_cast<T>(number_in(name, text));  // a stream would read one character
     } else {
       std::istringstream in(text);
       if (char more = 0; !(in >> value) || in >> more) refuse(name, text);

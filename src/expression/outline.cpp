@@ -53,11 +53,13 @@ Operand Outline::operand() const {
     return Outline(self.object, *static_cast<const ExpressionTable*>(self.table)).name();
   };
   Site site = named.own_site();
-  if (m_table->leader >= 0 && named.m_table->op->surface != nullptr) site.mask = coverage().mask;
+  if (m_table->leader >= 0 && named.m_table->op->surface != nullptr && Mask::is_in_use())
+    site.mask = coverage().mask;
   return {site, m_expr, name_of, m_table};
 }
 
 void Outline::collect_masked(std::vector<Outline>& parts, bool constants_fill) const {
+  if (!Mask::is_in_use()) return;
   if (m_table->op->site != nullptr) {
     const Mask* const mask = own_site().mask;
     const auto is_same = [&](const Outline& part) { return same_mask(part.own_site().mask, mask); };
@@ -177,7 +179,7 @@ void Outline::check_arguments_combine(const char* operation) const {
     const Outline other = argument(k).anchor();
     if (other.m_table->op->site != nullptr) check_combine(operation, leader, other.operand());
   }
-  if (anchor().m_table->op->surface != nullptr) check_masks_join(operation);
+  if (Mask::is_in_use() && anchor().m_table->op->surface != nullptr) check_masks_join(operation);
 }
 
 void Outline::check_defined(const char* operation, int level) const {

@@ -129,12 +129,14 @@ std::vector<double> level_table(const VerticalRecipe& recipe) {
       const double thickness = change_at(levels, staggering, k, height);
       set(LevelRow::height, z);
       set(LevelRow::thickness, thickness);
-      set(LevelRow::portion, count == pitch && (k == 0 || k == count - 1) ? 0.5 : 1);
+      const double portion = count == pitch && (k == 0 || k == count - 1) ? 0.5 : 1;
+      set(LevelRow::portion, portion);
       set(LevelRow::inverse_thickness, 1 / thickness);
       set(LevelRow::scale, scale);
       set(LevelRow::inverse_scale, 1 / scale);
       set(LevelRow::area, scale * scale);
       set(LevelRow::inverse_volume, 1 / (scale * scale * thickness));
+      set(LevelRow::weight, scale * scale * thickness * portion);
       set(LevelRow::height_per_rise, value_at(staggering, k, decay));
       set(LevelRow::thickness_per_rise, change_at(levels, staggering, k, decay));
     }

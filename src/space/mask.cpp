@@ -1,12 +1,19 @@
 #include <algorithm>
+#include <atomic>
 #include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/core/error.hpp>
 #include <gnomon/space/detail/mask.hpp>
 
 namespace gnomon::detail {
+namespace {
+
+std::atomic<bool> a_mask_was_made{false};
+
+}  // namespace
 
 Mask::Mask(const Recipe& horizontal, const ColumnMask& columns, const Mask* outer)
     : active(columns.active), column_count(element_count(horizontal.mesh) * horizontal.nodes()) {
+  a_mask_was_made = true;
   active.check_is_on(horizontal, "mask");
   for (std::size_t k = 0; k < active.values.size(); ++k) {
     const bool is_kept = outer == nullptr || outer->is_active(static_cast<Index>(k));
@@ -19,6 +26,8 @@ Mask::Mask(const Recipe& horizontal, const ColumnMask& columns, const Mask* oute
   fingerprint = active.fingerprint();
   whole = ColumnValues{horizontal, std::vector<double>(active.values.size(), 1)}.fingerprint();
 }
+
+bool Mask::is_in_use() { return a_mask_was_made; }
 
 std::string Mask::description() const {
   return concatenate(column_count - active_count, " of ", column_count, " columns masked");

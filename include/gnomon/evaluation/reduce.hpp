@@ -27,6 +27,8 @@ namespace detail {
 /// Folds (value, area) into the integrals of `Integrand{}(value)` and of 1.
 template <class Integrand>
 struct IntegralFold {
+  static constexpr bool ignores_zeros = false;
+
   template <class V>
   static GNOMON_INLINE auto term(const V& node, int = 0, int = 0) {
     const auto area = static_cast<double>(get<1>(node));
@@ -129,6 +131,8 @@ inline double root_of(double integral, double) { return std::sqrt(integral); }
 /// NaN. The node is -1 until there is one.
 template <int Sign>
 struct ExtremumFold {
+  static constexpr bool ignores_zeros = false;
+
   template <class T>
   static GNOMON_INLINE Array<T, 3> start() {
     return {{0, -1, 0}};

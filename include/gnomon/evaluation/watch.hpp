@@ -7,9 +7,10 @@
 namespace gnomon {
 namespace detail {
 
-/// Folds values of 0 and 1 into (1, node, level) for the first 1, or else (0, -1, 0). A 0 costs one
-/// comparison.
+/// Folds values of 0 and 1 into (1, node, level) for the first 1, or else (0, -1, 0).
 struct SightingFold {
+  static constexpr bool ignores_zeros = true;
+
   template <class T>
   static GNOMON_INLINE Array<T, 3> start() {
     return {{0, -1, 0}};

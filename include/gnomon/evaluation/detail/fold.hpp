@@ -6,6 +6,7 @@
 //   term(value, node, level)    that of one
 //   add(partial, later)         takes in points that, within each column, lie higher
 //   join(partial, other)        takes in any other points
+//   ignores_zeros               whether a run of zeros, which is quick to find, changes nothing
 #pragma once
 
 #include <gnomon/evaluation/detail/store.hpp>
@@ -50,19 +51,30 @@ struct FoldBody {
                                  int level) GNOMON_DETAIL_INLINED {
         Fold::add(to, Fold::term(gather<V>(chunk.slab(own) + place, chunk.slab_size), node, level));
       };
-      chunk.shape.for_each_node([&](int place, int node) GNOMON_DETAIL_INLINED {
-        if constexpr (Element::Shape::has_levels) {
-          if (!chunk.is_active(node)) return;
+      if constexpr (Element::Shape::has_levels) {
+        chunk.shape.for_each_node([&](int place, int node) GNOMON_DETAIL_INLINED {
           const LevelRange& levels = chunk.shape.levels;
+          if (!chunk.is_active(node) ||
+              is_idle(chunk.slab(own) + place + levels.first - levels.origin,
+                      levels.last - levels.first)) {
+            return;
+          }
           Partial column = Fold::template start<V>();
           for (int k = levels.first; k < levels.last; ++k) {
             add_point(column, place + k - levels.origin, node, k);
           }
           Fold::add(partial, column);
-        } else if (counts(chunk, node)) {
-          add_point(partial, place, node, 0);
+        });
+      } else if (active != nullptr) {
+        GNOMON_DETAIL_ROLLED
+        for (int node = 0; node < chunk.shape.nodes(); ++node) {
+          const Cursor at = chunk.shape.cursor(node);
+          if (counts(chunk, node)) add_point(partial, at.j * chunk.shape.pitch() + at.i, node, 0);
         }
-      });
+      } else if (!is_idle(chunk.slab(own), chunk.shape.slab_size())) {
+        chunk.shape.for_each_node(
+            [&](int place, int node) GNOMON_DETAIL_INLINED { add_point(partial, place, node, 0); });
+      }
     });
     return partial;
   }
@@ -99,6 +111,20 @@ struct FoldBody {
       for (int other = own + takers; other < count; other += takers) {
         Fold::join(partial, gather<Partial>(places + other - 1, stride));
       }
+    }
+  }
+
+  template <class Real>
+  static GNOMON_INLINE bool is_idle([[maybe_unused]] const Real* values,
+                                    [[maybe_unused]] int count) {
+    if constexpr (Fold::ignores_zeros) {
+      // As wide as the values, so that the loop is vectorised.
+      std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t> any = 0;
+      GNOMON_DETAIL_ROLLED
+      for (int k = 0; k < count; ++k) any |= values[k] != 0 ? 1 : 0;
+      return any == 0;
+    } else {
+      return false;
     }
   }
 

@@ -138,7 +138,11 @@ struct Layer {
     return row(LevelRow::inverse_volume);
   }
   /// The volume that a point stands for in an integral.
-  GNOMON_INLINE Scalar weight() const { return area() * thickness() * row(LevelRow::portion); }
+  GNOMON_INLINE Scalar weight() const {
+    if constexpr (gal_chen) return row(LevelRow::weight) * stretch();
+    if constexpr (sloped) return area() * thickness() * row(LevelRow::portion);
+    return row(LevelRow::weight);
+  }
 
   GNOMON_INLINE auto slope() const {
     if constexpr (sloped) {

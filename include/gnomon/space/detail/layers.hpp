@@ -52,6 +52,7 @@ struct LevelRow {
     inverse_scale,
     area,
     inverse_volume,
+    weight,
     // Over terrain, what each unit of the ground's rise adds:
     height_per_rise,
     thickness_per_rise,

@@ -14,6 +14,8 @@ struct Mask {
   bool is_active(Index column) const {
     return active.values[static_cast<std::size_t>(column)] != 0;
   }
+  /// Whether the program has made any. Until it has, no expression need be searched for one.
+  static bool is_in_use();
   /// Such as "2 of 4 columns masked".
   std::string description() const;
 

@@ -38,7 +38,7 @@ double median(std::vector<double> values) {
 
 // The two take turns, in TMPDIR.
 template <class T>
-void write(benchmark::State& state, WriteOptions options) {
+void write(benchmark::State& state, const WriteOptions& options) {
   const driver::RunOptions run{"RossbyHaurwitz", std::is_same_v<T, float>, state.range(0)};
   const auto model = make_model(shallow_water::definition(), run);
   model->step(0, 10);
@@ -66,8 +66,12 @@ void write(benchmark::State& state, WriteOptions options) {
   state.counters["over_raw_unflushed"] = median(ours) / median(cached);
 }
 
-void write_float(benchmark::State& state, WriteOptions options) { write<float>(state, options); }
-void write_double(benchmark::State& state, WriteOptions options) { write<double>(state, options); }
+void write_float(benchmark::State& state, const WriteOptions& options) {
+  write<float>(state, options);
+}
+void write_double(benchmark::State& state, const WriteOptions& options) {
+  write<double>(state, options);
+}
 
 void size(benchmark::internal::Benchmark* cases) {
   cases->Arg(128)->Iterations(15)->Unit(benchmark::kMillisecond);

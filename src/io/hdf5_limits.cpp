@@ -173,7 +173,7 @@ void Node::check_chunks(const Slab& slab) const {
 
   Shape first(chunk.size()), end = extents;
   first[slab.axis] = static_cast<hsize_t>(slab.first) / chunk[slab.axis] * chunk[slab.axis];
-  end[slab.axis] = static_cast<hsize_t>(slab.first + slab.count);
+  end[slab.axis] = static_cast<hsize_t>(slab.first) + static_cast<hsize_t>(slab.count);
   for (Shape corner = first; corner[0] < end[0];) {
     if (!is_whole(corner)) {
       has_failed = true;

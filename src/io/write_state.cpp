@@ -89,7 +89,7 @@ FieldToWrite with_walls(const FieldPart<T>& part, const std::vector<Component>& 
   FieldToWrite field = cells_to_write(part, components);
   auto& walls = field.walls.emplace();
   for (const StoredWall<T>& wall : stored_walls(part)) {
-    auto& [rule, values] = walls.at(static_cast<std::size_t>(2 * wall.direction + wall.end));
+    auto& [rule, values] = walls.at(wall_number(wall.direction, wall.end));
     rule = wall.rule;
     if (!wall.values) continue;
     const FieldPart<T> surface{wall_site(part.site, wall.direction), *wall.values, 0, part.count};

@@ -36,7 +36,7 @@ TEST_F(Defaults, TheStepIs360WhereThatIsStableAndElseAStableOne) {
   EXPECT_EQ(outcome.number("time step") * outcome.number("steps"), 172800);
   EXPECT_LT(outcome.number("l2 error"), 1e-4);
   for (const std::string& typed : {std::string(" --time-step 360"), with("time_step = 360")}) {
-    const Outcome warned = run(fine + " --time-end 360" + typed);
+    const Outcome warned = run(concatenate(fine, " --time-end 360", typed));
     EXPECT_EQ(warned.number("time step"), 360);
     EXPECT_TRUE(mentions(warned.err, {"past the stability limit"}));
   }

@@ -87,7 +87,7 @@ TEST_F(ParameterFiles, ARecordWithOneChangeIsTheRunOfThatChange) {
                       change = concatenate(' ', trial.change, " --toml ",
                                            m_folder.write("p.toml", trial.parameters));
     succeed(first + "--output-dir first");
-    succeed(first + "--output-dir alone" + change);
+    succeed(concatenate(first, "--output-dir alone", change));
     succeed("--toml first/parameters_used.toml" + change);
     EXPECT_EQ(difference(latest_state("output"), latest_state("alone")), "") << first;
     EXPECT_EQ(StateFile(m_folder / latest_state("output")).info().notes,

@@ -50,7 +50,8 @@ class WholeRun : public InFolder<testing::Test> {
   void expect_same_files(const std::string& folder, const std::string& whole) const {
     ASSERT_EQ(m_folder.list(folder), m_folder.list(whole));
     for (const std::string& file : m_folder.list(whole))
-      EXPECT_TRUE(same_bytes(folder + '/' + file, whole + '/' + file)) << folder << '/' << file;
+      EXPECT_TRUE(same_bytes(concatenate(folder, '/', file), concatenate(whole, '/', file)))
+          << folder << '/' << file;
   }
 
   // The lines between those of the set-up and those of the speed.

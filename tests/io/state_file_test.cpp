@@ -62,7 +62,8 @@ TEST(StateFile, KeepsDepthTerrainMaskAndStretching) {
 
 TEST(StateFile, ValuesFillAMaskedFieldButMaskedOnesFillNoOther) {
   const Folder folder;
-  const AnySphere wet = mountains<double>().horizontal(), whole = wet.without_mask();
+  const AnySphere wet = mountains<double>().horizontal();
+  const AnySphere& whole = wet.without_mask();
   write_state(folder / "s.hdf5", tie(make_field(wet, 5, "wet"), make_field(whole, 7, "whole")));
   const StateFile file(folder / "s.hdf5");
   EXPECT_TRUE(mentions(concatenate(file), {"1 of 54 columns masked", "min 5, mean 5, max 5"}));

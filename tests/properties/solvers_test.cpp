@@ -112,7 +112,8 @@ void check_singular_bands() {
         return std::exp(growth * p.z) * (2 + scatter_at(1, p.x, p.y, p.z));
       });
       const auto closed = materialize(set_boundary(k, bottom(SetValue(0)), top(SetValue(0))));
-      const auto below = bottom_biased_f2c(closed), above = top_biased_f2c(closed);
+      const auto below = bottom_biased_f2c(closed);
+      const auto above = top_biased_f2c(closed);
       const auto x = scattered(space, 2);
       solve(x, materialize(tridiagonal(-below, below + above, -above)), x);
       EXPECT_TRUE(all(isnan(x))) << growth;

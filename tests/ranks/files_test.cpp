@@ -22,10 +22,10 @@ TEST_F(RankFiles, HaveTheBytesThatOneProcessWrites) {
   for (const Index size : {1, 3, 17}) {
     const auto whole = mountain_state(mountains<double>({}, size));
     const auto air = mountains<double>(world(), size);
-    for (const WriteOptions options : std::vector<WriteOptions>{{},
-                                                                {FileFormat::gnomon, true},
-                                                                {FileFormat::climacore, false},
-                                                                {FileFormat::climacore, true}}) {
+    for (const WriteOptions& options : std::vector<WriteOptions>{{},
+                                                                 {FileFormat::gnomon, true},
+                                                                 {FileFormat::climacore, false},
+                                                                 {FileFormat::climacore, true}}) {
       write_state(m_own / "alone.hdf5", whole, {}, options);
       write_state(m_shared, mountain_state(air), {}, options);
       EXPECT_TRUE(read_file(m_shared) == read_file(m_own / "alone.hdf5"))

@@ -69,12 +69,11 @@ class Carried {
 
   template <class T>
   static void parse(const std::string& name, const std::string& text, T& value) {
-    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double>) {
+    constexpr bool is_byte = std::is_integral_v<T> && sizeof(T) == 1;  // a character, to a stream
+    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, double> || is_byte) {
       value = static_cast<T>(number_in(name, text));
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = text;
-    } else if constexpr (std::is_integral_v<T> && sizeof(T) == 1) {
-      value = static_cast<T>(number_in(name, text));  // a stream would read one character
     } else {
       std::istringstream in(text);
       if (char more = 0; !(in >> value) || in >> more) refuse(name, text);

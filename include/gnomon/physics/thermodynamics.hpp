@@ -72,9 +72,8 @@ struct SaturationAdjustment {
         make_solution(air.temperature(internal_energy, water, vapour), 0, Status::converged);
     // Condensation warms, so the root lies above this, which is below 0 if there is much liquid.
     const T coldest = math::max(found.value, 1);
-    if (!(density > 0 && math::isfinite(found.value + density + rain))) {
-      found = make_solution(found.value, 0, Status::out_of_domain);
-    } else if (vapour > air.saturation_vapour(coldest, density)) {
+    const bool is_air = density > 0 && math::isfinite(found.value + density + rain);
+    if (is_air && vapour > air.saturation_vapour(coldest, density)) {
       const auto residual = [&](T t) GNOMON_INLINE_LAMBDA {
         const T saturated = air.saturation_vapour(t, density);
         const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
@@ -87,7 +86,7 @@ struct SaturationAdjustment {
       found = warmest > 1 ? find_root(residual, coldest * T(0.999), warmest * T(1.001))
                           : make_solution(warmest, 0, Status::out_of_domain);
       vapour = math::min(air.saturation_vapour(found.value, density), vapour);
-    } else if (!(found.value > 0)) {
+    } else if (!(is_air && found.value > 0)) {
       found = make_solution(found.value, 0, Status::out_of_domain);
     }
     return {{found.value, density * air.gas_constant(water, vapour) * found.value, vapour},

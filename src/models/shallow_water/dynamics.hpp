@@ -15,10 +15,10 @@ class Dynamics {
 
   /// `coriolis` is the planet's vorticity, and `ground` the height that the fluid lies on. Each
   /// of the `tracers` is a share of the mass times the depth, and moves with each step.
-  Dynamics(const State& like, Field<WVector<Real>, Space> coriolis, Scalars ground, double gravity,
-           double hyperdiffusion, const std::vector<Scalars>& tracers = {})
-      : m_coriolis(std::move(coriolis)),
-        m_ground(std::move(ground)),
+  Dynamics(const State& like, const Field<WVector<Real>, Space>& coriolis, const Scalars& ground,
+           double gravity, double hyperdiffusion, const std::vector<Scalars>& tracers = {})
+      : m_coriolis(coriolis),
+        m_ground(ground),
         m_gravity(gravity),
         m_hyperdiffusion(hyperdiffusion),
         m_laplacian(similar(like, "laplacian")),

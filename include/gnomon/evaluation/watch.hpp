@@ -8,18 +8,8 @@ namespace gnomon {
 namespace detail {
 
 /// Folds values of 0 and 1 into (1, node, level) for the first 1, or else (0, -1, 0).
-struct SightingFold {
+struct SightingFold : ExtremumFold<1> {
   static constexpr bool ignores_zeros = true;
-
-  template <class T>
-  static GNOMON_INLINE Array<T, 3> start() {
-    return {{0, -1, 0}};
-  }
-
-  template <class T>
-  static GNOMON_INLINE Array<T, 3> term(T value, int node, int level) {
-    return {{value, static_cast<T>(node), static_cast<T>(level)}};
-  }
 
   template <class T>
   static GNOMON_INLINE void add(Array<T, 3>& first, const Array<T, 3>& other) {

@@ -66,8 +66,9 @@ struct FoldBody {
           Fold::add(partial, column);
         });
       } else if (active != nullptr) {
+        const int nodes = chunk.shape.nodes();
         GNOMON_DETAIL_ROLLED
-        for (int node = 0; node < chunk.shape.nodes(); ++node) {
+        for (int node = 0; node < nodes; ++node) {
           const Cursor at = chunk.shape.cursor(node);
           if (counts(chunk, node)) add_point(partial, at.j * chunk.shape.pitch() + at.i, node, 0);
         }

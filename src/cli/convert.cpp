@@ -106,12 +106,11 @@ MapFrame frame_of(const StateFile& file) {
   MapFrame frame{info.time, {}};
   if (has_date) frame.time_units = info.time_units;
   // Format 2 has a run's date only among its parameters.
-  if (const auto start = info.notes.find("parameter start_date");
-      !has_date && start != info.notes.end()) {
-    frame.time_units = "seconds since " + start->second;
+  if (const auto start = info.note("parameter start_date"); start && !has_date) {
+    frame.time_units = "seconds since " + *start;
     std::replace(frame.time_units.begin(), frame.time_units.end(), 'T', ' ');
   }
-  if (info.notes.count("calendar") > 0) frame.calendar = info.notes.at("calendar");
+  frame.calendar = info.note("calendar").value_or(frame.calendar);
   return frame;
 }
 
@@ -144,9 +143,7 @@ void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& req
     }
     return all;
   };
-  const auto test_case = first.info().notes.find("test_case");
-  write_netcdf(request.output, states.size(), frame,
-               test_case == first.info().notes.end() ? "" : test_case->second);
+  write_netcdf(request.output, states.size(), frame, first.info().note("test_case").value_or(""));
 }
 
 void convert(const ConvertRequest& request, const std::string& format) {

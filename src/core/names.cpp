@@ -34,6 +34,11 @@ bool same_name(const std::string& a, const std::string& b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(), same_letter);
 }
 
+bool is_among(const std::string& name, const std::vector<std::string>& names) {
+  return std::any_of(names.begin(), names.end(),
+                     [&](const std::string& one) { return same_name(one, name); });
+}
+
 std::string suggest_name(const std::string& typed, const std::vector<std::string>& candidates) {
   if (candidates.empty()) return "There is no choice.";
   std::string all = "The choices are: " + join_names(candidates) + ".";

@@ -23,13 +23,18 @@ std::string shortest_digits(T value) {
 std::string shortest_text(double value) { return shortest_digits(value); }
 std::string shortest_text(float value) { return shortest_digits(value); }
 
-std::optional<double> number_from(const std::string& text) {
+std::optional<double> double_from(const std::string& text) {
   const bool has_plus = text.size() > 1 && text[0] == '+' && text[1] != '-';
   const char* const end = text.data() + text.size();
   double value = 0;
   const auto [stop, error] = std::from_chars(text.data() + (has_plus ? 1 : 0), end, value);
-  if (error != std::errc() || stop != end || !std::isfinite(value)) return std::nullopt;
+  if (error != std::errc() || stop != end) return std::nullopt;
   return value;
+}
+
+std::optional<double> number_from(const std::string& text) {
+  const std::optional<double> value = double_from(text);
+  return value && std::isfinite(*value) ? value : std::nullopt;
 }
 
 }  // namespace gnomon

@@ -96,9 +96,9 @@ void ExactTotals::set_text(const std::string& text) const {
     ExactSum& sum = sums.emplace_back();
     std::istringstream terms(total);
     for (std::string term; terms >> term;) {
-      char* end = nullptr;
-      sum.add(std::strtod(term.c_str(), &end));
-      are_numbers = are_numbers && *end == '\0';
+      const std::optional<double> value = double_from(term);
+      sum.add(value.value_or(0));
+      are_numbers = are_numbers && value;
     }
   }
   if (!are_numbers || sums.size() != m_shared->given.size()) {

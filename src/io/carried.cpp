@@ -1,5 +1,5 @@
 #include <algorithm>
-#include <cstdlib>
+#include <gnomon/core/number_text.hpp>
 #include <gnomon/io/carried.hpp>
 
 namespace gnomon {
@@ -31,9 +31,9 @@ void Carried::add_text(const std::string& name, const std::function<std::string(
   const std::string topic = "carried " + name;
   add_item({name, false, [=](StateInfo& info, WriteOptions&) { info.notes[topic] = get(); },
             [=](const StateFile& file) {
-              const bool is_there = file.info().notes.count(topic) > 0;
-              if (is_there) set(file.info().notes.at(topic));
-              return is_there;
+              const std::optional<std::string> text = file.info().note(topic);
+              if (text) set(*text);
+              return text.has_value();
             }});
 }
 
@@ -66,10 +66,9 @@ bool Carried::has_fields() const {
 }
 
 double Carried::number_in(const std::string& name, const std::string& text) {
-  char* end = nullptr;
-  const double value = std::strtod(text.c_str(), &end);
-  if (text.empty() || *end != '\0') refuse(name, text);
-  return value;
+  const std::optional<double> value = double_from(text);
+  if (!value) refuse(name, text);
+  return *value;
 }
 
 void Carried::refuse(const std::string& name, const std::string& text) {

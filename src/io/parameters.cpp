@@ -46,11 +46,6 @@ const toml::node* entry(const toml::table& table, const std::string& name) {
   return found;
 }
 
-bool is_among(const std::string& name, const Names& names) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](const std::string& one) { return same_name(one, name); });
-}
-
 // In TOML, a plain line below a table belongs to that table, where it would go unread.
 void check_entries(const Parameters& valid, const std::string& title, const toml::table& table) {
   const Names own = {"value", "alias", "type", "description"};

@@ -136,11 +136,10 @@ void RunningMean::save(const std::string& name, StateInfo& info, WriteOptions& o
 }
 
 bool RunningMean::is_in(const StateFile& file, const std::string& name) {
-  const auto weight = file.info().notes.find("weight of " + name);
+  const std::optional<std::string> weight = file.info().note("weight of " + name);
   const std::vector<std::string>& fields = file.restart_names();
   // A file that was converted may have kept only the note.
-  return weight != file.info().notes.end() &&
-         (weight->second == "0" || std::count(fields.begin(), fields.end(), name) > 0);
+  return weight && (*weight == "0" || std::count(fields.begin(), fields.end(), name) > 0);
 }
 
 void RunningMean::load(const std::string& name, const StateFile& file) {
@@ -149,9 +148,8 @@ void RunningMean::load(const std::string& name, const StateFile& file) {
          "\". Save it under that name, in Gnomon's format.");
   }
   const std::string& text = file.info().notes.at("weight of " + name);
-  char* end = nullptr;
-  const double weight = std::strtod(text.c_str(), &end);
-  if (text.empty() || *end != '\0' || !(weight >= 0 && std::isfinite(weight))) {
+  const double weight = number_from(text).value_or(-1);
+  if (weight < 0) {
     fail("RunningMean: the weight of \"", name, "\" in \"", file.path(), "\" is \"", text,
          "\", not a number of 0 or more. Restart from another state.");
   }

@@ -8,12 +8,10 @@ namespace gnomon::detail {
 namespace {
 
 bool is_along_levels(const StateFile& file, const std::string& name) {
-  const auto is_noted = [&](const char* topic, const std::string& text) {
-    const auto note = file.info().notes.find(topic);
-    return note != file.info().notes.end() && note->second == text;
-  };
+  const StateInfo& info = file.info();
   // The atmosphere's states of format 2 have only the second note.
-  return is_noted("wind along levels", name) || (name == "u" && is_noted("model", "atmosphere"));
+  return info.note("wind along levels") == name ||
+         (name == "u" && info.note("model") == "atmosphere");
 }
 
 // The ground's slope at each column, after DSS.

@@ -202,11 +202,6 @@ const NetcdfVariable* formula_term(const NetcdfVariable& coordinate, const char*
   return nullptr;
 }
 
-bool is_among(const std::string& text, std::initializer_list<const char*> names) {
-  return std::any_of(names.begin(), names.end(),
-                     [&](const char* name) { return same_name(text, name); });
-}
-
 bool contains_any(std::string text, std::initializer_list<const char*> lower_case_parts) {
   for (char& letter : text)
     letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));

@@ -1,6 +1,7 @@
 // What each dimension of a variable is, however the file names and orders them (CF 4 and 5).
 #pragma once
 
+#include <gnomon/core/names.hpp>
 #include <initializer_list>
 
 #include "variable.hpp"
@@ -43,8 +44,6 @@ std::vector<const NetcdfVariable*> named_by(const NetcdfVariable& variable, cons
 const NetcdfVariable* formula_term(const NetcdfVariable& coordinate, const char* term,
                                    const NetcdfVariables& all);
 
-/// In any letter case.
-bool is_among(const std::string& text, std::initializer_list<const char*> names);
 bool contains_any(std::string text, std::initializer_list<const char*> lower_case_parts);
 
 }  // namespace gnomon::detail

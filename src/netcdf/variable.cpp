@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <gnomon/core/number_text.hpp>
 #include <iterator>
 
 namespace gnomon::detail {
@@ -60,10 +61,10 @@ std::vector<double> NetcdfVariable::numbers(const char* attribute) const {
     return found;
   }
   for (const std::string& word : words(attribute)) {
-    char* end = nullptr;
-    found.push_back(std::strtod(word.c_str(), &end));
-    if (*end != '\0')
+    const std::optional<double> value = double_from(word);
+    if (!value)
       fail("The ", attribute, " of ", subject(), " must be a number, not \"", word, "\".");
+    found.push_back(*value);
   }
   return found;
 }

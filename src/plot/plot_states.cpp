@@ -72,10 +72,8 @@ class Cut {
       names.push_back(map.name);
       if (map.name != m_request.field && !m_request.field.empty() && m_request.field != m_field)
         continue;
-      const auto test_case = file.info().notes.find("test_case");
-      const std::string subject =
-          (test_case == file.info().notes.end() ? "" : test_case->second + ": ") + map.name +
-          m_place;
+      const std::optional<std::string> test_case = file.info().note("test_case");
+      const std::string subject = (test_case ? *test_case + ": " : "") + map.name + m_place;
       return {(m_request.title.empty() ? subject : m_request.title) + ", at " +
                   time_in_words(file.info()),
               map.units, m_across, m_up, std::move(map.values)};

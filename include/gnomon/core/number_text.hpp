@@ -13,5 +13,7 @@ std::string shortest_text(float value);
 /// The number that all of the text spells, in decimal. Nothing, if there is none or it is beyond
 /// the range of a double.
 std::optional<double> number_from(const std::string& text);
+/// The same, but "nan" and "inf" count too, so it reads all that `shortest_text` writes.
+std::optional<double> double_from(const std::string& text);
 
 }  // namespace gnomon

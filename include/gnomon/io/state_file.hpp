@@ -15,6 +15,12 @@ struct StateInfo {
   std::map<std::string, std::string> units = {};  ///< by field name
   std::map<std::string, std::string> notes = {};  ///< free text, by topic
   std::string time_units = "s", length_units = "m";
+
+  /// Nothing, if there is none on that topic.
+  std::optional<std::string> note(const std::string& topic) const {
+    const auto found = notes.find(topic);
+    return found == notes.end() ? std::nullopt : std::optional(found->second);
+  }
 };
 
 enum class FileFormat {

@@ -63,8 +63,7 @@ void Budgets::load(const StateInfo& info) {
   if (empty()) return;
   m_since = driver::noted_number(info, "budgets since");
   for (Budget& budget : m_budgets) {
-    const auto note = info.notes.find("budget " + budget.name);
-    std::istringstream numbers(note == info.notes.end() ? "" : note->second);
+    std::istringstream numbers(info.note("budget " + budget.name).value_or(""));
     double total = 0, inflow = 0;
     if (!m_since || !(numbers >> budget.first_total >> budget.first_inflow >> budget.jumps >>
                       total >> inflow)) {

@@ -100,8 +100,7 @@ void Diagnostics::save(StateInfo& info, WriteOptions& options) const {
 }
 
 bool Diagnostics::resume(const StateFile& file) {
-  const auto note = file.info().notes.find(in_progress_note);
-  if (note == file.info().notes.end() || note->second != means_in_progress()) return false;
+  if (file.info().note(in_progress_note) != means_in_progress()) return false;
   for (const auto& [quantity, mean] : m_running) {
     if (!RunningMean::is_in(file, stored_name(*quantity))) return false;
   }

@@ -13,10 +13,9 @@ constexpr const char* since_note = "means since";
 DiagnosticOptions means_noted_in(const StateFile& file, const ModelDefinition& model) {
   RunOptions options;
   for (const Setting& setting : settings_of(model)) {
-    const auto note = file.info().notes.find(setting.key);
-    if (note != file.info().notes.end() &&
-        (setting.key == "means" || setting.key.rfind("diagnostics_", 0) == 0))
-      setting.parse(concatenate("The note \"", setting.key, '"'), note->second, options);
+    const std::optional<std::string> note = file.info().note(setting.key);
+    if (note && (setting.key == "means" || setting.key.rfind("diagnostics_", 0) == 0))
+      setting.parse(concatenate("The note \"", setting.key, '"'), *note, options);
   }
   return options.diagnostics;
 }

@@ -1,7 +1,7 @@
 #include "notes.hpp"
 
 #include <cmath>
-#include <cstdlib>
+#include <gnomon/core/number_text.hpp>
 
 namespace gnomon::driver {
 namespace {
@@ -14,12 +14,10 @@ namespace {
 }  // namespace
 
 std::optional<double> noted_number(const StateInfo& info, const std::string& topic) {
-  const auto note = info.notes.find(topic);
-  if (note == info.notes.end()) return std::nullopt;
-  char* end = nullptr;
-  const double value = std::strtod(note->second.c_str(), &end);
-  if (note->second.empty() || *end != '\0' || !std::isfinite(value))
-    refuse(info, topic, "a number");
+  const std::optional<std::string> note = info.note(topic);
+  if (!note) return std::nullopt;
+  const std::optional<double> value = number_from(*note);
+  if (!value) refuse(info, topic, "a number");
   return value;
 }
 

@@ -16,15 +16,9 @@ namespace {
 const std::string parameter_prefix = "parameter ";
 constexpr const char* changed_note = "changed parameters";
 
-std::optional<std::string> note_in(const StateFile& file, const std::string& topic) {
-  const auto& notes = file.info().notes;
-  const auto note = notes.find(topic);
-  return note == notes.end() ? std::nullopt : std::optional(note->second);
-}
-
 std::set<std::string> names_noted_in(const StateFile& file, const std::string& topic) {
   std::set<std::string> names;
-  std::istringstream list(note_in(file, topic).value_or(""));
+  std::istringstream list(file.info().note(topic).value_or(""));
   for (std::string name; std::getline(list >> std::ws, name, ',');) names.insert(name);
   return names;
 }
@@ -54,12 +48,13 @@ bool inherit_settings(Run& run) {
   for (const Setting& setting : settings_of(run.model)) {
     if (setting.record != Setting::Record::inherited) continue;
     const std::string& key = setting.key;
-    std::optional<std::string> note = note_in(state, key);
+    std::optional<std::string> note = state.info().note(key);
     // An empty list leaves no note.
-    if (!note && note_in(state, "test_case") && (key == "diagnostics" || key == "means")) note = "";
+    if (!note && state.info().note("test_case") && (key == "diagnostics" || key == "means"))
+      note = "";
     if (is_given(setting.flag())) {
       const std::string text = setting.print(options);
-      has_changed |= text != note && text != note_in(state, key + "_choice");
+      has_changed |= text != note && text != state.info().note(key + "_choice");
     } else if (note && !(has_new_levels(options) && is_levels(key))) {
       setting.parse(concatenate("The note \"", key, "\" in \"", state.path(), '"'), *note, options);
     }
@@ -90,7 +85,7 @@ void inherit_parameters(Run& run) {
 // To type `auto` again asks for nothing new.
 void inherit_step(Run& run) {
   const std::optional<double> step = noted_number(run.restart->info(), "time_step");
-  const std::optional<std::string> note = note_in(*run.restart, "time_step_choice");
+  const std::optional<std::string> note = run.restart->info().note("time_step_choice");
   const StepChoice before = note == "auto"      ? StepChoice::automatic
                             : note == "default" ? StepChoice::by_default
                                                 : StepChoice::typed;
@@ -165,11 +160,11 @@ void inherit_from_state(Run& run) {
 }
 
 void take_in_new_parameters(Run& run) {
-  if (!run.restart || !note_in(*run.restart, "test_case")) return;
+  if (!run.restart || !run.restart->info().note("test_case")) return;
   for (const std::string& name : run.new_parameters) {
     if (!run.parameters.has(name)) continue;
     warn(concatenate(run.parameters.source(name), ": \"", name, "\" was ",
-                     note_in(*run.restart, parameter_prefix + name).value_or("not given"),
+                     run.restart->info().note(parameter_prefix + name).value_or("not given"),
                      " before the restart."));
     run.changed_parameters.insert(name);
     if (run.step_choice == StepChoice::typed) continue;
@@ -182,7 +177,7 @@ void take_in_new_parameters(Run& run) {
 
 void warn_of_new_defaults(const Parameters& used, const StateFile& restart) {
   for (const std::string& name : used.given()) {
-    const std::optional<std::string> before = note_in(restart, parameter_prefix + name);
+    const std::optional<std::string> before = restart.info().note(parameter_prefix + name);
     if (!used.is_default(name) || !before || before == used.text(name)) continue;
     warn(concatenate("the default of \"", name, "\" is now ", used.text(name), ". It was ", *before,
                      " before the restart."));
@@ -228,7 +223,7 @@ Parameters record_of(const Run& run) {
     const std::string &key = setting.key, text = setting.print(options);
     // An empty list must be written too, where the case or a restart would otherwise give one.
     const bool is_needed = is_worth_noting(setting, options) || is_worth_noting(setting, usual) ||
-                           (run.restart && note_in(*run.restart, key));
+                           (run.restart && run.restart->info().note(key));
     if (setting.record == Setting::Record::none || !is_needed) continue;
     all.set(key, text, source);
     const bool is_usual =

@@ -134,7 +134,7 @@ void Run::adopt_notes() {
          ", from which no run can go on.");
   }
   const auto noted = [&](const char* topic, const std::string& fallback) {
-    return is_noted(topic) ? info.notes.at(topic) : fallback;
+    return info.note(topic).value_or(fallback);
   };
   if (noted("model", model.name) != model.name) {
     fail("\"", restart->path(), "\" is a state of the model ", noted("model", model.name),

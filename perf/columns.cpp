@@ -31,6 +31,8 @@ bool add_all() {
   add("copy", {2, 0}, [](In in) { return assigning(in.s); });
   add("dss", {2, operations::dss}, [](In in) { return [=] { dss(in.s); }; });
   add("pointwise", {3, 2}, [](In in) { return assigning(in.s + 3 * in.rho); });
+  add("exp_and_log", {3, 0}, [](In in) { return assigning(exp(in.rho) * log(in.s)); });
+  add("pow", {3, 0}, [](In in) { return assigning(pow(in.s, in.rho)); });
   add("diffusion", {4, 9}, [](In in) {
     const auto flux = -interp_c2f(in.rho) * in.k * grad_c2f(in.s);
     return assigning(-div_f2c(flux, bottom(SetValue(in.surface_flux)), top(SetValue(0))) / in.rho);
@@ -49,6 +51,7 @@ bool add_all() {
   });
   add("indefinite_integral", {2, 2},
       [](In in) { return [=, x = similar(in.k)] { indefinite_integral(x, in.rho); }; });
+  add("borrow_mass", {3, 0}, [](In in) { return [=] { borrow_mass(in.s, in.rho); }; });
   add("tridiagonal", {5, 8}, [](In in) {
     return [=, matrix = materialize(tridiagonal(-in.rho, in.s, -in.rho)), x = similar(in.s)] {
       solve(x, matrix, in.s);
@@ -63,6 +66,7 @@ bool add_all() {
     };
   });
   add("sum", {1, 3}, [](In in) { return [=] { benchmark::DoNotOptimize(sum(in.s)); }; });
+  add("max", {1, 1}, [](In in) { return [=] { benchmark::DoNotOptimize(max(in.s)); }; });
   return true;
 }
 

@@ -27,12 +27,15 @@ Work steps_of(const driver::ModelDefinition& definition, driver::RunOptions opti
           [=] { model->step(0, dt); }};
 }
 
+// Other node counts have about as many nodes in all. Their operations are not counted.
 template <class T>
-Work shallow_water_work() {
+Work shallow_water_work(int nodes) {
   const driver::ModelDefinition definition = shallow_water::definition();
   driver::RunOptions options = definition.defaults("SteadyState");
-  options.panel_size = scaled(128);
-  return steps_of<T>(definition, options, definition.parameters, shallow_water_step);
+  options.panel_size = scaled(512 / nodes);
+  options.poly_nodes = nodes;
+  return steps_of<T>(definition, options, definition.parameters,
+                     {shallow_water_step.scalars, nodes == 4 ? shallow_water_step.operations : 0});
 }
 
 // The state is 5 scalars. Each of 4 explicit stages reads it twice, writes and reads 4 Laplacians,
@@ -45,28 +48,45 @@ constexpr Needs atmosphere_step{
          count::split_div + 9 * count::dss + 70) +
         3 * 135 + 15 * 2 * 5};
 
-template <class T, int MountainHeight = 0>
-Work atmosphere_work() {
+struct Air {
+  const char *name, *test_case;
+  int nodes = 4;
+  double mountain_height = 0;
+};
+
+// Every case is held to the bytes of the dry step.
+template <class T>
+Work atmosphere_work(const Air& air) {
   const driver::ModelDefinition definition = atmosphere::definition();
-  driver::RunOptions options = definition.defaults("BaroclinicWave");
-  options.panel_size = scaled(16);
+  driver::RunOptions options = definition.defaults(air.test_case);
+  options.panel_size = scaled(64 / air.nodes);
+  options.poly_nodes = air.nodes;
   options.levels = 63;
   Parameters parameters = definition.parameters;
-  parameters.set("mountain_height", MountainHeight, "the benchmark");
-  return steps_of<T>(definition, options, parameters, atmosphere_step);
+  parameters.set("mountain_height", air.mountain_height, "the benchmark");
+  const bool is_counted = air.nodes == 4 && options.test_case == "BaroclinicWave";
+  return steps_of<T>(definition, options, parameters,
+                     {atmosphere_step.scalars, is_counted ? atmosphere_step.operations : 0});
 }
 
+template <class T>
 bool add_all() {
-  add_benchmark<double>("step/shallow_water", shallow_water_work<double>);
-  add_benchmark<float>("step/shallow_water", shallow_water_work<float>);
-  add_benchmark<double>("step/atmosphere", atmosphere_work<double>);
-  add_benchmark<float>("step/atmosphere", atmosphere_work<float>);
-  add_benchmark<double>("step/atmosphere_over_terrain", atmosphere_work<double, 1000>);
-  add_benchmark<float>("step/atmosphere_over_terrain", atmosphere_work<float, 1000>);
+  for (const int nodes : {4, 2, 3, 5, 6, 7, 8, 16}) {
+    add_benchmark<T>(
+        nodes == 4 ? "step/shallow_water" : concatenate("step/shallow_water_", nodes, "_nodes"),
+        [=] { return shallow_water_work<T>(nodes); });
+  }
+  const Air cases[] = {{"atmosphere", "BaroclinicWave"},
+                       {"atmosphere_over_terrain", "BaroclinicWave", 4, 1000},
+                       {"atmosphere_5_nodes", "BaroclinicWave", 5},
+                       {"held_suarez", "HeldSuarez"},
+                       {"moist_aquaplanet", "MoistAquaplanet"}};
+  for (const Air& air : cases)
+    add_benchmark<T>(std::string("step/") + air.name, [=] { return atmosphere_work<T>(air); });
   return true;
 }
 
-[[maybe_unused]] const bool added = add_all();
+[[maybe_unused]] const bool added = add_all<double>() && add_all<float>();
 
 }  // namespace
 }  // namespace gnomon::perf

@@ -18,6 +18,7 @@ add_library(gnomon ${kind}
   core/channel.cpp
   core/collectives.cpp
   core/communicator.cpp
+  core/crowding.cpp
   core/departure.cpp
   core/device_name.cpp
   core/date.cpp
@@ -35,6 +36,7 @@ add_library(gnomon ${kind}
   core/team.cpp
   core/tree.cpp
   core/units.cpp
+  core/vector_math.cpp
   geometry/component_names.cpp
   geometry/quadrature.cpp
   mesh/cubed_sphere.cpp
@@ -48,6 +50,7 @@ add_library(gnomon ${kind}
   space/border.cpp
   space/cells.cpp
   space/column_values.cpp
+  space/contractions.cpp
   space/elements.cpp
   space/grid.cpp
   space/layers.cpp
@@ -159,6 +162,10 @@ if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   target_compile_options(gnomon PUBLIC "SHELL:${errors}")
   # nvcc cannot compile toml++. This option of Kokkos's wrapper picks the host compiler.
   set_source_files_properties(io/parameters.cpp PROPERTIES COMPILE_OPTIONS --host-only)
+endif()
+if(gnomon_backend MATCHES "OpenMP|Serial")
+  gnomon_find_library(SLEEF sleef.h sleef "")
+  target_link_libraries(gnomon PRIVATE $<BUILD_INTERFACE:Gnomon::SLEEF> $<INSTALL_INTERFACE:${SLEEF_LIBRARY}>)
 endif()
 if(GNOMON_NETCDF)
   gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)

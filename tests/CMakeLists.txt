@@ -40,6 +40,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   field/kernel_test.cpp
   field/levels_test.cpp
   field/mask_test.cpp
+  field/packs_test.cpp
   field/reduce_test.cpp
   field/stray_reads_test.cpp
   operators/advection_test.cpp
@@ -49,6 +50,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/dss_test.cpp
   operators/extruded_test.cpp
   operators/identities_test.cpp
+  operators/node_counts_test.cpp
   operators/rectilinear_test.cpp
   operators/reference_test.cpp
   operators/resample_test.cpp

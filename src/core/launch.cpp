@@ -5,6 +5,8 @@
 #include <mutex>
 #include <utility>
 
+#include "crowding.hpp"
+
 namespace gnomon {
 
 std::string Label::text() const {
@@ -61,20 +63,26 @@ void dispatch_on_host(const Label& label, const Items& items, TileCall call, con
   using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
   using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>>;
   const Index zero = 0, one = 1, tiles = (items.count + items.tile - 1) / items.tile;
+  const LaunchTimer timer(tiles);
   Kokkos::parallel_for(
       label.text_for_tools(), Policy(execution_space(), {zero, zero}, {tiles, one}, {one, one}),
-      [=](Index tile, Index) {
-        call(kernel, tile * items.tile, std::min((tile + 1) * items.tile, items.count));
+      [=, &timer](Index tile, Index) {
+        timer.run(tile, [&] {
+          call(kernel, tile * items.tile, std::min((tile + 1) * items.tile, items.count));
+        });
       });
 }
 
 void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, const void* kernel) {
   const TeamScratch scratch{teams.scratch_bytes};
   const TeamPolicy<0> policy(execution_space(), static_cast<int>(teams.count), 1);
+  const LaunchTimer timer(teams.count);
   Kokkos::parallel_for(
-      label.text_for_tools(), scratch.added_to(policy), [=](const TeamMember& member) {
-        run_host_team({call, kernel, label.kernel, scratch.of(member), teams.scratch_bytes},
-                      member.league_rank(), teams.size);
+      label.text_for_tools(), scratch.added_to(policy), [=, &timer](const TeamMember& member) {
+        timer.run(member.league_rank(), [&] {
+          run_host_team({call, kernel, label.kernel, scratch.of(member), teams.scratch_bytes},
+                        member.league_rank(), teams.size);
+        });
       });
 }
 

@@ -1,5 +1,7 @@
-// Each kernel has a thread for each level, tracer and element, level fastest.
+// A GPU has a thread for each level, tracer and element, level fastest. A CPU takes packs of
+// levels.
 #include <algorithm>
+#include <gnomon/evaluation/schedule.hpp>
 #include <gnomon/operators/limiter.hpp>
 #include <limits>
 
@@ -7,57 +9,82 @@
 
 namespace gnomon::detail {
 
-// One tracer on one level of one element.
-template <class T>
+// One tracer on `W` levels of one element. Its record of bounds has the least mixing ratio on each
+// level, and then minus the greatest, so that all are shared by taking the least.
+template <class T, int W>
 struct TracerSlab {
+  using S = Lanes<T, W>;
   T* tracer;
   const T* density;
   Index tracer_stride, density_stride, element;
+  // The places of its two bounds.
+  Index least, greatest;
   int nodes, level;
+  // The last pack overlaps the one before by so many lanes.
+  int repeats;
 
-  GNOMON_INLINE T& amount(int node) const { return tracer[node * tracer_stride]; }
-  GNOMON_INLINE T air(int node) const { return density[node * density_stride]; }
+  GNOMON_INLINE S amount(int node) const { return load_lanes<S>(tracer + node * tracer_stride); }
+  GNOMON_INLINE S air(int node) const { return load_lanes<S>(density + node * density_stride); }
+  GNOMON_INLINE void set(int node, S amount) const {
+    store_lanes(tracer + node * tracer_stride, amount);
+  }
+
+  // A walk across columns is too fitful for the processor to read ahead.
+  GNOMON_INLINE void prefetch_next([[maybe_unused]] int node) const {
+    if constexpr (W > 1) {
+      __builtin_prefetch(tracer + (nodes + node) * tracer_stride, 0, 2);
+      __builtin_prefetch(density + (nodes + node) * density_stride, 0, 2);
+    }
+  }
 };
 
-template <class T>
+template <class T, int W>
 struct TracerSlabs {
   Runs<T> tracers, density;
   int components;
 
-  Index count() const { return tracers.levels * components * tracers.elements; }
+  Items items() const {
+    return W > 1 ? Items{components * tracers.elements, 4}
+                 : Items{tracers.levels * components * tracers.elements};
+  }
 
-  GNOMON_INLINE TracerSlab<T> operator[](Index item) const {
-    const auto [slab, level] = divide(item, static_cast<int>(tracers.levels));
-    const auto [element, component] = divide(slab, components);
-    const auto nodes = static_cast<int>(density.columns);
-    return {tracers.data + element * tracers.element_stride +
-                component * nodes * tracers.column_stride + level,
-            density.data + element * density.element_stride + level,
-            tracers.column_stride,
-            density.column_stride,
-            element,
-            nodes,
-            level};
+  template <class F>
+  GNOMON_INLINE void for_each(Index item, const F& f) const {
+    const auto levels = static_cast<int>(tracers.levels), nodes = static_cast<int>(density.columns);
+    const Division place = W > 1 ? Division{item, 0} : divide(item, levels);
+    const Division whose = divide(place.quotient, components);
+    for (int first = place.remainder; first < (W > 1 ? levels : place.remainder + 1); first += W) {
+      const int level = math::min(first, levels - W);
+      const Index least = 2 * place.quotient * levels + level;
+      f(TracerSlab<T, W>{tracers.data + whose.quotient * tracers.element_stride +
+                             whose.remainder * nodes * tracers.column_stride + level,
+                         density.data + whose.quotient * density.element_stride + level,
+                         tracers.column_stride, density.column_stride, whose.quotient, least,
+                         least + levels, nodes, level, first - level});
+    }
   }
 };
 
-template <class T>
+template <class T, int W>
 struct OwnBounds {
+  using S = Lanes<T, W>;
   static constexpr T largest = std::numeric_limits<T>::max();
-  TracerSlabs<T> slabs;
+  TracerSlabs<T, W> slabs;
   T* bounds;
 
   GNOMON_INLINE void operator()(Index item) const {
-    const TracerSlab<T> slab = slabs[item];
-    T low = largest, high = -largest;
-    for (int node = 0; node < slab.nodes; ++node) {
-      // At a node with no air this is NaN, which the comparisons pass over.
-      const T ratio = slab.amount(node) / slab.air(node);
-      low = ratio < low ? ratio : low;
-      high = ratio > high ? ratio : high;
-    }
-    bounds[2 * item] = low;
-    bounds[2 * item + 1] = high;
+    slabs.for_each(item, [&](const TracerSlab<T, W>& slab) GNOMON_DETAIL_INLINED {
+      S low = T{largest}, high = -low;
+      for (int node = 0; node < slab.nodes; ++node) {
+        slab.prefetch_next(node);
+        // At a node with no air this is NaN, which the comparisons pass over.
+        const S ratio = slab.amount(node) / slab.air(node);
+        low = math::select(ratio < low, ratio, low);
+        high = math::select(ratio > high, ratio, high);
+      }
+      store_lanes(bounds + slab.least, low);
+      store_lanes(bounds + slab.greatest, -high);
+    });
   }
 };
 
@@ -74,99 +101,127 @@ struct PackBounds {
   }
 };
 
-template <class T>
+template <class T, int W>
 struct SharedBounds {
+  using S = Lanes<T, W>;
   const std::int32_t* neighbours;
   const T *own, *halo;
   T* shared;
   Index elements;
-  int per_element;
+  int width;
+
+  Items items() const { return W > 1 ? Items{elements, 16} : Items{elements * width}; }
 
   GNOMON_INLINE void operator()(Index item) const {
-    const auto [element, within] = divide(item, per_element);
-    T low = own[2 * item], high = own[2 * item + 1];
-    for (int k = 0; k < ElementHalo::most_neighbours; ++k) {
-      const Index other = neighbours[element * ElementHalo::most_neighbours + k];
-      const T* const bounds = other < elements
-                                  ? own + 2 * (other * per_element + within)
-                                  : halo + 2 * ((other - elements) * per_element + within);
-      low = math::min(low, bounds[0]);
-      high = math::max(high, bounds[1]);
+    const auto [element, start] = W > 1 ? Division{item, 0} : divide(item, width);
+    for (int first = start; first < (W > 1 ? width : start + 1); first += W) {
+      const int within = math::min(first, width - W);
+      S least = load_lanes<S>(own + element * width + within);
+      for (int k = 0; k < ElementHalo::most_neighbours; ++k) {
+        const Index other = neighbours[element * ElementHalo::most_neighbours + k];
+        const T* const record =
+            other < elements ? own + other * width : halo + (other - elements) * width;
+        const S bound = load_lanes<S>(record + within);
+        least = math::select(bound < least, bound, least);
+      }
+      store_lanes(shared + element * width + within, least);
     }
-    shared[2 * item] = low;
-    shared[2 * item + 1] = high;
   }
 };
 
-template <class T>
+template <class T, int W>
 struct Limit {
-  TracerSlabs<T> slabs;
+  using S = Lanes<T, W>;
+  using Slab = TracerSlab<T, W>;
+  using Truth = typename LaneTraits<S>::Truth;
+  TracerSlabs<T, W> slabs;
   const T* bounds;
   const T* node_weights;
   ColumnGeometry<T> geometry;
   bool on_faces, is_surface;
 
   GNOMON_INLINE void operator()(Index item) const {
-    const TracerSlab<T> slab = slabs[item];
-    if (is_within(slab, bounds[2 * item], bounds[2 * item + 1])) return;
-    T mass = 0, air = 0;
+    slabs.for_each(item, [&](const Slab& slab) GNOMON_DETAIL_INLINED {
+      const S low = load_lanes<S>(bounds + slab.least),
+              high = -load_lanes<S>(bounds + slab.greatest);
+      Truth is_out{};
+      for (int node = 0; node < slab.nodes; ++node) {
+        slab.prefetch_next(node);
+        const S amount = slab.amount(node), air = slab.air(node);
+        is_out = is_out || !(amount >= low * air && amount <= high * air);
+      }
+      if constexpr (W > 1) is_out = is_out && !S::first_lanes(slab.repeats);
+      if (math::any_lane(is_out)) bring_within(slab, is_out, low, high);
+    });
+  }
+
+  // Only the levels that are `open` change.
+  GNOMON_INLINE void bring_within(const Slab& slab, Truth open, S low, S high) const {
+    S mass = 0, air = 0;
     for (int node = 0; node < slab.nodes; ++node) {
       mass += weight(slab, node) * slab.amount(node);
       air += weight(slab, node) * slab.air(node);
     }
-    if (air == 0) return;
-    const T low = math::min(bounds[2 * item], mass / air);
-    const T high = math::max(bounds[2 * item + 1], mass / air);
+    open = open && air != 0;
+    low = math::min(low, mass / air);
+    high = math::max(high, mass / air);
     // Every round leaves one more node at a bound.
-    for (int round = 0; round <= slab.nodes; ++round) {
-      T excess = 0;
+    for (int round = 0; round <= slab.nodes && math::any_lane(open); ++round) {
+      S excess = 0;
       for (int node = 0; node < slab.nodes; ++node) {
-        const T clipped =
-            math::min(math::max(slab.amount(node), low * slab.air(node)), high * slab.air(node));
-        excess += weight(slab, node) * (slab.amount(node) - clipped);
-        slab.amount(node) = clipped;
+        const S amount = slab.amount(node);
+        const S clipped = math::min(math::max(amount, low * slab.air(node)), high * slab.air(node));
+        excess += weight(slab, node) * (amount - clipped);
+        slab.set(node, math::select(open, clipped, amount));
       }
-      if (excess == 0) return;
+      open = open && excess != 0;
+      if (!math::any_lane(open)) return;
       const auto has_room = [&](int node) GNOMON_DETAIL_INLINED {
-        return excess > 0 ? slab.amount(node) < high * slab.air(node)
-                          : slab.amount(node) > low * slab.air(node);
+        return (excess > 0 && slab.amount(node) < high * slab.air(node)) ||
+               (excess < 0 && slab.amount(node) > low * slab.air(node));
       };
-      T room = 0;
-      for (int node = 0; node < slab.nodes; ++node) {
-        if (has_room(node)) room += weight(slab, node) * slab.air(node);
-      }
+      S room = 0;
+      for (int node = 0; node < slab.nodes; ++node)
+        room += math::select(has_room(node), weight(slab, node) * slab.air(node), S(0));
       // With no room, the excess is rounding. All nodes take it, so that no mass is lost.
+      const S share = excess / math::select(room == 0, air, room);
       for (int node = 0; node < slab.nodes; ++node) {
-        if (room == 0 || has_room(node))
-          slab.amount(node) += slab.air(node) * (excess / (room == 0 ? air : room));
+        const S amount = slab.amount(node);
+        slab.set(node, math::select(open && (room == 0 || has_room(node)),
+                                    amount + slab.air(node) * share, amount));
       }
-      if (room == 0) return;
+      open = open && room != 0;
     }
-  }
-
-  static GNOMON_INLINE bool is_within(const TracerSlab<T>& slab, T low, T high) {
-    for (int node = 0; node < slab.nodes; ++node) {
-      const T amount = slab.amount(node);
-      if (!(amount >= low * slab.air(node) && amount <= high * slab.air(node))) return false;
-    }
-    return true;
   }
 
   // A node's volume, but for a factor that the whole slab shares.
-  GNOMON_INLINE T weight(const TracerSlab<T>& slab, int node) const {
+  GNOMON_INLINE S weight(const Slab& slab, int node) const {
     const T* const a = geometry.metric + slab.element * (is_surface ? 4 : 1) * slab.nodes + node;
     const int n = slab.nodes;
-    const T area = node_weights[node] * (is_surface ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
+    const S area = node_weights[node] * (is_surface ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
     if (geometry.ground == nullptr) return area;
     using Terrain = ExtrudedSpace<SpectralSpace<T>, Sloped>;
     using Shape = ColumnShape<T, dynamic, 1, Chunking<1, 1, 0, 0>>;
     const Shape shape{n, 1, {}};
     return area *
-           Layer<Terrain, Shape, LevelCursor<1>>{
+           Layer<Terrain, Shape, LevelCursor<W>>{
                geometry, shape, slab.element, {node, 0, slab.level, on_faces}}
                .weight();
   }
 };
+
+namespace {
+
+// Calls `f(Int<W>{})` with the lanes of a pack that the levels fill.
+template <class T, class F>
+void with_lanes_for(Index levels, const F& f) {
+  constexpr int wide = pack_width<T>, narrow = std::min(wide, 4);
+  if (schedule() != Schedule::cpu || levels < narrow) return f(Int<1>{});
+  if (levels < wide) return f(Int<narrow>{});
+  f(Int<wide>{});
+}
+
+}  // namespace
 
 template <class T>
 ElementLimiter<T>::ElementLimiter(const Grid<T>& grid, int levels, int components)
@@ -182,15 +237,18 @@ ElementLimiter<T>::ElementLimiter(const Grid<T>& grid, int levels, int component
 
 template <class T>
 void ElementLimiter<T>::compute_bounds(const Runs<T>& tracers, const Runs<T>& density) {
-  const TracerSlabs<T> slabs{tracers, density, m_components};
-  const int per_element = static_cast<int>(tracers.levels) * m_components, width = 2 * per_element;
-  launch({"own_bounds"}, Items{slabs.count()}, OwnBounds<T>{slabs, m_own_bounds.data()});
-  launch({"pack_bounds"}, Items{static_cast<Index>(m_sent.size()) * width},
-         PackBounds<T>{m_sent.data(), m_own_bounds.data(), m_exchange->outgoing(width), width});
-  m_exchange->start();
-  launch({"shared_bounds"}, Items{slabs.count()},
-         SharedBounds<T>{m_neighbours.data(), m_own_bounds.data(), m_exchange->finish(),
-                         m_bounds.data(), tracers.elements, per_element});
+  const int width = 2 * static_cast<int>(tracers.levels) * m_components;
+  with_lanes_for<T>(tracers.levels, [&](auto lanes) {
+    constexpr int W = decltype(lanes)::value;
+    const TracerSlabs<T, W> slabs{tracers, density, m_components};
+    launch({"own_bounds"}, slabs.items(), OwnBounds<T, W>{slabs, m_own_bounds.data()});
+    launch({"pack_bounds"}, Items{static_cast<Index>(m_sent.size()) * width},
+           PackBounds<T>{m_sent.data(), m_own_bounds.data(), m_exchange->outgoing(width), width});
+    m_exchange->start();
+    const SharedBounds<T, W> share{m_neighbours.data(), m_own_bounds.data(), m_exchange->finish(),
+                                   m_bounds.data(),     tracers.elements,    width};
+    launch({"shared_bounds"}, share.items(), share);
+  });
   m_has_bounds = true;
 }
 
@@ -198,10 +256,13 @@ template <class T>
 void ElementLimiter<T>::apply(const Runs<T>& tracers, const Runs<T>& density, const Grid<T>& grid,
                               const ColumnGeometry<T>& geometry, bool on_faces) const {
   if (!m_has_bounds) fail("The limiter has no bounds yet. Call compute_bounds before apply.");
-  const TracerSlabs<T> slabs{tracers, density, m_components};
-  launch({"limit"}, Items{slabs.count()},
-         Limit<T>{slabs, m_bounds.data(), grid.node_weights.data(), geometry, on_faces,
-                  dimension(grid.recipe.mesh) == 2});
+  with_lanes_for<T>(tracers.levels, [&](auto lanes) {
+    constexpr int W = decltype(lanes)::value;
+    const TracerSlabs<T, W> slabs{tracers, density, m_components};
+    launch({"limit"}, slabs.items(),
+           Limit<T, W>{slabs, m_bounds.data(), grid.node_weights.data(), geometry, on_faces,
+                       dimension(grid.recipe.mesh) == 2});
+  });
 }
 
 template class ElementLimiter<float>;

@@ -79,28 +79,37 @@ Index columns_on(const Site& site) {
 }  // namespace
 
 RemapMatrix::RemapMatrix(const Site& site, const MapGrid& grid, RemapMethod method, WeightKind kind)
-    : m_comm(site.horizontal->comm), m_places(grid.size()) {
+    : m_comm(site.horizontal->comm),
+      m_places(grid.size()),
+      m_nodes(site.horizontal->nodes()),
+      m_elements(columns_on(site) / m_nodes) {
   std::vector<Arrival> own;
   m_comm.together([&] {
-    const Index nodes = site.horizontal->nodes(), columns = columns_on(site);
-    std::vector<int> starts = {0}, entries;
+    std::vector<WeightRow> rows = weights_for(site, grid, method, kind);
+    std::stable_sort(rows.begin(), rows.end(),
+                     [](const WeightRow& a, const WeightRow& b) { return a.place < b.place; });
+    std::vector<int> starts = {0}, elements, nodes;
     std::vector<double> weights, imaginary;
-    for (const WeightRow& row : weights_for(site, grid, method, kind)) {
+    for (const WeightRow& row : rows) {
       for (std::size_t n = 0; n < row.weights.size(); ++n) {
         // A masked column is NaN, which must not reach further than its weight.
         if (row.weights[n] == 0 && (kind.spin == 0 || row.imaginary[n] == 0)) continue;
-        entries.push_back(static_cast<int>(row.element * nodes + static_cast<Index>(n)));
+        nodes.push_back(static_cast<int>(n));
         weights.push_back(row.weights[n]);
         if (kind.spin > 0) imaginary.push_back(row.imaginary[n]);
       }
-      if (std::max(static_cast<Index>(weights.size()), columns) > std::numeric_limits<int>::max())
+      if (std::max(static_cast<Index>(weights.size()), m_elements * m_nodes) >
+          std::numeric_limits<int>::max())
         fail("Remapper: a rank has over 2^31 weights or columns. Use more ranks.");
       own.push_back({row.place, site.mesh_element(row.element),
                      static_cast<std::size_t>(m_comm.rank()), own.size()});
+      m_row_places.push_back(row.place);
+      elements.push_back(static_cast<int>(row.element));
       starts.push_back(static_cast<int>(weights.size()));
     }
     m_row_starts = to_device("gnomon::remap", starts);
-    m_entries = to_device("gnomon::remap", entries);
+    m_row_elements = to_device("gnomon::remap", elements);
+    m_entry_nodes = to_device("gnomon::remap", nodes);
     m_weights.push_back(to_device("gnomon::remap", weights));
     if (kind.spin > 0) m_weights.push_back(to_device("gnomon::remap", imaginary));
   });
@@ -112,26 +121,87 @@ RemapMatrix::RemapMatrix(const Site& site, const MapGrid& grid, RemapMethod meth
 }
 
 Remapped RemapMatrix::apply(const Buffer<double>& values, Index levels, double outside) const {
-  const auto count = static_cast<std::size_t>(levels);
+  return apply(Runs<double>{values.data(), levels, m_nodes, m_elements, 1, m_nodes},
+               m_elements * m_nodes, outside);
+}
+
+Remapped RemapMatrix::apply(const RemapSource& source, std::size_t component) const {
+  return std::visit(
+      [&](auto runs) {
+        runs.data += static_cast<Index>(component) * m_nodes * runs.column_stride;
+        return apply(runs, 1, std::nan(""));
+      },
+      source.runs);
+}
+
+template <class T>
+Remapped RemapMatrix::apply(const Runs<T>& columns, Index level_stride, double outside) const {
+  const auto levels = static_cast<std::size_t>(columns.levels);
+  // Places go a batch at a time. With no message or copy to wait for, one fits the cache.
+  const std::size_t batch_values = std::size_t{1}
+                                   << (device_is_host && m_comm.size() == 1 ? 15 : 24);
+  const std::size_t batch = std::max<std::size_t>(1, batch_values / levels);
+  const auto row_of = [&](std::size_t place) {
+    return static_cast<int>(std::lower_bound(m_row_places.begin(), m_row_places.end(), place) -
+                            m_row_places.begin());
+  };
+  Buffer<double> products;
+  m_comm.together([&] {
+    int most = 0;
+    for (std::size_t first = 0; first < m_places; first += batch)
+      most = std::max(most, row_of(first + batch) - row_of(first));
+    products = allocate<Buffer<double>>("gnomon::remapped", most * columns.levels);
+  });
   Remapped result;
   for (std::size_t which = 0; which < m_weights.size(); ++which) {
-    std::vector<double> own;
-    m_comm.together([&] { own = product(m_weights[which], values, levels); });
-    const std::vector<std::vector<double>> parts = gathered(m_comm, std::move(own));
-    if (!m_comm.is_root()) continue;
-    LevelValues sums(count * m_places, outside);
-    for (std::size_t level = 0; level < count; ++level) {
-      for (std::size_t k = 0; k < m_arrivals.size(); ++k) {
-        const Arrival& arrival = m_arrivals[k];
-        const std::vector<double>& part = parts[arrival.rank];
-        double& value = sums[level * m_places + arrival.place];
-        if (k == 0 || m_arrivals[k - 1].place != arrival.place) value = 0;
-        value += part[level * (part.size() / count) + arrival.row];
-      }
+    if (m_comm.is_root()) result[which].assign(levels * m_places, outside);
+    for (std::size_t first = 0; first < m_places; first += batch) {
+      const int row = row_of(first), count = row_of(first + batch) - row;
+      std::vector<double> own;
+      m_comm.together([&] {
+        multiply(m_weights[which], columns, level_stride, row, count, products.data());
+        own.resize(static_cast<std::size_t>(count) * levels);
+        if (count > 0)
+          download(Runs<double>::contiguous(products.data(), count * columns.levels), own.data());
+      });
+      const std::vector<std::vector<double>> parts = gathered(m_comm, std::move(own));
+      if (m_comm.is_root()) assemble(parts, first, first + batch, levels, result[which]);
     }
-    result[which] = std::move(sums);
   }
   return result;
+}
+
+void RemapMatrix::assemble(const std::vector<std::vector<double>>& parts, std::size_t first,
+                           std::size_t end, std::size_t levels, LevelValues& sums) const {
+  const auto arrival_at = [&](std::size_t place) {
+    return std::partition_point(m_arrivals.begin(), m_arrivals.end(),
+                                [&](const Arrival& a) { return a.place < place; });
+  };
+  const auto begin = arrival_at(first), stop = arrival_at(end);
+  std::vector<std::size_t> first_rows(parts.size(), SIZE_MAX);
+  for (auto a = begin; a != stop; ++a) first_rows[a->rank] = std::min(first_rows[a->rank], a->row);
+  // The sums of a few places are turned from columns into levels while they are in the cache.
+  constexpr std::size_t together = 64;
+  std::vector<double> columns(together * levels);
+  for (auto a = begin; a != stop;) {
+    const std::size_t place = a->place;
+    std::size_t count = 0;
+    for (; count < together && a != stop && a->place == place + count; ++count) {
+      double* const sum = &columns[count * levels];
+      for (const auto opening = a; a != stop && a->place == place + count; ++a) {
+        const double* const term = &parts[a->rank][(a->row - first_rows[a->rank]) * levels];
+        if (a == opening) {
+          std::copy_n(term, levels, sum);
+        } else {
+          for (std::size_t level = 0; level < levels; ++level) sum[level] += term[level];
+        }
+      }
+    }
+    for (std::size_t level = 0; level < levels; ++level) {
+      double* const row = &sums[level * m_places + place];
+      for (std::size_t k = 0; k < count; ++k) row[k] = columns[k * levels + level];
+    }
+  }
 }
 
 RemapPlan::RemapPlan(const Site& site, MapGrid places, RemapMethod how)

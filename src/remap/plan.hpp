@@ -28,15 +28,28 @@ class RemapMatrix {
 
   /// Collective: of LevelValues for this rank's columns. `outside` is where no element reaches.
   Remapped apply(const Buffer<double>& values, Index levels, double outside) const;
+  /// The same for a component of a source that has no mask, which is read where it lies.
+  Remapped apply(const RemapSource& source, std::size_t component) const;
 
  private:
-  /// Of the matrix and `vectors` columns of values, each of which is contiguous.
-  std::vector<double> product(const Buffer<double>& weights, const Buffer<double>& values,
-                              Index vectors) const;
+  /// Each run is a column, whose levels lie `level_stride` apart.
+  template <class T>
+  Remapped apply(const Runs<T>& columns, Index level_stride, double outside) const;
+  /// Of `count` rows from the `first`, indexed (level, row).
+  template <class T>
+  void multiply(const Buffer<double>& weights, const Runs<T>& columns, Index level_stride,
+                int first, int count, double* result) const;
+  /// On the root: adds up each rank's `parts`, which are its rows for the places from `first` to
+  /// `end`.
+  void assemble(const std::vector<std::vector<double>>& parts, std::size_t first, std::size_t end,
+                std::size_t levels, LevelValues& sums) const;
 
   Communicator m_comm;
   std::size_t m_places;
-  Buffer<int> m_row_starts, m_entries;
+  Index m_nodes, m_elements;
+  /// Rows are sorted by place.
+  std::vector<std::size_t> m_row_places;
+  Buffer<int> m_row_starts, m_row_elements, m_entry_nodes;
   /// The real parts, and any imaginary ones.
   std::vector<Buffer<double>> m_weights;
 

@@ -104,6 +104,7 @@ std::vector<LevelValues> remap_components(const RemapPlan& plan, const RemapSour
 RemapOne along_levels(const RemapPlan& plan, const RemapSource& source) {
   return [&](std::size_t component, int spin) {
     const RemapMatrix& matrix = plan.matrix(source.site, {spin});
+    if (!source.site.is_masked()) return matrix.apply(source, component);
     return matrix.apply(plan.component(source, component), source.site.level_count(), std::nan(""));
   };
 }

@@ -4,34 +4,74 @@
 
 namespace gnomon::detail {
 
-// One thread sums a row in order. Kokkos Kernels' product shares a row among as many of a GPU's
-// threads as the mean row suggests, which would make the bits depend on the partition.
+// One thread sums a row in order, on one level or on packs of `W`. Kokkos Kernels' product shares a
+// row among as many of a GPU's threads as the mean row suggests, which would make the bits depend
+// on the partition.
+template <class T, int W>
 struct SparseProduct {
-  Divisor rows;
-  Index columns;
-  const int *row_starts, *entries;
-  const double *weights, *values;
+  static constexpr int packs = W > 1 ? 4 : 1;
+  using S = Lanes<double, W>;
+  Runs<T> columns;
+  Index level_stride;
+  Divisor levels;
+  const int *row_starts, *row_elements, *entry_nodes;
+  const double* weights;
   double* result;
 
   GNOMON_INLINE void operator()(Index item) const {
-    const auto [vector, row] = divide(item, rows);
-    const double* const from = values + vector * columns;
-    double sum = 0;
-    for (int k = row_starts[row]; k < row_starts[row + 1]; ++k)
-      sum += weights[k] * from[entries[k]];
-    result[item] = sum;
+    if constexpr (W > 1) {
+      for (Index first = 0; first < columns.levels; first += Index{W} * packs) sum(item, first);
+    } else {
+      const auto [row, level] = divide(item, levels);
+      sum(row, level);
+    }
+  }
+
+  GNOMON_INLINE void sum(Index row, Index first) const {
+    const T* const element = columns.run(row_elements[row], 0);
+    // Packs past the top overlap the last whole one.
+    const auto level_of = [&](int pack) GNOMON_DETAIL_INLINED {
+      return math::min(first + Index{pack} * W, columns.levels - W);
+    };
+    S sums[std::size_t{packs}] = {};
+    for (int k = row_starts[row]; k < row_starts[row + 1]; ++k) {
+      const T* const column = element + entry_nodes[k] * columns.column_stride;
+      static_for<packs>([&](auto pack) GNOMON_DETAIL_INLINED {
+        if constexpr (W > 1) {
+          sums[pack.value] +=
+              weights[k] *
+              Pack<T, W>::load(column + level_of(pack.value)).template in_double<0, W>();
+        } else {
+          sums[pack.value] +=
+              weights[k] * static_cast<double>(column[level_of(pack.value) * level_stride]);
+        }
+      });
+    }
+    static_for<packs>([&](auto pack) GNOMON_DETAIL_INLINED {
+      store_lanes(result + row * columns.levels + level_of(pack.value), sums[pack.value]);
+    });
   }
 };
 
-std::vector<double> RemapMatrix::product(const Buffer<double>& weights,
-                                         const Buffer<double>& values, Index vectors) const {
-  const int rows = static_cast<int>(m_row_starts.size()) - 1;
-  if (rows == 0) return {};
-  const auto result = allocate<Buffer<double>>("gnomon::remapped", rows * vectors);
-  launch({"remap", "product"}, Items{rows * vectors},
-         SparseProduct{rows, static_cast<Index>(values.size()) / vectors, m_row_starts.data(),
-                       m_entries.data(), weights.data(), values.data(), result.data()});
-  return to_host(result);
+template <class T>
+void RemapMatrix::multiply(const Buffer<double>& weights, const Runs<T>& columns,
+                           Index level_stride, int first, int count, double* result) const {
+  const auto run = [&](auto lanes, const Items& items) {
+    launch({"remap", "product"}, items,
+           SparseProduct<T, decltype(lanes)::value>{
+               columns, level_stride, static_cast<int>(columns.levels), m_row_starts.data() + first,
+               m_row_elements.data() + first, m_entry_nodes.data(), weights.data(), result});
+  };
+  if (device_is_host && level_stride == 1 && columns.levels >= pack_width<double>) {
+    run(Int<pack_width<double>>{}, Items{count, 16});
+  } else {
+    run(Int<1>{}, Items{count * columns.levels});
+  }
 }
+
+template void RemapMatrix::multiply(const Buffer<double>&, const Runs<float>&, Index, int, int,
+                                    double*) const;
+template void RemapMatrix::multiply(const Buffer<double>&, const Runs<double>&, Index, int, int,
+                                    double*) const;
 
 }  // namespace gnomon::detail

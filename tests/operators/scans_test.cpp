@@ -80,6 +80,42 @@ TEST(Scans, ThenAStencilGivesTheSameBitsInAnyOrderOfThreads) {
   EXPECT_LE(relative_error(first, scalars(x)), 1e-13);
 }
 
+// Its state has more components than its values, and the order of those shows in it.
+struct Smooth {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE Array<T, 2> operator()(const Array<T, 2>& state, T x) const {
+    return {{state[0] / 2 + x, state[1] + 1}};
+  }
+};
+
+TEST(Scans, TakePacksOfColumnsWithAnyMaskAndCountOfNodes) {
+  for (const auto& [nq, cells] : {std::pair{2, 7}, {3, 70}, {5, 33}}) {
+    const Plane plane = periodic_plane(1, 1, 2, 2, nq);
+    const auto is_wet = materialize(noise<double>(plane, 1) > -0.5);
+    const Box box(plane, Levels(0, 1, cells), column_mask(is_wet > 0));
+    const auto x = noise<double>(box, 2);
+    for (const bool down : {false, true}) {
+      Field<Array<double, 2>, Box> out(box);
+      column_scan(out, Smooth{}, 0, x, down ? ScanDirection::down : ScanDirection::up);
+      const auto given = host_mirror(x);
+      const auto found = host_mirror(out);
+      const auto wet = host_mirror(is_wet);
+      for (int column = 0; column < 4 * nq * nq; ++column) {
+        const int i = column % nq, j = column / nq % nq, element = column / nq / nq;
+        double wanted = 0;
+        for (int k = 0; k < cells && wet(i, j, element) > 0; ++k) {
+          const int level = down ? cells - 1 - k : k;
+          wanted = wanted / 2 + given(level, i, j, element);
+          ASSERT_EQ(found(level, i, j, element)[0], wanted) << nq << ' ' << column << ' ' << level;
+          ASSERT_EQ(found(level, i, j, element)[1], k + 1);
+        }
+      }
+    }
+  }
+}
+
 TEST(MassBorrowing, FillsFromBelowThenFromAboveAndKeepsTheMass) {
   const Column centres = column_space<double>(Levels::from_faces({0, 1, 2, 4, 5}));
   const auto rho = profile(centres, {2, 1, 1, 1});
@@ -188,6 +224,31 @@ TEST(QuasiMonotoneLimiter, KeepsBoundsAndMassOnEachLevelOverTerrain) {
   for (int k = 0; k < 5; ++k) {
     EXPECT_LE(norm(sum((tracers - before) * (abs(height(box) - level(height(box), k)) < 1e-9))),
               1e-16);
+  }
+}
+
+TEST(QuasiMonotoneLimiter, TreatsEachOfAPacksLevelsAsItWouldAlone) {
+  const Plane plane = periodic_plane(1, 1, 4, 3);
+  for (const int cells : {6, 21}) {
+    const Box box(plane, Levels(0, 1, cells));
+    const auto rho = materialize(2 + noise<double>(box, 1)),
+               start = materialize(rho * noise<double>(box, 2));
+    // Some levels stay within their bounds.
+    const auto after = materialize(start * (1 + sin(9 * height(box))));
+    const auto limited = [](const auto& before, const auto& tracer, const auto& density) {
+      QuasiMonotoneLimiter limiter(before);
+      limiter.compute_bounds(before, density);
+      auto result = copy(tracer);
+      limiter.apply(result, density);
+      return result;
+    };
+    const auto whole = on_both_schedules([&] { return limited(start, after, rho); });
+    for (int k = 0; k < cells; ++k) {
+      const auto alone = [&](const auto& x) { return materialize(on_horizontal(level(x, k))); };
+      EXPECT_LE(relative_error(alone(whole), limited(alone(start), alone(after), alone(rho))),
+                1e-14)
+          << cells << ' ' << k;
+    }
   }
 }
 

@@ -1,15 +1,11 @@
 // Math functions for kernels. Each takes a `float`, a `double` or a pack, and keeps its precision.
 #pragma once
 
+#include <gnomon/core/detail/vector_math.hpp>
 #include <gnomon/core/pack.hpp>
 
-/// The functions of one argument that Kokkos supplies on every backend.
-// clang-format off
-#define GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(X)                                         \
-  X(cbrt) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos)      \
-  X(tan) X(asin) X(acos) X(atan) X(sinh) X(cosh) X(tanh) X(asinh) X(acosh) X(atanh)   \
-  X(erf) X(erfc) X(tgamma) X(floor) X(ceil) X(trunc)
-// clang-format on
+/// The other functions of one argument that Kokkos supplies on every backend.
+#define GNOMON_DETAIL_LANE_FUNCTIONS(X) X(erfc) X(tgamma) X(floor) X(ceil) X(trunc)
 
 namespace gnomon::math {
 
@@ -25,22 +21,52 @@ GNOMON_INLINE S select(typename detail::LaneTraits<S>::Truth condition, S yes, S
   }
 }
 
-#define GNOMON_DETAIL_UNARY(name, kokkos_name)                          \
+/// Whether a comparison holds in any lane of a pack, or of a single number. It lets a function that
+/// accepts packs skip work, or end an iteration.
+template <class Truth, detail::Requires<detail::is_truth<Truth>> = 0>
+GNOMON_INLINE bool any_lane(const Truth& truth) {
+  if constexpr (detail::is_mask<Truth>) {
+    return truth.any();
+  } else {
+    return truth;
+  }
+}
+
+/// The gap between 1 and the next number, in the precision of a number or a pack.
+template <class S, detail::Requires<detail::is_scalar<S>> = 0>
+GNOMON_INLINE S epsilon() {
+  return S(sizeof(typename detail::LaneTraits<S>::Real) == 4 ? 0x1p-23F : 0x1p-52F);
+}
+
+#define GNOMON_DETAIL_UNARY(name)                                      \
+  template <class S, detail::Requires<detail::is_scalar<S>> = 0>       \
+  GNOMON_INLINE auto name(S x) {                                       \
+    if constexpr (detail::is_pack<S>) {                                \
+      detail::LaneValues<S> values;                                    \
+      x.store(values);                                                 \
+      detail::vector_math::name(values, detail::LaneTraits<S>::count); \
+      return S::load(values);                                          \
+    } else {                                                           \
+      return detail::kokkos_math::name(x);                             \
+    }                                                                  \
+  }
+GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_UNARY)
+#undef GNOMON_DETAIL_UNARY
+
+#define GNOMON_DETAIL_UNARY(name)                                       \
   template <class S, detail::Requires<detail::is_scalar<S>> = 0>        \
   GNOMON_INLINE auto name(S x) {                                        \
     if constexpr (detail::is_pack<S>) {                                 \
       for (int lane = 0; lane < detail::LaneTraits<S>::count; ++lane) { \
-        x.set(lane, detail::kokkos_math::kokkos_name(x[lane]));         \
+        x.set(lane, detail::kokkos_math::name(x[lane]));                \
       }                                                                 \
       return x;                                                         \
     } else {                                                            \
-      return detail::kokkos_math::kokkos_name(x);                       \
+      return detail::kokkos_math::name(x);                              \
     }                                                                   \
   }
-#define GNOMON_DETAIL_SAME_NAME(name) GNOMON_DETAIL_UNARY(name, name)
-GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(GNOMON_DETAIL_SAME_NAME)
-GNOMON_DETAIL_SAME_NAME(sqrt)
-#undef GNOMON_DETAIL_SAME_NAME
+GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_UNARY)
+GNOMON_DETAIL_UNARY(sqrt)
 #undef GNOMON_DETAIL_UNARY
 
 #if GNOMON_DETAIL_AVX
@@ -53,7 +79,7 @@ GNOMON_INLINE Pack<float, 8> sqrt(Pack<float, 8> x) {
 }
 #endif
 
-#if GNOMON_DETAIL_AVX && defined(__AVX512F__)
+#if GNOMON_DETAIL_AVX512
 GNOMON_INLINE Pack<double, 8> sqrt(Pack<double, 8> x) {
   return Pack<double, 8>::of(detail::avx::sqrt(x.lanes));
 }
@@ -61,6 +87,25 @@ GNOMON_INLINE Pack<float, 16> sqrt(Pack<float, 16> x) {
   return Pack<float, 16>::of(detail::avx::sqrt(x.lanes));
 }
 #endif
+
+#define GNOMON_DETAIL_BINARY(name)                                                                \
+  template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0> \
+  GNOMON_INLINE auto name(A first, B second) {                                                    \
+    using S = detail::CommonScalar<A, B>;                                                         \
+    const S a = static_cast<S>(first), b = static_cast<S>(second);                                \
+    if constexpr (detail::is_pack<S>) {                                                           \
+      detail::LaneValues<S> values, others;                                                       \
+      a.store(values);                                                                            \
+      b.store(others);                                                                            \
+      detail::vector_math::name(values, others, detail::LaneTraits<S>::count);                    \
+      return S::load(values);                                                                     \
+    } else {                                                                                      \
+      return detail::kokkos_math::name(a, b);                                                     \
+    }                                                                                             \
+  }
+GNOMON_DETAIL_BINARY(pow)
+GNOMON_DETAIL_BINARY(atan2)
+#undef GNOMON_DETAIL_BINARY
 
 #define GNOMON_DETAIL_BINARY(name)                                                                \
   template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0> \
@@ -77,8 +122,6 @@ GNOMON_INLINE Pack<float, 16> sqrt(Pack<float, 16> x) {
       return detail::kokkos_math::name(a, b);                                                     \
     }                                                                                             \
   }
-GNOMON_DETAIL_BINARY(pow)
-GNOMON_DETAIL_BINARY(atan2)
 GNOMON_DETAIL_BINARY(hypot)
 GNOMON_DETAIL_BINARY(fmod)
 #undef GNOMON_DETAIL_BINARY

@@ -42,6 +42,18 @@ struct PackMask {
   GNOMON_INLINE bool operator[](int lane) const { return lanes[lane] != 0; }
   GNOMON_INLINE void set(int lane, bool value) { lanes[lane] = value ? -1 : 0; }
 
+  GNOMON_INLINE bool any() const {
+#if GNOMON_DETAIL_AVX512
+    if constexpr (sizeof(Native) == 64) return detail::avx::any_of_64(lanes);
+#endif
+#if GNOMON_DETAIL_AVX
+    if constexpr (sizeof(Native) == 32) return detail::avx::any_of_32(lanes);
+#endif
+    Bits all = 0;
+    for (int lane = 0; lane < W; ++lane) all |= lanes[lane];
+    return all != 0;
+  }
+
   friend GNOMON_INLINE PackMask operator&&(PackMask a, PackMask b) { return {a.lanes & b.lanes}; }
   friend GNOMON_INLINE PackMask operator||(PackMask a, PackMask b) { return {a.lanes | b.lanes}; }
   friend GNOMON_INLINE PackMask operator!(PackMask a) { return {~a.lanes}; }
@@ -75,9 +87,13 @@ struct Pack {
   /// exception, or hand a user's function a value, that a real node would not.
   static GNOMON_INLINE Pack load(const T* source, int count) {
     Pack pack(source[count - 1]);
+#if GNOMON_DETAIL_AVX512
+    if constexpr (sizeof(Native) == 64)
+      return of(detail::avx::load_first(source, count, pack.lanes));
+#endif
 #if GNOMON_DETAIL_AVX
     if constexpr (sizeof(Native) == 32) {
-      const auto real = lane_numbers(std::make_integer_sequence<int, W>{}) < count;
+      const auto real = first_lanes(count).lanes;
       return of(real ? detail::avx::masked_load(source, real) : pack.lanes);
     }
 #endif
@@ -90,17 +106,28 @@ struct Pack {
     __builtin_memcpy(target, &copy, sizeof copy);
   }
 
+  /// Writes the first `count` values, of which there is at least one.
   GNOMON_INLINE void store(T* target, int count) const {
-    detail::static_for<W>([&](auto lane) GNOMON_DETAIL_INLINED {
-      if (lane.value < count) target[lane.value] = lanes[lane.value];
-    });
+#if GNOMON_DETAIL_AVX512
+    if constexpr (sizeof(Native) == 64) return detail::avx::store_first(target, count, lanes);
+#endif
+    // AVX's masked store takes dozens of cycles on some processors.
+    T values[std::size_t{W}];
+    store(values);
+    copy_ends<W / 2>(values, target, count);
   }
 
   /// Leaves the values before the `first` as they are.
   GNOMON_INLINE void store_from(T* target, int first) const {
-    const auto kept = lane_numbers(std::make_integer_sequence<int, W>{}) < first;
-    of(kept ? load(target).lanes : lanes).store(target);
+    of(first_lanes(first).lanes ? load(target).lanes : lanes).store(target);
   }
+
+  static GNOMON_INLINE typename Truth::Native lane_numbers() {
+    return numbered(std::make_integer_sequence<int, W>{});
+  }
+
+  /// True in the first `count` lanes.
+  static GNOMON_INLINE Truth first_lanes(int count) { return {lane_numbers() < count}; }
 
   GNOMON_INLINE T operator[](int lane) const { return lanes[lane]; }
   GNOMON_INLINE void set(int lane, T value) { lanes[lane] = value; }
@@ -109,6 +136,23 @@ struct Pack {
   template <int Bits>
   GNOMON_INLINE Pack swapped() const {
     return swap<Bits>(std::make_integer_sequence<int, W>{});
+  }
+
+  /// Lane l of the result is lane `from[l]` of this.
+  GNOMON_INLINE Pack permuted(const typename Truth::Native& from) const {
+#if defined(__clang__) || defined(__EDG__)
+    Pack result;
+    for (int lane = 0; lane < W; ++lane) result.lanes[lane] = lanes[from[lane] & (W - 1)];
+    return result;
+#else
+    return of(__builtin_shuffle(lanes, from));
+#endif
+  }
+
+  /// `Count` lanes from the `First`, as doubles.
+  template <int First, int Count>
+  GNOMON_INLINE Pack<double, Count> in_double() const {
+    return widen<First>(std::make_integer_sequence<int, Count>{});
   }
 
   friend GNOMON_INLINE Pack operator-(Pack a) { return of(-a.lanes); }
@@ -130,12 +174,27 @@ struct Pack {
 
  private:
   template <int... L>
-  static GNOMON_INLINE auto lane_numbers(std::integer_sequence<int, L...>) {
+  static GNOMON_INLINE typename Truth::Native numbered(std::integer_sequence<int, L...>) {
     return typename Truth::Native{L...};
   }
   template <int Bits, int... L>
   GNOMON_INLINE Pack swap(std::integer_sequence<int, L...>) const {
     return of(Native{lanes[L ^ Bits]...});
+  }
+  template <int First, int... L>
+  GNOMON_INLINE auto widen(std::integer_sequence<int, L...>) const {
+    using Wide = Pack<double, sizeof...(L)>;
+    return Wide::of(typename Wide::Native{static_cast<double>(lanes[First + L])...});
+  }
+
+  /// Up to twice `Piece` values, as two pieces that may overlap.
+  template <int Piece>
+  static GNOMON_INLINE void copy_ends(const T* from, T* to, int count) {
+    if constexpr (Piece > 1) {
+      if (count < Piece) return copy_ends<Piece / 2>(from, to, count);
+    }
+    __builtin_memcpy(to, from, Piece * sizeof(T));
+    __builtin_memcpy(to + count - Piece, from + count - Piece, Piece * sizeof(T));
   }
 };
 
@@ -163,6 +222,9 @@ using Lanes = std::conditional_t<W == 1, T, Pack<T, W>>;
 template <class S>
 constexpr bool is_pack = LaneTraits<S>::count > 1;
 
+template <class S>
+using LaneValues = typename LaneTraits<S>::Real[std::size_t{LaneTraits<S>::count}];
+
 template <class S, class T>
 GNOMON_INLINE S load_lanes(const T* source) {
   if constexpr (is_pack<S>) {
@@ -178,6 +240,16 @@ GNOMON_INLINE void store_lanes(T* target, const S& value) {
     value.store(target);
   } else {
     *target = value;
+  }
+}
+
+/// The sum of a pack's lanes, by pairs.
+template <int Step = 1, class S>
+GNOMON_INLINE auto sum_of_lanes(const S& x) {
+  if constexpr (Step < LaneTraits<S>::count) {
+    return sum_of_lanes<2 * Step>(x + x.template swapped<Step>());
+  } else {
+    return x[0];
   }
 }
 

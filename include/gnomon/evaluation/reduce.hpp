@@ -9,6 +9,7 @@
 #include <gnomon/evaluation/detail/fold.hpp>
 #include <gnomon/evaluation/detail/partials.hpp>
 #include <gnomon/expression/grid_geometry.hpp>
+#include <limits>
 
 namespace gnomon {
 
@@ -27,12 +28,13 @@ namespace detail {
 /// Folds (value, area) into the integrals of `Integrand{}(value)` and of 1.
 template <class Integrand>
 struct IntegralFold {
-  static constexpr bool ignores_zeros = false;
+  static constexpr bool is_sum = true;
 
   template <class V>
   static GNOMON_INLINE auto term(const V& node, int = 0, int = 0) {
-    const auto area = static_cast<double>(get<1>(node));
-    return tuple_of(Integrand{}(with_scalar<double>(get<0>(node))) * area, area);
+    const auto wide =
+        with_scalar<std::conditional_t<is_pack<ScalarOf<V>>, ScalarOf<V>, double>>(node);
+    return tuple_of(Integrand{}(get<0>(wide)) * get<1>(wide), get<1>(wide));
   }
 
   template <class V>
@@ -131,7 +133,18 @@ inline double root_of(double integral, double) { return std::sqrt(integral); }
 /// NaN. The node is -1 until there is one.
 template <int Sign>
 struct ExtremumFold {
-  static constexpr bool ignores_zeros = false;
+  static constexpr bool is_sum = false;
+  static constexpr float first_bar = std::numeric_limits<float>::quiet_NaN();
+
+  template <class S, class T>
+  static GNOMON_INLINE auto may_beat(const S& values, T bar) {
+    return !(Sign > 0 ? values <= S(bar) : values >= S(bar));
+  }
+
+  template <class T>
+  static GNOMON_INLINE void raise(T& bar, const Array<T, 3>& best) {
+    if (best[1] >= 0 && may_beat(best[0], bar)) bar = best[0];
+  }
 
   template <class T>
   static GNOMON_INLINE Array<T, 3> start() {

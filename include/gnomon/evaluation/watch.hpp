@@ -9,7 +9,11 @@ namespace detail {
 
 /// Folds values of 0 and 1 into (1, node, level) for the first 1, or else (0, -1, 0).
 struct SightingFold : ExtremumFold<1> {
-  static constexpr bool ignores_zeros = true;
+  static constexpr float first_bar = 0;
+
+  /// Every element's own sighting is kept.
+  template <class T>
+  static GNOMON_INLINE void raise(T&, const Array<T, 3>&) {}
 
   template <class T>
   static GNOMON_INLINE void add(Array<T, 3>& first, const Array<T, 3>& other) {

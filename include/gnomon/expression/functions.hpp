@@ -65,7 +65,8 @@ GNOMON_DETAIL_OPERATOR(==, Equal)
 GNOMON_DETAIL_OPERATOR(!=, Unequal)
 GNOMON_DETAIL_LAZY_1(operator-, Negate, "-", (-x, ...))
 
-GNOMON_DETAIL_ELEMENTARY_FUNCTIONS(GNOMON_DETAIL_MATH_1)
+GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_MATH_1)
+GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_MATH_1)
 GNOMON_DETAIL_MATH_1(sqrt)
 GNOMON_DETAIL_MATH_1(square)
 GNOMON_DETAIL_MATH_1(abs)
@@ -99,6 +100,16 @@ GNOMON_DETAIL_FUNCTOR(Not, (!x, ...))
 GNOMON_DETAIL_FUNCTOR(Select, math::select(x...))
 
 namespace detail {
+
+#define GNOMON_DETAIL_ROUNDS_APART(name) \
+  template <>                            \
+  inline constexpr bool rounds_apart_on_packs<lazy::name##_of> = true;
+GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_ROUNDS_APART)
+GNOMON_DETAIL_ROUNDS_APART(atan2)
+#undef GNOMON_DETAIL_ROUNDS_APART
+template <>
+inline constexpr bool rounds_apart_on_packs<lazy::Power> = true;
+
 namespace lazy {
 
 template <class B>

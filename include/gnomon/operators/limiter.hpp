@@ -23,7 +23,7 @@ class ElementLimiter {
   /// The elements whose bounds go to each neighbouring rank in turn.
   Buffer<std::int32_t> m_sent;
   std::optional<Exchange<T>> m_exchange;
-  /// The least and greatest mixing ratio, indexed (least or greatest, level, component, element).
+  /// The least mixing ratio and minus the greatest, indexed (level, which, component, element).
   Buffer<T> m_own_bounds, m_bounds;
   int m_components;
   bool m_has_bounds = false;

@@ -12,6 +12,8 @@ namespace physics_detail {
 /// Fluxes are times the relative area, so a stream through clear air keeps its power on a deep
 /// shell.
 struct TransmitAndEmit {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE T operator()(T flux, const Array<T, 2>& cell) const {
     return flux - (cell[1] - flux) * math::expm1(-cell[0]);
@@ -19,6 +21,8 @@ struct TransmitAndEmit {
 };
 
 struct AddUp {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE T operator()(T sum, T term) const {
     return sum + term;

@@ -9,6 +9,8 @@ namespace gnomon {
 /// The Held-Suarez tendencies at one point. Air warms at constant pressure, and friction turns
 /// kinetic energy into heat.
 struct HeldSuarezRates {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, const AirState<T>& state,
                                       T density, const UVVector<T>& wind, T surface_pressure,

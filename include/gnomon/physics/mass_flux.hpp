@@ -38,6 +38,8 @@ GNOMON_INLINE T buoyancy(const Thermodynamics<T>& air, T temperature, T enthalpy
 }
 
 struct DescribeCell {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE Cell<T> operator()(const Thermodynamics<T>& air, const Amounts<T>& specific,
                                    T temperature, T z, T thickness, T top,
@@ -55,22 +57,30 @@ struct DescribeCell {
 
 /// Integrates the plume's equations across one cell, exactly for an environment and an entrainment
 /// rate that are uniform within it.
-template <class T>
+template <class Real>
 struct Ascent {
-  T inertia;  ///< (1 - 2 mu) / 2
-  T drag;     ///< b
+  static constexpr bool accepts_packs = true;
 
+  Real inertia;  ///< (1 - 2 mu) / 2
+  Real drag;     ///< b
+
+  template <class T>
   GNOMON_INLINE Plume<T> operator()(const Plume<T>& plume, const Cell<T>& cell) const {
-    if (!(plume.speed_sqr > 0)) return plume;
+    const auto rises = plume.speed_sqr > 0;
+    if (!math::any_lane(rises)) return plume;
     const T enthalpy = plume.enthalpy - cell.enthalpy, water = plume.water - cell.water;
     const T damping = drag / inertia, exponent = (1 - damping) * cell.entrained;
     const T dilution = math::exp(-cell.entrained), decay = math::exp(-damping * cell.entrained);
     const T work = (cell.by_enthalpy * enthalpy + cell.by_water * water) * cell.thickness / inertia;
-    const T speed_sqr = plume.speed_sqr * decay +
-                        work * dilution * (exponent == 0 ? 1 : math::expm1(exponent) / exponent);
-    const T crossed = speed_sqr > 0 ? 1 : plume.speed_sqr / (plume.speed_sqr - speed_sqr);
-    return {cell.enthalpy + enthalpy * dilution, cell.water + water * dilution,
-            math::max(speed_sqr, 0), plume.top + crossed * cell.thickness};
+    const T speed_sqr =
+        plume.speed_sqr * decay +
+        work * dilution * math::select(exponent == 0, T(1), math::expm1(exponent) / exponent);
+    const T crossed =
+        math::select(speed_sqr > 0, T(1), plume.speed_sqr / (plume.speed_sqr - speed_sqr));
+    return math::select(rises,
+                        Plume<T>{cell.enthalpy + enthalpy * dilution, cell.water + water * dilution,
+                                 math::max(speed_sqr, 0), plume.top + crossed * cell.thickness},
+                        plume);
   }
 };
 
@@ -105,13 +115,16 @@ struct InitialPlume {
 
 /// The K-profile of Holtslag (1998).
 struct Diffusivity {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE T operator()(const SurfaceScales<T>& scales, T z, T top, T convective,
                              T von_karman) const {
-    if (!(z > 0 && z < top)) return 0;
-    return von_karman *
-           math::cbrt(scales.friction_cubed + convective * von_karman * scales.buoyancy_flux * z) *
-           z * math::square(1 - z / top);
+    const auto is_inside = z > 0 && z < top;
+    if (!math::any_lane(is_inside)) return 0;
+    const T speed =
+        math::cbrt(scales.friction_cubed + convective * von_karman * scales.buoyancy_flux * z);
+    return math::select(is_inside, von_karman * speed * z * math::square(1 - z / top), T(0));
   }
 };
 

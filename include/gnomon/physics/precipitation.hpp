@@ -63,23 +63,25 @@ namespace physics_detail::rain {
 /// The mass fraction of rain after `dt`. No more forms than there is cloud, and no more evaporates
 /// than would saturate the air as that cools it.
 struct Microphysics {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE T operator()(const Thermodynamics<T>& air, const AirState<T>& state, T density,
                              T water, T given_rain, T dt, const KesslerConstants<T>& c) const {
     const T liquid = math::max(water - state.vapour, 0),
             rain = math::min(math::max(given_rain, 0), liquid);
-    if (liquid == 0) return 0;
+    if (!math::any_lane(liquid != 0)) return 0;
     const T cloud = liquid - rain, t = state.temperature,
             saturated = air.saturation_vapour(t, density);
     const T cooling =
         1 + saturated * math::square(air.latent_heat_at(t) / t) / (air.vapour_gas * air.dry_cv);
     const T deficit = math::max(saturated - state.vapour, 0) / cooling;
-    return rain +
-           math::min(dt * (kessler::autoconversion(cloud, c) + kessler::accretion(cloud, rain, c)),
-                     cloud) -
-           math::min(
-               dt * kessler::evaporation(density, state.pressure, state.vapour, saturated, rain, c),
-               math::min(deficit, rain));
+    const T formed = dt * (kessler::autoconversion(cloud, c) + kessler::accretion(cloud, rain, c));
+    const T evaporated =
+        dt * kessler::evaporation(density, state.pressure, state.vapour, saturated, rain, c);
+    return math::select(
+        liquid == 0, T(0),
+        rain + math::min(formed, cloud) - math::min(evaporated, math::min(deficit, rain)));
   }
 };
 
@@ -96,6 +98,8 @@ struct Cell {
 
 /// Sedimentation is upwind and implicit, so that no step is too long.
 struct DescribeCell {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE Cell<T> operator()(T rain, T density, T surface_density, T thickness, T area,
                                    T energy, const UVVector<T>& wind, T dt, T capacity_ratio,
@@ -112,13 +116,15 @@ struct DescribeCell {
 /// cell's temperature and wind. More than the cell's air could bring to those without overshooting
 /// passes through with its own.
 struct Sedimentation {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE Amounts<T> operator()(const Amounts<T>& from_above, const Cell<T>& cell) const {
     const T entering = from_above[amount::water];
     const T passing = math::max(entering * cell.outflow - cell.air, 0);
     const T mixed = (entering + cell.rain) * cell.outflow - passing;
     return Amounts<T>{{cell.energy, T(1), cell.wind[0], cell.wind[1]}} * mixed +
-           from_above * (passing > 0 ? passing / entering : T(0));
+           from_above * (passing / math::select(passing > 0, entering, T(1)));
   }
 };
 

@@ -6,6 +6,7 @@
 #include <gnomon/physics/column_physics.hpp>
 #include <gnomon/physics/constants.hpp>
 #include <gnomon/solve/failure.hpp>
+#include <gnomon/solve/find_root.hpp>
 
 namespace gnomon {
 

@@ -2,7 +2,7 @@
 // is measured from dry air and liquid water at the triple point. Each function is for one point.
 #pragma once
 
-#include <gnomon/solve/find_root.hpp>
+#include <gnomon/solve/solution.hpp>
 
 namespace gnomon {
 
@@ -64,34 +64,54 @@ struct AirState {
 /// Finds the state in which as much of the water is vapour as saturation allows. `rain` is part of
 /// `water`, and stays liquid.
 struct SaturationAdjustment {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE Attempt<AirState<T>> operator()(const Thermodynamics<T>& air, T density,
                                                 T internal_energy, T water, T rain) const {
     T vapour = math::max(water - math::max(rain, 0), 0);
-    Solution<T> found =
-        make_solution(air.temperature(internal_energy, water, vapour), 0, Status::converged);
-    // Condensation warms, so the root lies above this, which is below 0 if there is much liquid.
-    const T coldest = math::max(found.value, 1);
-    const bool is_air = density > 0 && math::isfinite(found.value + density + rain);
-    if (is_air && vapour > air.saturation_vapour(coldest, density)) {
-      const auto residual = [&](T t) GNOMON_INLINE_LAMBDA {
-        const T saturated = air.saturation_vapour(t, density);
-        const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
-        return ValueAndSlope<T>{
-            air.internal_energy(t, water, saturated) - internal_energy,
-            air.cv(water, saturated) + saturated * heat * heat / (air.vapour_gas * t * t)};
-      };
-      // The bracket is a little wide, so that rounding cannot turn the sign at an end.
-      const T warmest = air.temperature(internal_energy, water, 0);
-      found = warmest > 1 ? find_root(residual, coldest * T(0.999), warmest * T(1.001))
-                          : make_solution(warmest, 0, Status::out_of_domain);
-      vapour = math::min(air.saturation_vapour(found.value, density), vapour);
-    } else if (!(is_air && found.value > 0)) {
-      found = make_solution(found.value, 0, Status::out_of_domain);
+    T temperature = air.temperature(internal_energy, water, vapour);
+    const auto is_air = density > 0 && math::isfinite(temperature + density + rain);
+    // Condensation warms, so the root lies above the first, which is below 0 if there is much
+    // liquid. The second is a little high, so that rounding cannot put the root past it.
+    T low = math::max(temperature, 1), high = air.temperature(internal_energy, water, 0);
+    T t = low, saturated = air.saturation_vapour(t, density);
+    const auto condenses = is_air && vapour > saturated;
+    const auto has_root = (condenses && high > 1) || (is_air && !condenses && temperature > 0);
+    temperature = math::select(condenses, high, temperature);
+    high *= T(1.001);
+
+    // Newton's method from the cold side, which most often takes three rounds. A lane's result is
+    // fixed in the round that it converges, so its neighbours do not change it.
+    auto goes_on = condenses && has_root;
+    for (int round = 0; round < most_rounds && math::any_lane(goes_on); ++round) {
+      if (round > 0) saturated = air.saturation_vapour(t, density);
+      const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
+      const T growth = heat / (air.vapour_gas * t * t);
+      const T excess = air.internal_energy(t, water, saturated) - internal_energy;
+      const T step = -excess / (air.cv(water, saturated) + saturated * growth * heat);
+      // What is left after this step is of the order of the square of `growth * step`.
+      const auto ends =
+          goes_on && (4 * math::square(growth * step) <= math::epsilon<T>() ||
+                      math::abs(step) <= 4 * math::epsilon<T>() * air.triple_temperature);
+      temperature = math::select(ends, t + step, temperature);
+      vapour = math::select(ends, math::min(saturated + saturated * growth * step, vapour), vapour);
+      goes_on = goes_on && !ends;
+      low = math::select(excess < 0, t, low);
+      high = math::select(excess < 0, high, t);
+      t = math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
     }
-    return {{found.value, density * air.gas_constant(water, vapour) * found.value, vapour},
-            found.status};
+    const auto number = [](Status status)
+                            GNOMON_INLINE_LAMBDA { return T(static_cast<std::uint8_t>(status)); };
+    return {{temperature, density * air.gas_constant(water, vapour) * temperature, vapour},
+            math::select(has_root,
+                         math::select(goes_on, number(Status::too_many_iterations),
+                                      number(Status::converged)),
+                         number(Status::out_of_domain))};
   }
+
+ private:
+  static constexpr int most_rounds = 100;
 };
 
 }  // namespace gnomon

@@ -23,8 +23,13 @@ struct Mark {
   GNOMON_INLINE auto operator()(const S& solution, Indices...) const {
     using Real = detail::ScalarOf<decltype(solution.value)>;
     // A choice between whole structs would put them on a GPU's stack.
-    return solution.value *
-           (solution.outcome() == Status::converged ? Real{1} : Real{detail::not_a_number<Real>});
+    const Real mark = detail::not_a_number<typename detail::LaneTraits<Real>::Real>;
+    if constexpr (detail::is_pack<Real>) {
+      return solution.value *
+             math::select(solution.status == static_cast<int>(Status::converged), Real(1), mark);
+    } else {
+      return solution.value * (solution.outcome() == Status::converged ? Real{1} : mark);
+    }
   }
 };
 

@@ -12,8 +12,8 @@ namespace detail {
 
 struct ProductOfComponents {
   template <class V>
-  GNOMON_INLINE double operator()(const Tuple<V, V>& pair) const {
-    double total = 0;
+  GNOMON_INLINE auto operator()(const Tuple<V, V>& pair) const {
+    ScalarOf<V> total = 0;
     static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
       total += scalar_at(get<0>(pair), k) * scalar_at(get<1>(pair), k);
     });

@@ -7,6 +7,8 @@ namespace gnomon::atmosphere {
 
 /// A failure leaves NaN, which the driver finds and locates.
 struct AdjustOrMark {
+  static constexpr bool accepts_packs = true;
+
   template <class T>
   GNOMON_INLINE AirState<T> operator()(const Thermodynamics<T>& air, T density, T energy, T water,
                                        T falling) const {

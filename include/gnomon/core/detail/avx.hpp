@@ -9,6 +9,12 @@
 #define GNOMON_DETAIL_AVX 0
 #endif
 
+#if GNOMON_DETAIL_AVX && defined(__AVX512F__)
+#define GNOMON_DETAIL_AVX512 1
+#else
+#define GNOMON_DETAIL_AVX512 0
+#endif
+
 #if GNOMON_DETAIL_AVX
 
 // GCC takes half as long to read <immintrin.h> as to read Kokkos, so it gets the built-in functions
@@ -26,6 +32,13 @@ using Doubles4 = double __attribute__((vector_size(32)));
 using Floats8 = float __attribute__((vector_size(32)));
 using Mask4 = long long __attribute__((vector_size(32)));
 using Mask8 = int __attribute__((vector_size(32)));
+
+/// Whether a comparison of 32 bytes holds in any lane.
+template <class Mask>
+GNOMON_INLINE bool any_of_32(Mask mask) {
+  return GNOMON_DETAIL_INSTRUCTION(
+             _mm256_movemask_ps, __builtin_ia32_movmskps256)(reinterpret_cast<Floats8>(mask)) != 0;
+}
 
 /// Touches only the memory of the lanes that the mask sets.
 template <class Mask>
@@ -50,10 +63,47 @@ GNOMON_INLINE Floats8 sqrt(Floats8 x) {
   return GNOMON_DETAIL_INSTRUCTION(_mm256_sqrt_ps(x), __builtin_ia32_sqrtps256(x));
 }
 
-#ifdef __AVX512F__
+#if GNOMON_DETAIL_AVX512
 using Doubles8 = double __attribute__((vector_size(64)));
 using Floats16 = float __attribute__((vector_size(64)));
+using Mask16 = int __attribute__((vector_size(64)));
 constexpr int current_rounding = 4;
+
+template <class Mask>
+GNOMON_INLINE bool any_of_64(Mask mask) {
+  const auto bits = reinterpret_cast<Mask16>(mask);
+  return GNOMON_DETAIL_INSTRUCTION(_mm512_test_epi32_mask(reinterpret_cast<__m512i>(bits),
+                                                          reinterpret_cast<__m512i>(bits)),
+                                   __builtin_ia32_ptestmd512(bits, bits, 0xFFFF)) != 0;
+}
+
+template <class Bits>
+GNOMON_INLINE Bits first_lanes(int count) {
+  return static_cast<Bits>((1U << count) - 1);
+}
+
+/// The first `count` lanes from memory, and the others from `rest`.
+GNOMON_INLINE Doubles8 load_first(const double* source, int count, Doubles8 rest) {
+  const auto mask = first_lanes<std::uint8_t>(count);
+  return GNOMON_DETAIL_INSTRUCTION(_mm512_mask_loadu_pd(rest, mask, source),
+                                   __builtin_ia32_loadupd512_mask(source, rest, mask));
+}
+GNOMON_INLINE Floats16 load_first(const float* source, int count, Floats16 rest) {
+  const auto mask = first_lanes<std::uint16_t>(count);
+  return GNOMON_DETAIL_INSTRUCTION(_mm512_mask_loadu_ps(rest, mask, source),
+                                   __builtin_ia32_loadups512_mask(source, rest, mask));
+}
+
+GNOMON_INLINE void store_first(double* target, int count, Doubles8 x) {
+  const auto mask = first_lanes<std::uint8_t>(count);
+  GNOMON_DETAIL_INSTRUCTION(_mm512_mask_storeu_pd(target, mask, x),
+                            __builtin_ia32_storeupd512_mask(target, x, mask));
+}
+GNOMON_INLINE void store_first(float* target, int count, Floats16 x) {
+  const auto mask = first_lanes<std::uint16_t>(count);
+  GNOMON_DETAIL_INSTRUCTION(_mm512_mask_storeu_ps(target, mask, x),
+                            __builtin_ia32_storeups512_mask(target, x, mask));
+}
 
 GNOMON_INLINE Doubles8 sqrt(Doubles8 x) {
   return GNOMON_DETAIL_INSTRUCTION(

@@ -36,10 +36,19 @@ struct ElementWork {
   template <int MaxLanes>
   using Chunks = Chunking<is_level<Space> ? 1 : MaxLanes, pitch<MaxLanes>, Body::needs.reach,
                           Body::needs.margin, (MaxLanes > 1 ? pitch<MaxLanes> : span)>;
+  /// A Shape serves any element, and has its own way to stack the rows of 4 x 4 nodes.
+  template <int MaxLanes>
+  static constexpr bool stacks = !has_levels && !is_flat && !resamples && Space::dimension == 2 &&
+                                 MaxLanes > 1 && static_ni != 4 && stacks_rows(static_ni, MaxLanes);
+  template <int MaxLanes>
+  using StackedFor =
+      std::conditional_t<static_ni == dynamic, DynamicShape<Real, MaxLanes, cpu_slots>,
+                         StackedShape<Real, static_ni, MaxLanes>>;
   template <int MaxLanes>
   using ShapeFor =
       std::conditional_t<has_levels, ColumnShape<Real, static_ni, static_rows, Chunks<MaxLanes>>,
-                         Shape<Real, static_ni, static_rows, MaxLanes>>;
+                         std::conditional_t<stacks<MaxLanes>, StackedFor<MaxLanes>,
+                                            Shape<Real, static_ni, static_rows, MaxLanes>>>;
 
   /// With an odd number, neighbouring parts of a GPU's team lie in different banks of its scratch.
   static constexpr int gpu_slabs = slots | 1;
@@ -66,6 +75,8 @@ struct ElementWork {
       return {ni, nj, {geometry.cells, geometry.periodic, levels.on_faces, 0, 0, 0}};
     } else if constexpr (has_levels) {
       return {ni, nj, {1, false, false, 0, 0, 0}};
+    } else if constexpr (stacks<MaxLanes>) {
+      return {{ni}};
     } else {
       return {ni, nj};
     }
@@ -79,6 +90,16 @@ struct ElementWork {
           .largest_slab();
     } else {
       return shape<MaxLanes>().slab_size();
+    }
+  }
+
+  /// All of a CPU's, or 0 if that is known only at run time.
+  template <int MaxLanes>
+  static constexpr int static_scratch() {
+    if constexpr (has_static_slabs) {
+      return cpu_slots * ShapeFor<MaxLanes>{}.slab_size();
+    } else {
+      return 0;
     }
   }
 

@@ -6,7 +6,11 @@
 //   term(value, node, level)    that of one
 //   add(partial, later)         takes in points that, within each column, lie higher
 //   join(partial, other)        takes in any other points
-//   ignores_zeros               whether a run of zeros, which is quick to find, changes nothing
+//   is_sum                      whether `term` takes packs of doubles too, and `add` is their sum
+// One that is no sum is a search, in which a CPU passes over values that do not beat a bar. It has
+//   first_bar                   what a value must beat before any is known
+//   may_beat(values, bar)       true in each lane that does
+//   raise(bar, partial)         moves the bar on, after an element
 #pragma once
 
 #include <gnomon/evaluation/detail/store.hpp>
@@ -17,9 +21,8 @@ template <class Source, class V, class Fold>
 struct FoldBody {
   using Partial = decltype(Fold::template start<V>());
   using Scalar = ScalarOf<Partial>;
-  /// For a CPU's values, or for a partial result from each of a GPU's threads.
-  static constexpr int own_slots =
-      std::max(component_count<V>, int{sizeof(Partial) / sizeof(ScalarOf<V>)});
+  /// For a partial result from each of a GPU's threads.
+  static constexpr int own_slots = sizeof(Partial) / sizeof(ScalarOf<V>);
   static constexpr Needs needs =
       Source::needs + Needs{own_slots}.with(&Needs::traversal, Traversal::fold);
   static constexpr int source_slots = Source::needs.slots;
@@ -27,6 +30,8 @@ struct FoldBody {
   Scalar* partials;
   /// The mask of a horizontal space, which its elements do not know. Else null.
   const std::uint8_t* active;
+  /// Of a search on a CPU, where each thread takes its elements in order with its own copy of this.
+  mutable ScalarOf<V> bar;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -37,46 +42,110 @@ struct FoldBody {
   }
 
  private:
-  /// A CPU stages packs of values, and then takes them one by one. Each column is folded on its own
-  /// first, which keeps the rounding of a long sum small.
   template <class Element>
   GNOMON_INLINE Partial fold(const Element& element, const Solo&, int slot) const {
-    const int own = slot + source_slots;
+    if constexpr (Fold::is_sum) {
+      return add_up(element, slot);
+    } else {
+      return search(element, slot);
+    }
+  }
+
+  /// Each lane keeps its own sum. Each column is summed on its own first, which keeps the rounding
+  /// of a long sum small.
+  template <class Element>
+  GNOMON_INLINE Partial add_up(const Element& element, int slot) const {
+    constexpr int lanes = Element::Shape::lanes;
+    constexpr int wide = lanes < pack_width<double> ? lanes : pack_width<double>;
+    using Packed = Rebind<Partial, Lanes<double, wide>>;
+    Array<Packed, lanes / wide> packs{}, column_packs{};
+    Partial singles{}, column_singles{};
+    const auto close_column = [&]() GNOMON_DETAIL_INLINED {
+      packs = packs + column_packs;
+      singles = singles + column_singles;
+      column_packs = {};
+      column_singles = {};
+    };
+    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
+      source.stage(chunk, slot);
+      const auto opens = [&](int node) GNOMON_DETAIL_INLINED {
+        close_column();
+        return chunk.is_active(node);
+      };
+      chunk.worker.for_each(chunk.shape, opens, [&](auto at) GNOMON_DETAIL_INLINED {
+        using S = ScalarAt<Element, decltype(at)>;
+        if constexpr (is_pack<S>) {
+          const auto values = counted<S>(chunk, at, source.at(chunk, at, slot));
+          static_for<lanes / wide>([&](auto part) GNOMON_DETAIL_INLINED {
+            const auto doubles =
+                generate<Rebind<V, Lanes<double, wide>>>([&](auto k) GNOMON_DETAIL_INLINED {
+                  return scalar_at(values, k)
+                      .template in_double<decltype(part)::value * wide, wide>();
+                });
+            Fold::add(column_packs[part.value], Fold::term(doubles));
+          });
+        } else if (counts(chunk, chunk.shape.node(at))) {
+          Fold::add(column_singles, Fold::term(V(source.at(chunk, at, slot))));
+        }
+      });
+    });
+    close_column();
+    if constexpr (lanes == 1) {
+      return singles;
+    } else {
+      const Packed all = sum_over<lanes / wide>(
+          lanes / wide, [&](int k) GNOMON_DETAIL_INLINED { return packs[k]; });
+      return singles + generate<Partial>([&](auto k) GNOMON_DETAIL_INLINED {
+               return sum_of_lanes(scalar_at(all, k));
+             });
+    }
+  }
+
+  /// The values, with 0 in the lanes that are repeated or masked.
+  template <class S, class Element, class At>
+  GNOMON_INLINE Rebind<V, S> counted(const Element& element, At at, Rebind<V, S> values) const {
+    if constexpr (is_level_cursor<At>) {
+      if (at.repeats > 0) values = math::select(S::first_lanes(at.repeats), Rebind<V, S>{}, values);
+    } else {
+      const int count = element.shape.nodes_in(at);
+      if (count < LaneTraits<S>::count)
+        values = math::select(S::first_lanes(count), values, Rebind<V, S>{});
+      if (active != nullptr) {
+        const auto kept = by_column(
+            element, at, [&](int node) GNOMON_DETAIL_INLINED { return counts(element, node); });
+        values = math::select(kept, values, Rebind<V, S>{});
+      }
+    }
+    return values;
+  }
+
+  /// Few packs beat the elements before them, and only those are taken apart.
+  template <class Element>
+  GNOMON_INLINE Partial search(const Element& element, int slot) const {
     Partial partial = Fold::template start<V>();
     element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
       source.stage(chunk, slot);
-      chunk.stage_active(own,
-                         [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
-      const auto add_point = [&](Partial& to, int place, int node,
-                                 int level) GNOMON_DETAIL_INLINED {
-        Fold::add(to, Fold::term(gather<V>(chunk.slab(own) + place, chunk.slab_size), node, level));
-      };
-      if constexpr (Element::Shape::has_levels) {
-        chunk.shape.for_each_node([&](int place, int node) GNOMON_DETAIL_INLINED {
-          const LevelRange& levels = chunk.shape.levels;
-          if (!chunk.is_active(node) ||
-              is_idle(chunk.slab(own) + place + levels.first - levels.origin,
-                      levels.last - levels.first)) {
-            return;
-          }
-          Partial column = Fold::template start<V>();
-          for (int k = levels.first; k < levels.last; ++k) {
-            add_point(column, place + k - levels.origin, node, k);
-          }
-          Fold::add(partial, column);
-        });
-      } else if (active != nullptr) {
-        const int nodes = chunk.shape.nodes();
-        GNOMON_DETAIL_ROLLED
-        for (int node = 0; node < nodes; ++node) {
-          const Cursor at = chunk.shape.cursor(node);
-          if (counts(chunk, node)) add_point(partial, at.j * chunk.shape.pitch() + at.i, node, 0);
+      chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
+        using S = ScalarAt<Element, decltype(at)>;
+        const S values = source.at(chunk, at, slot);
+        if (__builtin_expect(!math::any_lane(Fold::may_beat(values, bar)), 1)) return;
+        LaneValues<S> lanes;
+        store_lanes(lanes, values);
+        const auto take = [&](int lane, int node, int level) GNOMON_DETAIL_INLINED {
+          if (counts(chunk, node)) Fold::add(partial, Fold::term(lanes[lane], node, level));
+        };
+        if constexpr (Element::Shape::has_levels) {
+          GNOMON_DETAIL_ROLLED
+          for (int k = at.repeats; k < LaneTraits<S>::count; ++k)
+            take(k, chunk.shape.node(at), at.level + k);
+        } else {
+          const int count = chunk.shape.nodes_in(at);
+          GNOMON_DETAIL_ROLLED
+          for (int k = 0; k < count; ++k) take(k, chunk.shape.node(at) + k, 0);
         }
-      } else if (!is_idle(chunk.slab(own), chunk.shape.slab_size())) {
-        chunk.shape.for_each_node(
-            [&](int place, int node) GNOMON_DETAIL_INLINED { add_point(partial, place, node, 0); });
-      }
+      });
     });
+    Fold::raise(bar, partial);
     return partial;
   }
 
@@ -115,20 +184,6 @@ struct FoldBody {
     }
   }
 
-  template <class Real>
-  static GNOMON_INLINE bool is_idle([[maybe_unused]] const Real* values,
-                                    [[maybe_unused]] int count) {
-    if constexpr (Fold::ignores_zeros) {
-      // As wide as the values, so that the loop is vectorised.
-      std::conditional_t<sizeof(Real) == 4, std::int32_t, std::int64_t> any = 0;
-      GNOMON_DETAIL_ROLLED
-      for (int k = 0; k < count; ++k) any |= values[k] != 0 ? 1 : 0;
-      return any == 0;
-    } else {
-      return false;
-    }
-  }
-
   template <class Element>
   GNOMON_INLINE bool counts(const Element& element, int node) const {
     return !is_horizontal<typename Element::SpaceType> || active == nullptr ||
@@ -148,8 +203,9 @@ const auto* fold_elements(const char* operation, const X& x) {
   using Scalar = typename Body::Scalar;
   const Index size = expr.space().element_count() * component_count<typename Body::Partial>;
   Scalar* const partials = expr.space().grid().template device_workspace<Scalar>(size).data();
-  sweep({operation}, expr, Body{expr.evaluator(), partials, mask_of(expr.space())},
-        levels_of(x.space().site()));
+  Body body{expr.evaluator(), partials, mask_of(expr.space()), 0};
+  if constexpr (!Fold::is_sum) body.bar = Fold::first_bar;
+  sweep({operation}, expr, body, levels_of(x.space().site()));
   return partials;
 }
 

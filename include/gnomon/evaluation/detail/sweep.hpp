@@ -13,9 +13,7 @@ namespace gnomon::detail {
 template <class Work, class AfterBlock, int Lanes>
 struct PatchKernel {
   using Real = typename Work::Real;
-  using Shape = typename Work::template ShapeFor<Lanes>;
-  static constexpr int known_scratch =
-      Work::has_static_slabs ? Work::cpu_slots * Shape{}.slab_size() : 0;
+  static constexpr int known_scratch = Work::template static_scratch<Lanes>();
   /// Scratch of a small, known size is a local array, which the compiler turns into registers.
   static constexpr int local_scratch =
       known_scratch * sizeof(Real) <= fast_scratch_bytes ? known_scratch : 0;

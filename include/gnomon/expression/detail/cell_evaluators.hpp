@@ -11,6 +11,7 @@ namespace gnomon::detail {
 template <class T>
 struct AnyCell {
   struct Shape {
+    static constexpr int lanes = 1;
     template <class At>
     using ScalarAt = Lanes<T, At::lanes>;
   };

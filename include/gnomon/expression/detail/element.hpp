@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <gnomon/expression/detail/workers.hpp>
+#include <gnomon/space/detail/dynamic_shape.hpp>
 #include <gnomon/space/detail/layer.hpp>
 
 namespace gnomon::detail {
@@ -90,7 +91,13 @@ struct Element {
   /// The levels that this thread or team works through, `chunk_size` at a time.
   int first_level = 0, last_level = 1, chunk_size = 1;
 
-  GNOMON_INLINE Real* slab(int slot) const { return scratch + slot * slab_size; }
+  GNOMON_INLINE Real* slab(int slot) const {
+    if constexpr (is_dynamic_shape<Shape>) {
+      return scratch + slot * Shape::slot_stride;
+    } else {
+      return scratch + slot * slab_size;
+    }
+  }
 
   GNOMON_INLINE bool is_active([[maybe_unused]] int node) const {
     if constexpr (is_horizontal<Space> || is_rectilinear<Space>) {

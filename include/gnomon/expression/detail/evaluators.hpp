@@ -118,6 +118,10 @@ constexpr bool is_cheap = false;
 template <class F>
 inline constexpr bool is_cheap<F, std::enable_if_t<!F::is_costly>> = true;
 
+/// Whether a function's last bit may differ between a pack and a single number.
+template <class F>
+constexpr bool rounds_apart_on_packs = false;
+
 template <class F, class Indices, class... Args>
 struct Applied;
 
@@ -145,6 +149,9 @@ struct Applied<F, std::index_sequence<I...>, Args...> {
     } else if constexpr (is_pack<S> && !accepts_packs<F>) {
       return lane_by_lane<S>(function,
                              arguments.template item<I>().at(element, at, slot + first_slot<I>)...);
+    } else if constexpr (!is_pack<S> && Element::Shape::lanes > 1 && rounds_apart_on_packs<F>) {
+      return as_on_packs(element,
+                         arguments.template item<I>().at(element, at, slot + first_slot<I>)...);
     } else {
       const auto result =
           function(arguments.template item<I>().at(element, at, slot + first_slot<I>)...);
@@ -158,6 +165,14 @@ struct Applied<F, std::index_sequence<I...>, Args...> {
   }
 
  private:
+  /// The ends of a column get the bits of its packs, so that a constant stays one.
+  template <class Element, class... Xs>
+  GNOMON_INLINE auto as_on_packs(const Element& element, const Xs&... xs) const {
+    using Wide = Lanes<typename Element::Real, Element::Shape::lanes>;
+    if (element.shape.levels.cells + 1 < Element::Shape::lanes) return function(xs...);
+    return lane_of(function(with_scalar<Wide>(xs)...), 0);
+  }
+
   static constexpr int slots = needs.slots;
   static constexpr bool is_costly_in_each_column = needs.is_costly && !needs.has_levels;
   template <std::size_t K>

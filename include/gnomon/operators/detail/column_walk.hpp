@@ -1,14 +1,16 @@
 // The kernel behind every scan and reduction along columns. A chunk's values are staged with
-// adjacent levels on adjacent threads; then a thread walks each column through scratch.
+// adjacent levels on adjacent threads; then a thread walks each column through scratch, or a CPU a
+// pack of columns.
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
+#include <gnomon/operators/detail/column_pack.hpp>
 #include <gnomon/operators/detail/stencil.hpp>
 
 namespace gnomon::detail {
 
 /// A `Step` has `passes`, `goes_down(pass)`, and `operator()(pass, state&, value)`, which moves the
-/// state on and returns the level's result.
+/// state on and returns the level's result. If it `accepts_packs`, those may be of several columns.
 template <class Step, class State, class V, class Result, class Source, class Start, class Target>
 struct WalkBody {
   static constexpr int inputs = Source::needs.slots + Start::needs.slots;
@@ -44,19 +46,45 @@ struct WalkBody {
             chunk.stage_active(
                 own, [&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); });
             chunk.worker.barrier();
-            chunk.worker.for_each_column(chunk.shape, [&](int node) GNOMON_DETAIL_INLINED {
-              const LevelCursor<1> column{node % chunk.shape.ni(), node / chunk.shape.ni(),
-                                          levels.first, levels.on_faces};
-              if (!chunk.is_active(node)) return;
-              const State state =
-                  opens ? given_as<State>(start.at(chunk, column, slot + source_slots))
-                        : gather<State>(states + node, stride);
-              if (opens) store_start(chunk, column, down, state);
-              const State after =
-                  walk(chunk, chunk.slab(own) + node * chunk.shape.pitch, pass, down, state);
-              scatter(after, states + node, stride);
-              if (closes) store_last(chunk, column, after);
-            });
+            const auto for_each_column = [&](const auto& f) GNOMON_DETAIL_INLINED {
+              chunk.worker.for_each_column(chunk.shape, [&](int node) GNOMON_DETAIL_INLINED {
+                if (!chunk.is_active(node)) return;
+                f(node, LevelCursor<1>{node % chunk.shape.ni(), node / chunk.shape.ni(),
+                                       levels.first, levels.on_faces});
+              });
+            };
+            const auto first_state = [&](LevelCursor<1> column) GNOMON_DETAIL_INLINED {
+              const auto state = given_as<State>(start.at(chunk, column, slot + source_slots));
+              store_start(chunk, column, down, state);
+              return state;
+            };
+            constexpr int lanes = columns_in_pack(
+                Element::Shape::lanes, Element::Shape::static_ni * Element::Shape::static_nj);
+            if constexpr (lanes > 1 && accepts_packs<Step>) {
+              if (opens) {
+                for_each_column([&](int node, LevelCursor<1> column) GNOMON_DETAIL_INLINED {
+                  scatter<State>(first_state(column), states + node, stride);
+                });
+              }
+              for (int first = 0; first < chunk.shape.nodes(); first += lanes) {
+                const ColumnPack<Element, lanes> pack(chunk, first);
+                if (pack.is_active()) walk_pack(pack, own, pass, down);
+              }
+              if (closes && !has_levels) {
+                for_each_column([&](int node, LevelCursor<1> column) GNOMON_DETAIL_INLINED {
+                  store_last(chunk, column, gather<State>(states + node, stride));
+                });
+              }
+            } else {
+              for_each_column([&](int node, LevelCursor<1> column) GNOMON_DETAIL_INLINED {
+                const State state =
+                    opens ? first_state(column) : gather<State>(states + node, stride);
+                const State after =
+                    walk(chunk, chunk.slab(own) + node * chunk.shape.pitch, pass, down, state);
+                scatter(after, states + node, stride);
+                if (closes) store_last(chunk, column, after);
+              });
+            }
             if constexpr (has_levels) {
               chunk.worker.barrier();
               chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
@@ -81,6 +109,45 @@ struct WalkBody {
       if constexpr (has_levels) scatter(result, place, chunk.slab_size);
     }
     return state;
+  }
+
+  template <class Element, int W>
+  GNOMON_INLINE void walk_pack(const ColumnPack<Element, W>& pack, int own, int pass,
+                               bool down) const {
+    using S = typename ColumnPack<Element, W>::S;
+    const Element& chunk = pack.chunk;
+    auto state = generate<Rebind<State, S>>([&](auto k) GNOMON_DETAIL_INLINED {
+      return pack.by_column(chunk.slab(own + values + k.value));
+    });
+    const LevelRange& levels = chunk.shape.levels;
+    const int low = levels.first - levels.origin, high = levels.last - levels.origin;
+    const int first_tile = low / W, last_tile = (high - 1) / W;
+    for (int number = first_tile; number <= last_tile; ++number) {
+      const int place = (down ? first_tile + last_tile - number : number) * W;
+      S tiles[std::size_t{values}][std::size_t{W}];
+      constexpr int read = has_levels ? values : component_count<V>;
+      GNOMON_DETAIL_ROLLED
+      for (int c = 0; c < read; ++c) pack.read(own + c, place, tiles[c]);
+      const int from = math::max(low - place, 0), to = math::min(high - place, W);
+      GNOMON_DETAIL_ROLLED
+      for (int k = from; k < to; ++k) {
+        const int row = down ? from + to - 1 - k : k;
+        const auto value = generate<Rebind<V, S>>(
+            [&](auto c) GNOMON_DETAIL_INLINED { return tiles[c.value][row]; });
+        [[maybe_unused]] const Rebind<Result, S> result = step(pass, state, value);
+        if constexpr (has_levels) {
+          static_for<component_count<Result>>(
+              [&](auto c) GNOMON_DETAIL_INLINED { tiles[c.value][row] = scalar_at(result, c); });
+        }
+      }
+      if constexpr (has_levels) {
+        GNOMON_DETAIL_ROLLED
+        for (int c = 0; c < component_count<Result>; ++c) pack.write(own + c, place, tiles[c]);
+      }
+    }
+    static_for<component_count<State>>([&](auto k) GNOMON_DETAIL_INLINED {
+      store_lanes(chunk.slab(own + values + k.value) + pack.first, scalar_at(state, k));
+    });
   }
 
   template <class Element>

@@ -28,9 +28,7 @@ struct StagedAt {
 
   template <int K, Form F = Default>
   GNOMON_INLINE auto d1() const {
-    return read<K>([&](const Real* slab) GNOMON_DETAIL_INLINED {
-      return element.shape.along_i(matrix<F>(), slab, element.shape, at);
-    });
+    return along<0, K, F>();
   }
 
   template <int K, Form F = Default>
@@ -38,16 +36,26 @@ struct StagedAt {
     if constexpr (Element::dimension == 1) {
       return Zero{};
     } else {
-      return read<K>([&](const Real* slab) GNOMON_DETAIL_INLINED {
-        return element.shape.along_j(matrix<F>(), slab, element.shape, at);
-      });
+      return along<1, K, F>();
     }
   }
 
  private:
-  template <Form F>
-  GNOMON_INLINE const Real* matrix() const {
-    return F == Form::strong ? element.geometry.strong : element.geometry.weak;
+  template <int Axis, int K, Form F>
+  GNOMON_INLINE auto along() const {
+    using Shape = typename Element::Shape;
+    return read<K>([&](const Real* slab) GNOMON_DETAIL_INLINED {
+      [[maybe_unused]] const Real* const matrix =
+          F == Form::strong ? element.geometry.strong : element.geometry.weak;
+      if constexpr (is_dynamic_shape<Shape>) {
+        return element.shape.read(
+            slab + (1 + contraction_number(Axis, F == Form::weak)) * Shape::lanes, at);
+      } else if constexpr (Axis == 0) {
+        return element.shape.along_i(matrix, slab, element.shape, at);
+      } else {
+        return element.shape.along_j(matrix, slab, element.shape, at);
+      }
+    });
   }
 
   template <int K, class F>
@@ -56,6 +64,39 @@ struct StagedAt {
     return generate<Rebind<MemberType<K, Staged>, ScalarAt<Element, At>>>(
         [&](auto k)
             GNOMON_DETAIL_INLINED { return from_slab(element.slab(slot + first + k.value)); });
+  }
+};
+
+/// In place of a StagedAt, it notes which contractions a Formula reads. The compiler works that
+/// out.
+template <class Staged, Form Default, class T>
+struct WantedContractions {
+  using Real = T;
+  static constexpr int group = Contractions<Real>::most_slots;
+  static constexpr int groups = (component_count<Staged> + group - 1) / group;
+  mutable std::uint64_t bits[std::size_t{groups}] = {};
+
+  template <int K>
+  GNOMON_INLINE MemberType<K, Staged> value() const {
+    return {};
+  }
+  template <int K, Form F = Default>
+  GNOMON_INLINE auto d1() const {
+    return note<K>(contraction_number(0, F == Form::weak));
+  }
+  template <int K, Form F = Default>
+  GNOMON_INLINE auto d2() const {
+    return note<K>(contraction_number(1, F == Form::weak));
+  }
+
+ private:
+  template <int K>
+  GNOMON_INLINE auto note(int number) const {
+    static_for<component_count<MemberType<K, Staged>>>([&](auto k) GNOMON_DETAIL_INLINED {
+      constexpr int slot = Components<Staged>::template first<K> + decltype(k)::value;
+      bits[slot / group] |= std::uint64_t{1} << (slot % group * 4 + number);
+    });
+    return value<K>();
   }
 };
 
@@ -81,6 +122,8 @@ struct Differentiated {
       return Formula::prepare(metric(element, at), argument.at(element, at, slot));
     });
     element.worker.barrier();
+    if constexpr (is_dynamic_shape<typename Element::Shape>)
+      contract(element, slot + argument_slots);
   }
 
   template <class Element, class At>
@@ -94,6 +137,17 @@ struct Differentiated {
   }
 
  private:
+  template <class Element>
+  static GNOMON_INLINE void contract(const Element& element, int slot) {
+    using Real = typename Element::Real;
+    const WantedContractions<Staged, F, Real> wanted{};
+    Formula::finish(Metric<Real, typename Element::Axes>{}, wanted);
+    const Contractions<Real> contractions{element.geometry.strong, element.geometry.weak,
+                                          element.shape.ni(), Element::Shape::pack_stride};
+    for (int k = 0; k < wanted.groups; ++k)
+      contractions(element.slab(slot + k * wanted.group), wanted.bits[k]);
+  }
+
   template <class Element, class At>
   static GNOMON_INLINE auto metric(const Element& element, At at) {
     if constexpr (On == Surface::sloped_levels) {

@@ -13,6 +13,7 @@ namespace detail {
 template <class F>
 struct Accumulate {
   static constexpr int passes = 1;
+  static constexpr bool accepts_packs = detail::accepts_packs<F>;
   F function;
   bool down;
 
@@ -47,20 +48,21 @@ auto times_volume(const X& x) {
 template <class Real>
 struct Borrow {
   static constexpr int passes = 3;
+  static constexpr bool accepts_packs = true;
   Real floor;
 
   GNOMON_INLINE bool goes_down(int pass) const { return pass == 0; }
 
   /// The state is each tracer's debt, and the mass of air.
-  template <class V>
-  GNOMON_INLINE V operator()(int pass, Tuple<V, Real>& state, const Tuple<V, Real>& cell) const {
-    const Real air = get<1>(cell);
+  template <class V, class S>
+  GNOMON_INLINE V operator()(int pass, Tuple<V, S>& state, const Tuple<V, S>& cell) const {
+    const S air = get<1>(cell);
     if (pass == 0) get<1>(state) += air;
     return generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
-      Real& debt = scalar_at(get<0>(state), k);
-      const Real q = scalar_at(get<0>(cell), k);
+      S& debt = scalar_at(get<0>(state), k);
+      const S q = scalar_at(get<0>(cell), k);
       if (pass == 2) return q - debt / get<1>(state);
-      const Real left = q - debt / air;
+      const S left = q - debt / air;
       debt = math::max((floor - left) * air, 0);
       return math::max(left, floor);
     });

@@ -161,12 +161,6 @@ struct ColumnShape {
     return {at.i, at.j, levels.origin + place, levels.on_faces};
   }
 
-  /// One column after another: `f(start in a slab, node)`.
-  template <class F>
-  GNOMON_INLINE void for_each_node(const F& f) const {
-    for (int column = 0; column < nodes(); ++column) f(column * pitch, column);
-  }
-
   /// From one component of a horizontal field, which is the same on every level.
   template <class At>
   GNOMON_INLINE ScalarAt<At> load(const T* nodes, At at) const {

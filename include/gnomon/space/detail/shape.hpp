@@ -10,6 +10,8 @@ namespace gnomon::detail {
 /// The first node of a pack.
 struct Cursor {
   int i, j;
+  /// Only where rows stack: the pack's start in a slab, and how many of its lanes are nodes.
+  int place = 0, count = 0;
 };
 
 /// Calls `f(k)` for k from 0 to `count - 1`; unrolled if `Count` gives the same small number.
@@ -36,7 +38,7 @@ GNOMON_INLINE auto sum_over(int count, const F& term) {
 /// The lanes that a row of `nodes` can use, out of `available`. 0 nodes stands for any number.
 constexpr int lanes_for_row(int nodes, int available) {
   int lanes = available;
-  while (lanes > 1 && (nodes == 0 ? lanes > 8 : lanes >= 2 * nodes)) lanes /= 2;
+  while (lanes > 1 && nodes > 0 && lanes >= 2 * nodes) lanes /= 2;
   return lanes;
 }
 
@@ -95,12 +97,9 @@ struct Shape {
     return {number - j * ni(), j};
   }
 
-  /// One node after another: `f(place in a slab, node)`.
-  template <class F>
-  GNOMON_INLINE void for_each_node(const F& f) const {
-    for (int j = 0; j < nj(); ++j) {
-      for (int i = 0; i < ni(); ++i) f(j * pitch() + i, j * ni() + i);
-    }
+  /// How many of a pack's lanes are nodes.
+  GNOMON_INLINE int nodes_in(Cursor at) const {
+    return may_overhang && at.i + columns > ni() ? ni() - at.i : lanes;
   }
 
   /// The node that a lane of a pack holds.

@@ -32,6 +32,7 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("tomlplusplus@3")
     depends_on("zlib-api")
     depends_on("udunits@2")
+    depends_on("sleef@3.5.1:", when="~cuda ~rocm")
     depends_on("netcdf-c", when="+netcdf")
     depends_on("libgd", when="+plot")
     depends_on("mpi@3:", when="+mpi")
@@ -87,7 +88,10 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
         return args
 
     def cmake_args(self) -> "list[str]":
-        return self._toolchain_args() + [
+        args = self._toolchain_args()
+        if self.spec.satisfies("~cuda ~rocm"):
+            args.append(self.define("SLEEF_ROOT", self.spec["sleef"].prefix))
+        return args + [
             self.define("UDUNITS_ROOT", self.spec["udunits"].prefix),
             self.define("GNOMON_BACKEND", self._default_backend()),
             self.define_from_variant("GNOMON_MPI", "mpi"),

@@ -166,6 +166,10 @@ endif()
 if(gnomon_backend MATCHES "OpenMP|Serial")
   gnomon_find_library(SLEEF sleef.h sleef "")
   target_link_libraries(gnomon PRIVATE $<BUILD_INTERFACE:Gnomon::SLEEF> $<INSTALL_INTERFACE:${SLEEF_LIBRARY}>)
+  # A derivative magnifies rounding. These then round as the GPU's schedule does in a program that
+  # is compiled without fused multiply-adds.
+  set_source_files_properties(space/contractions.cpp PROPERTIES
+    COMPILE_OPTIONS -ffp-contract=off SKIP_UNITY_BUILD_INCLUSION ON)
 endif()
 if(GNOMON_NETCDF)
   gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdlib>
 #include <gnomon/core/runtime.hpp>
-#include <thread>
 
 #if defined(_OPENMP) && !GNOMON_DETAIL_GPU_COMPILER
 #include <omp.h>
@@ -32,19 +31,12 @@ class Crowding {
     m_rest = now < m_rest_ends + m_rest ? std::min<Clock::duration>(2 * m_rest, 2s) : 125ms;
     m_rest_ends = now + m_rest;
     m_lost = {};
-    stop_spinning_until(m_rest_ends);
+    // OpenMP reads its variables before any of our code runs. But its manual says that it hardly
+    // spins while it has more threads than there are cores.
+    add_sleeping_threads(omp_get_num_procs() - threads + 2, m_rest_ends);
   }
 
  private:
-  // OpenMP reads its variables before any of our code runs. But its manual says that it hardly
-  // spins while it has more threads than there are cores, so this gives it some that sleep.
-  void stop_spinning_until(Clock::time_point end) const {
-    std::thread([end, sleepers = omp_get_num_procs() - threads + 2] {
-#pragma omp parallel num_threads(sleepers)
-      std::this_thread::sleep_until(end);
-    }).detach();
-  }
-
   Clock::time_point m_last_stall, m_rest_ends;
   Clock::duration m_lost{}, m_rest{};
 };

@@ -36,4 +36,7 @@ class LaunchTimer {
   mutable Clock::duration m_first_part{};
 };
 
+/// Gives OpenMP a further team of so many threads, which sleep until then. It returns at once.
+void add_sleeping_threads(int count, LaunchTimer::Clock::time_point end);
+
 }  // namespace gnomon::detail

@@ -3,6 +3,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/launch.hpp>
 #include <mutex>
+#include <thread>
 #include <utility>
 
 #include "crowding.hpp"
@@ -85,6 +86,15 @@ void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, con
         });
       });
 }
+
+#ifdef _OPENMP
+void add_sleeping_threads(int count, LaunchTimer::Clock::time_point end) {
+  std::thread([=] {
+#pragma omp parallel num_threads(count)
+    std::this_thread::sleep_until(end);
+  }).detach();
+}
+#endif
 
 #endif
 

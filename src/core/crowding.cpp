@@ -15,7 +15,10 @@ class Crowding {
   using Clock = LaunchTimer::Clock;
 
   const int threads = concurrency();
-  const bool is_watched = threads > 1 && threads <= omp_get_num_procs() &&
+  // So many more would outnumber the cores. OpenMP ends a program whose threads cannot start, so
+  // one that uses a small part of a machine gets none.
+  const int sleepers = omp_get_num_procs() - threads + 2;
+  const bool is_watched = threads > 1 && sleepers >= 2 && sleepers <= threads + 2 &&
                           std::getenv("OMP_WAIT_POLICY") ==
                               nullptr&& std::getenv("GOMP_SPINCOUNT") == nullptr;
 
@@ -33,7 +36,7 @@ class Crowding {
     m_lost = {};
     // OpenMP reads its variables before any of our code runs. But its manual says that it hardly
     // spins while it has more threads than there are cores.
-    add_sleeping_threads(omp_get_num_procs() - threads + 2, m_rest_ends);
+    add_sleeping_threads(sleepers, m_rest_ends);
   }
 
  private:

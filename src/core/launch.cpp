@@ -3,6 +3,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/launch.hpp>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -89,10 +90,13 @@ void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, con
 
 #ifdef _OPENMP
 void add_sleeping_threads(int count, LaunchTimer::Clock::time_point end) {
-  std::thread([=] {
+  try {
+    std::thread([=] {
 #pragma omp parallel num_threads(count)
-    std::this_thread::sleep_until(end);
-  }).detach();
+      std::this_thread::sleep_until(end);
+    }).detach();
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): the run is only slower
+  }
 }
 #endif
 

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdlib>
-#include <gnomon/core/number_text.hpp>
 #include <iterator>
 
 namespace gnomon::detail {
@@ -61,10 +60,11 @@ std::vector<double> NetcdfVariable::numbers(const char* attribute) const {
     return found;
   }
   for (const std::string& word : words(attribute)) {
-    const std::optional<double> value = double_from(word);
-    if (!value)
+    // Not double_from: a no-data value that was printed with few digits may be past the range.
+    char* end = nullptr;
+    found.push_back(std::strtod(word.c_str(), &end));
+    if (*end != '\0')
       fail("The ", attribute, " of ", subject(), " must be a number, not \"", word, "\".");
-    found.push_back(*value);
   }
   return found;
 }

@@ -163,6 +163,7 @@ struct Limit {
       air += weight(slab, node) * slab.air(node);
     }
     open = open && air != 0;
+    air = math::select(open, air, S(1));
     low = math::min(low, mass / air);
     high = math::max(high, mass / air);
     // Every round leaves one more node at a bound.

@@ -1,4 +1,5 @@
 // What a CPU does on whole packs gives each point the value that it would have alone.
+#include <cfenv>
 #include <gnomon/physics/thermodynamics.hpp>
 
 #include "support/columns.hpp"
@@ -97,6 +98,14 @@ TEST(Packs, AnExtremumIsFoundWhetherTheValuesRiseFallOrTie) {
   EXPECT_EQ(place_of_max(-x), Place(0, 0));
   EXPECT_EQ(place_of_max(min(x, 20.5)), Place(20, 9));
   EXPECT_EQ(place_of_max(sqrt(30.49 - x)), Place(30, 9));
+}
+
+TEST(Packs, ReducingFiniteValuesRaisesNothingThatAProgramMayTrap) {
+  const auto x = noise<float>(Row<float>(Interval(0, 1, 3), Quadrature::gauss_lobatto(19)), 1);
+  std::feclearexcept(FE_ALL_EXCEPT);
+  EXPECT_LT(min(x), mean(x));
+  EXPECT_GT(max(x), mean(x));
+  EXPECT_EQ(std::fetestexcept(FE_INVALID | FE_DIVBYZERO), 0);
 }
 
 }  // namespace

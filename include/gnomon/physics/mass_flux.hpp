@@ -72,11 +72,12 @@ struct Ascent {
     const T damping = drag / inertia, exponent = (1 - damping) * cell.entrained;
     const T dilution = math::exp(-cell.entrained), decay = math::exp(-damping * cell.entrained);
     const T work = (cell.by_enthalpy * enthalpy + cell.by_water * water) * cell.thickness / inertia;
+    const T spread = math::expm1(exponent) / math::select(exponent == 0, T(1), exponent);
     const T speed_sqr =
-        plume.speed_sqr * decay +
-        work * dilution * math::select(exponent == 0, T(1), math::expm1(exponent) / exponent);
-    const T crossed =
-        math::select(speed_sqr > 0, T(1), plume.speed_sqr / (plume.speed_sqr - speed_sqr));
+        plume.speed_sqr * decay + work * dilution * math::select(exponent == 0, T(1), spread);
+    const auto stops = rises && !(speed_sqr > 0);
+    const T crossed = math::select(
+        stops, plume.speed_sqr / math::select(stops, plume.speed_sqr - speed_sqr, T(1)), T(1));
     return math::select(rises,
                         Plume<T>{cell.enthalpy + enthalpy * dilution, cell.water + water * dilution,
                                  math::max(speed_sqr, 0), plume.top + crossed * cell.thickness},
@@ -124,7 +125,9 @@ struct Diffusivity {
     if (!math::any_lane(is_inside)) return 0;
     const T speed =
         math::cbrt(scales.friction_cubed + convective * von_karman * scales.buoyancy_flux * z);
-    return math::select(is_inside, von_karman * speed * z * math::square(1 - z / top), T(0));
+    return math::select(
+        is_inside,
+        von_karman * speed * z * math::square(1 - z / math::select(is_inside, top, T(1))), T(0));
   }
 };
 

@@ -9,7 +9,7 @@
 //   is_sum                      whether `term` takes packs of doubles too, and `add` is their sum
 // One that is no sum is a search, in which a CPU passes over values that do not beat a bar. It has
 //   first_bar                   what a value must beat before any is known
-//   may_beat(values, bar)       true in each lane that does
+//   may_beat(values, bar)       whether any lane does
 //   raise(bar, partial)         moves the bar on, after an element
 #pragma once
 
@@ -128,7 +128,7 @@ struct FoldBody {
       chunk.for_each_active([&](auto at) GNOMON_DETAIL_INLINED {
         using S = ScalarAt<Element, decltype(at)>;
         const S values = source.at(chunk, at, slot);
-        if (__builtin_expect(!math::any_lane(Fold::may_beat(values, bar)), 1)) return;
+        if (__builtin_expect(!Fold::may_beat(values, bar), 1)) return;
         LaneValues<S> lanes;
         store_lanes(lanes, values);
         const auto take = [&](int lane, int node, int level) GNOMON_DETAIL_INLINED {

@@ -91,7 +91,8 @@ struct Smooth {
 };
 
 TEST(Scans, TakePacksOfColumnsWithAnyMaskAndCountOfNodes) {
-  for (const auto& [nq, cells] : {std::pair{2, 7}, {3, 70}, {5, 33}}) {
+  const std::pair<int, int> shapes[] = {{2, 7}, {3, 70}, {5, 33}};
+  for (const auto& [nq, cells] : shapes) {
     const Plane plane = periodic_plane(1, 1, 2, 2, nq);
     const auto is_wet = materialize(noise<double>(plane, 1) > -0.5);
     const Box box(plane, Levels(0, 1, cells), column_mask(is_wet > 0));

@@ -222,9 +222,11 @@ TEST_F(InputMaps, WhatAFileDoesNotReachOrCannotMeanIsRefused) {
     expect_refusal(small_atmosphere + flag_for(only(quantity, true), {map}),
                    {"p.toml:1", concatenate("initial_", quantity), phrase});
   }
-  for (const auto& [map, phrase] : {std::pair(uniform("z", "m", 32767), "is 32767 m"),
-                                    {uniform("z", "", 50e3), "It has no units"},
-                                    {uniform("Depth", "m", 4000), "positive = \"down\""}}) {
+  const std::pair<MapValues, const char*> faults[] = {
+      {uniform("z", "m", 32767), "is 32767 m"},
+      {uniform("z", "", 50e3), "It has no units"},
+      {uniform("Depth", "m", 4000), "positive = \"down\""}};
+  for (const auto& [map, phrase] : faults) {
     expect_refusal(small_atmosphere + flag_for("terrain_file = 'data.nc'", {map}),
                    {"terrain_file", phrase});
   }

@@ -206,10 +206,10 @@ void add_condition(const Field<double, RectilinearGrid<double, L>>& field, int w
     if (takes_value) return detail::add_wall(field, OnWall<d, end, SetValue<Held>>{SetValue(held)});
     detail::add_wall(field, OnWall<d, end, SetGradient<Held>>{SetGradient(held)});
   };
-  detail::static_for<3>([&](auto along) {
-    add(along, detail::Int<0>{});
-    add(along, detail::Int<1>{});
-  });
+  const auto add_along = [&](auto... along) {
+    ((add(along, detail::Int<0>{}), add(along, detail::Int<1>{})), ...);
+  };
+  add_along(detail::Int<0>{}, detail::Int<1>{}, detail::Int<2>{});
 }
 
 struct ErrorInHalo {

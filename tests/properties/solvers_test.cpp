@@ -15,8 +15,8 @@ void check_gmres(const Space& space) {
   const Scalars x = whole.component(1), gap(space);
   const double tolerance = 100 * epsilon<T>, far = std::is_same_v<T, float> ? 1e24 : 1e200;
   Gmres gmres(x, {tolerance, 6});
-  for (const auto& [of_rhs, of_matrix] :
-       {std::pair(1.0, 1.0), {1 / far, 1}, {far, far}, {1, 1 / far}}) {
+  const std::pair<double, double> scales[] = {{1, 1}, {1 / far, 1}, {far, far}, {1, 1 / far}};
+  for (const auto& [of_rhs, of_matrix] : scales) {
     const Scalars d = scattered(space, 1, of_matrix, of_matrix / 100),
                   b = scattered(space, 2, 0, of_rhs);
     const GmresResult result = gmres.solve(

@@ -49,13 +49,14 @@ TEST(MapUnits, ConvertUnderTheSpellingsOfDataSets) {
     for (const std::string& from : spellings)
       EXPECT_NEAR(converted(10, from, to) / of_ten, 1, 1e-6) << from;
   }
-  for (const auto& pair : {std::pair<std::string, std::string>("K", "m"),
-                           {"s/m", "m/s"},
-                           {"lg(re 1 Pa)", "Pa"},
-                           {"ppt", "1"},
-                           {"no such unit", "m"},
-                           {"days since 2000-01-01", "s"},
-                           {std::string(50000, '(') + "m", "m"}})
+  const std::pair<std::string, std::string> pairs[] = {{"K", "m"},
+                                                       {"s/m", "m/s"},
+                                                       {"lg(re 1 Pa)", "Pa"},
+                                                       {"ppt", "1"},
+                                                       {"no such unit", "m"},
+                                                       {"days since 2000-01-01", "s"},
+                                                       {std::string(50000, '(') + "m", "m"}};
+  for (const auto& pair : pairs)
     EXPECT_ERROR(converted(1, pair.first, pair.second), "cannot turn") << pair.first;
   EXPECT_EQ(testing::internal::GetCapturedStderr(), "");
 }

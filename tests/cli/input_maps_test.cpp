@@ -237,7 +237,7 @@ TEST_F(InputMaps, HeightsOverTheSeaAndOverTheGroundAreToldApart) {
   m_model = "atmosphere";
   const auto lapse = [](double z) { return 290 - 0.004 * z; };
   for (const auto& [kind, zero] :
-       {std::pair(MapLevels::Kind::height, 0), {MapLevels::Kind::above_ground, 1000}}) {
+       {std::pair(MapLevels::Kind::height, 0), std::pair(MapLevels::Kind::above_ground, 1000)}) {
     succeed(
         concatenate(small_atmosphere, "--diagnostics temperature") +
         flag_for(only("temperature", false) + "terrain_file = 'data.nc'\nterrain_variable = 'g'",

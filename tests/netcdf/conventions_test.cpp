@@ -102,12 +102,14 @@ TEST_F(Conventions, ValuesAreUnpackedOrMissing) {
 }
 
 TEST_F(Conventions, AttributesThatMakeNoSenseAreNamed) {
-  for (const auto& one : {std::pair("h:valid_range = 0s, -1s;", "holds no value"),
-                          {"h:valid_range = 1s;", "must have 2"},
-                          {"h:scale_factor = NaN;", "scale_factor"},
-                          {"h:missing_value = \"none\";", "must be a number"},
-                          {"h:positive = \"left\";", "\"up\" or \"down\""},
-                          {"h:positive = \"down\";", "none of its values is positive"}})
+  const std::pair<const char*, const char*> cases[] = {
+      {"h:valid_range = 0s, -1s;", "holds no value"},
+      {"h:valid_range = 1s;", "must have 2"},
+      {"h:scale_factor = NaN;", "scale_factor"},
+      {"h:missing_value = \"none\";", "must be a number"},
+      {"h:positive = \"left\";", "\"up\" or \"down\""},
+      {"h:positive = \"down\";", "none of its values is positive"}};
+  for (const auto& one : cases)
     EXPECT_ERROR(row("short", one.first, "-1, -2, -3, -4"), "\"h\"", "f.nc", one.second);
 }
 
@@ -182,17 +184,17 @@ TEST_F(Conventions, HybridHeightsStandOnTheirGround) {
 }
 
 TEST_F(Conventions, LongitudesComeInAnyRangeAndUnit) {
-  for (const auto& [attributes, data] :
-       {std::pair("", "x = 720, 810, 900, 990; y = -45, 45;"),
-        {R"(x:units = "degrees_west"; x:valid_range = 0., 1.;)",
-         "x = 0, -90, 180, 90; y = -45, 45;"},
-        {R"(x:units = "radians"; y:units = "rad"; y:standard_name = "latitude";)",
-         "x = 0, 1.57079633, 3.14159265, 4.71238898; y = -0.78539816, 0.78539816;"},
-        {R"(int crs; crs:grid_mapping_name = "latitude_longitude"; h:grid_mapping = "crs";
+  const std::pair<const char*, const char*> cases[] = {
+      {"", "x = 720, 810, 900, 990; y = -45, 45;"},
+      {R"(x:units = "degrees_west"; x:valid_range = 0., 1.;)", "x = 0, -90, 180, 90; y = -45, 45;"},
+      {R"(x:units = "radians"; y:units = "rad"; y:standard_name = "latitude";)",
+       "x = 0, 1.57079633, 3.14159265, 4.71238898; y = -0.78539816, 0.78539816;"},
+      {R"(int crs; crs:grid_mapping_name = "latitude_longitude"; h:grid_mapping = "crs";
             crs:longitude_of_prime_meridian = 20.;)",
-         "x = -20, 70, 160, 250; y = -45, 45;"},
-        {R"(float a(y, x); a:units = "degrees_east"; h:coordinates = "a";)",
-         "x = 0, 90, 180, 270; y = -45, 45; a = 0, 90, 180, -90, 0, 90, 180, -90;"}}) {
+       "x = -20, 70, 160, 250; y = -45, 45;"},
+      {R"(float a(y, x); a:units = "degrees_east"; h:coordinates = "a";)",
+       "x = 0, 90, 180, 270; y = -45, 45; a = 0, 90, 180, -90, 0, 90, 180, -90;"}};
+  for (const auto& [attributes, data] : cases) {
     const MapValues map = surface(attributes, data);
     EXPECT_TRUE(are_near({map.interpolate(90, -45), map.interpolate(-45, 0)}, {2, 4.5}))
         << attributes << data;
@@ -216,15 +218,16 @@ TEST_F(Conventions, ARegionCoversOnlyItsCells) {
 
 TEST_F(Conventions, OtherGridsAreNotTakenForLongitudeAndLatitude) {
   const std::string axes = "x = 0, 90, 180, 270; y = -45, 45;";
-  for (const auto& one :
-       {std::pair(R"(x:standard_name = "grid_longitude"; x:units = "degrees";)", ""),
-        {R"(int m; m:grid_mapping_name = "rotated_latitude_longitude"; h:grid_mapping = "m";
+  const std::pair<const char*, const char*> cases[] = {
+      {R"(x:standard_name = "grid_longitude"; x:units = "degrees";)", ""},
+      {R"(int m; m:grid_mapping_name = "rotated_latitude_longitude"; h:grid_mapping = "m";
             x:units = "degrees_east"; y:units = "degrees_north";)",
-         ""},
-        {R"(int m; m:grid_mapping_name = "polar_stereographic"; h:grid_mapping = "m: x y";)", ""},
-        {R"(x:units = "km"; y:units = "km";)", ""},
-        {R"(float a(y, x); a:standard_name = "latitude"; h:coordinates = "a";)",
-         "a = -45, -45, -45, -45, 45, 50, 45, 40;"}})
+       ""},
+      {R"(int m; m:grid_mapping_name = "polar_stereographic"; h:grid_mapping = "m: x y";)", ""},
+      {R"(x:units = "km"; y:units = "km";)", ""},
+      {R"(float a(y, x); a:standard_name = "latitude"; h:coordinates = "a";)",
+       "a = -45, -45, -45, -45, 45, 50, 45, 40;"}};
+  for (const auto& one : cases)
     EXPECT_ERROR(surface(one.first, axes + one.second), "curvilinear", "cdo remapbil") << one.first;
 }
 

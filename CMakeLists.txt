@@ -3,6 +3,7 @@ project(Gnomon VERSION 0.1.0 LANGUAGES C CXX) # C is for finding HDF5 and MPI
 
 option(GNOMON_MPI "Run on many ranks; needs MPI and a parallel HDF5" ON)
 option(GNOMON_NETCDF "Read and write NetCDF" ON)
+option(GNOMON_FFT "Take pressure transforms from FFTW (GPL), cuFFT or hipFFT, if that is found" ON)
 option(GNOMON_PLOT "Let the program draw pictures; needs libgd" ON)
 option(GNOMON_NATIVE "Tune for the processor of this machine" OFF)
 option(GNOMON_STRICT "Make a CPU refuse what a GPU would get wrong, in all that links Gnomon" OFF)
@@ -30,6 +31,7 @@ include(cmake/python.cmake) # first, since it may choose a Kokkos
 include(cmake/backend.cmake)
 include(cmake/compile_time.cmake)
 include(cmake/device_check.cmake)
+include(cmake/fft.cmake)
 include(cmake/find_library.cmake)
 include(cmake/gpu_report.cmake)
 include(cmake/mpi.cmake)

@@ -54,6 +54,7 @@ add_library(gnomon ${kind}
   mesh/mesh.cpp
   mesh/rectangle.cpp
   space/border.cpp
+  space/cell_tiles.cpp
   space/cells.cpp
   space/column_values.cpp
   space/contractions.cpp
@@ -67,6 +68,7 @@ add_library(gnomon ${kind}
   space/shared_nodes.cpp
   space/site.cpp
   field/adapting.cpp
+  field/cell_storage.cpp
   field/checks.cpp
   field/field_list.cpp
   field/ghost_columns.cpp
@@ -81,26 +83,33 @@ add_library(gnomon ${kind}
   expression/outline.cpp
   expression/read_ahead.cpp
   expression/shared.cpp
+  expression/stage_plan.cpp
   evaluation/after_kernel.cpp
   evaluation/masked_values.cpp
   evaluation/partials.cpp
   evaluation/passes.cpp
   evaluation/running_sum.cpp
   evaluation/schedule.cpp
+  evaluation/tile_layout.cpp
   evaluation/tiling.cpp
   evaluation/watch.cpp
   operators/border_sum.cpp
   operators/column_sum.cpp
   operators/directional_sum.cpp
   operators/element_halo.cpp
+  operators/filter.cpp
   operators/limiter.cpp
+  operators/pencils.cpp
+  operators/reference_state.cpp
   operators/smoothing.cpp
   operators/stencil_plan.cpp
+  operators/wall_condition.cpp
   solve/blas.cpp
   solve/callbacks.cpp
   solve/failure_log.cpp
   solve/jacobian.cpp
   solve/krylov.cpp
+  solve/poisson/box_poisson.cpp
   solve/stages.cpp
   solve/state_sum.cpp
   solve/tableaus.cpp
@@ -194,6 +203,7 @@ if(GNOMON_NETCDF)
 else()
   target_sources(gnomon PRIVATE netcdf/absent.cpp)
 endif()
+gnomon_add_fft(gnomon)
 if(GNOMON_MPI)
   target_compile_definitions(gnomon PUBLIC GNOMON_HAS_MPI ${gnomon_skip_mpi_cxx})
   target_link_libraries(gnomon PUBLIC MPI::MPI_C)

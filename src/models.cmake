@@ -120,6 +120,11 @@ gnomon_add_part(atmosphere
   models/atmosphere/thick_levels.cpp)
 target_link_libraries(gnomon_atmosphere PUBLIC gnomon_driver)
 
+gnomon_add_part(ocean
+  models/ocean/cases.cpp
+  models/ocean/definition.cpp)
+target_link_libraries(gnomon_ocean PUBLIC gnomon_driver)
+
 gnomon_add_part(c
   bindings/bmi.cpp
   bindings/callers_scheme.cpp
@@ -127,7 +132,7 @@ gnomon_add_part(c
   bindings/stepped_run.cpp
   bindings/variable.cpp)
 # Privately, so that a compiler of C or Fortran gets none of Kokkos's flags.
-target_link_libraries(gnomon_c PRIVATE gnomon_atmosphere gnomon_shallow_water)
+target_link_libraries(gnomon_c PRIVATE gnomon_atmosphere gnomon_ocean gnomon_shallow_water)
 target_include_directories(gnomon_c INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 
 gnomon_add_program(gnomon_cli gnomon_driver
@@ -143,9 +148,10 @@ target_include_directories(gnomon_cli PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 # `gnomon COMMAND` runs `gnomon-COMMAND`.
 gnomon_add_program(gnomon-shallow-water gnomon_shallow_water models/shallow_water/main.cpp)
 gnomon_add_program(gnomon-atmosphere gnomon_atmosphere models/atmosphere/main.cpp)
+gnomon_add_program(gnomon-ocean gnomon_ocean models/ocean/main.cpp)
 gnomon_add_program(gnomon-selftest gnomon_driver selftest/main.cpp)
 add_custom_target(gnomon_programs)
-foreach(program gnomon-shallow-water gnomon-atmosphere gnomon-selftest)
+foreach(program gnomon-shallow-water gnomon-atmosphere gnomon-ocean gnomon-selftest)
   add_dependencies(${program} gnomon_cli)
   add_dependencies(gnomon_programs ${program})
 endforeach()
@@ -160,6 +166,9 @@ foreach(real float double)
     gnomon_add_instance(gnomon_atmosphere gnomon_atmosphere_${real}_${part}
       models/atmosphere/${part}.cpp MODEL_REAL=${real})
   endforeach()
+  foreach(part diagnostics eddy_mixing model sources transport)
+    gnomon_add_instance(gnomon_ocean gnomon_ocean_${real}_${part} models/ocean/${part}.cpp MODEL_REAL=${real})
+  endforeach()
   foreach(nq 4 dynamic)
     gnomon_add_instance(gnomon_atmosphere gnomon_atmosphere_${real}_${nq}
       models/atmosphere/horizontal_instance.cpp MODEL_REAL=${real} MODEL_NQ=${nq})
@@ -170,6 +179,6 @@ endforeach()
 
 # As part of another project, only what that project links is built.
 if(NOT GNOMON_BUILD_PROGRAM)
-  set_target_properties(gnomon_driver gnomon_shallow_water gnomon_atmosphere gnomon_c gnomon_cli
-    gnomon-shallow-water gnomon-atmosphere gnomon-selftest PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(gnomon_driver gnomon_shallow_water gnomon_atmosphere gnomon_ocean gnomon_c gnomon_cli
+    gnomon-shallow-water gnomon-atmosphere gnomon-ocean gnomon-selftest PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <gnomon/bindings/offer_model.hpp>
+#include <gnomon/models/ocean.hpp>
 #include <gnomon/models/shallow_water.hpp>
 #include <iomanip>
 
@@ -46,6 +47,7 @@ namespace bindings {
 Request::Request(const std::string& model) {
   std::map<std::string, driver::ModelDefinition> known = offered_models();
   known.emplace("shallow-water", shallow_water::definition());
+  known.emplace("ocean", ocean::definition());
   const bool has_our_atmosphere = known.emplace("atmosphere", atmosphere::definition()).second;
   std::vector<std::string> names;
   names.reserve(known.size());

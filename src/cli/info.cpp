@@ -22,6 +22,7 @@ void print_info() {
   report("Kokkos Kernels", GNOMON_KOKKOS_KERNELS_VERSION);
   report("MPI", mpi_version());
   report("HDF5", GNOMON_HDF5_VERSION);
+  report("FFT", fft_library());
   report("toml++", GNOMON_TOML_VERSION);
   report("CLI11", CLI11_VERSION);
   // Last, so that the rest is printed even where the device is missing.

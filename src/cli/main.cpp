@@ -23,6 +23,7 @@ struct Sibling {
 constexpr Sibling siblings[] = {
     {"shallow-water", "Run shallow water on the cubed sphere", "gnomon-shallow-water"},
     {"atmosphere", "Run a non-hydrostatic atmosphere", "gnomon-atmosphere"},
+    {"ocean", "Run a non-hydrostatic ocean on a C grid", "gnomon-ocean"},
     {"selftest", "Check every kind of kernel against known answers", "gnomon-selftest"}};
 
 // Becomes that program, under that name, before MPI starts. It returns only if that fails, with the
@@ -54,7 +55,7 @@ std::optional<std::string> model_of_state(int argc, char** argv) {
 
 void add_commands(CLI::App& program) {
   program.name("gnomon");
-  program.description("Spectral-element models on Kokkos");
+  program.description("Models of weather, climate and the ocean, on Kokkos");
   program.set_version_flag("--version", "gnomon " + version());
   program.require_subcommand(1);
   for (const Sibling& sibling : siblings) {

@@ -28,10 +28,9 @@ void after_this_kernel(const std::shared_ptr<const AfterKernel>& work) {
 }
 
 void check_reads_after_this_kernel(const Cells& cells) {
-  std::shared_ptr<const void>& check = cells.plans[{nullptr, 0, 0}];
-  if (!check) check = std::make_shared<const StrayReadCheck>(cells.comm);
   watch_stray_reads();
-  after_this_kernel(std::static_pointer_cast<const StrayReadCheck>(check));
+  after_this_kernel(cells.plan<StrayReadCheck>(
+      nullptr, {}, [&] { return std::make_shared<StrayReadCheck>(cells.comm); }));
 }
 
 KernelEpilogue::KernelEpilogue() : m_is_outermost(!std::exchange(is_inside_operation, true)) {}

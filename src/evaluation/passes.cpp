@@ -32,23 +32,43 @@ KernelLevels levels_of(const FieldPart<T>* outputs, std::size_t count) {
 template KernelLevels levels_of(const FieldPart<float>*, std::size_t);
 template KernelLevels levels_of(const FieldPart<double>*, std::size_t);
 
-Passes::Passes(const Elements& grid, const Connectivity* shared, int levels, Schedule schedule,
+Passes::Passes(const Elements& grid, const Connectivity& shared, int levels, Schedule schedule,
                const std::function<void()>* after_border)
-    : m_elements{grid.elements}, m_interior{0}, m_after_border(after_border) {
-  if (after_border == nullptr || shared == nullptr) return;
-  m_elements = shared->border.first();
-  m_interior = shared->border.second();
+    : m_elements{grid.elements}, m_after_border(after_border) {
+  if (after_border == nullptr) return;
+  m_elements = shared.border.first();
+  m_rest = shared.border.second();
+  if (schedule == Schedule::cpu) m_rest.slices = slices_for(m_rest.count * levels, grid.patches);
+}
+
+Passes::Passes(const CellBlock& columns, int levels, Schedule schedule, const Messages& messages)
+    : m_elements{columns.elements} {
+  if (messages.halos.waiting_depth() > 0)
+    *this = Passes(CellTiles::of(columns, 1, 1), levels, schedule, messages);
+}
+
+Passes::Passes(const CellTiles& tiles, int levels, Schedule schedule, const Messages& messages)
+    : m_elements{tiles.elements} {
+  if (messages.halos.waiting_depth() == 0) return;
+  m_halos = &messages.halos;
+  std::tie(m_elements, m_rest) = tiles.interior_and_border(m_halos->waiting_depth());
+  // A spectral element, for which the slices are reckoned, has 16 columns.
   if (schedule == Schedule::cpu)
-    m_interior.slices = slices_for(m_interior.count * levels, grid.patches);
+    m_elements.slices = slices_for(m_elements.count * tiles.ni * levels / 16, tiles.patches);
 }
 
 bool Passes::next() {
-  if (m_elements.is_last && m_elements.slice + 1 == m_elements.slices) return false;
-  (*m_after_border)();
-  if (m_elements.is_last) {
-    ++m_elements.slice;
+  const bool ends_its_elements = m_elements.slice + 1 == m_elements.slices;
+  if (m_elements.is_last && ends_its_elements) return false;
+  if (m_halos == nullptr) {
+    (*m_after_border)();
   } else {
-    m_elements = m_interior;
+    ends_its_elements ? m_halos->finish() : m_halos->progress();
+  }
+  if (ends_its_elements) {
+    m_elements = m_rest;
+  } else {
+    ++m_elements.slice;
   }
   return true;
 }

@@ -87,17 +87,23 @@ int Inputs<T>::items() const {
 }
 
 template <class T>
-void Inputs<T>::prepare(const Label& reader) const {
+void Inputs<T>::prepare(const Label& reader, HaloRefresh& halos) const {
   Reach first;
   first.prepares = true;
+  first.launch = next_serial();
   for_each(
       [&](const FieldPart<T>& input, const Reach& reach) {
         if (input.storage.halo() != nullptr) want_halo(reader, input, reach);
       },
       first);
-  for_each([](const FieldPart<T>& input, const Reach&) {
-    if (input.storage.halo() != nullptr) refresh_halo(input);
+  bool roams = false;
+  for_each([&](const FieldPart<T>& input, const Reach& reach) {
+    if (input.storage.halo() != nullptr) halos.add(input);
+    roams = roams || reach.is_guarded || reach.is_unknown;
   });
+  halos.start();
+  // A guard lets a function read the halo from any column.
+  if (roams) halos.finish();
 }
 
 template <class T>
@@ -122,9 +128,6 @@ void Inputs<T>::note_adapted(bool needs_preparing) const {
     for_each(listener->visitor<T>(), listener->reach());
   }
   if (Adapting::is_under_way()) return;
-  for_each([&](const FieldPart<T>& input, const Reach&) {
-    needs_preparing = needs_preparing || input.storage.halo() != nullptr;
-  });
   if (needs_preparing) {
     fail(
         "device_view: nothing would refresh the halos, conditions or arguments that this "

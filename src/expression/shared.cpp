@@ -1,12 +1,6 @@
-#include <atomic>
 #include <gnomon/expression/shared.hpp>
 
 namespace gnomon::detail {
-
-Index next_shared_serial() {
-  static std::atomic<Index> made{0};
-  return ++made;
-}
 
 void fail_on_like_shared_values(const std::string& first, const std::string& second) {
   fail("shared: \"", first, "\" and \"", second, "\" are two shared values of one type in one ",

@@ -29,7 +29,7 @@ Adapting::Adapting(int cells) : Adapting() {
   m_is_for_launch = m_outer->m_is_for_launch;
 }
 
-Adapting::Adapting(AsCoefficient) : Adapting(1) {
+Adapting::Adapting(int cells, AsCoefficient) : Adapting(cells) {
   m_reading.is_guarded = m_above.is_guarded = false;
   m_above.is_coefficient = true;
 }

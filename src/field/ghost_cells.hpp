@@ -122,9 +122,12 @@ struct FillGhosts {
   AxisTable<T> table;
   int depth;
   bool is_periodic, on_faces;
+  /// The columns whose lines along z have been filled already.
+  IndexRange done[2];
 
   GNOMON_INLINE void operator()(Index item) const {
     const auto line = lines.line(item);
+    if (D == dir::z && done[0].holds(line.origin.i) && done[1].holds(line.origin.j)) return;
     T lower_gap = 0, upper_gap = 0;
     for (int n = 1; n <= depth; ++n) {
       fill<0>(line, n, lower_gap);

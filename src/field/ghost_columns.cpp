@@ -3,15 +3,18 @@
 #include <cstring>
 #include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/core/launch.hpp>
+#include <list>
+#include <set>
 
 namespace gnomon::detail {
 
-/// Each side is a list of (i, j) in the field, or else a buffer with its columns end to end.
+/// Each side is a list of (i, j) in the field, or else a buffer and the columns' places in it.
 template <class T>
 struct CopyColumns {
   struct Side {
     const int* listed;
-    T* buffer;
+    T* buffer = nullptr;
+    const Index* places = nullptr;
   };
   CellMemory<T> memory;
   Side to, from;
@@ -26,7 +29,7 @@ struct CopyColumns {
   }
 
   GNOMON_INLINE T* start(const Side& side, Index column, int component) const {
-    if (side.listed == nullptr) return side.buffer + (column * components + component) * levels;
+    if (side.listed == nullptr) return side.buffer + side.places[column] + component * levels;
     return memory.column(side.listed[2 * column], side.listed[2 * column + 1], component);
   }
 };
@@ -37,11 +40,10 @@ struct Request {
   int asker, i, j;
 };
 
-// Lists of (i, j).
-template <class T>
-struct Plan {
+// Lists of (i, j). Those of messages are in the order of the routes, which count columns.
+struct GhostColumns {
   Buffer<int> own_sources, own_ghosts, sent, received;
-  Exchange<T> exchange;
+  std::map<int, Route> routes;
 };
 
 // The index of the point that an index is a copy of, or nothing past a wall.
@@ -51,8 +53,7 @@ std::optional<int> original(const Lattice& lattice, int direction, int index) {
   return index >= 0 && index < count ? std::optional(index) : std::nullopt;
 }
 
-template <class T>
-Plan<T> make_plan(const CellBlock& block, int depth) {
+GhostColumns find_ghost_columns(const CellBlock& block, int depth) {
   const Communicator& comm = block.cells.comm;
   const IndexRange across = block.own[0].widened(std::min(depth, block.halo(dir::x))),
                    rows = block.own[1].widened(std::min(depth, block.halo(dir::y)));
@@ -94,39 +95,115 @@ Plan<T> make_plan(const CellBlock& block, int depth) {
     ++routes.try_emplace(request.asker, Route{request.asker, 0, 0}).first->second.sent;
     sent.insert(sent.end(), {request.i, request.j});
   }
-  std::vector<Route> in_order;
-  in_order.reserve(routes.size());
-  for (const auto& route : routes) in_order.push_back(route.second);
   const char* const label = "gnomon::halo_columns";
   return {to_device(label, own_sources), to_device(label, own_ghosts), to_device(label, sent),
-          to_device(label, received), Exchange<T>(comm, std::move(in_order))};
+          to_device(label, received), std::move(routes)};
+}
+
+const GhostColumns& ghost_columns(const CellBlock& block, int depth) {
+  return *block.cells.plan<GhostColumns>(&block, {depth}, [&] {
+    return std::make_shared<GhostColumns>(find_ghost_columns(block, depth));
+  });
+}
+
+template <class T>
+void copy_columns(const Ghosted<T>& field, const Buffer<int>& columns,
+                  const typename CopyColumns<T>::Side& to,
+                  const typename CopyColumns<T>::Side& from) {
+  const int levels = field.block->own[2].count(),
+            length = static_cast<int>(values_per_item(levels));
+  const Index runs = static_cast<Index>(columns.size()) / 2 * field.components;
+  launch({"halo", "columns"}, Items{runs * (levels / length)},
+         CopyColumns<T>{field.memory, to, from, field.components, levels, length});
+}
+
+// Grids that were built from equal arguments have blocks of their own.
+template <class T>
+const CellBlock& block_on(const Cells& cells, const Ghosted<T>& field) {
+  return cells.block(field.block->lattice().places());
 }
 
 }  // namespace
 
 template <class T>
-void copy_ghost_columns(const CellBlock& block, const CellMemory<T>& memory, int components,
-                        int depth) {
-  std::shared_ptr<const void>& known = block.cells.plans[{&block, depth, sizeof(T)}];
-  if (!known) known = std::make_shared<const Plan<T>>(make_plan<T>(block, depth));
-  const auto& plan = *static_cast<const Plan<T>*>(known.get());
-
-  using Side = typename CopyColumns<T>::Side;
-  const int levels = block.own[2].count(), length = static_cast<int>(values_per_item(levels));
-  const auto copy = [&](const Buffer<int>& columns, const Side& to, const Side& from) {
-    const Index runs = static_cast<Index>(columns.size()) / 2 * components;
-    launch({"halo", "columns"}, Items{runs * (levels / length)},
-           CopyColumns<T>{memory, to, from, components, levels, length});
-  };
-  const auto in_field = [](const Buffer<int>& columns) { return Side{columns.data(), nullptr}; };
-  copy(plan.sent, {nullptr, plan.exchange.outgoing(Index{components} * levels)},
-       in_field(plan.sent));
-  plan.exchange.start();
-  copy(plan.own_ghosts, in_field(plan.own_ghosts), in_field(plan.own_sources));
-  copy(plan.received, in_field(plan.received), {nullptr, const_cast<T*>(plan.exchange.finish())});
+void copy_own_ghost_columns(const Ghosted<T>& field) {
+  const GhostColumns& columns = ghost_columns(*field.block, field.depth);
+  copy_columns(field, columns.own_ghosts, {columns.own_ghosts.data()},
+               {columns.own_sources.data()});
 }
 
-template void copy_ghost_columns(const CellBlock&, const CellMemory<float>&, int, int);
-template void copy_ghost_columns(const CellBlock&, const CellMemory<double>&, int, int);
+template <class T>
+const GhostMessages<T>& GhostMessages<T>::of(const Ghosted<T>* fields, int count) {
+  using Known = std::list<GhostMessages>;
+  Known& known = *fields->block->cells.template plan<Known>(nullptr, {}, std::make_shared<Known>);
+  for (const GhostMessages& one : known) {
+    if (one.suit(fields, count)) return one;
+  }
+  return known.emplace_back(fields, count);
+}
+
+template <class T>
+bool GhostMessages<T>::suit(const Ghosted<T>* fields, int count) const {
+  return std::equal(m_parts.begin(), m_parts.end(), fields, fields + count,
+                    [](const Part& part, const Ghosted<T>& field) {
+                      return part.block == &block_on(part.block->cells, field) &&
+                             part.components == field.components && part.depth == field.depth;
+                    });
+}
+
+template <class T>
+GhostMessages<T>::GhostMessages(const Ghosted<T>* fields, int count) {
+  const Cells& cells = fields->block->cells;
+  std::set<int> neighbours;
+  for (const Ghosted<T>* field = fields; field != fields + count; ++field) {
+    m_parts.push_back({&block_on(cells, *field), field->components, field->depth});
+    for (const auto& route : ghost_columns(*m_parts.back().block, field->depth).routes)
+      neighbours.insert(route.first);
+  }
+  std::vector<std::vector<Index>> sent(m_parts.size()), received(m_parts.size());
+  std::vector<Route> routes;
+  Index out = 0, in = 0;
+  for (const int rank : neighbours) {
+    const Index first_out = out, first_in = in;
+    for (std::size_t k = 0; k < m_parts.size(); ++k) {
+      const Part& part = m_parts[k];
+      const std::map<int, Route>& own = ghost_columns(*part.block, part.depth).routes;
+      if (own.count(rank) == 0) continue;
+      const Index size = Index{part.components} * part.block->own[dir::z].count();
+      for (Index n = 0; n < own.at(rank).sent; ++n, out += size) sent[k].push_back(out);
+      for (Index n = 0; n < own.at(rank).received; ++n, in += size) received[k].push_back(in);
+    }
+    routes.push_back({rank, out - first_out, in - first_in});
+  }
+  for (std::size_t k = 0; k < m_parts.size(); ++k) {
+    m_parts[k].sent = to_device("gnomon::halo_places", sent[k]);
+    m_parts[k].received = to_device("gnomon::halo_places", received[k]);
+  }
+  m_exchange.emplace(cells.comm, std::move(routes));
+}
+
+template <class T>
+void GhostMessages<T>::send(const Ghosted<T>* fields) const {
+  T* const buffer = m_exchange->outgoing(1);
+  for (const Part& part : m_parts) {
+    const Buffer<int>& columns = ghost_columns(*part.block, part.depth).sent;
+    copy_columns(*fields++, columns, {nullptr, buffer, part.sent.data()}, {columns.data()});
+  }
+  m_exchange->start();
+}
+
+template <class T>
+void GhostMessages<T>::receive(const Ghosted<T>* fields) const {
+  T* const buffer = const_cast<T*>(m_exchange->finish());
+  for (const Part& part : m_parts) {
+    const Buffer<int>& columns = ghost_columns(*part.block, part.depth).received;
+    copy_columns(*fields++, columns, {columns.data()}, {nullptr, buffer, part.received.data()});
+  }
+}
+
+template void copy_own_ghost_columns(const Ghosted<float>&);
+template void copy_own_ghost_columns(const Ghosted<double>&);
+template class GhostMessages<float>;
+template class GhostMessages<double>;
 
 }  // namespace gnomon::detail

@@ -109,43 +109,61 @@ void set_wall_faces(const FieldPart<T>& field) {
 
 // Along x and y, a periodic halo is made of copied columns.
 template <int D, class T>
-void fill_ghosts(const FieldPart<T>& run, HaloDepth depth) {
+void fill_ghosts(const FieldPart<T>& run, HaloDepth depth, bool has_own_columns) {
   const CellBlock& block = *run.site.block;
   const bool is_periodic = !block.lattice().axis(D).is_bounded();
   const Lines<T, D> lines = lines_of<D>(run, depth);
   const bool passes_an_end = lines.ranges[D].first < 0 || lines.ranges[D].end > lines.count;
   if (!passes_an_end || (is_periodic && D != dir::z) || block.elements == 0) return;
+  const auto done = [&](int d) { return has_own_columns ? block.own[d] : IndexRange{0, 0}; };
   launch({"halo", "ends"}, Items{lines.items()},
-         FillGhosts<T, D>{lines, block.cells.table<T>(D), D == dir::z ? depth.up : depth.across,
-                          is_periodic, block.lattice().place(D) == Place::face});
+         FillGhosts<T, D>{lines,
+                          block.cells.table<T>(D),
+                          D == dir::z ? depth.up : depth.across,
+                          is_periodic,
+                          block.lattice().place(D) == Place::face,
+                          {done(dir::x), done(dir::y)}});
 }
 
-// A rank may write a field through a host mirror while the others do not, so with several, none
-// can know that its halo is fresh.
+template <class T>
+void fill_ghosts(const FieldPart<T>& field, HaloDepth depth, bool has_own_columns) {
+  for_each_run(field, [&](const FieldPart<T>& run) {
+    fill_ghosts<dir::x>(run, depth, has_own_columns);
+    fill_ghosts<dir::y>(run, depth, has_own_columns);
+    fill_ghosts<dir::z>(run, depth, has_own_columns);
+  });
+}
+
+template <class T>
+FieldPart<T> field_of(const HaloRefresh::Item& item) {
+  return {Site::of(*item.block), *static_cast<const Storage<T>*>(item.storage), 0, 1};
+}
+
+// Those items whose halos have columns that are copies.
+template <class T>
+struct GhostedItems {
+  GhostedItems(const HaloRefresh::Item* items, int all) {
+    for (const HaloRefresh::Item* item = items; item != items + all; ++item) {
+      if (item->depth.across == 0) continue;
+      const FieldPart<T> field = field_of<T>(*item);
+      fields[count++] = {item->block, memory_of(field), components_of(field), item->depth.across};
+    }
+  }
+
+  Ghosted<T> fields[HaloRefresh::most];
+  int count = 0;
+};
+
+HaloDepth deeper(HaloDepth a, HaloDepth b) {
+  return {std::max(a.across, b.across), std::max(a.up, b.up)};
+}
+
 template <class T>
 void refresh(const FieldPart<T>& field, HaloDepth depth) {
-  Halo<T>& halo = *field.storage.halo();
-  const CellBlock& block = *field.site.block;
-  if (update_walls(field) || halo.is_exposed) {
-    set_wall_faces(field);
-    halo.fresh = {};
-  }
-  if (block.cells.comm.size() > 1) halo.fresh = {};
-  if (depth.across <= halo.fresh.across && depth.up <= halo.fresh.up) return;
-  depth = {std::max(depth.across, halo.fresh.across), std::max(depth.up, halo.fresh.up)};
-  if (depth.across > 0) {
-    for_each_wall(field, [&](const Wall<T>& wall, int direction) {
-      const FieldPart<T> surface{wall_site(field.site, direction), wall.surface->storage, 0, 1};
-      refresh(surface, {depth.across, 0});
-    });
-    copy_ghost_columns(block, memory_of(field), components_of(field), depth.across);
-  }
-  for_each_run(field, [&](const FieldPart<T>& run) {
-    fill_ghosts<dir::x>(run, depth);
-    fill_ghosts<dir::y>(run, depth);
-    fill_ghosts<dir::z>(run, depth);
-  });
-  halo.fresh = depth;
+  HaloRefresh halos;
+  halos.add(field, depth);
+  halos.start();
+  halos.finish();
 }
 
 [[noreturn]] void fail_past_halo(const char* operation, const std::string& input, int cells,
@@ -216,13 +234,95 @@ void want_halo(const Label& reader, const FieldPart<T>& input, const Reach& reac
     int& depth = d == dir::z ? wanted->up : wanted->across;
     if (lattice.varies(d)) depth = std::max(depth, reach.is_unknown ? lattice.halo() : cells);
   }
+  if (!input.storage.halo()->has_room && wanted->across + wanted->up > 0) {
+    wanted.reset();
+    fail(reader.kernel, ": the expression reads \"", input.name(), "\" at other points, but that ",
+         "field wraps a View with no room for a halo. Give the View ", lattice.halo(),
+         " more cells at each end of each direction, or copy the field first.");
+  }
 }
 
 template <class T>
-void refresh_halo(const FieldPart<T>& input) {
-  if (const auto wanted = std::exchange(input.storage.halo()->wanted, std::nullopt)) {
-    refresh(input, *wanted);
+void HaloRefresh::add(const FieldPart<T>& input) {
+  if (const auto wanted = std::exchange(input.storage.halo()->wanted, std::nullopt))
+    add(input, *wanted);
+}
+
+// A rank may write a field through a host mirror while the others do not, so with several, none
+// can know that its halo is fresh. A wall's surface comes before its field, which reads it.
+template <class T>
+void HaloRefresh::add(const FieldPart<T>& input, HaloDepth depth) {
+  Halo<T>& halo = *input.storage.halo();
+  if (update_walls(input) || halo.is_exposed) {
+    set_wall_faces(input);
+    halo.fresh = {};
   }
+  if (input.site.block->cells.comm.size() > 1) halo.fresh = {};
+  if (depth.across <= halo.fresh.across && depth.up <= halo.fresh.up) return;
+  depth = deeper(depth, halo.fresh);
+  if (depth.across > 0) {
+    for_each_wall(input, [&](const Wall<T>& wall, int direction) {
+      add(FieldPart<T>{wall_site(input.site, direction), wall.surface->storage, 0, 1},
+          {depth.across, 0});
+    });
+  }
+  for (Item* item = m_items; item != m_items + m_count; ++item) {
+    if (field_of<T>(*item).storage.halo() != &halo) continue;
+    item->depth = deeper(item->depth, depth);
+    return;
+  }
+  if (m_count == most) {
+    start();
+    finish();
+  }
+  m_is_single = sizeof(T) == 4;
+  m_items[m_count++] = {input.site.block, &input.storage, depth};
+}
+
+template <class T>
+void HaloRefresh::start_in() {
+  const GhostedItems<T> ghosted(m_items, m_count);
+  if (ghosted.count > 0 && m_items[0].block->cells.comm.size() > 1) {
+    const auto& messages = GhostMessages<T>::of(ghosted.fields, ghosted.count);
+    messages.send(ghosted.fields);
+    m_messages = &messages;
+    for (int k = 0; k < ghosted.count; ++k)
+      m_waiting_depth = std::max(m_waiting_depth, ghosted.fields[k].depth);
+  }
+  std::for_each_n(ghosted.fields, ghosted.count, copy_own_ghost_columns<T>);
+  for (const Item* item = m_items; item != m_items + m_count; ++item) {
+    const FieldPart<T> field = field_of<T>(*item);
+    fill_ghosts(field, item->depth, false);
+    field.storage.halo()->fresh = item->depth;
+  }
+}
+
+// What lies past the walls of the columns that have come is filled again.
+template <class T>
+void HaloRefresh::finish_in() {
+  static_cast<const GhostMessages<T>*>(m_messages)
+      ->receive(GhostedItems<T>(m_items, m_count).fields);
+  for (const Item* item = m_items; item != m_items + m_count; ++item) {
+    if (item->depth.across > 0) fill_ghosts(field_of<T>(*item), item->depth, true);
+  }
+}
+
+void HaloRefresh::start() { m_is_single ? start_in<float>() : start_in<double>(); }
+
+void HaloRefresh::progress() const {
+  m_is_single ? static_cast<const GhostMessages<float>*>(m_messages)->progress()
+              : static_cast<const GhostMessages<double>*>(m_messages)->progress();
+}
+
+void HaloRefresh::finish() {
+  if (m_waiting_depth > 0) m_is_single ? finish_in<float>() : finish_in<double>();
+  m_count = m_waiting_depth = 0;
+}
+
+template <class T>
+void refresh_whole_halo(const FieldPart<T>& input) {
+  const CellBlock& block = *input.site.block;
+  refresh(input, {std::max(block.halo(dir::x), block.halo(dir::y)), block.halo(dir::z)});
 }
 
 template <class T>
@@ -248,7 +348,8 @@ void outdate_halo(const FieldPart<T>& output) {
 #define GNOMON_INSTANCES(T)                                                 \
   template int unknown_walls(const FieldPart<T>&);                          \
   template void want_halo(const Label&, const FieldPart<T>&, const Reach&); \
-  template void refresh_halo(const FieldPart<T>&);                          \
+  template void HaloRefresh::add(const FieldPart<T>&);                      \
+  template void refresh_whole_halo(const FieldPart<T>&);                    \
   template void refresh_walls(const FieldPart<T>&);                         \
   template void outdate_halo(const FieldPart<T>&);
 // NOLINTEND(bugprone-macro-parentheses)

@@ -4,14 +4,11 @@
 #include <gnomon/core/names.hpp>
 #include <gnomon/core/strict.hpp>
 #include <gnomon/field/detail/halo.hpp>
-#include <limits>
+
+#include "storage_support.hpp"
 
 namespace gnomon::detail {
 namespace {
-
-constexpr Index widest_element = std::numeric_limits<int>::max();
-
-std::atomic<Index> storages_made{0};
 
 // The extents of a field's View.
 std::vector<Index> extents_of(const Site& site, std::size_t components) {
@@ -55,13 +52,6 @@ View allocate_field(const Site& site, const std::string& name, std::size_t compo
   return view;
 }
 
-std::string listed(const std::vector<Index>& numbers) {
-  std::vector<std::string> words(numbers.size());
-  std::transform(numbers.begin(), numbers.end(), words.begin(),
-                 [](Index n) { return std::to_string(n); });
-  return '(' + join_names(words) + ')';
-}
-
 void check_owned(const void* data, const std::string& name) {
   const char* const region = strict::is_enabled() ? strict::host_region(data) : nullptr;
   if (region != nullptr) {
@@ -72,6 +62,18 @@ void check_owned(const void* data, const std::string& name) {
 }
 
 }  // namespace
+
+Index next_storage_number() {
+  static std::atomic<Index> made{0};
+  return ++made;
+}
+
+std::string listed(const std::vector<Index>& numbers) {
+  std::vector<std::string> words(numbers.size());
+  std::transform(numbers.begin(), numbers.end(), words.begin(),
+                 [](Index n) { return std::to_string(n); });
+  return '(' + join_names(words) + ')';
+}
 
 template <class T>
 template <class View>
@@ -113,59 +115,7 @@ void Storage<T>::adopt(const Site& site, const View& view) {
                  stride * bytes,
                  extents.back(),
                  column_stride * bytes};
-  m_footprint.storage = ++storages_made;
-}
-
-// Columns with a halo are padded, so that the packs of a stencil's middle are aligned.
-template <class T>
-void Storage<T>::allocate_cells(const CellBlock& block) {
-  const auto padded = [&](Index size) {
-    return block.halo(dir::z) > 0 ? (size + 7) / 8 * 8 : size;
-  };
-  const Index levels = block.own[2].count(), lead = padded(block.halo(dir::z));
-  const Index pitch = padded(lead + levels + block.halo(dir::z));
-  const auto count = static_cast<Index>(m_components.size());
-  if (pitch * count > widest_element) {
-    fail("Field: one column of \"", m_name, "\" would hold ", pitch * count, " values, but ",
-         widest_element, " is the most. Split its components among several fields.");
-  }
-  const Index across = block.own[0].widened(block.halo(dir::x)).count(),
-              rows = block.own[1].widened(block.halo(dir::y)).count(), row = pitch * count * across;
-  // Spare rows at both ends give the field pages of its own.
-  const bool is_guarded = strict::is_enabled() && block.elements > 0;
-  const Index spare =
-      is_guarded ? static_cast<Index>(strict::guard_margin() / sizeof(T)) / row + 1 : 0;
-  const FieldView<T> whole = allocate<Kokkos::View<T****, Kokkos::LayoutLeft, MemorySpace>>(
-      m_name, pitch, count, across, rows + 2 * spare);
-  T* const start = whole.data() + spare * row;
-  if (is_guarded) {
-    std::fill_n(start, rows * row, strict::unwritten<T>());
-    strict::guard(start, static_cast<std::size_t>(rows * row) * sizeof(T), m_name);
-  }
-  const auto range = [](Index first, Index size) { return std::make_pair(first, first + size); };
-  m_view = Kokkos::subview(whole, range(lead, levels), Kokkos::ALL,
-                           range(block.halo(dir::x), block.own[0].count()),
-                           range(spare + block.halo(dir::y), block.own[1].count()));
-  m_nodes = 1;
-  m_runs = {m_view.data(),
-            levels,
-            count,
-            block.elements,
-            pitch,
-            pitch * count,
-            block.own[0].count(),
-            2 * block.halo(dir::x) * pitch * count};
-  constexpr auto bytes = static_cast<Index>(sizeof(T));
-  m_footprint = {reinterpret_cast<std::uintptr_t>(start),
-                 pitch * bytes,
-                 count,
-                 pitch * count * bytes,
-                 across * rows,
-                 pitch * bytes};
-  m_footprint.storage = ++storages_made;
-  m_halo = std::make_shared<Halo<T>>();
-  m_halo->walls.components.resize(m_components.size());
-  m_halo->name = m_name;
+  m_footprint.storage = next_storage_number();
 }
 
 template <class T>
@@ -209,7 +159,7 @@ template <class T>
 Storage<T>::Storage(const Site& site, std::string_view name, const MemberNames& value,
                     const FieldView<T>& view)
     : m_name(name.empty() ? "field" : name), m_components(component_names(value)), m_view(view) {
-  adopt(site, m_view);
+  site.block != nullptr ? adopt_cells(*site.block) : adopt(site, m_view);
   check_owned(m_view.data(), m_name);
 }
 

@@ -277,6 +277,28 @@ void convert_walls(const FieldPart<To>& to, const FieldPart<From>& from) {
 }
 
 template <class T>
+void map_walls(const FieldPart<T>& result, const FieldPart<T>& values,
+               const std::function<void(const FieldPart<T>&, const FieldPart<T>&)>& map) {
+  std::vector<StoredWall<T>> walls;
+  for (int w = 0; w < 6; ++w) {
+    const int direction = w / 2;
+    if (!needs_conditions(*result.site.lattice(), direction)) continue;
+    StoredWall<T> wall = stored_wall(values, direction, w % 2, LiveWalls::as_they_are_now);
+    if (wall.values && map) {
+      const Storage<T> mapped = wall_storage(result, direction, wall.end);
+      map({wall_site(result.site, direction), mapped, 0, result.count},
+          {wall_site(values.site, direction), *wall.values, 0, values.count});
+      wall.values = mapped;
+    } else if (wall.values) {
+      wall = {direction, wall.end, WallRule::unknown, std::nullopt};
+    }
+    walls.push_back(wall);
+  }
+  derive_like(result, result);
+  restore_walls(result, walls);
+}
+
+template <class T>
 void add_walls_to_mean(const FieldPart<T>& mean, const FieldPart<T>& field, bool is_first) {
   for (int c = 0; c < mean.count && is_on_cells(mean); ++c) {
     for (std::size_t w = 0; w < 6; ++w) {
@@ -295,23 +317,25 @@ void add_walls_to_mean(const FieldPart<T>& mean, const FieldPart<T>& field, bool
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
-#define GNOMON_WALL_INSTANCES(T)                                                          \
-  template struct Wall<T>;                                                                \
-  template ComponentWalls<T>& walls_of(const FieldPart<T>&, int);                         \
-  template Storage<T> wall_storage(const FieldPart<T>&, int, int);                        \
-  template void set_wall(const FieldPart<T>&, int, int, WallRule, const WallSurface<T>&); \
-  template void copy_walls(const FieldPart<T>&, const FieldPart<T>&);                     \
-  template void copy_homogeneous_walls(const FieldPart<T>&, const FieldPart<T>&);         \
-  template bool has_inhomogeneous_walls(const FieldPart<T>&);                             \
-  template void derive_like(const FieldPart<T>&, const FieldPart<T>&);                    \
-  template void keep_walls(const FieldPart<T>&, const FieldPart<T>&);                     \
-  template void finish_write(const FieldPart<T>&);                                        \
-  template StoredWall<T> stored_wall(const FieldPart<T>&, int, int, LiveWalls);           \
-  template std::vector<StoredWall<T>> stored_walls(const FieldPart<T>&);                  \
-  template void restore_walls(const FieldPart<T>&, const std::vector<StoredWall<T>>&);    \
-  template void restore_unknown_walls(const FieldPart<T>&);                               \
-  template void convert_walls(const FieldPart<T>&, const FieldPart<float>&);              \
-  template void convert_walls(const FieldPart<T>&, const FieldPart<double>&);             \
+#define GNOMON_WALL_INSTANCES(T)                                                                 \
+  template struct Wall<T>;                                                                       \
+  template ComponentWalls<T>& walls_of(const FieldPart<T>&, int);                                \
+  template Storage<T> wall_storage(const FieldPart<T>&, int, int);                               \
+  template void set_wall(const FieldPart<T>&, int, int, WallRule, const WallSurface<T>&);        \
+  template void copy_walls(const FieldPart<T>&, const FieldPart<T>&);                            \
+  template void copy_homogeneous_walls(const FieldPart<T>&, const FieldPart<T>&);                \
+  template bool has_inhomogeneous_walls(const FieldPart<T>&);                                    \
+  template void derive_like(const FieldPart<T>&, const FieldPart<T>&);                           \
+  template void keep_walls(const FieldPart<T>&, const FieldPart<T>&);                            \
+  template void finish_write(const FieldPart<T>&);                                               \
+  template StoredWall<T> stored_wall(const FieldPart<T>&, int, int, LiveWalls);                  \
+  template std::vector<StoredWall<T>> stored_walls(const FieldPart<T>&);                         \
+  template void restore_walls(const FieldPart<T>&, const std::vector<StoredWall<T>>&);           \
+  template void restore_unknown_walls(const FieldPart<T>&);                                      \
+  template void convert_walls(const FieldPart<T>&, const FieldPart<float>&);                     \
+  template void convert_walls(const FieldPart<T>&, const FieldPart<double>&);                    \
+  template void map_walls(const FieldPart<T>&, const FieldPart<T>&,                              \
+                          const std::function<void(const FieldPart<T>&, const FieldPart<T>&)>&); \
   template void add_walls_to_mean(const FieldPart<T>&, const FieldPart<T>&, bool);
 // NOLINTEND(bugprone-macro-parentheses)
 GNOMON_WALL_INSTANCES(float)

@@ -1,5 +1,6 @@
-// A column is summed in order. Columns, which ranks share out, are added as integers on a scale
-// that a first pass takes from the largest of them, so their order does not matter.
+// Sums and extrema along some directions of a rectilinear grid. A column is summed in order.
+// Columns, which ranks share out, are added as integers on a scale that a first pass takes from the
+// largest of them, so their order does not matter.
 #include <cmath>
 #include <gnomon/core/detail/collectives.hpp>
 #include <gnomon/field/detail/halo.hpp>
@@ -37,19 +38,26 @@ struct LinesOfColumns {
     return {{own[0].first + i, own[1].first + static_cast<int>(j), k}, component};
   }
 
+  /// Calls `f(first point, end of its levels, component)` for each column.
   template <class F>
-  GNOMON_INLINE void for_each_term(Index item, const F& f) const {
+  GNOMON_INLINE void for_each_column(Index item, const F& f) const {
     const Line start = line(item);
     const int length = sums[0] ? own[0].count() : (sums[1] ? own[1].count() : 1);
     for (int n = 0; n < length; ++n) {
-      GridIndex<int> p =
+      const GridIndex<int> p =
           run_along_y() ? moved<dir::y>(start.first, n) : moved<dir::x>(start.first, n);
-      double column = 0;
-      for (const int end = sums[2] ? own[2].end : p.k + 1; p.k < end; ++p.k) {
-        column += weight<dir::z>(p) * static_cast<double>(memory(p, start.component));
-      }
-      f(column * (weight<dir::x>(p) * weight<dir::y>(p)));
+      f(p, sums[2] ? own[2].end : p.k + 1, start.component);
     }
+  }
+
+  template <class F>
+  GNOMON_INLINE void for_each_term(Index item, const F& f) const {
+    for_each_column(item, [&](GridIndex<int> p, int end, int component) {
+      double column = 0;
+      for (; p.k < end; ++p.k)
+        column += weight<dir::z>(p) * static_cast<double>(memory(p, component));
+      f(column * (weight<dir::x>(p) * weight<dir::y>(p)));
+    });
   }
 
   template <int D>
@@ -67,6 +75,22 @@ struct LargestTerm {
     double found = 0;
     lines.for_each_term(item, [&](double term) { found = math::max(found, math::abs(term)); });
     largest[item] = found;
+  }
+};
+
+template <class T>
+struct GreatestInLine {
+  LinesOfColumns<T> lines;
+  T sign;
+  T* greatest;
+
+  GNOMON_INLINE void operator()(Index item) const {
+    const auto start = lines.line(item);
+    T found = sign * lines.memory(start.first, start.component);
+    lines.for_each_column(item, [&](GridIndex<int> p, int end, int component) {
+      for (; p.k < end; ++p.k) found = math::max(found, sign * lines.memory(p, component));
+    });
+    greatest[item] = found;
   }
 };
 
@@ -175,33 +199,36 @@ std::vector<double> sum_lines(const Label& label, const LinesOfColumns<T>& lines
   return values;
 }
 
-// The conditions of a sum are the sums of the conditions, as they are now.
+// Of `sign` times the values. Ranks compare integers that are in the values' order, with NaN last.
 template <class T>
-void sum_walls(const Label& label, const FieldPart<T>& result, const FieldPart<T>& values,
-               bool averages) {
-  std::vector<StoredWall<T>> walls;
-  for (int w = 0; w < 6; ++w) {
-    const int direction = w / 2;
-    if (!needs_conditions(*result.site.lattice(), direction)) continue;
-    StoredWall<T> wall = stored_wall(values, direction, w % 2, LiveWalls::as_they_are_now);
-    if (wall.values) {
-      const Storage<T> summed = wall_storage(result, direction, wall.end);
-      sum_directions<T>(label, {wall_site(result.site, direction), summed, 0, result.count},
-                        {wall_site(values.site, direction), *wall.values, 0, values.count},
-                        averages);
-      wall.values = summed;
-    }
-    walls.push_back(wall);
+std::vector<double> extrema_of_lines(const Label& label, const LinesOfColumns<T>& lines,
+                                     Index items, const Totals& totals, const Communicator& comm,
+                                     T sign) {
+  const Buffer<T> found = allocate<Buffer<T>>("gnomon::extrema", items);
+  launch(label, Items{items}, GreatestInLine<T>{lines, sign, found.data()});
+  std::vector<Index> ranks(totals.size(), std::numeric_limits<Index>::min());
+  Index item = 0;
+  for (const T value : to_host(found)) {
+    const auto line = lines.line(item++);
+    Index& best = ranks[totals.index(line.first, line.component)];
+    best = std::max(best, (value < 0 ? -1 : 1) * bits_of(static_cast<double>(value)));
   }
-  derive_like(result, result);
-  restore_walls(result, walls);
+  combine_ranks(comm, Combine::greatest, ranks.data(), static_cast<int>(ranks.size()));
+  std::vector<double> values(ranks.size());
+  for (std::size_t n = 0; n < values.size(); ++n) {
+    const Index bits = std::abs(ranks[n]);
+    std::memcpy(&values[n], &bits, sizeof bits);
+    if ((ranks[n] < 0) != (sign < 0)) values[n] = 0 - values[n];
+  }
+  return values;
 }
 
 }  // namespace
 
 template <class T>
-void sum_directions(const Label& label, const FieldPart<T>& result, const FieldPart<T>& values,
-                    bool averages) {
+void reduce_directions(const Label& label, const FieldPart<T>& result, const FieldPart<T>& values,
+                       Reduction how) {
+  const bool is_sum = how == Reduction::integral || how == Reduction::average;
   refresh_walls(values);
   check_written(label, values);
   const CellBlock &from = *values.site.block, &to = *result.site.block;
@@ -213,15 +240,18 @@ void sum_directions(const Label& label, const FieldPart<T>& result, const FieldP
     lines.own[d] = from.own[d];
     lines.sums[d] = lines.places[d] != to.lattice().place(d);
     const Levels& cells = from.lattice().axis(d).cells();
-    if (lines.sums[d] && averages) length *= cells.top() - cells.bottom();
+    if (lines.sums[d] && how == Reduction::average) length *= cells.top() - cells.bottom();
   }
   const bool is_shared = lines.sums[0] || lines.sums[1];
   Totals totals{{}, values.count};
   for (int d = 0; d < 3; ++d)
     totals.ranges[d] = is_shared ? IndexRange{0, to.lattice().count(d)} : to.own[d];
   const bool counts = from.elements > 0 && (from.is_primary || !is_shared);
-  const std::vector<double> sums = sum_lines(label, lines, counts ? lines.items() : 0, totals,
-                                             is_shared ? from.cells.comm : Communicator());
+  const Index items = counts ? lines.items() : 0;
+  const Communicator comm = is_shared ? from.cells.comm : Communicator();
+  const std::vector<double> sums = is_sum ? sum_lines(label, lines, items, totals, comm)
+                                          : extrema_of_lines<T>(label, lines, items, totals, comm,
+                                                                how == Reduction::least ? -1 : 1);
   std::vector<T> own;
   for (int j = to.own[1].first; j < to.own[1].end; ++j) {
     for (int i = to.own[0].first; i < to.own[0].end; ++i) {
@@ -230,13 +260,17 @@ void sum_directions(const Label& label, const FieldPart<T>& result, const FieldP
         own.push_back(static_cast<T>(column[n] / length));
     }
   }
-  sum_walls(label, result, values, averages);
+  const auto sum_wall = [&](const FieldPart<T>& summed, const FieldPart<T>& wall) {
+    reduce_directions(label, summed, wall, how);
+  };
+  is_sum ? map_walls<T>(result, values, sum_wall) : map_walls<T>(result, values, {});
   upload(own.data(), result.runs());
   after_write(label, result);
 }
 
-template void sum_directions(const Label&, const FieldPart<float>&, const FieldPart<float>&, bool);
-template void sum_directions(const Label&, const FieldPart<double>&, const FieldPart<double>&,
-                             bool);
+template void reduce_directions(const Label&, const FieldPart<float>&, const FieldPart<float>&,
+                                Reduction);
+template void reduce_directions(const Label&, const FieldPart<double>&, const FieldPart<double>&,
+                                Reduction);
 
 }  // namespace gnomon::detail

@@ -64,7 +64,8 @@ void check_reads(const char* operation, const StencilPlan& plan, const Outline& 
 
 void check_staggering(const char* name, const Operand& operand, int position, Staggering wanted) {
   if (operand.site.vertical == nullptr || operand.site.staggering == wanted) return;
-  const char* const cure = operand.site.level >= 0       ? "on_horizontal"
+  const char* const cure = operand.site.block != nullptr ? "at"
+                           : operand.site.level >= 0     ? "on_horizontal"
                            : wanted == Staggering::faces ? "interp_c2f"
                                                          : "interp_f2c";
   fail(name, ": wrong staggering. Its operand", position == 0 ? "" : concatenate(' ', position),

@@ -16,6 +16,10 @@ bool is_used_later(const Rows& rows, int stage) {
   return false;
 }
 
+bool has_two_rates(const Tableau& tableau) {
+  return tableau.form == Tableau::Form::two_rates || tableau.form == Tableau::Form::adams_bashforth;
+}
+
 Terms row_of(const Rows& rows, int row, const int (&rates)[Stages::most], double dt) {
   Terms terms;
   for (int stage = 0; stage < row; ++stage) {
@@ -56,6 +60,15 @@ Stages::Stages(Scheme scheme, const Parts& parts) : m_tableau(&tableau_of(scheme
     fail("TimeStepper: newton_iterations must be 1 or more, not ", parts.newton_iterations, ".");
   }
   const auto state_if = [&](bool is_needed) { return is_needed ? ++m_count : 0; };
+  if (has_two_rates(tableau)) {
+    if (!(parts.ab2_offset >= 0 && parts.ab2_offset <= 0.5))
+      fail("TimeStepper: ab2_offset must be from 0 to 0.5, not ", parts.ab2_offset, ".");
+    m_explicit[0] = state_if(true);
+    m_explicit[1] = state_if(true);
+    m_implicit[0] = state_if(parts.has_explicit && has_implicit);
+    m_work = state_if(parts.has_limiter);
+    return;
+  }
   const bool keeps_rates = tableau.form == Tableau::Form::butcher;
   m_running = state_if(!keeps_rates);
   m_stage = keeps_rates || solves ? state_if(true) : m_running;
@@ -80,9 +93,48 @@ void Stages::step(const NumberedEquations& equations, double time, double dt) co
     fail("TimeStepper: a step needs a finite time and a positive length, not ", time, " and ", dt,
          ".");
   }
+  if (has_two_rates(*m_tableau)) return step_with_two_rates(equations, time, dt);
+  m_tableau->form == Tableau::Form::two_registers ? step_in_two_registers(equations, time, dt)
+                                                  : step_by_rows(equations, time, dt);
+  if (!m_parts.has_split_step) return;
+  equations.split_step(solution, dt, time + dt);
+  equations.dss(solution, time + dt);
+}
+
+int Stages::previous_rate() const {
+  return m_tableau->form == Tableau::Form::adams_bashforth ? m_explicit[1] : 0;
+}
+
+// A step that does not start where the last one ended begins a new run, with Euler's scheme.
+void Stages::step_with_two_rates(const NumberedEquations& equations, double time, double dt) const {
   const Tableau& tableau = *m_tableau;
-  if (tableau.form == Tableau::Form::two_registers)
-    return step_in_two_registers(equations, time, dt);
+  const bool goes_on = previous.length > 0 && std::abs(time - previous.end) < previous.length / 2;
+  const double lag = goes_on ? dt / previous.length / 2 + m_parts.ab2_offset : 0;
+  previous.length = 0;
+  for (int stage = 0; stage < tableau.stages; ++stage) {
+    const int rate = m_explicit[stage % 2], before = m_explicit[1 - stage % 2];
+    const double now = time + tableau.times[stage] * dt,
+                 next = time + tableau.times[stage + 1] * dt;
+    m_parts.has_explicit ? equations.tendency(rate, solution, now)
+                         : equations.implicit_tendency(rate, solution, now);
+    if (m_implicit[0] != 0) {
+      equations.implicit_tendency(m_implicit[0], solution, now);
+      equations.combine(rate, rate, one_term(1, m_implicit[0]));
+    }
+    const double gain = previous_rate() != 0 ? 1 + lag : tableau.mixing[stage + 1],
+                 memory = previous_rate() != 0 ? -lag : tableau.memory[stage];
+    advance(equations, solution, solution, one_term(gain * dt, rate).add(memory * dt, before), {},
+            next);
+    if (previous_rate() != 0) equations.combine(before, rate, {});
+    if (m_parts.has_split_step)
+      equations.split_step(solution, (tableau.times[stage + 1] - tableau.times[stage]) * dt, next);
+    equations.dss(solution, next);
+  }
+  previous = {time + dt, dt};
+}
+
+void Stages::step_by_rows(const NumberedEquations& equations, double time, double dt) const {
+  const Tableau& tableau = *m_tableau;
   for (int stage = 0; stage < tableau.stages; ++stage) {
     const int y = stage == 0 ? solution : m_stage;
     const double now = time + tableau.times[stage] * dt;
@@ -192,6 +244,12 @@ Index count_steps(double start, double end, double dt) {
   }
   if (count == 0) return 0;
   return static_cast<Index>(std::max(std::ceil(count - slack_of(start, end, dt)), 1.0));
+}
+
+double even_step(double start, double end, double longest) {
+  if (std::isnan(longest) || longest == 0)
+    fail("advance: no step is stable at the time ", start, ", so the state is no longer finite.");
+  return (end - start) / static_cast<double>(count_steps(start, end, longest));
 }
 
 double last_step(double start, double end, double dt) {

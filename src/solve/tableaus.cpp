@@ -29,6 +29,12 @@ constexpr Tableau carpenter_kennedy = {
     {0, -567301805773.0 / 1357537059087, -2404267990393.0 / 2016746695238,
      -3550918686646.0 / 2091501179385, -1275806237668.0 / 842570457699}};
 
+constexpr Tableau wray = {
+    Form::two_rates, 3,  {0, 8.0 / 15, 2.0 / 3, 1},        {},
+    false,           {}, {0, 8.0 / 15, 5.0 / 12, 3.0 / 4}, {0, -17.0 / 60, -5.0 / 12}};
+
+constexpr Tableau adams_bashforth = {Form::adams_bashforth, 1, {0, 1}};
+
 constexpr Tableau ars222 = [] {
   constexpr double g = 0.2928932188134524756, d = 1 - 1 / (2 * g);  // g = 1 - 1 / sqrt(2)
   return Tableau{Form::butcher, 3,
@@ -72,6 +78,8 @@ const Tableau& tableau_of(Scheme scheme) {
     case Scheme::ars222: return ars222;
     case Scheme::ars343: return ars343;
     case Scheme::ssp333: return ssp333;
+    case Scheme::wray3: return wray;
+    case Scheme::ab2: return adams_bashforth;
   }
   fail("TimeStepper: ", static_cast<int>(scheme), " is not a Scheme.");
 }

@@ -16,6 +16,10 @@ struct Tableau {
     /// Williamson's: each row adds `mixing` times the sum, which is the rate plus `memory` times
     /// the sum before.
     two_registers,
+    /// Each row adds `mixing` times the rate, and `memory` times the rate before.
+    two_rates,
+    /// The same in one stage, whose rate before is the last step's.
+    adams_bashforth,
   };
 
   Form form;

@@ -45,6 +45,11 @@ double entry(const Lattice& lattice, int direction, AxisRow row, Place place, in
     case AxisRow::spacing: return axis.spacing(place, index);
     case AxisRow::inverse_spacing: return 1 / axis.spacing(place, index);
     case AxisRow::weight: return axis.weight(place, index);
+    case AxisRow::index: return index;
+    case AxisRow::room:
+      return !axis.is_bounded()
+                 ? Levels::max_cells
+                 : std::min(index + int{place == Place::centre}, axis.cell_count() - index);
     default: break;
   }
   const int sides = int{lattice.varies(0)} + int{lattice.varies(1)} + int{lattice.varies(2)};

@@ -59,6 +59,9 @@ std::string backend();
 /// The MPI library's name and version, or "none" in a build without one.
 std::string mpi_version();
 
+/// The FFT library that pressure solves use, or "none" in a build without one.
+std::string fft_library();
+
 /// The model of the GPU, or of the processor, that kernels run on.
 std::string device_name();
 

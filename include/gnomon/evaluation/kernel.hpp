@@ -91,12 +91,12 @@ DeviceView<X> device_view_within(int cells, const X& x) {
   return gnomon::device_view(x);
 }
 
-/// The same for a coefficient, such as a stored viscosity. It is read no more than one cell away,
+/// The same for a coefficient, such as a stored viscosity. It is read no more than `cells` away,
 /// which nothing checks. Past a wall whose condition is not known, it has its value beside the
 /// wall.
 template <class X>
-auto coefficient_view(const X& x) {
-  const detail::Adapting narrower(detail::Adapting::AsCoefficient{});
+auto coefficient_view(const X& x, int cells = 1) {
+  const detail::Adapting narrower(cells, detail::Adapting::AsCoefficient{});
   return detail::unguarded(gnomon::device_view(x));
 }
 

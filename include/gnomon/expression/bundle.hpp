@@ -53,6 +53,12 @@ constexpr bool is_bundle = bundle_size<X> > 0;
 template <class... Xs>
 constexpr bool any_lazy = (0 + ... + int{is_spatial<Xs> || is_bundle<Xs>}) > 0;
 
+/// Whether it is a field, an expression or a bundle on a rectilinear grid.
+template <class X>
+constexpr bool lies_on_cells = is_rectilinear<typename SpaceOfOperand<X>::type>;
+template <class First, class... Rest>
+inline constexpr bool lies_on_cells<Bundle<First, Rest...>> = lies_on_cells<First>;
+
 template <std::size_t I, class X>
 const auto& member_or_whole(const X& x) {
   if constexpr (is_bundle<X>) {

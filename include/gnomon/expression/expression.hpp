@@ -1,7 +1,7 @@
 // Expr: a lazy description of values on a space. It computes nothing; its evaluator does.
 #pragma once
 
-#include <gnomon/expression/detail/cell_evaluators.hpp>
+#include <gnomon/expression/detail/cell_stages.hpp>
 #include <gnomon/expression/detail/inputs.hpp>
 #include <gnomon/expression/detail/node_reader.hpp>
 #include <gnomon/expression/detail/operation_table.hpp>
@@ -32,6 +32,10 @@ constexpr int position_of() {
 
 template <class Op>
 constexpr bool reads_a_list = false;
+
+/// Whether it reads a field that has a halo.
+template <class Op>
+constexpr bool reads_a_halo = reads_a_field<Op> && is_rectilinear<typename Op::space_type>;
 
 template <class X>
 using EvaluatorOf = decltype(std::declval<const X&>().evaluator());
@@ -99,7 +103,7 @@ class Expr {
   // The rest is for the library's own use.
 
   static constexpr bool needs_preparing =
-      (detail::has_own_inputs<Op> || ... || Args::needs_preparing);
+      ((detail::has_own_inputs<Op> || detail::reads_a_halo<Op>) || ... || Args::needs_preparing);
 
   static constexpr bool has_items = (detail::reads_a_list<Op> || ... || Args::has_items);
 
@@ -419,7 +423,7 @@ auto apply(const char* name, const F& function, const Xs&... xs) {
 
 /// The base of the library's own functors.
 struct OnPacks {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true, is_slow = false;
 };
 
 /// The base of those that only move components about.

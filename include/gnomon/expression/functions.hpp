@@ -13,6 +13,14 @@ constexpr bool is_one_instruction(std::string_view name) {
          name == "square_of";
 }
 
+#define GNOMON_DETAIL_IS_NAMED(function) name == #function "_of" ||
+/// Whether it is a call into a library, even for a pack.
+constexpr bool is_library_call(std::string_view name) {
+  return GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_IS_NAMED)
+             GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_IS_NAMED) name == "Power";
+}
+#undef GNOMON_DETAIL_IS_NAMED
+
 }  // namespace gnomon::detail
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and operators
@@ -20,6 +28,7 @@ constexpr bool is_one_instruction(std::string_view name) {
   namespace detail::lazy {                                                     \
   struct Name : OnPacks {                                                      \
     static constexpr bool is_costly = !is_one_instruction(#Name);              \
+    static constexpr bool is_slow = is_library_call(#Name);                    \
     template <class... Vs>                                                     \
     GNOMON_INLINE auto operator()(const Vs&... x) const -> decltype(formula) { \
       return formula;                                                          \

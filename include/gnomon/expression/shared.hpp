@@ -6,8 +6,6 @@
 namespace gnomon {
 namespace detail {
 
-/// Different for each call.
-Index next_shared_serial();
 [[noreturn]] void fail_on_like_shared_values(const std::string& first, const std::string& second);
 
 /// A kernel tells its shared values apart by this type.
@@ -96,6 +94,22 @@ struct ShareValue : Labelled {
   }
 };
 
+/// The same on a rectilinear grid, where a kernel tells its stages apart when it is launched.
+template <class V>
+struct ShareCells : Labelled {
+  using value_type = V;
+  using space_type = void;
+  static constexpr Role role = Role::same_values;
+  Index serial;
+
+  void widen(Reach& reach) const { StagePlan::add(serial, component_count<V>, reach); }
+
+  template <class Argument>
+  auto evaluator(const Argument& argument) const {
+    return staged_evaluator(argument, serial);
+  }
+};
+
 template <class Op>
 constexpr bool is_share = false;
 template <class Key>
@@ -178,6 +192,9 @@ template <class X>
 auto kernel_evaluator(const X& expr) {
   if constexpr (reads_shared<X>) {
     return evaluator_sharing(expr, decltype(shared_keys(&expr)){});
+  } else if constexpr (EvaluatorOf<X>::needs.has_stages) {
+    const StagePlan plan(expr.outline());
+    return expr.evaluator();
   } else {
     return expr.evaluator();
   }
@@ -189,17 +206,40 @@ using KernelEvaluatorOf = decltype(kernel_evaluator(std::declval<const X&>()));
 }  // namespace detail
 
 /// The same values as `x`. A kernel computes them once and keeps them in its scratch, however many
-/// of its outputs or terms use the result. Two of one type in a kernel need different `Number`s.
+/// of its outputs or terms use the result. Two of one type in a kernel need different `Number`s,
+/// except on a rectilinear grid.
 template <int Number = 0, class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto shared(const X& x) {
   const auto values = detail::as_number(x);
   using Values = detail::Plain<decltype(values)>;
-  if constexpr (detail::is_rectilinear<typename X::space_type> || detail::is_refused<Values>) {
+  if constexpr (detail::is_refused<Values>) {
     return values;
+  } else if constexpr (detail::is_rectilinear<typename X::space_type>) {
+    if constexpr (detail::can_stage<detail::LocationOf<X>>) {
+      using Op = detail::ShareCells<typename Values::value_type>;
+      return Expr<Op, Values>({{"shared"}, detail::next_serial()}, values);
+    } else {
+      return values;
+    }
   } else {
     using Key = detail::SharedKey<Number, typename Values::value_type, detail::EvaluatorOf<Values>>;
-    return Expr<detail::ShareValue<Key>, Values>({{"shared"}, detail::next_shared_serial()},
-                                                 values);
+    return Expr<detail::ShareValue<Key>, Values>({{"shared"}, detail::next_serial()}, values);
+  }
+}
+
+/// `shared(x)` for an expression on a rectilinear grid that takes more than a few loads and
+/// products. Anything else stays as it is.
+template <class X>
+auto shared_if_costly(const X& x) {
+  if constexpr (detail::is_expr<X> && detail::lies_on_cells<X>) {
+    constexpr detail::Needs needs = detail::EvaluatorOf<X>::needs;
+    if constexpr (needs.is_costly || needs.reads > detail::most_repeated_reads) {
+      return shared(x);
+    } else {
+      return x;
+    }
+  } else {
+    return x;
   }
 }
 

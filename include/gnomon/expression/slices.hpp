@@ -31,6 +31,64 @@ struct TakeLevel {
   }
 };
 
+template <class T, class L, class Arg>
+struct CellsOfLevel : Unstaged {
+  static constexpr Needs needs =
+      Arg::needs.with(&Needs::has_levels, false).with(&Needs::has_stages, false);
+  CellReader<T, L, Arg> argument;
+  int level;
+
+  template <class Cell, class At>
+  GNOMON_INLINE auto at(const Cell&, At at, int) const {
+    const auto value = argument(GridIndex<int>{at.i, at.j, level});
+    if constexpr (At::lanes == 1) {
+      return value;
+    } else {
+      return spread_over<Lanes<T, At::lanes>>(value);
+    }
+  }
+};
+
+/// The same on a rectilinear grid, from values at `L`.
+template <class V, class T, class L>
+struct TakeCellLevel {
+  using value_type = V;
+  using space_type = RectilinearGrid<T, Reduced<L, dir::z>>;
+  static constexpr bool reads_other_levels = true;
+  static constexpr const char* label = "level";
+  space_type owner;
+  int level;
+
+  const space_type& space() const { return owner; }
+  std::string name() const { return concatenate("level ", level, " of "); }
+
+  void widen(Reach& reach) const {
+    // The top face has an index that no centre has.
+    reach.below[dir::z] = 0;
+    reach.above[dir::z] = int{level == owner.axis(dir::z).cell_count()};
+    reach.is_nested = true;
+    reach.stages = nullptr;
+  }
+
+  template <class Argument>
+  CellsOfLevel<T, L, EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
+    const UnderStencil further(0);
+    return {{}, {argument.evaluator()}, level};
+  }
+};
+
+template <class X>
+auto level_of_cells(const X& x, int k) {
+  using Real = typename X::space_type::Real;
+  static_assert(has_columns<typename X::space_type>, "These values are reduced along z already.");
+  if (k < 0 || k >= x.space().level_count())
+    fail("level: \"", x.name(), "\" has levels 0 to ", x.space().level_count() - 1, ", not ", k,
+         ".");
+  const auto values = as_expr<Real>(x);
+  using Op = TakeCellLevel<typename X::value_type, Real, LocationOf<X>>;
+  return Expr<Op, Plain<decltype(values)>>({x.space().template reduced<dir::z>(), k}, values);
+}
+
 /// 0, or false, in the columns that a mask leaves out.
 template <class Arg>
 struct ZeroWhereMasked {
@@ -78,13 +136,16 @@ struct MoveToHorizontal {
 
 /// Level `k` of centres or faces, counted from 0 at the bottom. Of a field it is a field that
 /// shares the memory; of an expression it is lazy. With values that have levels of the same
-/// staggering, it spreads up each column.
+/// staggering, it spreads up each column. On a rectilinear grid it is always lazy, and reduced
+/// along z.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto level(const X& x, int k) {
   if constexpr (detail::is_bundle<X>) {
     return detail::over_bundles([&](const auto& one) { return level(one, k); }, x);
   } else if constexpr (detail::is_field_list<X>) {
     return level(detail::as_number(x), k);
+  } else if constexpr (detail::is_rectilinear<typename X::space_type>) {
+    return detail::level_of_cells(x, k);
   } else if constexpr (!detail::check_has_levels<X>()) {
     return detail::refused(x);
   } else {

@@ -57,7 +57,8 @@ class Field {
 
   /// Uses a View's memory without a copy, and shares in its ownership. The View has the extents
   /// (ni, nj, components, elements), after the levels if the space is extruded. Only its columns
-  /// and its elements may have gaps between them.
+  /// and its elements may have gaps between them. On a rectilinear grid its extents are (k,
+  /// components, i, j) for this rank's points, with the grid's halo at each end or with none.
   template <class... Properties>
   Field(const Space& space, const Kokkos::View<Properties...>& view, const std::string& name = "")
       : m_shared(detail::new_field(space, name.empty() ? view.label() : name,
@@ -128,13 +129,11 @@ class Field {
 
   template <class Given>
   static View as_field_view(const Given& view) {
-    static_assert(!detail::is_rectilinear<Space>,
-                  "A field on a rectilinear grid has a halo, and so owns its memory. Copy the View "
-                  "into its view().");
     static_assert(
         int(Given::rank) == int(View::rank) && std::is_same_v<typename Given::value_type, Real>,
         "A field wraps a writable View in the precision of its space, indexed (i, j, "
-        "component, element), or on an extruded space (level, i, j, component, element).");
+        "component, element); on an extruded space (level, i, j, component, element); or on a "
+        "rectilinear grid (k, component, i, j).");
     static_assert(std::is_same_v<typename Given::memory_space, MemorySpace>,
                   "A field wraps a View in gnomon::MemorySpace.");
     return view;

@@ -30,12 +30,12 @@ struct AtNode {
 template <class F>
 struct AtCell {
   F function;
-  CellGeometry columns;
+  CellGeometry<1> columns;
   int levels, length;
 
   GNOMON_INLINE void operator()(Index item) const {
     const auto [column, piece] = divide(item, levels / length);
-    const CellGeometry here = columns.of_element(column);
+    const CellGeometry<1> here = columns.of_element(column);
     for (int k = piece * length; k < (piece + 1) * length; ++k) function(here.i, here.j, k);
   }
 };

@@ -24,7 +24,8 @@ struct ModelDefinition {
   /// States carry it, so that no other model restarts from them.
   std::string name;
   /// The name and the defaults of each case. The first runs if none is named. If it has `levels`,
-  /// the model gets the flags for those.
+  /// the model gets the flags for those. If it has `cells`, that flag takes the place of those for
+  /// elements.
   std::vector<RunOptions> cases;
   /// Makes the model in the initial state of its case. It is collective.
   std::function<std::unique_ptr<Model>(const Inputs&)> build;
@@ -35,6 +36,7 @@ struct ModelDefinition {
   bool has_compat = false;
 
   bool has_levels() const { return cases.at(0).levels > 0; }
+  bool has_cells() const { return cases.at(0).cells[0] > 0; }
   std::vector<std::string> case_names() const;
   /// The defaults of a case. Throws, listing the names, if there is no such case.
   RunOptions defaults(const std::string& test_case) const;

@@ -78,10 +78,9 @@ class Forcing {
 
 /// The one of a state's `tracers` whose field is called `prefix` and then `name`, whatever comes
 /// before a dot.
-template <class T, class Space>
-Field<T, Space> tracer_named(const FieldList<T, Space>& tracers, std::string_view prefix,
-                             std::string_view name) {
-  using Scalars = Field<T, Space>;
+template <class List>
+auto tracer_named(const List& tracers, std::string_view prefix, std::string_view name) {
+  using Scalars = std::decay_t<decltype(tracers[0])>;
   const auto name_of = [&](const Scalars& tracer) {
     const std::string_view own = tracer.base_name();
     return own.substr(own.rfind('.') + 1 + prefix.size());

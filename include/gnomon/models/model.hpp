@@ -82,6 +82,9 @@ class Model {
   virtual void step(double time, double dt) = 0;
   /// The longest stable step for the present state, or infinity if that is unknown.
   virtual double stability_limit() const { return HUGE_VAL; }
+  /// For a model that divides each step into as many as its flow needs: the count of those that it
+  /// has taken. Any step then suits it.
+  virtual std::optional<Index> inner_steps() const { return std::nullopt; }
   /// The moment of time 0, if the model has a calendar. Its files are dated from it.
   virtual std::optional<Date> start_date() const { return m_start_date; }
   /// For a model with no date of its own. The driver gives it any parameter "start_date".

@@ -1,6 +1,7 @@
 // What the command line and the parameter files say about a run, whatever the model.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <gnomon/core/runtime.hpp>
 #include <gnomon/io/state_file.hpp>
@@ -58,6 +59,13 @@ struct RunOptions {
   /// Unless it is 0, the seed with which the state is perturbed, by up to that share of itself.
   std::int64_t ensemble_member = 0;
   double ensemble_amplitude = 1e-5;
+  /// Along x, y and z, for a model on a rectilinear grid; else 0.
+  std::array<int, 3> cells = {};
+  /// "centred", "upwind" or "weno", for a model that offers that choice; else empty.
+  std::string advection = {};
+  /// It has no flag. The driver sets it if the time step is the user's own, in this run or in the
+  /// one that it goes on from. A model that adapts its steps should then take that step as it is.
+  bool is_step_typed = false;
 };
 
 /// The place of the case with that name. Throws, listing the names, if there is none.

@@ -17,12 +17,41 @@ template <int N>
 struct Tracer {};
 constexpr int unnumbered = -1;
 
+/// Stands in place of an ImmersedBoundary, on a grid that is all fluid.
+struct NoSolid {
+  template <class L, class V, class K>
+  GNOMON_INLINE V only_in_fluid(const V& value, GridIndex<K>) const {
+    return value;
+  }
+};
+
 namespace physics_detail {
+
+template <class L, int D>
+constexpr Place place_along = D == dir::x ? L::x : (D == dir::y ? L::y : L::z);
+
+/// The grid as the closures within `immersed` get it.
+template <class Grid, class Solid>
+struct GridWithSolid : Grid {
+  const Solid& solid;
+};
+
+template <class Grid>
+constexpr bool has_solid = false;
+template <class Grid, class Solid>
+inline constexpr bool has_solid<GridWithSolid<Grid, Solid>> = true;
+
+/// How far the flux of one component of the velocity reads the other two.
+template <class Closure, class = void>
+constexpr int cross_reach_of = declared_reach<Closure>;
+template <class Closure>
+inline constexpr int cross_reach_of<Closure, std::void_t<decltype(Closure::cross_reach)>> =
+    Closure::cross_reach;
 
 /// What the device view of a closure declares, or that of a tuple of them.
 template <class Closure>
 struct Declared {
-  static constexpr int reach = declared_reach<Closure>;
+  static constexpr int reach = declared_reach<Closure>, cross_reach = cross_reach_of<Closure>;
   static constexpr bool accepts_packs = gnomon::accepts_packs<Closure>,
                         keeps_within_reach = gnomon::keeps_within_reach<Closure>,
                         has_costly_fluxes = declares_costly<Closure>;
@@ -33,6 +62,8 @@ struct Declared<Tuple<Closures...>> {
   static constexpr int reach = ((Declared<Closures>::reach == unknown_reach) || ...)
                                    ? unknown_reach
                                    : std::max({1, Declared<Closures>::reach...});
+  static constexpr int cross_reach =
+      reach == unknown_reach ? unknown_reach : std::max({1, Declared<Closures>::cross_reach...});
   static constexpr bool accepts_packs = (Declared<Closures>::accepts_packs && ...),
                         keeps_within_reach = (Declared<Closures>::keeps_within_reach && ...),
                         has_costly_fluxes = (Declared<Closures>::has_costly_fluxes || ...);
@@ -59,6 +90,47 @@ GNOMON_INLINE auto sum_over([[maybe_unused]] const Closures& closures,
 template <class... Closures, class F>
 GNOMON_INLINE auto sum_over(const Tuple<Closures...>& closures, const F& term_of) {
   return physics_detail::sum_over(closures, term_of, std::index_sequence_for<Closures...>{});
+}
+
+/// Stands for the velocity, where a Tracer stands for a tracer.
+struct Momentum {};
+
+template <class Closure, class = void>
+constexpr bool has_parts = false;
+template <class Closure>
+inline constexpr bool has_parts<Closure, std::void_t<decltype(Closure::has_parts)>> = true;
+
+/// A closure without what only the fluxes of other fields read, so that a kernel neither stages nor
+/// refreshes that.
+template <class Closure, class Which>
+auto part_for(const Closure& closure, [[maybe_unused]] Which which) {
+  if constexpr (has_parts<Closure>) {
+    return closure.part_for(which);
+  } else {
+    return closure;
+  }
+}
+
+template <class... Closures, class Which>
+auto part_for(const Tuple<Closures...>& closures, Which which);
+template <class... Closures, class Which>
+auto part_for(const std::tuple<Closures...>& closures, Which which);
+
+template <class Closures, class Which, std::size_t... I>
+auto parts_for([[maybe_unused]] const Closures& closures, [[maybe_unused]] Which which,
+               std::index_sequence<I...>) {
+  using gnomon::get;
+  using std::get;
+  return tuple_of(physics_detail::part_for(get<I>(closures), which)...);
+}
+
+template <class... Closures, class Which>
+auto part_for(const Tuple<Closures...>& closures, Which which) {
+  return parts_for(closures, which, std::index_sequence_for<Closures...>{});
+}
+template <class... Closures, class Which>
+auto part_for(const std::tuple<Closures...>& closures, Which which) {
+  return parts_for(closures, which, std::index_sequence_for<Closures...>{});
 }
 
 template <int C>

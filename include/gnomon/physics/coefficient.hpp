@@ -10,6 +10,15 @@ namespace physics_detail {
 template <class... Coefficients>
 struct PerTracer {
   Tuple<Coefficients...> each;
+
+  template <class F>
+  GNOMON_INLINE auto with_operands(const F& f) const {
+    return holding(f(each));
+  }
+  template <class... Others>
+  static GNOMON_INLINE PerTracer<Others...> holding(const Tuple<Others...>& others) {
+    return {others};
+  }
 };
 
 }  // namespace physics_detail
@@ -46,6 +55,22 @@ auto view_of_coefficient(const PerTracer<Xs...>& x, std::index_sequence<I...>) {
 template <class... Xs>
 auto view_of_coefficient(const PerTracer<Xs...>& x) {
   return view_of_coefficient(x, std::index_sequence_for<Xs...>{});
+}
+
+/// Each flux reads its coefficient at two points or more, so a costly one is computed once.
+template <class X>
+auto as_coefficient(const X& x) {
+  return shared_if_costly(x);
+}
+
+template <std::size_t... I, class... Xs>
+auto as_coefficient(const PerTracer<Xs...>& x, std::index_sequence<I...>) {
+  return per_tracer(shared_if_costly(get<I>(x.each))...);
+}
+
+template <class... Xs>
+auto as_coefficient(const PerTracer<Xs...>& x) {
+  return as_coefficient(x, std::index_sequence_for<Xs...>{});
 }
 
 template <class X>

@@ -15,7 +15,7 @@ template <Mixing M, int D>
 constexpr bool mixes = M == Mixing::three_dimensional || (M == Mixing::vertical) == (D == dir::z);
 
 /// The derivative along `D`, as something located. It vanishes where `M` does not mix.
-template <Mixing M, int D, class F, class Grid>
+template <Mixing M, int D, class F, class Grid, bool StopsAtSolid = false>
 struct Derivative {
   using location_type = Across<typename F::location_type, D>;
   static constexpr bool is_costly = gnomon::declares_costly<F>;
@@ -24,10 +24,12 @@ struct Derivative {
 
   template <class K>
   GNOMON_INLINE auto operator()([[maybe_unused]] GridIndex<K> p) const {
-    if constexpr (mixes<M, D>) {
-      return derivative_at<D>(f, p, grid);
-    } else {
+    if constexpr (!mixes<M, D>) {
       return Zero{};
+    } else if constexpr (StopsAtSolid && has_solid<Grid>) {
+      return grid.solid.template only_in_fluid<location_type>(derivative_at<D>(f, p, grid), p);
+    } else {
+      return derivative_at<D>(f, p, grid);
     }
   }
 };
@@ -46,7 +48,7 @@ struct Laplacian {
 
   template <int D, class K>
   GNOMON_INLINE auto along(GridIndex<K> p) const {
-    return derivative_at<D>(Derivative<M, D, F, Grid>{f, grid}, p, grid);
+    return derivative_at<D>(Derivative<M, D, F, Grid, true>{f, grid}, p, grid);
   }
 };
 
@@ -59,6 +61,12 @@ struct DiffusiveFluxes {
       Order > 1 || is_costly_coefficient<Viscosity> || is_costly_coefficient<Diffusivity>;
   Viscosity viscosity;
   Diffusivity diffusivity;
+
+  template <class F>
+  GNOMON_INLINE auto with_operands(const F& f) const {
+    return DiffusiveFluxes<M, Order, decltype(f(viscosity)), decltype(f(diffusivity))>{
+        f(viscosity), f(diffusivity)};
+  }
 
   template <int D, int N, class K, class Grid, class C>
   GNOMON_INLINE auto tracer_flux(Along<D>, Tracer<N>, GridIndex<K> p, const Grid& grid,
@@ -109,8 +117,16 @@ struct DiffusiveFluxes {
 /// used.
 template <Mixing M, int Order, class Viscosity, class Diffusivity>
 struct DiffusiveClosure {
+  static constexpr bool has_parts = true;
   Viscosity viscosity;
   Diffusivity diffusivity;
+
+  DiffusiveClosure<M, Order, Viscosity, int> part_for(Momentum) const { return {viscosity, 0}; }
+  template <int N>
+  auto part_for(Tracer<N>) const {
+    using Own = std::decay_t<decltype(of_tracer<N>(diffusivity))>;
+    return DiffusiveClosure<M, Order, int, Own>{0, of_tracer<N>(diffusivity)};
+  }
 
   auto device_view() const {
     auto nu = physics_detail::view_of_coefficient(viscosity);
@@ -120,12 +136,12 @@ struct DiffusiveClosure {
 };
 
 template <Mixing M, int Order, class Viscosity, class Diffusivity>
-DiffusiveClosure<M, Order, Viscosity, Diffusivity> make_diffusive(const char* name,
-                                                                  const Viscosity& viscosity,
-                                                                  const Diffusivity& diffusivity) {
+auto make_diffusive(const char* name, const Viscosity& viscosity, const Diffusivity& diffusivity) {
   check_coefficient(name, "the viscosity", viscosity);
   check_coefficient(name, "a diffusivity", diffusivity);
-  return {viscosity, diffusivity};
+  auto nu = as_coefficient(viscosity);
+  auto kappa = as_coefficient(diffusivity);
+  return DiffusiveClosure<M, Order, decltype(nu), decltype(kappa)>{nu, kappa};
 }
 
 }  // namespace physics_detail
@@ -140,7 +156,8 @@ auto scalar_diffusivity(const Viscosity& viscosity, const Diffusivity& diffusivi
 /// One coefficient for momentum and tracers.
 template <Mixing M = Mixing::three_dimensional, class Coefficient>
 auto scalar_diffusivity(const Coefficient& both) {
-  return scalar_diffusivity<M>(both, both);
+  const auto once = shared_if_costly(both);
+  return scalar_diffusivity<M>(once, once);
 }
 
 /// The flux of a tracer, or of a component of the velocity, is its coefficient times the gradient
@@ -152,7 +169,8 @@ auto biharmonic_diffusivity(const Viscosity& viscosity, const Diffusivity& diffu
 
 template <Mixing M = Mixing::three_dimensional, class Coefficient>
 auto biharmonic_diffusivity(const Coefficient& both) {
-  return biharmonic_diffusivity<M>(both, both);
+  const auto once = shared_if_costly(both);
+  return biharmonic_diffusivity<M>(once, once);
 }
 
 }  // namespace gnomon

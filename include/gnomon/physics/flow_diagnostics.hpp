@@ -2,8 +2,7 @@
 // expression, at centres unless it says otherwise.
 #pragma once
 
-#include <gnomon/evaluation/kernel.hpp>
-#include <gnomon/physics/velocity.hpp>
+#include <gnomon/physics/velocity_gradient.hpp>
 
 namespace gnomon {
 namespace physics_detail {
@@ -13,15 +12,8 @@ auto squares_at(L location, const A& a, const B& b, const C& c) {
   return at(location, square(a)) + at(location, square(b)) + at(location, square(c));
 }
 
-/// S_ij S_ij. Each square is formed where its derivatives lie, and then interpolated.
-template <class Velocity>
-auto strain_squared(const Velocity& velocity) {
-  centres_of(velocity);
-  const auto& [u, v, w] = velocity;
-  return squares_at(loc::ccc, ddx(u), ddy(v), ddz(w)) +
-         0.5 * squares_at(loc::ccc, ddy(u) + ddx(v), ddz(u) + ddx(w), ddz(v) + ddy(w));
-}
-
+/// Of the mean's derivatives along `Directions`.
+template <int... Directions>
 struct ShearProduction {
   static constexpr int reach = 1;
   static constexpr bool accepts_packs = true, keeps_within_reach = true;
@@ -35,12 +27,16 @@ struct ShearProduction {
     const auto u = centred(get<0>(velocity)) - centred(get<0>(mean)),
                v = centred(get<1>(velocity)) - centred(get<1>(mean)),
                w = centred(get<2>(velocity)) - centred(get<2>(mean));
-    const auto advected = [&](const auto& x) GNOMON_INLINE_LAMBDA {
-      return u * centred_derivative<dir::x>(x, p, grid) +
-             v * centred_derivative<dir::y>(x, p, grid) +
-             w * centred_derivative<dir::z>(x, p, grid);
-    };
+    const auto advected = [&](const auto& x)
+                              GNOMON_INLINE_LAMBDA { return along(x, tuple_of(u, v, w), p, grid); };
     return -(u * advected(get<0>(mean)) + v * advected(get<1>(mean)) + w * advected(get<2>(mean)));
+  }
+
+  template <class F, class Eddies, class K, class Grid>
+  static GNOMON_INLINE auto along(const F& f, const Eddies& eddies, GridIndex<K> p,
+                                  const Grid& grid) {
+    return (... +
+            (get<std::size_t{Directions}>(eddies) * centred_derivative<Directions>(f, p, grid)));
   }
 
   template <int D, class F, class K, class Grid>
@@ -57,8 +53,17 @@ struct ShearProduction {
 template <class Velocity>
 auto vorticity(const Velocity& velocity) {
   physics_detail::centres_of(velocity);
+  return curl(velocity);
+}
+
+/// The strain rate S_ij = (du_i/dx_j + du_j/dx_i) / 2, as the bundle of xx, yy and zz at centres,
+/// and xy, xz and yz on their edges.
+template <class Velocity>
+auto strain_rate(const Velocity& velocity) {
+  physics_detail::centres_of(velocity);
   const auto& [u, v, w] = velocity;
-  return tie(ddy(w) - ddz(v), ddz(u) - ddx(w), ddx(v) - ddy(u));
+  return tie(ddx(u), ddy(v), ddz(w), 0.5 * (ddy(u) + ddx(v)), 0.5 * (ddz(u) + ddx(w)),
+             0.5 * (ddz(v) + ddy(w)));
 }
 
 namespace physics_detail {
@@ -82,10 +87,13 @@ auto kinetic_energy(const Velocity& velocity) {
 
 /// The shear production of turbulent kinetic energy, -u'_i u'_j dU_i/dx_j, where U is the `mean`
 /// and u' is the velocity less that. The mean may be reduced, as `average` leaves it.
-template <class Velocity, class Mean>
+/// With directions, as in `shear_production<dir::z>`, only the derivatives along those count.
+template <int... D, class Velocity, class Mean>
 auto shear_production(const Velocity& velocity, const Mean& mean) {
-  return kernel(physics_detail::centres_of(velocity), physics_detail::ShearProduction{}, velocity,
-                mean);
+  using Function =
+      std::conditional_t<sizeof...(D) == 0, physics_detail::ShearProduction<dir::x, dir::y, dir::z>,
+                         physics_detail::ShearProduction<D...>>;
+  return kernel(physics_detail::centres_of(velocity), Function{}, velocity, mean);
 }
 
 /// The buoyancy production w b, formed on w's faces. For the turbulent part, give the departures
@@ -140,6 +148,27 @@ auto ertel_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyanc
   return at(loc::fff, get<0>(curl)) * at(loc::fff, ddx(buoyancy)) +
          at(loc::fff, get<1>(curl)) * at(loc::fff, ddy(buoyancy)) +
          at(loc::fff, get<2>(curl) + f) * at(loc::fff, ddz(buoyancy));
+}
+
+/// The part of it along a unit vector n: (n . (curl u + f z)) (n . grad b), at loc::fff.
+template <class Velocity, class Buoyancy, class Coriolis = int>
+auto directional_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyancy,
+                                     const std::array<double, 3>& n, const Coriolis& f = 0) {
+  const auto along = [&](const auto& x, const auto& y, const auto& z) {
+    return n[0] * at(loc::fff, x) + n[1] * at(loc::fff, y) + n[2] * at(loc::fff, z);
+  };
+  const auto curl = vorticity(velocity);
+  return along(get<0>(curl), get<1>(curl), get<2>(curl) + f) *
+         along(ddx(buoyancy), ddy(buoyancy), ddz(buoyancy));
+}
+
+/// What it is in thermal-wind balance: (f + zeta) db/dz - f ((du/dz)^2 + (dv/dz)^2), at loc::fff.
+template <class Velocity, class Buoyancy, class Coriolis>
+auto thermal_wind_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyancy,
+                                      const Coriolis& f) {
+  const auto shear = [](const auto& component) { return square(at(loc::fff, ddz(component))); };
+  return at(loc::fff, get<2>(vorticity(velocity)) + f) * at(loc::fff, ddz(buoyancy)) -
+         (shear(get<0>(velocity)) + shear(get<1>(velocity))) * f;
 }
 
 }  // namespace gnomon

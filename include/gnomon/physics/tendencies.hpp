@@ -10,6 +10,16 @@
 namespace gnomon {
 namespace physics_detail {
 
+/// Along a flat direction it is 0, which is worth asking if the flux is costly.
+template <int D, class Flux, class K, class Grid>
+GNOMON_INLINE auto flux_derivative(const Flux& flux, GridIndex<K> p, const Grid& grid) {
+  using Result = decltype(derivative_at<D>(flux, p, grid));
+  if constexpr (Flux::is_costly && !std::is_same_v<Result, Zero>) {
+    if (grid.is_flat[D]) return Result(0);
+  }
+  return derivative_at<D>(flux, p, grid);
+}
+
 template <int N, class Closure>
 struct TracerTendency : ReadsAs<Closure> {
   template <class K, class Grid, class View, class C>
@@ -17,9 +27,9 @@ struct TracerTendency : ReadsAs<Closure> {
                                 const C& c) const {
     const GridIndex<K> p{i, j, k};
     return -(
-        derivative_at<dir::x>(TracerFlux<dir::x, N, View, Grid, C>{closure, grid, c}, p, grid) +
-        derivative_at<dir::y>(TracerFlux<dir::y, N, View, Grid, C>{closure, grid, c}, p, grid) +
-        derivative_at<dir::z>(TracerFlux<dir::z, N, View, Grid, C>{closure, grid, c}, p, grid));
+        flux_derivative<dir::x>(TracerFlux<dir::x, N, View, Grid, C>{closure, grid, c}, p, grid) +
+        flux_derivative<dir::y>(TracerFlux<dir::y, N, View, Grid, C>{closure, grid, c}, p, grid) +
+        flux_derivative<dir::z>(TracerFlux<dir::z, N, View, Grid, C>{closure, grid, c}, p, grid));
   }
 };
 
@@ -29,12 +39,21 @@ struct MomentumTendency : ReadsAs<Closure> {
   GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const View& closure,
                                 const U& velocity) const {
     const GridIndex<K> p{i, j, k};
-    return -(derivative_at<dir::x>(MomentumFlux<C, dir::x, View, Grid, U>{closure, grid, velocity},
-                                   p, grid) +
-             derivative_at<dir::y>(MomentumFlux<C, dir::y, View, Grid, U>{closure, grid, velocity},
-                                   p, grid) +
-             derivative_at<dir::z>(MomentumFlux<C, dir::z, View, Grid, U>{closure, grid, velocity},
-                                   p, grid));
+    return -(flux_derivative<dir::x>(
+                 MomentumFlux<C, dir::x, View, Grid, U>{closure, grid, velocity}, p, grid) +
+             flux_derivative<dir::y>(
+                 MomentumFlux<C, dir::y, View, Grid, U>{closure, grid, velocity}, p, grid) +
+             flux_derivative<dir::z>(
+                 MomentumFlux<C, dir::z, View, Grid, U>{closure, grid, velocity}, p, grid));
+  }
+};
+
+template <int D, int N, class Closure>
+struct FluxOfTracer : ReadsAs<Closure> {
+  template <class K, class Grid, class View, class C>
+  GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const View& closure,
+                                const C& c) const {
+    return TracerFlux<D, N, View, Grid, C>{closure, grid, c}(GridIndex<K>{i, j, k});
   }
 };
 
@@ -92,18 +111,61 @@ struct EnergyDissipation : ReadsAs<Closure> {
   }
 };
 
-template <class Function, class Closure, class C>
+template <int N, class Closure>
+using TracerPart = decltype(physics_detail::part_for(std::declval<const Closure&>(), Tracer<N>{}));
+template <class Closure>
+using MomentumPart = decltype(physics_detail::part_for(std::declval<const Closure&>(), Momentum{}));
+
+template <class Function, int N, class L = loc::CCC, class Closure, class C>
 auto over_tracer(const Closure& closure, const C& c) {
   static_assert(is_at<C, loc::CCC> && std::is_floating_point_v<typename C::value_type>,
                 "A tracer is a scalar at loc::ccc. Give several as a bundle, with tie.");
-  return kernel(c.space(), Function{}, closure, c);
+  return kernel(c.space().at(L{}), Function{}, physics_detail::part_for(closure, Tracer<N>{}), c);
 }
 
+template <int N, class Closure, class C>
+auto tracer_flux_convergence(const Closure& closure, const C& c) {
+  return over_tracer<TracerTendency<N, TracerPart<N, Closure>>, N>(closure, c);
+}
+
+/// The velocity as the fluxes of its component `C` read it. The halo would otherwise need one more
+/// cell, for the other two end before the last face of this one.
+template <int C, int CrossReach, class Velocity>
+struct SeenFromComponent {
+  Velocity velocity;
+
+  auto device_view() const { return tuple_of(view<dir::x>(), view<dir::y>(), view<dir::z>()); }
+
+  template <int D>
+  auto view() const {
+    const auto& component = get<std::size_t{D}>(velocity);
+    if constexpr (D == C) {
+      return gnomon::device_view(component);
+    } else {
+      return device_view_within(CrossReach, component);
+    }
+  }
+};
+
 template <int C, class Closure, class Velocity>
-auto component_tendency(const Closure& closure, const Velocity& velocity) {
+auto momentum_flux_convergence(const Closure& closure, const Velocity& velocity) {
+  using Function = MomentumTendency<C, MomentumPart<Closure>>;
   const auto faces = centres_of(velocity).at(VelocityLocation<C>{});
-  return kernel(faces, MomentumTendency<C, Closure>{}, closure, velocity) +
-         boundary_flux(get<std::size_t{C}>(velocity));
+  const auto part = physics_detail::part_for(closure, Momentum{});
+  if constexpr (Function::cross_reach == Function::reach) {
+    return kernel(faces, Function{}, part, velocity);
+  } else {
+    return kernel(faces, Function{}, part,
+                  SeenFromComponent<C, Function::cross_reach, Velocity>{velocity});
+  }
+}
+
+/// The bundle of those of the three components.
+template <class Closure, class Velocity>
+auto momentum_flux_convergence(const Closure& closure, const Velocity& velocity) {
+  return gnomon::tie(momentum_flux_convergence<dir::x>(closure, velocity),
+                     momentum_flux_convergence<dir::y>(closure, velocity),
+                     momentum_flux_convergence<dir::z>(closure, velocity));
 }
 
 }  // namespace physics_detail
@@ -112,15 +174,22 @@ auto component_tendency(const Closure& closure, const Velocity& velocity) {
 /// tracer's number, which `per_tracer` needs.
 template <int N = unnumbered, class Closure, class C>
 auto tracer_tendency(const Closure& closure, const C& c) {
-  return physics_detail::over_tracer<physics_detail::TracerTendency<N, Closure>>(closure, c) +
-         boundary_flux(c);
+  return physics_detail::tracer_flux_convergence<N>(closure, c) + boundary_flux(c);
+}
+
+/// The closure's flux of a tracer along `D`, on those faces. It leaves out flux conditions.
+template <int D, int N = unnumbered, class Closure, class C>
+auto closure_flux(const Closure& closure, const C& c) {
+  using Function = physics_detail::FluxOfTracer<D, N, physics_detail::TracerPart<N, Closure>>;
+  return physics_detail::over_tracer<Function, N, Across<loc::CCC, D>>(closure, c);
 }
 
 /// The rate at which the closure takes from c^2, formed on the faces and then interpolated
 /// with their volumes as weights.
 template <int N = unnumbered, class Closure, class C>
 auto variance_dissipation(const Closure& closure, const C& c) {
-  return physics_detail::over_tracer<physics_detail::VarianceDissipation<N, Closure>>(closure, c);
+  using Function = physics_detail::VarianceDissipation<N, physics_detail::TracerPart<N, Closure>>;
+  return physics_detail::over_tracer<Function, N>(closure, c);
 }
 
 namespace physics_detail {
@@ -156,17 +225,16 @@ auto variance_dissipation(const Closure& closure, const Bundle<Cs...>& tracers) 
 /// The bundle of minus the divergence of each component's flux, and of its flux conditions.
 template <class Closure, class Velocity>
 auto momentum_tendency(const Closure& closure, const Velocity& velocity) {
-  return gnomon::tie(physics_detail::component_tendency<dir::x>(closure, velocity),
-                     physics_detail::component_tendency<dir::y>(closure, velocity),
-                     physics_detail::component_tendency<dir::z>(closure, velocity));
+  return physics_detail::momentum_flux_convergence(closure, velocity) + boundary_flux(velocity);
 }
 
 /// The rate at which the closure takes from the kinetic energy, at centres. Its products are
 /// interpolated there by plain means.
 template <class Closure, class Velocity>
 auto kinetic_energy_dissipation(const Closure& closure, const Velocity& velocity) {
-  return kernel(physics_detail::centres_of(velocity), physics_detail::EnergyDissipation<Closure>{},
-                closure, velocity);
+  return kernel(physics_detail::centres_of(velocity),
+                physics_detail::EnergyDissipation<physics_detail::MomentumPart<Closure>>{},
+                physics_detail::part_for(closure, physics_detail::Momentum{}), velocity);
 }
 
 }  // namespace gnomon

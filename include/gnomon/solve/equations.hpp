@@ -22,7 +22,7 @@ struct Equations {
   detail::Hook<const State&, const State&, const State&, double> solve = {};
   /// Of `y` and `before`. It limits `y`, which is `before` plus explicit terms.
   detail::Hook<const State&, const State&> limit = {};
-  /// DSS of `y`, and any other constraint. It follows the limiter, on each stage and on the result.
+  /// DSS of `y`. It follows the limiter, on each stage and on the result.
   detail::Hook<const State&> dss = {};
   /// For an implicit tendency that differs between the copies of a point, as over terrain.
   bool dss_after_solve = false;
@@ -32,6 +32,15 @@ struct Equations {
   /// `y`, `rate` and `step`. It sets `x` so that x - step J x is the implicit tendency of `y`, less
   /// `*rate` unless that is null. `step` may be 0, and `x` starts as zeros.
   detail::Hook<const State&, const State&, const State*, double> newton_step = {};
+  /// Makes `y` meet a constraint, as a PressureProjection does. It follows each DSS.
+  detail::Hook<const State&> constrain = {};
+  /// Of `y` and `step`. It takes `y` through so much time of a process that is split from the rest,
+  /// such as VerticalDiffusion. It comes before the constraint: on each stage of `wray3`, and once
+  /// in a step of any other scheme.
+  detail::Hook<const State&, double> split_step = {};
+  /// `ab2` adds this to the weight of the new tendency, and takes it from the old one's. That damps
+  /// the growth that waves would have. Only with 0 is the scheme of second order.
+  double ab2_offset = 0.1;
 };
 
 /// So that `decltype(y)` serves for any `y`.

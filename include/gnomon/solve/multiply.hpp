@@ -115,7 +115,8 @@ void check_rows([[maybe_unused]] const char* operation, [[maybe_unused]] const M
                 "A matrix is a field or an expression of Bands or Diagonals. Make one with "
                 "operator_matrix, band or diagonal.");
   if constexpr (is_band<RowOf<Matrix>>) {
-    static_assert(is_extruded<SpaceOf<Matrix>>, "A band matrix is on an extruded space.");
+    static_assert(has_columns<SpaceOf<Matrix>>,
+                  "A band matrix is on an extruded space or a rectilinear grid.");
     check_staggering(operation, operand_of(matrix), 1, RowOf<Matrix>::rows);
   }
 }

@@ -1,4 +1,4 @@
-// The Runge-Kutta schemes that a TimeStepper knows.
+// The schemes that a TimeStepper knows.
 #pragma once
 
 namespace gnomon {
@@ -10,6 +10,8 @@ enum class Scheme {
   ars222,       ///< Ascher, Ruuth and Spiteri (1997): IMEX, second order
   ars343,       ///< the same: third order
   ssp333,       ///< Conde, Gottlieb, Grant and Shadid (2017): IMEX on ssp33, third order
+  wray3,        ///< Wray (1990): third order, with each stage in the state itself
+  ab2,          ///< Adams and Bashforth's two steps, of any lengths
 };
 
 }  // namespace gnomon

@@ -26,6 +26,17 @@ constexpr bool is_square() {
   return true;
 }
 
+/// Throws unless `operand` is on the space of `x`, or spreads over it.
+template <class X, class Operand>
+auto operand_for(const X& x, const Operand& operand) {
+  if constexpr (is_rectilinear<typename Operand::space_type>) {
+    return placed_on("solve", operand_of(x), x.space(), operand).arguments().template item<0>();
+  } else {
+    check_operand("solve", x, operand);
+    return operand;
+  }
+}
+
 template <class Policy>
 auto adapted_for_launch(const Policy& policy) {
   const Adapting adapting;
@@ -37,7 +48,7 @@ template <class Space, class Body>
 bool slab_holds([[maybe_unused]] const Space& space, [[maybe_unused]] const Body& body,
                 [[maybe_unused]] Index values) {
   if constexpr (has_cpu_schedule && !Body::needs.resamples) {
-    const ElementWork<Space, Body> work{body, geometry_of(space), space.ni(),
+    const ElementWork<Space, Body> work{body, geometry_of(space), space.grid().ni,
                                         levels_of(space.site())};
     return schedule() == Schedule::cpu &&
            values <= work.template slab_size<pack_width<typename Space::Real>>();
@@ -59,7 +70,8 @@ template <class X, class Matrix, class Rhs, class Policy = failure::Mark,
 void solve(const X& x, const Matrix& matrix, const Rhs& rhs, const Policy& policy = {}) {
   using Result = typename X::value_type;
   using Space = typename X::space_type;
-  static_assert(detail::is_extruded<Space>, "solve takes a field on an extruded space.");
+  static_assert(detail::has_columns<Space>,
+                "solve takes a field on an extruded space or a rectilinear grid.");
   static_assert(detail::DeviceSafe<Policy>::value);
   using Real = typename Space::Real;
   using Row = detail::RowOf<Matrix>;
@@ -71,28 +83,27 @@ void solve(const X& x, const Matrix& matrix, const Rhs& rhs, const Policy& polic
                 "With failure::WithStatus, solve writes to a field of Solutions.");
   using V = std::conditional_t<detail::is_scalar<Verdict>, Result, Real>;
 
-  const Space& space = x.space();
-  if constexpr (detail::is_band<Row>) detail::check_bounded("solve", space.levels());
-  const auto rows = detail::as_expr<Real>(matrix);
-  const auto sides = detail::as_values_of<V>(rhs);
-  detail::check_operand("solve", x, rows);
-  detail::check_operand("solve", x, sides);
+  const auto& space = detail::walked(x.space());
+  constexpr int nodes = detail::static_nodes<detail::Plain<decltype(space)>>;
+  if constexpr (detail::is_band<Row>) detail::check_bounded("solve", space.site().vertical->levels);
   const auto source = detail::evaluated_on(
-      "solve", space, detail::apply_in_place<Real>("solve", detail::AugmentRow{}, rows, sides));
+      "solve", x.space(),
+      detail::apply_in_place<Real>("solve", detail::AugmentRow{},
+                                   detail::operand_for(x, detail::as_expr<Real>(matrix)),
+                                   detail::operand_for(x, detail::as_values_of<V>(rhs))));
   const auto part = detail::FieldInternals::part(x);
   detail::check_outputs("solve", detail::inputs_of(source), &part, 1);
 
   using Steps =
       detail::Elimination<std::max(0, -detail::lowest_offset<Row>),
                           std::max(0, detail::highest_offset<Row>), detail::component_count<V>>;
-  constexpr int lanes = detail::columns_in_pack(pack_width<Real>, detail::static_nodes<Space>);
+  constexpr int lanes = detail::columns_in_pack(pack_width<Real>, nodes);
   const Index points =
       Index{(space.nodes_per_element() + lanes - 1) / lanes * lanes} * space.level_count();
   const Real tolerance = static_cast<Real>(space.level_count()) * detail::rounding_unit<Real>;
   const detail::KernelEpilogue epilogue;
   detail::BandSolveBody<Steps, V, detail::KernelEvaluatorOf<detail::Plain<decltype(source)>>,
-                        DeviceView<Policy>, Verdict, decltype(detail::stored(x)),
-                        detail::static_nodes<Space>>
+                        DeviceView<Policy>, Verdict, decltype(detail::stored(x)), nodes>
       body{detail::kernel_evaluator(source), detail::adapted_for_launch(policy), detail::stored(x),
            tolerance};
   body.fits = detail::slab_holds(space, body, points);

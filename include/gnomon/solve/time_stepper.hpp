@@ -1,4 +1,4 @@
-// Runge-Kutta steps, explicit or IMEX, of any state.
+// Explicit and IMEX steps of any state.
 #pragma once
 
 #include <gnomon/solve/callbacks.hpp>
@@ -67,9 +67,15 @@ class EquationsOn final : public NumberedEquations {
     m_equations.limit(at(y), at(before), time);
   }
   void dss(int y, double time) const override {
-    if (!m_equations.dss) return;
-    const ProfilingRegion region("dss");
-    m_equations.dss(at(y), time);
+    if (m_equations.dss) {
+      const ProfilingRegion region("dss");
+      m_equations.dss(at(y), time);
+    }
+    if (m_equations.constrain) m_equations.constrain(at(y), time);
+  }
+  void split_step(int y, double step, double time) const override {
+    const ProfilingRegion region("implicit");
+    m_equations.split_step(at(y), step, time);
   }
 
  private:
@@ -111,8 +117,8 @@ class EquationsOn final : public NumberedEquations {
 
 }  // namespace detail
 
-/// It makes its working states once, so a step allocates nothing. No step depends on the one
-/// before, so a restart gives the same bits.
+/// It makes its working states once, so a step allocates nothing. Only with `ab2` does a step
+/// depend on the one before; with any other scheme, a restart gives the same bits as it is.
 template <class StateType>
 class TimeStepper {
   using State = detail::Plain<StateType>;
@@ -123,8 +129,10 @@ class TimeStepper {
       : m_equations(equations),
         m_stages(scheme, {bool{equations.tendency}, bool{equations.implicit_tendency},
                           bool{equations.solve}, bool{equations.limit}, equations.dss_after_solve,
-                          equations.newton_iterations, bool{equations.newton_step}}) {
-    for (int k = 0; k < m_stages.state_count(); ++k) m_states.emplace_back(like, "stage");
+                          equations.newton_iterations, bool{equations.newton_step},
+                          bool{equations.split_step}, equations.ab2_offset}) {
+    for (int k = 1; k <= m_stages.state_count(); ++k)
+      m_states.emplace_back(like, k == m_stages.previous_rate() ? "previous_rate" : "stage");
   }
 
   /// Takes `y` from `time` to `time + dt`.
@@ -147,7 +155,42 @@ class TimeStepper {
     }
   }
 
+  /// The same, in steps that adapt to the state. Before each, `longest_step()` says how long it may
+  /// be, and the time that is left is divided evenly. Returns the count of steps.
+  Index advance(const State& y, double start, double end,
+                const std::function<double()>& longest_step,
+                const Callbacks& callbacks = {}) const {
+    detail::count_steps(start, end, HUGE_VAL);
+    Index count = 0;
+    for (double time = start; time < end; ++count) {
+      const ProfilingRegion with_its_callbacks("step");
+      const double dt = detail::even_step(time, end, std::min(longest_step(), end - time));
+      const double before = std::exchange(time, dt == end - time ? end : time + dt);
+      step(y, before, dt);
+      callbacks.run(before, time);
+    }
+    return count;
+  }
+
+  // For a checkpoint of `ab2`.
+
+  /// The tendency at the start of the last step. Its fields are named "previous_rate", a dot, and
+  /// those of the state.
+  const State& previous_rate() const { return previous_state().fields; }
+  /// The length of that step, or 0 before the first.
+  double previous_step() const { return m_stages.previous.length; }
+  /// Goes on from a step of that length, which ended at `time`. Set the `previous_rate` first.
+  void resume(double time, double previous_length) const {
+    previous_state().filling.note_write();
+    m_stages.previous = {time, previous_length};
+  }
+
  private:
+  const detail::WorkingState<State>& previous_state() const {
+    if (m_stages.previous_rate() == 0) fail("TimeStepper: only Scheme::ab2 keeps a previous rate.");
+    return m_states[static_cast<std::size_t>(m_stages.previous_rate() - 1)];
+  }
+
   Equations<State> m_equations;
   detail::Stages m_stages;
   std::vector<detail::WorkingState<State>> m_states;

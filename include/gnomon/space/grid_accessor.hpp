@@ -14,6 +14,9 @@ enum class AxisRow {
   weight,
   /// This direction's factor in the geometric mean of a cell's sides.
   size_factor,
+  index,
+  /// The points of the other place that lie between this one and the nearest wall.
+  room,
   count
 };
 
@@ -52,6 +55,7 @@ struct GridAccessor {
   detail::AxisTable<T> tables[3];
   /// The cells of the whole grid.
   int nx, ny, nz;
+  bool is_flat[3];
 
   GNOMON_INLINE T x(int i, Place place = L::x) const {
     return position(Along<dir::x>{}, place, GridIndex<int>{i, 0, 0});
@@ -93,6 +97,17 @@ struct GridAccessor {
   template <int D, class K>
   GNOMON_INLINE Scalar<K> inverse_spacing(Along<D>, Place place, GridIndex<K> p) const {
     return tables[D].template read<D>(detail::AxisRow::inverse_spacing, place, p);
+  }
+  /// The index along `D`, as a real number, so that a pack has one for each level.
+  template <int D, class K>
+  GNOMON_INLINE Scalar<K> index(Along<D>, GridIndex<K> p) const {
+    return tables[D].template read<D>(detail::AxisRow::index, Place::centre, p);
+  }
+  /// The cells between a face and the nearest wall, or the faces between a centre and the far side
+  /// of that wall. It is large if there is none.
+  template <int D, class K>
+  GNOMON_INLINE Scalar<K> room(Along<D>, Place place, GridIndex<K> p) const {
+    return tables[D].template read<D>(detail::AxisRow::room, place, p);
   }
 };
 

@@ -57,7 +57,8 @@ class RectilinearGrid {
     return {{cells.table<T>(dir::x), cells.table<T>(dir::y), cells.table<T>(dir::z)},
             cells.lattice.count(dir::x),
             cells.lattice.count(dir::y),
-            cells.lattice.count(dir::z)};
+            cells.lattice.count(dir::z),
+            {axis(dir::x).is_flat(), axis(dir::y).is_flat(), axis(dir::z).is_flat()}};
   }
 
   /// Grids built from equal arguments are the same space.

@@ -21,7 +21,7 @@ Changes::Changes(const Run& run) {
 
 bool Changes::alter_the_steps() const {
   const auto is_parameter = [](const std::string& key) { return key.rfind("parameter ", 0) == 0; };
-  return has("time_step") || has("float_type") || has("ensemble_member") ||
+  return has("time_step") || has("float_type") || has("ensemble_member") || has("advection") ||
          std::any_of(m_keys.begin(), m_keys.end(), is_parameter);
 }
 

@@ -57,6 +57,13 @@ void check_definition(const ModelDefinition& model) {
       fail("Give every case of ", model.name, " its levels and a positive z_top, or none of them. ",
            one.test_case, " has ", one.levels, " levels up to ", one.z_top, ".");
     }
+    const bool has_cells = *std::min_element(one.cells.begin(), one.cells.end()) > 0;
+    if (has_cells != model.has_cells() || (has_cells && one.levels > 0) ||
+        one.advection.empty() != model.cases[0].advection.empty()) {
+      fail("Give every case of ", model.name,
+           " three counts of cells and no levels, or none of them its cells; ",
+           "and likewise its advection. ", one.test_case, " differs.");
+    }
     seen.push_back(one.test_case);
   }
 }

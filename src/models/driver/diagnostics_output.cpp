@@ -16,7 +16,7 @@ DiagnosticOptions means_noted_in(const StateFile& file, const ModelDefinition& m
   for (const Setting& setting : settings_of(model)) {
     const std::optional<std::string> note = file.info().note(setting.key);
     if (note && setting.key != "diagnostics" &&
-        (setting.lists_names() || setting.key.rfind("diagnostics_", 0) == 0))
+        (setting.lists_names || setting.key.rfind("diagnostics_", 0) == 0))
       setting.parse(concatenate("The note \"", setting.key, '"'), *note, options);
   }
   return options.diagnostics;

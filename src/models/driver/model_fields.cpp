@@ -26,7 +26,9 @@ std::map<std::string, std::string> what_shapes_the_model(const StateFile& file) 
   std::map<std::string, std::string> notes = {
       {"precision", file.is_single_precision() ? "1" : "2"}};
   for (const auto& [topic, text] : file.info().notes) {
-    if (topic.rfind("parameter ", 0) == 0 || topic == "test_case") notes[topic] = text;
+    if (topic.rfind("parameter ", 0) == 0 || topic == "test_case" || topic == "cells" ||
+        topic == "advection")
+      notes[topic] = text;
   }
   return notes;
 }

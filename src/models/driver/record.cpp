@@ -48,7 +48,7 @@ bool inherit_settings(Run& run) {
     const std::string& key = setting.key;
     std::optional<std::string> note = state.info().note(key);
     // An empty list leaves no note.
-    if (!note && state.info().note("test_case") && setting.lists_names()) note = "";
+    if (!note && state.info().note("test_case") && setting.lists_names) note = "";
     if (is_given(setting.flag())) {
       const std::string text = setting.print(options);
       has_changed |= text != note && text != state.info().note(key + "_choice");
@@ -192,7 +192,9 @@ std::map<std::string, std::string> notes_of(const Run& run) {
   }
   if (run.step_choice != StepChoice::typed)
     all["time_step_choice"] = run.step_choice == StepChoice::automatic ? "auto" : "default";
-  if (!run.model.has_compat) {
+  if (run.model.has_cells()) {
+    all["cells"] = text_of_cells(options.cells);
+  } else if (!run.model.has_compat) {
     all.insert({{"panel_size", std::to_string(options.panel_size)},
                 {"poly_nodes", std::to_string(options.poly_nodes)}});
   }

@@ -6,6 +6,7 @@
 #include "output_folder.hpp"
 #include "record.hpp"
 #include "report.hpp"
+#include "settings.hpp"
 
 namespace gnomon::driver {
 namespace {
@@ -90,6 +91,7 @@ Run::Run(const ModelDefinition& definition, std::string program, RunOptions type
     if (options.given.count("--float-type") == 0)
       options.single_precision = restart->is_single_precision();
   }
+  options.is_step_typed = step_choice == StepChoice::typed;
 }
 
 void Run::adopt_space() {
@@ -110,11 +112,18 @@ void Run::adopt_space() {
 void Run::adopt_noted_sizes() {
   const StateInfo& info = restart->info();
   std::vector<const char*> topics = {"test_case", "panel_size", "poly_nodes"};
+  if (model.has_cells()) topics = {"test_case", "cells"};
   if (model.has_levels()) topics.insert(topics.end(), {"levels", "z_top"});
   for (const char* topic : topics) {
     if (is_noted(topic)) continue;
     fail("\"", restart->path(), "\" has no note \"", topic, "\", so it is not a state of ", command,
          ".");
+  }
+  if (model.has_cells()) {
+    std::string cells = text_of_cells(options.cells);
+    keep(*this, "--cells", cells, *info.note("cells"));
+    options.cells = cells_in(concatenate("The note \"cells\" in \"", restart->path(), '"'), cells);
+    return;
   }
   const auto small_count = [&](const char* topic) {
     return static_cast<int>(std::min<Index>(*noted_count(info, topic), 1 << 30));

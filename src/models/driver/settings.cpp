@@ -76,13 +76,24 @@ using Kind = Parameters::Kind;
 using Record = Setting::Record;
 using Given = const RunOptions&;
 
-std::vector<Setting> space_settings(bool has_levels, bool has_compat) {
+std::vector<Setting> cell_settings(bool has_advection) {
   std::vector<Setting> all = {
-      {"float_type", Kind::text, Record::parameter, "NAME", "Float32 or Float64",
-       [](Text name, Text text, RunOptions& o) {
-         o.single_precision = !is_second(name, text, "Float32", "Float64");
-       },
-       [](Given o) -> std::string { return o.single_precision ? "Float32" : "Float64"; }},
+      {"cells", Kind::words, Record::parameter, "NX,NY,NZ",
+       "Along each direction; one with 1 is flat",
+       [](Text name, Text text, RunOptions& o) { o.cells = cells_in(name, text); },
+       [](Given o) { return text_of_cells(o.cells); }}};
+  if (!has_advection) return all;
+  all.push_back({"advection", Kind::text, Record::inherited, "NAME", "centred, upwind or weno",
+                 [](Text name, Text text, RunOptions& o) {
+                   o.advection = one_of(name, same_name(text, "centered") ? "centred" : text,
+                                        {"centred", "upwind", "weno"});
+                 },
+                 [](Given o) { return o.advection; }});
+  return all;
+}
+
+std::vector<Setting> element_settings(bool has_levels, bool has_compat) {
+  std::vector<Setting> all = {
       {"panel_size", Kind::number, Record::parameter, "N",
        concatenate("Elements along each side of a panel", has_compat ? "" : ", or along x"),
        [](Text name, Text text, RunOptions& o) { parse_whole(o.panel_size, name, text, 1); },
@@ -191,7 +202,8 @@ Setting names(const char* key, const char* help, const char* placeholder = "NAME
           placeholder,
           help,
           [](Text, Text text, RunOptions& o) { o.diagnostics.*list = words_in(text); },
-          [](Given o) { return as_text(o.diagnostics.*list); }};
+          [](Given o) { return as_text(o.diagnostics.*list); },
+          true};
 }
 
 std::vector<Setting> diagnostic_settings(bool has_levels) {
@@ -275,16 +287,32 @@ std::string flag_for(const std::string& key) {
   return name;
 }
 
-bool Setting::lists_names() const {
-  return kind == Kind::words && placeholder.rfind("NAME", 0) == 0;
-}
-
 std::vector<Setting> settings_of(const ModelDefinition& model) {
-  std::vector<Setting> all = space_settings(model.has_levels(), model.has_compat);
-  for (const std::vector<Setting>& more : {time_settings(), ensemble_settings(), state_settings(),
-                                           diagnostic_settings(model.has_levels())})
+  std::vector<Setting> all = {
+      {"float_type", Kind::text, Record::parameter, "NAME", "Float32 or Float64",
+       [](Text name, Text text, RunOptions& o) {
+         o.single_precision = !is_second(name, text, "Float32", "Float64");
+       },
+       [](Given o) -> std::string { return o.single_precision ? "Float32" : "Float64"; }}};
+  for (const std::vector<Setting>& more :
+       {model.has_cells() ? cell_settings(!model.cases[0].advection.empty())
+                          : element_settings(model.has_levels(), model.has_compat),
+        time_settings(), ensemble_settings(), state_settings(),
+        diagnostic_settings(model.has_levels())})
     all.insert(all.end(), more.begin(), more.end());
   return all;
+}
+
+std::array<int, 3> cells_in(const std::string& name, const std::string& text) {
+  const std::vector<std::string> words = words_in(text);
+  expect_value(words.size() == 3, name, "three counts between commas, as in 64,1,32", text);
+  std::array<int, 3> cells{};
+  for (std::size_t d = 0; d < 3; ++d) parse_whole(cells[d], name, words[d], 1, Levels::max_cells);
+  return cells;
+}
+
+std::string text_of_cells(const std::array<int, 3>& cells) {
+  return concatenate(cells[0], ',', cells[1], ',', cells[2]);
 }
 
 std::vector<double> pressures_in(const std::string& name, const std::string& text) {

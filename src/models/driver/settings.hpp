@@ -19,14 +19,18 @@ struct Setting {
   /// Throws if the text is no value for it, calling it `name`.
   void (*parse)(const std::string& name, const std::string& text, RunOptions& options);
   std::string (*print)(const RunOptions& options);
+  /// Whether it is a list of the model's quantities.
+  bool lists_names = false;
 
   std::string flag() const { return flag_for(key); }
-  /// Whether it is a list of the model's quantities.
-  bool lists_names() const;
 };
 
 /// All but the case, whose names are the model's.
 std::vector<Setting> settings_of(const ModelDefinition& model);
+
+/// The counts along x, y and z. Throws unless there are three, calling the list `name`.
+std::array<int, 3> cells_in(const std::string& name, const std::string& text);
+std::string text_of_cells(const std::array<int, 3>& cells);
 
 /// Those in a list between commas. Throws unless they rise or fall, calling the list `name`.
 std::vector<double> pressures_in(const std::string& name, const std::string& text);

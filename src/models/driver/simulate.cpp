@@ -43,8 +43,12 @@ void report_timeline(const Run& run, const Timeline& timeline) {
 void report_speed(const Run& run, const Model& model, const Timeline& timeline,
                   const Effort& effort) {
   if (effort.steps == 0) return;
-  const auto node_steps = static_cast<double>(model.state().front().total_node_count()) *
-                          static_cast<double>(effort.steps);
+  if (model.inner_steps()) report("inner steps", concatenate(*model.inner_steps()));
+  const auto& [nx, ny, nz] = run.options.cells;
+  const Index nodes =
+      run.model.has_cells() ? Index{nx} * ny * nz : model.state().front().total_node_count();
+  const auto node_steps =
+      static_cast<double>(nodes) * static_cast<double>(model.inner_steps().value_or(effort.steps));
   report("ns per node per step",
          shortest_text(std::round(1e12 * effort.seconds / node_steps) / 1000));
   if (!run.model.has_levels()) return;

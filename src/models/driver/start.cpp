@@ -34,7 +34,10 @@ Start start(Run& run) {
   const bool has_its_start = run.knows_its_start() && run.changed_parameters.empty();
   has_its_start ? model->check_initial_state(source_of_initial_state(run))
                 : restore(*model, *run.restart);
-  const double limit = model->stability_limit();
+  const bool adapts = model->inner_steps().has_value();
+  const double limit = adapts ? HUGE_VAL : model->stability_limit();
+  if (adapts && !run.options.time_step)
+    run.options.time_step = run.model.defaults(run.options.test_case).time_step;
   choose_step(run, limit);
   const Timeline timeline(run.options, limit, run.restart ? run.restart->info() : StateInfo{});
   if (!run.restart) perturb_for_ensemble(*model, run.options, nullptr);

@@ -19,6 +19,13 @@ double round_down(double value, int digits) {
 // The limit holds for the initial state. The margin is for winds and waves that grow from it.
 double safe_step(double limit) { return std::isinf(limit) ? limit : round_down(0.8 * limit, 2); }
 
+const char* other_cures(const RunOptions& options) {
+  if (options.cells[0] > 0) return "more --cells, another --advection, or more viscosity.";
+  return options.levels > 0
+             ? "a larger --panel-size, more --levels, a lower --z-top, or more hyperdiffusion."
+             : "or more hyperdiffusion.";
+}
+
 constexpr double rounding = 1e-14;
 
 bool same_time(double a, double b) { return std::abs(a - b) <= rounding * std::abs(a); }
@@ -33,7 +40,7 @@ Timeline::Timeline(const RunOptions& options, double stability_limit, const Stat
       m_first(start.step),
       m_origin_time(noted_number(start, "time_origin").value_or(start.time)),
       m_origin_step(noted_count(start, "step_origin").value_or(start.step)),
-      m_has_levels(options.levels > 0) {
+      m_other_cures(other_cures(options)) {
   if (std::isinf(m_step)) fail("This model has no automatic step. Give --time-step in seconds.");
   count_steps();
   if (step_count() > 0 && m_step > m_limit) {
@@ -103,12 +110,8 @@ void Timeline::check(const Model& model) const {
 }
 
 std::string Timeline::advice() const {
-  if (m_step <= safe_step(m_limit)) {
-    return concatenate(
-        "Try a shorter --time-step, ",
-        m_has_levels ? "a larger --panel-size, more --levels, a lower --z-top, " : "",
-        "or more hyperdiffusion.");
-  }
+  if (m_step <= safe_step(m_limit))
+    return concatenate("Try a shorter --time-step, ", m_other_cures);
   return concatenate("A stable step is ", shortest_text(safe_step(m_limit)), " s: use --time-step ",
                      shortest_text(safe_step(m_limit)), ", or --time-step auto.");
 }

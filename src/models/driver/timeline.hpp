@@ -41,7 +41,7 @@ class Timeline {
   /// Times count whole steps from here, so that no rounding builds up.
   double m_origin_time;
   Index m_origin_step;
-  bool m_has_levels;
+  const char* m_other_cures;
 };
 
 }  // namespace gnomon::driver

@@ -39,7 +39,7 @@ def _text_of(value: object) -> str:
 
 
 class Model:
-    """A run of "shallow-water", "atmosphere" or a model that has been loaded.
+    """A run of "shallow-water", "atmosphere", "ocean" or a model that has been loaded.
 
     `parameters` are the keys of a parameter file, and win over those in the file `config`. An array
     has the axes (component, element, j, i, level), without the first or the last if it needs none.

@@ -38,7 +38,7 @@ void mistakes(const Field<double, Sphere>& h, const Field<UVVector<double>, Sphe
   // expect: all levels or none
   assign(h, laplacian(level(rho, 0)));
   // expect: On a RectilinearGrid, use ddx
-  assign(cells, div(grad(cells)));
+  assign(cells, weak_div(weak_grad(cells)));
   // expect: NoMesh is a set of columns
   assign(points, laplacian(points));
   // expect: both extruded

@@ -18,6 +18,11 @@ struct ElementWork {
   static constexpr Traversal traversal = Body::needs.traversal;
   static constexpr int reach = Body::needs.reach;
   static constexpr bool is_costly = Body::needs.is_costly;
+  /// A fold takes a column whole, for which a GPU's scratch has no room.
+  template <Schedule S>
+  static constexpr bool stages_tiles =
+      Body::needs.has_stages &&
+      (traversal == Traversal::chunks || (traversal == Traversal::fold && S == Schedule::cpu));
   static constexpr bool is_light = !is_costly && reach == 0 && !Body::needs.differentiates;
   /// Where rows do not matter, an element is one long row, which fills its packs.
   static constexpr bool is_flat = !Body::needs.differentiates && !resamples;
@@ -167,18 +172,21 @@ struct ElementWork {
   }
 
   /// On the levels from `first` up to `last`, `chunk` at a time.
-  template <int MaxLanes, class Worker>
+  template <int MaxLanes, class Worker, class Shared = NothingShared>
   GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch, int first, int last,
-                         int chunk, [[maybe_unused]] Plans<MaxLanes>* plans = nullptr) const {
-    Element<Space, ShapeFor<MaxLanes>, Worker> element{shape<MaxLanes>(),
-                                                       worker,
-                                                       index,
-                                                       geometry_at(index),
-                                                       scratch,
-                                                       slab_size<MaxLanes>(),
-                                                       first,
-                                                       last,
-                                                       chunk};
+                         int chunk, [[maybe_unused]] Plans<MaxLanes>* plans = nullptr,
+                         const Shared& shared = {}) const {
+    Element<Space, ShapeFor<MaxLanes>, Worker, Shared> element{shape<MaxLanes>(),
+                                                               worker,
+                                                               index,
+                                                               geometry_at(index),
+                                                               scratch,
+                                                               slab_size<MaxLanes>(),
+                                                               first,
+                                                               last,
+                                                               chunk,
+                                                               0,
+                                                               shared};
     if constexpr (has_levels) element.shape.plans = plans;
     element.template prepare_for<Body>();
     const int items = Body::needs.has_items ? levels.items : 1;

@@ -3,7 +3,8 @@
 
 #include <functional>
 #include <gnomon/evaluation/schedule.hpp>
-#include <gnomon/field/detail/storage.hpp>
+#include <gnomon/field/detail/halo.hpp>
+#include <gnomon/space/detail/cell_tiles.hpp>
 
 namespace gnomon::detail {
 
@@ -20,20 +21,34 @@ KernelLevels levels_of(const Site& site);
 template <class T>
 KernelLevels levels_of(const FieldPart<T>* outputs, std::size_t count);
 
-/// One launch for all elements. With an `after_border`, those that touch other ranks go first, and
-/// it is called before each part of the rest.
+/// The launches of a sweep. There is one for all elements, unless messages can travel meanwhile.
 class Passes {
  public:
-  Passes(const Elements& grid, const Connectivity* shared, int levels, Schedule schedule,
-         const std::function<void()>* after_border);
+  /// What travels. With an `after_border`, the elements that touch other ranks go first, and it is
+  /// called before each part of the rest. While `halos` wait, those that do not read them go first.
+  struct Messages {
+    const std::function<void()>* after_border;
+    HaloRefresh& halos;
+  };
+
+  /// `levels` is 0 for a kernel that cannot take a slice of its elements.
+  template <class T>
+  Passes(const Grid<T>& grid, int levels, Schedule schedule, const Messages& messages)
+      : Passes(grid, grid.connectivity, levels, schedule, messages.after_border) {}
+  Passes(const CellBlock& columns, int levels, Schedule schedule, const Messages& messages);
+  Passes(const CellTiles& tiles, int levels, Schedule schedule, const Messages& messages);
 
   const Selection& elements() const { return m_elements; }
   /// Moves on, unless every element has been done.
   bool next();
 
  private:
-  Selection m_elements, m_interior;
-  const std::function<void()>* m_after_border;
+  Passes(const Elements& grid, const Connectivity& shared, int levels, Schedule schedule,
+         const std::function<void()>* after_border);
+
+  Selection m_elements, m_rest = {0};
+  const std::function<void()>* m_after_border = nullptr;
+  HaloRefresh* m_halos = nullptr;
 };
 
 }  // namespace gnomon::detail

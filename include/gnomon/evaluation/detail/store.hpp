@@ -29,8 +29,8 @@ struct EvaluateOn {
       return Staggered<EvaluatorOf<Source>>{source.evaluator(),
                                             owner.staggering() == Staggering::faces};
     } else if constexpr (is_rectilinear<Space>) {
-      return OnCells<typename Space::location_type, EvaluatorOf<Source>>{
-          {}, source.evaluator(), own_points(owner)};
+      return OnCells<typename Space::location_type, EvaluatorOf<Source>>{source.evaluator(),
+                                                                         own_points(owner)};
     } else {
       return source.evaluator();
     }
@@ -56,6 +56,19 @@ void check_operand(const char* operation, [[maybe_unused]] const Output& output,
   if constexpr (is_placed<Arg>) check_same_space(operation, output, arg);
 }
 
+/// Values on a rectilinear grid, spread over one of its locations, that of the `output`.
+template <class T, class L, class Source>
+auto placed_on(const char* operation, const Operand& output, const RectilinearGrid<T, L>& grid,
+               const Source& source) {
+  static_assert(std::is_same_v<FilledFrom<LocationOf<Source>, L>, L>,
+                "These values are at another location than their destination. Move them with "
+                "at(location, values), or reduce them with average or integral.");
+  const auto spread = interpolated<L, Step::mean>(source);
+  static_assert(SpacesCombine<RectilinearGrid<T, L>, typename decltype(spread)::space_type>::value);
+  check_combine(operation, output, operand_of(spread));
+  return staggered_as(grid, spread);
+}
+
 /// `x` as the values of an output.
 template <class Output, class X>
 auto values_of(const char* operation, const Output& output, const X& x) {
@@ -65,13 +78,7 @@ auto values_of(const char* operation, const Output& output, const X& x) {
   if constexpr (is_level<From> && is_horizontal<Space>) {
     return values_of(operation, output, on_horizontal(source));
   } else if constexpr (is_rectilinear<From> && is_rectilinear<Space>) {
-    using L = typename Space::location_type;
-    static_assert(std::is_same_v<FilledFrom<typename From::location_type, L>, L>,
-                  "These values are at another location than their destination. Move them with "
-                  "at(location, values), or reduce them with average or integral.");
-    const auto spread = interpolated<L, Step::mean>(source);
-    check_operand(operation, output, spread);
-    return staggered_as(output.space(), spread);
+    return placed_on(operation, operand_of(output), output.space(), source);
   } else {
     static_assert(kind_of<From> <= kind_of<Space>,
                   "These values have levels, and their destination has none. Take one with level, "

@@ -4,7 +4,7 @@
 #include <gnomon/evaluation/detail/after_kernel.hpp>
 #include <gnomon/evaluation/detail/element_work.hpp>
 #include <gnomon/evaluation/detail/gpu_sweep.hpp>
-#include <gnomon/evaluation/detail/passes.hpp>
+#include <gnomon/evaluation/detail/tile_sweep.hpp>
 #include <gnomon/expression/expression.hpp>
 
 namespace gnomon::detail {
@@ -95,12 +95,35 @@ struct NothingAfterBlock {
   GNOMON_INLINE void operator()(Index) const {}
 };
 
-/// Only a DSS asks for the elements that touch other ranks, and a rectilinear grid has none.
-template <class T>
-const Connectivity* connectivity_of(const Grid<T>& grid) {
-  return &grid.connectivity;
+/// The space whose elements a body takes.
+template <class Body, class Space>
+decltype(auto) elements_for(const Space& space) {
+  if constexpr (Body::needs.traversal == Traversal::walk) {
+    return walked(space);
+  } else {
+    return (space);
+  }
 }
-inline const Connectivity* connectivity_of(const CellBlock&) { return nullptr; }
+
+template <Schedule S, class Grid, class Work, class AfterBlock>
+void sweep_on(const Label& label, [[maybe_unused]] const Outline& values, const Grid& grid,
+              const Work& work, const Passes::Messages& messages,
+              [[maybe_unused]] const AfterBlock& after_block,
+              [[maybe_unused]] const StreamsFor<Work>& streams) {
+  if constexpr (Work::template stages_tiles<S>) {
+    sweep_tiles<S>(label, values, grid, work, messages);
+  } else {
+    Passes passes(grid, work.levels.count, S, messages);
+    do {
+      if constexpr (S == Schedule::gpu) {
+        sweep_as_gpu(label, passes.elements(), work);
+      } else {
+        sweep_as_cpu(label, grid.patches, passes.elements(), work, gnomon::device_view(after_block),
+                     streams);
+      }
+    } while (passes.next());
+  }
+}
 
 /// Runs `body`, which evaluates `expr`, on every element. Returns the schedule that it ran on:
 /// only the CPU's has blocks, and calls `after_block`. If there is an `after_border`, the elements
@@ -110,17 +133,17 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
                [[maybe_unused]] const Outputs<typename Expression::space_type::Real>& outputs = {},
                [[maybe_unused]] const AfterBlock& after_block = {},
                const std::function<void()>* after_border = nullptr) {
-  using Work = ElementWork<typename Expression::space_type, DeviceView<Body>>;
+  const auto& space = elements_for<Body>(expr.space());
+  using Work = ElementWork<Plain<decltype(space)>, DeviceView<Body>>;
   static_assert(Body::needs.has_items || !Expression::has_items,
                 "These values are of a FieldList, and their destination is not. Take one of its "
                 "fields with [k].");
-  const auto& grid = expr.space().grid();
-  Work work{gnomon::device_view(body), geometry_of(expr.space()), grid.ni, levels};
+  const auto& grid = space.grid();
+  Work work{gnomon::device_view(body), geometry_of(space), grid.ni, levels};
   if constexpr (Work::resamples) work.widest_nq = expr.outline().widest_nq();
   const KernelEpilogue epilogue;
-  if constexpr (is_rectilinear<typename Expression::space_type> || Expression::needs_preparing) {
-    inputs_of(expr).prepare(label);
-  }
+  HaloRefresh halos;
+  if constexpr (Expression::needs_preparing) inputs_of(expr).prepare(label, halos);
   if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
   const Schedule chosen = !has_gpu_schedule  ? Schedule::cpu
                           : has_cpu_schedule ? schedule()
@@ -131,18 +154,15 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
       inputs_of(expr).add_to(streams, work.geometry, grid.elements, outputs);
   }
   if (levels.items == 0) return chosen;
-  Passes passes(grid, connectivity_of(grid), levels.count, chosen, after_border);
-  do {
-    if constexpr (has_gpu_schedule) {
-      if (chosen == Schedule::gpu) sweep_as_gpu(label, passes.elements(), work);
-    }
-    if constexpr (has_cpu_schedule) {
-      if (chosen == Schedule::cpu) {
-        sweep_as_cpu(label, grid.patches, passes.elements(), work, gnomon::device_view(after_block),
-                     streams);
-      }
-    }
-  } while (passes.next());
+  const Passes::Messages messages{after_border, halos};
+  if constexpr (has_gpu_schedule) {
+    if (chosen == Schedule::gpu)
+      sweep_on<Schedule::gpu>(label, expr.outline(), grid, work, messages, after_block, streams);
+  }
+  if constexpr (has_cpu_schedule) {
+    if (chosen == Schedule::cpu)
+      sweep_on<Schedule::cpu>(label, expr.outline(), grid, work, messages, after_block, streams);
+  }
   epilogue.run(label);
   return chosen;
 }

@@ -19,6 +19,8 @@ struct GpuSizes {
   /// The rounds of a stage whose loads are in flight together.
   static constexpr int unroll = 2;
   static constexpr int walk_unroll = 4;
+  /// For a tile of a rectilinear grid.
+  static constexpr int tile_team = 256;
   /// What a thread takes where nothing is staged or costly.
   static constexpr int points = 2;
   /// More would leave an A100 with under a quarter of its threads.

@@ -78,14 +78,25 @@ struct BoundFunction<F, std::index_sequence<I...>, Views...> {
   }
 
   /// The same, where all within `Radius` of `centre` is known to be up to date.
-  template <int Radius, class... Indices>
-  GNOMON_INLINE auto about(GridIndex<int> centre, Indices... indices) const {
-    if constexpr (std::is_invocable_v<const F&, Indices..., const Views&...> &&
-                  !keeps_within_reach<F>) {
-      return function(indices..., detail::centred<Radius>(views.template item<I>(), centre)...);
-    } else {
+  template <int Radius, class Cell, class... Indices>
+  GNOMON_INLINE auto about(const Cell& cell, [[maybe_unused]] GridIndex<int> centre,
+                           Indices... indices) const {
+    if constexpr (!std::is_invocable_v<const F&, Indices..., const Views&...>) {
       return (*this)(indices...);
+    } else if constexpr (keeps_within_reach<F>) {
+      return function(indices..., detail::on_tile(cell, views.template item<I>())...);
+    } else {
+      return function(indices..., detail::centred<Radius>(
+                                      detail::on_tile(cell, views.template item<I>()), centre)...);
     }
+  }
+
+  template <class T>
+  static constexpr bool has_stages = (holds_stages<T, Views> || ...);
+
+  template <class Tile>
+  GNOMON_INLINE void stage(const Tile& tile) const {
+    (detail::stage_operands(tile, views.template item<I>()), ...);
   }
 };
 
@@ -112,31 +123,45 @@ GNOMON_INLINE int level_in(At at, int lane) {
 
 /// With `ByColumn`, the function takes no k.
 template <class T, class L, bool ByColumn, class Bound>
-struct CellKernel : Unstaged {
-  static constexpr bool cheap = is_cheap<typename Bound::Function>;
+struct CellKernel {
+  using F = typename Bound::Function;
+  static constexpr bool cheap = is_cheap<F>;
+  /// Only where it is known how far the function reads the arguments that have no guards.
+  static constexpr bool has_stages =
+      can_stage<L> && Bound::template has_stages<T> &&
+      !(keeps_within_reach<F> && declared_reach<F> == Adapting::any_distance);
   static constexpr Needs needs =
-      needs_at<L>.with(&Needs::is_costly, !cheap).with(&Needs::reads, cheap ? 4 : 100);
-  static constexpr int radius = unchecked_radius<typename Bound::Function>;
+      needs_at<L>.with(&Needs::is_costly, !cheap).with(&Needs::reads, cheap ? 4 : 100).with(&Needs::has_stages, has_stages);
+  static constexpr int radius = unchecked_radius<F>;
   Bound call;
   /// Whether some argument cannot be read that far from every point.
   bool is_careful;
 
-  template <int Radius = radius, class K>
-  GNOMON_INLINE auto value(int i, int j, K k) const {
+  template <int Radius = radius, class K, class Cell = AnyCell<T>>
+  GNOMON_INLINE auto value(int i, int j, K k, const Cell& cell = {}) const {
     const GridIndex<int> centre{i, j, first_level(k)};
     if constexpr (ByColumn) {
-      return as_result<T>(call.template about<Radius>(centre, i, j));
+      return as_result<T>(call.template about<Radius>(cell, centre, i, j));
     } else {
-      return as_result<Lanes<T, lanes_of<K>>>(call.template about<Radius>(centre, i, j, k));
+      return as_result<Lanes<T, lanes_of<K>>>(call.template about<Radius>(cell, centre, i, j, k));
     }
   }
 
-  template <class Element, class At>
-  GNOMON_INLINE auto at(const Element&, At at, int) const {
-    if constexpr (!keeps_within_reach<typename Bound::Function>) {
-      if (is_careful) return values<true>(at);
+  template <class Tile>
+  GNOMON_INLINE void stage([[maybe_unused]] const Tile& tile, int) const {
+    if constexpr (has_stages) call.stage(tile);
+  }
+
+  template <class Cell, class At>
+  GNOMON_INLINE auto at([[maybe_unused]] const Cell& cell, At at, int) const {
+    if constexpr (!keeps_within_reach<F>) {
+      if (is_careful) return values<true>(AnyCell<T>{}, at);
     }
-    return values<false>(at);
+    if constexpr (has_stages) {
+      return values<false>(cell, at);
+    } else {
+      return values<false>(AnyCell<T>{}, at);
+    }
   }
 
  private:
@@ -144,28 +169,28 @@ struct CellKernel : Unstaged {
     return value<own_margin>(i, j, k);
   }
 
-  template <bool IsCareful>
-  GNOMON_INLINE auto one_value(int i, int j, int k) const {
+  template <bool IsCareful, class Cell>
+  GNOMON_INLINE auto one_value([[maybe_unused]] const Cell& cell, int i, int j, int k) const {
     if constexpr (IsCareful) {
       return careful_value(i, j, k);
     } else {
-      return value(i, j, k);
+      return value(i, j, k, cell);
     }
   }
 
-  template <bool IsCareful, class At>
-  GNOMON_INLINE auto values(At at) const {
+  template <bool IsCareful, class Cell, class At>
+  GNOMON_INLINE auto values(const Cell& cell, At at) const {
     using S = Lanes<T, At::lanes>;
     const int i = is_reduced<L, dir::x> ? 0 : at.i, j = is_reduced<L, dir::y> ? 0 : at.j;
     if constexpr (At::lanes == 1) {
-      return one_value<IsCareful>(i, j, is_reduced<L, dir::z> ? 0 : at.level);
+      return one_value<IsCareful>(cell, i, j, is_reduced<L, dir::z> ? 0 : at.level);
     } else if constexpr (is_reduced<L, dir::z>) {
-      return spread_over<S>(one_value<IsCareful>(i, j, 0));
-    } else if constexpr (accepts_packs<typename Bound::Function> && !IsCareful) {
-      return value(i, j, LevelPack<At::lanes>{at.level});
+      return spread_over<S>(one_value<IsCareful>(cell, i, j, 0));
+    } else if constexpr (accepts_packs<F> && !IsCareful) {
+      return value(i, j, LevelPack<At::lanes>{at.level}, cell);
     } else {
       return from_lanes<S>([&](int lane) GNOMON_DETAIL_INLINED {
-        return one_value<IsCareful>(i, j, level_in(at, lane));
+        return one_value<IsCareful>(cell, i, j, level_in(at, lane));
       });
     }
   }
@@ -248,7 +273,10 @@ struct UserKernel {
 
   void for_each_input(const InputVisitor<Real>& visit, Reach reach) const {
     if constexpr (ByColumn) reach.across = label;
-    if constexpr (is_rectilinear<Space>) check_within_tables(label, owner.grid(), reach);
+    if constexpr (is_rectilinear<Space>) {
+      check_within_tables(label, owner.grid(), reach);
+      if constexpr (!Evaluator::has_stages) reach.stages = nullptr;
+    }
     const Adapting listener(visit, reach, reading());
     int margin = 0;
     bound(margin);
@@ -263,7 +291,7 @@ struct UserKernel {
     if constexpr (is_rectilinear<Space>) {
       if (has_guards && Adapting::is_for_launch())
         check_reads_after_this_kernel(owner.grid().cells);
-      return {{}, call, margin < Evaluator::radius};
+      return {call, margin < Evaluator::radius};
     } else {
       return {{}, call, owner.ni(), owner.nodes_per_element(), owner.site().level_count(), active};
     }

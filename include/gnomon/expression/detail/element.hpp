@@ -27,13 +27,14 @@ struct Needs {
   bool has_levels = false;      ///< its values differ from level to level
   bool is_costly = false;       ///< so that staging a value beats computing it twice
   Traversal traversal = Traversal::chunks;
-  int reach = 0;           ///< the levels that it reads on each side of its own
-  int margin = 0;          ///< the most levels that one stencil reads on a side, or sets at an end
-  int reads = 0;           ///< on a rectilinear grid: the values that its code loads
-  int cpu_slots = 0;       ///< further slabs, after the rest, that only a CPU uses
-  int spare = 0;           ///< the last so many of its slots are free again once it is staged
-  bool has_items = false;  ///< it writes a FieldList, and so runs once for each item
-  int shared_reach = -1;   ///< the greatest reach and margin of the `shared` values that it reads
+  int reach = 0;            ///< the levels that it reads on each side of its own
+  int margin = 0;           ///< the most levels that one stencil reads on a side, or sets at an end
+  int reads = 0;            ///< on a rectilinear grid: the values that it loads, or work as great
+  int cpu_slots = 0;        ///< further slabs, after the rest, that only a CPU uses
+  int spare = 0;            ///< the last so many of its slots are free again once it is staged
+  bool has_items = false;   ///< it writes a FieldList, and so runs once for each item
+  int shared_reach = -1;    ///< the greatest reach and margin of the `shared` values that it reads
+  bool has_stages = false;  ///< on a rectilinear grid: parts of it are staged, a tile at a time
 
   /// Of two parts that keep all their scratch.
   constexpr Needs operator+(const Needs& other) const {
@@ -49,7 +50,8 @@ struct Needs {
             cpu_slots + other.cpu_slots,
             0,
             has_items || other.has_items,
-            std::max(shared_reach, other.shared_reach)};
+            std::max(shared_reach, other.shared_reach),
+            has_stages || other.has_stages};
   }
 
   /// Of two parts that are staged in turn: the second takes over the spare slots of the first.
@@ -138,8 +140,10 @@ struct Element {
   }
 
   GNOMON_INLINE bool is_active([[maybe_unused]] int node) const {
-    if constexpr (is_horizontal<Space> || is_rectilinear<Space>) {
+    if constexpr (is_horizontal<Space>) {
       return true;
+    } else if constexpr (is_rectilinear<Space>) {
+      return geometry.has(node);
     } else {
       return geometry.active == nullptr ||
              *within(element_start(geometry.active, index, shape.nodes()), 0, node) != 0;

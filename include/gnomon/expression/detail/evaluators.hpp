@@ -147,6 +147,15 @@ constexpr bool is_cheap = false;
 template <class F>
 inline constexpr bool is_cheap<F, std::enable_if_t<!F::is_costly>> = true;
 
+/// On a rectilinear grid, an operand that loads more values than this is staged for a stencil.
+constexpr int most_repeated_reads = 24;
+
+/// Whether a call of it takes far longer than a load. A user's function may, unless it is cheap.
+template <class F, class = void>
+constexpr bool is_slow = !is_cheap<F>;
+template <class F>
+inline constexpr bool is_slow<F, std::void_t<decltype(F::is_slow)>> = F::is_slow;
+
 template <class F, class Indices, class... Args>
 struct Applied;
 
@@ -154,14 +163,17 @@ struct Applied;
 template <class F, std::size_t... I, class... Args>
 struct Applied<F, std::index_sequence<I...>, Args...> {
   static constexpr Needs needs =
-      (Needs{}.with(&Needs::is_costly, !is_cheap<F>) >> ... >> Args::needs);
+      (Needs{}
+           .with(&Needs::is_costly, !is_cheap<F>)
+           .with(&Needs::reads, is_slow<F> ? most_repeated_reads + 1 : 0) >>
+       ... >> Args::needs);
   Arguments<Args...> arguments;
   F function;
 
   template <class Element>
   GNOMON_INLINE void stage([[maybe_unused]] const Element& element,
                            [[maybe_unused]] int slot) const {
-    if constexpr (slots > 0)
+    if constexpr (slots > 0 || has_stages)
       (arguments.template item<I>().stage(element, slot + first_slot<I>), ...);
   }
 
@@ -188,6 +200,7 @@ struct Applied<F, std::index_sequence<I...>, Args...> {
 
  private:
   static constexpr int slots = needs.slots;
+  static constexpr bool has_stages = needs.has_stages;
   static constexpr bool is_costly_in_each_column = needs.is_costly && !needs.has_levels;
   template <std::size_t K>
   static constexpr int first_slot = (0 + ... + (I < K ? Args::needs.kept() : 0));

@@ -3,6 +3,7 @@
 
 #include <gnomon/expression/detail/outline.hpp>
 #include <gnomon/expression/detail/read_ahead.hpp>
+#include <gnomon/field/detail/halo.hpp>
 #include <gnomon/field/detail/read_guard.hpp>
 #include <gnomon/space/detail/layer.hpp>
 
@@ -36,8 +37,9 @@ class Inputs {
   /// The length of the first FieldList among them, or -1.
   int items() const;
 
-  /// Collective: refreshes halos, and stores what a user's function could not compute itself.
-  void prepare(const Label& reader) const;
+  /// Collective: starts to refresh halos, and stores what a user's function could not compute
+  /// itself.
+  void prepare(const Label& reader, HaloRefresh& halos) const;
   /// Throws unless the user's function that is this expression could read them all.
   void check_arguments(const Site& own) const;
   /// Called as the expression's device view is taken. Throws if only `sweep` could make it ready.

@@ -14,24 +14,29 @@ enum class Step {
 };
 
 template <Step S, int D, class T, class From, class Arg>
-struct Stepped : Unstaged {
+struct Stepped {
   static constexpr Needs needs =
       Arg::needs.with(&Needs::reads,
                       CellReader<T, From, Arg>::is_large ? 2 : 2 * Arg::needs.reads) +
       Needs{}
           .with(&Needs::has_levels, D == dir::z)
-          .with(&Needs::is_costly, CellReader<T, From, Arg>::is_costly);
+          .with(&Needs::is_costly, CellReader<T, From, Arg>::is_costly_on_tile);
   CellReader<T, From, Arg> argument;
   std::conditional_t<S == Step::derivative, AxisTable<T>, Zero> table;
 
-  template <class Element, class At>
-  GNOMON_INLINE auto at(const Element&, At at, int) const {
+  template <class Tile>
+  GNOMON_INLINE void stage(const Tile& tile, int slot) const {
+    argument.evaluator.stage(tile, slot);
+  }
+
+  template <class Cell, class At>
+  GNOMON_INLINE auto at(const Cell& cell, At at, int) const {
     if constexpr (S == Step::difference) {
-      return difference_at<D>(argument, index_of(at));
+      return difference_at<D>(argument.on(cell), index_of(at));
     } else if constexpr (S == Step::derivative) {
-      return derivative_at<D>(argument, index_of(at), *this);
+      return derivative_at<D>(argument.on(cell), index_of(at), *this);
     } else {
-      return mean_at<D>(argument, index_of(at));
+      return mean_at<D>(argument.on(cell), index_of(at));
     }
   }
 
@@ -42,6 +47,11 @@ struct Stepped : Unstaged {
   }
 };
 
+/// Whether a stencil does better to stage an expression than to compute it at each point.
+template <class X>
+constexpr bool is_worth_staging =
+    can_stage<LocationOf<X>> && EvaluatorOf<X>::needs.reads > most_repeated_reads;
+
 template <Step S, int D, class V, class T, class From>
 struct StepAcross {
   using value_type = V;
@@ -49,6 +59,8 @@ struct StepAcross {
   static constexpr Role role =
       S == Step::difference || S == Step::derivative ? Role::rate : Role::other;
   space_type owner;
+  /// Of its argument's stage, or 0.
+  Index serial;
 
   static const char* label() {
     constexpr const char* names[][3] = {{"difference<x>", "difference<y>", "difference<z>"},
@@ -65,15 +77,25 @@ struct StepAcross {
     reach.leaves_column = reach.is_nested = true;
     if (role == Role::rate) reach.is_coefficient = false;
     ++(place_of<From, D> == Place::centre ? reach.below : reach.above)[D];
+    if (serial != 0) StagePlan::add(serial, component_count<V>, reach);
   }
 
   template <class Argument>
-  Stepped<S, D, T, From, EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
+  auto evaluator(const Argument& argument) const {
     const UnderStencil further(1);
-    if constexpr (S == Step::derivative) {
-      return {{}, {argument.evaluator()}, owner.grid().cells.template table<T>(D)};
+    if constexpr (is_worth_staging<Argument>) {
+      return stepped(staged_evaluator(argument, serial));
     } else {
-      return {{}, {argument.evaluator()}, {}};
+      return stepped(argument.evaluator());
+    }
+  }
+
+  template <class Arg>
+  Stepped<S, D, T, From, Arg> stepped(const Arg& argument) const {
+    if constexpr (S == Step::derivative) {
+      return {{argument}, owner.grid().cells.template table<T>(D)};
+    } else {
+      return {{argument}, {}};
     }
   }
 };
@@ -82,7 +104,8 @@ struct StepAcross {
 template <Step S, int D, class X>
 auto step_across(const X& x) {
   using Op = StepAcross<S, D, typename X::value_type, typename X::space_type::Real, LocationOf<X>>;
-  return Expr<Op, X>({x.space().at(Across<LocationOf<X>, D>{})}, x);
+  return Expr<Op, X>(
+      {x.space().at(Across<LocationOf<X>, D>{}), is_worth_staging<X> ? next_serial() : 0}, x);
 }
 
 /// The same values all along the directions that are reduced.

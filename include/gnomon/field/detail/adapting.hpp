@@ -36,8 +36,8 @@ class Adapting {
   }
   /// As the innermost, but with another count of cells.
   explicit Adapting(int cells);
-  /// As the innermost, but within one cell, and with no guard.
-  explicit Adapting(AsCoefficient);
+  /// The same, and with no guard.
+  Adapting(int cells, AsCoefficient);
   Adapting(const Adapting&) = delete;
   Adapting& operator=(const Adapting&) = delete;
   ~Adapting();

@@ -19,6 +19,8 @@ struct Halo {
   HaloDepth fresh;
   /// Whether a View or an accessor has been handed out, through which it may be written unseen.
   bool is_exposed = false;
+  /// False for a caller's memory that holds the rank's own points alone.
+  bool has_room = true;
   /// What the next kernel needs, while its inputs are being gone through.
   std::optional<HaloDepth> wanted;
   /// Whether the next kernel writes it, and has it as an argument of a user's function too.
@@ -41,9 +43,50 @@ int unknown_walls(const FieldPart<T>& field);
 /// whose condition is not known.
 template <class T>
 void want_halo(const Label& reader, const FieldPart<T>& input, const Reach& reach);
-/// Collective: fills what is wanted, unless it is still fresh.
+
+/// Fills the halos of a kernel's fields, with one message to each neighbour for them all. All of it
+/// is collective, and it points to the fields.
+class HaloRefresh {
+ public:
+  /// Takes on what is wanted of a field, unless that is still fresh.
+  template <class T>
+  void add(const FieldPart<T>& input);
+  template <class T>
+  void add(const FieldPart<T>& input, HaloDepth depth);
+
+  /// Sends the messages, and fills all that does not depend on them.
+  void start();
+  /// In columns from this rank's edges: how far out the halos still wait for messages.
+  int waiting_depth() const { return m_waiting_depth; }
+  /// Lets MPI move the messages along.
+  void progress() const;
+  /// Waits for them, and fills the rest.
+  void finish();
+
+  struct Item {
+    const CellBlock* block;
+    /// A Storage, of the precision that all the items share.
+    const void* storage;
+    HaloDepth depth;
+  };
+  static constexpr int most = 32;
+
+ private:
+  template <class T>
+  void start_in();
+  template <class T>
+  void finish_in();
+
+  Item m_items[most];
+  int m_count = 0, m_waiting_depth = 0;
+  bool m_is_single = false;
+  /// The GhostMessages in that precision.
+  const void* m_messages = nullptr;
+};
+
+/// Collective: fills all of a field's halo.
 template <class T>
-void refresh_halo(const FieldPart<T>& input);
+void refresh_whole_halo(const FieldPart<T>& input);
 /// Collective: brings the faces that have a condition up to date.
 template <class T>
 void refresh_walls(const FieldPart<T>& input);

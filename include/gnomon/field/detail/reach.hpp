@@ -5,6 +5,8 @@
 
 namespace gnomon::detail {
 
+class StagePlan;
+
 struct Reach {
   /// The nearest operator above the field that reads it at other points, or null.
   const char* across = nullptr;
@@ -24,6 +26,10 @@ struct Reach {
   const CellBlock* result = nullptr;
   /// Whether a kernel is about to run, so that what it reads must now be made ready.
   bool prepares = false;
+  /// If so, a number that no other kernel has.
+  Index launch = 0;
+  /// Not null while the values that a kernel stages on a rectilinear grid are being found.
+  StagePlan* stages = nullptr;
 };
 
 template <class T>

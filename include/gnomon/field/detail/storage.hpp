@@ -96,7 +96,11 @@ class Storage {
   template <class View>
   void adopt(const Site& site, const View& view);
   void allocate_on(const Site& site);
+  // These three are in cell_storage.cpp.
   void allocate_cells(const CellBlock& block);
+  void adopt_cells(const CellBlock& block);
+  /// `own` are the rank's points, within `whole`.
+  void place_cells(const CellBlock& block, const FieldView<T>& whole, const FieldView<T>& own);
 
   std::string m_name, m_suffix;
   Names m_components;

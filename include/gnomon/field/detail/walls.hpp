@@ -172,6 +172,11 @@ void restore_unknown_walls(const FieldPart<T>& field);
 /// Collective: restores to `to` what would be stored of `from`, in any precision.
 template <class To, class From>
 void convert_walls(const FieldPart<To>& to, const FieldPart<From>& from);
+/// Makes a new field a derived one, whose conditions are `map(result, values)` of those of
+/// `values`, as they are now. With no `map` they are unknown.
+template <class T>
+void map_walls(const FieldPart<T>& result, const FieldPart<T>& values,
+               const std::function<void(const FieldPart<T>&, const FieldPart<T>&)>& map);
 /// Gives a mean in time the conditions that have been constant in all that it has counted.
 template <class T>
 void add_walls_to_mean(const FieldPart<T>& mean, const FieldPart<T>& field, bool is_first);

@@ -4,6 +4,7 @@
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
+#include <gnomon/expression/grid_geometry.hpp>
 #include <gnomon/operators/detail/column_pack.hpp>
 #include <gnomon/operators/detail/stencil.hpp>
 
@@ -203,39 +204,89 @@ struct WalkBody {
   }
 };
 
+/// Throws unless a walk of `x` can write to `output`. Returns whether it goes from centres to
+/// faces.
+template <class Output, class X>
+bool check_walk(const char* name, const Output& output, const X& x) {
+  using Space = typename Output::space_type;
+  using From = typename X::space_type;
+  const Site from = x.space().site(), to = output.space().site();
+  if constexpr (is_rectilinear<From>) {
+    static_assert(
+        std::is_same_v<typename Space::template At<Reduced<LocationOf<Output>, dir::z>>,
+                       typename From::template At<Reduced<LocationOf<X>, dir::z>>>,
+        "The output and the values differ in precision, or in their places along x or y.");
+    if (!share_cells(from, to)) fail_on_spaces(name, output.name(), to, x.name(), from);
+  } else {
+    static_assert(types_combine<Space, From>,
+                  "The output and the values are on different kinds of space: their precision, Nq, "
+                  "mesh or ground differs.");
+    check_share_grid(name, operand_of(output), operand_of(x));
+    if (from.is_masked()) check_same_mask(name, operand_of(output), operand_of(x));
+  }
+  const bool onto_faces = has_columns<Space> && from.staggering != to.staggering;
+  if (onto_faces && (to.staggering == Staggering::centres || from.vertical->levels.is_periodic())) {
+    fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering),
+         ", and \"", output.name(), "\" on ", name_of(to.staggering),
+         ". A scan keeps its staggering, or goes from the centres of a bounded column to its "
+         "faces.");
+  }
+  return onto_faces;
+}
+
+/// The first state of a walk that goes up, for `Inward` = 1, or down.
+template <int Inward, class Space, class X>
+auto walk_start(const char* name, const Space& space, const X& x) {
+  return value_at_end<Inward>(name, space, x);
+}
+
+template <int Inward, class T, class L, class X>
+auto walk_start(const char* name, const RectilinearGrid<T, L>& grid, const X& x) {
+  const auto at_end = [](const auto& y) { return Inward > 0 ? bottom_level(y) : top_level(y); };
+  if constexpr (is_value<X>) {
+    return staggered_as(grid, as_number<T>(x));
+  } else if constexpr (!is_spatial<X>) {
+    const auto points = coordinates(grid.at(WithPlace<L, dir::z, Place::face>{}));
+    return walk_start<Inward>(name, grid, detail::apply("position", x, at_end(points)));
+  } else if constexpr (has_columns<typename X::space_type>) {
+    return walk_start<Inward>(name, grid, at_end(x));
+  } else {
+    return placed_on(name, named_operand(grid.site(), "the operand"), grid, as_number(x));
+  }
+}
+
+/// A field without levels is written as one level is.
+template <class From, class Output>
+auto walk_target(const Output& output) {
+  using Space = typename Output::space_type;
+  if constexpr (is_rectilinear<Space>) {
+    return stored(output);
+  } else {
+    using Written = std::conditional_t<is_extruded<Space>, From, LevelSpace<From>>;
+    return for_each_item(stored_in<typename Output::value_type, Written>(runs_of(output)), output);
+  }
+}
+
 /// Walks the columns of `x` from the state `start`, which is given as a boundary value is.
 template <class State, class Output, class Step, class X, class Start>
 void walk_columns(const char* name, const Output& output, const Step& step, const X& x,
                   const Start& start) {
   static_assert(is_stored<Output>, "This writes to a field or a FieldList.");
   using Result = typename Output::value_type;
-  using Space = typename Output::space_type;
   using From = typename X::space_type;
-  static_assert(is_extruded<From>, "This needs values on an extruded space.");
-  static_assert(types_combine<Space, From>,
-                "The output and the values are on different kinds of space: their precision, Nq, "
-                "mesh or ground differs.");
-  const Site from = x.space().site(), to = output.space().site();
-  const bool onto_faces = is_extruded<Space> && from.staggering != to.staggering;
-  check_share_grid(name, operand_of(output), operand_of(x));
-  if (from.is_masked()) check_same_mask(name, operand_of(output), operand_of(x));
-  if (onto_faces && (to.staggering == Staggering::centres || x.space().levels().is_periodic())) {
-    fail(name, ": wrong staggering. \"", x.name(), "\" is on ", name_of(from.staggering),
-         ", and \"", output.name(), "\" on ", name_of(to.staggering),
-         ". A scan keeps its staggering, or goes from the centres of a bounded column to its "
-         "faces.");
-  }
+  static_assert(has_columns<From>, "This needs values on an extruded space or a rectilinear grid.");
+  const Site from = x.space().site();
+  const bool onto_faces = check_walk(name, output, x);
   const auto source = evaluated_on(name, x.space(), as_number(x));
-  const auto first = step.goes_down(0) ? value_at_end<-1>(name, x.space(), start)
-                                       : value_at_end<1>(name, x.space(), start);
+  const auto first = step.goes_down(0) ? walk_start<-1>(name, x.space(), start)
+                                       : walk_start<1>(name, x.space(), start);
   using Together = Apply<MakeTuple, int>;
   const Expr<Together, Plain<decltype(source)>, Plain<decltype(first)>> inputs({{name}, {}}, source,
                                                                                first);
   inputs_of(inputs).check_overlap(name, FieldInternals::part(output));
 
-  // A field without levels is written as one level is.
-  using Written = std::conditional_t<is_extruded<Space>, From, LevelSpace<From>>;
-  const auto target = for_each_item(stored_in<Result, Written>(runs_of(output)), output);
+  const KernelEpilogue epilogue;
+  const auto target = walk_target<From>(output);
   using Body = WalkBody<Step, State, typename decltype(source)::value_type, Result,
                         KernelEvaluatorOf<Plain<decltype(source)>>, EvaluatorOf<decltype(first)>,
                         Plain<decltype(target)>>;
@@ -248,6 +299,7 @@ void walk_columns(const char* name, const Output& output, const Step& step, cons
         levels, {&part, 1});
   if (!from.is_masked()) restore_masked(&part, 1);
   after_write(label, part);
+  epilogue.run(label);
 }
 
 }  // namespace gnomon::detail

@@ -169,8 +169,8 @@ constexpr bool check_differentiable() {
     return false;
   } else if constexpr (is_rectilinear<Space> || is_level<Space>) {
     static_assert(!is_rectilinear<Space>,
-                  "This derivative is for spectral elements. On a RectilinearGrid, use ddx, ddy "
-                  "and ddz.");
+                  "This derivative is for spectral elements. On a RectilinearGrid, use ddx, ddy, "
+                  "ddz, grad, div, curl or laplacian.");
     static_assert(!is_level<Space>,
                   "A horizontal derivative takes all levels or none. Move the level to the "
                   "horizontal space with on_horizontal.");

@@ -33,22 +33,32 @@ struct WallFluxes : Unstaged {
         !has_level(bottom.cell) && !has_level(top.cell)) {
       return Rebind<V, S>{};
     }
-    if constexpr (At::lanes == 1) {
-      return value(p);
-    } else {
-      return from_lanes<S>([&](int lane)
-                               GNOMON_DETAIL_INLINED { return value(moved<dir::z>(p, lane)); });
-    }
+    return beside_walls(index_of(at));
   }
 
-  GNOMON_DETAIL_CALLED V value(GridIndex<int> p) const {
-    const auto through = [&](const Wall& wall, int index) GNOMON_DETAIL_INLINED {
-      return generate<V>([&](auto c) GNOMON_DETAIL_INLINED {
-        return index == wall.cell ? -wall.surface(p, c.value) * wall.factor : Real{0};
-      });
-    };
-    return through(west, p.i) + through(east, p.i) + through(south, p.j) + through(north, p.j) +
-           through(bottom, p.k) + through(top, p.k);
+ private:
+  template <class K>
+  GNOMON_DETAIL_CALLED auto beside_walls(GridIndex<K> p) const {
+    using S = Lanes<Real, lanes_of<K>>;
+    const int k = first_level(p.k);
+    return generate<Rebind<V, S>>([&](auto c) GNOMON_DETAIL_INLINED {
+      const auto side = [&](const Wall& wall, int index) GNOMON_DETAIL_INLINED {
+        if (index != wall.cell) return S(0);
+        const Real* const first = &wall.surface({p.i, p.j, k}, c.value);
+        return (is_reduced<L, dir::z> ? S(*first) : load_lanes<S>(first)) * -wall.factor;
+      };
+      const auto end = [&](const Wall& wall) GNOMON_DETAIL_INLINED {
+        if (wall.cell < k || wall.cell >= k + lanes_of<K>) return S(0);
+        const S flux(wall.surface({p.i, p.j, k}, c.value) * -wall.factor);
+        if constexpr (is_pack<S>) {
+          return math::select(typename S::Truth{S::lane_numbers() == wall.cell - k}, flux, S(0));
+        } else {
+          return flux;
+        }
+      };
+      return side(west, p.i) + side(east, p.i) + side(south, p.j) + side(north, p.j) + end(bottom) +
+             end(top);
+    });
   }
 };
 

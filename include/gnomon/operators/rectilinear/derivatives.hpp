@@ -29,6 +29,14 @@ auto step_each(Along<D>, const X& x) {
       x);
 }
 
+template <class X>
+constexpr bool check_has_three_components() {
+  static_assert(
+      bundle_size<X> == 3 || is_refused<X>,
+      "On a RectilinearGrid, a vector is the bundle of its three components: tie(u, v, w).");
+  return bundle_size<X> == 3;
+}
+
 }  // namespace detail
 
 /// The upper neighbour less the lower.
@@ -56,6 +64,41 @@ auto ddy(const X& x) {
 template <class X>
 auto ddz(const X& x) {
   return derivative<dir::z>(x);
+}
+
+/// The bundle of `ddx`, `ddy` and `ddz`.
+template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
+auto grad(const X& x) {
+  static_assert(!detail::is_bundle<X>, "On a RectilinearGrid, grad takes one field or expression.");
+  return tie(ddx(x), ddy(x), ddz(x));
+}
+
+/// ddx(u) + ddy(v) + ddz(w), for the bundle of those three. It is the flux out of a cell over its
+/// volume.
+template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
+auto div(const X& vector) {
+  if constexpr (detail::check_has_three_components<X>()) {
+    return ddx(get<0>(vector)) + ddy(get<1>(vector)) + ddz(get<2>(vector));
+  } else {
+    return detail::refused(get<0>(detail::as_bundle(vector)));
+  }
+}
+
+/// The bundle of ddy(w) - ddz(v), ddz(u) - ddx(w) and ddx(v) - ddy(u).
+template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
+auto curl(const X& vector) {
+  if constexpr (detail::check_has_three_components<X>()) {
+    const auto& [u, v, w] = vector;
+    return tie(ddy(w) - ddz(v), ddz(u) - ddx(w), ddx(v) - ddy(u));
+  } else {
+    return detail::refused(get<0>(detail::as_bundle(vector)));
+  }
+}
+
+/// div(grad(x)), at the location of `x`.
+template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
+auto laplacian(const X& x) {
+  return ddx(ddx(x)) + ddy(ddy(x)) + ddz(ddz(x));
 }
 
 /// The plain mean of the neighbours, which keeps integrals on a stretched grid too.

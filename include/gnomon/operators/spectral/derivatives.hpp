@@ -197,7 +197,7 @@ auto curl_of(const char* name, const X& x) {
 }  // namespace detail
 
 /// (D_1 f) a^1 + (D_2 f) a^2. Of a vector it is a tensor, whose first index is the direction.
-template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto grad(const X& f) {
   return detail::gradient<detail::Form::strong>("grad", f);
 }
@@ -208,7 +208,7 @@ auto weak_grad(const X& f) {
 }
 
 /// (D_1 (J u^1) + D_2 (J u^2)) / J. Of a tensor it contracts the first index.
-template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto div(const X& u) {
   return detail::divergence<detail::Form::strong>("div", u);
 }
@@ -221,7 +221,7 @@ auto weak_div(const X& u) {
 
 /// ((D_2 u_3) a_1 - (D_1 u_3) a_2 + (D_1 u_2 - D_2 u_1) a_3) / J: vertical for a horizontal
 /// vector, and horizontal for a vertical one.
-template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto curl(const X& u) {
   return detail::curl_of<detail::Form::strong>("curl", u);
 }
@@ -251,7 +251,7 @@ auto split_div(const Flux& flux, const X& psi) {
 }
 
 /// weak_div(grad(f)) for scalars, and weak_grad(div(u)) - weak_curl(curl(u)) for vectors.
-template <class X, detail::Requires<detail::any_lazy<X>> = 0>
+template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto laplacian(const X& x) {
   return detail::over_bundles(
       [](const auto& f) {

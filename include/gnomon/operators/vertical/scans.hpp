@@ -35,13 +35,33 @@ void accumulate(const char* name, const Output& output, const F& function, const
     walk_columns<typename Output::value_type>(name, output, step, x, start);
 }
 
-/// Each value times its point's volume, for each unit of the horizontal space's area.
+/// Each point's volume, for each unit of the horizontal space's area.
+template <class Space>
+auto level_weights(const Space& space, const char* name) {
+  if constexpr (is_rectilinear<Space>) {
+    return read_axis<dir::z, AxisRow::weight>(space, name);
+  } else {
+    return read_layer<OfLayer::weight>(space, name);
+  }
+}
+
 template <class X>
 auto times_volume(const X& x) {
-  if constexpr (check_has_levels<X>()) {
-    return x * read_layer<OfLayer::weight>(x.space(), "thickness");
+  if constexpr (has_columns<typename X::space_type>) {
+    return x * level_weights(x.space(), "thickness");
   } else {
+    check_has_levels<X>();
     return detail::refused(x);
+  }
+}
+
+/// The space with one value for each column.
+template <class Space>
+auto under_columns(const Space& space) {
+  if constexpr (is_rectilinear<Space>) {
+    return space.template reduced<dir::z>();
+  } else {
+    return space.horizontal();
   }
 }
 
@@ -103,9 +123,8 @@ struct Borrow {
 
 template <class Output, class Density, class Floor>
 void borrow(const Output& q, const Density& density, const Floor& floor) {
-  static_assert(is_extruded<typename Output::space_type>,
-                "borrow_mass takes a field on an extruded space.");
-  const auto air = density * read_layer<OfLayer::weight>(q.space(), "cells");
+  static_assert(has_columns<typename Output::space_type>, "borrow_mass takes a field with levels.");
+  const auto air = density * level_weights(q.space(), "cells");
   const auto cells = detail::apply("borrow_mass", MakeTuple{}, q, air);
   // Each pass evaluates the density again, after the pass before has changed q.
   inputs_of(air).check_apart("borrow_mass", "the density", FieldInternals::part(q));
@@ -121,7 +140,7 @@ template <class Output, class F, class Start, class X>
 void column_reduce(const Output& output, const F& function, const Start& start, const X& x,
                    ScanDirection direction = ScanDirection::up) {
   static_assert(detail::DeviceSafe<F>::value && detail::DeviceSafe<Start>::value);
-  static_assert(!detail::is_extruded<typename Output::space_type>,
+  static_assert(!detail::has_columns<typename Output::space_type>,
                 "column_reduce writes to a field without levels.");
   detail::accumulate("column_reduce", output, function, start, x, direction);
 }
@@ -132,7 +151,7 @@ template <class Output, class F, class Start, class X>
 void column_scan(const Output& output, const F& function, const Start& start, const X& x,
                  ScanDirection direction = ScanDirection::up) {
   static_assert(detail::DeviceSafe<F>::value && detail::DeviceSafe<Start>::value);
-  static_assert(detail::is_extruded<typename Output::space_type>,
+  static_assert(detail::has_columns<typename Output::space_type>,
                 "column_scan writes to a field with levels.");
   detail::accumulate("column_scan", output, function, start, x, direction);
 }
@@ -141,7 +160,7 @@ void column_scan(const Output& output, const F& function, const Start& start, co
 /// each level counts by its area over the output's, so that `sum(output)` is `sum(x)`.
 template <class Output, class X>
 void column_integral(const Output& output, const X& x) {
-  static_assert(!detail::is_extruded<typename Output::space_type>,
+  static_assert(!detail::has_columns<typename Output::space_type>,
                 "column_integral writes to a field without levels. For one with levels, use "
                 "indefinite_integral.");
   const auto cells = detail::times_volume(x);
@@ -156,13 +175,14 @@ void column_integral(const Output& output, const X& x) {
   }
 }
 
-/// The same, as a new field on the horizontal space, which has the same mask.
+/// The same, as a new field on the horizontal space, which has the same mask; or on the grid with z
+/// reduced.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto column_integral(const X& x) {
   using Values = decltype(detail::as_number(x));
   static_assert(!Values::has_items, "For a FieldList, give column_integral a list to write to.");
-  auto result =
-      make_field(x.space().horizontal(), typename Values::value_type{}, "column integral");
+  auto result = make_field(detail::under_columns(x.space()), typename Values::value_type{},
+                           "column integral");
   column_integral(result, x);
   return result;
 }
@@ -172,11 +192,11 @@ auto column_integral(const X& x) {
 template <class Output, class X, class Start = int>
 void indefinite_integral(const Output& output, const X& x, const Start& start = 0,
                          ScanDirection direction = ScanDirection::up) {
-  static_assert(detail::is_extruded<typename Output::space_type>,
+  static_assert(detail::has_columns<typename Output::space_type>,
                 "indefinite_integral writes to a field with levels.");
   const auto cells = detail::times_volume(x);
   detail::check_staggering("indefinite_integral", detail::operand_of(x), 0, Staggering::centres);
-  if (output.space().staggering() != Staggering::faces) {
+  if (output.space().site().staggering != Staggering::faces) {
     fail("indefinite_integral: wrong staggering. The output \"", output.name(),
          "\" is on centres. Make it on the space's faces().");
   }

@@ -241,9 +241,15 @@ struct BandSolveBody {
     const auto bad = static_cast<int>(*verdict_of(node, memory));
     const Solution<Real> one = make_solution(Real(1), bad < 0 ? element.last_level : bad,
                                              bad < 0 ? Status::converged : Status::singular);
-    const int ni = element.geometry.ni;
-    scatter<Verdict>(policy(one, math::max(bad, 0), node % ni, node / ni, element.index),
-                     verdict_of(node, memory), memory.stride);
+    const auto record = [&](int i, int j, Index index) GNOMON_DETAIL_INLINED {
+      scatter<Verdict>(policy(one, math::max(bad, 0), i, j, index), verdict_of(node, memory),
+                       memory.stride);
+    };
+    if constexpr (is_rectilinear<typename Element::SpaceType>) {
+      record(element.geometry.column(node).i, element.geometry.column(node).j, 0);
+    } else {
+      record(node % element.geometry.ni, node / element.geometry.ni, element.index);
+    }
   }
 
   static GNOMON_INLINE Real* factor_of(int node, int number, int level, const Memory& memory) {

@@ -30,7 +30,8 @@ class Hook : public std::function<void(Args..., double)> {
       static_assert(
           std::is_invocable_v<F&, Args...>,
           "Equations take tendency(rate, y), implicit_tendency(rate, y), solve(x, rhs, y, "
-          "step), newton_step(x, y, &rate, step), limit(y, before) and dss(y), with each state as "
+          "step), newton_step(x, y, &rate, step), limit(y, before), dss(y), constrain(y) and "
+          "split_step(y, step), with each state as "
           "a const State&, and then the time if they need it.");
       return {};
     }

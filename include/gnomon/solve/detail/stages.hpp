@@ -26,7 +26,8 @@ struct Terms {
 struct Parts {
   bool has_explicit, has_implicit, has_solve, has_limiter, dss_after_solve;
   int newton_iterations;
-  bool has_newton_step;
+  bool has_newton_step, has_split_step;
+  double ab2_offset;
 };
 
 /// Equations, on numbered states. State 0 is the caller's.
@@ -40,7 +41,9 @@ class NumberedEquations {
   /// `rate` is 0 if there is none.
   virtual void newton_step(int x, int y, int rate, double step, double time) const = 0;
   virtual void limit(int y, int before, double time) const = 0;
+  /// With the constraint.
   virtual void dss(int y, double time) const = 0;
+  virtual void split_step(int y, double step, double time) const = 0;
 };
 
 struct Tableau;
@@ -56,7 +59,17 @@ class Stages {
   int state_count() const { return m_count; }
   void step(const NumberedEquations& equations, double time, double dt) const;
 
+  /// The state that holds the tendency of the step before, or 0 if the scheme keeps none.
+  int previous_rate() const;
+  /// Where that step ended, and its length, which is 0 if there was none.
+  struct Previous {
+    double end = 0, length = 0;
+  };
+  mutable Previous previous;
+
  private:
+  void step_by_rows(const NumberedEquations& equations, double time, double dt) const;
+  void step_with_two_rates(const NumberedEquations& equations, double time, double dt) const;
   void start_stage(const NumberedEquations& equations, int stage, double time, double dt) const;
   void solve_stage(const NumberedEquations& equations, int stage, double time, double step) const;
   void step_in_two_registers(const NumberedEquations& equations, double time, double dt) const;
@@ -74,5 +87,7 @@ class Stages {
 Index count_steps(double start, double end, double dt);
 /// The length of the last of them. It is `dt` itself if it differs from that only by rounding.
 double last_step(double start, double end, double dt);
+/// The length of equal steps that reach from `start` to `end`, none longer than `longest`.
+double even_step(double start, double end, double longest);
 
 }  // namespace gnomon::detail

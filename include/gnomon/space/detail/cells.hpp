@@ -3,6 +3,7 @@
 
 #include <gnomon/space/detail/layers.hpp>
 #include <gnomon/space/grid_accessor.hpp>
+#include <typeindex>
 
 namespace gnomon::detail {
 
@@ -15,6 +16,9 @@ struct IndexRange {
   GNOMON_INLINE int count() const { return end - first; }
   GNOMON_INLINE IndexRange widened(int by) const { return {first - by, end + by}; }
   GNOMON_INLINE bool holds(int index) const { return index >= first && index < end; }
+  GNOMON_INLINE IndexRange within(IndexRange other) const {
+    return {first > other.first ? first : other.first, end < other.end ? end : other.end};
+  }
 };
 
 /// A rank's points at one location. Its elements are its columns, counted along x and then y. In a
@@ -61,14 +65,23 @@ class Cells {
   template <class T>
   AxisTable<T> table(int direction) const;
 
-  /// What higher layers keep for as long as the grid lives, by a key of their own.
-  mutable std::map<std::tuple<const CellBlock*, int, std::size_t>, std::shared_ptr<const void>>
-      plans;
+  /// What a higher layer keeps for as long as the grid lives. `make()` gives the shared pointer to
+  /// it, when it is first asked for by that type, block and key.
+  template <class Plan, class Make>
+  std::shared_ptr<Plan> plan(const CellBlock* block, std::array<int, 3> key,
+                             const Make& make) const {
+    std::shared_ptr<void>& known = m_plans[{typeid(Plan), block, key}];
+    if (!known) known = make();
+    return std::static_pointer_cast<Plan>(known);
+  }
 
  private:
   Partition m_parts[3];
   mutable std::unique_ptr<const CellBlock> m_blocks[27];
   mutable std::tuple<Buffer<float>, Buffer<double>> m_tables[3];
+  mutable std::map<std::tuple<std::type_index, const CellBlock*, std::array<int, 3>>,
+                   std::shared_ptr<void>>
+      m_plans;
 };
 
 }  // namespace gnomon::detail

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <gnomon/core/launch.hpp>
+#include <gnomon/space/detail/cell_tiles.hpp>
 #include <gnomon/space/detail/column_shape.hpp>
-#include <gnomon/space/rectilinear_grid.hpp>
 
 namespace gnomon::detail {
 
@@ -27,32 +27,11 @@ struct ColumnGeometry : Geometry<T> {
   bool periodic;
 };
 
-/// A rectilinear grid's evaluators hold their own tables, so a kernel needs only its columns.
-struct CellGeometry {
-  static constexpr int ni = 1, nj = 1;
-  int cells;
-  bool periodic;
-  /// Of the first column, until `of_element` moves them.
-  int i, j;
-  Divisor row_length;
-
-  GNOMON_INLINE CellGeometry of_element(Index element) const {
-    const auto [row, place] = divide(element, row_length);
-    return {cells, periodic, i + place, j + static_cast<int>(row), row_length};
-  }
-};
-
 template <class Space>
-using GeometryOf = std::conditional_t<
-    is_horizontal<Space>, Geometry<typename Space::Real>,
-    std::conditional_t<is_rectilinear<Space>, CellGeometry, ColumnGeometry<typename Space::Real>>>;
-
-template <class T, class L>
-CellGeometry geometry_of(const RectilinearGrid<T, L>& space) {
-  const CellBlock& block = space.grid();
-  return {block.vertical.levels.cell_count(), block.vertical.levels.is_periodic(),
-          block.own[0].first, block.own[1].first, block.own[0].count()};
-}
+using GeometryOf =
+    std::conditional_t<is_horizontal<Space>, Geometry<typename Space::Real>,
+                       std::conditional_t<is_rectilinear<Space>, CellGeometry<static_nodes<Space>>,
+                                          ColumnGeometry<typename Space::Real>>>;
 
 template <class Space>
 GeometryOf<Space> geometry_of(const Space& space) {

@@ -44,12 +44,19 @@ class RecipeTest(unittest.TestCase):
         self.assertLessEqual(set(re.findall(r'from_variant\("\w+", "(\w+)"', RECIPE)), declared("variant"))
 
     def test_each_library_that_the_build_finds_is_a_dependency(self) -> None:
-        in_spack = {"kokkoskernels": "kokkos-kernels", "zlib": "zlib-api", "netcdf": "netcdf-c", "gd": "libgd"}
+        in_spack = {"kokkoskernels": "kokkos-kernels", "zlib": "zlib-api", "netcdf": "netcdf-c", "gd": "libgd",
+                    "fftwf": "fftw"}
         found = re.findall(r"^ *(?:find_package|gnomon_find_library)\((\w+)", BUILD.lower(), re.MULTILINE)
         self.assertIn("hdf5", found)
-        # Threads come with the compiler.
-        needed = {in_spack.get(name, name) for name in found if name != "threads"}
+        # Threads come with the compiler, and cuFFT with CUDA.
+        needed = {in_spack.get(name, name) for name in found if name not in ("threads", "cufft")}
         self.assertLessEqual(needed, declared("depends_on"))
+
+    def test_each_fft_library_is_given_its_root(self) -> None:
+        # The build would otherwise take the system's, or go on with none.
+        found = re.findall(r"gnomon_find_library\((\w+) .* GNOMON_FFT OPTIONAL", BUILD)
+        self.assertEqual({f"{name}_ROOT" for name in found if name != "FFTWF"},
+                         set(re.findall(r'"(\w*FFT\w*_ROOT)"', RECIPE)))
 
     def test_the_environments_build_this_checkout(self) -> None:
         (version,) = declared("version")

@@ -20,6 +20,7 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
 
     variant("openmp", default=True, description="Use OpenMP on the host")
     variant("mpi", default=True, description="Run on many ranks")
+    variant("fft", default=True, description="Solve for pressure with FFTW (GPL), cuFFT or hipFFT")
     variant("netcdf", default=True, description="Read and write NetCDF")
     variant("plot", default=True, description="Draw pictures")
     variant("shared", default=True, description="Build a shared library")
@@ -33,6 +34,10 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
     depends_on("zlib-api")
     depends_on("udunits@2")
     depends_on("sleef@3.5.1:", when="~cuda ~rocm")
+    # Not fftw-api, whose other providers need not have FFTW's own libraries. cuFFT comes with CUDA.
+    depends_on("fftw@3: precision=float,double", when="+fft ~cuda ~rocm")
+    depends_on("fftw ~mpi", when="+fft ~mpi ~cuda ~rocm")
+    depends_on("hipfft +rocm", when="+fft +rocm")
     depends_on("netcdf-c", when="+netcdf")
     depends_on("libgd", when="+plot")
     depends_on("mpi@3:", when="+mpi")
@@ -59,6 +64,7 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
         depends_on(f"kokkos-kernels +cuda cuda_arch={_arch}", when=f"+cuda cuda_arch={_arch}")
     for _target in ROCmPackage.amdgpu_targets:
         depends_on(f"kokkos amdgpu_target={_target}", when=f"+rocm amdgpu_target={_target}")
+        depends_on(f"hipfft amdgpu_target={_target}", when=f"+fft +rocm amdgpu_target={_target}")
 
     conflicts("+cuda", when="+rocm", msg="A build has one backend: choose +cuda or +rocm")
     conflicts("+cuda", when="cuda_arch=none", msg="Name the GPU, as in cuda_arch=90")
@@ -91,10 +97,18 @@ class Gnomon(CMakePackage, CudaPackage, ROCmPackage):
         args = self._toolchain_args()
         if self.spec.satisfies("~cuda ~rocm"):
             args.append(self.define("SLEEF_ROOT", self.spec["sleef"].prefix))
+        for root, package, backend in (
+            ("FFTW_ROOT", "fftw", "~cuda ~rocm"),
+            ("CUFFT_ROOT", "cuda", "+cuda"),
+            ("HIPFFT_ROOT", "hipfft", "+rocm"),
+        ):
+            if self.spec.satisfies(f"+fft {backend}"):
+                args.append(self.define(root, self.spec[package].prefix))
         return args + [
             self.define("UDUNITS_ROOT", self.spec["udunits"].prefix),
             self.define("GNOMON_BACKEND", self._default_backend()),
             self.define_from_variant("GNOMON_MPI", "mpi"),
+            self.define_from_variant("GNOMON_FFT", "fft"),
             self.define_from_variant("GNOMON_NETCDF", "netcdf"),
             self.define_from_variant("GNOMON_PLOT", "plot"),
             self.define_from_variant("GNOMON_SHARED", "shared"),

@@ -25,6 +25,7 @@ class Extend : public InFolder<testing::Test> {
   }
 
   const std::string m_pool = "warm_pool --panel-size 3 --levels 10 --time-step 300 ";
+  const std::string m_sea = "sunlit_sea --cells 4,4,8 ";
 };
 
 TEST_F(Extend, TheWarmPoolIsShort) {
@@ -71,6 +72,38 @@ TEST_F(Extend, TheWarmPoolWritesItsDiagnostic) {
   ASSERT_FALSE(energy.empty());
   for (std::size_t k = 0; k < energy.size(); ++k)
     ASSERT_NEAR(energy[k] / (air.dry_cp() * temperature[k] + air.gravity * z[k]), 1, 1e-12);
+}
+
+TEST_F(Extend, TwoDimensionalTurbulenceIsShort) {
+  const std::string text = read_file(GNOMON_SOURCE_DIR "/docs/examples/turbulence.cpp");
+  EXPECT_LT(std::count(text.begin(), text.end(), '\n'), 25);
+}
+
+// The sea is 32 m deep, and its mean temperature is 19.84 degrees.
+TEST_F(Extend, TheSunlitSeaGainsTheLightThatItAbsorbs) {
+  const auto inflow_with = [&](int sunlight) {
+    m_folder.write("p.toml", concatenate("sunlight = ", sunlight));
+    const Outcome outcome = passes(m_sea + "--toml p.toml --time-end 120 --output-nsteps 0");
+    EXPECT_LT(std::abs(outcome.number("T drift")), 1e-13);
+    return outcome.number("T inflow");
+  };
+  const double absorbed = 500 * (1 - std::exp(-3.2)) * 120, heat = 1026 * 3991 * 19.84 * 32;
+  EXPECT_NEAR((inflow_with(500) - inflow_with(0)) / (absorbed / heat), 1, 1e-5);
+}
+
+TEST_F(Extend, TheSunlitSeaRestartsToTheSameBitsUnderItsRisingWind) {
+  for (const std::string precision : {"Float32", "Float64"}) {
+    passes(m_sea + "--time-end 240 --output-nsteps 2 --output-dir whole --float-type " + precision);
+    passes("sunlit_sea --restart whole/state_000001.hdf5 --output-dir rest");
+    EXPECT_TRUE(same_bytes("whole/state_000002.hdf5", "rest/state_000002.hdf5")) << precision;
+  }
+}
+
+TEST_F(Extend, TheSunlitSeaWritesItsDiagnostic) {
+  if (!has_netcdf()) GTEST_SKIP() << "This build has no NetCDF.";
+  passes(m_sea + "--time-end 120 --means heat_flux_up");
+  EXPECT_TRUE(
+      mentions(read_file(m_folder / "output/means_000000002.nc"), {"heat_flux_up", "W m-2"}));
 }
 
 TEST_F(Extend, TheDyeFadesAtItsRate) { passes("dyed_wave"); }

@@ -89,7 +89,7 @@ Values fluxes_along(const Scheme& scheme, const Values& row, double speed) {
       evaluate(closure_flux<D>(advective_fluxes(scheme, velocity), make_field(grid, listed(row)))));
 }
 
-TEST(Advection, WenoHasItsReferenceValues) {
+TEST(CellAdvection, WenoHasItsReferenceValues) {
   EXPECT_NEAR(fluxes_along<dir::z>(Weno<5>{}, {1, 2, 4, 8, 16, 0}, 1)[3], 5.528446273536, 1e-12);
   EXPECT_NEAR(fluxes_along<dir::z>(Weno<5>{}, {0, 4, 5, 2, 3, 1}, -1)[3], -2.715001745977, 1e-12);
   const auto in_float = [](const Values& row) {
@@ -112,7 +112,7 @@ void check_fluxes(const Scheme& scheme) {
   }
 }
 
-TEST(Advection, OrdersFallTowardWalls) {
+TEST(CellAdvection, OrdersFallTowardWalls) {
   for (const AnyAdvection& scheme : all_schemes()) {
     check_fluxes<dir::x>(scheme);
     check_fluxes<dir::y>(scheme);
@@ -130,7 +130,7 @@ Velocity momentum_rate(const AnyAdvection& scheme, const Velocity& carrier, cons
   return rate;
 }
 
-TEST(Advection, MomentumIsCarriedByTheCentredVelocityOfOneOrderLess) {
+TEST(CellAdvection, MomentumIsCarriedByTheCentredVelocityOfOneOrderLess) {
   Values u = rough;
   u.front() = u.back() = 0;
   const Cells grid = row_along(dir::x, 10);
@@ -153,7 +153,7 @@ TEST(Advection, MomentumIsCarriedByTheCentredVelocityOfOneOrderLess) {
 }
 
 // The errors are at z = 1/2, for exp(z) in a uniform flow.
-TEST(Advection, HasItsDesignOrders) {
+TEST(CellAdvection, HasItsDesignOrders) {
   for (const AnyAdvection& scheme : all_schemes()) {
     const auto errors = [&](int cells) {
       const Cells grid(GridAxis::flat(), GridAxis::flat(), GridAxis::bounded(0, 1, cells));
@@ -173,7 +173,7 @@ TEST(Advection, HasItsDesignOrders) {
   }
 }
 
-TEST(Advection, ASolidActsAsAWall) {
+TEST(CellAdvection, ASolidActsAsAWall) {
   const Cells grid = row_along(dir::z, 14);
   Values row = {99, 99, 99};
   row.insert(row.end(), rough.begin(), rough.end());
@@ -188,7 +188,7 @@ TEST(Advection, ASolidActsAsAWall) {
   }
 }
 
-TEST(Advection, CentredKeepsEnergyAndVarianceAndUpwindTakesThem) {
+TEST(CellAdvection, CentredKeepsEnergyAndVarianceAndUpwindTakesThem) {
   const Cells grid = uneven(true);
   const auto block = solid_where(grid, [](auto p) { return p.x < 0.4 && p.z < 0.4; });
   for (const auto& solid : {ImmersedBoundary<double>(grid), block}) {

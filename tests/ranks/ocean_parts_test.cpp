@@ -87,5 +87,17 @@ TEST(RankOcean, FiltersExtremaAndTheSortedState) {
   });
 }
 
+TEST(RankOcean, ConditionsOnWallsAndSolids) {
+  const Work work = [](const Cells& grid) {
+    const Scalars c = make_field(grid, scramble(4)), rate = similar(c);
+    set_condition(c,
+                  {WallCondition::south, WallCondition::value, 2, scramble(5), [] { return 3; }});
+    assign(rate, laplacian(c) +
+                     boundary_flux(c, north(SetFlux(c)), on_solid(ridge_in(grid), SetFlux(2))));
+    return std::vector{rate};
+  };
+  expect_same_bits(work, 1);
+}
+
 }  // namespace
 }  // namespace gnomon::test

@@ -143,13 +143,10 @@ TEST(Projection, LeavesNoDivergenceBesideASolidAndNoFlowIntoIt) {
   const auto pores = [](auto p) { return scramble(5)(p) > 0.3; };
   for (const auto& solid :
        {solid_below(grid, hill), solid_where(grid, shelf), solid_where(grid, pores)}) {
-    const PressureProjection<double> project(solid);
-    for (const Schedule schedule : {Schedule::cpu, Schedule::gpu}) {
-      const ScheduleScope scope(schedule);
-      EXPECT_LE(divergence_left(project, solid), 1e-10);
-    }
-    const Velocity velocity = stirred(grid);
-    project(velocity);
+    const Velocity velocity = stirred(grid), cleared = stirred(grid);
+    solid.clear(cleared);
+    PressureProjection<double>{solid}(velocity);
+    EXPECT_LE(divergence_of(velocity), 1e-10 * divergence_of(cleared));
     const auto fluid = host_mirror(materialize(solid.fluid()));
     const auto w = host_mirror(get<2>(velocity));
     for (int n = 0; n < 5 * 5 * 5; ++n) {
@@ -181,7 +178,10 @@ TEST(Projection, InFloat) {
   expect_direct(cube<float>(7));
   const auto grid = channel<float>();
   const auto solid = solid_where(grid, [](auto p) { return p.z < -0.5 && p.x < 1; });
-  EXPECT_LE(divergence_left(PressureProjection<float>(solid), solid), 1e-5);
+  for (const Schedule schedule : {Schedule::cpu, Schedule::gpu}) {
+    const ScheduleScope scope(schedule);
+    EXPECT_LE(divergence_left(PressureProjection<float>(solid), solid), 1e-5);
+  }
 }
 
 TEST(Projection, RefusesBadInput) {

@@ -135,6 +135,9 @@ auto multiply(const Matrix& matrix, const X& x) {
     return detail::arithmetic<detail::ScaleByDiagonal>("multiply", matrix, x);
   } else {
     using Space = typename Matrix::space_type;
+    static_assert(!detail::is_rectilinear<Space>,
+                  "On a RectilinearGrid, a band matrix is only for solve. Write its product with "
+                  "ddz and interp, or as a kernel.");
     const auto rows = detail::as_number(matrix);
     const auto values = detail::as_number<typename Space::Real>(x);
     using Values = detail::Plain<decltype(values)>;

@@ -14,6 +14,7 @@ option(GNOMON_INSTALL "Give the rules that install and package Gnomon" ${PROJECT
 option(GNOMON_BUNDLE_KOKKOS "Install a copy of Kokkos and Kokkos Kernels beside Gnomon" OFF)
 option(GNOMON_BUILD_PROGRAM "Build the program gnomon, with its models" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(GNOMON_SLOW_TESTS "Among the tests, build and run those that take minutes" ON)
 option(GNOMON_BUILD_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

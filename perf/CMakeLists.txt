@@ -6,8 +6,12 @@ add_executable(gnomon_benchmarks cells.cpp columns.cpp machine.cpp main.cpp meas
 target_link_libraries(gnomon_benchmarks
   PRIVATE gnomon_atmosphere gnomon_shallow_water gnomon_hdf5 benchmark::benchmark CLI11::CLI11)
 
-add_executable(gnomon_atmosphere_step atmosphere.cpp machine.cpp)
-target_link_libraries(gnomon_atmosphere_step PRIVATE gnomon_atmosphere CLI11::CLI11)
+add_library(gnomon_profile OBJECT machine.cpp profile.cpp)
+target_link_libraries(gnomon_profile PUBLIC gnomon_driver)
+foreach(model atmosphere ocean)
+  add_executable(gnomon_${model}_step ${model}.cpp)
+  target_link_libraries(gnomon_${model}_step PRIVATE gnomon_profile gnomon_${model} CLI11::CLI11)
+endforeach()
 
 add_executable(gnomon_scaling scaling.cpp)
 target_link_libraries(gnomon_scaling PRIVATE gnomon_driver CLI11::CLI11)

@@ -1,93 +1,8 @@
 // The cost of a step of the atmosphere in float, and its share by kernel.
-#include <sys/resource.h>
-
 #include <CLI/CLI.hpp>
-#include <chrono>
-#include <cstdio>
 #include <gnomon/models/atmosphere.hpp>
-#include <map>
-#include <utility>
 
-#include "machine.hpp"
-
-namespace gnomon::perf {
-namespace {
-
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
-struct Cost {
-  double seconds = 0, best = HUGE_VAL;
-  int launches = 0;
-};
-
-std::map<std::string, Cost> costs;
-Cost* running = nullptr;
-
-void start_timing_kernels() {
-  namespace tools = Kokkos::Tools::Experimental;
-  const auto begin = [](const char* name, std::uint32_t, std::uint64_t*) {
-    running = &costs[name];
-    ++running->launches;
-    running->seconds -= now();
-  };
-  const auto end = [](std::uint64_t) {
-    Kokkos::fence();
-    running->seconds += now();
-  };
-  tools::set_begin_parallel_for_callback(begin);
-  tools::set_end_parallel_for_callback(end);
-  tools::set_begin_parallel_reduce_callback(begin);
-  tools::set_end_parallel_reduce_callback(end);
-}
-
-double peak_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024.0 * static_cast<double>(usage.ru_maxrss);
-}
-
-void profile(const driver::RunOptions& options, double mountain, int tracers, double dt,
-             int rounds) {
-  const Runtime runtime;
-  const driver::ModelDefinition definition = atmosphere::definition();
-  Parameters parameters = definition.parameters;
-  parameters.set("mountain_height", mountain, "--mountain-height");
-  parameters.set("tracer_count", static_cast<double>(tracers), "--tracers");
-  const auto model = make_model(definition, options, parameters);
-  const auto points = static_cast<double>(model->state().front().total_node_count());
-  model->step(0, dt);
-  std::printf("bytes per point: %.0f\n", peak_bytes() / points);
-
-  double step = HUGE_VAL, triad = HUGE_VAL;
-  for (int round = 0; round < rounds; ++round) {
-    triad = std::min(triad, 3 * sizeof(double) * 1e9 * triad_seconds_per_byte());
-    const double start = now();
-    model->step(0, dt);
-    Kokkos::fence();
-    step = std::min(step, now() - start);
-  }
-  release_triad();
-  std::printf("ns per point per step: %.1f\ntriad ns per element: %.2f\nstep over triad: %.1f\n",
-              1e9 * step / points, triad, 1e9 * step / points / triad);
-
-  start_timing_kernels();
-  for (int round = 0; round < rounds; ++round) {
-    model->step(0, dt);
-    for (auto& [name, cost] : costs)
-      cost.best = std::min(cost.best, std::exchange(cost.seconds, 0));
-  }
-  std::printf("\nns/point  launches  kernel\n");
-  for (const auto& [name, cost] : costs) {
-    std::printf("%8.2f  %8d  %s\n", 1e9 * cost.best / points, cost.launches / rounds, name.c_str());
-  }
-  model->watch(0);
-  if (model->fault()) fail("The state is not finite. Shorten --time-step.");
-}
-
-}  // namespace
-}  // namespace gnomon::perf
+#include "profile.hpp"
 
 int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   gnomon::driver::RunOptions options = gnomon::atmosphere::case_named("BaroclinicWave").defaults;
@@ -106,5 +21,10 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
   app.add_option("--time-step", dt)->check(CLI::PositiveNumber);
   app.add_option("--rounds", rounds)->check(CLI::PositiveNumber);
   CLI11_PARSE(app, count, arguments);
-  gnomon::perf::profile(options, mountain, tracers, dt, rounds);
+  const gnomon::Runtime runtime;
+  const auto definition = gnomon::atmosphere::definition();
+  gnomon::Parameters parameters = definition.parameters;
+  parameters.set("mountain_height", mountain, "--mountain-height");
+  parameters.set("tracer_count", static_cast<double>(tracers), "--tracers");
+  gnomon::perf::profile(*make_model(definition, options, parameters), dt, rounds);
 }

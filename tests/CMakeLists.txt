@@ -48,6 +48,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/advection_test.cpp
   operators/boundary_test.cpp
   operators/cases_test.cpp
+  operators/cell_columns_test.cpp
   operators/derivatives_test.cpp
   operators/dss_test.cpp
   operators/extruded_test.cpp
@@ -62,7 +63,9 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/walls_test.cpp
   solve/band_test.cpp
   solve/failure_test.cpp
+  solve/flow_stepping_test.cpp
   solve/jacobian_test.cpp
+  solve/projection_test.cpp
   solve/stepper_test.cpp
   solve/solvers_test.cpp)
 target_link_libraries(gnomon_kernel_test_objects PUBLIC gnomon_test_support)
@@ -84,6 +87,8 @@ add_executable(gnomon_tests
   physics/closures_test.cpp
   physics/column_schemes_test.cpp
   physics/diagnostics_test.cpp
+  physics/ocean_diagnostics_test.cpp
+  physics/ocean_parts_test.cpp
   physics/read_constants_test.cpp
   io/any_field_test.cpp
   io/atomic_file_test.cpp
@@ -103,6 +108,7 @@ add_executable(gnomon_tests
   models/atmosphere_test.cpp
   models/carried_test.cpp
   models/extension_test.cpp
+  models/ocean_reference_test.cpp
   models/record_test.cpp
   models/shallow_water_test.cpp
   models/standard_diagnostics_test.cpp
@@ -112,14 +118,15 @@ add_executable(gnomon_tests
   cli/defaults_test.cpp
   cli/ensemble_test.cpp
   cli/inspect_test.cpp
+  cli/ocean_test.cpp
   cli/parameter_files_test.cpp
   cli/restart_test.cpp
   cli/shallow_water_test.cpp
   cli/tools_test.cpp
   project/manual_test.cpp
   project/structure_test.cpp)
-target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects gnomon_atmosphere gnomon_shallow_water
-  ZLIB::ZLIB)
+target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects gnomon_atmosphere gnomon_ocean
+  gnomon_shallow_water ZLIB::ZLIB)
 if(NOT gnomon_backend MATCHES "CUDA|HIP")
   target_precompile_headers(gnomon_kernel_test_objects PRIVATE support/fields.hpp)
   target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
@@ -132,6 +139,8 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
     remap/remap_test.cpp remap/results_test.cpp cli/results_test.cpp netcdf/map_series_test.cpp
     solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
+    models/ocean_reference_test.cpp operators/cell_columns_test.cpp physics/ocean_diagnostics_test.cpp
+    physics/ocean_parts_test.cpp solve/flow_stepping_test.cpp solve/projection_test.cpp
     space/space_cast_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_dependencies(gnomon_tests gnomon_programs)
@@ -153,7 +162,9 @@ if(GNOMON_MPI)
     set_tests_properties(Build.RefusesTheHdf5OfAnotherMpi PROPERTIES PASS_REGULAR_EXPRESSION "another[ \n]+MPI")
   endif()
 endif()
-add_subdirectory(properties)
+if(GNOMON_SLOW_TESTS)
+  add_subdirectory(properties)
+endif()
 if(GNOMON_INSTALL)
   add_subdirectory(extend)
 endif()
@@ -173,12 +184,23 @@ discover(reference "Reference*" 2)
 foreach(number RANGE 1 5)
   discover(case${number} "Case${number}.*" 2)
 endforeach()
-discover(unit "-Reference*:Case?.*:Atmosphere.*" 2)
+if(NOT GNOMON_SLOW_TESTS)
+  set(slow ":Restart.TwoHundredKills*")
+endif()
+discover(unit "-Reference*:Case?.*:Atmosphere.*${slow}" 2)
 discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
-target_link_libraries(gnomon_no_allocation PRIVATE gnomon_atmosphere gnomon_shallow_water)
+target_link_libraries(gnomon_no_allocation PRIVATE gnomon_atmosphere gnomon_ocean gnomon_shallow_water)
 add_test(NAME Models.AStepNeverUsesTheHeap COMMAND gnomon_no_allocation)
+
+# Whole flows would be slow in strict mode. .ci/full runs those of the full sizes.
+add_executable(gnomon_ocean_flows support/main.cpp models/ocean_flows_test.cpp)
+target_include_directories(gnomon_ocean_flows PRIVATE .)
+target_compile_options(gnomon_ocean_flows PRIVATE ${less})
+target_link_libraries(gnomon_ocean_flows PRIVATE gnomon_ocean GTest::gtest)
+gtest_discover_tests(gnomon_ocean_flows TEST_FILTER "-Slow*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  PROPERTIES LABELS ocean ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
 
 add_test(NAME Program.Selftest COMMAND gnomon_cli selftest)
 set_tests_properties(Program.Selftest Models.AStepNeverUsesTheHeap PROPERTIES RUN_SERIAL ON)
@@ -194,7 +216,10 @@ endif()
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
-  target_compile_definitions(example_${name} PRIVATE GNOMON_STRICT)
+  # Its thousands of steps would be slow in strict mode.
+  if(NOT name STREQUAL turbulence)
+    target_compile_definitions(example_${name} PRIVATE GNOMON_STRICT)
+  endif()
   target_compile_options(example_${name} PRIVATE ${less})
   target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
   add_test(NAME Example.${name} COMMAND example_${name})
@@ -224,7 +249,8 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
   add_subdirectory(gallery)
   # A sanitizer cannot share a program with the tracing, which uses another's hooks.
   string(TOUPPER "CMAKE_CXX_FLAGS_${CMAKE_BUILD_TYPE}" flags_of_type)
-  if(GNOMON_SHARED AND NOT GNOMON_STRICT AND NOT "${CMAKE_CXX_FLAGS} ${${flags_of_type}}" MATCHES -fsanitize)
+  if(GNOMON_SLOW_TESTS AND GNOMON_SHARED AND NOT GNOMON_STRICT
+     AND NOT "${CMAKE_CXX_FLAGS} ${${flags_of_type}}" MATCHES -fsanitize)
     add_subdirectory(gpu_shapes)
   endif()
 

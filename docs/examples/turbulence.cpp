@@ -6,7 +6,7 @@ using namespace gnomon;
 
 int main() {  // NOLINT(bugprone-exception-escape)
   const Runtime runtime;
-  const GridAxis side = GridAxis::periodic(0, 2 * math::pi, 64);
+  const GridAxis side = GridAxis::periodic(0, 2 * math::pi, 128);
   const RectilinearGrid<double> grid(side, GridAxis::flat(), side, runtime.comm());
   const auto u = make_velocity(grid);
   fill_with_noise(get<0>(u), 1);

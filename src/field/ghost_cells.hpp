@@ -128,6 +128,15 @@ struct FillGhosts {
   GNOMON_INLINE void operator()(Index item) const {
     const auto line = lines.line(item);
     if (D == dir::z && done[0].holds(line.origin.i) && done[1].holds(line.origin.j)) return;
+    if (D == dir::z && is_periodic) {
+      T* const first = &lines.at(line, 0);
+      T* const last = first + lines.count - 1;
+      for (int n = 1; n <= -lines.ranges[D].first; ++n) {
+        first[-n] = last[1 - n];
+        last[n] = first[n - 1];
+      }
+      return;
+    }
     T lower_gap = 0, upper_gap = 0;
     for (int n = 1; n <= depth; ++n) {
       fill<0>(line, n, lower_gap);
@@ -143,9 +152,7 @@ struct FillGhosts {
     const int last = End * (lines.count - 1), ghost = last + outward * n;
     if (!lines.ranges[D].holds(ghost)) return;
     T& target = lines.at(line, ghost);
-    if (is_periodic) {
-      target = lines.at(line, ghost - outward * lines.count);
-    } else if (on_faces) {
+    if (on_faces) {
       target = 2 * lines.at(line, last) - lines.at(line, last - outward * n);
     } else {
       const T inside = lines.at(line, last - outward * (n - 1));

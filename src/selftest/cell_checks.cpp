@@ -1,4 +1,6 @@
 // The checks on a rectilinear grid, for the precision SELFTEST_REAL.
+#include <gnomon/physics/ocean.hpp>
+
 #include "error_of.hpp"
 #include "selftest.hpp"
 
@@ -43,6 +45,29 @@ double closure_error() {
   });
 }
 
+// WENO is exact for a straight line, at each order to which it falls near the walls.
+template <class T>
+double advection_error() {
+  const auto grid = tank<T>();
+  const auto rest = make_velocity(grid);
+  const auto c = make_field(
+      grid, [](auto p) { return p.z / 19; }, "c", bottom(SetValue(0)), top(SetValue(1)));
+  const auto rising = tie(get<0>(rest), get<1>(rest), make_field(grid.at(loc::ccf), 19));
+  return error_of(materialize(tracer_advection(Weno<5>{}, rising, c)), [](auto) { return -1; });
+}
+
+// A projection removes a gradient, and leaves a current.
+template <class T>
+double projection_error() {
+  const auto grid = tank<T>();
+  const auto velocity = make_velocity(grid);
+  assign(velocity, grad(make_field(grid, [](auto p) { return std::sin(p.x * p.y + p.z); })));
+  get<0>(velocity) += 1;
+  const PressureProjection<T> project(grid);
+  project(velocity);
+  return error_of(get<0>(velocity), [](auto) { return 1; });
+}
+
 struct LambertOfProduct {
   template <class Grid, class Policy>
   GNOMON_INLINE auto operator()(int i, int j, int k, const Grid& grid, const Policy& policy) const {
@@ -70,6 +95,8 @@ std::vector<Check> cell_checks() {
   constexpr double rounding = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
   return {{"walls, halos and averages on a rectilinear grid", 4 * rounding, wall_error<T>},
           {"a tuple of closures", rounding, closure_error<T>},
+          {"advection, with each flux staged in a tile", 4 * rounding, advection_error<T>},
+          {"a pressure projection by transforms", 4 * rounding, projection_error<T>},
           {"an iteration that fails in a user's kernel", rounding, failure_error<T>}};
 }
 

@@ -44,6 +44,14 @@ class Runs(InFolder):
         model = gnomon.Model("atmosphere", config=record, levels=30, lowest_cell=187.5)
         self.assertAlmostEqual(model.dataset().z_face.values.flat[1], 187.5, 6)
 
+    def test_the_ocean_has_the_results_of_the_program(self):
+        printed = self.program("ocean RayleighBenard --cells 12,1,8 --time-end 2")
+        model = gnomon.Model("ocean", "RayleighBenard", cells=(12, 1, 8), time_end=2)
+        model.run()
+        name = "mean kinetic energy"
+        self.assertEqual(model.results()[name], float(printed[name]))
+        self.assertEqual(model.dataset().b.size, 12 * 8)
+
     def test_a_run_has_the_bits_and_the_results_of_the_program(self):
         for name, case, flags in (
             ("shallow-water", "Mountain", {"poly_nodes": 3, "time_step": 100.1}),

@@ -6,7 +6,8 @@ set(GNOMON_CPU_PROGRAM ${PROJECT_SOURCE_DIR}/build/release/bin/gnomon CACHE FILE
 add_executable(gnomon_kernel_tests EXCLUDE_FROM_ALL)
 target_link_libraries(gnomon_kernel_tests PRIVATE gnomon_kernel_test_objects)
 
-set(programs gnomon_cli gnomon-shallow-water gnomon-atmosphere gnomon-selftest gnomon_kernel_tests gnomon_benchmarks)
+set(programs gnomon_cli gnomon-shallow-water gnomon-atmosphere gnomon-ocean gnomon-selftest gnomon_kernel_tests
+  gnomon_benchmarks)
 list(TRANSFORM programs REPLACE ".+" "$<TARGET_FILE:\\0>" OUTPUT_VARIABLE files)
 add_custom_target(gnomon_bundle
   COMMAND ${CMAKE_COMMAND} "-DPROGRAMS=${files}" -DCPU_PROGRAM=${GNOMON_CPU_PROGRAM}

@@ -2,6 +2,7 @@
 #include <gtest/gtest.h>
 
 #include <gnomon/models/atmosphere.hpp>
+#include <gnomon/models/ocean.hpp>
 #include <gnomon/models/shallow_water.hpp>
 
 namespace gnomon::test {
@@ -20,12 +21,24 @@ class GpuShapes : public testing::TestWithParam<bool> {
     if (definition.has_levels()) options.levels = 63;
     Parameters parameters = definition.parameters;
     if (parameter != nullptr) parameters.set(parameter, 1000, "the test");
-    const auto model = make_model(definition, options, parameters);
+    return step_of(make_model(definition, options, parameters), 10);
+  }
+
+  static GpuReport step_of_ocean(const char* name) {
+    const driver::ModelDefinition definition = ocean::definition();
+    driver::RunOptions options = definition.defaults(name);
+    options.single_precision = GetParam();
+    options.cells = {32, 32, 64};
+    options.is_step_typed = true;
+    return step_of(make_model(definition, options, definition.parameters), 0.01);
+  }
+
+  static GpuReport step_of(const std::unique_ptr<Model>& model, double dt) {
     // The first makes what later ones work in.
     for (const Index step : {1, 2}) {
       clear_gpu_report();
       const ProfilingRegion region("step");
-      model->step(0, 10);
+      model->step(0, dt);
       model->watch(step);
     }
     GpuReport report = gpu_report();
@@ -101,6 +114,10 @@ TEST_P(GpuShapes, TracerTransport) {
       step_of(atmosphere::definition(), "TracerTransport", 1),
       {"assign_min", "best_elements", "best_value", "own_bounds", "limit", "borrow_mass::tracers"});
 }
+
+TEST_P(GpuShapes, TaylorGreen) { expect_good_shapes(step_of_ocean("TaylorGreen"), {}); }
+
+TEST_P(GpuShapes, WindMixing) { expect_good_shapes(step_of_ocean("WindMixing"), {}); }
 
 INSTANTIATE_TEST_SUITE_P(, GpuShapes, testing::Bool(),
                          [](const auto& test) { return test.param ? "Float32" : "Float64"; });

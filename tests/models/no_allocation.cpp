@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdlib>
 #include <gnomon/models/atmosphere.hpp>
+#include <gnomon/models/ocean.hpp>
 #include <gnomon/models/shallow_water.hpp>
 #include <iostream>
 
@@ -25,6 +26,7 @@ std::unique_ptr<gnomon::Model> model_of(const gnomon::driver::ModelDefinition& d
   gnomon::driver::RunOptions options = definition.defaults(name);
   options.single_precision = true;
   options.panel_size = 3;
+  if (definition.has_cells()) options.cells = {12, 10, 9};
   if (levels > 0) options.levels = levels;
   gnomon::Parameters parameters = definition.parameters;
   if (parameter != nullptr) parameters.set(parameter, 1000, "the test");
@@ -80,6 +82,8 @@ int main() {  // NOLINT(bugprone-exception-escape)
   passed = check(atmosphere, "HeldSuarez", 100, "mountain_height") && passed;
   passed = check(atmosphere, "MountainWave", 1) && passed;
   passed = check(atmosphere, "SingleColumn", 10) && passed;
+  for (const char* name : {"TaylorGreen", "WindMixing", "Headland"})
+    passed = check(gnomon::ocean::definition(), name, 0.1) && passed;
   passed = check_extras() && passed;
   return passed ? 0 : 1;
 }

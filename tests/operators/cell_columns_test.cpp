@@ -209,6 +209,32 @@ TEST(CellStages, GiveTheBitsOfStoredValues) {
   for (const auto& grid : awkward_grids<float>()) check_staging(grid);
 }
 
+/// That of Fick's law.
+template <bool IsCostly>
+struct DownGradient {
+  static constexpr int reach = 1;
+  static constexpr bool accepts_packs = true, keeps_within_reach = true, is_costly = IsCostly;
+
+  template <int D, class K, class Grid, class C>
+  GNOMON_INLINE auto operator()(Along<D>, GridIndex<K> p, const Grid& grid, const C& c) const {
+    return -derivative_at<D>(c, p, grid);
+  }
+};
+
+TEST(CellStages, TheConvergenceOfFicksFluxIsTheLaplacian) {
+  for (const Cells& grid : {uneven(true), uneven(false), line_along(dir::x), line_along(dir::z)}) {
+    const auto c = make_field(grid, scramble(1));
+    const auto expected = evaluate(laplacian(c));
+    const auto staged = flux_convergence(grid, DownGradient<true>{}, c);
+    EXPECT_LE(relative_error(evaluate(staged), expected), 1e-14);
+    EXPECT_LE(relative_error(evaluate(staged + staged * 0), expected), 1e-14);
+    EXPECT_LE(relative_error(evaluate(flux_convergence(grid, DownGradient<false>{}, c)), expected), 1e-14);
+  }
+  const auto c = make_field(uneven(false), scramble(1));
+  EXPECT_LE(relative_error(evaluate(ddx(flux_convergence(c.space(), DownGradient<true>{}, c))),
+                           evaluate(ddx(evaluate(laplacian(c))))), 1e-14);
+}
+
 TEST(CellStages, ServeSumsAndScans) {
   for (const Cells& grid : awkward_grids()) {
     const Scalars c = make_field(grid, scramble(1));

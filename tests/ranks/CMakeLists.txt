@@ -1,8 +1,8 @@
-add_executable(gnomon_rank_tests main.cpp cells_test.cpp files_test.cpp noise_test.cpp remap_test.cpp
-  same_bits_test.cpp verdicts_test.cpp)
+add_executable(gnomon_rank_tests main.cpp cells_test.cpp files_test.cpp noise_test.cpp
+  ocean_parts_test.cpp remap_test.cpp same_bits_test.cpp verdicts_test.cpp)
 target_link_libraries(gnomon_rank_tests PRIVATE gnomon_test_support)
 
-set_source_files_properties(noise_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(noise_test.cpp ocean_parts_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Other settings vary with the count, so that five runs cover them too.
 set(setting_2 OMP_NUM_THREADS=3)

@@ -37,7 +37,8 @@ class EachPrecision {
 };
 
 /// `forcing(rate, now, time)` adds to `rate`, a state of zeros or of earlier forcings' rates. It
-/// acts once in each step, after the dynamics, and `time` is the middle of that step.
+/// acts once in each step, after the dynamics, and `time` is the middle of that step. In the ocean
+/// it acts in each stage, at that stage's time.
 template <template <class> class State, template <class> class Fields>
 class Forcing {
  public:

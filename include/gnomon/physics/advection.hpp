@@ -57,38 +57,26 @@ namespace physics_detail {
 // The functions below take the steps between neighbours along the flow, where `ahead` spans the
 // face. They give the value on the face, less that of the cell before it.
 
-/// The mean of candidates with the weights w (1 + (tau / b)^2), where b is a smoothness plus 1e-8.
-template <class Real, class S>
-struct WenoMean {
-  static constexpr bool has_range = std::is_same_v<Real, double>;
-  S tau, total = 0, weights = 0;
-  /// In double, what those two have been multiplied by, so that there is only one division.
-  S scale = 1;
-
-  GNOMON_INLINE void add(Real weight, S smoothness, S candidate) {
-    const S b = smoothness + Real(1e-8F);
-    if constexpr (has_range) {
-      const S b_sqr = b * b, own = weight * (b_sqr + tau * tau) * scale;
-      total = total * b_sqr + own * candidate;
-      weights = weights * b_sqr + own;
-      scale *= b_sqr;
-    } else {
-      const S ratio = tau / b,
-              own = weight * (1 + math::square(math::select(ratio < 1e12F, ratio, S(1e12F))));
-      total += own * candidate;
-      weights += own;
-    }
+/// The weight of a candidate, over its linear one: 1 + (tau / b)^2, where b is its smoothness plus
+/// 1e-8. In double, whose range allows it, all are multiplied by the product of the b^2. So there
+/// is only one division.
+template <class Real, class S, class... Others>
+GNOMON_INLINE S weno_gain(S tau, S own, [[maybe_unused]] Others... others) {
+  constexpr Real least = 1e-8F;
+  if constexpr (std::is_same_v<Real, double>) {
+    return (math::square(own + least) + tau * tau) * (math::square(others + least) * ...);
+  } else {
+    const S ratio = tau / (own + least);
+    return 1 + math::square(math::select(ratio < 1e12F, ratio, S(1e12F)));
   }
-  GNOMON_INLINE S value() const { return total / weights; }
-};
+}
 
 template <class Real, class S>
 GNOMON_INLINE S third_order(bool is_weno, S behind, S ahead) {
   if (!is_weno) return (behind + 2 * ahead) * Real(1.0 / 6);
-  WenoMean<Real, S> mean{math::abs(ahead * ahead - behind * behind)};
-  mean.add(Real(2), ahead * ahead, ahead);
-  mean.add(Real(1), behind * behind, behind);
-  return mean.value() * Real(0.5);
+  const S front = ahead * ahead, back = behind * behind, tau = math::abs(front - back);
+  const S a = weno_gain<Real>(tau, front, back), b = weno_gain<Real>(tau, back, front);
+  return (2 * ahead * a + behind * b) / (4 * a + 2 * b);
 }
 
 template <class Real, class S>
@@ -98,12 +86,16 @@ GNOMON_INLINE S fifth_order(bool is_weno, S far_behind, S behind, S ahead, S far
     return Real(3.25) * curvature * curvature + Real(0.75) * slope * slope;
   };
   const S front = smoothness(far_ahead - ahead, far_ahead - 3 * ahead),
-          back = smoothness(behind - far_behind, 3 * behind - far_behind);
-  WenoMean<Real, S> mean{math::abs(front - back)};
-  mean.add(Real(3), front, 4 * ahead - far_ahead);
-  mean.add(Real(6), smoothness(ahead - behind, ahead + behind), behind + 2 * ahead);
-  mean.add(Real(1), back, 5 * behind - 2 * far_behind);
-  return mean.value() * Real(1.0 / 6);
+          middle = smoothness(ahead - behind, ahead + behind),
+          back = smoothness(behind - far_behind, 3 * behind - far_behind),
+          tau = math::abs(front - back);
+  const S a = weno_gain<Real>(tau, front, middle, back),
+          b = weno_gain<Real>(tau, middle, front, back),
+          c = weno_gain<Real>(tau, back, front, middle);
+  // The linear weights are 3 : 6 : 1, and each candidate is in sixths.
+  return ((2 * ahead - Real(0.5) * far_ahead) * a + (behind + 2 * ahead) * b +
+          (Real(5.0 / 6) * behind - Real(1.0 / 3) * far_behind) * c) /
+         (3 * a + 6 * b + c);
 }
 
 /// The points at `L` on each side of `p`, which lies between two of them along `D`.

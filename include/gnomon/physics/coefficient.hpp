@@ -37,6 +37,23 @@ struct Number {
   double wide;
 };
 
+/// A lazy eddy viscosity or diffusivity, at centres. It has no gradient at a wall, as a stored one.
+template <class X>
+struct EddyValues {
+  static constexpr bool is_costly = declares_costly<X>;
+  X values;
+
+  template <class F>
+  GNOMON_INLINE auto with_operands(const F& f) const {
+    return EddyValues<decltype(f(values))>{f(values)};
+  }
+};
+
+template <class X>
+EddyValues<X> as_eddy_values(const X& x) {
+  return {x};
+}
+
 /// A flux reads a coefficient no further than the cells beside it.
 template <class X>
 auto view_of_coefficient(const X& x) {
@@ -45,6 +62,11 @@ auto view_of_coefficient(const X& x) {
   } else {
     return coefficient_view(x);
   }
+}
+
+template <class X>
+auto view_of_coefficient(const EddyValues<X>& x) {
+  return as_eddy_values(coefficient_view(x.values));
 }
 
 template <std::size_t... I, class... Xs>
@@ -104,6 +126,30 @@ GNOMON_INLINE auto coefficient_at(const X& x, [[maybe_unused]] GridIndex<K> p,
   } else {
     return x.wide;
   }
+}
+
+/// Moves `x` to `L` by means. On a wall it takes the value inside.
+template <class L, class X, class K, class Grid>
+GNOMON_INLINE auto value_within_walls(const X& x, GridIndex<K> p,
+                                      [[maybe_unused]] const Grid& grid) {
+  using From = typename X::location_type;
+  if constexpr (std::is_same_v<From, L>) {
+    return x(p);
+  } else {
+    constexpr int d = From::x != L::x ? dir::x : (From::y != L::y ? dir::y : dir::z);
+    const auto on_faces = [&](GridIndex<K> q) GNOMON_INLINE_LAMBDA {
+      const auto below = x(moved<d>(q, -1)), above = x(q);
+      return math::select(grid.room(Along<d>{}, Place::face, q) < 1,
+                          math::select(grid.index(Along<d>{}, q) < 1, above, below),
+                          (below + above) * typename Grid::Real(0.5));
+    };
+    return physics_detail::value_within_walls<L>(located<Across<From, d>>(on_faces), p, grid);
+  }
+}
+
+template <class L, class X, class K, class Grid>
+GNOMON_INLINE auto coefficient_at(const EddyValues<X>& x, GridIndex<K> p, const Grid& grid) {
+  return physics_detail::value_within_walls<L>(x.values, p, grid);
 }
 
 /// Throws for a number that would make the equations ill-posed.

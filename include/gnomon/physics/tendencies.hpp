@@ -3,6 +3,7 @@
 // so their budgets close to rounding.
 #pragma once
 
+#include <gnomon/evaluation/flux_convergence.hpp>
 #include <gnomon/operators/rectilinear/boundary_flux.hpp>
 #include <gnomon/physics/closure.hpp>
 #include <gnomon/physics/velocity.hpp>
@@ -10,41 +11,25 @@
 namespace gnomon {
 namespace physics_detail {
 
-/// Along a flat direction it is 0, which is worth asking if the flux is costly.
-template <int D, class Flux, class K, class Grid>
-GNOMON_INLINE auto flux_derivative(const Flux& flux, GridIndex<K> p, const Grid& grid) {
-  using Result = decltype(derivative_at<D>(flux, p, grid));
-  if constexpr (Flux::is_costly && !std::is_same_v<Result, Zero>) {
-    if (grid.is_flat[D]) return Result(0);
-  }
-  return derivative_at<D>(flux, p, grid);
-}
-
 template <int N, class Closure>
-struct TracerTendency : ReadsAs<Closure> {
-  template <class K, class Grid, class View, class C>
-  GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const View& closure,
+struct TracerFluxes : ReadsAs<Closure> {
+  static constexpr bool is_costly = ReadsAs<Closure>::has_costly_fluxes;
+
+  template <int D, class K, class Grid, class View, class C>
+  GNOMON_INLINE auto operator()(Along<D>, GridIndex<K> p, const Grid& grid, const View& closure,
                                 const C& c) const {
-    const GridIndex<K> p{i, j, k};
-    return -(
-        flux_derivative<dir::x>(TracerFlux<dir::x, N, View, Grid, C>{closure, grid, c}, p, grid) +
-        flux_derivative<dir::y>(TracerFlux<dir::y, N, View, Grid, C>{closure, grid, c}, p, grid) +
-        flux_derivative<dir::z>(TracerFlux<dir::z, N, View, Grid, C>{closure, grid, c}, p, grid));
+    return TracerFlux<D, N, View, Grid, C>{closure, grid, c}(p);
   }
 };
 
 template <int C, class Closure>
-struct MomentumTendency : ReadsAs<Closure> {
-  template <class K, class Grid, class View, class U>
-  GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const View& closure,
+struct MomentumFluxes : ReadsAs<Closure> {
+  static constexpr bool is_costly = ReadsAs<Closure>::has_costly_fluxes;
+
+  template <int D, class K, class Grid, class View, class U>
+  GNOMON_INLINE auto operator()(Along<D>, GridIndex<K> p, const Grid& grid, const View& closure,
                                 const U& velocity) const {
-    const GridIndex<K> p{i, j, k};
-    return -(flux_derivative<dir::x>(
-                 MomentumFlux<C, dir::x, View, Grid, U>{closure, grid, velocity}, p, grid) +
-             flux_derivative<dir::y>(
-                 MomentumFlux<C, dir::y, View, Grid, U>{closure, grid, velocity}, p, grid) +
-             flux_derivative<dir::z>(
-                 MomentumFlux<C, dir::z, View, Grid, U>{closure, grid, velocity}, p, grid));
+    return MomentumFlux<C, D, View, Grid, U>{closure, grid, velocity}(p);
   }
 };
 
@@ -116,16 +101,23 @@ using TracerPart = decltype(physics_detail::part_for(std::declval<const Closure&
 template <class Closure>
 using MomentumPart = decltype(physics_detail::part_for(std::declval<const Closure&>(), Momentum{}));
 
-template <class Function, int N, class L = loc::CCC, class Closure, class C>
-auto over_tracer(const Closure& closure, const C& c) {
+template <class C>
+auto centres_of_tracer(const C& c) {
   static_assert(is_at<C, loc::CCC> && std::is_floating_point_v<typename C::value_type>,
                 "A tracer is a scalar at loc::ccc. Give several as a bundle, with tie.");
-  return kernel(c.space().at(L{}), Function{}, physics_detail::part_for(closure, Tracer<N>{}), c);
+  return c.space().at(loc::ccc);
+}
+
+template <class Function, int N, class L = loc::CCC, class Closure, class C>
+auto over_tracer(const Closure& closure, const C& c) {
+  return kernel(centres_of_tracer(c).at(L{}), Function{},
+                physics_detail::part_for(closure, Tracer<N>{}), c);
 }
 
 template <int N, class Closure, class C>
 auto tracer_flux_convergence(const Closure& closure, const C& c) {
-  return over_tracer<TracerTendency<N, TracerPart<N, Closure>>, N>(closure, c);
+  return flux_convergence(centres_of_tracer(c), TracerFluxes<N, TracerPart<N, Closure>>{},
+                          physics_detail::part_for(closure, Tracer<N>{}), c);
 }
 
 /// The velocity as the fluxes of its component `C` read it. The halo would otherwise need one more
@@ -149,14 +141,14 @@ struct SeenFromComponent {
 
 template <int C, class Closure, class Velocity>
 auto momentum_flux_convergence(const Closure& closure, const Velocity& velocity) {
-  using Function = MomentumTendency<C, MomentumPart<Closure>>;
+  using Function = MomentumFluxes<C, MomentumPart<Closure>>;
   const auto faces = centres_of(velocity).at(VelocityLocation<C>{});
   const auto part = physics_detail::part_for(closure, Momentum{});
   if constexpr (Function::cross_reach == Function::reach) {
-    return kernel(faces, Function{}, part, velocity);
+    return flux_convergence(faces, Function{}, part, velocity);
   } else {
-    return kernel(faces, Function{}, part,
-                  SeenFromComponent<C, Function::cross_reach, Velocity>{velocity});
+    return flux_convergence(faces, Function{}, part,
+                            SeenFromComponent<C, Function::cross_reach, Velocity>{velocity});
   }
 }
 

@@ -8,11 +8,23 @@ namespace gnomon::ocean {
 /// The diagnostics that both a file and the last lines of a run show.
 template <class T>
 struct Shown {
+  const Setup& setup;
   const Fields<T>& now;
   const EddyMixing<T>& mixing;
 
   auto closure(const Diffusivity<T>& own) const {
-    return immersed(now.solid, scalar_diffusivity(own));
+    return immersed(now.solid, tuple_of(scalar_diffusivity(own),
+        scalar_diffusivity<Mixing::vertical>(setup.vertical_viscosity, setup.vertical_diffusivity)));
+  }
+
+  /// Along x and y, over the fluid.
+  auto mean_flow() const {
+    const auto of = [&](const auto& component, auto location) {
+      const auto total = average<dir::x, dir::y>(component);
+      total /= max(average<dir::x, dir::y>(now.solid.fluid(location)), 1e-30);
+      return total;
+    };
+    return tie(of(now.u, loc::fcc), of(now.v, loc::cfc), of(now.w, loc::ccf));
   }
 
   void energy(const Scalars<T>& x) const { assign(x, kinetic_energy(now.velocity())); }
@@ -30,7 +42,7 @@ struct Shown {
 template <class T>
 void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
                        const EddyMixing<T>& mixing) {
-  const Shown<T> shown{now, mixing};
+  const Shown<T> shown{setup, now, mixing};
   const RectilinearGrid<T>& grid = now.solid.space();
   const auto add = [&](const std::string& name, const std::string& units,
                        const std::function<void(const Scalars<T>&)>& fill) {
@@ -41,17 +53,16 @@ void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
                              void (Shown<T>::*fill)(const Scalars<T>&) const) {
     add(name, units, [shown, fill](const Scalars<T>& x) { (shown.*fill)(x); });
   };
-  const auto mean_flow = [&now] { return average<dir::x, dir::y>(now.velocity()); };
 
   add_shown("kinetic_energy", "m2 s-2", &Shown<T>::energy);
   add_shown("dissipation", "m2 s-3", &Shown<T>::dissipation);
   add_shown("divergence", "s-1", &Shown<T>::divergence);
   add_shown("fluid", "1", &Shown<T>::fluid);
-  add("turbulent_kinetic_energy", "m2 s-2", [&now, mean_flow](const Scalars<T>& x) {
-    assign(x, turbulent_kinetic_energy(now.velocity(), mean_flow()));
+  add("turbulent_kinetic_energy", "m2 s-2", [&now, shown](const Scalars<T>& x) {
+    assign(x, turbulent_kinetic_energy(now.velocity(), shown.mean_flow()) * now.solid.fluid());
   });
-  add("shear_production", "m2 s-3", [&now, mean_flow](const Scalars<T>& x) {
-    assign(x, shear_production<dir::z>(now.velocity(), mean_flow()));
+  add("shear_production", "m2 s-3", [&now, shown](const Scalars<T>& x) {
+    assign(x, shear_production<dir::z>(now.velocity(), shown.mean_flow()) * now.solid.fluid());
   });
   // About the flat direction if there is one, and else about z.
   add("vorticity", "s-1", [&now](const Scalars<T>& x) {
@@ -84,8 +95,8 @@ void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
 }
 
 template <class T>
-Report flow_results(const Fields<T>& now, const EddyMixing<T>& mixing, const Scalars<T>& spare) {
-  const Shown<T> shown{now, mixing};
+Report flow_results(const Setup& setup, const Fields<T>& now, const EddyMixing<T>& mixing, const Scalars<T>& spare) {
+  const Shown<T> shown{setup, now, mixing};
   const auto total = [&](void (Shown<T>::*fill)(const Scalars<T>&) const) {
     (shown.*fill)(spare);
     return sum(spare);
@@ -103,7 +114,7 @@ Report flow_results(const Fields<T>& now, const EddyMixing<T>& mixing, const Sca
 
 template void offer_diagnostics(Model&, const Setup&, const Fields<MODEL_REAL>&,
                                 const EddyMixing<MODEL_REAL>&);
-template Report flow_results(const Fields<MODEL_REAL>&, const EddyMixing<MODEL_REAL>&,
+template Report flow_results(const Setup&, const Fields<MODEL_REAL>&, const EddyMixing<MODEL_REAL>&,
                              const Scalars<MODEL_REAL>&);
 
 }  // namespace gnomon::ocean

@@ -13,6 +13,6 @@ void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
 
 /// The lines that a run ends with, but for its budgets. It overwrites `spare`.
 template <class T>
-Report flow_results(const Fields<T>& now, const EddyMixing<T>& mixing, const Scalars<T>& spare);
+Report flow_results(const Setup& setup, const Fields<T>& now, const EddyMixing<T>& mixing, const Scalars<T>& spare);
 
 }  // namespace gnomon::ocean

@@ -92,7 +92,7 @@ class Ocean final : public Model {
   Report results() const override {
     check_state();
     update_diagnostics();
-    Report lines = flow_results(m_now, m_mixing, Scalars<T>(grid(), "result"));
+    Report lines = flow_results(m_setup, m_now, m_mixing, Scalars<T>(grid(), "result"));
     const auto append = [&](const Report& more) {
       lines.insert(lines.end(), more.begin(), more.end());
     };

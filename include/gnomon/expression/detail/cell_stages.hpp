@@ -87,6 +87,15 @@ struct StagingTile {
 template <class T, int W>
 inline constexpr bool is_staging_tile<StagingTile<T, W>> = true;
 
+template <class T, class K>
+GNOMON_INLINE T* staged_place(const CellMemory<T>& tile, GridIndex<K> p, int slab) {
+  if constexpr (lanes_of<K> == 1) {
+    return &tile(p, slab);
+  } else {
+    return tile.column(p.i, p.j, slab) + p.k.first;
+  }
+}
+
 template <class V, class L, class Arg>
 struct StagedCells {
   using Real = ScalarOf<V>;
@@ -107,7 +116,7 @@ struct StagedCells {
     using S = Lanes<Real, At::lanes>;
     if constexpr (Cell::has_tile) {
       return generate<Rebind<V, S>>([&](auto c) GNOMON_DETAIL_INLINED {
-        return load_lanes<S>(place(cell.tile, index_of(at), c.value));
+        return load_lanes<S>(staged_place(cell.tile, index_of(at), box.slab + c.value));
       });
     } else {
       return argument.call(cell, index_of(at));
@@ -115,15 +124,6 @@ struct StagedCells {
   }
 
  private:
-  template <class K>
-  GNOMON_INLINE Real* place(const CellMemory<Real>& tile, GridIndex<K> p, int component) const {
-    if constexpr (lanes_of<K> == 1) {
-      return &tile(p, box.slab + component);
-    } else {
-      return tile.column(p.i, p.j, box.slab + component) + p.k.first;
-    }
-  }
-
   // A CPU compiles it once, however many parts of a kernel read the value. Stores cannot change its
   // local copies, so their pointers are read once.
   template <class Tile>
@@ -133,7 +133,7 @@ struct StagedCells {
     tile.for_each(box, [&](auto p) GNOMON_DETAIL_INLINED {
       const auto value = own.argument.compute(cell, p);
       static_for<component_count<V>>([&](auto c) GNOMON_DETAIL_INLINED {
-        store_lanes(own.place(cell.tile, p, c.value), scalar_at(value, c));
+        store_lanes(staged_place(cell.tile, p, own.box.slab + c.value), scalar_at(value, c));
       });
     });
   }

@@ -68,7 +68,6 @@ add_library(gnomon ${kind}
   space/shared_nodes.cpp
   space/site.cpp
   field/adapting.cpp
-  field/cell_storage.cpp
   field/checks.cpp
   field/field_list.cpp
   field/ghost_columns.cpp

@@ -40,7 +40,8 @@ TileLayout lay_out_tiles(const StagePlan& plan, const CellBlock& block, int leve
   };
   for (const int d : {dir::x, dir::y}) sizes[d] = std::clamp(block.own[d].count(), 1, 256);
   while (sizes[dir::x] * sizes[dir::y] > 1 && is_too_large()) {
-    int& longer = sizes[sizes[dir::x] > sizes[dir::y] ? dir::x : dir::y];
+    // A CPU reads ahead along x, where columns are adjacent.
+    int& longer = sizes[sizes[dir::x] > (is_cpu ? 4 : 1) * sizes[dir::y] ? dir::x : dir::y];
     longer -= std::max(1, longer / 8);
   }
   for (const int d : {dir::x, dir::y}) sizes[d] = even_share(block.own[d].count(), sizes[d]);

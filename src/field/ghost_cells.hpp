@@ -128,6 +128,12 @@ struct FillGhosts {
   GNOMON_INLINE void operator()(Index item) const {
     const auto line = lines.line(item);
     if (D == dir::z && done[0].holds(line.origin.i) && done[1].holds(line.origin.j)) return;
+    if constexpr (D == dir::z && device_is_host) {
+      // A CPU would otherwise wait for the memory at each column's ends.
+      const T* const later = &lines.at(line, 0) + Index{8} * lines.memory.i_stride;
+      for (const int level : {-1, 0, lines.count - 1, lines.count})
+        __builtin_prefetch(later + level, 1);
+    }
     if (D == dir::z && is_periodic) {
       T* const first = &lines.at(line, 0);
       T* const last = first + lines.count - 1;

@@ -5,7 +5,7 @@
 #include <gnomon/core/strict.hpp>
 #include <gnomon/field/detail/halo.hpp>
 
-#include "storage_support.hpp"
+#include "cell_storage.hpp"
 
 namespace gnomon::detail {
 namespace {

@@ -11,8 +11,8 @@ struct Partition {
   int ranks;
   int rank;
 
-  Index first_of(int other) const { return elements * other / ranks; }
-  int owner(Index element) const {
+  GNOMON_INLINE Index first_of(int other) const { return elements * other / ranks; }
+  GNOMON_INLINE int owner(Index element) const {
     return static_cast<int>(((element + 1) * ranks - 1) / elements);
   }
 

@@ -41,7 +41,7 @@ struct SolidAccessor {
 
  private:
   template <class L, class K>
-  GNOMON_INLINE detail::Lanes<T, detail::lanes_of<K>> share(GridIndex<K> p) const {
+  GNOMON_INLINE auto share(GridIndex<K> p) const {
     constexpr bool x = L::x == Place::face, y = L::y == Place::face, z = L::z == Place::face;
     if constexpr (int{x} + int{y} + int{z} <= 1) {
       return get<std::size_t{int{x} + 2 * int{y} + 3 * int{z}}>(shares)(p);

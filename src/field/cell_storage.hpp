@@ -1,4 +1,6 @@
 // The memory of a field on a rectilinear grid, with its halo: its own, or a caller's.
+#pragma once
+
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/strict.hpp>
 #include <gnomon/field/detail/halo.hpp>
@@ -6,9 +8,8 @@
 #include "storage_support.hpp"
 
 namespace gnomon::detail {
-namespace {
 
-std::pair<Index, Index> range_from(Index first, Index size) { return {first, first + size}; }
+inline std::pair<Index, Index> range_from(Index first, Index size) { return {first, first + size}; }
 
 // Those of `whole` that start so far in along z, x and y.
 template <class T>
@@ -18,8 +19,6 @@ FieldView<T> own_points_in(const FieldView<T>& whole, const CellBlock& block, In
                          range_from(i, block.own[dir::x].count()),
                          range_from(j, block.own[dir::y].count()));
 }
-
-}  // namespace
 
 // Columns with a halo are padded, so that the packs of a stencil's middle are aligned.
 template <class T>
@@ -106,10 +105,5 @@ void Storage<T>::place_cells(const CellBlock& block, const FieldView<T>& whole,
   m_halo->walls.components.resize(m_components.size());
   m_halo->name = m_name;
 }
-
-template void Storage<float>::allocate_cells(const CellBlock&);
-template void Storage<double>::allocate_cells(const CellBlock&);
-template void Storage<float>::adopt_cells(const CellBlock&);
-template void Storage<double>::adopt_cells(const CellBlock&);
 
 }  // namespace gnomon::detail

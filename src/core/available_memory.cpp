@@ -96,7 +96,7 @@ void require(double bytes, const std::string& purpose, double (*measure)()) {
   const double available = measure();
   if (bytes > available) {
     fail(purpose, " needs ", in_binary_units(bytes), " of memory, but only ",
-         in_binary_units(available), " is available. Use fewer elements or nodes.");
+         in_binary_units(available), " is available. Use fewer elements, nodes or cells.");
   }
 }
 

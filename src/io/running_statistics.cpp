@@ -147,7 +147,8 @@ AnyField product_field(const AnyField& a, const AnyField& b) {
       detail::combine(first, second);
   if (!(is_alike || is_staggered) || a.is_single_precision() != b.is_single_precision()) {
     fail("\"", a.name(), "\" and \"", b.name(), "\" differ in their places or their precision, so ",
-         "they have no covariance. Put one where the other is.");
+         "they have no covariance. Choose two that lie together, such as the ocean's w_centre and "
+         "a tracer.");
   }
   detail::Leaf leaf{"", indices_of(a)};
   const bool a_is_vector = !leaf.indices.empty();

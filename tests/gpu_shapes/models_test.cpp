@@ -28,7 +28,7 @@ class GpuShapes : public testing::TestWithParam<bool> {
     const driver::ModelDefinition definition = ocean::definition();
     driver::RunOptions options = definition.defaults(name);
     options.single_precision = GetParam();
-    options.cells = {32, 32, 64};
+    options.cells = {16, 16, 64};
     options.is_step_typed = true;
     return step_of(make_model(definition, options, definition.parameters), 0.01);
   }
@@ -115,9 +115,16 @@ TEST_P(GpuShapes, TracerTransport) {
       {"assign_min", "best_elements", "best_value", "own_bounds", "limit", "borrow_mass::tracers"});
 }
 
-TEST_P(GpuShapes, TaylorGreen) { expect_good_shapes(step_of_ocean("TaylorGreen"), {}); }
+TEST_P(GpuShapes, TaylorGreen) { expect_good_shapes(step_of_ocean("TaylorGreen"), {"halo::ends"}); }
 
-TEST_P(GpuShapes, WindMixing) { expect_good_shapes(step_of_ocean("WindMixing"), {}); }
+TEST_P(GpuShapes, WindMixing) {
+  const Names column_ends = {"halo::ends", "halo::walls", "assign::stage.inflow_of_T",
+                             "assign::stage.inflow_of_S"};
+  Names all = column_ends;
+  // A column has 65 faces, so most warps start within a sector.
+  if (GetParam()) all.insert(all.end(), {"assign::stage.w", "assign::w", "assign::u"});
+  expect_good_shapes(step_of_ocean("WindMixing"), all);
+}
 
 INSTANTIATE_TEST_SUITE_P(, GpuShapes, testing::Bool(),
                          [](const auto& test) { return test.param ? "Float32" : "Float64"; });

@@ -219,7 +219,25 @@ TEST(OceanFlows, NoDivergenceOrLossRoundAHeadland) {
   const Numbers fluid = flow.model->diagnostic("fluid").values(),
                 b = flow.model->field("b").values();
   EXPECT_GT(std::count(fluid.begin(), fluid.end(), 0), 0);
-  for (std::size_t n = 0; n < b.size(); ++n) ASSERT_EQ(b[n] * (1 - fluid[n]), 0);
+  const Numbers shown = flow.model->diagnostic("b").values();
+  for (std::size_t n = 0; n < b.size(); ++n)
+    ASSERT_TRUE(fluid[n] == 1 ? shown[n] == b[n] : b[n] == 0 && std::isnan(shown[n]));
+}
+
+TEST(OceanFlows, ACurrentSlipsPastASolidWithNoVorticity) {
+  const Flow flow(ocean::case_named("Headland"), {24, 12, 8});
+  for (const double value : flow.model->diagnostic("vorticity").values())
+    ASSERT_FALSE(std::abs(value) > 1e-15) << value;
+}
+
+TEST(OceanFlows, RefusesMixingThatNoStepCouldFollow) {
+  Flow stiff(ocean::case_named("TaylorGreen"), {8, 8, 8}, {{"viscosity", 1e12}});
+  EXPECT_ERROR(stiff.run_to(1), "millionth", "mixing");
+  const auto backward =
+      ocean::case_named("WindMixing").extended("Backward", [](auto& setup, auto&) {
+        setup.tracer("T").diffusivity = -1;
+      });
+  EXPECT_ERROR((Flow(backward, {4, 4, 4})), "\"T\"", "negative");
 }
 
 }  // namespace

@@ -103,6 +103,8 @@ class PressureProjection {
     return m_potential;
   }
 
+  /// That of the last call. It may be written to, as a spare field, between calls.
+  const Scalars& potential() const { return m_potential; }
   bool is_direct() const { return m_search == nullptr; }
   /// Of conjugate gradients, in the last call.
   int iterations() const { return m_search ? m_search->iterations : 0; }

@@ -122,8 +122,9 @@ ModelFields::Mapper ModelFields::mapper(std::vector<std::string> fields, const M
           made = std::make_shared<OfModel>()](const StateFile& file) mutable {
     MapFrame frame{0, {}};
     options.instants.clear();
+    const bool has_solid = m_definition != nullptr && file.info().note("solid");
     for (const std::string& field : fields) {
-      if (!is_stored(file, field) || (by_pressure && file.levels(field))) {
+      if (!is_stored(file, field) || has_solid || (by_pressure && file.levels(field))) {
         options.instants.push_back(field);
         continue;
       }

@@ -10,8 +10,9 @@ namespace gnomon::driver {
 /// Whether it is a field of the file, or a member of one such as "flow.u".
 bool is_stored(const StateFile& file, const std::string& field);
 
-/// A stored field comes before a diagnostic of its name, unless the levels are pressures. The model
-/// is built, as for a restart, only if it is needed.
+/// A stored field comes before a diagnostic of its name, unless the levels are pressures, or the
+/// file notes a solid, which only the diagnostic leaves out. The model is built, as for a restart,
+/// only if it is needed.
 class ModelFields final : public plot::StateFields {
  public:
   /// With a null `definition`, there are the stored fields alone. Spectra have that many `degrees`;

@@ -96,6 +96,10 @@ void check_setup(Setup& setup) {
   for (Tracer& tracer : setup.tracers) {
     check_walls(setup, tracer, tracer.name, -1);
     tracer.diffusivity = tracer.diffusivity.value_or(setup.diffusivity);
+    if (!(*tracer.diffusivity >= 0 && std::isfinite(*tracer.diffusivity))) {
+      fail("The tracer \"", tracer.name, "\" has a diffusivity of ", *tracer.diffusivity,
+           ". Give one that is finite and not negative.");
+    }
   }
   if (setup.buoyancy == Buoyancy::tracer) setup.tracer("b");
   if (setup.buoyancy == Buoyancy::linear || setup.buoyancy == Buoyancy::teos10) {

@@ -14,7 +14,8 @@ struct Shown {
 
   auto closure(const Diffusivity<T>& own) const {
     return immersed(now.solid, tuple_of(scalar_diffusivity(own),
-        scalar_diffusivity<Mixing::vertical>(setup.vertical_viscosity, setup.vertical_diffusivity)));
+                                        scalar_diffusivity<Mixing::vertical>(
+                                            setup.vertical_viscosity, setup.vertical_diffusivity)));
   }
 
   /// Along x and y, over the fluid.
@@ -41,41 +42,60 @@ struct Shown {
 
 template <class T>
 void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
-                       const EddyMixing<T>& mixing) {
+                       const EddyMixing<T>& mixing, const Filler<T>& find_pressure) {
   const Shown<T> shown{setup, now, mixing};
   const RectilinearGrid<T>& grid = now.solid.space();
-  const auto add = [&](const std::string& name, const std::string& units,
-                       const std::function<void(const Scalars<T>&)>& fill) {
-    model.add_diagnostic(name, units, driver::filled_when_asked(grid, name, fill)).is_replaceable =
-        true;
+  const auto add = [&](const std::string& name, const std::string& units, const Filler<T>& fill) {
+    const auto in_fluid = [&now, fill](const Scalars<T>& x) {
+      fill(x);
+      if (now.solid.exists()) assign(x, where(now.solid.fluid() > 0, x, NAN));
+    };
+    model.add_diagnostic(name, units, driver::filled_when_asked(grid, name, in_fluid))
+        .is_replaceable = true;
+  };
+  const auto add_stored = [&](const std::string& name, const std::string& units,
+                              const Scalars<T>& field) {
+    if (!now.solid.exists()) return void(model.add_diagnostic(name, units, field));
+    add(name, units, [field](const Scalars<T>& x) { assign(x, field); });
   };
   const auto add_shown = [&](const char* name, const char* units,
                              void (Shown<T>::*fill)(const Scalars<T>&) const) {
     add(name, units, [shown, fill](const Scalars<T>& x) { (shown.*fill)(x); });
   };
 
+  for (std::size_t k = 0; k < now.tracers.size(); ++k)
+    add_stored(setup.tracers[k].name, setup.tracers[k].units, now.tracers[k]);
+  add("u_centre", "m s-1", [&now](const Scalars<T>& x) { assign(x, at(loc::ccc, now.u)); });
+  add("v_centre", "m s-1", [&now](const Scalars<T>& x) { assign(x, at(loc::ccc, now.v)); });
+  add("w_centre", "m s-1", [&now](const Scalars<T>& x) { assign(x, at(loc::ccc, now.w)); });
+  add("pressure", "m2 s-2", find_pressure);
   add_shown("kinetic_energy", "m2 s-2", &Shown<T>::energy);
   add_shown("dissipation", "m2 s-3", &Shown<T>::dissipation);
   add_shown("divergence", "s-1", &Shown<T>::divergence);
-  add_shown("fluid", "1", &Shown<T>::fluid);
+  model.add_diagnostic(
+      "fluid", "1",
+      driver::filled_when_asked(grid, "fluid", [shown](const Scalars<T>& x) { shown.fluid(x); }));
   add("turbulent_kinetic_energy", "m2 s-2", [&now, shown](const Scalars<T>& x) {
-    assign(x, turbulent_kinetic_energy(now.velocity(), shown.mean_flow()) * now.solid.fluid());
+    assign(x, turbulent_kinetic_energy(now.velocity(), shown.mean_flow()));
   });
   add("shear_production", "m2 s-3", [&now, shown](const Scalars<T>& x) {
-    assign(x, shear_production<dir::z>(now.velocity(), shown.mean_flow()) * now.solid.fluid());
+    assign(x, shear_production<dir::z>(now.velocity(), shown.mean_flow()));
   });
   // About the flat direction if there is one, and else about z.
   add("vorticity", "s-1", [&now](const Scalars<T>& x) {
-    const auto curl = at(loc::ccc, vorticity(now.velocity()));
+    // The solid is at rest, so a free-slip flow would seem to shear along it.
+    const auto in_fluid = [&](const auto& curl, auto edges) {
+      return at(loc::ccc, where(at(edges, now.solid.fluid()) < 1, 0, curl));
+    };
+    const auto curl = vorticity(now.velocity());
     const auto is_flat = [&](int d) { return x.space().axis(d).is_flat(); };
     const int about =
         is_flat(dir::z) ? dir::z : (is_flat(dir::y) ? dir::y : (is_flat(dir::x) ? dir::x : dir::z));
-    assign(x, (int{about == dir::x} * get<0>(curl) + int{about == dir::y} * get<1>(curl) +
-               int{about == dir::z} * get<2>(curl)) *
-                  now.solid.fluid());
+    assign(x, int{about == dir::x} * in_fluid(get<0>(curl), loc::cff) +
+                  int{about == dir::y} * in_fluid(get<1>(curl), loc::fcf) +
+                  int{about == dir::z} * in_fluid(get<2>(curl), loc::ffc));
   });
-  if (const auto& eddy = mixing.viscosity().eddy)
-    model.add_diagnostic("eddy_viscosity", "m2 s-1", *eddy);
+  if (const auto& eddy = mixing.viscosity().eddy) add_stored("eddy_viscosity", "m2 s-1", *eddy);
   for (std::size_t k = 0; k < now.tracers.size(); ++k) {
     add(setup.tracers[k].name + "_variance_dissipation", "(" + setup.tracers[k].units + ")2 s-1",
         [shown, k](const Scalars<T>& x) {
@@ -84,10 +104,10 @@ void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
         });
   }
   if (!now.buoyancy) return;
-  model.add_diagnostic("buoyancy", "m s-2", *now.buoyancy);
+  add_stored("buoyancy", "m s-2", *now.buoyancy);
   add_shown("buoyancy_production", "m2 s-3", &Shown<T>::production);
-  model.add_diagnostic("available_potential_energy", "m2 s-2", [&now]() -> AnyField {
-    return reference_state(*now.buoyancy, now.solid).available_energy;
+  add("available_potential_energy", "m2 s-2", [&now](const Scalars<T>& x) {
+    assign(x, reference_state(*now.buoyancy, now.solid).available_energy);
   });
   model.add_diagnostic("mixed_layer_depth", "m", [&now, threshold = setup.mixed_layer_threshold] {
     return mixed_layer_depth(*now.buoyancy, threshold, now.solid);
@@ -95,7 +115,8 @@ void offer_diagnostics(Model& model, const Setup& setup, const Fields<T>& now,
 }
 
 template <class T>
-Report flow_results(const Setup& setup, const Fields<T>& now, const EddyMixing<T>& mixing, const Scalars<T>& spare) {
+Report flow_results(const Setup& setup, const Fields<T>& now, const EddyMixing<T>& mixing,
+                    const Scalars<T>& spare) {
   const Shown<T> shown{setup, now, mixing};
   const auto total = [&](void (Shown<T>::*fill)(const Scalars<T>&) const) {
     (shown.*fill)(spare);
@@ -113,7 +134,7 @@ Report flow_results(const Setup& setup, const Fields<T>& now, const EddyMixing<T
 }
 
 template void offer_diagnostics(Model&, const Setup&, const Fields<MODEL_REAL>&,
-                                const EddyMixing<MODEL_REAL>&);
+                                const EddyMixing<MODEL_REAL>&, const Filler<MODEL_REAL>&);
 template Report flow_results(const Setup&, const Fields<MODEL_REAL>&, const EddyMixing<MODEL_REAL>&,
                              const Scalars<MODEL_REAL>&);
 

@@ -2,7 +2,6 @@
 #include "definition.hpp"
 #include "diagnostics.hpp"
 #include "initial_state.hpp"
-#include "models/driver/filled_when_asked.hpp"
 #include "step_limit.hpp"
 #include "transport.hpp"
 
@@ -26,7 +25,8 @@ class Ocean final : public Model {
     for (std::size_t k = 0; k < m_now.tracers.size(); ++k) {
       const Scalars<T>& tracer = m_now.tracers[k];
       const Surface<T>& inflow = std::get<1>(m_y)[k];
-      add_state(tracer, setup.tracers[k].units);
+      add_checkpoint_field(tracer, setup.tracers[k].units);
+      watch_for(std::vector{!isfinite(tracer)});
       carried().add(inflow);
       budgets().add(
           tracer.name(), [tracer] { return sum(tracer); }, [inflow] { return sum(inflow); });
@@ -35,10 +35,9 @@ class Ocean final : public Model {
       for_each_field([&](const auto& rate) { carried().add(rate); }, m_stepper.previous_rate());
       m_previous_step = &carried().value("previous step", 0.0);
     }
-    add_diagnostic("pressure", "m2 s-2",
-                   driver::filled_when_asked(grid(), "pressure",
-                                             [this](const Scalars<T>& x) { find_pressure(x); }));
-    offer_diagnostics(*this, m_setup, m_now, m_mixing);
+    if (m_now.solid.exists()) add_note("solid", "Fields are 0 in it.");
+    offer_diagnostics<T>(*this, m_setup, m_now, m_mixing,
+                         [this](const Scalars<T>& x) { find_pressure(x); });
     for (const Diagnostic& diagnostic : setup.diagnostics) diagnostic.add_to(*this, m_now);
   }
 
@@ -92,7 +91,7 @@ class Ocean final : public Model {
   Report results() const override {
     check_state();
     update_diagnostics();
-    Report lines = flow_results(m_setup, m_now, m_mixing, Scalars<T>(grid(), "result"));
+    Report lines = flow_results(m_setup, m_now, m_mixing, m_projection.potential());
     const auto append = [&](const Report& more) {
       lines.insert(lines.end(), more.begin(), more.end());
     };
@@ -157,7 +156,7 @@ class Ocean final : public Model {
     return rates;
   }
 
-  // A flow that blows up would ask for ever shorter steps. It takes the rest in one, and is found.
+  // A state that is not finite takes the rest in one step, and the watch then says where it is.
   void divide_step(double time, double dt) {
     m_setup.set_time(time);
     const std::function<double()> longest = [this, dt] {
@@ -165,7 +164,13 @@ class Ocean final : public Model {
       m_is_mixing_fresh = true;
       const double step = 1 / ((rates.advection + rates.waves) / *m_setup.courant_number +
                                rates.damping / (is_wray() ? 2 : 0.7));
-      return step > 1e-9 * dt ? step : HUGE_VAL;
+      if (step > 0 && step < 1e-6 * dt) {
+        fail("The flow is stable only in steps of ", step,
+             ", which is under a millionth of the run's step of ", dt, ". Advection has the rate ",
+             rates.advection, ", waves ", rates.waves, " and damping ", rates.damping,
+             ". Check the courant_number, the mixing and the forcing, or shorten --time-step.");
+      }
+      return step > 0 ? step : HUGE_VAL;
     };
     m_inner_steps += m_stepper.advance(m_y, time, time + dt, longest);
   }
@@ -193,11 +198,30 @@ class Ocean final : public Model {
   bool m_is_mixing_fresh = false;
 };
 
+/// The whole fields that a run holds, without its diagnostics.
+inline double count_fields(const Setup& setup) {
+  const auto tracers = static_cast<double>(setup.tracers.size());
+  const bool has_solid = setup.bottom || setup.is_solid;
+  // Each variable has two rates. Then come the potential, and the host's copy of a field.
+  double fields = 3 * (3 + tracers) + 2;
+  // The shares of fluid, and the vectors of conjugate gradients.
+  if (has_solid) fields += 4 + 3;
+  if (setup.buoyancy == Buoyancy::linear || setup.buoyancy == Buoyancy::teos10) fields += 1;
+  if (setup.closure != Closure::none) fields += setup.closure == Closure::amd ? 1 + tracers : 3;
+  if (setup.vertical_viscosity > 0) fields += 3;
+  if (setup.vertical_diffusivity > 0) fields += 1;
+  if (!setup.forcings.empty()) fields += tracers;
+  for (const Variable* variable : {&setup.u, &setup.v, &setup.w})
+    fields += variable->sponge_rate ? 2 : 0;
+  for (const Tracer& tracer : setup.tracers) fields += tracer.sponge_rate ? 3 : 0;
+  return fields;
+}
+
 template <class T>
 std::unique_ptr<Model> make_ocean(const Setup& setup, const Communicator& comm) {
-  // Each variable has two rates. Then come the potential, and the host's copy of a field.
-  double bytes =
-      (3.0 * static_cast<double>(3 + setup.tracers.size()) + 2) * sizeof(T) / comm.size();
+  double bytes = count_fields(setup) * sizeof(T) / comm.size();
+  // A column is padded to whole cache lines.
+  if (setup.options.cells[2] > 1) bytes *= 1 + 10.0 / setup.options.cells[2];
   for (const int cells : setup.options.cells)
     bytes *= cells > 1 ? cells + 2 * RectilinearGrid<T>::default_halo : 1;
   const auto& [nx, ny, nz] = setup.options.cells;

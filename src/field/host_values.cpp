@@ -1,6 +1,10 @@
 #include <gnomon/field/checks.hpp>
 #include <gnomon/field/detail/host_values.hpp>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace gnomon::detail {
 
 template <class T, bool HasLevels>
@@ -25,8 +29,7 @@ void fill_from_host(const FieldPart<T>& field, const PointFunction<T>& function)
   const Site& site = field.site;
   const Recipe& horizontal = *site.horizontal;
   const Runs<T> runs = field.runs();
-  const Kokkos::View<T*, Kokkos::HostSpace> values("gnomon::fill",
-                                                   static_cast<std::size_t>(runs.size()));
+  Kokkos::View<T*, Kokkos::HostSpace> values("gnomon::fill", static_cast<std::size_t>(runs.size()));
   if (site.is_masked()) download(runs, values.data());
   const int nodes = horizontal.nodes(), levels = site.level_count();
   const bool is_line = dimension(horizontal.mesh) == 1;
@@ -49,6 +52,11 @@ void fill_from_host(const FieldPart<T>& field, const PointFunction<T>& function)
   });
   upload<T>(values.data(), runs);
   after_write({"copy_to"}, field);
+#ifdef __GLIBC__
+  // It would keep up to 64 MiB of these copies for the rest of the run.
+  values = {};
+  if (runs.size() > 1 << 19) malloc_trim(0);
+#endif
 }
 
 template HostValues<float, false> zeros_on_host<float, false>(const Site&, int);

@@ -228,11 +228,13 @@ TEST(CellStages, TheConvergenceOfFicksFluxIsTheLaplacian) {
     const auto staged = flux_convergence(grid, DownGradient<true>{}, c);
     EXPECT_LE(relative_error(evaluate(staged), expected), 1e-14);
     EXPECT_LE(relative_error(evaluate(staged + staged * 0), expected), 1e-14);
-    EXPECT_LE(relative_error(evaluate(flux_convergence(grid, DownGradient<false>{}, c)), expected), 1e-14);
+    EXPECT_LE(relative_error(evaluate(flux_convergence(grid, DownGradient<false>{}, c)), expected),
+              1e-14);
   }
   const auto c = make_field(uneven(false), scramble(1));
   EXPECT_LE(relative_error(evaluate(ddx(flux_convergence(c.space(), DownGradient<true>{}, c))),
-                           evaluate(ddx(evaluate(laplacian(c))))), 1e-14);
+                           evaluate(ddx(evaluate(laplacian(c))))),
+            1e-14);
 }
 
 TEST(CellStages, ServeSumsAndScans) {

@@ -6,10 +6,6 @@
 #include "record.hpp"
 #include "start_date.hpp"
 
-#ifdef __GLIBC__
-#include <malloc.h>
-#endif
-
 namespace gnomon::driver {
 namespace {
 
@@ -88,10 +84,6 @@ std::unique_ptr<Model> build_model(const ModelDefinition& definition, const RunO
     model->set_start_date(given_start_date(read));
   parameters = read.finish(options.test_case, presets);
   if (restart != nullptr) warn_of_new_defaults(parameters, *restart);
-#ifdef __GLIBC__
-  // It would keep the host's copies of the initial fields, which can be 64 MiB.
-  malloc_trim(0);
-#endif
   return model;
 }
 

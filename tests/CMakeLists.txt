@@ -147,7 +147,7 @@ add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
     netcdf/conventions_test.cpp netcdf/map_series_test.cpp netcdf/read_test.cpp
-    cli/diagnostics_test.cpp cli/input_maps_test.cpp cli/ocean_maps_test.cpp cli/real_inputs_test.cpp
+    cli/diagnostics_test.cpp cli/input_maps_test.cpp cli/real_inputs_test.cpp
     cli/results_test.cpp cli/shown_states_test.cpp cli/statistics_test.cpp cli/whole_run_test.cpp)
 endif()
 if(GNOMON_MPI)

@@ -34,6 +34,15 @@ class Results : public WithMaps {
   }
 };
 
+TEST_F(Results, TheOceansSolidIsMissing) {
+  ASSERT_EQ(run_gnomon(m_folder, "ocean Headland --cells 12,7,5 --time-end 0").status, 0);
+  convert("output/state_000000.hdf5 b.nc --field b");
+  const std::vector<double> b = values("b.nc", "b");
+  EXPECT_GT(std::count_if(b.begin(), b.end(), [](double x) { return std::isnan(x); }), 0);
+  // The lowest cells have 5e-5, and the solid holds 0.
+  for (const double x : b) ASSERT_FALSE(x < 4.9e-5);
+}
+
 TEST_F(Results, AVelocityKeepsItsFacesAndItsDivergence) {
   const RectilinearGrid<double> grid(GridAxis::periodic(0, 4, 4), GridAxis::flat(),
                                      GridAxis::bounded({0, 1, 3, 4}));

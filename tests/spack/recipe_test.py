@@ -39,7 +39,7 @@ class RecipeTest(unittest.TestCase):
     def test_each_option_is_set_or_left_on_purpose(self) -> None:
         options = set(re.findall(r"option\((GNOMON_\w+)", BUILD)) | {"GNOMON_BACKEND"}
         left = {"GNOMON_NATIVE", "GNOMON_WERROR", "GNOMON_INSTALL", "GNOMON_BUNDLE_KOKKOS",
-                "GNOMON_BUILD_PROGRAM", "GNOMON_GPU_REPORT"}
+                "GNOMON_BUILD_PROGRAM", "GNOMON_GPU_REPORT", "GNOMON_SLOW_TESTS"}
         self.assertEqual(set(re.findall(r'"(GNOMON_\w+)"', RECIPE)), options - left)
         self.assertLessEqual(set(re.findall(r'from_variant\("\w+", "(\w+)"', RECIPE)), declared("variant"))
 

@@ -10,7 +10,7 @@ program every_call
    character(:), allocatable :: text
    character(12) :: padded
 
-   call refuses(sea%create("ocean"), "shallow-water")
+   call refuses(sea%create("glacier"), "shallow-water")
    call refuses(sea%update(), "never made")
    call succeeds(sea%create("shallow-water"))
    call refuses(sea%update(), "gnomon_initialize")

@@ -58,8 +58,8 @@ void Storage<T>::adopt_cells(const CellBlock& block) {
     const auto along = [&](int d) { return block.own[d].widened(halos * block.halo(d)).count(); };
     return {along(dir::z), static_cast<Index>(m_components.size()), along(dir::x), along(dir::y)};
   };
-  std::vector<Index> found;
-  for (unsigned axis = 0; axis < 4; ++axis) found.push_back(static_cast<Index>(whole.extent(axis)));
+  std::vector<Index> found(4);
+  for (unsigned axis = 0; axis < 4; ++axis) found[axis] = static_cast<Index>(whole.extent(axis));
   const int halos = int{found == extents(1)};
   if (found != extents(halos)) {
     fail("Field: the View \"", m_name, "\" has the extents ", listed(found),

@@ -41,8 +41,8 @@ TEST_F(OceanProgram, RestartsToTheSameBytes) {
   int number = 0;
   for (const std::string& run : runs()) {
     const std::string whole = "whole" + std::to_string(++number), rest = whole + "_rest";
-    succeed(run + " --output-dir " + whole);
-    succeed("--restart " + whole + "/state_000001.hdf5 --output-dir " + rest);
+    succeed(concatenate(run, " --output-dir ", whole));
+    succeed(concatenate("--restart ", whole, "/state_000001.hdf5 --output-dir ", rest));
     EXPECT_TRUE(same_bytes(whole + "/state_000002.hdf5", rest + "/state_000002.hdf5")) << run;
   }
 }
@@ -52,11 +52,11 @@ TEST_F(OceanProgram, HasTheSameBitsOnAnyRanks) {
   int number = 0;
   for (const std::string& run : runs()) {
     const std::string alone = "run" + std::to_string(++number);
-    succeed(run + " --output-dir " + alone);
+    succeed(concatenate(run, " --output-dir ", alone));
     for (const int ranks : {2, 3, 4}) {
       const std::string spread = alone + "_on_" + std::to_string(ranks);
       const std::string start = ranks == 3 ? "--restart " + alone + "/state_000001.hdf5" : run;
-      succeed(start + " --output-dir " + spread, on_ranks(ranks));
+      succeed(concatenate(start, " --output-dir ", spread), on_ranks(ranks));
       EXPECT_EQ(difference(latest_state(alone), latest_state(spread)), "") << run << ranks;
     }
   }

@@ -118,11 +118,13 @@ TEST_P(GpuShapes, TracerTransport) {
 TEST_P(GpuShapes, TaylorGreen) { expect_good_shapes(step_of_ocean("TaylorGreen"), {"halo::ends"}); }
 
 TEST_P(GpuShapes, WindMixing) {
-  const Names column_ends = {"halo::ends", "halo::walls", "assign::stage.inflow_of_T",
-                             "assign::stage.inflow_of_S"};
-  Names all = column_ends;
-  // A column has 65 faces, so most warps start within a sector.
-  if (GetParam()) all.insert(all.end(), {"assign::stage.w", "assign::w", "assign::u"});
+  Names all = {"halo::ends", "halo::walls", "assign::stage.inflow_of_T",
+               "assign::stage.inflow_of_S"};
+  const Names on_65_faces = {"assign::stage.w", "assign::w", "assign::u", "Watch"},
+              on_one_level = {"axpby", "assign::inflow_of_T", "assign::inflow_of_S"};
+  for (const Names& more : {on_65_faces, on_one_level}) {
+    if (GetParam()) all.insert(all.end(), more.begin(), more.end());
+  }
   expect_good_shapes(step_of_ocean("WindMixing"), all);
 }
 

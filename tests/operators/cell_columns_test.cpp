@@ -190,7 +190,8 @@ void check_staging(const RectilinearGrid<T>& grid) {
     return difference<dir::x>(difference<dir::x>(x)) - difference<dir::y>(difference<dir::y>(x)) +
            interp<dir::z>(interp<dir::z>(x));
   };
-  const auto inner = shared(c * c), outer = shared(twice(inner));
+  const auto inner = shared(c * c);
+  const auto outer = shared(twice(inner));
   const auto stored = materialize(c * c), expected = materialize(twice(stored));
   const auto expected_again = materialize(twice(expected) + stored);
   for (const Schedule schedule : {Schedule::cpu, Schedule::gpu}) {

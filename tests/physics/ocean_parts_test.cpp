@@ -67,9 +67,10 @@ double reconstructed(Reconstruction kind, int order, const std::array<double, 5>
 double carried(const AnyAdvection& scheme, const Values& row, int n, double speed) {
   const int count = static_cast<int>(row.size()), room = std::min(n, count - n);
   std::array<double, 5> values{};
-  for (int m = -2; m <= 2; ++m) {
+  for (std::size_t k = 0; k < values.size(); ++k) {
+    const int m = static_cast<int>(k) - 2;
     const int index = std::clamp(speed > 0 ? n - 1 + m : n - m, 0, count - 1);
-    values[static_cast<std::size_t>(m + 2)] = row[static_cast<std::size_t>(index)];
+    values[k] = row[static_cast<std::size_t>(index)];
   }
   if (room < 2 && scheme.kind != upwind) return reconstructed(centred, 2, values);
   const int most = scheme.kind == centred ? 4 : std::max(2 * room - 1, 1);

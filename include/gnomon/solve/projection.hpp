@@ -153,7 +153,8 @@ class PressureProjection {
     m_search->iterations = 0;
     // A state that is not finite is for its model to find.
     if (!std::isfinite(first)) return;
-    for (double size = first, before = HUGE_VAL; size > wanted; size = std::sqrt(inner(r, r))) {
+    double size = first, before = HUGE_VAL;
+    while (size > wanted) {
       if (m_search->iterations++ == m_options.most_iterations) {
         fail("PressureProjection: after ", m_options.most_iterations,
              " iterations the divergence is ", size / first, " of what it was, and not ",
@@ -167,6 +168,7 @@ class PressureProjection {
       assign(z, div(in_fluid(grad(d))));
       const double step = product / inner(d, z);
       assign(tie(x, r), x + step * d, r - step * z);
+      size = std::sqrt(inner(r, r));
     }
     assign(z, x * m_solid.fluid());
   }

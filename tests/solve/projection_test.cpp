@@ -64,9 +64,9 @@ TEST(Projection, TransformsServeEveryMixOfAxes) {
 }
 
 TEST(Projection, TransformsServeAnyCountOfCells) {
+  const int counts[][3] = {{1, 2, 3}, {2, 3, 1}, {3, 1, 2}, {2, 2, 2}, {7, 4, 17}, {17, 9, 3}};
   for (const Topology kind : {periodic, bounded}) {
-    for (const auto& [nx, ny, nz] :
-         {std::array{1, 2, 3}, {2, 3, 1}, {3, 1, 2}, {2, 2, 2}, {7, 4, 17}, {17, 9, 3}})
+    for (const auto& [nx, ny, nz] : counts)
       expect_direct(Cells(axis_of(kind, nx, 1), axis_of(kind, ny, 2), axis_of(kind, nz, 3)));
   }
 }

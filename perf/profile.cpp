@@ -63,7 +63,7 @@ void profile(Model& model, double dt, int rounds) {
     step = std::min(step, now() - start);
   }
   release_triad();
-  std::printf("ns per point per step: %.1f\ntriad ns per element: %.2f\nstep over triad: %.1f\n",
+  std::printf("ns per point per step: %.3g\ntriad ns per element: %.3g\nstep over triad: %.1f\n",
               1e9 * step / points, triad, 1e9 * step / points / triad);
 
   start_timing_kernels();
@@ -74,7 +74,7 @@ void profile(Model& model, double dt, int rounds) {
   }
   std::printf("\nns/point  launches  kernel\n");
   for (const auto& [name, cost] : costs) {
-    std::printf("%8.2f  %8d  %s\n", 1e9 * cost.best / points, cost.launches / rounds, name.c_str());
+    std::printf("%8.3g  %8d  %s\n", 1e9 * cost.best / points, cost.launches / rounds, name.c_str());
   }
   model.watch(0);
   if (model.fault()) fail("The state is not finite. Shorten --time-step.");

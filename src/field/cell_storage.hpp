@@ -4,10 +4,16 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/strict.hpp>
 #include <gnomon/field/detail/halo.hpp>
-
-#include "storage_support.hpp"
+#include <limits>
 
 namespace gnomon::detail {
+
+/// In values.
+constexpr Index widest_element = std::numeric_limits<int>::max();
+
+Index next_storage_number();
+/// Such as "(4, 4, 1)".
+std::string listed(const std::vector<Index>& numbers);
 
 inline std::pair<Index, Index> range_from(Index first, Index size) { return {first, first + size}; }
 

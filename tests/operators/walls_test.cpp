@@ -200,7 +200,7 @@ void add_condition(const Field<double, RectilinearGrid<double, L>>& field, int w
       const Given* given;
       double operator()(const XYZPoint<double>& p) const { return (*given)(p); }
     };
-    const bool takes_value = is_value || detail::place_of<L, d> == Place::face;
+    const bool takes_value = is_value || place_of<L, d> == Place::face;
     const Given given = takes_value ? Given(function) : Given(slope);
     const Held held{&given};
     if (takes_value) return detail::add_wall(field, OnWall<d, end, SetValue<Held>>{SetValue(held)});

@@ -78,7 +78,7 @@ GNOMON_INLINE auto difference_at(const F& f, GridIndex<K> p) {
 
 template <int D, class F, class K, class Grid>
 GNOMON_INLINE auto derivative_at(const F& f, GridIndex<K> p, const Grid& grid) {
-  constexpr Place place = detail::place_of<Across<typename F::location_type, D>, D>;
+  constexpr Place place = place_of<Across<typename F::location_type, D>, D>;
   return difference_at<D>(f, p) * grid.inverse_spacing(Along<D>{}, place, p);
 }
 

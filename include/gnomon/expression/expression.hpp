@@ -153,6 +153,14 @@ class Expr {
   detail::Arguments<Args...> m_args;
 };
 
+/// Whether an expression on a rectilinear grid holds a difference, a derivative or a function of
+/// indices. Past a wall its values then follow from no condition.
+template <class X>
+constexpr bool takes_differences = false;
+template <class Op, class... Args>
+inline constexpr bool takes_differences<Expr<Op, Args...>> =
+    ((detail::role_of<Op> == detail::Role::rate) || ... || takes_differences<Args>);
+
 template <class Op, class... Args>
 const detail::ExpressionTable* const Expr<Op, Args...>::argument_tables[] = {&Args::table...,
                                                                              nullptr};

@@ -107,13 +107,13 @@ struct Neighbours {
 
   /// The nearest are 0, below, and 1.
   GNOMON_INLINE GridIndex<K> operator[](int n) const {
-    return moved<D>(p, place_along<L, D> == Place::centre ? n - 1 : n);
+    return moved<D>(p, place_of<L, D> == Place::centre ? n - 1 : n);
   }
 
   /// How many on each side, up to `Reach`, come before a wall or are not buried in a solid.
   template <int Reach>
   GNOMON_INLINE S room() const {
-    S count = grid.room(Along<D>{}, place_along<Across<L, D>, D>, p);
+    S count = grid.room(Along<D>{}, place_of<Across<L, D>, D>, p);
     if constexpr (has_solid<Grid>) {
       for (int n = Reach - 1; n > 0 && grid.solid.exists; --n) {
         const auto is_cut = grid.solid.template is_buried<L>((*this)[-n]) ||

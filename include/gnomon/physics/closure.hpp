@@ -27,8 +27,6 @@ struct NoSolid {
 
 namespace physics_detail {
 
-template <class L, int D>
-constexpr Place place_along = D == dir::x ? L::x : (D == dir::y ? L::y : L::z);
 
 /// The grid as the closures within `immersed` get it.
 template <class Grid, class Solid>

@@ -37,7 +37,8 @@ struct Number {
   double wide;
 };
 
-/// A lazy eddy viscosity or diffusivity, at centres. It has no gradient at a wall, as a stored one.
+/// A coefficient that takes differences, as an eddy viscosity does. Those of a wall's halo mean
+/// nothing, so it has no gradient there, like a stored one.
 template <class X>
 struct EddyValues {
   static constexpr bool is_costly = declares_costly<X>;
@@ -49,10 +50,6 @@ struct EddyValues {
   }
 };
 
-template <class X>
-EddyValues<X> as_eddy_values(const X& x) {
-  return {x};
-}
 
 /// A flux reads a coefficient no further than the cells beside it.
 template <class X>
@@ -66,7 +63,7 @@ auto view_of_coefficient(const X& x) {
 
 template <class X>
 auto view_of_coefficient(const EddyValues<X>& x) {
-  return as_eddy_values(coefficient_view(x.values));
+  return EddyValues<decltype(coefficient_view(x.values))>{coefficient_view(x.values)};
 }
 
 template <std::size_t... I, class... Xs>
@@ -82,12 +79,16 @@ auto view_of_coefficient(const PerTracer<Xs...>& x) {
 /// Each flux reads its coefficient at two points or more, so a costly one is computed once.
 template <class X>
 auto as_coefficient(const X& x) {
-  return shared_if_costly(x);
+  if constexpr (takes_differences<X>) {
+    return EddyValues<decltype(shared_if_costly(x))>{shared_if_costly(x)};
+  } else {
+    return shared_if_costly(x);
+  }
 }
 
 template <std::size_t... I, class... Xs>
 auto as_coefficient(const PerTracer<Xs...>& x, std::index_sequence<I...>) {
-  return per_tracer(shared_if_costly(get<I>(x.each))...);
+  return per_tracer(as_coefficient(get<I>(x.each))...);
 }
 
 template <class... Xs>
@@ -128,15 +129,17 @@ GNOMON_INLINE auto coefficient_at(const X& x, [[maybe_unused]] GridIndex<K> p,
   }
 }
 
+template <class From, class L, int D>
+constexpr bool moves_to_faces = place_of<From, D> == Place::centre && place_of<L, D> == Place::face;
+
 /// Moves `x` to `L` by means. On a wall it takes the value inside.
 template <class L, class X, class K, class Grid>
-GNOMON_INLINE auto value_within_walls(const X& x, GridIndex<K> p,
-                                      [[maybe_unused]] const Grid& grid) {
+GNOMON_INLINE auto value_within_walls(const X& x, GridIndex<K> p, const Grid& grid) {
   using From = typename X::location_type;
-  if constexpr (std::is_same_v<From, L>) {
-    return x(p);
+  constexpr int d = moves_to_faces<From, L, dir::x> ? dir::x : (moves_to_faces<From, L, dir::y> ? dir::y : dir::z);
+  if constexpr (!moves_to_faces<From, L, d>) {
+    return value_at<L>(x, p, grid);
   } else {
-    constexpr int d = From::x != L::x ? dir::x : (From::y != L::y ? dir::y : dir::z);
     const auto on_faces = [&](GridIndex<K> q) GNOMON_INLINE_LAMBDA {
       const auto below = x(moved<d>(q, -1)), above = x(q);
       return math::select(grid.room(Along<d>{}, Place::face, q) < 1,

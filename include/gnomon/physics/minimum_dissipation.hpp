@@ -156,7 +156,7 @@ template <class Velocity, class Tracers, class Solid, std::size_t... N>
 auto amd_diffusivities(const Velocity& velocity, const Tracers& tracers, double constant,
                        const Solid& solid, std::index_sequence<N...>) {
   return per_tracer(
-      as_eddy_values(shared(amd_diffusivity(velocity, get<N>(tracers), constant, solid)))...);
+      amd_diffusivity(velocity, get<N>(tracers), constant, solid)...);
 }
 
 }  // namespace physics_detail
@@ -167,7 +167,7 @@ auto anisotropic_minimum_dissipation(const Velocity& velocity, const Bundle<Cs..
                                      double constant = default_amd_constant,
                                      const Solid& solid = {}) {
   return scalar_diffusivity(
-      physics_detail::as_eddy_values(shared(amd_viscosity(velocity, constant, solid))),
+      amd_viscosity(velocity, constant, solid),
       physics_detail::amd_diffusivities(velocity, tracers, constant, solid,
                                         std::index_sequence_for<Cs...>{}));
 }

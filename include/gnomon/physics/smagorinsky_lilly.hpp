@@ -71,7 +71,7 @@ template <class Viscosity>
 auto over_prandtl(const Viscosity& viscosity, double number) {
   if (!(number > 0))
     fail("Smagorinsky-Lilly: a Prandtl number is ", number, ". Give one that is positive.");
-  return as_eddy_values((1 / number) * viscosity);
+  return (1 / number) * viscosity;
 }
 
 template <class Viscosity, class... Numbers, std::size_t... I>
@@ -95,7 +95,7 @@ auto smagorinsky_lilly(const Velocity& velocity, const Buoyancy& buoyancy = {},
                        const SmagorinskyConstants& constants = {}, const Prandtl& prandtl = 1,
                        const Solid& solid = {}) {
   const auto viscosity = shared(eddy_viscosity(velocity, buoyancy, constants, solid));
-  return scalar_diffusivity(physics_detail::as_eddy_values(viscosity),
+  return scalar_diffusivity(viscosity,
                             physics_detail::over_prandtl(viscosity, prandtl));
 }
 

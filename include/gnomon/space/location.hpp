@@ -22,10 +22,11 @@ struct Location {
   static constexpr Place x = X, y = Y, z = Z;
 };
 
-namespace detail {
-
+/// Where `L` lies along the direction `D`.
 template <class L, int D>
 constexpr Place place_of = D == dir::x ? L::x : (D == dir::y ? L::y : L::z);
+
+namespace detail {
 
 template <class L, int D, Place P>
 using WithPlace = Location<D == dir::x ? P : L::x, D == dir::y ? P : L::y, D == dir::z ? P : L::z>;
@@ -35,9 +36,9 @@ using WithPlace = Location<D == dir::x ? P : L::x, D == dir::y ? P : L::y, D == 
 /// Where a difference along `D` of values at `L` lies. A reduced direction stays so.
 template <class L, int D>
 using Across = detail::WithPlace<L, D,
-                                 detail::place_of<L, D> == Place::centre
+                                 place_of<L, D> == Place::centre
                                      ? Place::face
-                                     : (detail::place_of<L, D> == Place::face ? Place::centre
+                                     : (place_of<L, D> == Place::face ? Place::centre
                                                                               : Place::reduced)>;
 
 /// `L`, with these directions reduced.

@@ -96,7 +96,7 @@ class Storage {
   template <class View>
   void adopt(const Site& site, const View& view);
   void allocate_on(const Site& site);
-  // These three are in cell_storage.cpp.
+  // These three are in cell_storage.hpp.
   void allocate_cells(const CellBlock& block);
   void adopt_cells(const CellBlock& block);
   /// `own` are the rank's points, within `whole`.

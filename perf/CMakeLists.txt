@@ -19,6 +19,9 @@ target_link_libraries(gnomon_scaling PRIVATE gnomon_driver CLI11::CLI11)
 add_executable(gnomon_dissipation dissipation.cpp)
 target_link_libraries(gnomon_dissipation PRIVATE gnomon CLI11::CLI11)
 
+add_executable(gnomon_radiation radiation.cpp)
+target_link_libraries(gnomon_radiation PRIVATE gnomon CLI11::CLI11)
+
 if(gnomon_backend MATCHES "OpenMP|Serial")
   # It links the library only to be compiled with the same flags.
   add_executable(gnomon_yardstick yardstick.cpp)

@@ -166,6 +166,8 @@ add_library(gnomon ${kind}
   remap/zonal_mean.cpp
   netcdf/calendars.cpp
   netcdf/map_series.cpp
+  physics/radiation_solver.cpp
+  physics/radiation_tables.cpp
   physics/sunlight.cpp)
 add_library(Gnomon::gnomon ALIAS gnomon)
 target_include_directories(gnomon PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
@@ -197,7 +199,7 @@ endif()
 if(GNOMON_NETCDF)
   gnomon_find_library(NetCDF netcdf.h netcdf GNOMON_NETCDF)
   target_sources(gnomon PRIVATE netcdf/axes.cpp netcdf/encoding.cpp netcdf/positions.cpp netcdf/read.cpp
-    netcdf/series.cpp netcdf/survey.cpp netcdf/variable.cpp netcdf/write.cpp)
+    netcdf/series.cpp netcdf/survey.cpp netcdf/table.cpp netcdf/variable.cpp netcdf/write.cpp)
   target_link_libraries(gnomon PRIVATE $<BUILD_INTERFACE:Gnomon::NetCDF> $<INSTALL_INTERFACE:${NetCDF_LIBRARY}>)
 else()
   target_sources(gnomon PRIVATE netcdf/absent.cpp)

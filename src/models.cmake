@@ -107,6 +107,8 @@ target_link_libraries(gnomon_shallow_water PUBLIC gnomon_driver)
 gnomon_add_part(atmosphere
   models/atmosphere/analysis.cpp
   models/atmosphere/cases.cpp
+  models/atmosphere/column_cases.cpp
+  models/atmosphere/column_forcings.cpp
   models/atmosphere/complete_setup.cpp
   models/atmosphere/constants.cpp
   models/atmosphere/global_cases.cpp
@@ -162,7 +164,7 @@ foreach(real float double)
     gnomon_add_instance(gnomon-selftest gnomon_selftest_${part}s_${real} selftest/${part}_checks.cpp
       SELFTEST_REAL=${real})
   endforeach()
-  foreach(part dynamics physics model)
+  foreach(part cloud_schemes dynamics physics model)
     gnomon_add_instance(gnomon_atmosphere gnomon_atmosphere_${real}_${part}
       models/atmosphere/${part}.cpp MODEL_REAL=${real})
   endforeach()

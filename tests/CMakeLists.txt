@@ -85,10 +85,13 @@ add_executable(gnomon_tests
   space/spectral_space_test.cpp
   physics/case_2_test.cpp
   physics/closures_test.cpp
+  physics/cloud_schemes_test.cpp
   physics/column_schemes_test.cpp
   physics/diagnostics_test.cpp
+  physics/moist_values_test.cpp
   physics/ocean_diagnostics_test.cpp
   physics/ocean_parts_test.cpp
+  physics/radiation_test.cpp
   physics/read_constants_test.cpp
   io/any_field_test.cpp
   io/atomic_file_test.cpp
@@ -141,12 +144,13 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
     models/ocean_reference_test.cpp operators/cell_columns_test.cpp physics/ocean_diagnostics_test.cpp
     physics/ocean_parts_test.cpp solve/flow_stepping_test.cpp solve/projection_test.cpp
-    space/space_cast_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+    physics/cloud_schemes_test.cpp physics/moist_values_test.cpp physics/radiation_test.cpp
+    physics/radiation_oracle_test.cpp space/space_cast_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
-    netcdf/conventions_test.cpp netcdf/map_series_test.cpp netcdf/read_test.cpp
+    netcdf/conventions_test.cpp netcdf/map_series_test.cpp netcdf/read_test.cpp physics/radiation_oracle_test.cpp
     cli/diagnostics_test.cpp cli/input_maps_test.cpp cli/real_inputs_test.cpp
     cli/results_test.cpp cli/shown_states_test.cpp cli/statistics_test.cpp cli/whole_run_test.cpp)
 endif()
@@ -181,13 +185,14 @@ function(discover label filter threads)
       ENVIRONMENT_MODIFICATION GOMP_SPINCOUNT=set:300 TIMEOUT 600)
 endfunction()
 discover(reference "Reference*" 2)
+discover(radiation "RadiationOracle*" 2)
 foreach(number RANGE 1 5)
   discover(case${number} "Case${number}.*" 2)
 endforeach()
 if(NOT GNOMON_SLOW_TESTS)
   set(slow ":Restart.TwoHundredKills*")
 endif()
-discover(unit "-Reference*:Case?.*:Atmosphere.*${slow}" 2)
+discover(unit "-Reference*:RadiationOracle*:Case?.*:Atmosphere.*${slow}" 2)
 discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
@@ -201,6 +206,16 @@ target_compile_options(gnomon_ocean_flows PRIVATE ${less})
 target_link_libraries(gnomon_ocean_flows PRIVATE gnomon_ocean GTest::gtest)
 gtest_discover_tests(gnomon_ocean_flows TEST_FILTER "-Slow*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
   PROPERTIES LABELS ocean ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
+
+add_executable(gnomon_atmosphere_flows support/main.cpp models/atmosphere_flows_test.cpp)
+target_include_directories(gnomon_atmosphere_flows PRIVATE .)
+target_compile_options(gnomon_atmosphere_flows PRIVATE -O0)
+target_link_libraries(gnomon_atmosphere_flows PRIVATE gnomon_atmosphere GTest::gtest)
+foreach(label_and_suite "atmosphere;Columns" "radiation;RadiationInModels")
+  list(POP_FRONT label_and_suite label suite)
+  gtest_discover_tests(gnomon_atmosphere_flows TEST_FILTER "${suite}.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+    PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
+endforeach()
 
 add_test(NAME Program.Selftest COMMAND gnomon_cli selftest)
 set_tests_properties(Program.Selftest Models.AStepNeverUsesTheHeap PROPERTIES RUN_SERIAL ON)

@@ -2,6 +2,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/netcdf/netcdf.hpp>
 #include <gnomon/netcdf/series.hpp>
+#include <gnomon/netcdf/table.hpp>
 
 #include "times.hpp"
 
@@ -25,6 +26,14 @@ detail::NetcdfTimes detail::read_netcdf_times(const std::string& path, const std
 NetcdfSeries::NetcdfSeries(const std::string& path) { refuse(path); }
 
 NetcdfArray NetcdfSeries::read(const std::string& name, std::size_t) const { refuse(name); }
+
+NetcdfTable::NetcdfTable(const std::string& path) { refuse(path); }
+
+std::vector<std::size_t> NetcdfTable::extents(const std::string& name) const { refuse(name); }
+
+std::vector<double> NetcdfTable::numbers(const std::string& name) const { refuse(name); }
+
+std::vector<std::string> NetcdfTable::texts(const std::string& name) const { refuse(name); }
 
 void write_netcdf(const std::string& path, std::size_t, const std::function<MapFrame(std::size_t)>&,
                   const std::string&) {

@@ -13,9 +13,11 @@ namespace {
 using atmosphere::Constants;
 using Names = std::vector<std::string>;
 
-const Names all_groups = {"air",        "held_suarez",    "monin_obukhov",
-                          "mass_flux",  "boundary_layer", "kessler_rain",
-                          "insolation", "grey_radiation"};
+const Names all_groups = {
+    "air",          "held_suarez",       "monin_obukhov",  "mass_flux",  "boundary_layer",
+    "kessler_rain", "insolation",        "grey_radiation", "ice",        "surface_fluxes",
+    "moist_plume",  "local_diffusivity", "zero_moment",    "one_moment", "rrtmgp",
+    "slab_ocean"};
 
 Parameters parameters_from(const std::string& toml) {
   Parameters parameters;
@@ -46,31 +48,35 @@ std::vector<double> numbers_of(const Constants& c) {
      ...);
   };
   append(c.air, c.reference_pressure, c.held_suarez, c.monin_obukhov, c.mass_flux, c.boundary_layer,
-         c.kessler_rain, c.insolation, c.grey_radiation);
+         c.kessler_rain, c.insolation, c.grey_radiation, c.surface_fluxes, c.moist_plume,
+         c.local_diffusivity, c.zero_moment, c.one_moment, c.rrtmgp, c.slab_ocean);
   return all;
 }
 
-TEST(Constants, EachHasAParameterOfItsOwn) {
-  const auto [defaults, used] = read_groups(parameters_from(""));
+// Two schemes that stand in for each other may share a name, each with its own default.
+TEST(Constants, EachHasAParameterOfItsOwnInItsGroup) {
+  const Parameters none = parameters_from("");
   const std::vector<double> before = numbers_of({});
-  EXPECT_EQ(numbers_of(defaults), before);
   std::set<std::size_t> reached;
-  for (const std::string& name : used.given()) {
-    if (name == "start_date") continue;
-    Parameters given = parameters_from("");
-    given.set(name, used.get(name, 0) * 0.99, "the test");
-    const std::vector<double> after = numbers_of(read_groups(given).constants);
-    int changed = 0;
-    for (std::size_t k = 0; k < after.size(); ++k) {
-      if (after[k] == before[k]) continue;
-      ++changed;
-      reached.insert(k);
+  for (const std::string& group : all_groups) {
+    const auto [defaults, used] = read_groups(none, {}, {group});
+    EXPECT_EQ(numbers_of(defaults), before);
+    for (const std::string& name : used.given()) {
+      if (name == "start_date") continue;
+      Parameters given = none;
+      given.set(name, used.get(name, 0) == 0 ? 0.01 : used.get(name, 0) * 0.99, "the test");
+      const std::vector<double> after = numbers_of(read_groups(given, {}, {group}).constants);
+      int changed = 0;
+      for (std::size_t k = 0; k < after.size(); ++k) {
+        if (after[k] == before[k]) continue;
+        ++changed;
+        reached.insert(k);
+      }
+      // A gas constant changes its c_v too, because c_p stays.
+      EXPECT_EQ(changed, name.rfind("gas_constant", 0) == 0 ? 2 : 1) << name;
     }
-    // A gas constant changes its c_v too, because c_p stays.
-    EXPECT_EQ(changed, name.rfind("gas_constant", 0) == 0 ? 2 : 1) << name;
   }
   EXPECT_EQ(reached.size(), before.size());
-  EXPECT_EQ(used.given().size(), before.size() + 1);
 }
 
 TEST(Constants, TakeClimaParamsNamesAndSpecificHeats) {
@@ -99,11 +105,13 @@ TEST(Constants, TheRecordReadsBackToTheSameBits) {
   Constants own;
   own.air.dry_cv = 1000.1;  // adding the gas constant to it rounds
   own.start = {1987, 6, 5, 4, 3, 2.1};
-  const auto [first, used] = read_groups(parameters_from("R_v = 461.523"), own);
+  const Names groups = {"air", "ice", "surface_fluxes", "one_moment", "insolation", "rrtmgp"};
+  const auto [first, used] = read_groups(parameters_from("R_v = 461.523"), own, groups);
   EXPECT_NEAR(first.air.dry_cv, 1000.1, 3e-13);
   const Folder folder;
   used.write(folder / "used.toml");
-  const Constants second = read_groups(parameters_from(read_file(folder / "used.toml"))).constants;
+  const Constants second =
+      read_groups(parameters_from(read_file(folder / "used.toml")), {}, groups).constants;
   EXPECT_EQ(numbers_of(second), numbers_of(first));
   EXPECT_EQ(seconds_since_j2000(second.start), seconds_since_j2000(own.start));
 }
@@ -117,6 +125,9 @@ TEST(Constants, NonsenseIsRefused) {
   EXPECT_ERROR(read("R_d = 4124"), "must exceed its gas constant", "my.toml:1", "is 1004.5");
   EXPECT_ERROR(read("cp_v = 400"), "of vapour must exceed");
   EXPECT_ERROR(read("LH_v0 = 2500"), "latent heat must exceed");
+  EXPECT_ERROR(read("CO2_fixed_value = 400"), "moles for each mole");
+  EXPECT_ERROR(read("liquid_cloud_effective_radius = 14"), "in metres");
+  EXPECT_ERROR(read("temperature_water_freeze = 200"), "nucleation must be below");
   EXPECT_ERROR(read("held_suarez_T_equator_dry = 42"), "minimum temperature");
   for (const std::string date : {"2023-02-29", "20230101", "2023-01-01T07", "2023-01-01 noon", ""})
     EXPECT_ERROR(read("start_date = '" + date + "'"), "must be a date");

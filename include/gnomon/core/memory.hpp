@@ -89,13 +89,6 @@ template <class T>
 void upload(const T* host, const Runs<T>& device);
 
 template <class T>
-Buffer<T> to_device(const std::string& label, const std::vector<T>& values) {
-  Buffer<T> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), values.size());
-  copy_and_wait("a copy to the device", buffer, HostSpan<const T>(values.data(), values.size()));
-  return buffer;
-}
-
-template <class T>
 std::vector<T> to_host(const Buffer<T>& buffer) {
   std::vector<T> values(buffer.size());
   copy_and_wait("a copy to the host", HostSpan<T>(values.data(), values.size()), buffer);
@@ -103,4 +96,14 @@ std::vector<T> to_host(const Buffer<T>& buffer) {
 }
 
 }  // namespace detail
+
+/// A copy of plain data, such as a table, in memory that kernels can read.
+template <class T>
+Kokkos::View<T*, MemorySpace> to_device(const std::string& label, const std::vector<T>& values) {
+  detail::Buffer<T> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), values.size());
+  detail::copy_and_wait("a copy to the device", buffer,
+                        detail::HostSpan<const T>(values.data(), values.size()));
+  return buffer;
+}
+
 }  // namespace gnomon

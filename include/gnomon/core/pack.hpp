@@ -256,32 +256,11 @@ struct LaneTraits<Pack<T, W>> {
   static constexpr int count = W;
 };
 
-template <class T, int W>
-using Lanes = std::conditional_t<W == 1, T, Pack<T, W>>;
-
 template <class S>
 constexpr bool is_pack = LaneTraits<S>::count > 1;
 
 template <class S>
 using LaneValues = typename LaneTraits<S>::Real[std::size_t{LaneTraits<S>::count}];
-
-template <class S, class T>
-GNOMON_INLINE S load_lanes(const T* source) {
-  if constexpr (is_pack<S>) {
-    return S::load(source);
-  } else {
-    return *source;
-  }
-}
-
-template <class S, class T>
-GNOMON_INLINE void store_lanes(T* target, const S& value) {
-  if constexpr (is_pack<S>) {
-    value.store(target);
-  } else {
-    *target = value;
-  }
-}
 
 /// The sum of a pack's lanes, by pairs.
 template <int Step = 1, class S>
@@ -338,4 +317,29 @@ template <class A, class B>
 using CommonScalar = std::conditional_t<first_is_common<A, B>, A, B>;
 
 }  // namespace detail
+
+/// A pack of `W` values, or with one lane a plain number.
+template <class T, int W>
+using Lanes = std::conditional_t<W == 1, T, Pack<T, W>>;
+
+/// A pack or a number from adjacent values.
+template <class S, class T>
+GNOMON_INLINE S load_lanes(const T* source) {
+  if constexpr (detail::is_pack<S>) {
+    return S::load(source);
+  } else {
+    return *source;
+  }
+}
+
+/// The reverse of `load_lanes`.
+template <class S, class T>
+GNOMON_INLINE void store_lanes(T* target, const S& value) {
+  if constexpr (detail::is_pack<S>) {
+    value.store(target);
+  } else {
+    *target = value;
+  }
+}
+
 }  // namespace gnomon

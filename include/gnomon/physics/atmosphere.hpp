@@ -4,7 +4,14 @@
 #include <gnomon/physics/boundary_layer.hpp>
 #include <gnomon/physics/grey_radiation.hpp>
 #include <gnomon/physics/held_suarez.hpp>
+#include <gnomon/physics/large_scale_forcing.hpp>
+#include <gnomon/physics/local_diffusivity.hpp>
 #include <gnomon/physics/mass_flux.hpp>
+#include <gnomon/physics/microphysics.hpp>
+#include <gnomon/physics/moist_plume.hpp>
 #include <gnomon/physics/precipitation.hpp>
+#include <gnomon/physics/rrtmgp.hpp>
+#include <gnomon/physics/slab_ocean.hpp>
 #include <gnomon/physics/sunlight.hpp>
+#include <gnomon/physics/surface_fluxes.hpp>
 #include <gnomon/physics/surface_layer.hpp>

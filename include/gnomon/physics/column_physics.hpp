@@ -32,6 +32,15 @@ struct MakeAmounts {
   }
 };
 
+struct AddUp {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE T operator()(T sum, T term) const {
+    return sum + term;
+  }
+};
+
 struct DryAmounts {
   static constexpr bool accepts_packs = true;
   /// `offset` is c_v times the temperature of no internal energy.
@@ -68,6 +77,11 @@ struct AirColumns {
   Surface surface_temperature;
   Field<LonLat<Real>, typename Space::Horizontal> place;
   double time = 0, dt = 0;
+  /// Whether cloud that forms may freeze. If not, the next two stay 0.
+  bool has_ice = false;
+  /// As mass fractions, which are parts of the total water.
+  Scalars cloud_ice = make_field(density.space(), Real(0), "cloud ice");
+  Scalars snow = make_field(density.space(), Real(0), "snow");
 
   const Space& space() const { return density.space(); }
   Scalars temperature() const { return state.component(0); }
@@ -78,6 +92,9 @@ struct AirColumns {
     return as_vector<basis::UV>(specific.component(amount::east),
                                 specific.component(amount::north));
   }
+
+  /// The lazy mass fraction of the liquid that is not rain.
+  auto cloud_water() const { return max(water() - vapour() - rain - cloud_ice - snow, 0); }
 
   // The next three are lazy, and on the horizontal space.
 
@@ -111,8 +128,24 @@ struct AirColumns {
 template <class T>
 struct BoundaryRadiation {
   T surface_shortwave_down, surface_longwave_down, surface_longwave_up, top_longwave_up;
+  T surface_shortwave_up = T(0), top_shortwave_up = T(0);
   GNOMON_MEMBERS(surface_shortwave_down, surface_longwave_down, surface_longwave_up,
-                 top_longwave_up)
+                 top_longwave_up, surface_shortwave_up, top_shortwave_up)
+};
+
+/// The tendencies, for each unit of volume, of the kinds of condensate besides rain.
+template <class T>
+struct CondensateRates {
+  T snow, cloud_water, cloud_ice;
+  GNOMON_MEMBERS(snow, cloud_water, cloud_ice)
+};
+
+/// Cloud that the cell's mean air does not show: its cover, and its shares of the whole cell's
+/// mass.
+template <class T>
+struct SubgridCloud {
+  T cover, liquid, ice;
+  GNOMON_MEMBERS(cover, liquid, ice)
 };
 
 /// The tendencies and fluxes that the schemes of a step have added up so far.
@@ -130,6 +163,8 @@ struct ColumnSources {
         inflow(space.horizontal(), "inflow"),
         sunlight(space.horizontal(), "sunlight"),
         radiation(space.horizontal(), "radiation"),
+        ground_heating(space.horizontal(), "ground heating"),
+        advected_water(space.horizontal(), "advected water"),
         m_added(space, "added rates"),
         m_total(space.horizontal(), "added inflow") {
     clear();
@@ -142,6 +177,18 @@ struct ColumnSources {
   void add_from_outside(const Rates& added) const {
     assign(m_added, added);
     count_added();
+  }
+  /// The same for what comes from the ground, or with the other sign falls to it within the step.
+  template <class Rates>
+  void add_from_ground(const Rates& added) const {
+    add_from_outside(added);
+    ground_heating -= m_total.component(amount::energy);
+  }
+  /// The same for what the flow round the column brings.
+  template <class Rates>
+  void add_from_sides(const Rates& added) const {
+    add_from_outside(added);
+    advected_water += m_total.component(amount::water);
   }
 
   /// The part of `surface_flux` that mixing spreads: all but what dry_specific() gives its water.
@@ -162,21 +209,52 @@ struct ColumnSources {
   Surface<Real> sunlight;  ///< at the top, for GreyRadiation
   /// A scheme of radiation sets this, for a model's diagnostics alone.
   Surface<BoundaryRadiation<Real>> radiation;
+  /// The energy that the ground gains, counted as `inflow` is, for SlabOcean.
+  Surface<Real> ground_heating;
+  /// The part of the inflow of water that is neither evaporation nor precipitation.
+  Surface<Real> advected_water;
+
+  // Few schemes have these two, so each is made when it is first asked for.
+
+  /// For a model that carries every kind of condensate.
+  const Field<CondensateRates<Real>, Space>& condensate_rates() const;
+  /// For RrtmgpRadiation, which must come later.
+  const Field<SubgridCloud<Real>, Space>& subgrid_cloud() const;
 
  private:
+  struct Optional {
+    std::optional<Field<CondensateRates<Real>, Space>> rates;
+    std::optional<Field<SubgridCloud<Real>, Space>> cloud;
+  };
+
   void count_added() const;
 
   Field<Amounts<Real>, Space> m_added;
   Surface<Amounts<Real>> m_total;
+  std::shared_ptr<Optional> m_optional = std::make_shared<Optional>();
 };
 
-// These two are not inline, so that a model can compile them for all of its users' schemes.
+// These are not inline, so that a model can compile them for all of its users' schemes.
 
 template <class Space>
 void ColumnSources<Space>::clear() const {
-  for_each_field(
-      [](const auto& field) { assign(field, 0); },
-      std::tuple(rates, rain_rate, diffusivity, surface_flux, inflow, sunlight, radiation));
+  for_each_field([](const auto& field) { assign(field, 0); },
+                 std::tuple(rates, rain_rate, diffusivity, surface_flux, inflow, sunlight,
+                            radiation, ground_heating, advected_water));
+  if (m_optional->rates) assign(*m_optional->rates, 0);
+  if (m_optional->cloud) assign(*m_optional->cloud, 0);
+}
+
+template <class Space>
+auto ColumnSources<Space>::condensate_rates() const -> const Field<CondensateRates<Real>, Space>& {
+  if (!m_optional->rates) assign(m_optional->rates.emplace(rates.space(), "condensate rates"), 0);
+  return *m_optional->rates;
+}
+
+template <class Space>
+auto ColumnSources<Space>::subgrid_cloud() const -> const Field<SubgridCloud<Real>, Space>& {
+  if (!m_optional->cloud) assign(m_optional->cloud.emplace(rates.space(), "subgrid cloud"), 0);
+  return *m_optional->cloud;
 }
 
 template <class Space>

@@ -39,8 +39,31 @@ struct MoninObukhovConstants {
   T unstable_momentum = T(16), unstable_heat = T(16);  ///< b_m and b_h
   /// The greatest zeta. It stands in past the critical Richardson number, where none is a solution.
   T maximum_stability = T(10);
+  /// The gradient of heat and water in neutral air. It multiplies the unstable one, and takes the
+  /// place of the 1 in the stable one.
+  T neutral_prandtl = T(1);
   GNOMON_MEMBERS(momentum_roughness, heat_roughness, minimum_speed, von_karman, stable_momentum,
-                 stable_heat, unstable_momentum, unstable_heat, maximum_stability)
+                 stable_heat, unstable_momentum, unstable_heat, maximum_stability, neutral_prandtl)
+};
+
+/// The constants of SurfaceFluxes.
+template <class T = double>
+struct SurfaceFluxConstants {
+  /// Those of Businger, Wyngaard, Izumi and Bradley (1971).
+  MoninObukhovConstants<T> similarity = {T(2e-4), T(2e-4), T(1), T(0.4), T(4.7),
+                                         T(4.7),  T(15),   T(9), T(100), T(0.74)};
+  /// 1 for open water, and 0 for ground that exchanges no water.
+  T wetness = T(1);
+  /// Charnock's parameter rises from the first to the second, as the neutral wind at 10 m does.
+  T least_charnock = T(0.011), greatest_charnock = T(0.018);
+  T least_charnock_wind = T(10), greatest_charnock_wind = T(18);
+  GNOMON_MEMBERS(similarity, wetness, least_charnock, greatest_charnock, least_charnock_wind,
+                 greatest_charnock_wind)
+};
+
+/// The constants of SlabOcean.
+struct SlabOceanConstants {
+  double density = 1035, specific_heat = 3991.867957119;
 };
 
 /// The constants of EddyDiffusivityMassFlux. Below its top h, the updraft entrains at the rate
@@ -60,6 +83,29 @@ struct MassFluxConstants {
   T diffusivity_convective = T(39);
   GNOMON_MEMBERS(updraft_area, entrainment_offset, entrainment, drag, virtual_mass, sigma_w_scale,
                  sigma_w_convective, diffusivity_convective)
+};
+
+/// What MoistPlume has besides the MassFluxConstants. At the height z, a cloudy updraft entrains at
+/// the rate c / (z + z_0).
+template <class T = double>
+struct MoistPlumeConstants {
+  T cloud_entrainment = T(1);    ///< c
+  T detrainment_ratio = T(1.5);  ///< of detrainment to entrainment, in cloud
+  /// The greatest mass flux at the cloud's base, over the density and the convective velocity w_*.
+  T base_flux = T(0.03);
+  GNOMON_MEMBERS(cloud_entrainment, detrainment_ratio, base_flux)
+};
+
+/// The constants of LocalDiffusivity. Its mixing length l has 1 / l = 1 / (kappa z) + 1 / l_0. With
+/// the shear S, the diffusivity is l^2 S (1 - Ri / Ri_c)^2 in stable air, and l^2 S sqrt(1 - b Ri)
+/// in unstable air.
+template <class T = double>
+struct LocalDiffusivityConstants {
+  T von_karman = T(0.4);
+  T greatest_length = T(40);        ///< l_0
+  T critical_richardson = T(0.25);  ///< Ri_c
+  T unstable = T(16);               ///< b
+  GNOMON_MEMBERS(von_karman, greatest_length, critical_richardson, unstable)
 };
 
 /// The constants of BoundaryLayerDiffusion. With the lowest centre's speed U and height z, its
@@ -96,6 +142,44 @@ struct KesslerConstants {
                  fall_speed_exponent, fall_speed_minimum_rain)
 };
 
+/// The constants of ZeroMomentMicrophysics. Condensate is spared up to the threshold plus the share
+/// `supersaturation` of the saturation humidity.
+template <class T = double>
+struct ZeroMomentConstants {
+  T time = T(1000), threshold = T(5e-6), supersaturation = T(0);
+  GNOMON_MEMBERS(time, threshold, supersaturation)
+};
+
+/// The constants of OneMomentMicrophysics. Rain, snow and cloud ice have n_0 exp(-r / size)
+/// particles for each unit of volume and of their radius r.
+template <class T = double>
+struct OneMomentConstants {
+  T conductivity = T(0.024), vapour_diffusivity = T(2.26e-5), viscosity = T(1.6e-5);  ///< of air
+  T condensation_time = T(10), deposition_time = T(10);  ///< of cloud water, and of cloud ice
+  T rain_threshold = T(5e-4), rain_time = T(1000);       ///< of autoconversion
+  T snow_threshold = T(1e-6), snow_time = T(100);
+  T steepness = T(10);  ///< of the start of autoconversion at its threshold
+  /// For the other form of ice's autoconversion: the radius at which a crystal becomes snow.
+  T snow_radius = T(6.25e-5);
+  T water_density = T(1000), ice_density = T(500), drop_drag = T(0.55);
+  T rain_intercept = T(1.6e7), ice_intercept = T(2e7);  ///< n_0
+  /// Snow's n_0 is this times (rho q)^exponent.
+  T snow_intercept = T(4.36e9), snow_intercept_exponent = T(0.63);
+  /// a and b in the ventilation factor, a + b Sc^(1/3) Re^(1/2).
+  T rain_ventilation = T(1.5), rain_wind_ventilation = T(0.53);
+  T snow_ventilation = T(0.65), snow_wind_ventilation = T(0.44);
+  /// The efficiencies of collection.
+  T rain_takes_water = T(0.8), rain_takes_ice = T(1), snow_takes_water = T(0.1),
+    snow_takes_ice = T(0.1), rain_meets_snow = T(1);
+  T speed_dispersion = T(0.2);  ///< of rain and snow, as they meet
+  GNOMON_MEMBERS(conductivity, vapour_diffusivity, viscosity, condensation_time, deposition_time,
+                 rain_threshold, rain_time, snow_threshold, snow_time, steepness, snow_radius,
+                 water_density, ice_density, drop_drag, rain_intercept, ice_intercept,
+                 snow_intercept, snow_intercept_exponent, rain_ventilation, rain_wind_ventilation,
+                 snow_ventilation, snow_wind_ventilation, rain_takes_water, rain_takes_ice,
+                 snow_takes_water, snow_takes_ice, rain_meets_snow, speed_dispersion)
+};
+
 /// The sun's apparent orbit. Angles are in radians, at noon on 1 January 2000.
 struct Orbit {
   double eccentricity = 0.01671;
@@ -124,6 +208,17 @@ struct GreyRadiationConstants {
   double longwave_exponent = 4;                ///< n
   double shortwave_exponent = 2;               ///< m
   double stefan_boltzmann = 5.670374419e-8;
+  /// What the ground reflects leaves without warming the air. The default stands for clouds too.
+  double albedo = 0.38;
+};
+
+/// The constants of RrtmgpRadiation.
+struct RrtmgpConstants {
+  double interval = 3600;  ///< between its solves
+  double albedo = 0.07, emissivity = 1;
+  double liquid_radius = 14e-6, ice_radius = 25e-6;  ///< effective ones
+  /// In moles for each mole of dry air.
+  double co2 = 397.547e-6, ch4 = 1.8315e-6, n2o = 326.99e-9, o2 = 0.209, n2 = 0.781;
 };
 
 }  // namespace gnomon

@@ -20,15 +20,6 @@ struct TransmitAndEmit {
   }
 };
 
-struct AddUp {
-  static constexpr bool accepts_packs = true;
-
-  template <class T>
-  GNOMON_INLINE T operator()(T sum, T term) const {
-    return sum + term;
-  }
-};
-
 struct PowerLaw {
   static constexpr bool accepts_packs = true, is_costly = false;
   Index whole_exponent;  ///< 0 if the exponent is not a small whole number
@@ -96,11 +87,15 @@ class GreyRadiation {
     member<amount::energy>(sources.rates) -= net_outflow(m_net);
     const auto energy = sources.inflow.component(amount::energy);
     const auto& ends = sources.radiation;
-    assign(tie(energy, member<0>(ends), member<1>(ends), member<2>(ends), member<3>(ends)),
+    const auto arriving =
+        sources.sunlight * on_horizontal(top_level(area)) * std::exp(-c.shortwave_depth);
+    const auto reflected = c.albedo * arriving;
+    assign(tie(energy, sources.ground_heating, member<0>(ends), member<1>(ends), member<2>(ends),
+               member<3>(ends), member<4>(ends), member<5>(ends)),
            energy + on_horizontal(bottom_level(m_net * area) - top_level(m_net * area)),
-           sources.sunlight * on_horizontal(top_level(area)) / lowest(area) *
-               std::exp(-c.shortwave_depth),
-           lowest(m_down), lowest(m_up), on_horizontal(top_level(m_up)));
+           sources.ground_heating - lowest(m_net * area) - reflected, arriving / lowest(area),
+           lowest(m_down), lowest(m_up), on_horizontal(top_level(m_up)), reflected / lowest(area),
+           reflected / on_horizontal(top_level(area)));
   }
 
  private:

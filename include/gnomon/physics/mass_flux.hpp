@@ -131,6 +131,32 @@ struct Diffusivity {
   }
 };
 
+/// The lazy flux on faces, of an updraft with that enthalpy and water and of the air that sinks
+/// round it. The sinking is explicit, so it moves air by no more than half a cell in a step.
+template <class Space, class Speed, class Values>
+auto carried(const AirColumns<Space>& air, const Speed& subsidence, const Values& enthalpy,
+             const Values& water) {
+  const auto room = min(thickness(air.space().faces()), top_biased_c2f(thickness(air.space())));
+  const auto above = top_biased_c2f(air.specific);
+  const auto wetter = water - member<amount::water>(above);
+  const auto excess = amounts(enthalpy - member<amount::energy>(above), wetter) +
+                      wetter * interp_c2f(air.dry_specific());
+  return set_boundary(interp_c2f(air.density) * min(subsidence, room / (2 * air.dt)) * excess,
+                      bottom(SetValue(0)), top(SetValue(0)));
+}
+
+inline void check(const char* scheme, const MassFluxConstants<>& constants) {
+  if (!(constants.updraft_area >= 0 && constants.updraft_area < 1 &&
+        constants.entrainment_offset > 0)) {
+    fail(scheme, ": the area must be from 0 to 1, and the offset positive, not ",
+         constants.updraft_area, " and ", constants.entrainment_offset, ".");
+  }
+  if (!(constants.virtual_mass < 0.5)) {
+    fail(scheme, ": the virtual mass coefficient must be below 0.5, not ", constants.virtual_mass,
+         ".");
+  }
+}
+
 }  // namespace physics_detail::edmf
 
 /// Carries energy and water upward in a dry plume, and sets an eddy diffusivity up to its top. It
@@ -150,15 +176,7 @@ class EddyDiffusivityMassFlux {
         m_top(space.horizontal(), "plume top"),
         m_plume(space.faces(), "plume"),
         m_flux(space.faces(), "plume flux") {
-    if (!(constants.updraft_area >= 0 && constants.updraft_area < 1 &&
-          constants.entrainment_offset > 0)) {
-      fail("EddyDiffusivityMassFlux: the area must be from 0 to 1, and the offset positive, not ",
-           constants.updraft_area, " and ", constants.entrainment_offset, ".");
-    }
-    if (!(constants.virtual_mass < 0.5)) {
-      fail("EddyDiffusivityMassFlux: the virtual mass coefficient must be below 0.5, not ",
-           constants.virtual_mass, ".");
-    }
+    physics_detail::edmf::check("EddyDiffusivityMassFlux", constants);
   }
 
   /// The plume on faces, and the height of its top above the ground, as of the last step.
@@ -183,17 +201,9 @@ class EddyDiffusivityMassFlux {
                             m_top, m_constants));
       assign(m_top, on_horizontal(top_level(member<3>(m_plume))));
     }
-    // Compensating subsidence is explicit, so it moves air by no more than half a cell in a step.
-    const auto room = min(thickness(faces), top_biased_c2f(thickness(centres)));
-    const auto subsidence =
-        min(m_constants.updraft_area * sqrt(member<2>(m_plume)), room / (2 * air.dt));
-    const auto above = top_biased_c2f(air.specific);
-    const auto water = member<1>(m_plume) - member<amount::water>(above);
-    const auto excess = amounts(member<0>(m_plume) - member<amount::energy>(above), water) +
-                        water * interp_c2f(air.dry_specific());
     assign(tie(m_flux, sources.diffusivity),
-           set_boundary(interp_c2f(air.density) * subsidence * excess, bottom(SetValue(0)),
-                        top(SetValue(0))),
+           physics_detail::edmf::carried(air, m_constants.updraft_area * sqrt(member<2>(m_plume)),
+                                         m_plume.component(0), m_plume.component(1)),
            sources.diffusivity + pointwise(physics_detail::edmf::Diffusivity{}, m_scales,
                                            height(faces) - air.ground(), m_top,
                                            m_constants.diffusivity_convective, m_von_karman));

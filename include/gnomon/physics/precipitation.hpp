@@ -13,8 +13,8 @@ struct InstantRemoval {
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const auto wind = air.wind();
-    sources.add_from_outside(-air.density * max(air.water() - air.vapour(), 0) / air.dt *
-                             amounts(air.liquid_energy(), 1.0, member<0>(wind), member<1>(wind)));
+    sources.add_from_ground(-air.density * max(air.water() - air.vapour(), 0) / air.dt *
+                            amounts(air.liquid_energy(), 1.0, member<0>(wind), member<1>(wind)));
     sources.rain_rate -= air.density * air.rain / air.dt;
   }
 };
@@ -154,7 +154,8 @@ class KesslerRain {
     assign(tie(sources.rates, sources.rain_rate), sources.rates + gain,
            sources.rain_rate + member<amount::water>(gain) +
                air.density * (m_rain - air.rain) / air.dt);
-    sources.inflow -= lowest(m_rain_flux);
+    assign(tie(sources.inflow, sources.ground_heating), sources.inflow - lowest(m_rain_flux),
+           sources.ground_heating + lowest(m_rain_flux.component(amount::energy)));
   }
 
  private:

@@ -52,13 +52,25 @@ struct InsolationAt {
 struct Insolation {
   Date start = {};  ///< at the model's time 0
   InsolationConstants constants = {};
+  /// In degrees. If it is set, the sun stands there for ever, over every place.
+  std::optional<double> fixed_zenith = {};
+
+  /// Sets the flux through a level surface at a time. Returns that across the beam.
+  template <class Sunlight, class Place>
+  double shine(const Sunlight& sunlight, const Place& place, double time) const {
+    if (fixed_zenith) {
+      assign(sunlight, constants.solar_constant * std::max(math::cos_degrees(*fixed_zenith), 0.0));
+      return constants.solar_constant;
+    }
+    const Sun<double> sun = sun_at(seconds_since_j2000(start) + time, constants.orbit);
+    assign(sunlight,
+           pointwise(physics_detail::InsolationAt{}, sun, place, constants.solar_constant));
+    return constants.solar_constant / math::square(sun.distance);
+  }
 
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    const Sun<double> sun =
-        sun_at(seconds_since_j2000(start) + air.time + air.dt / 2, constants.orbit);
-    assign(sources.sunlight,
-           pointwise(physics_detail::InsolationAt{}, sun, air.place, constants.solar_constant));
+    shine(sources.sunlight, air.place, air.time + air.dt / 2);
   }
 };
 

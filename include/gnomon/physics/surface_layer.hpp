@@ -30,23 +30,26 @@ struct SimilarityTheory {
     const Z x_sqr = math::sqrt(1 - zeta * (for_heat ? c.unstable_heat : c.unstable_momentum)),
             x = math::sqrt(x_sqr);
     const Z shared = math::log((x_sqr + 1) / 2);
-    return for_heat ? shared * 2
+    return for_heat ? shared * (2 * c.neutral_prandtl)
                     : shared + math::log((x + 1) / 2) * 2 - math::atan(x) * 2 + Z(math::pi / 2);
   }
 
   /// The difference across the surface layer, log(z / z_0) - psi(zeta) + psi(zeta z_0 / z), in
-  /// units of the turbulent scale over von Karman's constant.
+  /// units of the turbulent scale over von Karman's constant. For heat, the logarithm is times the
+  /// neutral Prandtl number.
   template <class Z, class T>
   static GNOMON_INLINE Z profile(const Z& zeta, T roughness_over_height, bool for_heat,
                                  const MoninObukhovConstants<T>& c = {}) {
     const T r = roughness_over_height;
+    const T neutral = for_heat ? c.neutral_prandtl : T(1);
     if (zeta >= 0)
-      return zeta * ((for_heat ? c.stable_heat : c.stable_momentum) * (1 - r)) - math::log(r);
+      return zeta * ((for_heat ? c.stable_heat : c.stable_momentum) * (1 - r)) -
+             neutral * math::log(r);
     // In calm air the three terms nearly cancel, so they are taken as one logarithm.
     const Z instability = zeta * -(for_heat ? c.unstable_heat : c.unstable_momentum);
     const Z y = math::sqrt(instability + 1), y_0 = math::sqrt(instability * r + 1);
     const Z shared = (y_0 + 1) / (y + y_0) * (2 * (1 - r) / r);
-    if (for_heat) return math::log1p(shared / (y + 1));
+    if (for_heat) return math::log1p(shared / (y + 1)) * neutral;
     const Z x = math::sqrt(y), x_0 = math::sqrt(y_0);
     const Z rise = instability * (1 - r) / ((x + x_0) * (y + y_0));
     return math::log1p(shared * (x_0 + 1) / ((x + 1) * (x + x_0))) +
@@ -81,7 +84,8 @@ struct SimilarityTheory {
   static GNOMON_INLINE T stable_root(T richardson, T for_wind, T for_heat,
                                      const MoninObukhovConstants<T>& c) {
     const T wind = -math::log(for_wind), wind_slope = c.stable_momentum * (1 - for_wind);
-    const T heat = -math::log(for_heat), heat_slope = c.stable_heat * (1 - for_heat);
+    const T heat = -c.neutral_prandtl * math::log(for_heat),
+            heat_slope = c.stable_heat * (1 - for_heat);
     const T linear = heat - 2 * richardson * wind * wind_slope,
             quadratic = heat_slope - richardson * wind_slope * wind_slope;
     const T discriminant =
@@ -98,7 +102,8 @@ struct SimilarityTheory {
   template <class T>
   static GNOMON_INLINE Solution<T> unstable_root(T richardson, T for_wind, T for_heat,
                                                  const MoninObukhovConstants<T>& c) {
-    const T neutral = -math::square(math::log(for_wind)) / math::log(for_heat);
+    const T neutral =
+        -math::square(math::log(for_wind)) / (c.neutral_prandtl * math::log(for_heat));
     const auto residual = [&](T at) GNOMON_INLINE_LAMBDA {
       const Dual<T> logarithm(at, 1), zeta = math::exp(logarithm) * (richardson * neutral);
       const Dual<T> wind = profile(zeta, for_wind, false, c);
@@ -143,6 +148,23 @@ struct MakeBulkState {
   }
 };
 
+/// Collective.
+template <class Space>
+void check_surface_layer(const char* scheme, const Space& space,
+                         const MoninObukhovConstants<>& constants) {
+  if (!(constants.momentum_roughness > 0 && constants.heat_roughness > 0 &&
+        constants.minimum_speed > 0)) {
+    fail(scheme, ": the roughness lengths and the minimum speed must be positive.");
+  }
+  const double roughness = std::max(constants.momentum_roughness, constants.heat_roughness);
+  const auto lowest_height = bottom_level(thickness(space.centres())) / 2;
+  if (any(lowest_height <= roughness)) {
+    const auto z = static_cast<double>(min(lowest_height));
+    fail(scheme, ": the lowest centre is ", z, " m above the ground, which is within the ",
+         "roughness length of ", roughness, " m. Use a thicker lowest cell, or smoother ground.");
+  }
+}
+
 }  // namespace physics_detail
 
 /// Sets the surface fluxes of energy, water and momentum. The water has the whole enthalpy of
@@ -160,17 +182,7 @@ class MoninObukhov {
         m_bulk(space.horizontal(), "bulk state"),
         m_coefficients(space.horizontal(), "coefficients"),
         m_warn(space.horizontal(), "Monin-Obukhov", handler) {
-    if (!(constants.momentum_roughness > 0 && constants.heat_roughness > 0 &&
-          constants.minimum_speed > 0)) {
-      fail("MoninObukhov: the roughness lengths and the minimum speed must be positive.");
-    }
-    const double roughness = std::max(constants.momentum_roughness, constants.heat_roughness);
-    const auto lowest_height = bottom_level(thickness(space.centres())) / 2;
-    if (any(lowest_height <= roughness)) {
-      const auto z = static_cast<double>(min(lowest_height));
-      fail("MoninObukhov: the lowest centre is ", z, " m above the ground, which is within the ",
-           "roughness length of ", roughness, " m. Use a thicker lowest cell, or smoother ground.");
-    }
+    physics_detail::check_surface_layer("MoninObukhov", space, constants);
   }
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {

@@ -1,4 +1,4 @@
-// Warm moist air with constant heat capacities, after Romps (2008), J. Atmos. Sci. 65, 3779. Energy
+// Moist air with constant heat capacities, after Romps (2008), J. Atmos. Sci. 65, 3779. Energy
 // is measured from dry air and liquid water at the triple point. Each function is for one point.
 #pragma once
 
@@ -15,8 +15,13 @@ struct Thermodynamics {
   T vapour_gas = T(461.5), vapour_cv = T(1397.5), liquid_cv = T(4181);
   T triple_temperature = T(273.16), triple_pressure = T(611.657);
   T latent_heat = T(2.5008e6);  ///< at the triple point
+  T ice_cv = T(2070);
+  T sublimation_heat = T(2.8344e6);  ///< at the triple point
+  /// In equilibrium, cloud is all liquid above the first, and all ice below the second.
+  T freezing_temperature = T(273.15), nucleation_temperature = T(233);
   GNOMON_MEMBERS(gravity, dry_gas, dry_cv, vapour_gas, vapour_cv, liquid_cv, triple_temperature,
-                 triple_pressure, latent_heat)
+                 triple_pressure, latent_heat, ice_cv, sublimation_heat, freezing_temperature,
+                 nucleation_temperature)
 
   /// The isobaric specific heat of dry air.
   GNOMON_INLINE T dry_cp() const { return dry_cv + dry_gas; }
@@ -52,6 +57,52 @@ struct Thermodynamics {
   GNOMON_INLINE T saturation_vapour(T temperature, T density) const {
     return saturation_pressure(temperature) / (density * vapour_gas * temperature);
   }
+
+  // The same with ice. `ice` is the share of the mass that is frozen, snow included. `liquid` is
+  // the share of the condensate that is not.
+
+  GNOMON_INLINE T cv(T water, T vapour, T ice) const {
+    return cv(water, vapour) + (ice_cv - liquid_cv) * ice;
+  }
+  GNOMON_INLINE T internal_energy(T temperature, T water, T vapour, T ice) const {
+    return internal_energy(temperature, water, vapour) - ice * fusion_heat_at(temperature);
+  }
+  GNOMON_INLINE T temperature(T internal_energy, T water, T vapour, T ice) const {
+    return triple_temperature +
+           (internal_energy - vapour * vapour_energy() + ice * (sublimation_heat - latent_heat)) /
+               cv(water, vapour, ice);
+  }
+  GNOMON_INLINE T fusion_heat_at(T temperature) const {
+    return sublimation_heat - latent_heat +
+           (liquid_cv - ice_cv) * (temperature - triple_temperature);
+  }
+  GNOMON_INLINE T latent_heat_at(T temperature, T liquid) const {
+    return latent_heat_at(temperature) + (1 - liquid) * fusion_heat_at(temperature);
+  }
+  /// In equilibrium.
+  GNOMON_INLINE T liquid_fraction(T temperature) const {
+    const T share =
+        (temperature - nucleation_temperature) / (freezing_temperature - nucleation_temperature);
+    return math::min(math::max(share, 0), 1);
+  }
+  /// The logarithms of the saturation pressure over liquid, over that of the triple point; and of
+  /// that over ice, over that over liquid.
+  GNOMON_INLINE Array<T, 2> saturation_exponents(T temperature) const {
+    const T ratio = temperature / triple_temperature, logarithm = math::log(ratio),
+            rise = 1 - 1 / ratio;
+    const auto exponent = [&](T heat, T slope) GNOMON_INLINE_LAMBDA {
+      return (slope * logarithm + (heat / triple_temperature - slope) * rise) / vapour_gas;
+    };
+    return {{exponent(latent_heat, vapour_cv + vapour_gas - liquid_cv),
+             exponent(sublimation_heat - latent_heat, liquid_cv - ice_cv)}};
+  }
+  GNOMON_INLINE T saturation_pressure(T temperature, T liquid) const {
+    const Array<T, 2> exponents = saturation_exponents(temperature);
+    return triple_pressure * math::exp(exponents[0] + (1 - liquid) * exponents[1]);
+  }
+  GNOMON_INLINE T saturation_vapour(T temperature, T density, T liquid) const {
+    return saturation_pressure(temperature, liquid) / (density * vapour_gas * temperature);
+  }
 };
 
 /// The thermodynamic state at a point. `vapour` is the specific humidity.
@@ -60,6 +111,21 @@ struct AirState {
   T temperature, pressure, vapour;
   GNOMON_MEMBERS(temperature, pressure, vapour)
 };
+
+namespace physics_detail {
+
+/// The number of each lane's Status, after an iteration.
+template <class T, class Truth>
+GNOMON_INLINE T status_of(const Truth& has_root, const Truth& goes_on) {
+  const auto number = [](Status status)
+                          GNOMON_INLINE_LAMBDA { return T(static_cast<std::uint8_t>(status)); };
+  return math::select(
+      has_root,
+      math::select(goes_on, number(Status::too_many_iterations), number(Status::converged)),
+      number(Status::out_of_domain));
+}
+
+}  // namespace physics_detail
 
 /// Finds the state in which as much of the water is vapour as saturation allows. `rain` is part of
 /// `water`, and stays liquid.
@@ -103,13 +169,8 @@ struct SaturationAdjustment {
       high = math::select(excess < 0, high, t);
       t = math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
     }
-    const auto number = [](Status status)
-                            GNOMON_INLINE_LAMBDA { return T(static_cast<std::uint8_t>(status)); };
     return {{temperature, density * air.gas_constant(water, vapour) * temperature, vapour},
-            math::select(has_root,
-                         math::select(goes_on, number(Status::too_many_iterations),
-                                      number(Status::converged)),
-                         number(Status::out_of_domain))};
+            physics_detail::status_of<T>(has_root, goes_on)};
   }
 
  private:

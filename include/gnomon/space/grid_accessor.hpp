@@ -50,7 +50,7 @@ struct GridAccessor {
   using location_type = L;
   /// A number for each level that `K` stands for.
   template <class K>
-  using Scalar = detail::Lanes<T, detail::lanes_of<K>>;
+  using Scalar = Lanes<T, detail::lanes_of<K>>;
 
   detail::AxisTable<T> tables[3];
   /// The cells of the whole grid.

@@ -22,8 +22,11 @@ constexpr FluxName flux_names[] = {
     {"surface_shortwave_down", "surface_downwelling_shortwave_flux_in_air", "W m-2"},
     {"surface_longwave_down", "surface_downwelling_longwave_flux_in_air", "W m-2"},
     {"surface_longwave_up", "surface_upwelling_longwave_flux_in_air", "W m-2"},
-    {"top_shortwave_down", "toa_net_downward_shortwave_flux", "W m-2"},
-    {"top_longwave_up", "toa_outgoing_longwave_flux", "W m-2"}};
+    {"top_shortwave_down", "toa_incoming_shortwave_flux", "W m-2"},
+    {"top_longwave_up", "toa_outgoing_longwave_flux", "W m-2"},
+    {"surface_shortwave_up", "surface_upwelling_shortwave_flux_in_air", "W m-2"},
+    {"top_shortwave_up", "toa_outgoing_shortwave_flux", "W m-2"},
+    {"ground_heating", "surface_downward_heat_flux_in_air", "W m-2"}};
 
 template <class T>
 using Fluxes = Array<T, int{std::size(flux_names)}>;
@@ -34,7 +37,8 @@ struct FindFluxes {
   template <class T>
   GNOMON_INLINE Fluxes<T> operator()(const Thermodynamics<T>& air, const Amounts<T>& upward,
                                      T gained_water, const BoundaryRadiation<T>& radiation,
-                                     T sunlight, T surface_temperature, T ground) const {
+                                     T sunlight, T ground_heating, T surface_temperature,
+                                     T ground) const {
     const T evaporation = upward[amount::water];
     const T latent = evaporation * air.latent_heat_at(surface_temperature);
     // The water also brings the energy that it had as a liquid on the ground.
@@ -44,7 +48,8 @@ struct FindFluxes {
              upward[amount::energy] - latent - evaporation * of_liquid, -upward[amount::east],
              -upward[amount::north], radiation.surface_shortwave_down,
              radiation.surface_longwave_down, radiation.surface_longwave_up, sunlight,
-             radiation.top_longwave_up}};
+             radiation.top_longwave_up, radiation.surface_shortwave_up, radiation.top_shortwave_up,
+             ground_heating}};
   }
 };
 
@@ -69,8 +74,9 @@ class BoundaryFluxes {
 
   void take(const ColumnSources<Columns<T>>& sources, const AirColumns<Columns<T>>& air) const {
     assign(m_values, pointwise(FindFluxes{}, air.constants, sources.surface_flux,
-                               sources.inflow.component(amount::water), sources.radiation,
-                               sources.sunlight, air.surface_temperature, air.ground()));
+                               sources.inflow.component(amount::water) - sources.advected_water,
+                               sources.radiation, sources.sunlight, sources.ground_heating,
+                               air.surface_temperature, air.ground()));
   }
 
   void offer_to(Model& model, bool is_moist) const {

@@ -37,9 +37,15 @@ Parameters valid_parameters() {
                     {"bubble_amplitude"},
                     {"lowest_cell"},
                     {"latitude"},
-                    {"surface_temperature"}});
-  for (const char* name : {"kessler_rain", "mass_flux", "implicit_mixing"})
+                    {"surface_temperature"},
+                    {"slab_ocean_depth"}});
+  for (const char* name : {"kessler_rain", "mass_flux", "implicit_mixing", "moist_plume",
+                           "local_diffusivity", "full_radiation_tables"})
     valid.allow({name}, Parameters::Kind::flag);
+  for (const char* name : {"surface_fluxes", "roughness", "microphysics", "ice_autoconversion",
+                           "radiation", "longwave"})
+    valid.allow({name}, Parameters::Kind::text);
+  valid.allow({"radiation_tables"}, Parameters::Kind::path);
   driver::allow_input_maps(valid,
                            {"pressure", "temperature", "water", "geopotential_height", "orog"});
   driver::allow_input_series(valid, "sea_temperature");
@@ -59,7 +65,11 @@ std::vector<Case> cases() {
           make_case("MountainWave", mountain_wave, 80, 80, 24e3, 4 * 3600, 5000),
           make_case("TracerTransport", tracer_transport, 12, 60, 12e3, day, 72, 300),
           make_case("MoistAquaplanet", moist_aquaplanet, 6, 30, 30e3, 10 * day, 500),
-          make_case("SingleColumn", single_column, 1, 60, 15e3, day, 360, 60)};
+          make_case("SingleColumn", single_column, 1, 60, 15e3, day, 360, 60),
+          make_case("RadiativeConvective", radiative_convective, 1, 60, 33e3, 100 * day, 2880, 300),
+          make_case("Bomex", bomex, 1, 75, 3000, 6 * 3600, 360, 10),
+          make_case("Dycoms", dycoms, 1, 75, 1500, 4 * 3600, 720, 5),
+          make_case("Gabls", gabls, 1, 64, 400, 9 * 3600, 1800, 2)};
 }
 
 Case case_named(const std::string& name) { return extension::case_named(cases(), name); }

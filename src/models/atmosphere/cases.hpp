@@ -15,6 +15,11 @@ void tracer_transport(Setup& setup, Reader& read);
 void moist_aquaplanet(Setup& setup, Reader& read);
 void single_column(Setup& setup, Reader& read);
 
+void radiative_convective(Setup& setup, Reader& read);
+void bomex(Setup& setup, Reader& read);
+void dycoms(Setup& setup, Reader& read);
+void gabls(Setup& setup, Reader& read);
+
 void rising_bubble(Setup& setup, Reader& read);
 void density_current(Setup& setup, Reader& read);
 void mountain_wave(Setup& setup, Reader& read);

@@ -22,33 +22,11 @@ void check_case(const Setup& setup) {
   require(setup.domain != Domain::box || setup.breadth > 0, "give its box a positive `breadth`");
   require(setup.domain != Domain::slice || setup.rotation_rate * setup.latitude == 0,
           "be a box to rotate, since a slice has no wind across it");
+  require(setup.is_moist || setup.phases == Phases::warm, "set `is_moist` to have ice");
+  require(setup.slab_depth == 0 || !setup.schemes.empty(), "have schemes to heat its slab ocean");
   require(!setup.wind_factor || !setup.ground, "have flat ground under a prescribed wind");
   for (const Tracer& tracer : setup.tracers)
     require(bool{tracer.initial}, "give each tracer its `initial` values");
-}
-
-// Some of our schemes leave their results for a later one, which may be a user's.
-void check_schemes(const Setup& setup) {
-  std::vector<std::string> names;
-  names.reserve(setup.schemes.size());
-  for (const ColumnScheme& scheme : setup.schemes) names.push_back(scheme.name());
-  const auto place = [&](const char* name) { return std::find(names.begin(), names.end(), name); };
-  const auto refuse = [&](const char* name, const char* cure) {
-    fail("The case ", setup.options.test_case, " has the scheme \"", name, "\". ", cure);
-  };
-  for (const char* name : {"monin_obukhov", "kessler_rain", "instant_removal"}) {
-    if (place(name) != names.end() && !setup.is_moist)
-      refuse(name, "That moves water, so set `is_moist`.");
-  }
-  const auto mixes = [](const std::string& name) {
-    return name == "boundary_layer" || our_schemes().count(name) == 0;
-  };
-  for (const char* name : {"monin_obukhov", "mass_flux"}) {
-    if (place(name) != names.end() && std::none_of(place(name), names.end(), mixes))
-      refuse(name, "Add \"boundary_layer\" after it, which takes in what it gives.");
-  }
-  if (place("insolation") != names.end() && place("grey_radiation") < place("insolation"))
-    refuse("insolation", "Put it before \"grey_radiation\", which takes in its sunlight.");
 }
 
 // By default they are smooth bells, each in its own layer and place.
@@ -118,6 +96,8 @@ Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Read
   setup.options = options;
   check_case(setup);
   check_schemes(setup);
+  if (setup.phases != Phases::warm) setup.read_group(read, "ice");
+  if (setup.slab_depth > 0) setup.read_group(read, "slab_ocean");
 
   if (!setup.background) setup.background = setup.initial;
   add_numbered_tracers(setup, read);

@@ -23,6 +23,11 @@ constexpr AllowedRange below_one = {[](double x) { return x >= 0 && x < 1; },
                                     "0 or more, and below 1"};
 constexpr AllowedRange below_half = {[](double x) { return x >= 0 && x < 0.5; },
                                      "0 or more, and below 0.5"};
+constexpr AllowedRange mole_ratio = {fraction.holds, "in moles for each mole of air, from 0 to 1"};
+constexpr AllowedRange particle_radius = {[](double x) { return x > 0 && x < 1e-2; },
+                                          "in metres, positive and below 0.01"};
+constexpr AllowedRange denser_than_air = {[](double x) { return x > 100; },
+                                          "in kg/m^3, and over 100"};
 // The orbit is a series in the eccentricity.
 constexpr AllowedRange nearly_circular = {[](double x) { return x >= 0 && x <= 0.2; },
                                           "from 0 to 0.2"};
@@ -47,8 +52,30 @@ struct ConstantGroup {
   std::vector<ConstantRow> rows;
 };
 
+std::vector<ConstantRow> rows_of(MoninObukhovConstants<>& c) {
+  return {{{"default_momentum_roughness_length"}, &c.momentum_roughness, positive},
+          {{"default_scalar_roughness_length"}, &c.heat_roughness, positive},
+          {{"gustiness"}, &c.minimum_speed, positive},
+          {{"von_karman_constant"}, &c.von_karman, positive},
+          {{"coefficient_a_m_businger"}, &c.stable_momentum, not_negative},
+          {{"coefficient_a_h_businger"}, &c.stable_heat, not_negative},
+          {{"coefficient_b_m_businger"}, &c.unstable_momentum, positive},
+          {{"coefficient_b_h_businger"}, &c.unstable_heat, positive},
+          {{"most_maximum_stability"}, &c.maximum_stability, positive},
+          {{"prandtl_number_0_businger"}, &c.neutral_prandtl, positive}};
+}
+
 // The names are those of ClimaParams.jl, where it has the constant.
 std::vector<ConstantGroup> table_of(Constants& c) {
+  OneMomentConstants<>& cloud = c.one_moment;
+  std::vector<ConstantRow> surface_rows = rows_of(c.surface_fluxes.similarity);
+  surface_rows.insert(
+      surface_rows.end(),
+      {{{"surface_wetness"}, &c.surface_fluxes.wetness, fraction},
+       {{"charnock_parameter_low"}, &c.surface_fluxes.least_charnock, not_negative},
+       {{"charnock_parameter_high"}, &c.surface_fluxes.greatest_charnock, not_negative},
+       {{"charnock_wind_low"}, &c.surface_fluxes.least_charnock_wind, not_negative},
+       {{"charnock_wind_high"}, &c.surface_fluxes.greatest_charnock_wind, positive}});
   return {
       {"air",
        {{{"grav", "gravitational_acceleration"}, &c.air.gravity, positive},
@@ -76,16 +103,7 @@ std::vector<ConstantGroup> table_of(Constants& c) {
          &c.held_suarez.surface_relaxation_time,
          positive},
         {{"held_suarez_friction_timescale"}, &c.held_suarez.friction_time, positive}}},
-      {"monin_obukhov",
-       {{{"default_momentum_roughness_length"}, &c.monin_obukhov.momentum_roughness, positive},
-        {{"default_scalar_roughness_length"}, &c.monin_obukhov.heat_roughness, positive},
-        {{"gustiness"}, &c.monin_obukhov.minimum_speed, positive},
-        {{"von_karman_constant"}, &c.monin_obukhov.von_karman, positive},
-        {{"coefficient_a_m_businger"}, &c.monin_obukhov.stable_momentum, not_negative},
-        {{"coefficient_a_h_businger"}, &c.monin_obukhov.stable_heat, not_negative},
-        {{"coefficient_b_m_businger"}, &c.monin_obukhov.unstable_momentum, positive},
-        {{"coefficient_b_h_businger"}, &c.monin_obukhov.unstable_heat, positive},
-        {{"most_maximum_stability"}, &c.monin_obukhov.maximum_stability, positive}}},
+      {"monin_obukhov", rows_of(c.monin_obukhov)},
       {"mass_flux",
        {{{"EDMF_updraft_area"}, &c.mass_flux.updraft_area, below_one},
         {{"EDMF_entrainment_coefficient"}, &c.mass_flux.entrainment, not_negative},
@@ -136,7 +154,76 @@ std::vector<ConstantGroup> table_of(Constants& c) {
         {{"longwave_pressure_exponent"}, &c.grey_radiation.longwave_exponent, positive},
         {{"shortwave_optical_depth"}, &c.grey_radiation.shortwave_depth, not_negative},
         {{"shortwave_pressure_exponent"}, &c.grey_radiation.shortwave_exponent, positive},
-        {{"stefan_boltzmann_constant"}, &c.grey_radiation.stefan_boltzmann, positive}}},
+        {{"stefan_boltzmann_constant"}, &c.grey_radiation.stefan_boltzmann, positive},
+        {{"idealized_ocean_albedo"}, &c.grey_radiation.albedo, fraction}}},
+      {"surface_fluxes", surface_rows},
+      {"ice",
+       {{{"isobaric_specific_heat_ice"}, &c.air.ice_cv, positive},
+        {{"latent_heat_sublimation_at_reference"}, &c.air.sublimation_heat, positive},
+        {{"temperature_water_freeze"}, &c.air.freezing_temperature, positive},
+        {{"temperature_homogenous_nucleation"}, &c.air.nucleation_temperature, positive}}},
+      {"moist_plume",
+       {{{"EDMF_cloud_entrainment_coefficient"}, &c.moist_plume.cloud_entrainment, not_negative},
+        {{"EDMF_cloud_detrainment_ratio"}, &c.moist_plume.detrainment_ratio, not_negative},
+        {{"EDMF_cloud_base_flux_coefficient"}, &c.moist_plume.base_flux, not_negative}}},
+      {"local_diffusivity",
+       {{{"von_karman_constant"}, &c.local_diffusivity.von_karman, positive},
+        {{"mixing_length_maximum"}, &c.local_diffusivity.greatest_length, positive},
+        {{"mixing_length_Ri_crit"}, &c.local_diffusivity.critical_richardson, positive},
+        {{"mixing_length_unstable_coefficient"}, &c.local_diffusivity.unstable, not_negative}}},
+      {"zero_moment",
+       {{{"precipitation_timescale"}, &c.zero_moment.time, positive},
+        {{"specific_humidity_precipitation_threshold"}, &c.zero_moment.threshold, below_one},
+        {{"supersaturation_precipitation_threshold"},
+         &c.zero_moment.supersaturation,
+         not_negative}}},
+      {"one_moment",
+       {{{"thermal_conductivity_of_air"}, &cloud.conductivity, positive},
+        {{"diffusivity_of_water_vapor"}, &cloud.vapour_diffusivity, positive},
+        {{"kinematic_viscosity_of_air"}, &cloud.viscosity, positive},
+        {{"condensation_evaporation_timescale"}, &cloud.condensation_time, positive},
+        {{"sublimation_deposition_timescale"}, &cloud.deposition_time, positive},
+        {{"cloud_liquid_water_specific_humidity_autoconversion_threshold"},
+         &cloud.rain_threshold,
+         positive},
+        {{"rain_autoconversion_timescale"}, &cloud.rain_time, positive},
+        {{"cloud_ice_specific_humidity_autoconversion_threshold"}, &cloud.snow_threshold, positive},
+        {{"snow_autoconversion_timescale"}, &cloud.snow_time, positive},
+        {{"threshold_smooth_transition_steepness"}, &cloud.steepness, positive},
+        {{"ice_snow_threshold_radius"}, &cloud.snow_radius, positive},
+        {{"density_liquid_water"}, &cloud.water_density, denser_than_air},
+        {{"cloud_ice_apparent_density"}, &cloud.ice_density, positive},
+        {{"rain_drop_drag_coefficient"}, &cloud.drop_drag, positive},
+        {{"rain_drop_size_distribution_coefficient_n0"}, &cloud.rain_intercept, positive},
+        {{"cloud_ice_size_distribution_coefficient_n0"}, &cloud.ice_intercept, positive},
+        {{"snow_flake_size_distribution_coefficient_mu"}, &cloud.snow_intercept, positive},
+        {{"snow_flake_size_distribution_coefficient_nu"},
+         &cloud.snow_intercept_exponent,
+         below_one},
+        {{"rain_ventilation_coefficient_a"}, &cloud.rain_ventilation, not_negative},
+        {{"rain_ventilation_coefficient_b"}, &cloud.rain_wind_ventilation, not_negative},
+        {{"snow_ventilation_coefficient_a"}, &cloud.snow_ventilation, not_negative},
+        {{"snow_ventilation_coefficient_b"}, &cloud.snow_wind_ventilation, not_negative},
+        {{"cloud_liquid_rain_collision_efficiency"}, &cloud.rain_takes_water, fraction},
+        {{"cloud_ice_rain_collision_efficiency"}, &cloud.rain_takes_ice, fraction},
+        {{"cloud_liquid_snow_collision_efficiency"}, &cloud.snow_takes_water, fraction},
+        {{"cloud_ice_snow_collision_efficiency"}, &cloud.snow_takes_ice, fraction},
+        {{"rain_snow_collision_efficiency"}, &cloud.rain_meets_snow, fraction},
+        {{"rain_snow_velocity_dispersion_coefficient"}, &cloud.speed_dispersion, not_negative}}},
+      {"rrtmgp",
+       {{{"radiation_interval"}, &c.rrtmgp.interval, positive},
+        {{"idealized_ocean_albedo"}, &c.rrtmgp.albedo, fraction},
+        {{"surface_emissivity"}, &c.rrtmgp.emissivity, fraction},
+        {{"liquid_cloud_effective_radius"}, &c.rrtmgp.liquid_radius, particle_radius},
+        {{"ice_cloud_effective_radius"}, &c.rrtmgp.ice_radius, particle_radius},
+        {{"CO2_fixed_value"}, &c.rrtmgp.co2, mole_ratio},
+        {{"CH4_fixed_value"}, &c.rrtmgp.ch4, mole_ratio},
+        {{"N2O_fixed_value"}, &c.rrtmgp.n2o, mole_ratio},
+        {{"O2_fixed_value"}, &c.rrtmgp.o2, mole_ratio},
+        {{"N2_fixed_value"}, &c.rrtmgp.n2, mole_ratio}}},
+      {"slab_ocean",
+       {{{"density_ocean_reference"}, &c.slab_ocean.density, positive},
+        {{"specific_heat_ocean"}, &c.slab_ocean.specific_heat, positive}}},
   };
 }
 
@@ -162,6 +249,15 @@ void check_together(const driver::ParameterReader& read, const std::vector<Const
   require(air.vapour_energy() > 0, {&air.latent_heat, &air.vapour_gas, &air.triple_temperature},
           "The latent heat must exceed the gas constant of vapour times the triple point's "
           "temperature.");
+  require(air.sublimation_heat > air.latent_heat, {&air.sublimation_heat},
+          "The latent heat of sublimation must exceed that of vaporization.");
+  require(air.nucleation_temperature < air.freezing_temperature,
+          {&air.nucleation_temperature, &air.freezing_temperature},
+          "The temperature of nucleation must be below that of freezing.");
+  const SurfaceFluxConstants<>& sea = c.surface_fluxes;
+  require(sea.least_charnock_wind < sea.greatest_charnock_wind,
+          {&sea.least_charnock_wind, &sea.greatest_charnock_wind},
+          "Charnock's low wind must be below the high one.");
   const HeldSuarezConstants<>& forcing = c.held_suarez;
   require(forcing.minimum_temperature <= forcing.equator_temperature,
           {&forcing.minimum_temperature, &forcing.equator_temperature},
@@ -172,15 +268,23 @@ void check_together(const driver::ParameterReader& read, const std::vector<Const
 
 void allow_constants(Parameters& parameters) {
   Constants constants;
-  std::vector<const double*> allowed;  // two groups may share a constant
   for (const ConstantGroup& group : table_of(constants)) {
-    for (const ConstantRow& row : group.rows) {
-      if (std::find(allowed.begin(), allowed.end(), row.member) != allowed.end()) continue;
-      allowed.push_back(row.member);
-      parameters.allow(row.names, Parameters::Kind::number);
-    }
+    for (const ConstantRow& row : group.rows) parameters.allow(row.names, Parameters::Kind::number);
   }
   parameters.allow({driver::start_date_key}, Parameters::Kind::text);
+}
+
+void set_constant(Constants& constants, const std::string& name, double value) {
+  std::vector<std::string> names;
+  for (const ConstantGroup& group : table_of(constants)) {
+    if (group.name == "air") continue;
+    for (const ConstantRow& row : group.rows) {
+      names.push_back(row.names[0]);
+      if (row.names[0] == name) *row.member = value;
+    }
+  }
+  if (std::find(names.begin(), names.end(), name) == names.end())
+    fail("set_default: no scheme has a constant \"", name, "\". ", suggest_name(name, names));
 }
 
 void read_constants(driver::ParameterReader& read, Constants& constants, const std::string& group) {

@@ -82,8 +82,15 @@ void add_humidities(Model& model, const State<T>& y, const Flow<T>& flow) {
   add_standard(model, "specific_humidity", "specific_humidity", "1", vapour);
   add_standard(model, "relative_humidity", "relative_humidity", "1",
                pointwise(RelativeHumidity{}, flow.constants, flow.moist_air(), y.rho));
-  add_standard(model, "cloud_water", "mass_fraction_of_cloud_liquid_water_in_air", "1",
-               max((y.tracers[all_water] - y.tracers[rain]) / y.rho - vapour, 0));
+  const auto add_cloud = [&](const auto& liquid) {
+    add_standard(model, "cloud_water", "mass_fraction_of_cloud_liquid_water_in_air", "1", liquid);
+  };
+  const auto condensed = (y.tracers[all_water] - y.tracers[rain]) / y.rho - vapour;
+  if (flow.phases == Phases::warm) add_cloud(max(condensed, 0));
+  if (flow.phases == Phases::mixed) add_cloud(max(condensed - flow.frozen_cloud(), 0));
+  if (flow.phases == Phases::prognostic) add_cloud(y.tracers[cloud_water] / y.rho);
+  if (flow.phases != Phases::warm)
+    add_standard(model, "cloud_ice", "mass_fraction_of_cloud_ice_in_air", "1", flow.frozen_cloud());
   const auto add_integral = [&](const char* name, const char* standard_name, const auto& density) {
     const auto integrate = [density](const Field<T, Surface<T>>& x) {
       column_integral(x, density);
@@ -125,8 +132,11 @@ void add_diagnostics(Model& model, const Setup& setup, const Grid<T>& grid, cons
   if (dynamics.horizontal() != nullptr)
     add_wind_derivatives(model, setup.domain, grid, flow.wind(y), *dynamics.horizontal());
   if (flow.is_moist) add_humidities(model, y, flow);
-  for (const Scalars<T>& tracer : y.tracers)
-    model.add_diagnostic(tracer.name().substr(std::string("rho_").size()), "1", tracer / y.rho);
+  for (std::size_t k = 0; k < y.tracers.size(); ++k) {
+    if (flow.phases == Phases::prognostic && (k == cloud_water || k == cloud_ice)) continue;
+    model.add_diagnostic(y.tracers[k].name().substr(std::string("rho_").size()), "1",
+                         y.tracers[k] / y.rho);
+  }
 }
 
 }  // namespace gnomon::atmosphere

@@ -1,6 +1,8 @@
 // What the tendencies need to know of a state: its winds, kinetic energy and pressure.
 #pragma once
 
+#include <gnomon/physics/mixed_phase.hpp>
+
 #include "grid.hpp"
 
 namespace gnomon::atmosphere {
@@ -13,6 +15,16 @@ struct AdjustOrMark {
   GNOMON_INLINE AirState<T> operator()(const Thermodynamics<T>& air, T density, T energy, T water,
                                        T falling) const {
     return failure::Mark{}(SaturationAdjustment{}(air, density, energy, water, falling));
+  }
+};
+
+struct AdjustWithIceOrMark {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE MixedPhaseState<T> operator()(const Thermodynamics<T>& air, T density, T energy,
+                                              T water) const {
+    return failure::Mark{}(MixedPhaseAdjustment{}(air, density, energy, water));
   }
 };
 
@@ -66,11 +78,14 @@ class Flow {
   Flow(const Setup& setup, const Grid<T>& grid)
       : constants(setup.constants().air),
         is_moist(setup.is_moist),
+        phases(setup.phases),
         m_over_terrain(over_terrain(grid)),
         m_dry(m_over_terrain ? m_over_terrain->values.template member<0>()
                              : Field<KineticAndPressure<T>, Columns<T>>(grid.space, "flow")),
         m_tilt(grid.tilt) {
-    if (is_moist) m_moist.emplace(grid.space, "air");
+    if (phases != Phases::warm)
+      m_moist = m_with_ice.emplace(grid.space, "air").template member<0>();
+    if (is_moist && !m_moist) m_moist.emplace(grid.space, "air");
   }
 
   /// What follows holds for `y` until the next call.
@@ -87,10 +102,16 @@ class Flow {
     } else {
       assign(m_dry, from_energy());
     }
-    if (is_moist) {
-      assign(*m_moist, pointwise(AdjustOrMark{}, constants, y.rho,
-                                 y.rho_e / y.rho - kinetic() - geopotential(),
-                                 y.tracers[all_water] / y.rho, y.tracers[rain] / y.rho));
+    if (!is_moist) return;
+    const auto energy = y.rho_e / y.rho - kinetic() - geopotential();
+    const auto q = [&](std::size_t kind) { return y.tracers[kind] / y.rho; };
+    if (phases == Phases::warm) {
+      assign(*m_moist, pointwise(AdjustOrMark{}, constants, y.rho, energy, q(all_water), q(rain)));
+    } else if (phases == Phases::mixed) {
+      assign(*m_with_ice, pointwise(AdjustWithIceOrMark{}, constants, y.rho, energy, q(all_water)));
+    } else {
+      assign(*m_with_ice, pointwise(StateWithCondensate{}, constants, y.rho, energy, q(all_water),
+                                    q(rain), q(snow), q(cloud_water), q(cloud_ice)));
     }
   }
 
@@ -122,6 +143,8 @@ class Flow {
   }
   int root_order() const { return m_over_terrain ? 8 : 1; }
   const Field<AirState<T>, Columns<T>>& moist_air() const { return *m_moist; }
+  /// Unless the air is warm: the share of the mass that is cloud ice.
+  Scalars<T> frozen_cloud() const { return m_with_ice->template member<1>(); }
 
   /// Sets w on the ground so that the flow follows it.
   void follow_ground(const State<T>& y) const {
@@ -132,6 +155,7 @@ class Flow {
 
   const Thermodynamics<> constants;
   const bool is_moist;
+  const Phases phases;
 
  private:
   struct OverTerrain {
@@ -153,6 +177,7 @@ class Flow {
   std::optional<OverTerrain> m_over_terrain;
   Field<KineticAndPressure<T>, Columns<T>> m_dry;
   Field<UVVector<T>, Surface<T>> m_tilt;
+  std::optional<Field<MixedPhaseState<T>, Columns<T>>> m_with_ice;
   std::optional<Field<AirState<T>, Columns<T>>> m_moist;
 };
 

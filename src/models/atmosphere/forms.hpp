@@ -9,9 +9,11 @@ template <class T>
 using Surface = typename Columns<T>::Horizontal;
 
 /// In a moist state, the places of these among the tracers.
-constexpr std::size_t all_water = 0, rain = 1;
+constexpr std::size_t all_water = 0, rain = 1, snow = 2, cloud_water = 3, cloud_ice = 4;
 
-inline std::size_t first_passive_tracer(const Setup& setup) { return setup.is_moist ? 2 : 0; }
+inline std::size_t first_passive_tracer(const Setup& setup) {
+  return setup.phases == Phases::prognostic ? 5 : (setup.is_moist ? 2 : 0);
+}
 
 template <class Field>
 Field zeros(const typename Field::space_type& space, const std::string& name) {

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "cases.hpp"
+#include "schemes.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -72,19 +73,6 @@ void report_surface_pressure(Setup& setup) {
                               [](const Sample& s) { return s.surface_pressure; }});
 }
 
-void read_moist_schemes(Setup& setup, Reader& read) {
-  setup.is_moist = true;
-  setup.add_scheme(read, "monin_obukhov");
-  if (read.flag("mass_flux", true)) setup.add_scheme(read, "mass_flux");
-  setup.add_scheme(read, "boundary_layer");
-  setup.add_scheme(read, read.flag("kessler_rain", true) ? "kessler_rain" : "instant_removal");
-  setup.add_scheme(read, "insolation");
-  setup.add_scheme(read, "grey_radiation");
-  setup.sponge_rate = 0.01;
-  setup.statistics.push_back(
-      {"least water", Statistic::least, [](const Sample& s) { return s.water; }});
-}
-
 }  // namespace
 
 void balanced_flow(Setup& setup, Reader& read) {
@@ -124,6 +112,7 @@ void held_suarez(Setup& setup, Reader& read) {
 void moist_aquaplanet(Setup& setup, Reader& read) {
   baroclinic_wave(setup, read);
   read_moist_schemes(setup, read);
+  setup.sponge_rate = 0.01;
   setup.initial = [dry = setup.initial, air = setup.constants().air](const Position& p) {
     return with_humidity(air, dry(p), humidity_at(p.z) * 0.9);
   };
@@ -169,6 +158,7 @@ void tracer_transport(Setup& setup, Reader& read) {
 // A column of the jets, in a steady wind, over a sea that is warmer than its air.
 void single_column(Setup& setup, Reader& read) {
   read_moist_schemes(setup, read);
+  setup.sponge_rate = 0.01;
   setup.domain = Domain::column;
   setup.rotation_rate = read.any("rotation_rate", 7.29212e-5);
   setup.latitude = read.latitude("latitude", 35);

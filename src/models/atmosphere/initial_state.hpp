@@ -42,8 +42,9 @@ State<T> initial_state(const Setup& setup, const Grid<T>& grid) {
   if (grid.has_terrain)
     assign(u, u + depth_under_lid(space) * grid.tilt * interp_f2c(w.component(0)));
 
-  std::vector<std::string> names;
-  if (setup.is_moist) names = {"rho_water", "rho_rain"};
+  std::vector<std::string> names = {"rho_water", "rho_rain", "rho_snow", "rho_cloud_water",
+                                    "rho_cloud_ice"};
+  names.resize(first_passive_tracer(setup));
   for (const Tracer& tracer : setup.tracers) names.push_back("rho_" + tracer.name);
   const Tracers<T> tracers(space, names, "tracers");
   const std::size_t passive = first_passive_tracer(setup);

@@ -5,6 +5,7 @@
 #include "forcings.hpp"
 #include "initial_state.hpp"
 #include "physics.hpp"
+#include "schemes.hpp"
 #include "statistics.hpp"
 #include "step_limit.hpp"
 
@@ -93,9 +94,7 @@ class Atmosphere final : public Model {
   }
 
   std::optional<Date> start_date() const override {
-    const auto is_sun = [](const ColumnScheme& scheme) { return scheme.name() == "insolation"; };
-    if (std::none_of(m_setup.schemes.begin(), m_setup.schemes.end(), is_sun))
-      return Model::start_date();
+    if (!has_sun(m_setup)) return Model::start_date();
     return m_setup.constants().start;
   }
 
@@ -181,6 +180,7 @@ class Atmosphere final : public Model {
     if (!m_setup.wind_factor) add("energy", &Totals::energy, [this] { return sum(m_y.rho_e); });
     if (m_passive < m_y.tracers.size())
       add("tracer", &Totals::tracer, [this] { return sum(m_y.tracers[m_passive]); });
+    if (m_physics) m_physics->add_budgets(budgets());
   }
 
   std::vector<double> measured(const std::vector<Statistic>& statistics) const {
@@ -215,8 +215,8 @@ template <class T>
 std::unique_ptr<Model> make_atmosphere(const Setup& setup, const Communicator& comm) {
   // Twelve states, and the fields that the terms and the schemes work in.
   const auto state = static_cast<double>(5 + first_passive_tracer(setup) + setup.tracers.size());
-  const double fields =
-      (setup.forcings.empty() ? 12 : 13) * state + (state - 5) + (setup.schemes.empty() ? 22 : 60);
+  const double fields = (setup.forcings.empty() ? 12 : 13) * state + (state - 5) +
+                        (setup.schemes.empty() ? 22 : 61) + fields_for_clouds(setup);
   const driver::RunOptions& options = setup.options;
   require_memory(fields * sizeof(T) * size_of(setup).points / comm.size(),
                  concatenate("--panel-size ", options.panel_size, " with --poly-nodes ",

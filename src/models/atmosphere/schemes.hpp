@@ -1,9 +1,16 @@
-// Our own column schemes, which physics.cpp compiles once for each precision.
+// Our own column schemes, which are compiled once for each precision.
 #pragma once
 
 #include <gnomon/models/atmosphere/setup.hpp>
 
-namespace gnomon::atmosphere {
+namespace gnomon {
+
+struct RadiationTables;
+enum class IceAutoconversion;
+enum class Longwave;
+enum class Roughness;
+
+namespace atmosphere {
 
 enum class OurScheme {
   held_suarez,
@@ -14,14 +21,54 @@ enum class OurScheme {
   kessler_rain,
   instant_removal,
   insolation,
-  grey_radiation
+  grey_radiation,
+  surface_fluxes,
+  moist_plume,
+  local_diffusivity,
+  zero_moment,
+  one_moment,
+  rrtmgp
 };
 
-/// By the names that `Setup::add_scheme` takes.
-const std::map<std::string, OurScheme>& our_schemes();
+/// All that a scheme is made from.
+struct SchemeChoice {
+  OurScheme which;
+  Constants constants = {};
+  std::optional<double> fixed_zenith = {};
+  Roughness roughness = {};
+  IceAutoconversion ice_autoconversion = {};
+  Longwave longwave = {};
+  std::shared_ptr<const RadiationTables> tables = {};
+};
 
 template <class T>
-ColumnScheme::Running<T> start_scheme(OurScheme which, const Constants& constants,
-                                      const Columns<T>& space);
+ColumnScheme::Running<T> start_scheme(const SchemeChoice& choice, const Columns<T>& space,
+                                      Carried& carried);
+/// The same for those from `surface_fluxes` on.
+template <class T>
+ColumnScheme::Running<T> start_cloud_scheme(const SchemeChoice& choice, const Columns<T>& space,
+                                            Carried& carried);
 
-}  // namespace gnomon::atmosphere
+bool has_scheme(const Setup& setup, const std::string& name);
+/// Whether a scheme has read the date.
+bool has_sun(const Setup& setup);
+/// The scalar fields that ice, cloudy plumes and correlated-k radiation add to a model.
+int fields_for_clouds(const Setup& setup);
+
+/// Throws unless each of our schemes has what it needs, and what it gives is taken in.
+void check_schemes(const Setup& setup);
+
+/// What a moist case has, unless parameters say otherwise.
+struct UsualSchemes {
+  const char* surface = "monin_obukhov";  ///< or null, where the case gives the fluxes
+  bool has_moist_plume = false, has_local_diffusivity = false;
+  const char* microphysics = nullptr;  ///< if null, the flag "kessler_rain" chooses
+  bool has_radiation = true;
+};
+
+/// Makes the case moist, and appends the schemes that the parameters choose.
+void read_moist_schemes(Setup& setup, driver::ParameterReader& read,
+                        const UsualSchemes& usual = {});
+
+}  // namespace atmosphere
+}  // namespace gnomon

@@ -4,6 +4,7 @@
 #include "cases.hpp"
 #include "models/driver/input_maps.hpp"
 #include "models/driver/start_date.hpp"
+#include "schemes.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
@@ -34,19 +35,23 @@ struct StartFollowingTheSea {
 }  // namespace
 
 void read_sea_temperature(Setup& setup, Reader& read) {
-  const auto count = [&](const char* name) {
-    return static_cast<std::size_t>(
-        std::count_if(setup.schemes.begin(), setup.schemes.end(),
-                      [&](const ColumnScheme& scheme) { return scheme.name() == name; }));
+  const auto is_held_suarez = [](const ColumnScheme& scheme) {
+    return scheme.name() == "held_suarez";
   };
-  if (count("held_suarez") == setup.schemes.size()) return;
+  if (std::all_of(setup.schemes.begin(), setup.schemes.end(), is_held_suarez)) return;
   const auto start = [&] {
-    return count("insolation") > 0 ? setup.constants().start
-                                   : driver::given_start_date(read).value_or(Date());
+    return has_sun(setup) ? setup.constants().start
+                          : driver::given_start_date(read).value_or(Date());
   };
-  if (const auto series = driver::read_series(read, "sea_temperature", "K", start, setup.options))
-    setup.schemes.emplace(setup.schemes.begin(), "sea_temperature",
-                          StartFollowingTheSea{*series, setup.ground});
+  const auto series = driver::read_series(read, "sea_temperature", "K", start, setup.options);
+  if (!series) return;
+  if (setup.slab_depth > 0) {
+    fail(read.source("sea_temperature_file"),
+         ": a slab ocean finds its own temperature. Leave out \"sea_temperature_file\", or set "
+         "\"slab_ocean_depth\" to 0.");
+  }
+  setup.schemes.emplace(setup.schemes.begin(), "sea_temperature",
+                        StartFollowingTheSea{*series, setup.ground});
 }
 
 }  // namespace gnomon::atmosphere

@@ -118,7 +118,8 @@ ModelFields::Mapper ModelFields::mapper(std::vector<std::string> fields, const M
   options.conserves = method == RemapMethod::conservative;
   const bool by_pressure = levels.kind == MapLevels::Kind::pressure;
   (by_pressure ? options.pressures : options.heights) = levels.values;
-  return [this, fields = std::move(fields), options, by_pressure, stored = std::make_shared<StateMapper>(grid, method),
+  return [this, fields = std::move(fields), grid, options, by_pressure,
+          stored = std::make_shared<StateMapper>(grid, method),
           made = std::make_shared<OfModel>()](const StateFile& file) mutable {
     MapFrame frame{0, {}};
     options.instants.clear();

@@ -7,18 +7,7 @@ namespace {
 
 using Reader = driver::ParameterReader;
 
-// One of the `names`, which are those of `values` in order.
-template <class Value>
-Value read_choice(Reader& read, const std::string& key, Value usual,
-                  const std::vector<Value>& values, const std::vector<std::string>& names) {
-  const auto place = [](const auto& all, const auto& one) {
-    return static_cast<std::size_t>(std::find(all.begin(), all.end(), one) - all.begin());
-  };
-  if (place(values, usual) == values.size())
-    fail("A case's ", key, " must be one of ", join_names(names), ".");
-  const std::string text = read.text(key, names[place(values, usual)]);
-  return values[place(names, driver::one_of(key, text, names, read.source(key) + ": "))];
-}
+using driver::read_choice;
 
 void read_mixing(Setup& setup, Reader& read) {
   setup.viscosity = read.not_negative("viscosity", setup.viscosity);

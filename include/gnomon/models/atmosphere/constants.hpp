@@ -7,9 +7,9 @@
 
 namespace gnomon::atmosphere {
 
-/// Each number here is also a parameter of a run. A constant that two schemes share is held once:
-/// HeldSuarezForcing also takes `reference_pressure`, and EddyDiffusivityMassFlux also takes
-/// `monin_obukhov.von_karman`.
+/// Each number here is also a parameter of a run. HeldSuarezForcing also takes
+/// `reference_pressure`, both plumes take `mass_flux` and `monin_obukhov.von_karman`, and
+/// RrtmgpRadiation takes `insolation`.
 struct Constants {
   Thermodynamics<> air;
   double reference_pressure = 1e5;  ///< of potential temperature
@@ -21,6 +21,13 @@ struct Constants {
   KesslerConstants<> kessler_rain;
   InsolationConstants insolation;
   GreyRadiationConstants grey_radiation;
+  SurfaceFluxConstants<> surface_fluxes;
+  MoistPlumeConstants<> moist_plume;
+  LocalDiffusivityConstants<> local_diffusivity;
+  ZeroMomentConstants<> zero_moment;
+  OneMomentConstants<> one_moment;
+  RrtmgpConstants rrtmgp;
+  SlabOceanConstants slab_ocean;
 };
 
 }  // namespace gnomon::atmosphere

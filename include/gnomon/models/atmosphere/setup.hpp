@@ -37,6 +37,13 @@ struct Statistic {
 /// What the columns stand on. A box and a slice are periodic, and centred on 0.
 enum class Domain { sphere, box, slice, column };
 
+/// What becomes of moist air's condensate.
+enum class Phases {
+  warm,        ///< cloud is liquid, in equilibrium
+  mixed,       ///< cloud is liquid and ice, in equilibrium
+  prognostic,  ///< the state carries snow, cloud water and cloud ice, which only schemes change
+};
+
 /// `forcing(rate, now, time)` adds to the State `rate`, given the Fields `now`.
 using Forcing = extension::Forcing<State, Fields>;
 /// A passive tracer, whose field is `rho_` and its name.
@@ -57,10 +64,11 @@ class Setup {
   /// Reads the constants of air.
   Setup(driver::RunOptions sizes, driver::ParameterReader& read);
 
-  /// Appends one of our schemes to `schemes`, and reads its constants: "held_suarez",
-  /// "monin_obukhov", "mass_flux", "boundary_layer", "kessler_rain", "instant_removal",
-  /// "insolation" or "grey_radiation".
+  /// Appends one of our schemes to `schemes`, and reads its constants.
+  /// docs/models/column_physics.md has their names. A microphysics with ice also sets `phases`.
   void add_scheme(driver::ParameterReader& read, const std::string& name);
+  /// Gives a constant of a scheme that is yet to be added another default, by its parameter's name.
+  void set_default(const std::string& name, double value);
   /// Only parameters change them, so that a run's records hold what it used.
   const Constants& constants() const { return m_constants; }
 
@@ -87,6 +95,11 @@ class Setup {
   std::function<Air(const Position&)> background = {};
   /// Whether the state has water and rain, and the air condenses.
   bool is_moist = false;
+  Phases phases = Phases::warm;
+  /// In degrees. If it is set before the radiation is added, the sun stands there for ever.
+  std::optional<double> fixed_zenith = {};
+  /// Of a SlabOcean, which then follows the schemes. With 0, the surface's temperature is given.
+  double slab_depth = 0;
   /// If set, the fluxes of mass north and up are the initial ones times this. Only tracers and mass
   /// move.
   std::function<double(double time)> wind_factor = {};
@@ -114,6 +127,11 @@ class Setup {
   std::vector<Statistic> statistics = {};
   /// Further lines for the run to print before its first step.
   Report description = {};
+
+  /// @cond
+  // For the model's own use.
+  void read_group(driver::ParameterReader& read, const std::string& group);
+  /// @endcond
 
  private:
   Constants m_constants;

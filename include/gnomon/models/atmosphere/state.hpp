@@ -33,7 +33,7 @@ struct State {
   Winds<T> u;
   VerticalWinds<T> w;  ///< on faces
   /// Each tracer's density. In moist air, the first two are "water", which is all of it, and
-  /// "rain".
+  /// "rain". With `Phases::prognostic`, "snow", "cloud_water" and "cloud_ice" follow.
   Tracers<T> tracers;
 
   /// The density of the tracer with that name.

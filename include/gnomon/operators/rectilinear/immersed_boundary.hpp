@@ -34,7 +34,7 @@ struct SolidAccessor {
     if constexpr (detail::is_zero<V>) {
       return value;
     } else {
-      using S = detail::Lanes<T, detail::lanes_of<K>>;
+      using S = Lanes<T, detail::lanes_of<K>>;
       return exists ? math::select(is_open<L>(p), S(value), S(0)) : S(value);
     }
   }

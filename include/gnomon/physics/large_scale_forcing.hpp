@@ -1,0 +1,55 @@
+// What the flow round a single column does to it, as a case prescribes that.
+#pragma once
+
+#include <gnomon/physics/column_physics.hpp>
+
+namespace gnomon {
+
+/// An upward wind, and the rates of potential temperature and of the vapour's share of the mass.
+template <class T>
+struct LargeScaleRates {
+  T w, theta, vapour;
+  GNOMON_MEMBERS(w, theta, vapour)
+};
+
+namespace physics_detail {
+
+struct ForceColumn {
+  static constexpr bool accepts_packs = true;
+
+  /// The slopes are those of the specific values, on the cell's two faces.
+  template <class T>
+  GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, const LargeScaleRates<T>& given,
+                                      const AirState<T>& state, T density, const Amounts<T>& dry,
+                                      const Amounts<T>& slope_below, const Amounts<T>& slope_above,
+                                      T reference_pressure) const {
+    Amounts<T> rates = slope_below * -math::max(given.w, 0) - slope_above * math::min(given.w, 0);
+    const T t = state.temperature,
+            exner = math::exp(air.dry_gas / air.dry_cp() *
+                              math::log(state.pressure / reference_pressure));
+    const T of_vapour = air.internal_energy(t, 1, 1) - air.internal_energy(t, 0, 0) +
+                        (air.vapour_gas - air.dry_gas) * t;
+    rates[amount::energy] += air.dry_cp() * exner * given.theta + of_vapour * given.vapour;
+    rates[amount::water] += given.vapour;
+    return (rates + dry * rates[amount::water]) * density;
+  }
+};
+
+}  // namespace physics_detail
+
+/// Adds the rates, and upwind advection by the wind, from outside the column. Nothing is advected
+/// in through an end. The wind must cross less than a cell in a step.
+template <class Space>
+struct LargeScaleForcing {
+  Field<LargeScaleRates<typename Space::Real>, Space> rates;
+  double reference_pressure = 1e5;  ///< of potential temperature
+
+  void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
+    const auto slope = set_boundary(ddz_c2f(air.specific), bottom(SetValue(0)), top(SetValue(0)));
+    sources.add_from_sides(pointwise(physics_detail::ForceColumn{}, air.constants, rates, air.state,
+                                     air.density, air.dry_specific(), bottom_biased_f2c(slope),
+                                     top_biased_f2c(slope), reference_pressure));
+  }
+};
+
+}  // namespace gnomon

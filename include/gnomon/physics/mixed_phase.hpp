@@ -1,0 +1,168 @@
+// The state of air with both liquid and ice. Each function is for one point, or for a pack.
+#pragma once
+
+#include <gnomon/physics/thermodynamics.hpp>
+
+namespace gnomon {
+
+/// An AirState, and the share of the mass that is cloud ice.
+template <class T>
+struct MixedPhaseState {
+  AirState<T> air;
+  T ice;
+  GNOMON_MEMBERS(air, ice)
+};
+
+namespace physics_detail {
+
+/// Saturation over cloud in equilibrium, and how that changes with temperature.
+template <class T>
+struct MixedSaturation {
+  T liquid, liquid_slope;  ///< the liquid fraction
+  T pressure, growth;      ///< the second is the slope of the first's logarithm
+
+  /// Where `freezes` is 0, the cloud stays liquid.
+  GNOMON_INLINE MixedSaturation(const Thermodynamics<T>& air, T t, T freezes = T(1))
+      : liquid(1 - freezes * (1 - air.liquid_fraction(t))),
+        liquid_slope(math::select(liquid > 0 && liquid < 1,
+                                  1 / (air.freezing_temperature - air.nucleation_temperature),
+                                  T(0))) {
+    const Array<T, 2> exponents = air.saturation_exponents(t);
+    pressure = air.triple_pressure * math::exp(exponents[0] + (1 - liquid) * exponents[1]);
+    growth = air.latent_heat_at(t, liquid) / (air.vapour_gas * t * t) - liquid_slope * exponents[1];
+  }
+};
+
+}  // namespace physics_detail
+
+/// Finds the state in which as much of the water is vapour as saturation allows, and the cloud has
+/// the `liquid_fraction` of its temperature.
+struct MixedPhaseAdjustment {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE Attempt<MixedPhaseState<T>> operator()(const Thermodynamics<T>& air, T density,
+                                                       T internal_energy, T water) const {
+    const T all = math::max(water, 0);
+    T vapour = all, ice(0), temperature = air.temperature(internal_energy, water, vapour);
+    // Condensation warms, so the root lies between the temperatures of all vapour and of all ice.
+    T low = math::max(temperature, 1),
+      high = air.temperature(internal_energy, water, 0, all) * T(1.001), t = low;
+    auto has_root = density > 0 && math::isfinite(temperature + density) && high > 1;
+    auto goes_on = has_root;
+
+    // Newton's method, which the bracket keeps from cycling round the liquid fraction's kinks. A
+    // lane's result is fixed in the round that it converges.
+    for (int round = 0; round < most_rounds && math::any_lane(goes_on); ++round) {
+      const physics_detail::MixedSaturation<T> at(air, t);
+      const T saturated = at.pressure / (density * air.vapour_gas * t);
+      if (round == 0) {
+        goes_on = goes_on && all > saturated;
+        has_root = has_root && (goes_on || temperature > 0);
+        if (!math::any_lane(goes_on)) break;
+      }
+      const T cloud = math::max(all - saturated, 0), frozen = (1 - at.liquid) * cloud;
+      const T wetting = saturated * (at.growth - 1 / t);
+      const T excess = air.internal_energy(t, water, saturated, frozen) - internal_energy;
+      const T step = -excess / (air.cv(water, saturated, frozen) +
+                                wetting * (air.latent_heat_at(t, at.liquid) - air.vapour_gas * t) +
+                                cloud * at.liquid_slope * air.fusion_heat_at(t));
+      const auto ends =
+          goes_on && math::abs(step) <= 16 * math::epsilon<T>() * air.triple_temperature;
+      temperature = math::select(ends, t + step, temperature);
+      vapour = math::select(ends, math::min(saturated + wetting * step, all), vapour);
+      ice = math::select(ends, (1 - air.liquid_fraction(temperature)) * (all - vapour), ice);
+      goes_on = goes_on && !ends;
+      low = math::select(excess < 0, t, low);
+      high = math::select(excess < 0, high, t);
+      t = math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
+    }
+    return {{{temperature, density * air.gas_constant(water, vapour) * temperature, vapour}, ice},
+            physics_detail::status_of<T>(has_root, goes_on)};
+  }
+
+ private:
+  static constexpr int most_rounds = 100;
+};
+
+/// The shares of the mass that are not vapour.
+template <class T>
+struct Condensate {
+  T rain, snow, cloud_water, cloud_ice;
+  GNOMON_MEMBERS(rain, snow, cloud_water, cloud_ice)
+
+  GNOMON_INLINE T frozen() const { return snow + cloud_ice; }
+  GNOMON_INLINE T total() const { return rain + cloud_water + frozen(); }
+
+  /// Transport and mixing can leave a kind below 0, or more of them all than there is `water`.
+  GNOMON_INLINE Condensate within(T water) const {
+    const Condensate positive{math::max(rain, 0), math::max(snow, 0), math::max(cloud_water, 0),
+                              math::max(cloud_ice, 0)};
+    const T most = math::max(water, 0), sum = positive.total();
+    return positive * math::select(sum > most, most / math::select(sum > most, sum, T(1)), T(1));
+  }
+};
+
+/// The state of air whose condensate is given, and so need not be in equilibrium.
+struct StateWithCondensate {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE MixedPhaseState<T> operator()(const Thermodynamics<T>& air, T density,
+                                              T internal_energy, T water, T rain, T snow,
+                                              T cloud_water, T cloud_ice) const {
+    const Condensate<T> q = Condensate<T>{rain, snow, cloud_water, cloud_ice}.within(water);
+    const T vapour = math::max(water - q.total(), 0),
+            temperature = air.temperature(internal_energy, water, vapour, q.frozen());
+    return {{temperature, density * air.gas_constant(water, vapour) * temperature, vapour},
+            q.cloud_ice};
+  }
+};
+
+/// Air that has been moved to another pressure.
+template <class T>
+struct Parcel {
+  T volume;  ///< its gas constant times its temperature, which goes as its specific volume
+  T liquid, ice;
+};
+
+/// The parcel in equilibrium that has this enthalpy, without potential and kinetic energy. `guess`
+/// is a temperature within about 15 K of its own. `freezes` is 1, or 0 for cloud that stays liquid.
+template <class T>
+GNOMON_INLINE Parcel<T> parcel_at(const Thermodynamics<T>& air, T pressure, T enthalpy, T water,
+                                  T guess, T freezes) {
+  const auto temperature = [&](T vapour, T ice) GNOMON_INLINE_LAMBDA {
+    const T gas = air.gas_constant(water, vapour);
+    const T at_triple = air.internal_energy(air.triple_temperature, water, vapour, ice) +
+                        gas * air.triple_temperature;
+    return air.triple_temperature + (enthalpy - at_triple) / (air.cv(water, vapour, ice) + gas);
+  };
+  const T all = math::max(water, 0), clear = temperature(all, T(0));
+  // A cloudy parcel is warmer than it would be with no cloud.
+  T t = math::max(guess, clear), vapour = all, ice(0);
+  for (int round = 0; round < 3; ++round) {
+    const physics_detail::MixedSaturation<T> at(air, round == 0 ? math::max(clear, 100) : t,
+                                                freezes);
+    const T dry_pressure = math::max(pressure - at.pressure, pressure / 2);
+    const T saturated = air.dry_gas * (1 - water) * at.pressure / (air.vapour_gas * dry_pressure);
+    if (round == 0) {
+      if (!math::any_lane(all > saturated)) break;
+      vapour = math::min(saturated, all);
+      continue;
+    }
+    const T cloud = math::max(all - saturated, 0),
+            wetting = saturated * at.growth * pressure / dry_pressure;
+    const T stiffness = (wetting * air.latent_heat_at(t, at.liquid) +
+                         cloud * at.liquid_slope * air.fusion_heat_at(t)) /
+                        air.dry_cp();
+    const T step = (temperature(saturated, (1 - at.liquid) * cloud) - t) / (1 + stiffness);
+    t += step;
+    vapour = math::select(
+        vapour < all,
+        math::min(math::max(saturated + wetting * step, 0), all * (1 - math::epsilon<T>())), all);
+    ice = freezes * (1 - air.liquid_fraction(t)) * (all - vapour);
+  }
+  return {air.gas_constant(water, vapour) * temperature(vapour, ice), all - vapour - ice, ice};
+}
+
+}  // namespace gnomon

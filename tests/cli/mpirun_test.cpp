@@ -71,6 +71,29 @@ TEST_F(Mpirun, TheAtmosphereRestartsToTheSameBytesOnAnotherRankCount) {
   }
 }
 
+// Radiation is held across the restart, and its subcolumns are drawn anew after it.
+TEST_F(Mpirun, RadiationCloudsAndASlabRestartToTheSameBytesOnAnotherRankCount) {
+  m_model = "atmosphere";
+  const std::string tables = reference_file("radiation");
+  m_folder.write(
+      "all.toml",
+      concatenate("microphysics = 'one_moment'\nmoist_plume = true\nsurface_fluxes = "
+                  "'businger'\nroughness = 'coare'\nslab_ocean_depth = 5\n",
+                  tables.empty()
+                      ? ""
+                      : "radiation = 'rrtmgp'\nradiation_interval = 7200\nradiation_tables = '" +
+                            tables + "'"));
+  const std::string flags =
+      "MoistAquaplanet --toml all.toml --panel-size 2 --levels 16 --time-step 900 --time-end 37800 "
+      "--float-type Float32 --output-nsteps 21";
+  const Outcome alone = succeed(flags + " --output-dir alone");
+  succeed(flags, on_ranks(2));
+  const Outcome rest = succeed("--restart output/state_000001.hdf5 --output-dir rest", on_ranks(3));
+  EXPECT_EQ(rest.number("sea heat drift"), alone.number("sea heat drift"));
+  EXPECT_NEAR(alone.number("sea heat drift"), 0, 1e-9);
+  EXPECT_TRUE(same_bytes("rest/state_000002.hdf5", "alone/state_000002.hdf5"));
+}
+
 // The variable is another MPI's. If it counted, a GPU build would send device memory and crash.
 TEST_F(Mpirun, TheSelfTestSendsMessagesAndReportsOnce) {
   Setting setting = on_ranks(2);

@@ -18,10 +18,10 @@ target_include_directories(gnomon_gpu_shapes PRIVATE ..)
 
 add_traced(gnomon_traced_library ${sources}/evaluation/partials.cpp ${sources}/evaluation/running_sum.cpp
   ${sources}/field/ghost_columns.cpp ${sources}/field/halo.cpp ${sources}/operators/limiter.cpp
-  ${sources}/solve/blas.cpp ${sources}/solve/poisson/box_poisson.cpp ${sources}/solve/state_sum.cpp)
+  ${sources}/physics/radiation_solver.cpp   ${sources}/solve/blas.cpp ${sources}/solve/poisson/box_poisson.cpp ${sources}/solve/state_sum.cpp)
 foreach(real float double)
   set(atmosphere ${sources}/models/atmosphere)
-  add_traced(gnomon_traced_${real} ${atmosphere}/dynamics.cpp ${atmosphere}/horizontal_instance.cpp
+  add_traced(gnomon_traced_${real} ${atmosphere}/cloud_schemes.cpp ${atmosphere}/dynamics.cpp ${atmosphere}/horizontal_instance.cpp
     ${atmosphere}/model.cpp ${atmosphere}/physics.cpp ${sources}/models/shallow_water/instance.cpp)
   target_compile_definitions(gnomon_traced_${real} PRIVATE MODEL_REAL=${real} MODEL_NQ=4)
   set(ocean ${sources}/models/ocean)

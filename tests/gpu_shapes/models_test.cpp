@@ -4,6 +4,9 @@
 #include <gnomon/models/atmosphere.hpp>
 #include <gnomon/models/ocean.hpp>
 #include <gnomon/models/shallow_water.hpp>
+#include <gnomon/physics/radiative_transfer.hpp>
+
+#include "physics/grey_tables.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -107,6 +110,69 @@ TEST_P(GpuShapes, MoistAquaplanet) {
   Names all = {"own_bounds", "limit"};
   for (const Names& more : {walks, on_one_level}) all.insert(all.end(), more.begin(), more.end());
   expect_good_shapes(step_of(atmosphere::definition(), "MoistAquaplanet", 1), all);
+}
+
+Parameters with_clouds(Parameters parameters) {
+  const std::pair<const char*, const char*> chosen[] = {{"microphysics", "one_moment"},
+                                                        {"moist_plume", "true"},
+                                                        {"surface_fluxes", "businger"},
+                                                        {"roughness", "coare"},
+                                                        {"slab_ocean_depth", "20"}};
+  for (const auto& [name, value] : chosen) parameters.set(name, value, "the test");
+  return parameters;
+}
+
+TEST_P(GpuShapes, AquaplanetWithIce) {
+  driver::ModelDefinition definition = atmosphere::definition();
+  definition.parameters = with_clouds(definition.parameters);
+  expect_good_shapes(step_of(definition, "MoistAquaplanet", 1), {});
+}
+
+template <class T>
+GpuReport report_of_radiation(const RadiationTables& tables, Longwave longwave) {
+  const auto space = column_space<T>(Levels(0, 30e3, 63), 2);
+  const RadiativeTransfer radiation(space, tables, {longwave});
+  for (const auto& [pressure, temperature] :
+       {std::pair(radiation.pressure, radiation.temperature),
+        std::pair(radiation.face_pressure, radiation.face_temperature)}) {
+    fill(pressure, [](auto p) { return 1e5 * std::exp(-p.z / 7e3); });
+    fill(temperature, [](auto p) { return std::max(300 - 7e-3 * p.z, 200.0); });
+  }
+  const Field<T, ColumnSpace<T>> vapour =
+      make_field(space, [](auto p) { return 0.02 * std::exp(-p.z / 2e3); });
+  radiation.set_gas("h2o", vapour);
+  for (const std::string& gas : tables.gases) {
+    if (gas != "h2o" && gas != "dry air")
+      radiation.set_gas(gas, gas == "o2" || gas == "n2" ? 0.5 : gas.size() == 3 ? 1e-6 : 0);
+  }
+  fill(radiation.clouds, [](auto p) {
+    return CloudLayer<double>{p.z < 10e3 ? 0.5 : 0, 0.01, 0.01, 1e-5, 3e-5};
+  });
+  fill(radiation.boundary,
+       [](auto) { return RadiativeBoundary<double>{300, 1, 0.1, 0.1, 0.5, 1361}; });
+  clear_gpu_report();
+  {
+    const ProfilingRegion region("step");
+    radiation.solve();
+  }
+  GpuReport report = gpu_report();
+  clear_gpu_report();
+  std::cout << report.text();
+  return report;
+}
+
+TEST_P(GpuShapes, Radiation) {
+  const char* const folder = std::getenv("GNOMON_REFERENCE_DIR");
+  const RadiationTables tables = folder != nullptr
+                                     ? read_radiation_tables(std::string(folder) + "/radiation")
+                                     : grey_tables(1);
+  for (const Longwave longwave : {Longwave::one_angle, Longwave::two_streams}) {
+    const GpuReport report =
+        (GetParam() ? report_of_radiation<float> : report_of_radiation<double>)(tables, longwave);
+    EXPECT_TRUE(report.waits.empty());
+    EXPECT_EQ(report.kernels.size(), 2U);
+    for (const GpuReport::Kernel& kernel : report.kernels) expect_aims(kernel);
+  }
 }
 
 TEST_P(GpuShapes, TracerTransport) {

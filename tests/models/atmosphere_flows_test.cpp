@@ -29,15 +29,16 @@ struct Weather {
 
   void run_to(
       double end, const std::function<void()>& after_step = [] {}) {
-    for (; time < end; after_step()) model->step(std::exchange(time, time + dt), dt);
+    for (; time < end && !testing::Test::HasFatalFailure(); after_step())
+      model->step(std::exchange(time, time + dt), dt);
   }
   Numbers column(const char* name) const { return model->diagnostic(name).values(); }
   double flux(const char* name) const { return column(name).at(0); }
 
   void expect_closed_budgets(double tolerance) const {
     for (const auto& [name, value] : model->results()) {
-      if (name.find(" drift") != std::string::npos)
-        EXPECT_NEAR(std::stod(value), 0, tolerance) << name;
+      if (name.find(" drift") == std::string::npos) continue;
+      EXPECT_NEAR(std::stod(value), 0, tolerance) << name;
     }
   }
 

@@ -57,7 +57,10 @@ ColumnSources<Column> sources_of(const AirColumns<Column>& air, const Scheme& sc
         return copy(sources.rates);
       },
       1e5);
-  EXPECT_LE(relative_error(column_integral(sources.rates), sources.inflow), 1e-11);
+  for (int k = 0; k < 4; ++k) {
+    const auto rate = sources.rates.component(k);
+    EXPECT_NEAR(sum(rate), sum(sources.inflow.component(k)), 1e-13 * norm_l1(rate)) << k;
+  }
   return sources;
 }
 

@@ -157,7 +157,9 @@ TEST(Radiation, NightIsDarkAndMaskedColumnsAreLeftAlone) {
   const Column space(all.horizontal().with_mask(column_mask(number < 1)), all.levels());
   const auto radiation = isothermal(space, grey_tables(1));
   const auto& fluxes = radiation.fluxes;
-  assign(without_mask(fluxes), 7);
+  const HostMirror<RadiativeFluxes<double>, Column> marked(fluxes.space());
+  marked.set(0, 0, 0, 1, {7, 7, 7, 7, 7});
+  marked.copy_to(fluxes);
   assign(radiation.boundary.component(4), -0.2);
   EXPECT_EQ(fluxes_at(radiation, cells).shortwave_down, 0);
   EXPECT_EQ(host_mirror(fluxes)(0, 0, 0, 1).longwave_up, 7);

@@ -85,15 +85,18 @@ struct MassFluxConstants {
                  sigma_w_convective, diffusivity_convective)
 };
 
-/// What MoistPlume has besides the MassFluxConstants. At the height z, a cloudy updraft entrains at
-/// the rate c / (z + z_0).
+/// What MoistPlume has besides the MassFluxConstants. At the height z it entrains at the rate
+/// c_eps / (z + z_0), and in cloud at min(c / (z + z_0), 1 / (tau w)). From the cloud's base z_b to
+/// its top z_t, its flux of mass is at most m rho w_* ((z_t - z) / (z_t - z_b))^n, where w_* = (F
+/// z_b)^(1/3).
 template <class T = double>
 struct MoistPlumeConstants {
-  T cloud_entrainment = T(1);    ///< c
-  T detrainment_ratio = T(1.5);  ///< of detrainment to entrainment, in cloud
-  /// The greatest mass flux at the cloud's base, over the density and the convective velocity w_*.
-  T base_flux = T(0.03);
-  GNOMON_MEMBERS(cloud_entrainment, detrainment_ratio, base_flux)
+  T cloud_entrainment = T(1.5), entrainment_time = T(300);  ///< c and tau
+  T base_flux = T(0.03), flux_exponent = T(1.5);            ///< m and n
+  /// Cloud over the threshold leaves the plume as precipitation, within this length of its ascent.
+  T rain_threshold = T(1e-3), rain_length = T(500);
+  GNOMON_MEMBERS(cloud_entrainment, entrainment_time, base_flux, flux_exponent, rain_threshold,
+                 rain_length)
 };
 
 /// The constants of LocalDiffusivity. Its mixing length l has 1 / l = 1 / (kappa z) + 1 / l_0. With

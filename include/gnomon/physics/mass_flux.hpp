@@ -131,18 +131,23 @@ struct Diffusivity {
   }
 };
 
-/// The lazy flux on faces, of an updraft with that enthalpy and water and of the air that sinks
-/// round it. The sinking is explicit, so it moves air by no more than half a cell in a step.
+/// The sinking of the air round a plume is explicit, so it may cross only half a cell in a step.
+template <class Space, class Speed>
+auto within_step(const AirColumns<Space>& air, const Speed& subsidence) {
+  const auto room = min(thickness(air.space().faces()), top_biased_c2f(thickness(air.space())));
+  return min(subsidence, room / (2 * air.dt));
+}
+
+/// The lazy flux on faces, of an updraft with that enthalpy and water and of the air that sinks.
 template <class Space, class Speed, class Values>
 auto carried(const AirColumns<Space>& air, const Speed& subsidence, const Values& enthalpy,
              const Values& water) {
-  const auto room = min(thickness(air.space().faces()), top_biased_c2f(thickness(air.space())));
   const auto above = top_biased_c2f(air.specific);
   const auto wetter = water - member<amount::water>(above);
   const auto excess = amounts(enthalpy - member<amount::energy>(above), wetter) +
                       wetter * interp_c2f(air.dry_specific());
-  return set_boundary(interp_c2f(air.density) * min(subsidence, room / (2 * air.dt)) * excess,
-                      bottom(SetValue(0)), top(SetValue(0)));
+  return set_boundary(interp_c2f(air.density) * subsidence * excess, bottom(SetValue(0)),
+                      top(SetValue(0)));
 }
 
 inline void check(const char* scheme, const MassFluxConstants<>& constants) {
@@ -201,12 +206,14 @@ class EddyDiffusivityMassFlux {
                             m_top, m_constants));
       assign(m_top, on_horizontal(top_level(member<3>(m_plume))));
     }
-    assign(tie(m_flux, sources.diffusivity),
-           physics_detail::edmf::carried(air, m_constants.updraft_area * sqrt(member<2>(m_plume)),
-                                         m_plume.component(0), m_plume.component(1)),
-           sources.diffusivity + pointwise(physics_detail::edmf::Diffusivity{}, m_scales,
-                                           height(faces) - air.ground(), m_top,
-                                           m_constants.diffusivity_convective, m_von_karman));
+    const auto subsidence =
+        physics_detail::edmf::within_step(air, m_constants.updraft_area * sqrt(member<2>(m_plume)));
+    assign(
+        tie(m_flux, sources.diffusivity),
+        physics_detail::edmf::carried(air, subsidence, m_plume.component(0), m_plume.component(1)),
+        sources.diffusivity + pointwise(physics_detail::edmf::Diffusivity{}, m_scales,
+                                        height(faces) - air.ground(), m_top,
+                                        m_constants.diffusivity_convective, m_von_karman));
     sources.rates -= net_outflow(m_flux);
   }
 

@@ -127,7 +127,8 @@ struct Parcel {
 };
 
 /// The parcel in equilibrium that has this enthalpy, without potential and kinetic energy. `guess`
-/// is a temperature within about 15 K of its own. `freezes` is 1, or 0 for cloud that stays liquid.
+/// is a temperature within a few kelvins of its own. `freezes` is 1, or 0 for cloud that stays
+/// liquid.
 template <class T>
 GNOMON_INLINE Parcel<T> parcel_at(const Thermodynamics<T>& air, T pressure, T enthalpy, T water,
                                   T guess, T freezes) {
@@ -140,7 +141,7 @@ GNOMON_INLINE Parcel<T> parcel_at(const Thermodynamics<T>& air, T pressure, T en
   const T all = math::max(water, 0), clear = temperature(all, T(0));
   // A cloudy parcel is warmer than it would be with no cloud.
   T t = math::max(guess, clear), vapour = all, ice(0);
-  for (int round = 0; round < 3; ++round) {
+  for (int round = 0; round < 4; ++round) {
     const physics_detail::MixedSaturation<T> at(air, round == 0 ? math::max(clear, 100) : t,
                                                 freezes);
     const T dry_pressure = math::max(pressure - at.pressure, pressure / 2);

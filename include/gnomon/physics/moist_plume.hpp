@@ -1,5 +1,5 @@
 // An updraft that condenses, after Soares, Miranda, Siebesma and Teixeira (2004), Q. J. R.
-// Meteorol. Soc. 130, 3365. Its flux at the cloud's base is that of Grant (2001), ibid. 127, 407.
+// Meteorol. Soc. 130, 3365. MoistPlumeConstants has its formulas.
 #pragma once
 
 #include <gnomon/geometry/precision.hpp>
@@ -8,17 +8,14 @@
 
 namespace gnomon {
 
-/// The updraft at one face.
+/// The updraft at one face. Heights are over the ground, and water is a share of the plume's mass.
 template <class T>
 struct CloudyPlume {
-  T enthalpy, water, speed_sqr;
-  T mass_flux;
-  T dry_depth;            ///< how far it has risen before any cloud
-  T is_past_base;         ///< 1 once it has had cloud, and 0 before
-  SubgridCloud<T> cloud;  ///< in the cell below
-  T buoyancy_flux;        ///< at the ground
-  GNOMON_MEMBERS(enthalpy, water, speed_sqr, mass_flux, dry_depth, is_past_base, cloud,
-                 buoyancy_flux)
+  Plume<T> updraft;
+  T base;  ///< the top of its lowest cloudy cell, or 0 if it has had none
+  /// In the cell below: its cloud, what it has lost as precipitation, and the energy of that.
+  T liquid, ice, shed, shed_energy;
+  GNOMON_MEMBERS(updraft, base, liquid, ice, shed, shed_energy)
 };
 
 namespace physics_detail::edmf {
@@ -26,9 +23,8 @@ namespace physics_detail::edmf {
 template <class T>
 struct MoistCell {
   T enthalpy, water, motion;  ///< the last is the potential and kinetic part of the first
-  T pressure, temperature, density;
-  T z, thickness;  ///< the first is the centre's height over the ground
-  GNOMON_MEMBERS(enthalpy, water, motion, pressure, temperature, density, z, thickness)
+  T pressure, temperature, thickness;
+  GNOMON_MEMBERS(enthalpy, water, motion, pressure, temperature, thickness)
 };
 
 struct DescribeMoistCell {
@@ -36,25 +32,18 @@ struct DescribeMoistCell {
 
   template <class T>
   GNOMON_INLINE MoistCell<T> operator()(const Amounts<T>& specific, const AirState<T>& state,
-                                        T density, T geopotential, T z, T thickness) const {
+                                        T geopotential, T thickness) const {
     const T kinetic =
         (math::square(specific[amount::east]) + math::square(specific[amount::north])) / 2;
-    return {specific[amount::energy],
-            specific[amount::water],
-            geopotential + kinetic,
-            state.pressure,
-            state.temperature,
-            density,
-            z,
-            thickness};
+    return {specific[amount::energy], specific[amount::water], geopotential + kinetic,
+            state.pressure,           state.temperature,       thickness};
   }
 };
 
 struct StartCloudyPlume {
   template <class T>
   GNOMON_INLINE CloudyPlume<T> operator()(const SurfaceScales<T>& scales) const {
-    return {scales.start.enthalpy, scales.start.water, scales.start.speed_sqr, T(0), T(0), T(0), {},
-            scales.buoyancy_flux};
+    return {scales.start, T(0), T(0), T(0), T(0), T(0)};
   }
 };
 
@@ -68,18 +57,22 @@ struct MoistAscent {
   Real freezes;
 
   template <class T>
-  GNOMON_INLINE CloudyPlume<T> operator()(CloudyPlume<T> plume, const MoistCell<T>& cell) const {
+  GNOMON_INLINE CloudyPlume<T> operator()(const CloudyPlume<T>& below,
+                                          const MoistCell<T>& cell) const {
+    const Plume<T>& plume = below.updraft;
+    const CloudyPlume<T> ended{plume, below.base, T(0), T(0), T(0), T(0)};
     const auto rises = plume.speed_sqr > 0;
-    plume.cloud = {};
-    if (!math::any_lane(rises)) return plume;
+    if (!math::any_lane(rises)) return ended;
     const Thermodynamics<T> air = with_scalar<T>(constants);
-    const auto was_cloudy = plume.is_past_base > 0;
+    const T before = math::select(rises, plume.speed_sqr, T(1)),
+            widening = math::log1p(cell.thickness / (plume.top + dry.entrainment_offset));
     const T entrained =
-        math::select(was_cloudy, T(moist.cloud_entrainment), T(dry.entrainment)) *
-        math::log1p(cell.thickness / (cell.z - cell.thickness / 2 + dry.entrainment_offset));
+        math::select(below.base > 0,
+                     math::min(moist.cloud_entrainment * widening,
+                               cell.thickness / (moist.entrainment_time * math::sqrt(before))),
+                     dry.entrainment * widening);
     const T half = math::exp(entrained * T(-0.5));
-    const T warmer = half * (plume.enthalpy - cell.enthalpy),
-            wetter = half * (plume.water - cell.water);
+    T warmer = half * (plume.enthalpy - cell.enthalpy), wetter = half * (plume.water - cell.water);
     // The cell's own air is brought to equilibrium too, so that no excess gives no buoyancy.
     Parcel<T> own{}, around{};
     for (int k = 0; k < 2; ++k) {
@@ -90,44 +83,81 @@ struct MoistAscent {
     const Real inertia = (1 - 2 * dry.virtual_mass) / 2;
     const T decay = math::exp(entrained * (dry.drag / (-2 * inertia)));
     const T work = air.gravity * (own.volume / around.volume - 1) * cell.thickness / inertia;
-    const T speed_sqr = (plume.speed_sqr * decay + work) * decay,
-            speed = math::sqrt(math::max(speed_sqr, 0));
-    const T crossed = math::min(
-        plume.speed_sqr / math::select(rises, plume.speed_sqr - math::min(speed_sqr, 0), T(1)), 1);
+    const T speed_sqr = (before * decay + work) * decay;
+    const T top = plume.top + cell.thickness * before / (before - math::min(speed_sqr, 0));
 
-    const auto is_cloudy = own.liquid + own.ice > 0;
-    const T at_base = moist.base_flux * cell.density * math::cbrt(plume.buoyancy_flux * cell.z);
-    const T in_cloud = math::select(
-        was_cloudy, plume.mass_flux * math::exp((1 - moist.detrainment_ratio) * entrained),
-        at_base);
-    const T filling = dry.updraft_area * cell.density;
-    const T mean_speed = (math::sqrt(plume.speed_sqr) + speed) / 2;
-    const T cover = math::select(
-        is_cloudy && rises,
-        crossed * math::min(in_cloud / (cell.density * math::select(rises, mean_speed, T(1))),
-                            dry.updraft_area),
-        T(0));
-    const auto is_past_base = was_cloudy || is_cloudy;
-    return math::select(
-        rises,
-        CloudyPlume<T>{
-            cell.enthalpy + half * warmer,
-            cell.water + half * wetter,
-            speed * speed,
-            math::select(is_past_base, math::min(in_cloud, filling * speed), filling * speed),
-            plume.dry_depth + math::select(was_cloudy, T(0), crossed * cell.thickness),
-            math::select(is_past_base, T(1), T(0)),
-            {cover, cover * own.liquid, cover * own.ice},
-            plume.buoyancy_flux},
-        plume);
+    const T cloud = own.liquid + own.ice;
+    const T shed = math::max(cloud - moist.rain_threshold, 0) * cell.thickness /
+                   (cell.thickness + moist.rain_length);
+    const T shed_energy =
+        shed *
+        (air.liquid_cv * (cell.temperature - air.triple_temperature) + cell.motion -
+         air.fusion_heat_at(cell.temperature) * own.ice / math::select(cloud > 0, cloud, T(1)));
+    warmer += (shed * (cell.enthalpy + warmer) - shed_energy) / (1 - shed);
+    wetter += shed * (cell.water + wetter - 1) / (1 - shed);
+    return math::select(rises,
+                        CloudyPlume<T>{{cell.enthalpy + half * warmer, cell.water + half * wetter,
+                                        math::max(speed_sqr, 0), top},
+                                       math::select(below.base == 0 && cloud > 0, top, below.base),
+                                       own.liquid,
+                                       own.ice,
+                                       half * shed,
+                                       half * shed_energy},
+                        ended);
+  }
+};
+
+/// The speed at which the air round the plume sinks, at a face.
+struct Subsidence {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE T operator()(T speed_sqr, T top, T base, T buoyancy_flux, T z, T spacing,
+                             T thinning, T area, const MoistPlumeConstants<T>& c) const {
+    const auto rises = z > 0 && speed_sqr > 0;
+    if (!math::any_lane(rises)) return 0;
+    // A plume that barely dents an inversion must not bring its air down.
+    const T filling = area * math::sqrt(speed_sqr) * math::min(math::max(top - z, 0) / spacing, 1);
+    // Rounding may leave the base a little over its own face.
+    const auto is_cloudy = rises && base > 0 && z + spacing / 4 > base && top > z;
+    const T left = math::select(
+        is_cloudy, math::min((top - z) / math::select(top > base, top - base, T(1)), 1), T(1));
+    const T in_cloud = c.base_flux * math::cbrt(buoyancy_flux * base) *
+                       math::exp(c.flux_exponent * math::log(left)) / thinning;
+    return math::select(is_cloudy, math::min(filling, in_cloud),
+                        math::select(rises, filling, T(0)));
+  }
+};
+
+template <class T>
+struct PlumeInCell {
+  SubgridCloud<T> cloud;
+  Amounts<T> rates;  ///< of its precipitation
+  GNOMON_MEMBERS(cloud, rates)
+};
+
+struct DescribePlumeInCell {
+  static constexpr bool accepts_packs = true;
+
+  /// `plume` is at the cell's top, and `rising` is the flux of mass there over the cell's volume.
+  template <class T>
+  GNOMON_INLINE PlumeInCell<T> operator()(const CloudyPlume<T>& plume, T speed, T subsidence,
+                                          T rising, const UVVector<T>& wind) const {
+    const auto is_cloudy = plume.liquid + plume.ice > 0 && speed > 0;
+    const T cover =
+        math::select(is_cloudy, subsidence / math::select(is_cloudy, speed, T(1)), T(0));
+    return {
+        {cover, cover * plume.liquid, cover * plume.ice},
+        Amounts<T>{{plume.shed_energy, plume.shed, plume.shed * wind[0], plume.shed * wind[1]}} *
+            -rising};
   }
 };
 
 }  // namespace physics_detail::edmf
 
 /// Carries energy and water upward in a plume that may become cloud, sets an eddy diffusivity up to
-/// the cloud's base, and gives the sources that cloud. The plume does not rain: its water leaves it
-/// for the cells' mean air. It takes the place of EddyDiffusivityMassFlux.
+/// the cloud's base, and gives the sources that cloud. What the plume loses as rain or snow reaches
+/// the ground at once. It takes the place of EddyDiffusivityMassFlux.
 template <class Space>
 class MoistPlume {
  public:
@@ -141,7 +171,9 @@ class MoistPlume {
         m_von_karman(von_karman),
         m_scales(space.horizontal(), "surface scales"),
         m_plume(space.faces(), "plume"),
-        m_flux(space.faces(), "plume flux") {
+        m_subsidence(space.faces(), "subsidence"),
+        m_flux(space.faces(), "plume flux"),
+        m_cells(space, "plume in cells") {
     physics_detail::edmf::check("MoistPlume", dry);
   }
 
@@ -158,19 +190,31 @@ class MoistPlume {
     const edmf::MoistAscent<Real> ascent{with_scalar<Real>(air.constants), with_scalar<Real>(m_dry),
                                          with_scalar<Real>(m_moist), Real(air.has_ice ? 1 : 0)};
     column_scan(m_plume, ascent, pointwise(edmf::StartCloudyPlume{}, m_scales),
-                pointwise(edmf::DescribeMoistCell{}, air.specific, air.state, air.density,
-                          air.constants.gravity * height(centres), height(centres) - air.ground(),
-                          thickness(centres)));
+                pointwise(edmf::DescribeMoistCell{}, air.specific, air.state,
+                          air.constants.gravity * height(centres), thickness(centres)));
+
+    const Field<Real, Space> speed_sqr = m_plume.component(2);
+    const auto top = top_level(m_plume.component(3)), base = top_level(m_plume.component(4));
+    const auto z = height(faces) - air.ground();
+    const auto density = on_faces(air.density);
+    const auto wanted =
+        pointwise(edmf::Subsidence{}, speed_sqr, top, base, member<2>(m_scales), z,
+                  thickness(faces), density / lowest(air.density), m_dry.updraft_area, m_moist);
     assign(
-        tie(m_flux, sources.diffusivity),
-        edmf::carried(air, m_plume.component(3) / interp_c2f(air.density), m_plume.component(0),
-                      m_plume.component(1)),
-        sources.diffusivity + pointwise(edmf::Diffusivity{}, m_scales, height(faces) - air.ground(),
-                                        top_level(m_plume.component(4)),
-                                        m_dry.diffusivity_convective, m_von_karman));
+        tie(m_subsidence, sources.diffusivity),
+        set_boundary(edmf::within_step(air, wanted), bottom(SetValue(0)), gnomon::top(SetValue(0))),
+        sources.diffusivity + pointwise(edmf::Diffusivity{}, m_scales, z,
+                                        where(base > 0, base, top), m_dry.diffusivity_convective,
+                                        m_von_karman));
+    assign(m_flux, edmf::carried(air, m_subsidence, m_plume.component(0), m_plume.component(1)));
+    assign(m_cells,
+           pointwise(edmf::DescribePlumeInCell{}, top_biased_f2c(m_plume),
+                     interp_f2c(sqrt(speed_sqr)), interp_f2c(m_subsidence),
+                     top_biased_f2c(density * m_subsidence) / thickness(centres), air.wind()));
     const auto& cloud = sources.subgrid_cloud();
     assign(tie(sources.rates, cloud), sources.rates - net_outflow(m_flux),
-           cloud + top_biased_f2c(m_plume.template member<6>()));
+           cloud + member<0>(m_cells));
+    sources.add_from_ground(member<1>(m_cells));
   }
 
  private:
@@ -179,7 +223,9 @@ class MoistPlume {
   double m_von_karman;
   Field<physics_detail::edmf::SurfaceScales<Real>, typename Space::Horizontal> m_scales;
   Field<CloudyPlume<Real>, Space> m_plume;
+  Field<Real, Space> m_subsidence;
   Field<Amounts<Real>, Space> m_flux;
+  Field<physics_detail::edmf::PlumeInCell<Real>, Space> m_cells;
 };
 
 }  // namespace gnomon

@@ -129,7 +129,7 @@ bool has_sun(const Setup& setup) {
 }
 
 int fields_for_clouds(const Setup& setup) {
-  return (has_scheme(setup, "one_moment") ? 13 : 0) + (has_scheme(setup, "moist_plume") ? 12 : 0) +
+  return (has_scheme(setup, "one_moment") ? 13 : 0) + (has_scheme(setup, "moist_plume") ? 24 : 0) +
          (has_scheme(setup, "rrtmgp") ? 20 : 0);
 }
 
@@ -169,6 +169,13 @@ void check_schemes(const Setup& setup) {
 
 void read_moist_schemes(Setup& setup, driver::ParameterReader& read, const UsualSchemes& usual) {
   setup.is_moist = true;
+  const char* const warm = usual.microphysics != nullptr     ? usual.microphysics
+                           : read.flag("kessler_rain", true) ? "kessler_rain"
+                                                             : "instant_removal";
+  const std::string microphysics =
+      read_name(read, "microphysics", warm,
+                {"none", "instant_removal", "kessler_rain", "zero_moment", "one_moment"});
+  if (microphysics == "none") setup.set_default("EDMF_precipitation_threshold", 1);
   if (usual.surface != nullptr) {
     const bool is_businger = std::string_view(usual.surface) == "surface_fluxes";
     const std::string functions =
@@ -182,12 +189,6 @@ void read_moist_schemes(Setup& setup, driver::ParameterReader& read, const Usual
     setup.add_scheme(read, "local_diffusivity");
   setup.add_scheme(read, "boundary_layer");
 
-  const char* const warm = usual.microphysics != nullptr     ? usual.microphysics
-                           : read.flag("kessler_rain", true) ? "kessler_rain"
-                                                             : "instant_removal";
-  const std::string microphysics =
-      read_name(read, "microphysics", warm,
-                {"none", "instant_removal", "kessler_rain", "zero_moment", "one_moment"});
   if (microphysics != "none") setup.add_scheme(read, microphysics);
   if (usual.has_radiation) {
     const bool is_grey = read_name(read, "radiation", "grey", {"grey", "rrtmgp"}) == "grey";

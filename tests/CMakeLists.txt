@@ -61,6 +61,8 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/stencils_test.cpp
   operators/vertical_reference_test.cpp
   operators/walls_test.cpp
+  physics/cloud_schemes_test.cpp
+  physics/radiation_test.cpp
   solve/band_test.cpp
   solve/failure_test.cpp
   solve/flow_stepping_test.cpp
@@ -85,13 +87,11 @@ add_executable(gnomon_tests
   space/spectral_space_test.cpp
   physics/case_2_test.cpp
   physics/closures_test.cpp
-  physics/cloud_schemes_test.cpp
   physics/column_schemes_test.cpp
   physics/diagnostics_test.cpp
   physics/moist_values_test.cpp
   physics/ocean_diagnostics_test.cpp
   physics/ocean_parts_test.cpp
-  physics/radiation_test.cpp
   physics/read_constants_test.cpp
   io/any_field_test.cpp
   io/atomic_file_test.cpp
@@ -226,7 +226,7 @@ set_tests_properties(Program.Info PROPERTIES PASS_REGULAR_EXPRESSION
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp
   ${PROJECT_SOURCE_DIR}/docs/tutorial/*.cpp)
 if(NOT GNOMON_NETCDF)
-  list(FILTER examples EXCLUDE REGEX "/remap.cpp$")
+  list(FILTER examples EXCLUDE REGEX "/(radiation|remap).cpp$")
 endif()
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
@@ -237,9 +237,16 @@ foreach(source IN LISTS examples)
   endif()
   target_compile_options(example_${name} PRIVATE ${less})
   target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
-  add_test(NAME Example.${name} COMMAND example_${name})
+  set(arguments "")
+  if(name STREQUAL radiation AND DEFINED ENV{GNOMON_REFERENCE_DIR})
+    set(arguments $ENV{GNOMON_REFERENCE_DIR}/radiation)
+  endif()
+  add_test(NAME Example.${name} COMMAND example_${name} ${arguments})
   set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON FAIL_REGULAR_EXPRESSION OMP_PROC_BIND)
 endforeach()
+if(GNOMON_NETCDF)
+  set_tests_properties(Example.radiation PROPERTIES LABELS radiation SKIP_RETURN_CODE 2)
+endif()
 
 find_package(Python3 3.11 QUIET COMPONENTS Interpreter)
 if(Python3_FOUND)

@@ -117,6 +117,8 @@ TEST(Columns, GablsEndsWithAStableLayerOfThePublishedDepth) {
   EXPECT_LE(depth, 200);
   RecordProperty("depth", shortest_text(depth));
   gabls.expect_closed_budgets(1e-12);
+  EXPECT_LT(number_in(gabls.model->results(), "energy inflow"), 0);
+  EXPECT_LT(gabls.model->stability_limit(), 10);
 }
 
 void expect_equilibrium(const Settings& settings) {
@@ -147,9 +149,19 @@ void expect_equilibrium(const Settings& settings) {
 
 TEST(Columns, RadiationAndConvectionReachEquilibriumUnderAGreySky) { expect_equilibrium({}); }
 
+TEST(Columns, AirOverACoolSeaStartsUnsaturatedNearIt) {
+  EXPECT_LT(
+      Weather("RadiativeConvective", {{"surface_temperature", "270"}}).flux("relative_humidity"),
+      0.9);
+}
+
 TEST(Columns, WrongChoicesOfSchemesAreRefusedWithTheCure) {
   EXPECT_ERROR(Weather("RadiativeConvective", {{"radiation", "rrtmgp"}}),
                "cmake/bootstrap radiation", "radiation_tables");
+  Weather without_tables("RadiativeConvective",
+                         {{"radiation", "rrtmgp"}, {"radiation_tables", "none"}});
+  EXPECT_GT(without_tables.flux("temperature"), 290);
+  EXPECT_ERROR(without_tables.run_to(1), "rrtmgp-gas-lw-g128.nc", "cmake/bootstrap radiation");
   EXPECT_ERROR(Weather("SingleColumn", {{"microphysics", "one moment"}}), "one_moment");
   EXPECT_ERROR(Weather("Gabls", {{"surface_wetness", "1"}}), "is_moist");
 }

@@ -81,7 +81,8 @@ int main() {  // NOLINT(bugprone-exception-escape)
     passed = check(atmosphere, name, 100) && passed;
   passed = check(atmosphere, "HeldSuarez", 100, "mountain_height") && passed;
   passed = check(atmosphere, "MountainWave", 1) && passed;
-  passed = check(atmosphere, "SingleColumn", 10) && passed;
+  for (const char* name : {"SingleColumn", "RadiativeConvective", "Dycoms", "Gabls"})
+    passed = check(atmosphere, name, 2) && passed;
   for (const char* name : {"TaylorGreen", "WindMixing", "Headland"})
     passed = check(gnomon::ocean::definition(), name, 0.1) && passed;
   passed = check_extras() && passed;

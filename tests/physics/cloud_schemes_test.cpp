@@ -3,6 +3,7 @@
 
 #include "grey_tables.hpp"
 #include "support/columns.hpp"
+#include "support/files.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -176,6 +177,11 @@ TEST(ZeroMoment, CloudOverTheThresholdDecaysAndLeavesTheTemperatureAlone) {
   EXPECT_NEAR(after(air, sources)[3].temperature, 255, 1e-11);
 }
 
+TEST(ZeroMoment, LeavesNoRainInTheAir) {
+  const auto air = air_of([](double) { return Sky{280, 1e-3, {1e-4, 0, 0, 0}}; }, 500);
+  EXPECT_NEAR(after(air, sources_of(air, ZeroMomentMicrophysics{}))[3].q.rain, 0, 1e-19);
+}
+
 TEST(CloudCover, IsNoneInClearAirWholeInSaturatedCloudAndXuAndRandallsBetween) {
   const double saturated = earth.saturation_vapour(280, 1);
   const auto air = air_of(
@@ -222,6 +228,25 @@ TEST(Rrtmgp, HoldsTheMeanSunlightOfItsIntervalAndTheSlabTakesWhatTheAirDoesNot) 
   air.time = 86400;
   EXPECT_NEAR(host_mirror(sources_of(air, radiation).radiation)(0, 0, 0).surface_longwave_up,
               stefan_boltzmann * std::pow(280, 4), 1e-9);
+}
+
+TEST(Rrtmgp, SolvesAgainIfARestartHasItsTimeButNotItsFluxes) {
+  const auto air = air_of(stormy, 600);
+  const auto restarted = [&](Carried& carried) {
+    RrtmgpRadiation radiation(air.space(), grey_tables(1));
+    radiation.carry(carried);
+    return radiation;
+  };
+  Carried before, later;
+  const auto expected = sources_of(air, restarted(before));
+  StateInfo info;
+  WriteOptions options;
+  before.save(info, options);
+  const Folder folder;
+  write_state(folder / "state.hdf5", {air.density}, info);
+  const auto radiation = restarted(later);
+  EXPECT_EQ(later.load(StateFile(folder / "state.hdf5")).size(), 3U);
+  EXPECT_LE(relative_error(sources_of(air, radiation).rates, expected.rates), 1e-12);
 }
 
 }  // namespace

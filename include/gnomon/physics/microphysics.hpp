@@ -31,7 +31,8 @@ struct RemoveCloud {
 }  // namespace physics_detail
 
 /// Cloud over a threshold leaves for the ground, liquid and ice alike, with its own energy and
-/// momentum. It decays exponentially within the step, so no step is too long.
+/// momentum. It decays exponentially within the step, so no step is too long. Any rain becomes
+/// cloud.
 struct ZeroMomentMicrophysics {
   ZeroMomentConstants<> constants = {};
 
@@ -41,6 +42,7 @@ struct ZeroMomentMicrophysics {
                                       air.density, air.cloud_water(), air.cloud_ice,
                                       air.liquid_energy(), air.wind(),
                                       -std::expm1(-air.dt / constants.time) / air.dt, constants));
+    sources.rain_rate -= air.density * air.rain / air.dt;
   }
 };
 

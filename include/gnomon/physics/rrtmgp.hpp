@@ -1,6 +1,7 @@
 // Correlated-k radiation as a column scheme, which solves at an interval of its own.
 #pragma once
 
+#include <gnomon/evaluation/reduce.hpp>
 #include <gnomon/io/carried.hpp>
 #include <gnomon/physics/cloud_cover.hpp>
 #include <gnomon/physics/radiative_transfer.hpp>
@@ -71,9 +72,12 @@ class RrtmgpRadiation {
     // The intervals are fixed in the model's time, so that a restart meets the same ones.
     const double interval = m_constants.interval,
                  number = std::floor((air.time + air.dt / 2) / interval);
+    // ClimaCore's format keeps the time of the last solve, and has no place for its fluxes.
+    const bool has_lost_fluxes =
+        !std::exchange(*m_has_started, true) && !(max(m_ends.component(2)) > 0);
     if (air.dt >= interval) {
       solve(sources, air, air.time, air.dt, number);
-    } else if (*m_solved != number * interval) {
+    } else if (*m_solved != number * interval || has_lost_fluxes) {
       solve(sources, air, number * interval, interval, number);
     }
     member<amount::energy>(sources.rates) -= net_outflow(m_net / relative_area(m_net.space()));
@@ -150,6 +154,7 @@ class RrtmgpRadiation {
   Surface m_sunlight;
   Field<BoundaryRadiation<Real>, typename Space::Horizontal> m_ends;
   Surface m_sample;
+  std::shared_ptr<bool> m_has_started = std::make_shared<bool>(false);
   std::shared_ptr<double> m_solved =
       std::make_shared<double>(std::numeric_limits<double>::lowest());
 };

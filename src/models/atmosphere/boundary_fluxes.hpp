@@ -59,7 +59,7 @@ class BoundaryFluxes {
   /// Checkpoints hold them, so that a state has its diagnostics. As with any inflow, a file that
   /// lacks them loses nothing that a step needs.
   BoundaryFluxes(const Surface<T>& surface, Carried& carried)
-      : m_values(surface, "inflow in the last step") {
+      : m_values(surface, "inflow through the ends in the last step") {
     set_all(0);
     carried.add(m_values);
   }

@@ -27,6 +27,8 @@ ColumnScheme::Running<T> start_cloud_scheme(const SchemeChoice& choice, const Co
       return ColumnScheme::ready<T>(
           OneMomentMicrophysics(space, c.one_moment, choice.ice_autoconversion));
     default: {
+      if (!choice.tables)
+        return [why = choice.why_no_tables](const auto&, const auto&) { fail(why); };
       RrtmgpRadiation radiation(space, *choice.tables, {c.start, c.insolation, choice.fixed_zenith},
                                 c.rrtmgp, choice.longwave);
       radiation.carry(carried);

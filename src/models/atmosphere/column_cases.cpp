@@ -89,10 +89,14 @@ constexpr UsualSchemes cloudy_boundary_layer = {nullptr, true, true, "none", fal
 // RCEMIP: Wing and others (2018), Geosci. Model Dev. 11, 793.
 void radiative_convective(Setup& setup, Reader& read) {
   const double sea = read.positive("surface_temperature", 300);
-  const double wettest = through({295, 300, 305}, {12e-3, 18.65e-3, 24e-3})(sea);
+  // Past RCEMIP's three seas, the relative humidity is that over the nearest.
+  const Thermodynamics<> c = setup.constants().air;
+  const double wettest = through({295, 300, 305}, {12e-3, 18.65e-3, 24e-3})(sea) *
+                         c.saturation_pressure(sea) /
+                         c.saturation_pressure(std::clamp(sea, 295.0, 305.0));
   setup.domain = Domain::column;
   setup.lowest_cell = 75;
-  setup.initial = [=, c = setup.constants().air](const Position& p) {
+  setup.initial = [=](const Position& p) {
     constexpr double lapse = 0.0067, tropopause = 15e3;
     const double surface = sea * (1 + 0.608 * wettest),
                  virtual_temperature = surface - lapse * std::min(p.z, tropopause);

@@ -1,6 +1,8 @@
 // The atmosphere in the precision MODEL_REAL.
 #include "model.hpp"
 
+#include <gnomon/core/names.hpp>
+
 #include "diagnostics.hpp"
 #include "forcings.hpp"
 #include "initial_state.hpp"
@@ -99,6 +101,12 @@ class Atmosphere final : public Model {
   }
 
   void read(const StateFile& file) override {
+    const std::vector<std::string>& names = file.field_names();
+    if (m_setup.phases == Phases::prognostic && !is_among("rho_snow", names)) {
+      fail(
+          "This state has no snow and no cloud of its own, which the microphysics \"one_moment\" "
+          "carries. Keep the state's microphysics, or start a new run.");
+    }
     if (m_physics && file.info().step > 0) m_physics->forget_fluxes();
     Model::read(file);
     m_time = file.info().time;

@@ -51,9 +51,13 @@ void read_rrtmgp(SchemeChoice& choice, driver::ParameterReader& read) {
         "installs them from conda-forge's rte_rrtmgp, and give the folder that it names as the "
         "parameter \"radiation_tables\".");
   }
-  read.comm().together([&] {
-    choice.tables = std::make_shared<const RadiationTables>(read_radiation_tables(folder, size));
-  });
+  try {
+    read.comm().together([&] {
+      choice.tables = std::make_shared<const RadiationTables>(read_radiation_tables(folder, size));
+    });
+  } catch (const Error& error) {
+    choice.why_no_tables = error.what();
+  }
 }
 
 }  // namespace
@@ -97,6 +101,10 @@ void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
     case OurScheme::surface_fluxes:
       choice.roughness = read_choice(read, "roughness", Roughness::fixed,
                                      {Roughness::fixed, Roughness::coare}, {"fixed", "coare"});
+      break;
+    case OurScheme::local_diffusivity:
+      // It lags a step. Gabls keeps a smooth profile at this, and turns to stairs at six times it.
+      step_limit = [](double cell) { return 1.5 * cell; };
       break;
     case OurScheme::moist_plume: read_group(read, "mass_flux"); break;
     case OurScheme::zero_moment: phases = Phases::mixed; break;

@@ -39,6 +39,8 @@ struct SchemeChoice {
   IceAutoconversion ice_autoconversion = {};
   Longwave longwave = {};
   std::shared_ptr<const RadiationTables> tables = {};
+  /// Only a step needs them, so a state can be drawn on a machine that has none.
+  std::string why_no_tables = {};
 };
 
 template <class T>

@@ -33,7 +33,7 @@ Report Budgets::drifts() const {
     const double change = budget.total() - budget.first_total - budget.jumps;
     const double inflow = budget.inflow() - budget.first_inflow;
     lines.emplace_back(budget.name + " drift",
-                       shortest_text((change - inflow) / budget.first_total));
+                       shortest_text((change - inflow) / std::abs(budget.first_total)));
   }
   return lines;
 }
@@ -41,8 +41,8 @@ Report Budgets::drifts() const {
 Report Budgets::inflow(const std::string& name) const {
   for (const Budget& budget : m_budgets) {
     if (budget.name != name || budget.first_total == 0) continue;
-    return {{name + " inflow",
-             shortest_text((budget.inflow() - budget.first_inflow) / budget.first_total)}};
+    return {{name + " inflow", shortest_text((budget.inflow() - budget.first_inflow) /
+                                             std::abs(budget.first_total))}};
   }
   return {};
 }

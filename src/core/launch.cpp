@@ -42,9 +42,12 @@ void check_range(const Label& label, const char* what, Index value, Index least,
 
 std::size_t device_shared_memory_bytes() {
 #if GNOMON_DETAIL_GPU_COMPILER
-  static const std::size_t bytes = std::max(
-      shared_memory_bytes,
-      (static_cast<std::size_t>(TeamPolicy<0>::scratch_size_max(0)) - scratch_alignment) / 8 * 8);
+  // Kokkos counts 8 bytes of a kernel's own shared memory, which nvcc pads to 16. A team of 1024
+  // has no room for the difference.
+  constexpr std::size_t padding = 8;
+  static const std::size_t bytes =
+      (static_cast<std::size_t>(TeamPolicy<0>::scratch_size_max(0)) - scratch_alignment - padding) /
+      8 * 8;
   return bytes;
 #else
   return shared_memory_bytes;

@@ -19,7 +19,9 @@ TileLayout lay_out_tiles(const StagePlan& plan, const CellBlock& block, int leve
   const Lattice& lattice = block.lattice();
   const int alignment = is_cpu && lattice.varies(dir::z) ? 64 / value_bytes : 1;
   const auto aligned = [&](int count) { return (count + alignment - 1) / alignment * alignment; };
-  const Index budget = is_cpu ? 384 << 10 : Index{shared_memory_bytes};
+  const Index budget =
+      is_cpu ? 384 << 10
+             : static_cast<Index>(std::min(shared_memory_bytes, device_shared_memory_bytes()));
 
   TileLayout layout{};
   int* const sizes = layout.sizes;

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <gnomon/core/names.hpp>
 
-#include "radiation/column_kernel.hpp"
+#include "radiation_kernel.hpp"
 
 namespace gnomon::physics_detail {
 namespace {

@@ -104,7 +104,7 @@ struct Reverse {
 
 TEST(Launch, TeamsOfAnyLegalSizeShareScratch) {
   const Kokkos::View<int**, MemorySpace> out("out", 3, 1024);
-  for (const std::size_t bytes : {4096, 32705, 32768, 40928, 40929, 100000}) {
+  for (const std::size_t bytes : {4096, 32705, 32768, 40920, 40928, 40929, 100000}) {
     Kokkos::deep_copy(out, 0);
     launch({"reverse"}, Teams{3, 1024, bytes}, Reverse{device_view(out)});
     EXPECT_EQ(Kokkos::create_mirror_view_and_copy(Kokkos::HostSpace(), out)(2, 23), 3000);

@@ -24,7 +24,14 @@ Field<double, Cells> sawtooth() {
 }
 constexpr double total = 640;
 
-TEST(StrayReads, AFunctionKeepsToItsReachAndTheHalo) {
+class StrayReads : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (!detail::device_is_host) GTEST_SKIP() << "A GPU stops the program where a CPU throws.";
+  }
+};
+
+TEST_F(StrayReads, AFunctionKeepsToItsReachAndTheHalo) {
   for (const Schedule schedule : {Schedule::cpu, Schedule::gpu}) {
     const ScheduleScope scope(schedule);
     const auto c = sawtooth();
@@ -38,7 +45,7 @@ TEST(StrayReads, AFunctionKeepsToItsReachAndTheHalo) {
   }
 }
 
-TEST(StrayReads, StencilsAboveAndBelowAFunctionUseUpItsHalo) {
+TEST_F(StrayReads, StencilsAboveAndBelowAFunctionUseUpItsHalo) {
   const auto c = sawtooth();
   const Cells& grid = c.space();
   const auto smooth = interp<dir::x>(interp<dir::x>(c));
@@ -60,21 +67,21 @@ struct Holder {
   View device_view() const { return {gnomon::device_view(field)}; }
 };
 
-TEST(StrayReads, FieldsInAStructAreGuardedToo) {
+TEST_F(StrayReads, FieldsInAStructAreGuardedToo) {
   const Holder holder{sawtooth()};
   const Cells& grid = holder.field.space();
   EXPECT_EQ(sum(kernel(grid, Shifted<1>{1, 0}, holder)), total);
   EXPECT_ERROR(sum(kernel(grid, Shifted<1>{2, 0}, holder)), "\"c\" at i = 9");
 }
 
-TEST(StrayReads, AnOutputIsReadOnlyAtItsOwnPoint) {
+TEST_F(StrayReads, AnOutputIsReadOnlyAtItsOwnPoint) {
   const auto c = sawtooth();
   assign(c, kernel(c.space(), Shifted<0>{0, 0}, c));
   EXPECT_EQ(sum(c), total);
   EXPECT_ERROR(assign(c, kernel(c.space(), Shifted<0>{0, 1}, c)), "the output \"c\"", "reach is 0");
 }
 
-TEST(StrayReads, OnlyAReadPastAnUnknownWallIsRefused) {
+TEST_F(StrayReads, OnlyAReadPastAnUnknownWallIsRefused) {
   const auto plain = sawtooth();
   const auto t = make_field(plain.space(), 1, "T", top(SetValue(1)));
   const auto c = materialize(plain * t, "c");
@@ -94,7 +101,7 @@ struct CopyShifted {
   }
 };
 
-TEST(StrayReads, ForEachNodeHasNoHalo) {
+TEST_F(StrayReads, ForEachNodeHasNoHalo) {
   const auto c = sawtooth(), out = similar(c, "out");
   const auto shift = [&](int read, int written) {
     for_each_node("shift", c.space(), CopyShifted{device_view(c), device_view(out), read, written});

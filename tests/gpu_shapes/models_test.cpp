@@ -101,14 +101,19 @@ TEST_P(GpuShapes, HeldSuarezOverTerrain) {
 }
 
 Names short_with_physics(Names all) {
-  const Names walks = {"solve::stage.w", "solve::diffused", "column_scan::plume", "column_scan::down", "column_scan::up", "borrow_mass::tracers"};
-  const Names on_one_level = {"assign::surface flux", "assign::surface scales", "assign::inflow", "RunningSum"};
-  for (const Names& more : {walks, on_one_level, Names{"own_bounds", "limit"}}) all.insert(all.end(), more.begin(), more.end());
+  const Names walks = {"solve::stage.w",    "solve::diffused", "column_scan::plume",
+                       "column_scan::down", "column_scan::up", "borrow_mass::tracers"};
+  const Names on_one_level = {"assign::surface flux", "assign::surface scales", "assign::inflow",
+                              "RunningSum"};
+  for (const Names& more : {walks, on_one_level, Names{"own_bounds", "limit"}})
+    all.insert(all.end(), more.begin(), more.end());
   return all;
 }
 
 TEST_P(GpuShapes, MoistAquaplanet) {
-  expect_good_shapes(step_of(atmosphere::definition(), "MoistAquaplanet", 1), short_with_physics({"column_scan::rain flux", "assign::bulk state", "assign::plume top"}));
+  expect_good_shapes(
+      step_of(atmosphere::definition(), "MoistAquaplanet", 1),
+      short_with_physics({"column_scan::rain flux", "assign::bulk state", "assign::plume top"}));
 }
 
 Parameters with_clouds(Parameters parameters) {
@@ -124,7 +129,9 @@ Parameters with_clouds(Parameters parameters) {
 TEST_P(GpuShapes, AquaplanetWithIce) {
   driver::ModelDefinition definition = atmosphere::definition();
   definition.parameters = with_clouds(definition.parameters);
-  expect_good_shapes(step_of(definition, "MoistAquaplanet", 1), short_with_physics({"column_scan::fall", "column_integral::added inflow", "running_sum"}));
+  expect_good_shapes(
+      step_of(definition, "MoistAquaplanet", 1),
+      short_with_physics({"column_scan::fall", "column_scan::plume precipitation", "running_sum"}));
 }
 
 template <class T>
@@ -163,7 +170,9 @@ GpuReport report_of_radiation(const RadiationTables& tables, Longwave longwave) 
 // With one band, all threads read the same rows of the tables, which leaves the rest to be counted.
 TEST_P(GpuShapes, RadiationWithoutGathers) {
   for (const Longwave longwave : {Longwave::one_angle, Longwave::two_streams}) {
-    const GpuReport report = (GetParam() ? report_of_radiation<float> : report_of_radiation<double>)(grey_tables(1, 0, {128}), longwave);
+    const GpuReport report =
+        (GetParam() ? report_of_radiation<float>
+                    : report_of_radiation<double>)(grey_tables(1, 0, {128}), longwave);
     EXPECT_TRUE(report.waits.empty());
     EXPECT_EQ(report.kernels.size(), 2U);
     for (const GpuReport::Kernel& kernel : report.kernels) expect_aims(kernel);
@@ -175,7 +184,8 @@ TEST_P(GpuShapes, RadiationWithRrtmgpsBands) {
   const char* const folder = std::getenv("GNOMON_REFERENCE_DIR");
   if (folder == nullptr) GTEST_SKIP() << "GNOMON_REFERENCE_DIR is not set.";
   const RadiationTables tables = read_radiation_tables(std::string(folder) + "/radiation");
-  const GpuReport report = (GetParam() ? report_of_radiation<float> : report_of_radiation<double>)(tables, Longwave::one_angle);
+  const GpuReport report = (GetParam() ? report_of_radiation<float>
+                                       : report_of_radiation<double>)(tables, Longwave::one_angle);
   for (const GpuReport::Kernel& kernel : report.kernels) {
     EXPECT_GE(kernel.share_with_work(), 0.7) << kernel.name;
     EXPECT_GE(kernel.share_of_bytes_used(), 0.65) << kernel.name;

@@ -110,7 +110,7 @@ TEST(Columns, GablsEndsWithAStableLayerOfThePublishedDepth) {
     const double shear =
         std::hypot(wind[k] - wind[k - 1], wind[cells + k] - wind[cells + k - 1]) / dz;
     const double richardson = 9.81 / theta[k] * (theta[k] - theta[k - 1]) / dz / (shear * shear);
-    if (math::square(length * shear * std::max(1 - richardson / 0.25, 0.0)) < 0.05 * ground)
+    if (math::square(length * shear * std::max(1 - 4.8 * richardson, 0.0)) < 0.05 * ground)
       depth = z / 0.95;
   }
   EXPECT_GE(depth, 150);

@@ -182,6 +182,36 @@ TEST(ZeroMoment, LeavesNoRainInTheAir) {
   EXPECT_NEAR(after(air, sources_of(air, ZeroMomentMicrophysics{}))[3].q.rain, 0, 1e-19);
 }
 
+// Moist and unstable, so the plume condenses, freezes and rains.
+TEST(MoistPlume, RainsWhatTheColumnLosesAndKeepsAnEvenWind) {
+  const auto air = air_of(
+      [](double z) {
+        const double t = 300 - 0.009 * z;
+        return Sky{t, 0.95 * earth.saturation_vapour(t, 1, earth.liquid_fraction(t))};
+      },
+      600);
+  const MoistPlume plume(air.space());
+  const ColumnSources sources(air.space());
+  on_both_schedules(
+      [&] {
+        sources.clear();
+        assign(sources.surface_flux, Amounts<double>{{300, 1e-4, 0, 0}});
+        add_sources(sources, air, plume);
+        return copy(sources.rates);
+      },
+      1e6);
+  const double rain = -first(sources.inflow.component(amount::water));
+  EXPECT_GT(rain, 0);
+  EXPECT_LE(relative_error(column_integral(sources.rates), sources.inflow), 1e-10);
+  // It arrives as warm as the lowest cell, which is 250 m up.
+  EXPECT_NEAR(first(sources.ground_heating) / rain,
+              earth.liquid_cv * (297.75 - 273.16) + earth.gravity * 250 + 18, 1e-7);
+  for (const Sky& sky : after(air, sources)) EXPECT_NEAR(sky.east, 6, 1e-13);
+  const auto& cloud = sources.subgrid_cloud();
+  EXPECT_GT(max(cloud.component(2)), 0);
+  EXPECT_LE(max(cloud.component(0)), MassFluxConstants<>{}.updraft_area);
+}
+
 TEST(CloudCover, IsNoneInClearAirWholeInSaturatedCloudAndXuAndRandallsBetween) {
   const double saturated = earth.saturation_vapour(280, 1);
   const auto air = air_of(

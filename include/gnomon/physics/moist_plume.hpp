@@ -13,9 +13,9 @@ template <class T>
 struct CloudyPlume {
   Plume<T> updraft;
   T base;  ///< the top of its lowest cloudy cell, or 0 if it has had none
-  /// In the cell below: its cloud, what it has lost as precipitation, and the energy of that.
-  T liquid, ice, shed, shed_energy;
-  GNOMON_MEMBERS(updraft, base, liquid, ice, shed, shed_energy)
+  /// In the cell below: its cloud, and what it has lost as precipitation.
+  T liquid, ice, shed;
+  GNOMON_MEMBERS(updraft, base, liquid, ice, shed)
 };
 
 namespace physics_detail::edmf {
@@ -43,7 +43,7 @@ struct DescribeMoistCell {
 struct StartCloudyPlume {
   template <class T>
   GNOMON_INLINE CloudyPlume<T> operator()(const SurfaceScales<T>& scales) const {
-    return {scales.start, T(0), T(0), T(0), T(0), T(0)};
+    return {scales.start, T(0), T(0), T(0), T(0)};
   }
 };
 
@@ -60,7 +60,7 @@ struct MoistAscent {
   GNOMON_INLINE CloudyPlume<T> operator()(const CloudyPlume<T>& below,
                                           const MoistCell<T>& cell) const {
     const Plume<T>& plume = below.updraft;
-    const CloudyPlume<T> ended{plume, below.base, T(0), T(0), T(0), T(0)};
+    const CloudyPlume<T> ended{plume, below.base, T(0), T(0), T(0)};
     const auto rises = plume.speed_sqr > 0;
     if (!math::any_lane(rises)) return ended;
     const Thermodynamics<T> air = with_scalar<T>(constants);
@@ -101,8 +101,7 @@ struct MoistAscent {
                                        math::select(below.base == 0 && cloud > 0, top, below.base),
                                        own.liquid,
                                        own.ice,
-                                       half * shed,
-                                       half * shed_energy},
+                                       half * shed},
                         ended);
   }
 };
@@ -129,27 +128,28 @@ struct Subsidence {
   }
 };
 
-template <class T>
-struct PlumeInCell {
-  SubgridCloud<T> cloud;
-  Amounts<T> rates;  ///< of its precipitation
-  GNOMON_MEMBERS(cloud, rates)
-};
-
-struct DescribePlumeInCell {
+struct CloudOfPlume {
   static constexpr bool accepts_packs = true;
 
-  /// `plume` is at the cell's top, and `rising` is the flux of mass there over the cell's volume.
   template <class T>
-  GNOMON_INLINE PlumeInCell<T> operator()(const CloudyPlume<T>& plume, T speed, T subsidence,
-                                          T rising, const UVVector<T>& wind) const {
-    const auto is_cloudy = plume.liquid + plume.ice > 0 && speed > 0;
+  GNOMON_INLINE SubgridCloud<T> operator()(T liquid, T ice, T speed, T subsidence) const {
+    const auto is_cloudy = liquid + ice > 0 && speed > 0;
     const T cover =
         math::select(is_cloudy, subsidence / math::select(is_cloudy, speed, T(1)), T(0));
-    return {
-        {cover, cover * plume.liquid, cover * plume.ice},
-        Amounts<T>{{plume.shed_energy, plume.shed, plume.shed * wind[0], plume.shed * wind[1]}} *
-            -rising};
+    return {cover, cover * liquid, cover * ice};
+  }
+};
+
+/// The plume's precipitation has the temperature, the wind and the phase of each cell that it
+/// passes.
+struct AmountsOfPrecipitation {
+  static constexpr bool accepts_packs = true;
+
+  template <class T>
+  GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, T temperature, T liquid_energy,
+                                      const UVVector<T>& wind, T freezes) const {
+    const T frozen = freezes * (1 - air.liquid_fraction(temperature));
+    return {{liquid_energy - frozen * air.fusion_heat_at(temperature), T(1), wind[0], wind[1]}};
   }
 };
 
@@ -157,7 +157,8 @@ struct DescribePlumeInCell {
 
 /// Carries energy and water upward in a plume that may become cloud, sets an eddy diffusivity up to
 /// the cloud's base, and gives the sources that cloud. What the plume loses as rain or snow reaches
-/// the ground at once. It takes the place of EddyDiffusivityMassFlux.
+/// the ground within the step, and none of it evaporates. It takes the place of
+/// EddyDiffusivityMassFlux.
 template <class Space>
 class MoistPlume {
  public:
@@ -173,7 +174,7 @@ class MoistPlume {
         m_plume(space.faces(), "plume"),
         m_subsidence(space.faces(), "subsidence"),
         m_flux(space.faces(), "plume flux"),
-        m_cells(space, "plume in cells") {
+        m_falling(space.faces(), "plume precipitation") {
     physics_detail::edmf::check("MoistPlume", dry);
   }
 
@@ -206,15 +207,23 @@ class MoistPlume {
         sources.diffusivity + pointwise(edmf::Diffusivity{}, m_scales, z,
                                         where(base > 0, base, top), m_dry.diffusivity_convective,
                                         m_von_karman));
-    assign(m_flux, edmf::carried(air, m_subsidence, m_plume.component(0), m_plume.component(1)));
-    assign(m_cells,
-           pointwise(edmf::DescribePlumeInCell{}, top_biased_f2c(m_plume),
-                     interp_f2c(sqrt(speed_sqr)), interp_f2c(m_subsidence),
-                     top_biased_f2c(density * m_subsidence) / thickness(centres), air.wind()));
+    column_scan(
+        m_falling, physics_detail::AddUp{}, 0,
+        top_biased_f2c(density * m_subsidence * m_plume.component(7)) * relative_area(centres),
+        ScanDirection::down);
+    const auto falling = pointwise(edmf::AmountsOfPrecipitation{}, air.constants, air.temperature(),
+                                   air.liquid_energy(), air.wind(), air.has_ice ? 1.0 : 0.0);
+    const auto area = relative_area(faces);
+    assign(m_flux, edmf::carried(air, m_subsidence, m_plume.component(0), m_plume.component(1)) -
+                       m_falling / area * top_biased_c2f(falling, gnomon::top(SetValue(0))));
     const auto& cloud = sources.subgrid_cloud();
     assign(tie(sources.rates, cloud), sources.rates - net_outflow(m_flux),
-           cloud + member<0>(m_cells));
-    sources.add_from_ground(member<1>(m_cells));
+           cloud + pointwise(edmf::CloudOfPlume{}, top_biased_f2c(m_plume.component(5)),
+                             top_biased_f2c(m_plume.component(6)), interp_f2c(sqrt(speed_sqr)),
+                             interp_f2c(m_subsidence)));
+    const auto entering = lowest(m_flux * area);
+    assign(tie(sources.inflow, sources.ground_heating), sources.inflow + entering,
+           sources.ground_heating - member<amount::energy>(entering));
   }
 
  private:
@@ -225,7 +234,7 @@ class MoistPlume {
   Field<CloudyPlume<Real>, Space> m_plume;
   Field<Real, Space> m_subsidence;
   Field<Amounts<Real>, Space> m_flux;
-  Field<physics_detail::edmf::PlumeInCell<Real>, Space> m_cells;
+  Field<Real, Space> m_falling;  ///< for each unit of the horizontal space's area
 };
 
 }  // namespace gnomon

@@ -180,12 +180,15 @@ void gabls(Setup& setup, Reader& read) {
       setup, 1e5, [](double z) { return 265 + 0.01 * std::max(z - 100, 0.0); }, even(0), even(8),
       0);
   turn_column(setup, read, 1.39e-4);
-  const std::pair<const char*, double> own[] = {{"surface_wetness", 0},
-                                                {"default_momentum_roughness_length", 0.1},
-                                                {"default_scalar_roughness_length", 0.1},
-                                                {"coefficient_a_m_businger", 4.8},
-                                                {"coefficient_a_h_businger", 7.8},
-                                                {"prandtl_number_0_businger", 1}};
+  const std::pair<const char*, double> own[] = {
+      {"surface_wetness", 0},
+      {"default_momentum_roughness_length", 0.1},
+      {"default_scalar_roughness_length", 0.1},
+      {"coefficient_a_m_businger", 4.8},
+      {"coefficient_a_h_businger", 7.8},
+      {"prandtl_number_0_businger", 1},
+      // The mixing aloft then has the surface layer's gradient of momentum.
+      {"mixing_length_Ri_crit", 1 / 4.8}};
   for (const auto& [name, value] : own) setup.set_default(name, value);
   setup.schemes.push_back(
       given_surface_temperature([](double time) { return 265 - 0.25 * time / 3600; }));

@@ -137,7 +137,7 @@ bool has_sun(const Setup& setup) {
 }
 
 int fields_for_clouds(const Setup& setup) {
-  return (has_scheme(setup, "one_moment") ? 13 : 0) + (has_scheme(setup, "moist_plume") ? 24 : 0) +
+  return (has_scheme(setup, "one_moment") ? 13 : 0) + (has_scheme(setup, "moist_plume") ? 17 : 0) +
          (has_scheme(setup, "rrtmgp") ? 20 : 0);
 }
 

@@ -5,7 +5,7 @@
 
 #include <gnomon/core/launch.hpp>
 
-#include "optics.hpp"
+#include "radiation_optics.hpp"
 
 namespace gnomon::physics_detail::radiation {
 

@@ -103,9 +103,12 @@ TEST(Closures, SmagorinskyLillyDividesByEachPrandtlNumber) {
 
 TEST(Closures, ACoefficientThatTakesDifferencesHasNoGradientAtAWall) {
   const Cells grid(GridAxis::flat(), GridAxis::flat(), GridAxis::bounded(0, 4, 4));
-  const auto u = make_field(grid, [](auto p) { return p.z * p.z; }, "u", top(SetGradient(10)), bottom(SetGradient(0)));
-  const auto c = make_field(grid, [](auto p) { return p.z; }, "c", top(SetGradient(1)), bottom(SetGradient(1)));
-  // The shear is 0, 2, 4, 6 and 10. Its means in cells are 1, 3, 5 and 8, which give the faces 1, 2, 4, 6.5 and 8.
+  const auto u = make_field(
+      grid, [](auto p) { return p.z * p.z; }, "u", top(SetGradient(10)), bottom(SetGradient(0)));
+  const auto c = make_field(
+      grid, [](auto p) { return p.z; }, "c", top(SetGradient(1)), bottom(SetGradient(1)));
+  // The shear is 0, 2, 4, 6 and 10. Its means in cells are 1, 3, 5 and 8, which give the faces 1,
+  // 2, 4, 6.5 and 8.
   const auto closure = scalar_diffusivity(at(loc::ccc, ddz(u)));
   EXPECT_TRUE(holds(tracer_tendency(closure, c), {1, 2, 2.5, 1.5}));
 }

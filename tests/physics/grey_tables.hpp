@@ -12,9 +12,10 @@ constexpr double stefan_boltzmann = 5.670374419e-8;
 constexpr double moles_per_pascal = 1 / (9.80665 * 0.028964);
 
 /// Dry air has this optical `depth` for each 1000 hPa, at every g-point. Liquid cloud has a depth
-/// of 1 for each kg/m^2, and only scatters; ice has the same, and is black. The usual bands end inside
-/// packs.
-inline RadiationTables grey_tables(double depth, double asymmetry = 0, const std::vector<int>& bands = {3, 150, 18}) {
+/// of 1 for each kg/m^2, and only scatters; ice has the same, and is black. The usual bands end
+/// inside packs.
+inline RadiationTables grey_tables(double depth, double asymmetry = 0,
+                                   const std::vector<int>& bands = {3, 150, 18}) {
   RadiationTables tables{{"dry air", "h2o"},
                          {100, 300, 2},
                          {150, 1, 201},
@@ -36,7 +37,8 @@ inline RadiationTables grey_tables(double depth, double asymmetry = 0, const std
     SpectralBand& heat = tables.longwave.emplace_back(band);
     heat.planck_fraction.assign(3 * slab, 1.0 / points);
     for (int t = 150; t <= 350; ++t)
-      heat.planck.push_back(stefan_boltzmann * std::pow(t, 4) / (static_cast<double>(bands.size()) * math::pi));
+      heat.planck.push_back(stefan_boltzmann * std::pow(t, 4) /
+                            (static_cast<double>(bands.size()) * math::pi));
     SpectralBand& light = tables.shortwave.emplace_back(band);
     light.sunlight.assign(static_cast<std::size_t>(points), 7);
     for (BandRegion& region : light.regions) region.rayleigh.assign(slab, 0);

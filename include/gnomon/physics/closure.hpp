@@ -27,7 +27,6 @@ struct NoSolid {
 
 namespace physics_detail {
 
-
 /// The grid as the closures within `immersed` get it.
 template <class Grid, class Solid>
 struct GridWithSolid : Grid {

@@ -50,7 +50,6 @@ struct EddyValues {
   }
 };
 
-
 /// A flux reads a coefficient no further than the cells beside it.
 template <class X>
 auto view_of_coefficient(const X& x) {
@@ -136,7 +135,9 @@ constexpr bool moves_to_faces = place_of<From, D> == Place::centre && place_of<L
 template <class L, class X, class K, class Grid>
 GNOMON_INLINE auto value_within_walls(const X& x, GridIndex<K> p, const Grid& grid) {
   using From = typename X::location_type;
-  constexpr int d = moves_to_faces<From, L, dir::x> ? dir::x : (moves_to_faces<From, L, dir::y> ? dir::y : dir::z);
+  constexpr int d = moves_to_faces<From, L, dir::x>
+                        ? dir::x
+                        : (moves_to_faces<From, L, dir::y> ? dir::y : dir::z);
   if constexpr (!moves_to_faces<From, L, d>) {
     return value_at<L>(x, p, grid);
   } else {

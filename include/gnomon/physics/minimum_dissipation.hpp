@@ -155,8 +155,7 @@ namespace physics_detail {
 template <class Velocity, class Tracers, class Solid, std::size_t... N>
 auto amd_diffusivities(const Velocity& velocity, const Tracers& tracers, double constant,
                        const Solid& solid, std::index_sequence<N...>) {
-  return per_tracer(
-      amd_diffusivity(velocity, get<N>(tracers), constant, solid)...);
+  return per_tracer(amd_diffusivity(velocity, get<N>(tracers), constant, solid)...);
 }
 
 }  // namespace physics_detail
@@ -166,10 +165,9 @@ template <class Velocity, class... Cs, class Solid = NoSolid>
 auto anisotropic_minimum_dissipation(const Velocity& velocity, const Bundle<Cs...>& tracers,
                                      double constant = default_amd_constant,
                                      const Solid& solid = {}) {
-  return scalar_diffusivity(
-      amd_viscosity(velocity, constant, solid),
-      physics_detail::amd_diffusivities(velocity, tracers, constant, solid,
-                                        std::index_sequence_for<Cs...>{}));
+  return scalar_diffusivity(amd_viscosity(velocity, constant, solid),
+                            physics_detail::amd_diffusivities(velocity, tracers, constant, solid,
+                                                              std::index_sequence_for<Cs...>{}));
 }
 
 }  // namespace gnomon

@@ -95,8 +95,7 @@ auto smagorinsky_lilly(const Velocity& velocity, const Buoyancy& buoyancy = {},
                        const SmagorinskyConstants& constants = {}, const Prandtl& prandtl = 1,
                        const Solid& solid = {}) {
   const auto viscosity = shared(eddy_viscosity(velocity, buoyancy, constants, solid));
-  return scalar_diffusivity(viscosity,
-                            physics_detail::over_prandtl(viscosity, prandtl));
+  return scalar_diffusivity(viscosity, physics_detail::over_prandtl(viscosity, prandtl));
 }
 
 }  // namespace gnomon

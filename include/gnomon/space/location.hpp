@@ -35,11 +35,11 @@ using WithPlace = Location<D == dir::x ? P : L::x, D == dir::y ? P : L::y, D == 
 
 /// Where a difference along `D` of values at `L` lies. A reduced direction stays so.
 template <class L, int D>
-using Across = detail::WithPlace<L, D,
-                                 place_of<L, D> == Place::centre
-                                     ? Place::face
-                                     : (place_of<L, D> == Place::face ? Place::centre
-                                                                              : Place::reduced)>;
+using Across =
+    detail::WithPlace<L, D,
+                      place_of<L, D> == Place::centre
+                          ? Place::face
+                          : (place_of<L, D> == Place::face ? Place::centre : Place::reduced)>;
 
 /// `L`, with these directions reduced.
 template <class L, int... D>

@@ -20,7 +20,7 @@ inline std::string one_of(const std::string& what, const std::string& typed,
 
 /// A parameter that is one of the `names`, which are those of `values` in order.
 template <class Value>
-Value read_choice(ParameterReader& read, const std::string& key, Value usual,
+Value read_choice(ParameterReader& read, const std::string& key, const Value& usual,
                   const std::vector<Value>& values, const std::vector<std::string>& names) {
   const auto place = [](const auto& all, const auto& one) {
     return static_cast<std::size_t>(std::find(all.begin(), all.end(), one) - all.begin());

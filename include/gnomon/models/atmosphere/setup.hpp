@@ -65,7 +65,7 @@ class Setup {
   Setup(driver::RunOptions sizes, driver::ParameterReader& read);
 
   /// Appends one of our schemes to `schemes`, and reads its constants.
-  /// docs/models/column_physics.md has their names. A microphysics with ice also sets `phases`.
+  /// docs/models/extending.md has their names. A microphysics with ice also sets `phases`.
   void add_scheme(driver::ParameterReader& read, const std::string& name);
   /// Gives a constant of a scheme that is yet to be added another default, by its parameter's name.
   void set_default(const std::string& name, double value);

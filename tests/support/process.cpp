@@ -54,17 +54,22 @@ Outcome run_in(const Folder& folder, std::vector<std::string> command, const Set
     throw std::runtime_error("no pipe");
   }
 
+  // Made before the fork, because a signal may end the child before it does anything.
+  const int log = open(out.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
+  if (log < 0) throw std::runtime_error("cannot make " + out);
+
   const pid_t child = fork();
   if (child < 0) throw std::runtime_error("cannot fork");
   if (child == 0) {
     const auto bytes = static_cast<rlim_t>(setting.file_size_limit);
     const rlimit limit{bytes, bytes};
     if (bytes > 0) setrlimit(RLIMIT_FSIZE, &limit);
-    dup2(creat(out.c_str(), 0600), STDOUT_FILENO);
+    dup2(log, STDOUT_FILENO);
     dup2(errors[1], STDERR_FILENO);
     if (chdir(here.c_str()) == 0) execv(argv[0], argv.data());
     _exit(127);
   }
+  close(log);
   close(errors[1]);
   if (setting.meanwhile) setting.meanwhile(child);
   std::string err;

@@ -40,7 +40,9 @@ TEST_F(Results, TheOceansSolidIsMissing) {
   const std::vector<double> b = values("b.nc", "b");
   EXPECT_GT(std::count_if(b.begin(), b.end(), [](double x) { return std::isnan(x); }), 0);
   // The lowest cells have 5e-5, and the solid holds 0.
-  for (const double x : b) ASSERT_FALSE(x < 4.9e-5);
+  double least = HUGE_VAL;
+  for (const double x : b) least = std::fmin(least, x);
+  EXPECT_NEAR(least, 5e-5, 1e-12);
 }
 
 TEST_F(Results, AVelocityKeepsItsFacesAndItsDivergence) {

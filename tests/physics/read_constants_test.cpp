@@ -105,15 +105,21 @@ TEST(Constants, TheRecordReadsBackToTheSameBits) {
   Constants own;
   own.air.dry_cv = 1000.1;  // adding the gas constant to it rounds
   own.start = {1987, 6, 5, 4, 3, 2.1};
-  const Names groups = {"air", "ice", "surface_fluxes", "one_moment", "insolation", "rrtmgp"};
-  const auto [first, used] = read_groups(parameters_from("R_v = 461.523"), own, groups);
-  EXPECT_NEAR(first.air.dry_cv, 1000.1, 3e-13);
-  const Folder folder;
-  used.write(folder / "used.toml");
-  const Constants second =
-      read_groups(parameters_from(read_file(folder / "used.toml")), {}, groups).constants;
-  EXPECT_EQ(numbers_of(second), numbers_of(first));
-  EXPECT_EQ(seconds_since_j2000(second.start), seconds_since_j2000(own.start));
+  // Schemes that share a name with different defaults are in different lists.
+  const Names lists[] = {{"air", "held_suarez", "monin_obukhov", "mass_flux", "boundary_layer",
+                          "kessler_rain", "insolation", "grey_radiation"},
+                         {"air", "ice", "surface_fluxes", "moist_plume", "local_diffusivity",
+                          "zero_moment", "one_moment", "insolation", "rrtmgp", "slab_ocean"}};
+  for (const Names& groups : lists) {
+    const auto [first, used] = read_groups(parameters_from("R_v = 461.523"), own, groups);
+    EXPECT_NEAR(first.air.dry_cv, 1000.1, 3e-13);
+    const Folder folder;
+    used.write(folder / "used.toml");
+    const Constants second =
+        read_groups(parameters_from(read_file(folder / "used.toml")), {}, groups).constants;
+    EXPECT_EQ(numbers_of(second), numbers_of(first));
+    EXPECT_EQ(seconds_since_j2000(second.start), seconds_since_j2000(own.start));
+  }
 }
 
 TEST(Constants, NonsenseIsRefused) {

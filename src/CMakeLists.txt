@@ -59,6 +59,7 @@ add_library(gnomon ${kind}
   space/column_values.cpp
   space/contractions.cpp
   space/elements.cpp
+  space/faces.cpp
   space/grid.cpp
   space/layers.cpp
   space/mask.cpp
@@ -99,6 +100,7 @@ add_library(gnomon ${kind}
   operators/filter.cpp
   operators/limiter.cpp
   operators/pencils.cpp
+  operators/positivity.cpp
   operators/reference_state.cpp
   operators/smoothing.cpp
   operators/stencil_plan.cpp

@@ -24,6 +24,9 @@
 #include <gnomon/io/running_statistics.hpp>
 #include <gnomon/io/state_tools.hpp>
 #include <gnomon/operators/dss.hpp>
+#include <gnomon/operators/galerkin/diffusion.hpp>
+#include <gnomon/operators/galerkin/flux_differencing.hpp>
+#include <gnomon/operators/galerkin/positivity.hpp>
 #include <gnomon/operators/limiter.hpp>
 #include <gnomon/operators/rectilinear/integrals.hpp>
 #include <gnomon/operators/smoothing.hpp>

@@ -33,9 +33,22 @@ template KernelLevels levels_of(const FieldPart<float>*, std::size_t);
 template KernelLevels levels_of(const FieldPart<double>*, std::size_t);
 
 Passes::Passes(const Elements& grid, const Connectivity& shared, int levels, Schedule schedule,
-               const std::function<void()>* after_border)
-    : m_elements{grid.elements}, m_after_border(after_border) {
-  if (after_border == nullptr) return;
+               const Messages& messages)
+    : m_elements{grid.elements}, m_after_border(messages.after_border) {
+  if (const FaceLinks* const faces = messages.traces.waiting()) {
+    const Selection interior{static_cast<Index>(faces->interior.size()), faces->interior.data(), false},
+        border{static_cast<Index>(faces->border.size()), faces->border.data()};
+    // A DSS needs the border first, and a kernel on one column has other elements.
+    if (m_after_border == nullptr && interior.count + border.count == grid.elements) {
+      m_traces = &messages.traces;
+      m_elements = interior;
+      m_rest = border;
+      if (schedule == Schedule::cpu) m_elements.slices = slices_for(interior.count * levels, grid.patches);
+      return;
+    }
+    messages.traces.finish();
+  }
+  if (m_after_border == nullptr) return;
   m_elements = shared.border.first();
   m_rest = shared.border.second();
   if (schedule == Schedule::cpu) m_rest.slices = slices_for(m_rest.count * levels, grid.patches);
@@ -60,7 +73,9 @@ Passes::Passes(const CellTiles& tiles, int levels, Schedule schedule, const Mess
 bool Passes::next() {
   const bool ends_its_elements = m_elements.slice + 1 == m_elements.slices;
   if (m_elements.is_last && ends_its_elements) return false;
-  if (m_halos == nullptr) {
+  if (m_traces != nullptr) {
+    ends_its_elements ? m_traces->finish() : m_traces->waiting()->progress();
+  } else if (m_halos == nullptr) {
     (*m_after_border)();
   } else {
     ends_its_elements ? m_halos->finish() : m_halos->progress();

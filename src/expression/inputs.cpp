@@ -1,6 +1,7 @@
 #include <gnomon/expression/detail/inputs.hpp>
 #include <gnomon/field/detail/adapting.hpp>
 #include <gnomon/field/detail/halo.hpp>
+#include <gnomon/space/detail/faces.hpp>
 
 namespace gnomon::detail {
 
@@ -87,10 +88,11 @@ int Inputs<T>::items() const {
 }
 
 template <class T>
-void Inputs<T>::prepare(const Label& reader, HaloRefresh& halos) const {
+void Inputs<T>::prepare(const Label& reader, HaloRefresh& halos, TraceMessages& traces) const {
   Reach first;
   first.prepares = true;
   first.launch = next_serial();
+  first.traces = &traces;
   for_each(
       [&](const FieldPart<T>& input, const Reach& reach) {
         if (input.storage.halo() != nullptr) want_halo(reader, input, reach);
@@ -102,6 +104,7 @@ void Inputs<T>::prepare(const Label& reader, HaloRefresh& halos) const {
     roams = roams || reach.is_guarded || reach.is_unknown;
   });
   halos.start();
+  traces.start();
   // A guard lets a function read the halo from any column.
   if (roams) halos.finish();
 }

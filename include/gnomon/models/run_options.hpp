@@ -66,6 +66,9 @@ struct RunOptions {
   /// It has no flag. The driver sets it if the time step is the user's own, in this run or in the
   /// one that it goes on from. A model that adapts its steps should then take that step as it is.
   bool is_step_typed = false;
+  /// "cg" for continuous elements or "dg" for discontinuous ones, for a model that offers that
+  /// choice; else empty.
+  std::string method = {};
 };
 
 /// The place of the case with that name. Throws, listing the names, if there is none.

@@ -84,6 +84,9 @@ struct Setup {
   std::vector<Diagnostic> diagnostics = {};
   /// Further lines for the run to print before its first step.
   Report description = {};
+
+  /// Whether the run has `--method dg`, and so needs neither DSS nor hyperdiffusion.
+  bool is_discontinuous() const { return options.method == "dg"; }
 };
 
 /// A named experiment: its default sizes and times, and what it makes of the Setup.

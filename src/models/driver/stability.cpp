@@ -83,4 +83,9 @@ double stability_limit(int nq, const Stiffness& stiffness) {
   return 0.92 * std::min(stable, std::sqrt(3.0) / frequency);
 }
 
+double discontinuous_stability_limit(int nq, double wave_rate, double coriolis) {
+  const double end_weight = Quadrature::gauss_lobatto(nq).weights().front();
+  return 1 / std::hypot(wave_rate / (2 * end_weight), coriolis / std::sqrt(3.0));
+}
+
 }  // namespace gnomon::driver

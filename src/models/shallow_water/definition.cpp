@@ -16,7 +16,11 @@ driver::ModelDefinition definition(const std::vector<Case>& offered) {
                                : make_shallow_water<double, dynamic>;
     return make(setup, inputs);
   };
-  return {"shallow-water", extension::defaults_of(offered), build, valid_parameters(), true};
+  std::vector<driver::RunOptions> defaults = extension::defaults_of(offered);
+  for (driver::RunOptions& options : defaults) {
+    if (options.method.empty()) options.method = "cg";
+  }
+  return {"shallow-water", defaults, build, valid_parameters(), true};
 }
 
 }  // namespace gnomon::shallow_water

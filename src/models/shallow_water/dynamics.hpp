@@ -1,11 +1,13 @@
-// The shallow-water equations in vector-invariant form, with hyperdiffusion, and their time step.
+// The shallow-water equations in vector-invariant form, and their time step.
 #pragma once
 
 #include <gnomon/gnomon.hpp>
 
+#include "face_terms.hpp"
+
 namespace gnomon::shallow_water {
 
-/// The fluid's depth and velocity. It must be continuous.
+/// The fluid's depth and velocity.
 template <class Space>
 using Fluid =
     Bundle<Field<typename Space::Real, Space>, Field<UVVector<typename Space::Real>, Space>>;
@@ -35,6 +37,19 @@ struct Terms {
            hyperdiffusion * laplacian(curvature);
   }
 
+  /// That of the fastest wave.
+  auto speed(const State& y) const { return sqrt(norm_sqr(get<1>(y))) + sqrt(gravity * get<0>(y)); }
+
+  /// The rate of change of `y` on discontinuous elements.
+  auto discontinuous_tendency(const State& y) const {
+    const auto& h = get<0>(y);
+    const auto& u = get<1>(y);
+    const auto faces = shared(lift(numerical_flux(FaceTerms<typename Space::Real>(gravity), tie(h, u, speed(y)))));
+    const auto energy = gravity * (h + ground) + 0.5 * norm_sqr(u);
+    return tie(-weak_div(h * u) - member<0>(faces),
+               cross(u, coriolis + curl(u)) - grad(energy) - member<1>(faces));
+  }
+
   template <class To>
   Terms<To> cast() const {
     return {space_cast<To>(coriolis), space_cast<To>(ground), gravity, hyperdiffusion,
@@ -53,12 +68,13 @@ class Dynamics {
   /// `coriolis` is the planet's vorticity, and `ground` the height that the fluid lies on. Each
   /// of the `tracers` is a share of the mass times the depth, and moves with each step.
   Dynamics(const State& like, const Field<WVector<Real>, Space>& coriolis, const Scalars& ground,
-           double gravity, double hyperdiffusion, const Tracers& tracers)
-      : m_terms{coriolis, ground, gravity, hyperdiffusion, similar(like, "laplacian")},
+           double gravity, double hyperdiffusion, const Tracers& tracers, bool is_discontinuous)
+      : m_terms{coriolis, ground, gravity, hyperdiffusion, is_discontinuous ? like : similar(like, "laplacian")},
         m_stage(similar(like, "stage")),
         m_tracers(tracers),
         m_tracer_stages(similar(tracers, "stage")),
-        m_tracer_laplacians(similar(tracers, "laplacian")) {}
+        m_tracer_laplacians(is_discontinuous ? tracers : similar(tracers, "laplacian")),
+        m_is_discontinuous(is_discontinuous) {}
 
   auto tendency(const State& y) const { return m_terms.tendency(y); }
 
@@ -88,6 +104,9 @@ class Dynamics {
   // Two weights, rounded, would not sum to 1; one weight on the difference keeps the mass.
   void advance(const State& next, const State& start, const State& stage, double weight,
                double dt) const {
+    if (m_is_discontinuous) {
+      return assign(next, start + weight * (stage - start + dt * m_terms.discontinuous_tendency(stage)));
+    }
     // Larger elements fill enough packs to hide the work of a count that is chosen at run time.
     with_fixed_nq<2, 3, 5, 6, 7, 8>(m_terms.ground.space(), [&](const auto& space) {
       using On = std::decay_t<decltype(space)>;
@@ -101,6 +120,10 @@ class Dynamics {
   void carry(const Tracers& next, const Tracers& stage, const State& flow, double weight,
              double dt) const {
     if (m_tracers.empty()) return;
+    if (m_is_discontinuous) {
+      const auto outflow = weak_div(stage * get<1>(flow), rusanov(stage, m_terms.speed(flow)));
+      return assign(next, m_tracers + weight * (stage - m_tracers - dt * outflow));
+    }
     assign_dss(m_tracer_laplacians, laplacian(stage));
     const auto rate =
         -weak_div(stage * get<1>(flow)) - m_terms.hyperdiffusion * laplacian(m_tracer_laplacians);
@@ -110,6 +133,8 @@ class Dynamics {
   Terms<Space> m_terms;
   State m_stage;
   Tracers m_tracers, m_tracer_stages, m_tracer_laplacians;
+  /// If so, there are no Laplacians, and other fields stand in for them.
+  bool m_is_discontinuous;
 };
 
 }  // namespace gnomon::shallow_water

@@ -40,12 +40,15 @@ Dynamics<Space> dynamics_of(const Setup& setup, const typename Dynamics<Space>::
                             const std::optional<typename Dynamics<Space>::Tracers>& tracers = {}) {
   const Space& space = get<0>(like).space();
   const auto coriolis = [&](const Point& p) { return WVector<double>{{setup.planet.coriolis(p)}}; };
+  const auto ground = make_field(space, setup.ground, "ground");
+  // A cliff along a face would be felt by neither side.
+  if (setup.is_discontinuous()) dss(ground);
   return {like,
           make_field(space, coriolis, "coriolis"),
-          make_field(space, setup.ground, "ground"),
+          ground,
           setup.planet.gravity,
           static_cast<double>(hyperdiffusion_of(setup, space)),
-          tracers ? *tracers : typename Dynamics<Space>::Tracers(space, 0)};
+          tracers ? *tracers : typename Dynamics<Space>::Tracers(space, 0), setup.is_discontinuous()};
 }
 
 template <class Space>
@@ -87,6 +90,10 @@ class ShallowWater final : public Model {
   double stability_limit() const override {
     const auto inverse_spacing = pointwise(driver::InverseSpacing{}, metric(space()));
     const auto speed = norm(u()) + sqrt(m_setup.planet.gravity * h());
+    if (m_setup.is_discontinuous()) {
+      return driver::discontinuous_stability_limit(space().ni(), greatest(speed * inverse_spacing),
+                                                   2 * m_setup.planet.rotation_rate);
+    }
     return driver::stability_limit(space().ni(),
                                    {greatest(speed * inverse_spacing), greatest(inverse_spacing),
                                     2 * m_setup.planet.rotation_rate,
@@ -94,6 +101,7 @@ class ShallowWater final : public Model {
   }
 
   void make_continuous() override {
+    if (m_setup.is_discontinuous()) return;
     dss(m_y);
     dss(m_tracers);
   }
@@ -114,8 +122,12 @@ class ShallowWater final : public Model {
     lines.insert(lines.end(),
                  {{"elements", concatenate(space().mesh().element_count())},
                   {"poly nodes", concatenate(space().ni())},
-                  {"resolution", shortest_text(resolution_of(space())) + " m"},
-                  {"D4", shortest_text(hyperdiffusion_of(m_setup, space())) + " m^4/s"}});
+                  {"resolution", shortest_text(resolution_of(space())) + " m"}});
+    if (m_setup.is_discontinuous()) {
+      lines.emplace_back("method", "discontinuous Galerkin");
+    } else {
+      lines.emplace_back("D4", shortest_text(hyperdiffusion_of(m_setup, space())) + " m^4/s");
+    }
     lines.insert(lines.end(), m_setup.description.begin(), m_setup.description.end());
     return lines;
   }

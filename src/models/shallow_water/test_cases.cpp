@@ -245,6 +245,10 @@ Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Read
               {read.positive("planet_radius", 6.37122e6), read.any("rotation_rate", 7.292e-5),
                read.positive("grav", 9.80616), radians(read.any("angle_α", 0))},
               read.not_negative("hyperdiff_coefficient", 0.0015)};
+  if (!options.method.empty() && options.method != "cg" && !setup.is_discontinuous())
+    fail("The method is \"cg\" or \"dg\", not \"", options.method, "\".");
+  if (setup.is_discontinuous())
+    read.pass_over("hyperdiff_coefficient", "discontinuous elements damp at their faces");
   chosen.define(setup, read);
   setup.options = options;
   const auto is_set = [](const Tracer& tracer) { return bool{tracer.initial}; };

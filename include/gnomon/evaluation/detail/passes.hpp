@@ -5,6 +5,7 @@
 #include <gnomon/evaluation/schedule.hpp>
 #include <gnomon/field/detail/halo.hpp>
 #include <gnomon/space/detail/cell_tiles.hpp>
+#include <gnomon/space/detail/faces.hpp>
 
 namespace gnomon::detail {
 
@@ -25,16 +26,17 @@ KernelLevels levels_of(const FieldPart<T>* outputs, std::size_t count);
 class Passes {
  public:
   /// What travels. With an `after_border`, the elements that touch other ranks go first, and it is
-  /// called before each part of the rest. While `halos` wait, those that do not read them go first.
+  /// called before each part of the rest. While `halos` or `traces` wait, those that do not read them go first.
   struct Messages {
     const std::function<void()>* after_border;
     HaloRefresh& halos;
+    TraceMessages& traces;
   };
 
   /// `levels` is 0 for a kernel that cannot take a slice of its elements.
   template <class T>
   Passes(const Grid<T>& grid, int levels, Schedule schedule, const Messages& messages)
-      : Passes(grid, grid.connectivity, levels, schedule, messages.after_border) {}
+      : Passes(grid, grid.connectivity, levels, schedule, messages) {}
   Passes(const CellBlock& columns, int levels, Schedule schedule, const Messages& messages);
   Passes(const CellTiles& tiles, int levels, Schedule schedule, const Messages& messages);
 
@@ -44,11 +46,12 @@ class Passes {
 
  private:
   Passes(const Elements& grid, const Connectivity& shared, int levels, Schedule schedule,
-         const std::function<void()>* after_border);
+         const Messages& messages);
 
   Selection m_elements, m_rest = {0};
   const std::function<void()>* m_after_border = nullptr;
   HaloRefresh* m_halos = nullptr;
+  TraceMessages* m_traces = nullptr;
 };
 
 }  // namespace gnomon::detail

@@ -143,7 +143,8 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
   if constexpr (Work::resamples) work.widest_nq = expr.outline().widest_nq();
   const KernelEpilogue epilogue;
   HaloRefresh halos;
-  if constexpr (Expression::needs_preparing) inputs_of(expr).prepare(label, halos);
+  TraceMessages traces;
+  if constexpr (Expression::needs_preparing) inputs_of(expr).prepare(label, halos, traces);
   if constexpr (GNOMON_DETAIL_STRICT != 0) inputs_of(expr).check_written(label);
   const Schedule chosen = !has_gpu_schedule  ? Schedule::cpu
                           : has_cpu_schedule ? schedule()
@@ -154,7 +155,7 @@ Schedule sweep(const Label& label, const Expression& expr, const Body& body, Ker
       inputs_of(expr).add_to(streams, work.geometry, grid.elements, outputs);
   }
   if (levels.items == 0) return chosen;
-  const Passes::Messages messages{after_border, halos};
+  const Passes::Messages messages{after_border, halos, traces};
   if constexpr (has_gpu_schedule) {
     if (chosen == Schedule::gpu)
       sweep_on<Schedule::gpu>(label, expr.outline(), grid, work, messages, after_block, streams);

@@ -35,6 +35,7 @@ struct Needs {
   bool has_items = false;   ///< it writes a FieldList, and so runs once for each item
   int shared_reach = -1;    ///< the greatest reach and margin of the `shared` values that it reads
   bool has_stages = false;  ///< on a rectilinear grid: parts of it are staged, a tile at a time
+  bool keeps_rows = false;  ///< a pack must hold whole rows of nodes, or a piece of one
 
   /// Of two parts that keep all their scratch.
   constexpr Needs operator+(const Needs& other) const {
@@ -51,7 +52,7 @@ struct Needs {
             0,
             has_items || other.has_items,
             std::max(shared_reach, other.shared_reach),
-            has_stages || other.has_stages};
+            has_stages || other.has_stages, keeps_rows || other.keeps_rows};
   }
 
   /// Of two parts that are staged in turn: the second takes over the spare slots of the first.

@@ -37,9 +37,9 @@ class Inputs {
   /// The length of the first FieldList among them, or -1.
   int items() const;
 
-  /// Collective: starts to refresh halos, and stores what a user's function could not compute
-  /// itself.
-  void prepare(const Label& reader, HaloRefresh& halos) const;
+  /// Collective: starts to refresh halos and to trade traces, and stores what a user's function
+  /// could not compute itself.
+  void prepare(const Label& reader, HaloRefresh& halos, TraceMessages& traces) const;
   /// Throws unless the user's function that is this expression could read them all.
   void check_arguments(const Site& own) const;
   /// Called as the expression's device view is taken. Throws if only `sweep` could make it ready.

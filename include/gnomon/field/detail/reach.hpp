@@ -6,6 +6,7 @@
 namespace gnomon::detail {
 
 class StagePlan;
+class TraceMessages;
 
 struct Reach {
   /// The nearest operator above the field that reads it at other points, or null.
@@ -28,6 +29,8 @@ struct Reach {
   bool prepares = false;
   /// If so, a number that no other kernel has.
   Index launch = 0;
+  /// And the messages that the traces of its fluxes join.
+  TraceMessages* traces = nullptr;
   /// Not null while the values that a kernel stages on a rectilinear grid are being found.
   StagePlan* stages = nullptr;
 };

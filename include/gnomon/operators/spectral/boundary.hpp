@@ -39,44 +39,56 @@ struct ReadSide {
   }
 };
 
-/// The term that the weak divergence drops on one side. `Whole` says that `flux` is not yet
-/// reduced to its outward component. The thickness of a level cancels.
-template <bool Whole>
-struct Lift : OnPacks {
-  int face;
-
-  template <class V, class S, class Axes>
-  GNOMON_INLINE auto operator()(const V& flux, const S& weight,
-                                const Metric<S, Axes>& metric) const {
-    const auto normal =
-        (face < 2 ? widen<basis::UV>(metric.normal1()) : widen<basis::UV>(metric.normal2())) *
-        S(face % 2 == 0 ? -1 : 1);
-    const auto lifted = [&](const auto& outflow) GNOMON_DETAIL_INLINED {
-      return math::select(weight > S(0), outflow * (weight / metric.jacobian()),
-                          Plain<decltype(outflow)>{});
-    };
-    if constexpr (Whole) {
-      return lifted(lower_rank(normal, flux));
-    } else {
-      return lifted(flux * gnomon::norm(normal));
-    }
+/// The outward component of a flux, times the length of the normal.
+struct NormalPart {
+  template <class Normal, class V>
+  GNOMON_INLINE auto operator()(const Normal& normal, const V& flux) const {
+    return lower_rank(normal, flux);
   }
 };
 
+/// The same, for a flux that is given by that component.
+struct Outflow {
+  template <class Normal, class V>
+  GNOMON_INLINE auto operator()(const Normal& normal, const V& outflow) const {
+    return outflow * gnomon::norm(normal);
+  }
+};
+
+/// The term that a weak derivative drops on one side: `Edge` of the outward normal J a^k and a
+/// value, over w J. The thickness of a level cancels.
+template <class Edge>
+struct SideTerm : OnPacks {
+  int face;
+
+  template <class V, class S, class Axes>
+  GNOMON_INLINE auto operator()(const V& value, const S& weight,
+                                const Metric<S, Axes>& metric) const {
+    auto normal = metric.normal1();
+    if constexpr (Axes::size == 2) normal = face < 2 ? normal : metric.normal2();
+    const auto term = Edge{}(normal * S(face % 2 == 0 ? -1 : 1), value);
+    return math::select(weight > S(0), term * (weight / metric.jacobian()), decltype(term){});
+  }
+};
+
+template <class Edge, class Space, class X>
+auto side_term(const char* name, const Space& space, std::string_view side, const X& x) {
+  const int face = space.grid().face_on_side(side);
+  return detail::apply(name, SideTerm<Edge>{{}, face}, x, Expr<ReadSide<Space>>({space, face}),
+                       metric(space));
+}
+
+/// What a flux through a side adds to a weak divergence whose values are of the type `Result`.
 template <class Result, class Space, class X>
-auto lift(const Space& space, const Side<SetFlux<X>>& side) {
-  using Real = typename Space::Real;
-  const int face = space.grid().face_on_side(side.name);
-  const Expr<ReadSide<Space>> weight({space, face});
-  const auto flux = as_number<Real>(side.condition.value);
+auto side_flux(const Space& space, std::string_view side, const X& given) {
+  const auto flux = as_number<typename Space::Real>(given);
   if constexpr (std::is_arithmetic_v<X> ||
                 std::is_same_v<typename decltype(flux)::value_type, Result>) {
-    return detail::apply("SetFlux", Lift<false>{{}, face},
-                         as_values_of<Result>(side.condition.value), weight, metric(space));
+    return side_term<Outflow>("SetFlux", space, side, as_values_of<Result>(given));
   } else if constexpr (is_spatial<X>) {
-    return detail::apply("SetFlux", Lift<true>{{}, face}, to_local(flux), weight, metric(space));
+    return side_term<NormalPart>("SetFlux", space, side, to_local(flux));
   } else {
-    return detail::apply("SetFlux", Lift<true>{{}, face}, flux, weight, metric(space));
+    return side_term<NormalPart>("SetFlux", space, side, flux);
   }
 }
 
@@ -89,6 +101,26 @@ void check_sides_differ(const char* operation, const Sides&... sides) {
         fail(operation, ": the side \"", *names[a], "\" has two conditions. Give it one.");
       }
     }
+  }
+}
+
+/// A weak divergence, or a bundle of them, with these fluxes through sides.
+template <class Within, class... Fluxes>
+auto with_side_fluxes([[maybe_unused]] const char* operation, const Within& within,
+                      const Side<SetFlux<Fluxes>>&... sides) {
+  if constexpr (sizeof...(Fluxes) == 0 || is_refused<Within>) {
+    return within;
+  } else {
+    check_sides_differ(operation, sides...);
+    const auto through = [&](const auto& side) {
+      return over_bundles(
+          [&](const auto& one, const auto& flux) {
+            using Result = typename Plain<decltype(one)>::value_type;
+            return side_flux<Result>(one.space().horizontal(), side.name, flux);
+          },
+          within, side.condition.value);
+    };
+    return (within + ... + through(sides));
   }
 }
 
@@ -122,15 +154,7 @@ template <class X, class First, class... Rest>
 auto weak_div(const X& u, const detail::Side<SetFlux<First>>& first,
               const detail::Side<SetFlux<Rest>>&... rest) {
   static_assert(detail::is_spatial<X>, "weak_div takes a field or an expression first.");
-  detail::check_sides_differ("weak_div", first, rest...);
-  using Interior = decltype(weak_div(u));
-  if constexpr (detail::is_refused<Interior>) {
-    return weak_div(u);
-  } else {
-    using Result = typename Interior::value_type;
-    return ((weak_div(u) + detail::lift<Result>(u.space().horizontal(), first)) + ... +
-            detail::lift<Result>(u.space().horizontal(), rest));
-  }
+  return detail::with_side_fluxes("weak_div", weak_div(u), first, rest...);
 }
 
 }  // namespace gnomon

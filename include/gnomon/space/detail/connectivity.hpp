@@ -2,8 +2,11 @@
 #pragma once
 
 #include <gnomon/core/memory.hpp>
+#include <memory>
 
 namespace gnomon::detail {
+
+class FaceLinks;
 
 /// A CPU thread works through a patch, which is a run of blocks of elements along the curve. Nodes
 /// shared within a patch are summed after each block, while they are still in cache.
@@ -96,6 +99,8 @@ struct Connectivity {
   /// For each element, bit f is set if face f is on the boundary.
   Buffer<std::uint8_t> boundary_faces;
   Border border;
+  /// Made when a flux between elements first asks for them.
+  mutable std::shared_ptr<const FaceLinks> faces = {};
 };
 
 }  // namespace gnomon::detail

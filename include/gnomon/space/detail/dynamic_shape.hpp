@@ -39,6 +39,11 @@ struct DynamicShape : StackedRows<T, 0, W> {
     return (nq + W - 1) / W * ((nq + rows - 1) / rows) * slot_stride;
   }
 
+  GNOMON_INLINE int place(int i, int j) const {
+    const int nq = this->ni();
+    return (j / rows * ((nq + W - 1) / W) + i / W) * pack_stride + j % rows * nq + i % W;
+  }
+
   template <class Wanted, class F>
   GNOMON_INLINE void for_each_pack(const Wanted&, const F& f) const {
     const int nq = this->ni(), nodes = this->nodes(), run = rows * nq;

@@ -72,6 +72,9 @@ struct Shape {
   }
   GNOMON_INLINE constexpr int node(Cursor at) const { return at.j * ni() + at.i; }
 
+  /// Of a node in a slab.
+  GNOMON_INLINE constexpr int place(int i, int j) const { return j * pitch() + i; }
+
   template <int OtherNi, int OtherNj>
   GNOMON_INLINE Shape<T, OtherNi, OtherNj, MaxLanes> with_nodes(int i, int j) const {
     return {i, j};

@@ -41,25 +41,30 @@ struct ErasedField {
 /// A handle to a field of any type, on any space. It shares the field's memory.
 class AnyField {
  public:
+  /// Makes a handle to a field. Any field converts to one where an AnyField is wanted.
   template <class V, class Space>
   AnyField(const Field<V, Space>& field)  // NOLINT(google-explicit-constructor)
       : AnyField(erased(field)) {}
 
+  /// The name of the field.
   std::string name() const;
   /// The names of its components. A scalar's one component has an empty name.
   std::vector<std::string> components() const;
+  /// Whether its values are `float`.
   bool is_single_precision() const;
 
+  /// The mesh of its horizontal space.
   const AnyMesh& mesh() const { return m_field->site.horizontal->mesh; }
+  /// The nodes and weights along each direction of its elements.
   const Quadrature& quadrature() const { return m_field->site.horizontal->quadrature; }
-  /// 1 on a space without levels.
+  /// The number of its levels, which is 1 on a space without any.
   int level_count() const { return m_field->site.level_count(); }
-  /// On all ranks and all levels.
+  /// The number of its nodes, on all ranks and all levels.
   Index total_node_count() const;
 
   /// This rank's values, indexed (level, i, j, component, element) with the first fastest.
   std::vector<double> values() const;
-  /// The reverse of `values`. Throws if there are too many or too few.
+  /// Sets this rank's values, in the order of `values`. Throws if there are too many or too few.
   void set_values(const std::vector<double>& values) const;
 
   /// The field as the type `F`, whose space may be any that `space_cast` can give. Throws if the

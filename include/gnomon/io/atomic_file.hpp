@@ -18,7 +18,8 @@ void write_atomically(const std::string& path,
                       const std::function<void(const std::string& temporary)>& write,
                       const Communicator& comm = {});
 
-/// The same on one process, for bytes that are put to a stream.
+/// Writes a file as `write_atomically` does, on one process, from the bytes that `write` puts to a
+/// stream.
 void write_stream_atomically(const std::string& path,
                              const std::function<void(std::ostream&)>& write);
 

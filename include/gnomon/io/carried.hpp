@@ -8,23 +8,24 @@
 
 namespace gnomon {
 
-/// A list of fields, values, means and sums, each under a name of its own. All ranks make the same
-/// list.
+/// What a program carries from step to step besides its state, for checkpoints: a list of fields,
+/// values, means and sums, each under a name of its own. All ranks make the same list.
 class Carried {
  public:
-  // Each of these three shares what it is given.
-
-  /// The field goes by its own name, and must have values before the first checkpoint.
+  /// Lists a field under its own name, and shares its memory. It must have values before the first
+  /// checkpoint.
   void add(const AnyField& field);
+  /// Lists a mean in progress under a name, and shares it.
   void add(const std::string& name, const RunningMean& mean);
+  /// Lists a sum in progress under a name, and shares it.
   template <class V, class Space>
   void add(const std::string& name, const RunningSum<V, Space>& sum) {
     add_text(
         name, [sum] { return sum.text(); }, [sum](const std::string& text) { sum.set_text(text); });
   }
 
-  /// A new variable, which lasts as long as this list, and must be the same on all ranks. It is a
-  /// number, or anything else that a stream writes and reads back, such as a random engine.
+  /// Lists a new variable, which lasts as long as this list, and must be the same on all ranks. It
+  /// is a number, or anything else that a stream writes and reads back, such as a random engine.
   template <class T>
   T& value(const std::string& name, T initial) {
     const auto kept = std::make_shared<T>(std::move(initial));
@@ -41,7 +42,7 @@ class Carried {
   /// it is.
   [[nodiscard]] std::vector<std::string> load(const StateFile& file) const;
 
-  /// Whether it has a field or a mean.
+  /// Whether the list has a field or a mean.
   bool has_fields() const;
 
  private:

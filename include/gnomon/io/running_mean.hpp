@@ -5,11 +5,11 @@
 
 namespace gnomon {
 
-/// What rounding drops from the mean is kept, so a long one does not stall in single precision.
-/// Copies share it.
+/// The weighted mean of a field in time, which builds up on the device. What rounding drops from
+/// the mean is kept, so a long one does not stall in single precision. Copies share it.
 class RunningMean {
  public:
-  /// For fields with the space, components and name of `like`.
+  /// An empty mean, for fields with the space, components and name of `like`.
   explicit RunningMean(const AnyField& like);
 
   /// Counts the field's present values with that weight, such as the length of a step.

@@ -6,21 +6,31 @@
 
 namespace gnomon {
 
-/// The least or the greatest value of each component, at each node.
+/// The least or the greatest value in time of each component of a field, at each node. It builds up
+/// on the device, and copies share it.
 class RunningExtreme {
  public:
-  enum class Kind { minimum, maximum };
+  /// Which extreme is kept.
+  enum class Kind {
+    minimum,  ///< The least value is kept.
+    maximum,  ///< The greatest value is kept.
+  };
 
-  /// Throws for a vector that is not in the local frame, whose components nobody could compare.
+  /// An empty extreme, for fields like this one. Throws for a vector that is not in the local
+  /// frame, whose components nobody could compare.
   RunningExtreme(const AnyField& like, Kind kind);
 
+  /// Compares the field's present values with the extreme so far.
   void add(const AnyField& field);
-  /// Its components are those of the field, but are scalars: together they are no vector.
+  /// The extreme of all that was added. Its components are those of the field, but are scalars:
+  /// together they are no vector.
   const AnyField& value() const { return m_so_far.value(); }
 
-  // These are as a RunningMean's.
+  /// Forgets all that was added.
   void clear() { m_so_far.clear(); }
+  /// Adds the extreme so far to what `write_state` will be given, under that name.
   void save(const std::string& name, StateInfo& info, WriteOptions& options) const;
+  /// Collective: goes on from the extreme that a file has under that name. Throws if it has none.
   void load(const std::string& name, const StateFile& file);
 
  private:
@@ -33,17 +43,23 @@ class RunningExtreme {
 /// such departures, so a small one beside a large mean keeps its digits.
 class RunningCovariance {
  public:
-  /// Each holds a scalar or a vector, on the same columns. If one is on faces and the other on
-  /// centres, the first is averaged to the centres. For a variance, give one field twice.
+  /// An empty covariance, for fields like these. Each holds a scalar or a vector, on the same
+  /// columns. If one is on faces and the other on centres, the first is averaged to the centres.
+  /// For a variance, give one field twice.
   RunningCovariance(const AnyField& a, const AnyField& b);
 
+  /// Counts the fields' present values with that weight, such as the length of a step.
   void add(double weight, const AnyField& a, const AnyField& b);
-  /// A scalar; a vector if one of the two is; a tensor if both are.
+  /// The covariance of all that was added. It is a scalar, or a vector if one of the fields is, or
+  /// a tensor if both are.
   const AnyField& value() const { return m_covariance.value(); }
 
-  // These are as a RunningMean's.
+  /// Forgets all that was added.
   void clear();
+  /// Adds the covariance so far to what `write_state` will be given, under that name.
   void save(const std::string& name, StateInfo& info, WriteOptions& options) const;
+  /// Collective: goes on from the covariance that a file has under that name. Throws if it has
+  /// none.
   void load(const std::string& name, const StateFile& file);
 
  private:

@@ -9,22 +9,28 @@ namespace gnomon {
 void convert_state(const StateFile& file, const std::string& path, const WriteOptions& options = {},
                    const std::vector<std::string>& fields = {});
 
-/// The same as CSV, with a row for each point. The fields must be on one space.
+/// Writes the named fields, or all of them, as CSV with a row for each point. They must be on one
+/// space.
 void write_table(const StateFile& file, const std::string& path,
                  const std::vector<std::string>& fields = {});
 
-/// A tree of the spaces and their fields, with the least, mean and greatest of each component.
+/// Prints a tree of a file's spaces and their fields, with the least, mean and greatest of each
+/// component.
 std::ostream& operator<<(std::ostream& out, const StateFile& file);
 
+/// One way in which two state files differ.
 struct StateDifference {
-  /// A field or one of its components, or "time".
+  /// What differs: a field, one of its components, or "time".
   std::string name;
-  /// The largest difference over the largest magnitude. Infinite if they cannot be compared.
+  /// The largest difference over the largest magnitude. It is infinite if the two cannot be
+  /// compared.
   double relative;
+  /// The difference in words, with its place.
   std::string description;
 };
 
-/// The largest first. Formats, precisions, frames, units and notes do not count.
+/// Lists how two files differ, the largest difference first. Formats, precisions, frames, units and
+/// notes do not count.
 std::vector<StateDifference> compare_states(const StateFile& a, const StateFile& b);
 
 }  // namespace gnomon

@@ -5,8 +5,9 @@
 
 namespace gnomon {
 
+/// What `write_vtk` writes, and how.
 struct VtkOptions {
-  /// By default, all.
+  /// The names of the fields to write. If there are none, all are written.
   std::vector<std::string> fields = {};
   /// Heights are multiplied by this, so that a thin atmosphere can be seen.
   double exaggeration = 1;

@@ -5,11 +5,16 @@
 
 namespace gnomon {
 
-enum class Staggering { centres, faces };
+/// Where in a column's cells values lie.
+enum class Staggering {
+  centres,  ///< There is a value midway between each two faces.
+  faces,    ///< There is a value on each face, with the bottom and the top.
+};
 
+/// Whether the columns over a sphere widen with height.
 enum class Depth {
-  shallow,  ///< every level has the area of the sphere
-  deep,     ///< a level at the height z has ((R + z) / R)^2 times that area
+  shallow,  ///< Every level has the area of the sphere.
+  deep,     ///< A level at the height z has ((R + z) / R)^2 times the sphere's area.
 };
 
 namespace detail {
@@ -35,22 +40,26 @@ struct ColumnValues {
 /// The ground under a space, and how its shape fades with height. `linear_terrain` and
 /// `sleve_terrain` make one.
 struct Terrain {
+  /// The height of the ground under each of this rank's columns.
   detail::ColumnValues surface;
   /// The fraction of the column above which levels are flat.
   double flat_above = 1;
-  /// SLEVE's decay scale, as a fraction of the part below that; 0 for a linear decay.
+  /// SLEVE's decay scale, as a fraction of the part below `flat_above`. It is 0 for a linear decay.
   double decay_scale = 0;
 
+  /// Whether both have the same ground on this rank, and the same decay.
   bool operator==(const Terrain& other) const {
     return surface == other.surface && flat_above == other.flat_above &&
            decay_scale == other.decay_scale;
   }
 };
 
-/// The columns that take part. `column_mask` makes one.
+/// The columns of a space that take part in its work. `column_mask` makes one.
 struct ColumnMask {
+  /// A number for each of this rank's columns, which is 0 if that column is masked.
   detail::ColumnValues active;
 
+  /// Whether both have the same values on this rank.
   bool operator==(const ColumnMask& other) const { return active == other.active; }
 };
 

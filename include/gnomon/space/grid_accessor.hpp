@@ -43,20 +43,30 @@ struct AxisTable {
 
 }  // namespace detail
 
-/// What is not given a place is at `L`, the kernel's own location.
+/// The positions and spacings of a rectilinear grid, for use in a kernel. Where no place is given,
+/// they are those at `L`, the kernel's own location.
 template <class T, class L>
 struct GridAccessor {
+  /// The precision of the grid: `float` or `double`.
   using Real = T;
+  /// The location that the kernel works at.
   using location_type = L;
-  /// A number for each level that `K` stands for.
+  /// The type that holds a number for each level that `K` stands for.
   template <class K>
   using Scalar = Lanes<T, detail::lanes_of<K>>;
 
+  /// @cond
   detail::AxisTable<T> tables[3];
-  /// The cells of the whole grid.
+  /// @endcond
+  ///@{
+  /// The number of cells along x, y or z, over all ranks.
   int nx, ny, nz;
+  ///@}
+  /// For each direction, whether nothing varies along it.
   bool is_flat[3];
 
+  ///@{
+  /// The coordinate of the point with an index along x, y or z.
   GNOMON_INLINE T x(int i, Place place = L::x) const {
     return position(Along<dir::x>{}, place, GridIndex<int>{i, 0, 0});
   }
@@ -67,7 +77,11 @@ struct GridAccessor {
   GNOMON_INLINE Scalar<K> z(K k, Place place = L::z) const {
     return position(Along<dir::z>{}, place, GridIndex<K>{0, 0, k});
   }
+  ///@}
 
+  ///@{
+  /// The size of a cell along x, y or z, or at a face the distance between the centres on its
+  /// sides.
   GNOMON_INLINE T dx(int i, Place place = L::x) const {
     return spacing(Along<dir::x>{}, place, GridIndex<int>{i, 0, 0});
   }
@@ -78,22 +92,25 @@ struct GridAccessor {
   GNOMON_INLINE Scalar<K> dz(K k, Place place = L::z) const {
     return spacing(Along<dir::z>{}, place, GridIndex<K>{0, 0, k});
   }
+  ///@}
 
+  /// The position of a point, at the location `Where`.
   template <class K, class Where = L>
   GNOMON_INLINE XYZPoint<Scalar<K>> point(int i, int j, K k, Where = {}) const {
     return {x(i, Where::x), y(j, Where::y), z(k, Where::z)};
   }
 
-  // The same for code that is written once for all directions.
-
+  /// The coordinate of a point along `D`, for code that is written once for all directions.
   template <int D, class K>
   GNOMON_INLINE Scalar<K> position(Along<D>, Place place, GridIndex<K> p) const {
     return tables[D].template read<D>(detail::AxisRow::position, place, p);
   }
+  /// The size of a cell along `D`, or at a face the distance between the centres on its sides.
   template <int D, class K>
   GNOMON_INLINE Scalar<K> spacing(Along<D>, Place place, GridIndex<K> p) const {
     return tables[D].template read<D>(detail::AxisRow::spacing, place, p);
   }
+  /// One over the `spacing`, which is stored so that a kernel need not divide.
   template <int D, class K>
   GNOMON_INLINE Scalar<K> inverse_spacing(Along<D>, Place place, GridIndex<K> p) const {
     return tables[D].template read<D>(detail::AxisRow::inverse_spacing, place, p);
@@ -103,8 +120,8 @@ struct GridAccessor {
   GNOMON_INLINE Scalar<K> index(Along<D>, GridIndex<K> p) const {
     return tables[D].template read<D>(detail::AxisRow::index, Place::centre, p);
   }
-  /// The cells between a face and the nearest wall, or the faces between a centre and the far side
-  /// of that wall. It is large if there is none.
+  /// The number of cells between a face and the nearest wall, or of faces between a centre and the
+  /// far side of that wall. It is large if there is none.
   template <int D, class K>
   GNOMON_INLINE Scalar<K> room(Along<D>, Place place, GridIndex<K> p) const {
     return tables[D].template read<D>(detail::AxisRow::room, place, p);

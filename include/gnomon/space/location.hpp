@@ -6,20 +6,27 @@
 
 namespace gnomon {
 
-/// Directions, as template arguments.
+/// The directions of a rectilinear grid.
 namespace dir {
+///@{
+/// The number of a direction, for template arguments and indices.
 constexpr int x = 0, y = 1, z = 2;
-}
+///@}
+}  // namespace dir
 
-/// A direction as a function's argument.
+/// The direction `D`, as a function's argument.
 template <int D>
 struct Along {
   static_assert(D >= dir::x && D <= dir::z, "A direction is dir::x, dir::y or dir::z.");
 };
 
+/// Where values lie in the cells of a rectilinear grid.
 template <Place X, Place Y, Place Z>
 struct Location {
+  ///@{
+  /// Where values lie along x, y or z.
   static constexpr Place x = X, y = Y, z = Z;
+  ///@}
 };
 
 /// Where `L` lies along the direction `D`.
@@ -41,14 +48,16 @@ using Across =
                           ? Place::face
                           : (place_of<L, D> == Place::face ? Place::centre : Place::reduced)>;
 
-/// `L`, with these directions reduced.
+/// The location `L`, with these directions reduced.
 template <class L, int... D>
 using Reduced = Location<((D == dir::x) || ...) ? Place::reduced : L::x,
                          ((D == dir::y) || ...) ? Place::reduced : L::y,
                          ((D == dir::z) || ...) ? Place::reduced : L::z>;
 
-/// A letter for each of x, y and z: C for centre and F for face. Types, and then their values.
+/// The usual locations. Each has a letter for x, y and z: C for centre and F for face.
 namespace loc {
+///@{
+/// The type of a location, with C for centre or F for face along each of x, y and z.
 using CCC = Location<Place::centre, Place::centre, Place::centre>;
 using FCC = Across<CCC, dir::x>;
 using CFC = Across<CCC, dir::y>;
@@ -57,6 +66,9 @@ using FFC = Across<FCC, dir::y>;
 using FCF = Across<FCC, dir::z>;
 using CFF = Across<CFC, dir::z>;
 using FFF = Across<FFC, dir::z>;
+///@}
+///@{
+/// A location as a function's argument, with c for centre or f for face along each of x, y and z.
 constexpr CCC ccc{};
 constexpr FCC fcc{};
 constexpr CFC cfc{};
@@ -65,24 +77,33 @@ constexpr FFC ffc{};
 constexpr FCF fcf{};
 constexpr CFF cff{};
 constexpr FFF fff{};
+///@}
 }  // namespace loc
 
-/// `W` adjacent values of k, which a function that accepts packs gets in place of one.
+/// A run of `W` adjacent values of k, which a function that accepts packs gets in place of one.
 template <int W>
 struct LevelPack {
+  /// The lowest k of the run.
   int first;
 
+  /// The run that lies so many levels higher.
   GNOMON_INLINE LevelPack operator+(int steps) const { return {first + steps}; }
+  /// The run that lies so many levels lower.
   GNOMON_INLINE LevelPack operator-(int steps) const { return {first - steps}; }
 };
 
-/// A point, numbered over the whole grid on every rank. `K` is an integer or a LevelPack.
+/// The indices of a point, counted over the whole grid on every rank. `K` is an integer or a
+/// LevelPack.
 template <class K>
 struct GridIndex {
+  ///@{
+  /// The index along x, y or z.
   int i, j;
   K k;
+  ///@}
 };
 
+/// The point that lies so many steps further along the direction `D`.
 template <int D, class K>
 GNOMON_INLINE GridIndex<K> moved(GridIndex<K> p, int steps) {
   return {p.i + (D == dir::x ? steps : 0), p.j + (D == dir::y ? steps : 0),

@@ -7,7 +7,8 @@
 
 namespace gnomon {
 
-/// In place of a node count: the count is given at run time. Kernels are then slower.
+/// In place of a node count, this says that the count is given at run time. Kernels are then
+/// slower.
 constexpr int dynamic = 0;
 
 namespace detail {
@@ -25,9 +26,9 @@ constexpr MeshKind mesh_kind = std::is_same_v<Mesh, Interval>      ? MeshKind::i
 
 }  // namespace detail
 
-/// A handle: copies share the space. `T` is `float` or `double`, and `Nq` the number of nodes
-/// along each direction of an element. Given a communicator, it is spread over those ranks, which
-/// must all build it, and each holds one run of the mesh's elements.
+/// A horizontal space of spectral elements: a mesh, with nodes in each element. `T` is `float` or
+/// `double`, and `Nq` the number of nodes along each direction of an element. It is a handle:
+/// copies share the space.
 template <class T, int Nq = dynamic, class MeshType = CubedSphere>
 class SpectralSpace {
   static_assert(std::is_same_v<T, float> || std::is_same_v<T, double>,
@@ -35,31 +36,40 @@ class SpectralSpace {
   static_assert(Nq >= 0 && Nq <= Quadrature::max_nodes, "Nq must be 1 to 32, or gnomon::dynamic.");
 
  public:
+  /// The precision of the space and of its fields: `float` or `double`.
   using Real = T;
+  /// The type of the horizontal space, which is this one.
   using Horizontal = SpectralSpace;
+  /// The type of the horizontal mesh.
   using Mesh = MeshType;
-  /// A position as the host computes it.
+  /// The type of a node's position, as the host computes it.
   using Point = typename Mesh::template Point<double>;
+  /// The number of horizontal directions: 1 on a line, and otherwise 2.
   static constexpr int dimension = Mesh::dimension;
   /// The axes of the local frame that the space extends along.
   using Axes = std::conditional_t<dimension == 2, basis::UV, basis::U>;
+  /// The number of nodes along each direction of an element if the type fixes it, or else
+  /// `dynamic`.
   static constexpr int static_nq = Nq;
 
+  /// A space with the quadrature's nodes, spread over the ranks of `comm`. All must build it, and
+  /// each holds one run of the mesh's elements.
   SpectralSpace(const Mesh& mesh, const Quadrature& quadrature, const Communicator& comm,
                 AreaCorrection correction = AreaCorrection::none)
       : m_columns(Columns::make(detail::Recipe{mesh, checked(quadrature), correction, comm})) {}
 
-  /// With `Nq` Gauss-Lobatto nodes.
+  /// A space with `Nq` Gauss-Lobatto nodes, spread over the ranks of `comm`.
   SpectralSpace(const Mesh& mesh, const Communicator& comm,
                 AreaCorrection correction = AreaCorrection::none)
       : SpectralSpace(mesh, Quadrature::gauss_lobatto(Nq), comm, correction) {
     static_assert(Nq != dynamic, "A space with a dynamic Nq needs a Quadrature.");
   }
 
-  // The same two, whole on this process.
+  /// A space with the quadrature's nodes, whole on this process.
   SpectralSpace(const Mesh& mesh, const Quadrature& quadrature,
                 AreaCorrection correction = AreaCorrection::none)
       : SpectralSpace(mesh, quadrature, Communicator(), correction) {}
+  /// A space with `Nq` Gauss-Lobatto nodes, whole on this process.
   explicit SpectralSpace(const Mesh& mesh, AreaCorrection correction = AreaCorrection::none)
       : SpectralSpace(mesh, Communicator(), correction) {}
 
@@ -82,9 +92,9 @@ class SpectralSpace {
         type, [&] { return SpectralSpace(Columns::make(m_columns->grid)); });
   }
 
-  /// Itself, for code that takes any kind of space.
+  /// The space itself, for code that takes any kind of space.
   const SpectralSpace& horizontal() const { return *this; }
-  /// An AnyMesh if the type says AnySurface or NoMesh.
+  /// The mesh that the space is built on. It is an AnyMesh if the type says AnySurface or NoMesh.
   const auto& mesh() const {
     if constexpr (detail::is_mesh_tag<Mesh>) {
       return grid().recipe.mesh;
@@ -92,22 +102,28 @@ class SpectralSpace {
       return std::get<Mesh>(grid().recipe.mesh);
     }
   }
+  /// The nodes and weights along each direction of an element.
   const Quadrature& quadrature() const { return grid().recipe.quadrature; }
+  /// How the metric is adjusted to the elements' true areas.
   AreaCorrection area_correction() const { return grid().recipe.correction; }
 
+  /// The ranks that the space is spread over.
   const Communicator& comm() const { return grid().recipe.comm; }
 
-  /// On this rank. A space and its fields number them from 0; the mesh from `first_element()`.
+  /// The number of elements on this rank. A space and its fields number them from 0.
   Index element_count() const { return grid().elements; }
+  /// The mesh's number for the first of this rank's elements.
   Index first_element() const { return grid().recipe.part().first(); }
-  /// The nodes of an element along its first and second direction. On a line `nj()` is 1.
+  /// The number of nodes along the first direction of an element.
   int ni() const { return grid().ni; }
+  /// The number of nodes along the second direction of an element, which on a line is 1.
   int nj() const { return grid().nj; }
+  /// The number of nodes in one element.
   int nodes_per_element() const { return ni() * nj(); }
-  /// On this rank. A point that elements share counts once for each.
+  /// The number of nodes on this rank. A point that elements share counts once for each.
   Index node_count() const { return element_count() * nodes_per_element(); }
 
-  /// The position of a node.
+  /// The position of a node in one of this rank's elements.
   Point point(int i, int j, Index element) const {
     const std::vector<double>& nodes = quadrature().nodes();
     detail::check_node("point", site(), 0, i, j, element);
@@ -115,12 +131,14 @@ class SpectralSpace {
                     nodes[static_cast<std::size_t>(j)]);
   }
 
-  /// Spaces built from equal arguments are the same space.
+  /// Whether both are the same space, as those built from equal arguments are.
   bool operator==(const SpectralSpace& other) const {
     return combine(site(), other.site()) && same_mask(site().mask, other.site().mask);
   }
+  /// Whether they are different spaces.
   bool operator!=(const SpectralSpace& other) const { return !(*this == other); }
 
+  /// Prints a tree of what the space is built from.
   friend std::ostream& operator<<(std::ostream& out, const SpectralSpace& space) {
     return out << space.tree();
   }

@@ -1,5 +1,5 @@
-// The code of docs/guide/fields.md and docs/guide/gpus.md. It exits with 1 if a result is not as
-// they say.
+// The code of docs/guide/fields.md and docs/guide/gpus.md, and the cloud of docs/guide/columns.md.
+// It exits with 1 if a result is not as they say.
 #include <gnomon/gnomon.hpp>
 #include <iostream>
 
@@ -30,6 +30,18 @@ struct FirstEntry {
     return x + table(0);
   }
 };
+
+bool other_spaces_hold() {
+  const SpectralSpace<double, 4> conformal(CubedSphere(1, 8, PanelMap::conformal));
+  const SpectralSpace<double, 4> even(conformal.mesh(), Quadrature::uniform(4));
+  const auto samples = materialize(interpolate(make_field(conformal, 2), even));
+
+  const PointCloud towers(6.37122e6, {{-72.17, 42.54}, {24.29, 61.85}, {-54.96, -2.86}});
+  const auto soil = column_space<double>(Levels(-2, 0, 10), towers);
+  const auto warmth = make_field(soil, [](LonLatZ<double> p) { return 300 - p.lat / 2 + p.z; });
+
+  return std::abs(mean(samples) - 2) < 1e-12 && std::abs(mean(warmth) - 282.07833) < 1e-5;
+}
 
 int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const Runtime runtime(argc, argv);
@@ -71,7 +83,8 @@ int main(int argc, char** argv) {  // NOLINT(bugprone-exception-escape)
   const bool conserves = std::abs(mean(dh)) < 1e-12 * norm_linf(dh);
   const auto slope = shared(grad(h));
   assign(tie(dh, du), dot(u, slope), -9.8 * slope);
-  return conserves && norm_linf(rates[1]) == 0 && max(h) == 3050 && std::abs(mean(drag) - 5) < 0.01
+  return other_spaces_hold() && conserves && norm_linf(rates[1]) == 0 && max(h) == 3050 &&
+                 std::abs(mean(drag) - 5) < 0.01
              ? 0
              : 1;
 }

@@ -54,6 +54,26 @@ Node lobatto_node(int nq, int k) {
   return {x, end_weight / (value * value)};
 }
 
+Node midpoint_node(int nq, int k) { return {Wide(2 * k + 1 - nq) / nq, Wide(2) / nq}; }
+
+Node trapezoid_node(int nq, int k) {
+  return {Wide(2 * k + 1 - nq) / (nq - 1), Wide(k == 0 ? 1 : 2) / (nq - 1)};
+}
+
+struct Family {
+  const char* name;
+  /// For the nodes up to the middle.
+  Node (*node)(int nq, int k);
+};
+
+const Family& family_of(Quadrature::Kind kind) {
+  static constexpr Family families[] = {{"Gauss-Lobatto", lobatto_node},
+                                        {"Gauss", gauss_node},
+                                        {"uniform", midpoint_node},
+                                        {"closed uniform", trapezoid_node}};
+  return families[static_cast<int>(kind)];
+}
+
 // The product of (x - node) over all nodes but those at `skip` and `also_skip`.
 Wide node_product(const std::vector<double>& nodes, double x, std::size_t skip,
                   std::size_t also_skip) {
@@ -67,18 +87,17 @@ Wide node_product(const std::vector<double>& nodes, double x, std::size_t skip,
 }  // namespace
 
 Quadrature::Quadrature(Kind kind, int nq) : m_kind(kind) {
-  const bool lobatto = kind == Kind::gauss_lobatto;
-  const int least = lobatto ? 2 : 1;
+  const int least = includes_ends() ? 2 : 1;
   if (nq < least || nq > max_nodes) {
-    fail(lobatto ? "Gauss-Lobatto" : "Gauss", " quadrature takes ", least, " to ", max_nodes,
-         " nodes, not ", nq, ".", nq == 1 ? " For one node, use Quadrature::gauss(1)." : "");
+    fail("A ", family_of(kind).name, " quadrature takes ", least, " to ", max_nodes, " nodes, not ",
+         nq, ".", nq == 1 ? " For one node, use Quadrature::gauss(1)." : "");
   }
   const auto size = static_cast<std::size_t>(nq);
   m_nodes.resize(size);
   m_weights.resize(size);
   // Mirroring makes the rule exactly symmetric, so neighbours agree on their shared nodes.
   for (std::size_t k = 0; 2 * k < size; ++k) {
-    const Node node = (lobatto ? lobatto_node : gauss_node)(nq, static_cast<int>(k));
+    const Node node = family_of(kind).node(nq, static_cast<int>(k));
     const std::size_t mirror = size - 1 - k;
     m_nodes[mirror] = -static_cast<double>(node.position);
     m_nodes[k] = k == mirror ? 0 : static_cast<double>(node.position);
@@ -87,7 +106,7 @@ Quadrature::Quadrature(Kind kind, int nq) : m_kind(kind) {
 }
 
 std::string Quadrature::description() const {
-  return concatenate(size(), m_kind == Kind::gauss ? " Gauss" : " Gauss-Lobatto");
+  return concatenate(size(), ' ', family_of(m_kind).name);
 }
 
 Quadrature::Matrix Quadrature::differentiation() const {

@@ -114,11 +114,12 @@ std::vector<double> StoredArray::read(const Recipe& horizontal) const {
   }
 }
 
-std::vector<double> read_table(const hdf5::Node& dataset, const std::string& label) {
+std::vector<double> read_table(const hdf5::Node& dataset, const std::string& label, Index most) {
   const hdf5::Shape shape = dataset.shape();
-  if (shape.size() != 1 || shape[0] > Levels::max_cells + 1) {
-    dataset.fail_because(label + " is not a list of levels");
+  if (shape.size() != 1 || most < 0 || shape[0] > static_cast<hsize_t>(most)) {
+    dataset.fail_because(concatenate(label, " is not a list of up to ", most, " numbers"));
   }
+  require_host_memory(sizeof(double) * static_cast<double>(shape[0]), "Reading " + label);
   std::vector<double> values(shape[0]);
   const auto size = static_cast<Index>(shape[0]);
   dataset.read({0, 0, size}, Number::real64, values.data());

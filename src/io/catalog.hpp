@@ -36,8 +36,9 @@ struct StoredArray {
   RowOrder order;
 };
 
-/// A dataset of one axis, once its checksum holds.
-std::vector<double> read_table(const hdf5::Node& dataset, const std::string& label);
+/// A dataset of one axis and of up to `most` numbers, once its checksum holds.
+std::vector<double> read_table(const hdf5::Node& dataset, const std::string& label,
+                               Index most = Levels::max_cells + 1);
 
 struct StoredLevels {
   Levels levels;

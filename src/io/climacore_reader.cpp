@@ -1,4 +1,5 @@
 // The catalog of a file that ClimaCore 0.10 to 0.15 wrote. Its objects refer to each other by name.
+#include <algorithm>
 #include <cmath>
 #include <cstdlib>
 
@@ -56,6 +57,14 @@ class ClimaCoreReader {
   [[noreturn]] void refuse(const std::string& what) const {
     throw UnsupportedFile(concatenate("\"", m_catalog.path, "\" is a ClimaCore file with ", what,
                                       ", which Gnomon does not have."));
+  }
+
+  /// The enumerator that has this name. `what` stands before a name that none has.
+  template <class Choice, std::size_t N>
+  Choice named(const char* const (&names)[N], const std::string& name, const char* what) const {
+    const auto* const found = std::find(names, names + N, name);
+    if (found == names + N) refuse(what + name);
+    return static_cast<Choice>(found - names);
   }
 
   Node referred(const Node& from, const std::string& attribute, const std::string& group) const {
@@ -133,14 +142,13 @@ class ClimaCoreReader {
   }
 
   FieldPlace spectral(const Node& group) const {
-    const std::string rule = group.text("quadrature_type");
-    if (rule != "GLL" && rule != "GL") refuse("the quadrature " + rule);
+    const auto rule = named<Quadrature::Kind>(climacore_quadratures, group.text("quadrature_type"),
+                                              "the quadrature ");
     const auto nq =
         static_cast<int>(std::clamp<Index>(group.integer("quadrature_num_points"), -1, 1 << 20));
     const Node topology = referred(group, "topology", "topologies");
     const Recipe recipe{
-        mesh(referred(topology, "mesh", "meshes")),
-        rule == "GL" ? Quadrature::gauss(nq) : Quadrature::gauss_lobatto(nq),
+        mesh(referred(topology, "mesh", "meshes")), Quadrature(rule, nq),
         group.text_or("bubble", "") == "true" ? AreaCorrection::bubble : AreaCorrection::none};
     // A member at a time: GCC 12 destroys a nested aggregate twice if a later member throws.
     FieldPlace place{{recipe}};
@@ -187,10 +195,15 @@ class ClimaCoreReader {
       return Rectangle(interval(referred(group, "intervalmesh1", "meshes")),
                        interval(referred(group, "intervalmesh2", "meshes")));
     }
-    if (type != "EquiangularCubedSphere") refuse("a " + type);
-    const bool is_bilinear = group.text("localelementmap") == "NormalizedBilinearMap";
+    const auto panels = named<PanelMap>(climacore_spheres, type, "a ");
+    ElementMap map = ElementMap::normalized_bilinear;
+    if (group.text("localelementmap") != "NormalizedBilinearMap") {
+      if (panels == PanelMap::conformal)
+        refuse("the IntrinsicMap of a ConformalCubedSphere, singular at the cube's corners");
+      map = panels == PanelMap::equidistant ? ElementMap::equidistant : ElementMap::equiangular;
+    }
     return CubedSphere(referred(group, "domain", "domains").real("radius"), group.integer("ne"),
-                       is_bilinear ? ElementMap::normalized_bilinear : ElementMap::equiangular);
+                       panels, map);
   }
 
   // Its faces may be stretched. HDF5 has no checksum for boundary_names, so that is a last resort.

@@ -10,16 +10,11 @@ namespace {
 
 using namespace std::string_literals;
 
-bool is_points(const Recipe& recipe) {
-  const auto* const line = std::get_if<Interval>(&recipe.mesh);
-  return line != nullptr && line->is_points();
-}
-
 SpreadArray array_on(const Site& site, std::size_t components, hdf5::Number number,
                      std::function<HostBytes()> values) {
   const Recipe& horizontal = *site.horizontal;
   hdf5::Shape shape = {components};
-  if (!is_points(horizontal)) {
+  if (!is_independent_points(horizontal.mesh)) {
     shape.insert(shape.begin(), static_cast<hsize_t>(element_count(horizontal.mesh)));
     shape.insert(shape.end(), static_cast<std::size_t>(dimension(horizontal.mesh)),
                  static_cast<hsize_t>(horizontal.ni()));
@@ -29,7 +24,7 @@ SpreadArray array_on(const Site& site, std::size_t components, hdf5::Number numb
 }
 
 std::string layout_of(const Site& site) {
-  if (is_points(*site.horizontal)) return "VF";
+  if (is_independent_points(site.horizontal->mesh)) return "VF";
   return (site.has_levels() ? "V"s : ""s) +
          (dimension(site.horizontal->mesh) == 2 ? "IJFH" : "IFH");
 }
@@ -52,7 +47,11 @@ class Builder {
       fail("ClimaCore's format cannot hold \"", field.name,
            "\", which is on a rectilinear grid. Use Gnomon's.");
     }
-    if (is_points(*site.horizontal) &&
+    if (std::holds_alternative<PointCloud>(site.horizontal->mesh)) {
+      fail("ClimaCore's format cannot hold \"", field.name,
+           "\", which is on a cloud of points. Use Gnomon's.");
+    }
+    if (is_independent_points(site.horizontal->mesh) &&
         (!site.has_levels() || element_count(site.horizontal->mesh) > 1)) {
       fail("ClimaCore's format cannot hold \"", field.name,
            "\", which is on independent points or on ", "several columns. Use Gnomon's.");
@@ -169,7 +168,7 @@ class Builder {
       const auto& sphere = std::get<CubedSphere>(any);
       const bool is_bilinear = sphere.element_map() == ElementMap::normalized_bilinear;
       mesh = add("meshes", name("cubedsphere", number),
-                 {{"type", "EquiangularCubedSphere"s},
+                 {{"type", std::string(climacore_spheres[static_cast<int>(sphere.panel_map())])},
                   {"ne", sphere.panel_size()},
                   {"localelementmap", is_bilinear ? "NormalizedBilinearMap"s : "IntrinsicMap"s},
                   {"domain", add("domains", name("sphere", number),
@@ -182,10 +181,12 @@ class Builder {
     const Recipe& recipe = *site.horizontal;
     const std::size_t number = m_numbers.horizontal(site).first;
     const bool is_surface = dimension(recipe.mesh) == 2;
-    Attributes grid = {{"type", is_surface ? "SpectralElementGrid2D"s : "SpectralElementGrid1D"s},
-                       {"quadrature_type", recipe.shares_nodes() ? "GLL"s : "GL"s},
-                       {"quadrature_num_points", Index{recipe.ni()}},
-                       {"topology", topology(recipe.mesh, number)}};
+    Attributes grid = {
+        {"type", is_surface ? "SpectralElementGrid2D"s : "SpectralElementGrid1D"s},
+        {"quadrature_type",
+         std::string(climacore_quadratures[static_cast<int>(recipe.quadrature.kind())])},
+        {"quadrature_num_points", Index{recipe.ni()}},
+        {"topology", topology(recipe.mesh, number)}};
     if (is_surface)
       grid["bubble"] = recipe.correction == AreaCorrection::bubble ? "true"s : "false"s;
     if (!site.is_masked()) return add("grids", name("horizontal_grid", number), grid);
@@ -247,7 +248,8 @@ class Builder {
   std::string grid(const Site& site) {
     if (site.vertical == nullptr) return horizontal_grid(site);
     const auto [number, is_new] = m_numbers.vertical(site);
-    if (is_points(*site.horizontal)) return vertical_grid(site.vertical->levels, number);
+    if (is_independent_points(site.horizontal->mesh))
+      return vertical_grid(site.vertical->levels, number);
     std::string full = name("extruded_finite_difference_grid", number);
     if (is_new) add_extruded_grid(site, number, full);
     if (site.has_levels()) return full;

@@ -20,6 +20,10 @@ inline const char* wall_name(std::size_t wall) {
   return wall_name(static_cast<int>(wall / 2), static_cast<int>(wall % 2));
 }
 constexpr const char* climacore_marker = "ClimaCore version";
+/// ClimaCore's names for each PanelMap, and for each Quadrature::Kind.
+constexpr const char* climacore_spheres[] = {"EquiangularCubedSphere", "EquidistantCubedSphere",
+                                             "ConformalCubedSphere"};
+constexpr const char* climacore_quadratures[] = {"GLL", "GL", "Uniform", "ClosedUniform"};
 
 Catalog read_gnomon(const hdf5::Node& file, const std::string& path);
 Catalog read_climacore(const hdf5::Node& file, const std::string& path);

@@ -15,9 +15,10 @@ using Triple = std::array<double, 3>;
 bool is_closed(const Site& site, const AxisSet& index) {
   if (index.frame == Frame::local) return true;
   const unsigned across = index.axes & 3U;
-  const auto* const line = std::get_if<Interval>(&site.horizontal->mesh);
+  const AnyMesh& mesh = site.horizontal->mesh;
   if (index.frame == Frame::cartesian) return false;
-  if (across != 0 && (line != nullptr ? line->is_points() : across != 3)) return false;
+  if (across != 0 && (is_independent_points(mesh) || (dimension(mesh) == 2 && across != 3)))
+    return false;
   if (site.vertical == nullptr || !site.vertical->terrain) return true;
   return index.frame == Frame::covariant ? index.axes == across : across == 0;
 }

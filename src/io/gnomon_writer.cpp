@@ -45,7 +45,16 @@ void add_space(Document& document, const std::string& path, const FieldToWrite& 
     document.objects[concatenate(path, '/', direction_names[d], "_faces")] = {
         {{"units", info.length_units}}, field.site.lattice()->axis(d).cells().faces()};
   }
-  const bool is_sphere = std::holds_alternative<CubedSphere>(recipe.mesh);
+  // The coordinates have a field's precision, so they could not rebuild a cloud.
+  if (const auto* cloud = std::get_if<PointCloud>(&recipe.mesh)) {
+    Object &lon = document.objects[path + "/lon"], &lat = document.objects[path + "/lat"];
+    lon.attributes["units"] = lat.attributes["units"] = "degrees"s;
+    for (const LonLat<double>& place : cloud->places()) {
+      lon.table.push_back(place.lon);
+      lat.table.push_back(place.lat);
+    }
+  }
+  const bool is_sphere = sphere_radius(recipe.mesh).has_value();
   std::vector<Component> axes = {{is_sphere ? "lon" : "x", 0}, {is_sphere ? "lat" : "y", 0}};
   axes.resize(static_cast<std::size_t>(dimension(recipe.mesh)));
   Object coordinates = dataset({&recipe}, axes, real_number(field.is_single), field.coordinates);

@@ -1,15 +1,13 @@
 #include <cmath>
 #include <gnomon/io/noise.hpp>
 
+#include "../space/split_mix.hpp"
+
 namespace gnomon {
 namespace {
 
-// The output function of SplitMix64 (Steele, Lea and Flood, 2014), on a sum with the next word.
 std::uint64_t stirred_with(std::uint64_t state, Index word) {
-  std::uint64_t x = state + 0x9e3779b97f4a7c15 * (static_cast<std::uint64_t>(word) + 1);
-  x = (x ^ x >> 30U) * 0xbf58476d1ce4e5b9;
-  x = (x ^ x >> 27U) * 0x94d049bb133111eb;
-  return x ^ x >> 31U;
+  return detail::split_mix(state + 0x9e3779b97f4a7c15 * (static_cast<std::uint64_t>(word) + 1));
 }
 
 double from_minus_one_to_one(std::uint64_t bits) {

@@ -11,12 +11,33 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-// Each in the order of its variant or enumeration.
-const Words meshes = {"interval", "rectangle", "cubed_sphere", "rectilinear", "points"};
+enum class StoredMesh {
+  interval,
+  rectangle,
+  rectilinear,
+  points,
+  point_cloud,
+  // In the order of PanelMap. Each has a word of its own, so that a reader which knows only the
+  // first refuses the others.
+  cubed_sphere,
+  equidistant_cubed_sphere,
+  conformal_cubed_sphere,
+};
+constexpr int first_sphere = static_cast<int>(StoredMesh::cubed_sphere);
+
+// Each in the order of its enumeration.
+const Words meshes = {"interval",
+                      "rectangle",
+                      "rectilinear",
+                      "points",
+                      "point_cloud",
+                      "cubed_sphere",
+                      "equidistant_cubed_sphere",
+                      "conformal_cubed_sphere"};
 const Words topologies = {"bounded", "periodic", "flat"};
 const Words places(std::begin(place_names), std::end(place_names));
-const Words element_maps = {"normalized_bilinear", "equiangular"};
-const Words quadratures = {"gauss_lobatto", "gauss"};
+const Words element_maps = {"normalized_bilinear", "equiangular", "equidistant"};
+const Words quadratures = {"gauss_lobatto", "gauss", "uniform", "closed_uniform"};
 const Words corrections = {"none", "bubble"};
 
 template <class Choice>
@@ -66,14 +87,29 @@ Lattice read_lattice(const hdf5::Node& group) {
   return {{x, y, z}, halo, location};
 }
 
+PointCloud read_cloud(const hdf5::Node& group) {
+  const Index count = group.integer("points");
+  const std::vector<double> lon = read_table(group.open("lon"), "lon", count),
+                            lat = read_table(group.open("lat"), "lat", count);
+  if (static_cast<Index>(std::min(lon.size(), lat.size())) != count)
+    fail("It has ", lon.size(), " longitudes and ", lat.size(), " latitudes for ", count,
+         " points.");
+  std::vector<LonLat<double>> cloud(lon.size());
+  for (std::size_t k = 0; k < cloud.size(); ++k) cloud[k] = {lon[k], lat[k]};
+  return {group.real("radius"), std::move(cloud)};
+}
+
 AnyMesh read_mesh(const hdf5::Node& group) {
-  switch (choice<int>(group, "mesh", meshes)) {
-    case 0: return read_interval(group, "x");
-    case 1: return Rectangle(read_interval(group, "x"), read_interval(group, "y"));
-    case 3: return read_lattice(group);
-    case 4: return Interval::points(group.integer("x_elements"));
+  switch (const auto kind = choice<StoredMesh>(group, "mesh", meshes)) {
+    case StoredMesh::interval: return read_interval(group, "x");
+    case StoredMesh::rectangle:
+      return Rectangle(read_interval(group, "x"), read_interval(group, "y"));
+    case StoredMesh::rectilinear: return read_lattice(group);
+    case StoredMesh::points: return Interval::points(group.integer("x_elements"));
+    case StoredMesh::point_cloud: return read_cloud(group);
     default:
       return CubedSphere(group.real("radius"), group.integer("panel_size"),
+                         static_cast<PanelMap>(static_cast<int>(kind) - first_sphere),
                          choice<ElementMap>(group, "element_map", element_maps));
   }
 }
@@ -82,14 +118,14 @@ AnyMesh read_mesh(const hdf5::Node& group) {
 
 Attributes recipe_attributes(const Recipe& recipe) {
   Attributes group;
-  group["mesh"] = word(meshes, recipe.mesh.index());
   const Words sides = side_names(recipe.mesh);
   if (const auto* interval = std::get_if<Interval>(&recipe.mesh)) {
     write_interval(group, "x", *interval, sides[0], sides[1]);
-    if (interval->is_points()) group["mesh"] = meshes.back();
+    group["mesh"] = word(meshes, interval->is_points() ? StoredMesh::points : StoredMesh::interval);
   } else if (const auto* rectangle = std::get_if<Rectangle>(&recipe.mesh)) {
     write_interval(group, "x", rectangle->x(), sides[0], sides[1]);
     write_interval(group, "y", rectangle->y(), sides[2], sides[3]);
+    group["mesh"] = word(meshes, StoredMesh::rectangle);
   } else if (const auto* lattice = std::get_if<Lattice>(&recipe.mesh)) {
     for (int d = 0; d < 3; ++d) {
       const std::string axis = direction_names[d];
@@ -98,11 +134,17 @@ Attributes recipe_attributes(const Recipe& recipe) {
       group[axis + "_points"] = Index{lattice->count(d)};
     }
     group["halo"] = Index{lattice->halo()};
+    group["mesh"] = word(meshes, StoredMesh::rectilinear);
+  } else if (const auto* cloud = std::get_if<PointCloud>(&recipe.mesh)) {
+    group["radius"] = cloud->radius();
+    group["points"] = cloud->element_count();
+    group["mesh"] = word(meshes, StoredMesh::point_cloud);
   } else {
     const auto& sphere = std::get<CubedSphere>(recipe.mesh);
     group["radius"] = sphere.radius();
     group["panel_size"] = sphere.panel_size();
     group["element_map"] = word(element_maps, sphere.element_map());
+    group["mesh"] = word(meshes, first_sphere + static_cast<int>(sphere.panel_map()));
   }
   group["quadrature"] = word(quadratures, recipe.quadrature.kind());
   group["nq"] = Index{recipe.quadrature.size()};
@@ -112,10 +154,8 @@ Attributes recipe_attributes(const Recipe& recipe) {
 
 Recipe read_recipe(const hdf5::Node& group) {
   const auto nq = static_cast<int>(std::clamp<Index>(group.integer("nq"), -1, 1 << 20));
-  const bool gauss =
-      choice<Quadrature::Kind>(group, "quadrature", quadratures) == Quadrature::Kind::gauss;
-  return {read_mesh(group), gauss ? Quadrature::gauss(nq) : Quadrature::gauss_lobatto(nq),
-          choice<AreaCorrection>(group, "area_correction", corrections)};
+  const Quadrature nodes(choice<Quadrature::Kind>(group, "quadrature", quadratures), nq);
+  return {read_mesh(group), nodes, choice<AreaCorrection>(group, "area_correction", corrections)};
 }
 
 }  // namespace gnomon::detail

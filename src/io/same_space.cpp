@@ -27,9 +27,11 @@ struct Likeness {
   }
 
   bool operator()(const CubedSphere& a, const CubedSphere& b) const {
-    return a.panel_size() == b.panel_size() && a.element_map() == b.element_map() &&
-           near(a.radius(), b.radius(), a.radius());
+    return a.panel_size() == b.panel_size() && a.panel_map() == b.panel_map() &&
+           a.element_map() == b.element_map() && near(a.radius(), b.radius(), a.radius());
   }
+
+  bool operator()(const PointCloud& a, const PointCloud& b) const { return a == b; }
 
   // The halo may differ.
   bool operator()(const Lattice& a, const Lattice& b) const {

@@ -154,9 +154,12 @@ void StateFile::read_into(const FieldPart<T>& part, const std::vector<Component>
   if (!covered.is_masked()) covered.mask = part.site.mask;
   if (!nearly_same_space(covered, part.site, sizeof(T) == 4 || member.field.is_single())) {
     const std::string stored = space.site().description(), given = part.site.description();
-    throw SpaceMismatch(concatenate(
-        "\"", name, "\" in \"", path(), "\" is on ", stored, ", but the field to be read is on ",
-        stored == given ? "other heights or another mask" : given, "."));
+    const bool is_cloud = std::holds_alternative<PointCloud>(space.horizontal.mesh);
+    const std::string unseen =
+        concatenate(is_cloud ? "other places, " : "", "other heights or another mask");
+    throw SpaceMismatch(concatenate("\"", name, "\" in \"", path(), "\" is on ", stored,
+                                    ", but the field to be read is on ",
+                                    stored == given ? unseen : given, "."));
   }
   const ValueType wanted = ValueType::of(components).value();
   if (!can_change_frames(part.site, member.type, wanted)) {

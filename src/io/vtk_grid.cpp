@@ -44,7 +44,7 @@ class VtkPoints {
  public:
   explicit VtkPoints(const Site& site)
       : m_site(site),
-        m_sphere(std::get_if<CubedSphere>(&site.horizontal->mesh)),
+        m_radius(sphere_radius(site.horizontal->mesh)),
         m_places(compute_coordinates<double>(*site.horizontal)),
         m_nodes(site.horizontal->nodes()),
         m_levels(site.level_count()),
@@ -54,7 +54,7 @@ class VtkPoints {
 
   /// East, north and up, or x, y and z.
   Array<XYZVector<double>, 3> axes(Index point) const {
-    if (m_sphere != nullptr) return local_axes(LonLat<double>{place(point, 0), place(point, 1)});
+    if (m_radius) return local_axes(LonLat<double>{place(point, 0), place(point, 1)});
     return {{{{1, 0, 0}}, {{0, 1, 0}}, {{0, 0, 1}}}};
   }
 
@@ -63,8 +63,8 @@ class VtkPoints {
     for (Index point = 0; point < count(); ++point) {
       const double z =
           exaggeration * m_site.height(static_cast<int>(point % m_levels), point / m_levels);
-      const XYZVector<double> at = m_sphere != nullptr
-                                       ? axes(point)[2] * (m_sphere->radius() + z)
+      const XYZVector<double> at = m_radius
+                                       ? axes(point)[2] * (*m_radius + z)
                                        : XYZVector<double>{{place(point, 0), place(point, 1), z}};
       all.insert(all.end(), {at[0], at[1], at[2]});
     }
@@ -89,7 +89,7 @@ class VtkPoints {
   }
 
   Site m_site;
-  const CubedSphere* m_sphere;
+  std::optional<double> m_radius;
   std::vector<double> m_places;
   Index m_nodes, m_levels, m_axes;
 };
@@ -132,7 +132,7 @@ std::string add_field(AppendedArrays& arrays, const StoredSpace& space, const Vt
                       const StateFile& file, const std::string& name) {
   const auto [type, field] = shown_field(file, name, space);
   const std::vector<Component> components = type.components();
-  const bool on_sphere = std::holds_alternative<CubedSphere>(space.horizontal.mesh);
+  const bool on_sphere = sphere_radius(space.horizontal.mesh).has_value();
   std::string xml;
   for (std::size_t c = 0; c < components.size(); ++c) {
     std::vector<double> values(static_cast<std::size_t>(points.count()));

@@ -67,7 +67,7 @@ void write_table(const StateFile& file, const std::string& path,
                  const std::vector<std::string>& fields) {
   const std::vector<std::string>& names = fields.empty() ? file.field_names() : fields;
   const StoredSpace space = file.catalog().member(names.front()).field.site.load();
-  const bool on_sphere = std::holds_alternative<CubedSphere>(space.horizontal.mesh);
+  const bool on_sphere = sphere_radius(space.horizontal.mesh).has_value();
   std::string header =
       on_sphere ? "lon,lat,elem_lon,elem_lat"
                 : (dimension(space.horizontal.mesh) == 2 ? "x,y,elem_x,elem_y" : "x,elem_x");

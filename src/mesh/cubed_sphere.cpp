@@ -3,13 +3,28 @@
 #include <gnomon/core/error.hpp>
 
 #include "elements.hpp"
+#include "panel_map.hpp"
 
 namespace gnomon {
+namespace {
 
-CubedSphere::CubedSphere(double radius, Index panel_size, ElementMap map)
-    : m_radius(radius), m_panel_size(panel_size), m_map(map) {
-  if (!std::isfinite(radius) || radius <= 0) {
-    fail("CubedSphere: the radius must be positive and finite, not ", radius, ".");
+// Each in the order of its enumeration.
+constexpr const char* panel_map_names[] = {"equiangular", "equidistant", "conformal"};
+constexpr const char* element_map_names[] = {"normalized bilinear", "equiangular", "equidistant"};
+
+PanelMap usual_panels(ElementMap map) {
+  return map == ElementMap::equidistant ? PanelMap::equidistant : PanelMap::equiangular;
+}
+
+}  // namespace
+
+CubedSphere::CubedSphere(double radius, Index panel_size, PanelMap panels, ElementMap map)
+    : m_radius(radius), m_panel_size(panel_size), m_panels(panels), m_map(map) {
+  detail::check_radius("CubedSphere", radius);
+  if (map != ElementMap::normalized_bilinear && panels != usual_panels(map)) {
+    fail("CubedSphere: the ", element_map_names[static_cast<int>(map)], " element map does not ",
+         "pass through the corners of ", panel_map_names[static_cast<int>(panels)],
+         " panels. Use ElementMap::normalized_bilinear.");
   }
   const auto largest = static_cast<Index>(std::sqrt(detail::max_elements / 6));
   if (panel_size < 1 || panel_size > largest) {
@@ -17,14 +32,21 @@ CubedSphere::CubedSphere(double radius, Index panel_size, ElementMap map)
   }
 }
 
+CubedSphere::CubedSphere(double radius, Index panel_size, ElementMap map)
+    : CubedSphere(radius, panel_size, usual_panels(map), map) {}
+
 std::string CubedSphere::description() const {
-  return concatenate(
-      "cubed sphere of 6 x ", m_panel_size, " x ", m_panel_size, " elements, radius ", m_radius,
-      ", ", m_map == ElementMap::equiangular ? "equiangular" : "normalized bilinear", " map");
+  const std::string kind = m_panels == PanelMap::equiangular
+                               ? ""
+                               : concatenate(panel_map_names[static_cast<int>(m_panels)], ' ');
+  return concatenate(kind, "cubed sphere of 6 x ", m_panel_size, " x ", m_panel_size,
+                     " elements, radius ", m_radius, ", ",
+                     element_map_names[static_cast<int>(m_map)], " map");
 }
 
 bool CubedSphere::operator==(const CubedSphere& other) const {
-  return m_radius == other.m_radius && m_panel_size == other.m_panel_size && m_map == other.m_map;
+  return m_radius == other.m_radius && m_panel_size == other.m_panel_size &&
+         m_panels == other.m_panels && m_map == other.m_map;
 }
 
 namespace detail {
@@ -49,12 +71,12 @@ constexpr std::array<Panel, 6> panels = {{
 
 Direction unit(const Direction& direction) { return direction / norm(direction); }
 
-// The gnomonic coordinate of the reference coordinate `xi` in a panel's `cell`th row or column.
-double gnomonic(Index cell, double xi, Index panel_size) {
-  const double fraction =
-      (static_cast<double>(2 * cell + 1 - panel_size) + xi) / static_cast<double>(panel_size);
-  // tan(pi / 4) rounds to just under 1, which would part the panels.
-  return std::abs(fraction) == 1 ? fraction : std::tan(math::pi / 4 * fraction);
+// The point of the cube's face that the panel's map gives to reference coordinates in a cell.
+FacePoint gnomonic(const CubedSphere& mesh, Cell cell, double xi, double eta) {
+  const auto on_grid = [n = mesh.panel_size()](Index row, double within) {
+    return (static_cast<double>(2 * row + 1 - n) + within) / static_cast<double>(n);
+  };
+  return to_cube(mesh.panel_map(), {on_grid(cell.x, xi), on_grid(cell.y, eta)});
 }
 
 // Every element at a pole must take the same longitude there, whatever its rounding.
@@ -74,10 +96,9 @@ SphereElement::SphereElement(const CubedSphere& mesh, Index index) : m_mesh(mesh
   m_panel = static_cast<std::size_t>(index / (n * n));
   m_cell = oriented(Curve(n, n).cell_at(index % (n * n)), m_panel);
   const Panel& panel = panels[m_panel];
-  const std::array<double, 2> a = {gnomonic(m_cell.x, -1, n), gnomonic(m_cell.x, 1, n)};
-  const std::array<double, 2> b = {gnomonic(m_cell.y, -1, n), gnomonic(m_cell.y, 1, n)};
   for (std::size_t k = 0; k < 4; ++k) {
-    m_corners[k] = unit(panel.normal + a[k % 2] * panel.first + b[k / 2] * panel.second);
+    const auto [a, b] = gnomonic(mesh, m_cell, k % 2 == 0 ? -1 : 1, k < 2 ? -1 : 1);
+    m_corners[k] = unit(panel.normal + a * panel.first + b * panel.second);
   }
 }
 
@@ -111,13 +132,17 @@ std::optional<Neighbour> SphereElement::across(int face) const {
 }
 
 SphereElement::Ray SphereElement::ray(double xi, double eta) const {
-  if (m_mesh.element_map() == ElementMap::equiangular) {
-    const Index n = m_mesh.panel_size();
+  if (m_mesh.element_map() != ElementMap::normalized_bilinear) {
     const Panel& panel = panels[m_panel];
-    const double a = gnomonic(m_cell.x, xi, n), b = gnomonic(m_cell.y, eta, n);
-    const double half_angle = math::pi / 4 / static_cast<double>(n);
-    return {panel.normal + a * panel.first + b * panel.second,
-            half_angle * (1 + a * a) * panel.first, half_angle * (1 + b * b) * panel.second};
+    const auto [a, b] = gnomonic(m_mesh, m_cell, xi, eta);
+    const auto slope = [&](double on_cube) {
+      const auto n = static_cast<double>(m_mesh.panel_size());
+      return m_mesh.element_map() == ElementMap::equidistant
+                 ? 1 / n
+                 : math::pi / 4 / n * (1 + on_cube * on_cube);
+    };
+    return {panel.normal + a * panel.first + b * panel.second, slope(a) * panel.first,
+            slope(b) * panel.second};
   }
   const auto blend = [](double x, const Direction& low, const Direction& high) {
     return (1 - x) / 2 * low + (1 + x) / 2 * high;
@@ -157,13 +182,39 @@ Index SphereElement::containing(const CubedSphere& mesh, const Direction& direct
   }
   const Panel& panel = panels[number];
   const Index n = mesh.panel_size();
-  const auto row = [&](const Direction& axis) {
-    const double angle = std::atan2(dot(direction, axis), dot(direction, panel.normal));
-    const double fraction = angle / (math::pi / 2) + 0.5;
-    return std::clamp<Index>(static_cast<Index>(fraction * static_cast<double>(n)), 0, n - 1);
+  const double height = dot(direction, panel.normal);
+  const auto [a, b] = from_cube(mesh.panel_map(), {dot(direction, panel.first) / height,
+                                                   dot(direction, panel.second) / height});
+  const auto row = [&](double on_grid) {
+    return std::clamp<Index>(static_cast<Index>((on_grid / 2 + 0.5) * static_cast<double>(n)), 0,
+                             n - 1);
   };
-  const Cell cell = oriented({row(panel.first), row(panel.second)}, number);
-  return static_cast<Index>(number) * n * n + Curve(n, n).position_of(cell);
+  Index element = static_cast<Index>(number) * n * n +
+                  Curve(n, n).position_of(oriented({row(a), row(b)}, number));
+  // The lines of a conformal grid curve a little from the edges, so a neighbour may have the point.
+  for (int step = 0; step < 4 && mesh.panel_map() == PanelMap::conformal; ++step) {
+    const SphereElement guess(mesh, element);
+    const std::optional<int> face = guess.face_before(direction);
+    if (!face) break;
+    element = guess.across(*face)->element;
+  }
+  return element;
+}
+
+std::optional<int> SphereElement::face_before(const Direction& direction) const {
+  // The ends of each face, anticlockwise as seen from outside.
+  constexpr std::size_t ends[4][2] = {{2, 0}, {1, 3}, {0, 1}, {3, 2}};
+  std::optional<int> found;
+  double furthest = 1e-15;
+  for (int face = 0; face < 4; ++face) {
+    const Direction &from = m_corners[ends[face][0]], &to = m_corners[ends[face][1]];
+    const double outside = dot(unit(cross(to - from, from)), direction - from);
+    if (outside > furthest) {
+      furthest = outside;
+      found = face;
+    }
+  }
+  return found;
 }
 
 // Newton's method, on the two planes that meet along the direction.
@@ -187,7 +238,7 @@ std::array<double, 2> SphereElement::reference_point(const Direction& direction)
   return {xi, eta};
 }
 
-// Under both maps the edges are arcs of great circles.
+// Under every map the edges are arcs of great circles.
 double SphereElement::area() const {
   const auto& c = m_corners;
   return m_mesh.radius() * m_mesh.radius() *

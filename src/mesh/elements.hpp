@@ -11,6 +11,9 @@ namespace gnomon::detail {
 /// Elements are numbered in 32 bits within connectivity tables.
 constexpr Index max_elements = 2147483647;
 
+/// Throws unless a mesh of that name can lie on such a sphere.
+void check_radius(const char* mesh, double radius);
+
 class IntervalElement {
  public:
   IntervalElement(const Interval& mesh, Index index) : m_mesh(mesh), m_index(index) {}
@@ -63,6 +66,8 @@ class SphereElement {
     Direction point, by_xi, by_eta;
   };
   Ray ray(double xi, double eta) const;
+  /// The face that a direction lies furthest outside, if it is outside any by more than round-off.
+  std::optional<int> face_before(const Direction& direction) const;
 
   const CubedSphere& m_mesh;
   std::size_t m_panel;
@@ -85,6 +90,21 @@ class LatticeElement {
   int m_i, m_j;
 };
 
+/// A point of a cloud has the metric of a unit square, so that its weight in a sum is 1.
+class CloudElement {
+ public:
+  CloudElement(const PointCloud& mesh, Index index)
+      : m_place(mesh.places()[static_cast<std::size_t>(index)]) {}
+
+  std::optional<Neighbour> across(int) const { return std::nullopt; }
+  LonLat<double> point(double, double) const { return m_place; }
+  Metric<double, basis::UV> metric(double, double) const { return {{{{{0.5, 0}}, {{0, 0.5}}}}}; }
+  double area() const { return 1; }
+
+ private:
+  LonLat<double> m_place;
+};
+
 /// Transposing the curve on every second panel makes it end where the next panel's begins.
 inline Cell oriented(Cell cell, std::size_t panel) {
   return panel % 2 == 0 ? cell : Cell{cell.y, cell.x};
@@ -93,6 +113,7 @@ inline Cell oriented(Cell cell, std::size_t panel) {
 inline IntervalElement element_of(const Interval& mesh, Index index) { return {mesh, index}; }
 inline RectangleElement element_of(const Rectangle& mesh, Index index) { return {mesh, index}; }
 inline LatticeElement element_of(const Lattice& mesh, Index index) { return {mesh, index}; }
+inline CloudElement element_of(const PointCloud& mesh, Index index) { return {mesh, index}; }
 inline SphereElement element_of(const CubedSphere& mesh, Index index) { return {mesh, index}; }
 
 }  // namespace gnomon::detail

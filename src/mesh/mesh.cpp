@@ -1,3 +1,4 @@
+#include <cmath>
 #include <gnomon/core/error.hpp>
 
 #include "elements.hpp"
@@ -70,6 +71,16 @@ LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, doubl
   return checked_point(mesh, element, xi, eta);
 }
 
+LonLat<double> point_in(const PointCloud& mesh, Index element, double xi, double eta) {
+  return checked_point(mesh, element, xi, eta);
+}
+
+std::optional<double> sphere_radius(const AnyMesh& mesh) {
+  if (const auto* sphere = std::get_if<CubedSphere>(&mesh)) return sphere->radius();
+  if (const auto* cloud = std::get_if<PointCloud>(&mesh)) return cloud->radius();
+  return std::nullopt;
+}
+
 std::ostream& operator<<(std::ostream& out, const Interval& mesh) {
   return out << mesh.description();
 }
@@ -82,7 +93,16 @@ std::ostream& operator<<(std::ostream& out, const CubedSphere& mesh) {
   return out << mesh.description();
 }
 
+std::ostream& operator<<(std::ostream& out, const PointCloud& mesh) {
+  return out << mesh.description();
+}
+
 namespace detail {
+
+void check_radius(const char* mesh, double radius) {
+  if (!std::isfinite(radius) || radius <= 0)
+    fail(mesh, ": the radius must be positive and finite, not ", radius, ".");
+}
 
 int dimension(const AnyMesh& mesh) {
   return std::visit([](const auto& m) { return m.dimension; }, mesh);
@@ -94,6 +114,11 @@ Index element_count(const AnyMesh& mesh) {
 
 std::string description(const AnyMesh& mesh) {
   return std::visit([](const auto& m) { return m.description(); }, mesh);
+}
+
+bool is_independent_points(const AnyMesh& mesh) {
+  const auto* const line = std::get_if<Interval>(&mesh);
+  return line != nullptr ? line->is_points() : std::holds_alternative<PointCloud>(mesh);
 }
 
 Index row_major_number(const AnyMesh& mesh, Index element) {

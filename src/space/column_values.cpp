@@ -3,17 +3,9 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/space/extrusion.hpp>
 
+#include "split_mix.hpp"
+
 namespace gnomon::detail {
-namespace {
-
-// The finaliser of SplitMix64.
-std::uint64_t scrambled(std::uint64_t bits) {
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
-  return bits ^ (bits >> 31U);
-}
-
-}  // namespace
 
 Fingerprint ColumnValues::fingerprint() const {
   auto column = static_cast<std::uint64_t>(horizontal.part().first() * horizontal.nodes());
@@ -22,7 +14,7 @@ Fingerprint ColumnValues::fingerprint() const {
     std::uint64_t bits = 0;
     std::memcpy(&bits, &value, sizeof bits);
     ++column;
-    if (value != 0) own ^= scrambled(scrambled(column) + bits);
+    if (value != 0) own ^= split_mix(split_mix(column) + bits);
   }
   return combine_ranks(horizontal.comm, Combine::exclusive_or, static_cast<Index>(own));
 }

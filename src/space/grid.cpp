@@ -9,27 +9,12 @@
 namespace gnomon::detail {
 namespace {
 
-Patches one_patch_per_thread(Index elements) {
-  if (!Kokkos::is_initialized()) {
-    fail("A space needs Kokkos running. Create a gnomon::Runtime first, and keep it alive.");
-  }
-  strict::attach();
-  // With one patch, a GPU finds the shared points in the order of their elements.
-  const Index threads = device_is_host ? concurrency() : 1;
-  return {elements, std::min(threads, Patches{elements, 1}.blocks())};
-}
-
 template <class T>
 Buffer<T> field_on_device(const std::string& label, const std::vector<T>& values) {
   const auto size = static_cast<Index>(values.size());
   Buffer<T> buffer = allocate<Buffer<T>>(label, size);
   upload(values.data(), Runs<T>::contiguous(buffer.data(), size));
   return buffer;
-}
-
-template <class T>
-Buffer<T> rounded_on_device(const std::string& label, const std::vector<double>& values) {
-  return to_device(label, std::vector<T>(values.begin(), values.end()));
 }
 
 Quadrature::Matrix transposed(const Quadrature::Matrix& matrix) {
@@ -42,16 +27,14 @@ Quadrature::Matrix transposed(const Quadrature::Matrix& matrix) {
 
 }  // namespace
 
-Elements::Elements(Index count, int nodes_along_i, int nodes_along_j)
-    : elements(count), ni(nodes_along_i), nj(nodes_along_j), patches(one_patch_per_thread(count)) {}
-
 bool Recipe::operator==(const Recipe& other) const {
   return mesh == other.mesh && quadrature == other.quadrature && correction == other.correction &&
          comm == other.comm;
 }
 
 std::string Recipe::description() const {
-  const bool has_nodes = !std::holds_alternative<Lattice>(mesh);
+  const bool has_nodes =
+      !std::holds_alternative<Lattice>(mesh) && !std::holds_alternative<PointCloud>(mesh);
   return concatenate(detail::description(mesh),
                      has_nodes ? ", " + quadrature.description() + " nodes" : "",
                      correction == AreaCorrection::bubble ? ", bubble correction" : "",
@@ -71,6 +54,11 @@ Grid<T>::Grid(Recipe recipe_to_build)
     : Elements(recipe_to_build.part().count(), recipe_to_build.ni(), recipe_to_build.nj()),
       recipe(std::move(recipe_to_build)),
       m_sides(side_names(recipe.mesh)) {
+  if (std::holds_alternative<PointCloud>(recipe.mesh) &&
+      !(recipe.quadrature == Quadrature::gauss(1))) {
+    fail("SpectralSpace: each point of a cloud is one node, not ", recipe.quadrature.description(),
+         " ones. Build the space with point_space.");
+  }
   const Index nodes = elements * ni * nj;
   const int metric_size = dimension(recipe.mesh) * dimension(recipe.mesh);
   // The host holds a copy of everything, and J, while it builds.
@@ -160,6 +148,11 @@ const T* Grid<T>::interpolation_to(const Quadrature& other) const {
 
 template <class T>
 const T* Grid<T>::restriction_to(const Quadrature& other) const {
+  if (recipe.quadrature.is_uniform() || other.is_uniform()) {
+    fail("restrict_to: from ", recipe.quadrature.description(), " nodes to ", other.description(),
+         " ones it would not keep even a constant, since a uniform rule does not integrate an ",
+         "element's polynomials. Use interpolate.");
+  }
   return transfer(other, true);
 }
 
@@ -184,8 +177,9 @@ int Grid<T>::face_on_side(std::string_view side) const {
     fail("There is no side \"", side, "\" on the ", description(recipe.mesh), ". ",
          names.empty() ? "It has no boundary." : "Its sides are: " + join_names(names) + ".");
   }
-  if (recipe.quadrature.kind() == Quadrature::Kind::gauss) {
-    fail("Gauss quadrature has no nodes on the side \"", side, "\". Use Gauss-Lobatto nodes.");
+  if (!recipe.shares_nodes()) {
+    fail("With ", recipe.quadrature.description(), " nodes there are no nodes on the side \"", side,
+         "\". Use Gauss-Lobatto nodes.");
   }
   return static_cast<int>(found - m_sides.begin());
 }

@@ -62,11 +62,6 @@ void check_cells(const Recipe& horizontal, const VerticalRecipe& recipe) {
   }
 }
 
-template <class T>
-Buffer<T> converted_on_device(const char* label, const std::vector<double>& values) {
-  return to_device(label, std::vector<T>(values.begin(), values.end()));
-}
-
 // The greatest of `sign` times the values, over all ranks.
 double extreme_of(const ColumnValues& columns, double sign) {
   Candidate own{0};
@@ -145,11 +140,11 @@ std::vector<double> level_table(const VerticalRecipe& recipe) {
 }
 
 void VerticalRecipe::add(const Recipe& horizontal, Depth depth) {
-  const auto* sphere = std::get_if<CubedSphere>(&horizontal.mesh);
-  if (depth == Depth::deep && (sphere == nullptr || levels.is_periodic())) {
+  const std::optional<double> radius = sphere_radius(horizontal.mesh);
+  if (depth == Depth::deep && (!radius || levels.is_periodic())) {
     fail("ExtrudedSpace: only a sphere with bounded levels can be deep. Leave out Depth::deep.");
   }
-  inverse_radius = depth == Depth::deep ? 1 / sphere->radius() : 0;
+  inverse_radius = depth == Depth::deep ? 1 / *radius : 0;
 }
 
 void VerticalRecipe::add(const Recipe& horizontal, const Terrain& ground) {
@@ -210,7 +205,7 @@ std::string VerticalRecipe::description() const {
 template <class T>
 Layers<T>::Layers(const Recipe& horizontal, VerticalRecipe vertical) : recipe(std::move(vertical)) {
   horizontal.comm.together([&] { check_cells(horizontal, recipe); });
-  table = converted_on_device<T>("gnomon::levels", level_table(recipe));
+  table = rounded_on_device<T>("gnomon::levels", level_table(recipe));
 }
 
 template <class T>
@@ -228,7 +223,7 @@ void Layers<T>::prepare_ground(const char* operation, const Recipe& horizontal,
          recipe.description(), ". Ask for Sloped ground.");
   }
   if (kind != GroundKind::flat && ground.use_count() == 0)
-    ground = converted_on_device<T>("gnomon::ground", ground_field(horizontal, recipe));
+    ground = rounded_on_device<T>("gnomon::ground", ground_field(horizontal, recipe));
 }
 
 template struct Layers<float>;

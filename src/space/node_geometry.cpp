@@ -26,7 +26,7 @@ struct Extents {
 void correct_area(const Recipe& recipe, const std::vector<double>& weights, double exact_area,
                   double* tangents, double* jacobians) {
   const Extents size(recipe);
-  const bool all = size.ni == 2 || recipe.quadrature.kind() == Quadrature::Kind::gauss;
+  const bool all = size.ni == 2 || !recipe.shares_nodes();
   const auto takes_part = [&](std::size_t n) {
     return all || (n % size.ni % (size.ni - 1) != 0 && n / size.ni % (size.nj - 1) != 0);
   };

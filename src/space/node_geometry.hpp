@@ -5,6 +5,12 @@
 
 namespace gnomon::detail {
 
+/// The values in a space's precision, on the device.
+template <class T>
+Buffer<T> rounded_on_device(const std::string& label, const std::vector<double>& values) {
+  return to_device(label, std::vector<T>(values.begin(), values.end()));
+}
+
 /// w_i w_j for each node of an element.
 std::vector<double> quadrature_weights(const Recipe& recipe);
 

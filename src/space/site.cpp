@@ -97,6 +97,9 @@ void fail_on_spaces(const char* operation, const std::string& first_name, const 
     cure = "Give both spaces the same communicator.";
   } else if (first.horizontal->mesh == second.horizontal->mesh) {
     cure = "Move one with interpolate or restrict_to.";
+  } else if (std::holds_alternative<PointCloud>(first.horizontal->mesh) &&
+             std::holds_alternative<PointCloud>(second.horizontal->mesh)) {
+    cure = "Give both clouds the same places, in the same order.";
   }
   fail(operation, ": \"", first_name, "\" and \"", second_name, "\" are on different spaces. \"",
        first_name, "\" is on ", first.description(), "; \"", second_name, "\" is on ",
@@ -128,6 +131,11 @@ void check_same_mask(const char* operation, const Operand& first, const Operand&
 }
 
 void check_unmasked(const char* operation, const Operand& operand) {
+  if (std::holds_alternative<PointCloud>(operand.site.horizontal->mesh)) {
+    fail(operation, ": \"", operand.name(), "\" is on a cloud of independent points, which have ",
+         "no neighbours for a horizontal operator to read. Apply it on a CubedSphere, and remap ",
+         "the result to the points.");
+  }
   if (!operand.site.is_masked()) return;
   fail(operation, ": \"", operand.name(),
        "\" is on a space with a mask, whose masked columns hold ",
@@ -135,9 +143,17 @@ void check_unmasked(const char* operation, const Operand& operand) {
        "space's without_mask(), and give that values in those columns.");
 }
 
+void check_weak_form(const char* operation, const Operand& operand) {
+  const Quadrature& nodes = operand.site.horizontal->quadrature;
+  if (!nodes.is_uniform()) return;
+  fail(operation, ": \"", operand.name(), "\" is on ", nodes.description(),
+       " nodes, whose weights ",
+       "are too inexact to integrate by parts. Take a strong derivative, or interpolate to ",
+       "Gauss-Lobatto nodes.");
+}
+
 void check_has_tangents(const char* operation, const Operand& operand) {
-  const auto* const line = std::get_if<Interval>(&operand.site.horizontal->mesh);
-  if (line == nullptr || !line->is_points()) return;
+  if (!is_independent_points(operand.site.horizontal->mesh)) return;
   fail(operation, ": \"", operand.name(), "\" is on independent columns, which have no horizontal ",
        "tangents. Convert a field with to_local before taking its column.");
 }

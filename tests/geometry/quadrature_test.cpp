@@ -78,9 +78,21 @@ TEST(Quadrature, WeightsSolveTheVandermondeSystem) {
   for (int k = 0; k < 7; ++k) EXPECT_NEAR(rule.weights()[k], moments(k), 1e-13);
 }
 
+TEST(Quadrature, UniformRulesAreTheMidpointAndTheTrapezoidalOne) {
+  using Values = std::vector<double>;
+  EXPECT_EQ(Quadrature::uniform(4).nodes(), (Values{-0.75, -0.25, 0.25, 0.75}));
+  EXPECT_EQ(Quadrature::uniform(4).weights(), Values(4, 0.5));
+  EXPECT_EQ(Quadrature::uniform(1).weights(), Values{2});
+  EXPECT_EQ(Quadrature::closed_uniform(5).nodes(), (Values{-1, -0.5, 0, 0.5, 1}));
+  EXPECT_EQ(Quadrature::closed_uniform(5).weights(), (Values{0.25, 0.5, 0.5, 0.5, 0.25}));
+  // The five-point central difference.
+  EXPECT_DOUBLE_EQ(Quadrature::closed_uniform(5).differentiation()[2][3], 8 / (12 * 0.5));
+}
+
 TEST(Quadrature, RefusesCountsThatItLacks) {
   EXPECT_ERROR(Quadrature::gauss_lobatto(1), "2 to 32", "gauss(1)");
   EXPECT_ERROR(Quadrature::gauss(0), "1 to 32", "not 0");
+  EXPECT_ERROR(Quadrature::closed_uniform(1), "closed uniform", "2 to 32");
   EXPECT_ERROR(Quadrature::gauss(33), "not 33");
 }
 

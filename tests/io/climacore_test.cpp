@@ -207,6 +207,24 @@ TEST_F(ClimaCore, ConversionWithinItsLayoutKeepsPathsFramesAndBits) {
   EXPECT_EQ(copy.text("fields/Y/soil", "type"), "FieldVector");
 }
 
+TEST_F(ClimaCore, HoldsEachSphereAndQuadratureUnderItsOwnName) {
+  const auto check = [&](const AnySphere& space, const Names& expected) {
+    const auto u = make_field(space, smooth_vector, "u");
+    write_state(m_path, u, {}, climacore);
+    EXPECT_EQ(StateFile(m_path).space<AnySphere>(), space);
+    EXPECT_LT(error_of_reading(u), 1e-14);
+    Editor file(m_path);
+    EXPECT_EQ((Names{file.text("meshes/cubedsphere", "type"),
+                     file.text("meshes/cubedsphere", "localelementmap"),
+                     file.text("grids/horizontal_grid", "quadrature_type")}),
+              expected);
+  };
+  check({CubedSphere(2, 3, PanelMap::conformal), Quadrature::closed_uniform(3)},
+        {"ConformalCubedSphere", "NormalizedBilinearMap", "ClosedUniform"});
+  check({CubedSphere(2, 3, ElementMap::equidistant), Quadrature::uniform(2)},
+        {"EquidistantCubedSphere", "IntrinsicMap", "Uniform"});
+}
+
 TEST_F(ClimaCore, SaysWhatOnlyOneOfTheTwoCanHold) {
   EXPECT_ERROR(write_state(m_path, noise<double>(column_space<double>(Levels(0, 1, 2), 3), 1), {},
                            climacore),
@@ -217,7 +235,10 @@ TEST_F(ClimaCore, SaysWhatOnlyOneOfTheTwoCanHold) {
 
   write_state(m_path, make_field(Sphere(CubedSphere(1, 1)), 1, "h"), {}, climacore);
   Editor(m_path).set("meshes/cubedsphere", "type", "ConformalCubedSphere");
-  EXPECT_ERROR(StateFile(m_path), "ConformalCubedSphere", "Gnomon does not have");
+  Editor(m_path).set("meshes/cubedsphere", "localelementmap", "IntrinsicMap");
+  EXPECT_ERROR(StateFile(m_path), "IntrinsicMap of a ConformalCubedSphere", "singular");
+  Editor(m_path).set("meshes/cubedsphere", "type", "IcosahedralSphere");
+  EXPECT_ERROR(StateFile(m_path), "IcosahedralSphere", "Gnomon does not have");
   Editor(m_path).set("/", "ClimaCore version", "0.17.0");
   EXPECT_ERROR(StateFile(m_path), "newer than the 0.15");
 }

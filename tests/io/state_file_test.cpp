@@ -44,6 +44,9 @@ TEST(StateFile, GivesBackTheFieldsAndTheirSpace) {
   const Line line(Interval(0, 1, 5, "inlet", "outlet"), Quadrature::gauss_lobatto(3));
   check_round_trip(
       SpectralSpace<float, 4>(CubedSphere(3, 2, ElementMap::equiangular), AreaCorrection::bubble));
+  check_round_trip(AnySphere(CubedSphere(3, 3, PanelMap::conformal), Quadrature::uniform(2)));
+  check_round_trip(
+      AnySphere(CubedSphere(3, 3, ElementMap::equidistant), Quadrature::closed_uniform(3)));
   check_round_trip(plane);
   check_round_trip(line);
   check_round_trip(point_space<double>(3));
@@ -51,6 +54,17 @@ TEST(StateFile, GivesBackTheFieldsAndTheirSpace) {
   check_round_trip(ExtrudedSpace(line, Levels(0, 1, 3).periodic()).faces());
   // More than one compressed chunk, the last of them part full.
   check_round_trip(ExtrudedSpace(Sphere(CubedSphere(1, 5)), Levels(0, 1, 30)));
+}
+
+TEST(StateFile, TellsTheKindsOfSphereApart) {
+  const Folder folder;
+  const std::string path = folder / "s.hdf5";
+  const auto on = [](PanelMap map) { return make_field(Sphere(CubedSphere(1, 3, map)), 1, "h"); };
+  write_state(path, on(PanelMap::equiangular));
+  EXPECT_EQ(Editor(path).text("space", "mesh"), "cubed_sphere");
+  write_state(path, on(PanelMap::conformal));
+  EXPECT_EQ(Editor(path).text("space", "mesh"), "conformal_cubed_sphere");
+  EXPECT_ERROR(StateFile(path).read(on(PanelMap::equiangular)), "is on the conformal cubed sphere");
 }
 
 TEST(StateFile, KeepsDepthTerrainMaskAndStretching) {

@@ -44,6 +44,26 @@ TEST_F(RankFiles, HaveTheBytesThatOneProcessWrites) {
   }
 }
 
+// The cloud has fewer points than there may be ranks.
+TEST_F(RankFiles, OfACloudAndOfAConformalSphereHaveThoseBytesToo) {
+  const auto write = [](const std::string& path, const Communicator& comm) {
+    const auto u =
+        make_field(Sphere(CubedSphere(1, 3, PanelMap::conformal), comm), smooth_vector, "u");
+    dss(u);
+    const PointCloud cloud(1, {{10, 50}, {-97, 36}});
+    const auto s = make_field(
+        column_space<double>(Levels(0, 4, 2), cloud, comm),
+        [](LonLatZ<double> p) { return p.lat + p.z; }, "s");
+    write_state(path, tie(u, s));
+    return s;
+  };
+  write(m_own / "alone.hdf5", {});
+  const auto found = similar(write(m_shared, world()));
+  EXPECT_TRUE(read_file(m_shared) == read_file(m_own / "alone.hdf5"));
+  StateFile(m_shared, world()).read(found, "s");
+  EXPECT_EQ(sum(found), 4 * (52 + 38));
+}
+
 TEST_F(RankFiles, ALoneColumnLiesOnOneRank) {
   const auto z = make_field(
       column_space<double>(Levels(0, 4, 2), 1, world()), [](auto p) { return p.z; }, "z");

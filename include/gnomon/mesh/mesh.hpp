@@ -1,30 +1,44 @@
-// What can be asked of any mesh. A mesh stores nothing per element: it computes each answer, so a
-// process can work with its own part of a mesh of any size.
+// What can be asked of any mesh. Only a cloud stores anything per element. The others compute each
+// answer, so a process can work with its own part of a mesh of any size.
 #pragma once
 
 #include <array>
 #include <gnomon/mesh/cubed_sphere.hpp>
 #include <gnomon/mesh/lattice.hpp>
 #include <gnomon/mesh/mesh_tags.hpp>
+#include <gnomon/mesh/point_cloud.hpp>
 #include <gnomon/mesh/rectangle.hpp>
 #include <optional>
 #include <variant>
 
 namespace gnomon {
 
-using AnyMesh = std::variant<Interval, Rectangle, CubedSphere, Lattice>;
+/// A mesh of any kind, for code that learns the kind at run time.
+using AnyMesh = std::variant<Interval, Rectangle, CubedSphere, Lattice, PointCloud>;
 
+///@{
 /// The position of the point (`xi`, `eta`) of the reference square [-1, 1]^2 in an element.
 XPoint<double> point_in(const Interval& mesh, Index element, double xi, double eta = 0);
 XYPoint<double> point_in(const Rectangle& mesh, Index element, double xi, double eta);
 XYPoint<double> point_in(const Lattice& mesh, Index element, double xi, double eta);
 LonLat<double> point_in(const CubedSphere& mesh, Index element, double xi, double eta);
-/// On a sphere, `x` and `y` are the longitude and the latitude. On a line, `y` is 0.
+LonLat<double> point_in(const PointCloud& mesh, Index element, double xi, double eta);
+///@}
+/// The position of the point (`xi`, `eta`) in an element of any mesh. On a sphere, `x` and `y` are
+/// the longitude and the latitude. On a line, `y` is 0.
 XYPoint<double> point_in(const AnyMesh& mesh, Index element, double xi, double eta);
 
+/// The radius of the sphere that a mesh lies on, or nothing if the mesh is flat. A mesh that has
+/// one has longitudes and latitudes for its coordinates.
+std::optional<double> sphere_radius(const AnyMesh& mesh);
+
+///@{
+/// Prints the description of a mesh.
 std::ostream& operator<<(std::ostream& out, const Interval& mesh);
 std::ostream& operator<<(std::ostream& out, const Rectangle& mesh);
 std::ostream& operator<<(std::ostream& out, const CubedSphere& mesh);
+std::ostream& operator<<(std::ostream& out, const PointCloud& mesh);
+///@}
 
 namespace detail {
 
@@ -34,6 +48,8 @@ constexpr bool is_mesh_tag = std::is_same_v<Mesh, AnySurface> || std::is_same_v<
 int dimension(const AnyMesh& mesh);
 Index element_count(const AnyMesh& mesh);
 std::string description(const AnyMesh& mesh);
+/// Whether its elements are points with no extent: those of `Interval::points`, or a cloud's.
+bool is_independent_points(const AnyMesh& mesh);
 
 /// An element's number if they are counted along x, then y, then panel by panel; and the reverse.
 Index row_major_number(const AnyMesh& mesh, Index element);

@@ -283,6 +283,26 @@ ColumnSpace<T> column_space(const Levels& levels, Index count = 1, const Communi
   return {point_space<T>(count, comm), levels};
 }
 
+/// A space of independent points at given longitudes and latitudes. A point's area is 1.
+template <class T>
+using PointCloudSpace = SpectralSpace<T, 1, PointCloud>;
+/// A space of independent columns at given longitudes and latitudes.
+template <class T>
+using MultiColumnSpace = ExtrudedSpace<PointCloudSpace<T>>;
+
+/// A space with a point at each place of a cloud, spread over the ranks of `comm`.
+template <class T>
+PointCloudSpace<T> point_space(const PointCloud& cloud, const Communicator& comm = {}) {
+  return {cloud, Quadrature::gauss(1), comm};
+}
+
+/// A space with a column at each place of a cloud, spread over the ranks of `comm`.
+template <class T>
+MultiColumnSpace<T> column_space(const Levels& levels, const PointCloud& cloud,
+                                 const Communicator& comm = {}) {
+  return {point_space<T>(cloud, comm), levels};
+}
+
 namespace detail {
 
 template <class Horizontal, class Ground>

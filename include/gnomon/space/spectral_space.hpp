@@ -15,13 +15,14 @@ namespace detail {
 
 struct Retyped {};
 
-enum class MeshKind { interval, rectangle, sphere, any_surface, none };
+enum class MeshKind { interval, rectangle, sphere, any_surface, none, cloud };
 
 template <class Mesh>
 constexpr MeshKind mesh_kind = std::is_same_v<Mesh, Interval>      ? MeshKind::interval
                                : std::is_same_v<Mesh, Rectangle>   ? MeshKind::rectangle
                                : std::is_same_v<Mesh, CubedSphere> ? MeshKind::sphere
                                : std::is_same_v<Mesh, AnySurface>  ? MeshKind::any_surface
+                               : std::is_same_v<Mesh, PointCloud>  ? MeshKind::cloud
                                                                    : MeshKind::none;
 
 }  // namespace detail
@@ -190,8 +191,10 @@ inline constexpr SpaceKind kind_of<SpectralSpace<T, Nq, Mesh>> = SpaceKind::hori
 template <class S>
 constexpr bool is_space = kind_of<S> != SpaceKind::none;
 
+/// Whether its points are known to be longitudes and latitudes.
 template <class Space>
-constexpr bool is_sphere = std::is_same_v<typename Space::Mesh, CubedSphere>;
+constexpr bool is_sphere =
+    std::is_same_v<typename Space::Mesh::template Point<double>, LonLat<double>>;
 
 /// Whether the local frame is known to be the same at every node.
 template <class Space>

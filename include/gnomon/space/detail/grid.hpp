@@ -23,7 +23,7 @@ struct Recipe {
   Communicator comm = {};
 
   Partition part() const { return {element_count(mesh), comm.size(), comm.rank()}; }
-  bool shares_nodes() const { return quadrature.kind() == Quadrature::Kind::gauss_lobatto; }
+  bool shares_nodes() const { return quadrature.includes_ends(); }
   int ni() const { return quadrature.size(); }
   int nj() const { return dimension(mesh) == 2 ? ni() : 1; }
   int nodes() const { return ni() * nj(); }
@@ -61,7 +61,8 @@ class Grid : public Elements {
   const T* node_areas() const;
   /// The matrix that interpolates from these nodes to `other`'s.
   const T* interpolation_to(const Quadrature& other) const;
-  /// The transpose of the matrix that interpolates from `other`'s nodes to these.
+  /// The transpose of the matrix that interpolates from `other`'s nodes to these. Throws if
+  /// either rule is uniform.
   const T* restriction_to(const Quadrature& other) const;
 
   /// The face of an element that lies on the named side. Throws if there is none.

@@ -3,6 +3,7 @@
 
 #include "../../src/mesh/elements.hpp"
 #include "support/errors.hpp"
+#include "support/spheres.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -13,17 +14,9 @@ XYZVector<double> on_face(const CubedSphere& mesh, Index element, int face, doub
                              : point_in(mesh, element, along, across))[2];
 }
 
-std::vector<CubedSphere> every_sphere(Index size) {
-  return {{1, size},
-          {1, size, ElementMap::equiangular},
-          {1, size, PanelMap::equidistant},
-          {1, size, ElementMap::equidistant},
-          {1, size, PanelMap::conformal}};
-}
-
 TEST(CubedSphere, NeighboursMeetAlongTheirFacesAndTheCurveIsClosed) {
   for (const Index size : {1, 2, 3, 4, 5, 6, 7, 10, 13, 24}) {
-    for (const CubedSphere& mesh : every_sphere(size)) {
+    for (const CubedSphere& mesh : every_sphere(1, size)) {
       for (Index element = 0; element < mesh.element_count(); ++element) {
         std::set<Index> touching;
         for (int face = 0; face < 4; ++face) {
@@ -93,7 +86,7 @@ TEST(CubedSphere, SmallConformalElementsAreSquares) {
 
 TEST(CubedSphere, FindsTheElementOfAPointCloseToItsEdges) {
   for (const Index size : {1, 2, 3, 8, 17000}) {
-    for (const CubedSphere& mesh : every_sphere(size)) {
+    for (const CubedSphere& mesh : every_sphere(1, size)) {
       const Index rows[] = {0, 1 % size, size / 3, size / 2, size - 1};
       for (Index k = 0; k < 6 * 25 * 9; ++k) {
         const Index element = detail::element_with_row_major_number(

@@ -1,20 +1,13 @@
 #include <gnomon/remap/remapper.hpp>
 
 #include "support/fields.hpp"
+#include "support/spheres.hpp"
 
 namespace gnomon::test {
 namespace {
 
 double area_error(const AnySphere& sphere) {
   return sum(make_field(sphere, 1)) / (16 * math::pi) - 1;
-}
-
-std::vector<CubedSphere> every_sphere(Index size) {
-  return {{2, size},
-          {2, size, ElementMap::equiangular},
-          {2, size, PanelMap::equidistant},
-          {2, size, ElementMap::equidistant},
-          {2, size, PanelMap::conformal}};
 }
 
 // Of degree 3.
@@ -24,7 +17,7 @@ double harmonic(const LonLat<double>& point) {
 }
 
 TEST(SpectralSpace, TheBubbleCorrectionMakesTheAreaExact) {
-  for (const CubedSphere& mesh : every_sphere(3)) {
+  for (const CubedSphere& mesh : every_sphere(2, 3)) {
     for (const Quadrature& rule :
          {Quadrature::gauss_lobatto(2), Quadrature::gauss_lobatto(3), Quadrature::gauss_lobatto(4),
           Quadrature::gauss(1), Quadrature::gauss(3), Quadrature::uniform(3),
@@ -46,13 +39,13 @@ TEST(SpectralSpace, TheBubbleCorrectionLeavesSharedNodesAlone) {
 }
 
 TEST(SpectralSpace, TheAreaConvergesUnderEveryMap) {
-  for (const CubedSphere& mesh : every_sphere(3)) {
+  for (const CubedSphere& mesh : every_sphere(2, 3)) {
     EXPECT_NEAR(area_error(AnySphere(mesh, Quadrature::gauss_lobatto(12))), 0, 1e-14);
   }
 }
 
 TEST(SpectralSpace, TheLaplacianConvergesSpectrallyUnderEveryMap) {
-  for (const CubedSphere& mesh : every_sphere(4)) {
+  for (const CubedSphere& mesh : every_sphere(2, 4)) {
     const auto error = [&](int nq) {
       const auto f = make_field(AnySphere(mesh, Quadrature::gauss_lobatto(nq)), harmonic);
       const auto found = similar(f);
@@ -66,7 +59,7 @@ TEST(SpectralSpace, TheLaplacianConvergesSpectrallyUnderEveryMap) {
 
 TEST(SpectralSpace, RemapsUnderEveryMap) {
   for (const Index size : {2, 3}) {
-    for (const CubedSphere& mesh : every_sphere(size)) {
+    for (const CubedSphere& mesh : every_sphere(2, size)) {
       const AnySphere fine(mesh, Quadrature::gauss_lobatto(12));
       const MapGrid grid = MapGrid::lon_lat(MapAxis::at(MapAxis::even(-180, 175, 71).edges),
                                             MapAxis::at(MapAxis::even(-90, 90, 36).edges));

@@ -14,22 +14,25 @@ namespace detail {
 class Channel;
 }
 
-/// A handle: copies share it. What is marked collective must be called by all its ranks, in the
-/// same order.
+/// A group of MPI ranks, or this process alone. It is a handle: copies share it. What is marked
+/// collective must be called by all its ranks, in the same order.
 class Communicator {
  public:
-  /// This process alone. It needs no MPI.
+  /// Makes the group of this process alone, which needs no MPI.
   Communicator() = default;
 #ifdef GNOMON_HAS_MPI
-  /// The caller's. Gnomon duplicates it when it first builds a space on it or communicates, so
-  /// their messages never meet, and the caller may free it from then on.
+  /// Wraps the caller's communicator. Gnomon duplicates it when it first builds a space on it or
+  /// communicates, so their messages never meet, and the caller may free it from then on.
   Communicator(MPI_Comm ranks);
 #endif
   /// Every rank of the program, or this process alone if MPI has not been started.
   static Communicator world();
 
+  /// The number of this process in the group, from 0.
   int rank() const { return m_rank; }
+  /// The number of ranks in the group.
   int size() const { return m_size; }
+  /// Whether this is rank 0, which is the one to print.
   bool is_root() const { return m_rank == 0; }
 
   /// Collective: whether the condition holds on any rank.
@@ -40,14 +43,18 @@ class Communicator {
   /// error of the first of those. Of its type, only those in error.hpp pass between ranks: any
   /// other becomes an Error.
   void together(const std::function<void()>& work) const;
-  /// The same, but only the root runs `work`.
+  /// Collective: runs `work` on the root alone. If it throws there, all ranks throw, as in
+  /// `together`.
   void on_root(const std::function<void()>& work) const;
 
-  /// Whether both have the same ranks in the same order.
+  ///@{
+  /// Two communicators are equal if they have the same ranks in the same order.
   bool operator==(const Communicator& other) const;
   bool operator!=(const Communicator& other) const { return !(*this == other); }
+  ///@}
 
-  /// For the library's own use, and only where there are several ranks.
+  /// The channel that carries Gnomon's messages. It is for the library's own use, and exists only
+  /// where there are several ranks.
   const detail::Channel& channel() const { return *m_channel; }
 
  private:

@@ -8,7 +8,11 @@ namespace gnomon {
 
 /// A moment of universal time, in the Gregorian calendar.
 struct Date {
+  ///@{
+  /// The year, the month from 1 to 12, the day from 1, the hour from 0 to 23, and the minute.
   int year = 2000, month = 1, day = 1, hour = 0, minute = 0;
+  ///@}
+  /// The seconds past the minute, with any fraction.
   double second = 0;
 };
 

@@ -10,12 +10,17 @@ namespace gnomon {
 /// What a kernel gets for a `Kokkos::View`: its pointer, extents and strides, and no ownership.
 template <class T, int Rank>
 struct ViewAccessor {
+  /// The address of the first value, in device memory.
   T* data;
+  /// The number of values along each dimension.
   Index extents[std::size_t{Rank + int{Rank == 0}}];
+  /// The distance between neighbours along each dimension, in values.
   Index strides[std::size_t{Rank + int{Rank == 0}}];
 
+  /// The number of values along one dimension.
   GNOMON_INLINE Index extent(int axis) const { return extents[axis]; }
 
+  /// The value at these indices, in place. Strict mode checks their bounds.
   template <class... Indices>
   GNOMON_INLINE T& operator()(Indices... indices) const {
     static_assert(sizeof...(Indices) == Rank, "Give one index for each dimension of the View.");
@@ -138,6 +143,7 @@ auto device_view(const T& object) {
   }
 }
 
+/// The type that a kernel receives in place of a `T`: that of its `device_view`.
 template <class T>
 using DeviceView = decltype(gnomon::device_view(std::declval<const T&>()));
 

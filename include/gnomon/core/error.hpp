@@ -10,6 +10,7 @@ namespace gnomon {
 /// Bad input or a failed operation. The message names the cause and the cure.
 class Error : public std::runtime_error {
  public:
+  /// Makes an error whose `what()` is the message.
   explicit Error(const std::string& message);
 };
 
@@ -31,6 +32,7 @@ class UnsupportedFile : public Error {
 /// A field was to be read onto another space than the one that it was written from.
 class SpaceMismatch : public Error {
  public:
+  /// Makes an error whose message is the cause, followed by the usual cure.
   explicit SpaceMismatch(const std::string& cause)
       : Error(cause + " Build its space with the file's space()."), m_cause_length(cause.size()) {}
 
@@ -41,7 +43,7 @@ class SpaceMismatch : public Error {
   std::size_t m_cause_length;
 };
 
-/// The parts, streamed one after another.
+/// Streams the parts one after another into a string, with numbers to 10 significant digits.
 template <class... Parts>
 std::string concatenate(const Parts&... parts) {
   std::ostringstream text;
@@ -50,7 +52,7 @@ std::string concatenate(const Parts&... parts) {
   return text.str();
 }
 
-/// Throws an Error whose message is the parts.
+/// Throws an Error whose message is the parts, joined as by `concatenate`.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
   throw Error(concatenate(parts...));

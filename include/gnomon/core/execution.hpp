@@ -12,9 +12,11 @@ const ExecutionSpace& execution_space();
 /// instance that it leaves, so kernels keep their order.
 class ExecutionScope {
  public:
+  /// Waits for the present instance, and switches Gnomon to this one.
   explicit ExecutionScope(const ExecutionSpace& instance);
   ExecutionScope(const ExecutionScope&) = delete;
   ExecutionScope& operator=(const ExecutionScope&) = delete;
+  /// Waits for this instance, and switches back to the one before.
   ~ExecutionScope();
 
  private:
@@ -26,9 +28,11 @@ class ExecutionScope {
 /// region that is named "step" for a time step.
 class ProfilingRegion {
  public:
+  /// Opens a region of this name.
   explicit ProfilingRegion(const char* name);
   ProfilingRegion(const ProfilingRegion&) = delete;
   ProfilingRegion& operator=(const ProfilingRegion&) = delete;
+  /// Closes the region.
   ~ProfilingRegion();
 
  private:

@@ -36,15 +36,18 @@
 #define GNOMON_DETAIL_GPU_UNROLL(count)
 #endif
 
-/// The same for a lambda inside such a function. It goes after the parameters.
+/// Marks a lambda inside a GNOMON_INLINE function, so that it is inlined too. It goes after the
+/// parameters.
 #define GNOMON_INLINE_LAMBDA GNOMON_DETAIL_INLINED
 
 namespace gnomon {
 
-/// Counts and offsets of elements and nodes.
+/// The integer type for counts and offsets of elements and nodes.
 using Index = std::int64_t;
 
+/// Where kernels run: Kokkos's default execution space.
 using ExecutionSpace = Kokkos::DefaultExecutionSpace;
+/// Where fields are stored: the memory of the ExecutionSpace, which on a GPU is the device's.
 using MemorySpace = ExecutionSpace::memory_space;
 
 namespace detail {

@@ -14,27 +14,37 @@ namespace gnomon {
 
 /// A kernel's name in errors and for Kokkos Tools: "gnomon::kernel::subject".
 struct Label {
+  /// The name of the operation, such as "assign".
   const char* kernel;
+  /// What the operation works on, such as the name of a field. It may be empty.
   const char* subject = "";
 
+  /// The whole name, as "gnomon::kernel::subject".
   std::string text() const;
-  /// The same, in the memory that `out` already has.
+  /// Puts `text()` into `out`, in the memory that `out` already has.
   void write_to(std::string& out) const;
-  /// Empty unless a tool is listening, so that a launch allocates nothing.
+  /// The whole name if a Kokkos tool is listening. Otherwise it is empty, so that a launch
+  /// allocates nothing.
   std::string text_for_tools() const;
 };
 
-/// `count` independent calls `kernel(item)`, in groups of `tile` neighbours.
+/// The work of a launch as independent calls, `kernel(item)`.
 struct Items {
+  /// The number of calls. Their items count from 0.
   Index count;
+  /// How many adjacent items run together, as a GPU's block or on one thread of a CPU.
   int tile = largest_tile;
+  /// The most items that a tile may have.
   static constexpr int largest_tile = 256;
 };
 
-/// `count` teams of `size` threads that call `kernel(team, scratch)`, sharing `scratch_bytes`.
+/// The work of a launch as teams of threads, each of which calls `kernel(team, scratch)`.
 struct Teams {
+  /// The number of teams.
   Index count;
+  /// The number of threads in each team.
   int size;
+  /// The size of the scratch memory that a team's threads share.
   std::size_t scratch_bytes = 0;
 };
 
@@ -189,13 +199,16 @@ void launch_on_host(const Label& label, Index count, const std::function<void(In
 
 }  // namespace detail
 
-/// Runs the `device_view` of a kernel, without waiting for it.
+/// Calls `kernel(item)` for each item in parallel, without waiting. What runs is the kernel's
+/// `device_view`. It throws, on every backend, if any GPU would reject the launch.
 template <class Kernel>
 void launch(const Label& label, const Items& items, const Kernel& kernel) {
   static_assert(detail::DeviceSafe<Kernel, true>::value);
   detail::check_and_dispatch(label, items, gnomon::device_view(kernel));
 }
 
+/// Calls `kernel(team, scratch)` on each thread of each Team, without waiting. What runs is the
+/// kernel's `device_view`. It throws, on every backend, if any GPU would reject the launch.
 template <class Kernel>
 void launch(const Label& label, const Teams& teams, const Kernel& kernel) {
   static_assert(detail::DeviceSafe<Kernel, true>::value);

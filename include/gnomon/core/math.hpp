@@ -9,9 +9,10 @@
 
 namespace gnomon::math {
 
+/// The ratio of a circle's circumference to its diameter.
 constexpr double pi = 3.14159265358979323846;
 
-/// `yes` where the condition holds, else `no`. Both are evaluated.
+/// Gives `yes` where the condition holds, else `no`, lane by lane. Both are evaluated.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S select(typename detail::LaneTraits<S>::Truth condition, S yes, S no) {
   if constexpr (detail::is_pack<S>) {
@@ -50,7 +51,11 @@ GNOMON_INLINE S epsilon() {
       return detail::kokkos_math::name(x);                             \
     }                                                                  \
   }
+///@{
+/// The function of the same name in `<cmath>`, of a number or a pack. It takes a whole pack at
+/// once.
 GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_UNARY)
+///@}
 #undef GNOMON_DETAIL_UNARY
 
 #define GNOMON_DETAIL_UNARY(name)                                       \
@@ -65,27 +70,36 @@ GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_UNARY)
       return detail::kokkos_math::name(x);                              \
     }                                                                   \
   }
+///@{
+/// The function of the same name in `<cmath>`, of a number or of each lane of a pack.
 GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_UNARY)
 GNOMON_DETAIL_UNARY(sqrt)
+///@}
 #undef GNOMON_DETAIL_UNARY
 
 #if GNOMON_DETAIL_AVX
-// Setting errno would keep the compiler from vectorising the general form.
+///@{
+/// The square root of each lane, as one AVX instruction. Setting errno would keep the compiler from
+/// vectorising the general form.
 GNOMON_INLINE Pack<double, 4> sqrt(Pack<double, 4> x) {
   return Pack<double, 4>::of(detail::avx::sqrt(x.lanes));
 }
 GNOMON_INLINE Pack<float, 8> sqrt(Pack<float, 8> x) {
   return Pack<float, 8>::of(detail::avx::sqrt(x.lanes));
 }
+///@}
 #endif
 
 #if GNOMON_DETAIL_AVX512
+///@{
+/// The square root of each lane, as one AVX-512 instruction.
 GNOMON_INLINE Pack<double, 8> sqrt(Pack<double, 8> x) {
   return Pack<double, 8>::of(detail::avx::sqrt(x.lanes));
 }
 GNOMON_INLINE Pack<float, 16> sqrt(Pack<float, 16> x) {
   return Pack<float, 16>::of(detail::avx::sqrt(x.lanes));
 }
+///@}
 #endif
 
 #define GNOMON_DETAIL_BINARY(name)                                                                \
@@ -103,8 +117,12 @@ GNOMON_INLINE Pack<float, 16> sqrt(Pack<float, 16> x) {
       return detail::kokkos_math::name(a, b);                                                     \
     }                                                                                             \
   }
+///@{
+/// The function of the same name in `<cmath>`, of numbers or packs. It takes whole packs at once. A
+/// `float` with a `double` gives a `float`.
 GNOMON_DETAIL_BINARY(pow)
 GNOMON_DETAIL_BINARY(atan2)
+///@}
 #undef GNOMON_DETAIL_BINARY
 
 #define GNOMON_DETAIL_BINARY(name)                                                                \
@@ -122,16 +140,21 @@ GNOMON_DETAIL_BINARY(atan2)
       return detail::kokkos_math::name(a, b);                                                     \
     }                                                                                             \
   }
+///@{
+/// The function of the same name in `<cmath>`, of numbers or of each lane of packs. A `float` with
+/// a `double` gives a `float`.
 GNOMON_DETAIL_BINARY(hypot)
 GNOMON_DETAIL_BINARY(fmod)
+///@}
 #undef GNOMON_DETAIL_BINARY
 
+/// The square of a number or a pack: `x * x`.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S square(S x) {
   return x * x;
 }
 
-/// `x` to a whole power, by multiplication.
+/// Raises `x` to a whole power, which may be negative, by multiplication.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S whole_power(S x, Index power) {
   S result(1);
@@ -142,6 +165,7 @@ GNOMON_INLINE S whole_power(S x, Index power) {
   return power < 0 ? S(1) / result : result;
 }
 
+/// The absolute value of a number or a pack.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S abs(S x) {
   if constexpr (detail::is_pack<S>) {
@@ -156,30 +180,32 @@ GNOMON_INLINE S abs(S x) {
   }
 }
 
-/// -1, 0 or 1. A NaN stays one.
+/// The sign of a number or a pack: -1, 0 or 1. A NaN stays NaN.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S sign(S x) {
   return select(x > S(0), S(1), select(x < S(0), S(-1), x));
 }
 
-/// Halves go away from zero.
+/// The nearest whole number. Halves go away from zero.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE S round(S x) {
   const S whole = math::trunc(x);
   return select(math::abs(x - whole) >= S(0.5), whole + math::sign(x), whole);
 }
 
+/// Whether a number, or each lane of a pack, is NaN.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE typename detail::LaneTraits<S>::Truth isnan(S x) {
   return x != x;  // NOLINT(misc-redundant-expression): true of NaN alone
 }
 
+/// Whether a number, or each lane of a pack, is neither infinite nor NaN.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
 GNOMON_INLINE typename detail::LaneTraits<S>::Truth isfinite(S x) {
   return x * S(0) == S(0);
 }
 
-/// The smaller of two, or NaN if either is.
+/// The smaller of two numbers or packs, or NaN if either is NaN.
 template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0>
 GNOMON_INLINE detail::CommonScalar<A, B> min(A first, B second) {
   using S = detail::CommonScalar<A, B>;
@@ -187,7 +213,7 @@ GNOMON_INLINE detail::CommonScalar<A, B> min(A first, B second) {
   return select(a < b || math::isnan(a), a, b);
 }
 
-/// The larger of two, or NaN if either is.
+/// The larger of two numbers or packs, or NaN if either is NaN.
 template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0>
 GNOMON_INLINE detail::CommonScalar<A, B> max(A first, B second) {
   using S = detail::CommonScalar<A, B>;
@@ -195,11 +221,13 @@ GNOMON_INLINE detail::CommonScalar<A, B> max(A first, B second) {
   return select(a > b || math::isnan(a), a, b);
 }
 
+/// Converts an angle from degrees to radians.
 template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
 GNOMON_INLINE S radians(S degrees) {
   return degrees * S(pi / 180);
 }
 
+/// Converts an angle from radians to degrees.
 template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
 GNOMON_INLINE S degrees(S radians) {
   return radians * S(180 / pi);
@@ -236,8 +264,9 @@ GNOMON_INLINE S turned_sine(S degrees, int right_angles) {
 
 namespace gnomon::math {
 
-/// Of an angle in degrees, up to 10^7 in size. It is exact at right angles. Unlike `sin`, it runs
-/// on whole packs, and in `float` a GPU needs no `double` for it.
+///@{
+/// The sine, or the cosine, of an angle in degrees, up to 10^7 in size. It is exact at right
+/// angles. Unlike with `sin`, a GPU needs no `double` for it in `float`.
 template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<S>> = 0>
 GNOMON_INLINE S sin_degrees(S angle) {
   return detail::turned_sine(angle, 0);
@@ -247,5 +276,6 @@ template <class S, detail::Requires<detail::is_scalar<S> && !std::is_integral_v<
 GNOMON_INLINE S cos_degrees(S angle) {
   return detail::turned_sine(angle, 1);
 }
+///@}
 
 }  // namespace gnomon::math

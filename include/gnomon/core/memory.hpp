@@ -15,7 +15,8 @@ double available_memory();
 
 /// Throws, naming `purpose`, unless `bytes` are available.
 void require_memory(double bytes, const std::string& purpose);
-/// Collective: the same for every rank's own `bytes`. Ranks on one node share its memory.
+/// Collective: throws, naming `purpose`, unless every rank has its own `bytes` available. Ranks on
+/// one node share its memory.
 void require_memory(double bytes, const std::string& purpose, const Communicator& comm);
 
 namespace detail {

@@ -8,7 +8,7 @@ namespace gnomon {
 
 /// Whether two names are equal but for the case of their ASCII letters.
 bool same_name(const std::string& a, const std::string& b);
-/// Whether any of the names is the same in that way.
+/// Whether a name is in a list, ignoring the case of ASCII letters.
 bool is_among(const std::string& name, const std::vector<std::string>& names);
 
 /// Advice for the user who typed an unknown name: the candidate that it resembles. All are listed

@@ -6,14 +6,17 @@
 
 namespace gnomon {
 
-/// The fewest digits that read back as the same number.
+///@{
+/// The fewest digits that read back as the same number, in its own precision.
 std::string shortest_text(double value);
 std::string shortest_text(float value);
+///@}
 
 /// The number that all of the text spells, in decimal. Nothing, if there is none or it is beyond
 /// the range of a double.
 std::optional<double> number_from(const std::string& text);
-/// The same, but "nan" and "inf" count too, so it reads all that `shortest_text` writes.
+/// The number that all of the text spells, where "nan" and "inf" count too, or else nothing. It
+/// reads all that `shortest_text` writes.
 std::optional<double> double_from(const std::string& text);
 
 }  // namespace gnomon

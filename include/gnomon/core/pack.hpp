@@ -34,14 +34,20 @@ struct Pack;
 /// One truth value for each lane of a `Pack<T, W>`: the result of comparing packs.
 template <class T, int W>
 struct PackMask {
+  /// The integer type of a lane, which is as wide as a `T`.
   using Bits = std::conditional_t<sizeof(T) == 8, std::int64_t, std::int32_t>;
+  /// The compiler's vector type that holds the lanes.
   // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
   typedef Bits Native __attribute__((vector_size(sizeof(T) * W)));
+  /// The truth values: all of a lane's bits are set for true, and none for false.
   Native lanes;
 
+  /// The truth value in one lane.
   GNOMON_INLINE bool operator[](int lane) const { return lanes[lane] != 0; }
+  /// Sets the truth value in one lane.
   GNOMON_INLINE void set(int lane, bool value) { lanes[lane] = value ? -1 : 0; }
 
+  /// Whether any lane is true.
   GNOMON_INLINE bool any() const {
 #if GNOMON_DETAIL_AVX512
     if constexpr (sizeof(Native) == 64) return detail::avx::any_of_64(lanes);
@@ -54,29 +60,40 @@ struct PackMask {
     return all != 0;
   }
 
+  ///@{
+  /// Logic works lane by lane, and always evaluates both sides.
   friend GNOMON_INLINE PackMask operator&&(PackMask a, PackMask b) { return {a.lanes & b.lanes}; }
   friend GNOMON_INLINE PackMask operator||(PackMask a, PackMask b) { return {a.lanes | b.lanes}; }
   friend GNOMON_INLINE PackMask operator!(PackMask a) { return {~a.lanes}; }
+  ///@}
 };
 
-/// `W` values of `T`. A plain number converts to a pack that holds it, as a `T`, in every lane.
+/// A SIMD vector of `W` values of `T`, used like one number. A plain number converts to a pack that
+/// holds it, as a `T`, in every lane.
 template <class T, int W>
 struct Pack {
+  /// The compiler's vector type that holds the lanes.
   // NOLINTNEXTLINE(modernize-use-using): an alias would drop the attribute
   typedef T Native __attribute__((vector_size(sizeof(T) * W)));
+  /// The type of a comparison of two packs.
   using Truth = PackMask<T, W>;
+  /// The pack's values.
   Native lanes;
 
+  /// Leaves the lanes uninitialised, as for a plain number.
   Pack() = default;
+  /// Puts one number in every lane.
   template <class Number, detail::Requires<std::is_arithmetic_v<Number>> = 0>
   GNOMON_INLINE Pack(Number x) : lanes(static_cast<T>(x) - Native{}) {}
 
+  /// Wraps the compiler's vector as a pack.
   static GNOMON_INLINE Pack of(const Native& lanes) {
     Pack pack;
     pack.lanes = lanes;
     return pack;
   }
 
+  /// Reads `W` adjacent values, which need no alignment.
   static GNOMON_INLINE Pack load(const T* source) {
     Native lanes;
     __builtin_memcpy(&lanes, source, sizeof lanes);
@@ -102,18 +119,24 @@ struct Pack {
     return pack;
   }
 
-  /// Lane l takes value `from[l]`, of so many that are there to be read.
+  /// A plan for a load in which lane l takes the value `from[l]`, and no memory past a given count
+  /// of values is touched.
   struct Gather {
+    /// The index of the value that each lane takes.
     typename Truth::Native from;
 #if GNOMON_DETAIL_AVX512
+    /// Whether `there` is a bit mask, as with AVX-512, and not a PackMask.
     static constexpr bool has_bits = sizeof(Native) == 64;
 #else
+    /// Whether `there` is a bit mask, as with AVX-512, and not a PackMask.
     static constexpr bool has_bits = false;
 #endif
+    /// The type of a bit mask with one bit for each lane.
     using Bits = std::conditional_t<sizeof(T) == 8, std::uint8_t, std::uint16_t>;
-    /// Which values are there, as the processor's masked load wants it.
+    /// Which values may be read, in the form that the processor's masked load takes.
     std::conditional_t<has_bits, Bits, Truth> there;
 
+    /// Plans a load of these indices, from among `count` adjacent values.
     static GNOMON_INLINE Gather of(const typename Truth::Native& from, int count) {
       if constexpr (has_bits) {
         return {from, static_cast<Bits>((1U << count) - 1)};
@@ -123,6 +146,7 @@ struct Pack {
     }
   };
 
+  /// Reads into each lane the value that the plan names for it.
   static GNOMON_INLINE Pack load(const T* source, const Gather& gather) {
 #if GNOMON_DETAIL_AVX512
     if constexpr (sizeof(Native) == 64)
@@ -140,6 +164,7 @@ struct Pack {
     return pack;
   }
 
+  /// Writes all `W` values to adjacent places, which need no alignment.
   GNOMON_INLINE void store(T* target) const {
     const Native copy = lanes;
     __builtin_memcpy(target, &copy, sizeof copy);
@@ -157,28 +182,31 @@ struct Pack {
     copy_ends<W / 2>(values, target, count);
   }
 
-  /// Leaves the values before the `first` as they are.
+  /// Writes the lanes from number `first` on, and leaves the values before those as they are.
   GNOMON_INLINE void store_from(T* target, int first) const {
     of(first_lanes(first).lanes ? load(target).lanes : lanes).store(target);
   }
 
+  /// The integers from 0 to `W - 1`, one in each lane.
   static GNOMON_INLINE typename Truth::Native lane_numbers() {
     return numbered(std::make_integer_sequence<int, W>{});
   }
 
-  /// True in the first `count` lanes.
+  /// The mask that is true in the first `count` lanes.
   static GNOMON_INLINE Truth first_lanes(int count) { return {lane_numbers() < count}; }
 
+  /// The value in one lane.
   GNOMON_INLINE T operator[](int lane) const { return lanes[lane]; }
+  /// Sets the value in one lane.
   GNOMON_INLINE void set(int lane, T value) { lanes[lane] = value; }
 
-  /// Lane l of the result is lane l ^ `Bits` of this.
+  /// Swaps lanes in pairs: lane l of the result is lane `l ^ Bits` of this pack.
   template <int Bits>
   GNOMON_INLINE Pack swapped() const {
     return swap<Bits>(std::make_integer_sequence<int, W>{});
   }
 
-  /// Lane l of the result is lane `from[l]` of this.
+  /// Reorders the lanes: lane l of the result is lane `from[l]` of this pack.
   GNOMON_INLINE Pack permuted(const typename Truth::Native& from) const {
 #if defined(__clang__) || defined(__EDG__)
     Pack result;
@@ -189,28 +217,37 @@ struct Pack {
 #endif
   }
 
-  /// `Count` lanes from the `First`, as doubles.
+  /// Converts `Count` lanes, from number `First` on, to a pack of doubles.
   template <int First, int Count>
   GNOMON_INLINE Pack<double, Count> in_double() const {
     return widen<First>(std::make_integer_sequence<int, Count>{});
   }
 
+  ///@{
+  /// Arithmetic on packs works lane by lane.
   friend GNOMON_INLINE Pack operator-(Pack a) { return of(-a.lanes); }
   friend GNOMON_INLINE Pack operator+(Pack a, Pack b) { return of(a.lanes + b.lanes); }
   friend GNOMON_INLINE Pack operator-(Pack a, Pack b) { return of(a.lanes - b.lanes); }
   friend GNOMON_INLINE Pack operator*(Pack a, Pack b) { return of(a.lanes * b.lanes); }
   friend GNOMON_INLINE Pack operator/(Pack a, Pack b) { return of(a.lanes / b.lanes); }
+  ///@}
+  ///@{
+  /// Compound assignment to a pack works lane by lane.
   GNOMON_INLINE Pack& operator+=(Pack b) { return *this = *this + b; }
   GNOMON_INLINE Pack& operator-=(Pack b) { return *this = *this - b; }
   GNOMON_INLINE Pack& operator*=(Pack b) { return *this = *this * b; }
   GNOMON_INLINE Pack& operator/=(Pack b) { return *this = *this / b; }
+  ///@}
 
+  ///@{
+  /// Comparing packs gives a PackMask, with a truth value for each lane.
   friend GNOMON_INLINE Truth operator<(Pack a, Pack b) { return {a.lanes < b.lanes}; }
   friend GNOMON_INLINE Truth operator<=(Pack a, Pack b) { return {a.lanes <= b.lanes}; }
   friend GNOMON_INLINE Truth operator>(Pack a, Pack b) { return {a.lanes > b.lanes}; }
   friend GNOMON_INLINE Truth operator>=(Pack a, Pack b) { return {a.lanes >= b.lanes}; }
   friend GNOMON_INLINE Truth operator==(Pack a, Pack b) { return {a.lanes == b.lanes}; }
   friend GNOMON_INLINE Truth operator!=(Pack a, Pack b) { return {a.lanes != b.lanes}; }
+  ///@}
 
  private:
   template <int... L>
@@ -322,7 +359,7 @@ using CommonScalar = std::conditional_t<first_is_common<A, B>, A, B>;
 template <class T, int W>
 using Lanes = std::conditional_t<W == 1, T, Pack<T, W>>;
 
-/// A pack or a number from adjacent values.
+/// Reads a pack of the type `S` from adjacent values, or one number if `S` is no pack.
 template <class S, class T>
 GNOMON_INLINE S load_lanes(const T* source) {
   if constexpr (detail::is_pack<S>) {
@@ -332,7 +369,7 @@ GNOMON_INLINE S load_lanes(const T* source) {
   }
 }
 
-/// The reverse of `load_lanes`.
+/// Writes a pack to adjacent values, or a number to one.
 template <class S, class T>
 GNOMON_INLINE void store_lanes(T* target, const S& value) {
   if constexpr (detail::is_pack<S>) {

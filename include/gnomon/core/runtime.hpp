@@ -8,8 +8,11 @@
 
 namespace gnomon {
 
+/// When a Runtime starts MPI.
 enum class StartMpi {
-  if_launched,  ///< only under mpirun, mpiexec, srun and their kin
+  /// MPI starts only under mpirun, mpiexec, srun and their kin.
+  if_launched,
+  /// MPI starts even in a process that no launcher started.
   always,
 };
 
@@ -17,9 +20,11 @@ enum class StartMpi {
 /// holds one; make your own only to have the ranks before Kokkos starts.
 class MpiRuntime {
  public:
+  /// Starts MPI, if `when` calls for it and it is not running.
   explicit MpiRuntime(StartMpi when = StartMpi::if_launched);
   MpiRuntime(const MpiRuntime&) = delete;
   MpiRuntime& operator=(const MpiRuntime&) = delete;
+  /// Stops MPI, if this object started it.
   ~MpiRuntime();
 
  private:
@@ -30,14 +35,16 @@ class MpiRuntime {
 /// already. It must outlive every space, field and expression.
 class Runtime {
  public:
+  /// Starts whichever of MPI and Kokkos is not running; MPI only if `when` calls for it.
   explicit Runtime(StartMpi when = StartMpi::if_launched);
-  /// Kokkos takes its own `--kokkos-` flags out of the arguments.
+  /// Starts MPI and Kokkos, and lets Kokkos take its own `--kokkos-` flags out of the arguments.
   Runtime(int& argc, char** argv, StartMpi when = StartMpi::if_launched);
   Runtime(const Runtime&) = delete;
   Runtime& operator=(const Runtime&) = delete;
+  /// Stops whichever of Kokkos and MPI this object started.
   ~Runtime();
 
-  /// Every rank of the program.
+  /// The communicator of every rank of the program.
   const Communicator& comm() const { return m_comm; }
 
  private:
@@ -53,7 +60,7 @@ void report_error(const std::string& message);
 /// The library's version, as "major.minor.patch".
 std::string version();
 
-/// "OpenMP", "Serial", "CUDA" or "HIP".
+/// The backend that the library was built for: "OpenMP", "Serial", "CUDA" or "HIP".
 std::string backend();
 
 /// The MPI library's name and version, or "none" in a build without one.

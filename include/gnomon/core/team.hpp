@@ -65,7 +65,8 @@ HostTeamOptions& host_team_options();
 
 }  // namespace detail
 
-/// Has `league_rank()`, `team_rank()`, `team_size()` and `team_barrier()`, as in Kokkos.
+/// What a kernel that is launched on Teams gets, to learn its place and to meet its teammates. It
+/// has `league_rank()`, `team_rank()`, `team_size()` and `team_barrier()`, as in Kokkos.
 using Team = std::conditional_t<detail::device_is_host, detail::HostTeam, detail::TeamMember>;
 
 }  // namespace gnomon

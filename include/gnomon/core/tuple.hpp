@@ -25,17 +25,21 @@ struct TupleSlots<std::index_sequence<I...>, Ts...> : TupleSlot<I, Ts>... {};
 template <class... Ts>
 struct Tuple : detail::TupleSlots<std::index_sequence_for<Ts...>, Ts...> {};
 
+/// Makes a Tuple of copies of the items, on the host or in a kernel.
 template <class... Ts, std::enable_if_t<(std::is_trivially_destructible_v<Ts> && ...), int> = 0>
 GNOMON_INLINE constexpr Tuple<Ts...> tuple_of(const Ts&... items) {
   return {{{items}...}};
 }
 
-/// For things that own memory, which nvcc will not copy in a function that a kernel could call.
+/// Makes a Tuple of items that own memory, on the host. nvcc will not copy those in a function that
+/// a kernel could call.
 template <class... Ts, std::enable_if_t<!(std::is_trivially_destructible_v<Ts> && ...), long> = 0>
 Tuple<Ts...> tuple_of(const Ts&... items) {
   return {{{items}...}};
 }
 
+///@{
+/// Item number `I` of a Tuple, counted from 0.
 template <std::size_t I, class T>
 GNOMON_INLINE constexpr T& get(detail::TupleSlot<I, T>& slot) {
   return slot.item;
@@ -45,6 +49,7 @@ template <std::size_t I, class T>
 GNOMON_INLINE constexpr const T& get(const detail::TupleSlot<I, T>& slot) {
   return slot.item;
 }
+///@}
 
 namespace detail {
 

@@ -46,6 +46,9 @@ void assign(const Outputs& outputs, const Sources&... sources) {
   detail::store("assign", bundle, detail::values_for("assign", bundle, sources...));
 }
 
+///@{
+/// Updates a field, a list or a bundle in one kernel: `output += x` is
+/// `assign(output, output + x)`, and so on.
 template <class Output, class X, detail::Requires<detail::is_writable<Output>> = 0>
 const Output& operator+=(const Output& output, const X& x) {
   assign(output, output + x);
@@ -69,6 +72,7 @@ const Output& operator/=(const Output& output, const X& x) {
   assign(output, output / x);
   return output;
 }
+///@}
 
 /// A new field with the space and value type of a field or expression, or a bundle of them, to be
 /// written before it is read. It takes the given name, or else the field's own. On a rectilinear

@@ -9,16 +9,20 @@ namespace gnomon {
 template <class T>
 class DeviceNumber {
  public:
-  /// What a kernel gets.
+  /// What a kernel gets for a DeviceNumber.
   struct View {
+    /// The number's address, in device memory.
     T* place;
+    /// Reads the number, in a kernel.
     GNOMON_INLINE T value() const { return *place; }
   };
 
+  /// Allocates a number that is 0.
   DeviceNumber() : m_memory(detail::allocate<detail::Buffer<T>>("gnomon::number", 1)) {}
 
-  /// Waits for the device.
+  /// Copies the number to the host, which waits for the device.
   T value() const { return detail::to_host(m_memory).front(); }
+  /// The handle by which a kernel reads the number.
   View device_view() const { return {m_memory.data()}; }
 
  private:
@@ -46,7 +50,7 @@ void assign_min(const DeviceNumber<T>& number, const X& x) {
   detail::assign_extremum<-1>("assign_min", number, x);
 }
 
-/// The same for `max(x)`.
+/// Collective: sets the number to `max(x)`. On one rank it does not wait.
 template <class T, class X, detail::Requires<detail::is_spatial<X>> = 0>
 void assign_max(const DeviceNumber<T>& number, const X& x) {
   detail::assign_extremum<1>("assign_max", number, x);

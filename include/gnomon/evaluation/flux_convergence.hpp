@@ -126,10 +126,11 @@ struct StageFluxes : Kernel {
 
 }  // namespace detail
 
-/// The lazy minus the divergence of `flux(Along<D>, p, grid, arguments...)`, where `p` is a
-/// GridIndex on a side along `D` of a cell of `grid`. The flux is a number, or Zero{}. It declares
-/// what a kernel's function may, and its `reach` counts from the cell. If it also says that it
-/// `is_costly` and `keeps_within_reach`, it is computed once for each side, and not twice.
+/// The lazy convergence, or negative divergence, of a flux of one's own. The flux along `D` is
+/// `flux(Along<D>, p, grid, arguments...)`, where `p` is the GridIndex of a cell's side. It is a
+/// number, or `Zero{}`. It declares what a kernel's function may, and its `reach` counts from the
+/// cell. If it also says that it `is_costly` and `keeps_within_reach`, it is computed once for each
+/// side, and not twice.
 template <class T, class L, class F, class... Xs>
 auto flux_convergence(const RectilinearGrid<T, L>& grid, const F& flux, const Xs&... arguments) {
   const auto plain = kernel(grid, detail::FluxConvergence<F>{flux}, arguments...);

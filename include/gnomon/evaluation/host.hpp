@@ -42,38 +42,50 @@ void write_at_point(const void* erased, const double* below, [[maybe_unused]] do
 template <class V, class Space>
 class HostMirror {
  public:
+  /// The precision of the values' components.
   using Real = typename Space::Real;
+  /// The type of the Kokkos View, in host memory, that the values lie in.
   using View = detail::HostValues<Real, detail::is_extruded<Space>>;
+  /// The type of a value that has been read, which is a copy.
   using Value = typename Accessor<V>::Value;
 
-  /// All zeros.
+  /// Makes a mirror of zeros, for fields on this space.
   explicit HostMirror(const Space& space)
       : m_space(space),
         m_view(detail::zeros_on_host<Real, detail::is_extruded<Space>>(
             space.site(), detail::component_count<V>)) {}
 
+  /// The space whose points the mirror has values for.
   const Space& space() const { return m_space; }
+  /// What messages call the mirror.
   std::string name() const { return "host mirror"; }
-  /// Indexed as the field's is.
+  /// The mirror's memory, indexed as a field's View is.
   const View& view() const { return m_view; }
 
   // NOLINTBEGIN(readability-const-return-type)
-  /// On a rectilinear grid, these three are (i, j, k), numbered over the whole grid.
+  /// The value at a node of one of this rank's elements. On a rectilinear grid the indices are (i,
+  /// j, k), numbered over the whole grid. It throws if there is no such point.
   Value operator()(int i, int j, Index element) const {
     return checked(0, i, j, element)(i, j, element);
   }
+  /// The value at one level of a node, on an extruded space. It throws if there is no such point.
   Value operator()(int level, int i, int j, Index element) const {
     return checked(level, i, j, element)(level, i, j, element);
   }
   // NOLINTEND(readability-const-return-type)
 
+  ///@{
+  /// Writes the value at a point, which is indexed as for reading. A field changes only with
+  /// `copy_to`.
   void set(int i, int j, Index element, const V& value) const {
     checked(0, i, j, element).set(i, j, element, value);
   }
   void set(int level, int i, int j, Index element, const V& value) const {
     checked(level, i, j, element).set(level, i, j, element, value);
   }
+  ///@}
 
+  /// Copies a field's values to the mirror, and waits for them.
   void copy_from(const Field<V, Space>& field) const {
     detail::check_same_space("copy_from", *this, field);
     if constexpr (detail::is_rectilinear<Space>)
@@ -81,7 +93,7 @@ class HostMirror {
     detail::download(detail::runs_of(field), m_view.data());
   }
 
-  /// It writes masked columns too.
+  /// Copies the mirror's values to a field, in masked columns too.
   void copy_to(const Field<V, Space>& field) const {
     detail::check_same_space("copy_to", *this, field);
     detail::upload<Real>(m_view.data(), detail::runs_of(field));

@@ -9,11 +9,15 @@ namespace gnomon {
 /// The `reach` of a function that has not declared one: it may read the whole halo.
 constexpr int unknown_reach = detail::Adapting::any_distance;
 
-/// What a type declares by its members `reach`, `keeps_within_reach` and `accepts_packs`.
+/// The radius in cells that a kernel's function declares by its member `reach`, or else
+/// `unknown_reach`.
 template <class F>
 constexpr int declared_reach = detail::declared_reach<F>;
+/// Whether a kernel's function promises, by a member of this name, to read no further than its
+/// reach.
 template <class F>
 constexpr bool keeps_within_reach = detail::keeps_within_reach<F>;
+/// Whether a function declares, by a member of this name, that it takes whole packs.
 template <class F>
 constexpr bool accepts_packs = detail::accepts_packs<F>;
 
@@ -67,8 +71,9 @@ auto kernel(const Space& space, const F& function, const Xs&... arguments) {
   return detail::make_kernel<false>("kernel", space, space, function, arguments...);
 }
 
-/// The same for each column: the function takes no level or k, and may read them all. Its result is
-/// on the horizontal space, which has the same mask; or on the grid with z reduced.
+/// The lazy `function(indices..., grid, arguments...)` for each column of `space`. It is a `kernel`
+/// whose function takes no level or k, and may read them all. Its result is on the horizontal
+/// space, which has the same mask; or on the grid with z reduced.
 template <class Space, class F, class... Xs>
 auto column_kernel(const Space& space, const F& function, const Xs&... arguments) {
   static_assert(detail::DeviceSafe<F>::value && (detail::DeviceSafe<Xs>::value && ...));
@@ -91,9 +96,9 @@ DeviceView<X> device_view_within(int cells, const X& x) {
   return gnomon::device_view(x);
 }
 
-/// The same for a coefficient, such as a stored viscosity. It is read no more than `cells` away,
-/// which nothing checks. Past a wall whose condition is not known, it has its value beside the
-/// wall.
+/// The `device_view` of a coefficient, such as a stored viscosity, for a struct's own
+/// `device_view()`. It is read no more than `cells` away, which nothing checks. Past a wall whose
+/// condition is not known, it has its value beside the wall.
 template <class X>
 auto coefficient_view(const X& x, int cells = 1) {
   const detail::Adapting narrower(cells, detail::Adapting::AsCoefficient{});

@@ -47,6 +47,8 @@ Tree tree_of(const X& x) {
 
 }  // namespace detail
 
+/// Collective: prints a field, an expression or a bundle as a short tree, with its space and each
+/// component's least, mean and greatest value.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 std::ostream& operator<<(std::ostream& out, const X& x) {
   return out << detail::tree_of(x);

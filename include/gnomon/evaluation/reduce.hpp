@@ -16,10 +16,17 @@ namespace gnomon {
 /// A least or greatest value, and the first node that has it.
 template <class Space>
 struct Extremum {
+  /// The least or greatest value.
   typename Space::Real value;
-  int level;      ///< 0 on a space without levels
-  int i, j;       ///< in the element, or on the whole of a rectilinear grid
-  Index element;  ///< as the mesh numbers it, whichever rank has it
+  /// The node's level, which is 0 on a space without levels.
+  int level;
+  ///@{
+  /// The node's indices in its element, or on the whole of a rectilinear grid.
+  int i, j;
+  ///@}
+  /// The node's element, as the mesh numbers it, whichever rank has it.
+  Index element;
+  /// The node's position.
   typename Space::Point point;
 };
 
@@ -223,66 +230,68 @@ using SumOf = Rebind<typename X::value_type, double>;
 
 }  // namespace detail
 
-/// The integral over the space: the sum of each value times its `node_area` or `node_volume`, in
-/// double. No reduction counts masked columns.
+/// Collective: the integral over the space, in double. It is the sum of each value times its
+/// `node_area` or `node_volume`. No reduction counts masked columns.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 detail::SumOf<X> sum(const X& x) {
   return detail::finished_integral<detail::Identity>("sum", x, detail::as_it_is);
 }
 
-/// The integral divided by the space's area or volume.
+/// Collective: the mean over the space, which is the integral divided by the area or volume.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 detail::SumOf<X> mean(const X& x) {
   return detail::finished_integral<detail::Identity>("mean", x, detail::over_area);
 }
 
-/// The integral of `norm(x)`.
+/// Collective: the L1 norm, which is the integral of `norm(x)`.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 double norm_l1(const X& x) {
   return detail::finished_integral<detail::lazy::norm_of>("norm_l1", x, detail::as_it_is);
 }
 
-/// The square root of the integral of `norm_sqr(x)`.
+/// Collective: the L2 norm, which is the square root of the integral of `norm_sqr(x)`.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 double norm_l2(const X& x) {
   return detail::finished_integral<detail::lazy::norm_sqr_of>("norm_l2", x, detail::root_of);
 }
 
-/// The greatest `norm(x)`.
+/// Collective: the maximum norm, which is the greatest `norm(x)`.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 double norm_linf(const X& x) {
   return static_cast<double>(detail::locate<1>("norm_linf", gnomon::norm(x)).value);
 }
 
-/// The least value and where it is. If there is a NaN, it is the first NaN.
+/// Collective: the least value and where it is. If there is a NaN, it is the first NaN.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 Extremum<typename X::space_type> locate_min(const X& x) {
   return detail::locate<-1>("min", x);
 }
 
-/// The greatest value and where it is. If there is a NaN, it is the first NaN.
+/// Collective: the greatest value and where it is. If there is a NaN, it is the first NaN.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 Extremum<typename X::space_type> locate_max(const X& x) {
   return detail::locate<1>("max", x);
 }
 
+/// Collective: the least value of a scalar field or expression, or NaN if it has one.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 typename X::space_type::Real min(const X& x) {
   return locate_min(x).value;
 }
 
+/// Collective: the greatest value of a scalar field or expression, or NaN if it has one.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 typename X::space_type::Real max(const X& x) {
   return locate_max(x).value;
 }
 
-/// Whether a condition holds at any node.
+/// Collective: whether a condition holds at any node.
 template <class X, detail::Requires<detail::is_condition<X>()> = 0>
 bool any(const X& condition) {
   return gnomon::max(condition) > 0;
 }
 
-/// Whether a condition holds at every node.
+/// Collective: whether a condition holds at every node.
 template <class X, detail::Requires<detail::is_condition<X>()> = 0>
 bool all(const X& condition) {
   return gnomon::min(condition) > 0;

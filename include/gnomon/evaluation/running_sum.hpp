@@ -34,10 +34,11 @@ class ExactTotals {
 template <class V, class Space>
 class RunningSum {
  public:
+  /// Starts a total of 0, for values on this space.
   explicit RunningSum(const Space& space)
       : m_space(space), m_totals(space.element_count(), count) {}
 
-  /// `x` is a field or an expression on the space.
+  /// Adds `weight * sum(x)` to the total, where `x` is a field or an expression on the space.
   template <class X>
   void add(double weight, const X& x) const {
     static_assert(

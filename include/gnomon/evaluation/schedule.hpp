@@ -5,9 +5,12 @@
 
 namespace gnomon {
 
+/// How a kernel's work is shared among threads.
 enum class Schedule {
-  cpu,  ///< a thread takes whole elements, in packs
-  gpu,  ///< a thread takes one node, and a team shares scratch between barriers
+  /// A thread takes whole elements, in packs.
+  cpu,
+  /// A thread takes one node, and a team shares scratch between barriers.
+  gpu,
 };
 
 /// The schedule that kernels run on. A GPU has only its own. A CPU uses its own unless a
@@ -33,9 +36,11 @@ inline const bool counts_from_the_start = (set_schedule(Schedule::gpu), start_gp
 /// Selects a schedule for as long as it lives. It exists in strict mode only.
 class ScheduleScope {
  public:
+  /// Switches kernels to the chosen schedule.
   explicit ScheduleScope(Schedule chosen) : m_before(schedule()) { detail::set_schedule(chosen); }
   ScheduleScope(const ScheduleScope&) = delete;
   ScheduleScope& operator=(const ScheduleScope&) = delete;
+  /// Switches back to the schedule before.
   ~ScheduleScope() { detail::set_schedule(m_before); }
 
  private:

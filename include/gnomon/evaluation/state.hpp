@@ -62,7 +62,7 @@ void visit_fields([[maybe_unused]] const F& f, [[maybe_unused]] const State& sta
 
 }  // namespace detail
 
-/// Calls `f(field, others' fields...)` for each field of states of one type, in order.
+/// Calls `f` for each field of a state in order, with the matching field of each of the `others`.
 template <class F, class State, class... Others>
 void for_each_field(const F& f, const State& state, const Others&... others) {
   static_assert(
@@ -81,8 +81,8 @@ void for_each_field(const F& f, const State& state, const Others&... others) {
       state, others...);
 }
 
-/// A new state of zeros, with the same conditions on its walls. Its fields are named `name`, a dot,
-/// and their models' names.
+/// A new state of zeros, with the same spaces, and the same conditions on its walls. Each field's
+/// name is `name`, a dot, and the name of the field that it is modelled on.
 template <class State>
 State zeros_like(const State& state, const std::string& name) {
   if constexpr (detail::is_field<State>) {

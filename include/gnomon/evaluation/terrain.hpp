@@ -18,15 +18,17 @@ ColumnValues column_values(const X& x) {
 
 }  // namespace detail
 
-/// Puts the bottom face at the height `surface`. Each face moves by 1 - eta times as much, where
-/// eta is the fraction of the column below it (Gal-Chen and Somerville).
+/// The terrain that puts the bottom face at the height `surface`. Each face moves by 1 - eta times
+/// as much, where eta is the fraction of the column below it (Gal-Chen and Somerville).
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 Terrain linear_terrain(const X& surface) {
   return {detail::column_values(surface)};
 }
 
-/// The same, with the share sinh((1 - eta / flat_above) / decay_scale) / sinh(1 / decay_scale),
-/// and none above `flat_above` (after Schär and others).
+/// The terrain that puts the bottom face at the height `surface`, under levels that flatten sooner
+/// (SLEVE, after Schär and others). A face with the fraction eta of the column below it moves by
+/// `sinh((1 - eta / flat_above) / decay_scale) / sinh(1 / decay_scale)` times as much, and not at
+/// all above `flat_above`.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 Terrain sleve_terrain(const X& surface, double flat_above, double decay_scale) {
   if (!(decay_scale > 0)) {
@@ -35,7 +37,7 @@ Terrain sleve_terrain(const X& surface, double flat_above, double decay_scale) {
   return {detail::column_values(surface), flat_above, decay_scale};
 }
 
-/// Keeps the columns where a condition holds, or where a number is not 0.
+/// The mask that keeps the columns where a condition holds, or where a number is not 0.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 ColumnMask column_mask(const X& active) {
   return {detail::column_values(active != 0)};

@@ -71,22 +71,26 @@ class Sightings {
 /// When a condition first held, and the first node where it then did.
 template <class Space>
 struct Sighting {
+  /// The first step in which the condition held.
   Index step;
+  /// The first node at which it held in that step. Its `value` is 1.
   Extremum<Space> node;
 };
 
-/// Looking sends no message, and does not wait for a GPU. So a model can look after every step and
-/// ask only now and then, and still name the first bad step. Copies share their findings.
+/// A check for a condition, such as a NaN, whose findings build up on the device. Looking sends no
+/// message, and does not wait for a GPU. So a model can look after every step and ask only now and
+/// then, and still name the first bad step. Copies share their findings.
 template <class Space>
 class Watch {
  public:
+  /// Starts a watch on this space that has seen nothing.
   explicit Watch(const Space& space)
       : m_space(space),
         m_sightings(space.element_count(), space.site().horizontal->nodes(),
                     space.site().level_count()) {}
 
-  /// `condition` is on the space. Steps count from 0, and must not go back. Of several looks in one
-  /// step, the first element that any finds counts.
+  /// Records where a condition on the space holds in this step. Steps count from 0, and must not go
+  /// back. Of several looks in one step, the first element that any finds counts.
   template <class X, detail::Requires<detail::is_condition<X>()> = 0>
   void look(Index step, const X& condition) const {
     static_assert(std::is_same_v<typename X::space_type, Space>,
@@ -109,7 +113,7 @@ class Watch {
     epilogue.run({"Watch"});
   }
 
-  /// Collective: nothing, if the condition has never held.
+  /// Collective: the first step and node at which the condition held, or nothing if it never has.
   std::optional<Sighting<Space>> first() const {
     if (!m_sightings.any(m_space.comm())) return std::nullopt;
     auto [node, step] = detail::best_of_ranks(m_space, m_sightings.first(), -1);

@@ -5,15 +5,19 @@
 
 namespace gnomon {
 
-/// Arithmetic, functions and operators apply to each member, and one `assign` writes them all in
-/// one kernel. Read the members with `get<I>` or with `const auto& [h, u] = state`.
+/// Several fields or expressions that are treated as one, such as a model's state. Arithmetic,
+/// functions and operators apply to each member, and one `assign` writes them all in one kernel.
+/// Make one with `tie`, and read it with `get<I>` or with `const auto& [h, u] = state`.
 template <class... Members>
 struct Bundle {
   static_assert(sizeof...(Members) > 0 && (detail::is_spatial<Members> && ...),
                 "A bundle holds one or more fields or expressions.");
+  /// The number of members.
   static constexpr std::size_t size = sizeof...(Members);
+  /// The fields or expressions, in order.
   Tuple<Members...> members;
 
+  /// What a kernel gets for the bundle: a Tuple of its members' device views.
   auto device_view() const { return gnomon::device_view(members); }
 
   /// @cond
@@ -34,6 +38,7 @@ Bundle<Members...> tie(const Members&... members) {
   return {{{{members}...}}};
 }
 
+/// Member number `I` of a bundle, counted from 0.
 template <std::size_t I, class... Members>
 const auto& get(const Bundle<Members...>& bundle) {
   return get<I>(bundle.members);
@@ -103,6 +108,7 @@ auto as_bundle(const X& x) {
 }  // namespace detail
 }  // namespace gnomon
 
+/// @cond
 template <class... Members>
 struct std::tuple_size<gnomon::Bundle<Members...>>
     : std::integral_constant<std::size_t, sizeof...(Members)> {};
@@ -111,3 +117,4 @@ template <std::size_t I, class... Members>
 struct std::tuple_element<I, gnomon::Bundle<Members...>> {
   using type = const std::tuple_element_t<I, std::tuple<Members...>>;
 };
+/// @endcond

@@ -35,11 +35,13 @@ GNOMON_INLINE detail::Located<L, IsCostly, F> located(const F& function) {
   return {function};
 }
 
+///@{
 /// Whether a type says, by a member of that name, that it `is_costly`.
 template <class X, class = void>
 constexpr bool declares_costly = false;
 template <class X>
 inline constexpr bool declares_costly<X, std::enable_if_t<X::is_costly>> = true;
+///@}
 
 namespace detail {
 
@@ -71,18 +73,21 @@ GNOMON_INLINE auto across(const F& f, GridIndex<K> p) {
 
 }  // namespace detail
 
+/// The difference of `f` along `D` at the point `p`: its value on the upper side less that on the
+/// lower. `f` is a located operand, which lies half a cell from `p` along `D`.
 template <int D, class F, class K>
 GNOMON_INLINE auto difference_at(const F& f, GridIndex<K> p) {
   return detail::across<D, -1>(f, p);
 }
 
+/// The derivative of `f` along `D` at the point `p`: `difference_at` over the grid's spacing there.
 template <int D, class F, class K, class Grid>
 GNOMON_INLINE auto derivative_at(const F& f, GridIndex<K> p, const Grid& grid) {
   constexpr Place place = place_of<Across<typename F::location_type, D>, D>;
   return difference_at<D>(f, p) * grid.inverse_spacing(Along<D>{}, place, p);
 }
 
-/// The plain mean of the two neighbours.
+/// The plain mean of the two values of `f` that lie half a cell from the point `p` along `D`.
 template <int D, class F, class K>
 GNOMON_INLINE auto mean_at(const F& f, GridIndex<K> p) {
   const auto total = detail::across<D, 1>(f, p);

@@ -42,25 +42,33 @@ using EvaluatorOf = decltype(std::declval<const X&>().evaluator());
 
 }  // namespace detail
 
-/// An operation and its arguments. It is a value that holds its fields by handle: name it, pass
-/// it and return it freely. It reads the fields when it is evaluated, not when it is built.
+/// A lazy expression: an operation and its arguments. It is a value that holds its fields by
+/// handle: name it, pass it and return it freely. It reads the fields when it is evaluated, not
+/// when it is built.
 template <class Op, class... Args>
 class Expr {
  public:
+  /// What the expression gives at each point.
   using value_type = typename Op::value_type;
-  /// void for a constant.
+  /// The type of the expression's space, or `void` for a constant.
   using space_type =
       typename std::conditional_t<std::is_void_v<typename Op::space_type>,
                                   detail::CommonSpace<typename Args::space_type...>,
                                   detail::CommonSpace<typename Op::space_type>>::type;
 
+  /// Joins an operation and its arguments. Operators and functions call it for you.
   explicit Expr(const Op& op, const Args&... args)
       : m_op(op), m_args(detail::arguments_of(args...)) {}
-  // Not inlined, or each would be compiled again within every expression that holds it.
+  ///@{
+  /// An expression is copied and dropped as a value, which touches no field's data. The copy and
+  /// the destructor are not inlined, or each would be compiled again within every expression that
+  /// holds this one.
   [[gnu::noinline]] Expr(const Expr&) = default;
   Expr& operator=(const Expr&) = default;
   [[gnu::noinline]] ~Expr() = default;
+  ///@}
 
+  /// The space that the expression's values are on.
   const auto& space() const {
     if constexpr (leader < 0) {
       return m_op.space();
@@ -73,10 +81,11 @@ class Expr {
     }
   }
 
-  /// What messages call it: usually the name of its first field.
+  /// What messages call the expression: usually the name of its first field.
   std::string name() const { return outline().name(); }
 
-  /// What a user's function gets for it: something to be indexed as a field's accessor is.
+  /// What a user's function gets for the expression: something to be indexed as a field's accessor
+  /// is.
   auto device_view() const {
     if constexpr (has_items) {
       fail("device_view: a function of your own cannot read \"", name(),
@@ -153,6 +162,7 @@ class Expr {
   detail::Arguments<Args...> m_args;
 };
 
+///@{
 /// Whether an expression on a rectilinear grid holds a difference, a derivative or a function of
 /// indices. Past a wall its values then follow from no condition.
 template <class X>
@@ -160,6 +170,7 @@ constexpr bool takes_differences = false;
 template <class Op, class... Args>
 inline constexpr bool takes_differences<Expr<Op, Args...>> =
     ((detail::role_of<Op> == detail::Role::rate) || ... || takes_differences<Args>);
+///@}
 
 template <class Op, class... Args>
 const detail::ExpressionTable* const Expr<Op, Args...>::argument_tables[] = {&Args::table...,

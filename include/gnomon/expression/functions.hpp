@@ -62,18 +62,29 @@ constexpr bool is_library_call(std::string_view name) {
 
 namespace gnomon {
 
+///@{
+/// Lazy arithmetic, point by point, on fields, expressions, bundles and constants in any mix. A
+/// constant takes the fields' precision, and a condition counts as 0 or 1.
 GNOMON_DETAIL_OPERATOR(+, Add)
 GNOMON_DETAIL_OPERATOR(-, Subtract)
 GNOMON_DETAIL_OPERATOR(*, Multiply)
 GNOMON_DETAIL_OPERATOR(/, Divide)
+///@}
+///@{
+/// A lazy comparison, point by point. It gives a condition, for `where`, `any`, `all` or a mask.
 GNOMON_DETAIL_OPERATOR(<, Less)
 GNOMON_DETAIL_OPERATOR(<=, LessOrEqual)
 GNOMON_DETAIL_OPERATOR(>, Greater)
 GNOMON_DETAIL_OPERATOR(>=, GreaterOrEqual)
 GNOMON_DETAIL_OPERATOR(==, Equal)
 GNOMON_DETAIL_OPERATOR(!=, Unequal)
+///@}
+/// The lazy negative of a field, an expression or a bundle.
 GNOMON_DETAIL_LAZY_1(operator-, Negate, "-", (-x, ...))
 
+///@{
+/// The function of the same name in gnomon::math, applied lazily at each point of fields,
+/// expressions or bundles.
 GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_MATH_1)
 GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_MATH_1)
 GNOMON_DETAIL_MATH_1(sqrt)
@@ -92,7 +103,11 @@ GNOMON_DETAIL_MATH_2(hypot)
 GNOMON_DETAIL_MATH_2(fmod)
 GNOMON_DETAIL_MATH_2(min)
 GNOMON_DETAIL_MATH_2(max)
+///@}
 
+///@{
+/// The function of the same name for a Vector or a Tensor, applied lazily at each point of fields,
+/// expressions or bundles.
 GNOMON_DETAIL_ALGEBRA_1(norm)
 GNOMON_DETAIL_ALGEBRA_1(norm_sqr)
 GNOMON_DETAIL_ALGEBRA_1(transpose)
@@ -100,6 +115,7 @@ GNOMON_DETAIL_ALGEBRA_1(trace)
 GNOMON_DETAIL_ALGEBRA_2(dot)
 GNOMON_DETAIL_ALGEBRA_2(cross)
 GNOMON_DETAIL_ALGEBRA_2(outer)
+///@}
 
 GNOMON_DETAIL_FUNCTOR(Power, math::pow(x...))
 GNOMON_DETAIL_FUNCTOR(WholePower, math::whole_power(x...))
@@ -153,7 +169,7 @@ auto logic(const char* name, const Xs&... xs) {
 
 }  // namespace detail
 
-/// An integer power is computed by multiplication.
+/// The lazy `base` to the `power`, point by point. An integer power is computed by multiplication.
 template <class A, class B, detail::Requires<detail::any_lazy<A, B>> = 0>
 auto pow(const A& base, const B& power) {
   if constexpr (std::is_integral_v<B>) {
@@ -168,11 +184,14 @@ auto pow(const A& base, const B& power) {
   }
 }
 
+/// Limits `x` lazily to the range from `low` to `high`: `min(max(x, low), high)`.
 template <class X, class Low, class High, detail::Requires<detail::any_lazy<X>> = 0>
 auto clamp(const X& x, const Low& low, const High& high) {
   return gnomon::min(gnomon::max(x, low), high);
 }
 
+///@{
+/// Lazy logic on conditions such as `h > 0`, point by point. Both sides are always evaluated.
 template <class A, class B, detail::Requires<detail::any_lazy<A, B>> = 0>
 auto operator&&(const A& a, const B& b) {
   return detail::logic<detail::lazy::And>("&&", a, b);
@@ -187,9 +206,11 @@ template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto operator!(const X& x) {
   return detail::logic<detail::lazy::Not>("!", x);
 }
+///@}
 
-/// `yes` where the condition holds, else `no`. Both are evaluated everywhere, but a NaN in the one
-/// not chosen goes no further. A number stands for every component of the other's values.
+/// Chooses lazily: `yes` where the condition holds, else `no`. Both are evaluated everywhere, but a
+/// NaN in the one not chosen goes no further. A number stands for every component of the other's
+/// values.
 template <class Condition, class Yes, class No>
 auto where(const Condition& condition, const Yes& yes, const No& no) {
   return detail::over_bundles(
@@ -209,13 +230,13 @@ auto where(const Condition& condition, const Yes& yes, const No& no) {
       condition, yes, no);
 }
 
-/// The components of a vector on the axes of `B`.
+/// The lazy components of a vector field on the axes of the basis `B`, which is in the same frame.
 template <class B, class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto project(const X& vector) {
   return detail::arithmetic<detail::lazy::Project<B>>("project", vector);
 }
 
-/// The vector in the basis `B` with these components.
+/// The lazy vector field in the basis `B` that has these components, one for each stored axis.
 template <class B, class... Xs, detail::Requires<detail::any_lazy<Xs...>> = 0>
 auto as_vector(const Xs&... components) {
   static_assert(sizeof...(Xs) == B::size, "as_vector takes one component for each axis.");

@@ -93,7 +93,7 @@ auto coordinates(const SpectralSpace<T, Nq, Mesh>& space) {
       std::is_same_v<Mesh, NoMesh> ? grid.two_coordinates() : grid.coordinates());
 }
 
-/// Each node's Metric.
+/// The Metric at each node of a horizontal space, as an expression.
 template <class T, int Nq, class Mesh>
 auto metric(const SpectralSpace<T, Nq, Mesh>& space) {
   static_assert(detail::check_has_mesh<SpectralSpace<T, Nq, Mesh>>());
@@ -101,50 +101,55 @@ auto metric(const SpectralSpace<T, Nq, Mesh>& space) {
   return detail::read_grid<Metric<T, Axes>>(space, "metric", space.grid().metric.data());
 }
 
-/// The height of each centre or face.
+/// The height of each centre or face of an extruded space, as an expression.
 template <class Horizontal, class Ground>
 auto height(const ExtrudedSpace<Horizontal, Ground>& space) {
   return detail::read_layer<detail::OfLayer::height>(space, "height");
 }
 
-/// Of each cell. At a face it is the distance between the centres on its sides, and at an end face
-/// the thickness of the end cell.
+/// The thickness of each cell of an extruded space, as an expression. At a face it is the distance
+/// between the centres on its sides, and at an end face the thickness of the end cell.
 template <class Horizontal, class Ground>
 auto thickness(const ExtrudedSpace<Horizontal, Ground>& space) {
   return detail::read_layer<detail::OfLayer::thickness>(space, "thickness");
 }
 
-/// A LonLatZ, XYZPoint or XZPoint.
+/// The position of each point of an extruded space, as an expression of LonLatZ, XYZPoint or
+/// XZPoint.
 template <class Horizontal, class Ground>
 auto coordinates(const ExtrudedSpace<Horizontal, Ground>& space) {
   return detail::apply("coordinates", detail::WithHeight{}, coordinates(space.horizontal()),
                        height(space));
 }
 
-/// Each point's ExtrudedMetric.
+/// The ExtrudedMetric at each point of an extruded space, as an expression.
 template <class Horizontal, class Ground>
 auto metric(const ExtrudedSpace<Horizontal, Ground>& space) {
   static_assert(detail::check_has_mesh<Horizontal>());
   return detail::read_layer<detail::OfLayer::metric>(space, "metric");
 }
 
+/// The position of each point of one level, with its height, as an expression.
 template <class Extruded>
 auto coordinates(const LevelSpace<Extruded>& space) {
   return level(coordinates(space.extruded()), space.level());
 }
 
+/// The ExtrudedMetric at each point of one level, as an expression.
 template <class Extruded>
 auto metric(const LevelSpace<Extruded>& space) {
   return level(metric(space.extruded()), space.level());
 }
 
-/// J, the determinant of the metric.
+/// The Jacobian J at each point, as an expression: the length, area or volume for each unit of the
+/// reference element's.
 template <class Space, detail::Requires<detail::is_space<Space>> = 0>
 auto jacobian(const Space& space) {
   return detail::apply("jacobian", detail::JacobianOf{}, metric(space));
 }
 
-/// w_i w_j J: the area, or length, that each node stands for in an integral.
+/// The area, or length, that each node stands for in an integral, as an expression: w_i w_j J, for
+/// the quadrature weights w.
 template <class T, int Nq, class Mesh>
 auto node_area(const SpectralSpace<T, Nq, Mesh>& space) {
   if constexpr (std::is_same_v<Mesh, NoMesh>) {
@@ -155,7 +160,8 @@ auto node_area(const SpectralSpace<T, Nq, Mesh>& space) {
   }
 }
 
-/// As seen from above, so it differs from the horizontal space's only in a deep atmosphere.
+/// The area that each node of one level stands for, as an expression. It is seen from above, so it
+/// differs from the horizontal space's only in a deep atmosphere.
 template <class Extruded>
 auto node_area(const LevelSpace<Extruded>& space) {
   return level(detail::read_layer<detail::OfLayer::area>(space.extruded(), "area"), space.level()) *
@@ -261,9 +267,9 @@ auto in_frame(const char* name, const X& x) {
 
 }  // namespace detail
 
-// Each of these four gives the same vectors in another frame. Of a tensor, it converts the first
-// index; transpose it to reach the second.
-
+///@{
+/// Converts vectors lazily to the Frame in the function's name. Of a tensor, it converts the first
+/// index; transpose it to reach the second.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto to_local(const X& x) {
   return detail::in_frame<Frame::local>("to_local", x);
@@ -283,5 +289,6 @@ template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto to_cartesian(const X& x) {
   return detail::in_frame<Frame::cartesian>("to_cartesian", x);
 }
+///@}
 
 }  // namespace gnomon

@@ -54,19 +54,20 @@ struct MakePoint : Rearranges {
 
 }  // namespace detail
 
-/// Each point's coordinate along `D`.
+/// The coordinate of each point of a rectilinear grid along the direction `D`, as an expression.
 template <int D, class T, class L>
 auto position(const RectilinearGrid<T, L>& grid) {
   return detail::read_axis<D, detail::AxisRow::position>(grid, "position");
 }
 
-/// At a centre, the size of its cell along `D`; at a face, the distance between the centres.
+/// The spacing of a rectilinear grid along `D`, as an expression. At a centre it is the size of the
+/// cell, and at a face the distance between the centres.
 template <int D, class T, class L>
 auto spacing(const RectilinearGrid<T, L>& grid) {
   return detail::read_axis<D, detail::AxisRow::spacing>(grid, "spacing");
 }
 
-/// An XYZPoint.
+/// The position of each point of a rectilinear grid, as an expression of XYZPoint.
 template <class T, class L>
 auto coordinates(const RectilinearGrid<T, L>& grid) {
   return detail::apply("coordinates", detail::MakePoint{}, position<dir::x>(grid),
@@ -80,7 +81,8 @@ auto node_volume(const RectilinearGrid<T, L>& grid) {
   return detail::product_over_axes<detail::AxisRow::weight>(grid, "weight");
 }
 
-/// The geometric mean of the spacings in the directions that are not flat.
+/// The size of each cell, as an expression: the geometric mean of its spacings in the directions
+/// that are not flat.
 template <class T, class L>
 auto cell_size(const RectilinearGrid<T, L>& grid) {
   return detail::product_over_axes<detail::AxisRow::size_factor>(grid, "cell_size");

@@ -30,7 +30,9 @@ auto pointwise(const F& function, const Xs&... arguments) {
 
 /// An argument of `pointwise` that stays a double on a float space, as a model's time must.
 struct Unrounded {
+  /// The number, with all its digits.
   double value;
+  /// Gives the number, so that a function can take the argument as a `double`.
   GNOMON_INLINE operator double() const { return value; }
 };
 

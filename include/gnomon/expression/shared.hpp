@@ -205,9 +205,9 @@ using KernelEvaluatorOf = decltype(kernel_evaluator(std::declval<const X&>()));
 
 }  // namespace detail
 
-/// The same values as `x`. A kernel computes them once and keeps them in its scratch, however many
-/// of its outputs or terms use the result. Two of one type in a kernel need different `Number`s,
-/// except on a rectilinear grid.
+/// Marks an expression to be computed once in a kernel, and kept in its scratch, however many of
+/// its outputs or terms use the result. Two of one type in a kernel need different values of
+/// `Number`, except on a rectilinear grid.
 template <int Number = 0, class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto shared(const X& x) {
   const auto values = detail::as_number(x);
@@ -227,7 +227,7 @@ auto shared(const X& x) {
   }
 }
 
-/// `shared(x)` for an expression on a rectilinear grid that takes more than a few loads and
+/// Gives `shared(x)` for an expression on a rectilinear grid that takes more than a few loads and
 /// products. Anything else stays as it is.
 template <class X>
 auto shared_if_costly(const X& x) {

@@ -160,11 +160,13 @@ auto level(const X& x, int k) {
   }
 }
 
+/// The lowest level of centres or faces: `level(x, 0)`.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto bottom_level(const X& x) {
   return level(x, 0);
 }
 
+/// The highest level of centres or faces, as `level` gives it.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto top_level(const X& x) {
   return detail::over_bundles(

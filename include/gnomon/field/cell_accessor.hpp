@@ -83,16 +83,21 @@ struct CellValues {
 
 }  // namespace detail
 
-/// Plain data, to be captured by value. It owns nothing. As an argument of `kernel` it reads the
-/// halo too; one made with `device_view(field)` has only this rank's own points. Any other index is
-/// an error.
+/// A field on a rectilinear grid, as a kernel sees it. It is plain data that owns nothing, to be
+/// captured by value. As an argument of `kernel` it reads the halo too; one made with
+/// `device_view(field)` has only this rank's own points. Any other index is an error.
 template <class V, class L>
 struct CellAccessor {
+  /// The precision of the field's components.
   using Real = detail::ScalarOf<V>;
+  /// Whether the values are at centres or on faces, along each direction.
   using location_type = L;
+  /// The field's memory, with no guard. It is for the library's own use.
   detail::CellValues<V, L> values;
+  /// The check of each index against what may be read. It is for the library's own use.
   detail::ReadGuard guard;
 
+  /// The whole value at a point, or a pack of values if the level is a LevelPack.
   template <class K>
   GNOMON_INLINE auto operator()(GridIndex<K> p) const {
     return guard.allows<L>(p) ? values(p) : decltype(values(p)){};
@@ -104,11 +109,12 @@ struct CellAccessor {
     return (*this)(GridIndex<K>{i, j, k});
   }
 
-  /// One component, in place.
+  /// One component of the value at a point, in place.
   GNOMON_INLINE Real& operator()(int i, int j, int k, int component) const {
     return guard.allows<L>(GridIndex<int>{i, j, k}) ? values(i, j, k, component) : stray();
   }
 
+  /// Writes the whole value at a point.
   GNOMON_INLINE void set(int i, int j, Index k, const V& value) const {
     if (!guard.allows<L>(GridIndex<int>{i, j, static_cast<int>(k)})) return;
     detail::static_for<detail::component_count<V>>([&](auto c) GNOMON_DETAIL_INLINED {

@@ -6,10 +6,11 @@
 
 namespace gnomon {
 
-/// While on, every write to a field is followed by a search of it, and the first value that is not
-/// finite throws an Error that says where. It starts on if GNOMON_CHECK_FINITE=1 is in the
-/// environment. It is slow: each output is copied to the host.
+/// Turns the finite check on or off. While it is on, every write to a field is followed by a search
+/// of it, and the first value that is not finite throws an Error that says where. It starts on if
+/// GNOMON_CHECK_FINITE=1 is in the environment. It is slow: each output is copied to the host.
 void set_finite_check(bool on);
+/// Whether every write to a field is followed by a search for values that are not finite.
 bool finite_check();
 
 namespace detail {

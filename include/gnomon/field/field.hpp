@@ -37,18 +37,24 @@ template <class Space, class... View>
 
 }  // namespace detail
 
-/// A handle, as a View is: a copy shares the data, and `const` does not protect it. `a = b` makes
-/// `a` another name for `b`; values are written with `assign`, `+=` and their kin.
+/// A value of the type `V` at every point of a space, in device memory. It is a handle, as a View
+/// is: a copy shares the data, and `const` does not protect it. `a = b` makes `a` another name for
+/// `b`; values are written with `assign`, `+=` and their kin.
 template <class V, class Space>
 class Field {
   static_assert(detail::is_space<Space>, "A field's second argument is the type of its space.");
   static_assert(detail::check_value<V, typename Space::Real>());
 
  public:
+  /// What the field holds at each point.
   using value_type = V;
+  /// The type of the field's space.
   using space_type = Space;
+  /// The precision of the field's components: `float` or `double`.
   using Real = typename Space::Real;
+  /// The type of the Kokkos View that the field lies in.
   using View = std::conditional_t<detail::is_extruded<Space>, ExtrudedView<Real>, FieldView<Real>>;
+  /// The number of scalars in each value.
   static constexpr int component_count = detail::component_count<V>;
 
   /// A new field, to be written before it is read. The name appears in errors, files and profiles.
@@ -64,8 +70,11 @@ class Field {
       : m_shared(detail::new_field(space, name.empty() ? view.label() : name,
                                    detail::NamesOf<V>::table, as_field_view(view))) {}
 
+  /// Makes another handle to the same values.
   Field(const Field&) = default;
+  /// Makes this a handle to the other field's values. It copies none of them.
   Field& operator=(const Field&) & = default;
+  /// Drops this handle. The last one frees the memory.
   ~Field() = default;
 
   /// @cond
@@ -80,11 +89,16 @@ class Field {
   }
   /// @endcond
 
+  /// The space that the field is on.
   const Space& space() const { return m_shared->space; }
+  /// The name in errors, files and profiles. That of a member or a component includes its path in
+  /// the value.
   std::string name() const { return m_shared->storage.name_of(m_first, component_count); }
   /// The name that the whole field was made with. Unlike `name`, it copies nothing.
   const std::string& base_name() const { return m_shared->storage.name_at(m_first); }
 
+  /// The field's memory, as a Kokkos View that shares it. Kernels on `execution_space()` can use it
+  /// at once, and any other code after a `fence()`.
   View view() const {
     if constexpr (detail::is_extruded<Space>) {
       return m_shared->storage.extruded_view_of(m_first, component_count);
@@ -102,7 +116,8 @@ class Field {
     return {m_shared, m_first + k};
   }
 
-  /// The `I`th member of a struct, item of an Array or row of a Tensor, likewise.
+  /// The `I`th member of a struct, item of an Array or row of a Tensor, as a field that shares this
+  /// one's memory.
   template <int I>
   auto member() const {
     static_assert(I >= 0 && I < detail::Members<V>::count, "The value has no such member.");
@@ -110,7 +125,8 @@ class Field {
         m_shared, m_first + detail::Components<V>::template first<I>);
   }
 
-  /// An Accessor, an ExtrudedAccessor or a CellAccessor, as the space has it.
+  /// What a kernel gets for the field: an Accessor, an ExtrudedAccessor or a CellAccessor, as suits
+  /// the space.
   auto device_view() const {
     const detail::FieldPart<Real> part{space().site(), m_shared->storage, m_first, component_count};
     auto accessor = detail::accessor_of<V>(space(), part.runs(), detail::note_adapted(part));

@@ -15,10 +15,16 @@ std::vector<std::string> numbered_names(std::string_view name, Index count);
 /// A FieldList as one's own kernel sees it: `[k]` gives the accessor of a field.
 template <class V, bool HasLevels>
 struct ListAccessor {
+  /// The type of one field's accessor.
   using Item = std::conditional_t<HasLevels, ExtrudedAccessor<V>, Accessor<V>>;
+  /// The accessor of field 0.
   Item first;
+  ///@{
+  /// The number of fields, and the distance from each to the next in numbers.
   int size, stride;
+  ///@}
 
+  /// The accessor of field `k`, counted from 0.
   GNOMON_INLINE Item operator[](int k) const {
     detail::strict::check_index(nullptr, "the field of a list", k, size);
     Item item = first;
@@ -31,9 +37,9 @@ struct ListAccessor {
   }
 };
 
-/// The fields lie in one block of memory, as components of one field would. In an expression the
-/// list stands for each of them in turn, so that they share a kernel, a DSS and its messages. It is
-/// a handle, as a Field is.
+/// Fields of one type and space, whose number is known only at run time. They lie in one block of
+/// memory, as components of one field would. In an expression the list stands for each of them in
+/// turn, so that they share a kernel, a DSS and its messages. It is a handle, as a Field is.
 template <class V, class Space>
 class FieldList {
   static_assert(detail::is_horizontal<Space> || detail::is_extruded<Space>,
@@ -41,11 +47,15 @@ class FieldList {
                 "std::vector of fields.");
 
  public:
+  /// What each field holds at each point.
   using value_type = V;
+  /// The type of the fields' space.
   using space_type = Space;
+  /// The precision of the fields' components: `float` or `double`.
   using Real = typename Space::Real;
+  /// The type of the Kokkos View that the list lies in.
   using View = typename Field<V, Space>::View;
-  /// Of each field.
+  /// The number of scalars in each value of each field.
   static constexpr int component_count = detail::component_count<V>;
 
   /// New fields with these names, to be written before they are read. There may be none.
@@ -55,7 +65,8 @@ class FieldList {
             Field<V, Space>(detail::new_field(space, name, detail::NamesOf<V>::table, names), 0),
             static_cast<int>(names.size())) {}
 
-  /// The same, named "name[0]", "name[1]" and so on.
+  /// Makes `count` new fields, named "name[0]", "name[1]" and so on, to be written before they are
+  /// read.
   template <class Count, detail::Requires<std::is_integral_v<Count>> = 0>
   FieldList(const Space& space, Count count, std::string_view name = "list")
       : FieldList(space, detail::numbered_names(name, static_cast<Index>(count)), name) {}
@@ -63,15 +74,19 @@ class FieldList {
   /// A list of that one field, which shares its memory.
   explicit FieldList(const Field<V, Space>& only) : FieldList(only, 1) {}
 
+  /// The space that all the fields are on.
   const Space& space() const { return m_first.space(); }
+  /// The name of the list in errors and profiles.
   std::string name() const { return detail::FieldInternals::part(*this).name(); }
+  /// The number of fields.
   std::size_t size() const { return static_cast<std::size_t>(m_size); }
+  /// Whether the list has no fields.
   bool empty() const { return m_size == 0; }
 
-  /// A field that shares the list's memory.
+  /// Field `k`, counted from 0, which shares the list's memory.
   Field<V, Space> operator[](std::size_t k) const { return slice(k, 1).m_first; }
 
-  /// `count` of the fields from the `first`, likewise.
+  /// A list of `count` of the fields, from number `first` on, which shares this one's memory.
   FieldList slice(std::size_t first, std::size_t count) const {
     if (first > size() || count > size() - first) {
       fail("FieldList: \"", name(), "\" has ", size(), " fields, so it has not ", count,
@@ -82,7 +97,8 @@ class FieldList {
             static_cast<int>(count)};
   }
 
-  /// As a field's, with the components of one field after those of the one before.
+  /// The list's memory, as a Kokkos View that shares it. It is indexed as a field's, with the
+  /// components of each field after those of the one before.
   View view() const {
     const detail::FieldPart<Real> part = detail::FieldInternals::part(*this);
     if constexpr (detail::is_extruded<Space>) {
@@ -92,7 +108,7 @@ class FieldList {
     }
   }
 
-  /// A ListAccessor.
+  /// What a kernel gets for the list: a ListAccessor.
   auto device_view() const {
     detail::FieldPart<Real> whole = detail::FieldInternals::part(*this);
     // The function chooses its fields, so a kernel does not run through them.
@@ -120,8 +136,11 @@ class FieldList {
   };
   /// @endcond
 
+  ///@{
+  /// The ends of the range of fields, for `for (const auto& field : list)`.
   Iterator begin() const { return {this, 0}; }
   Iterator end() const { return {this, size()}; }
+  ///@}
 
  private:
   friend struct detail::FieldInternals;
@@ -132,7 +151,7 @@ class FieldList {
   int m_size;
 };
 
-/// The same list, sharing its memory, on its space cast to `To`.
+/// Views a list on its space cast to the type `To`. The result shares the list's memory.
 template <class To, class V, class From>
 FieldList<V, To> space_cast(const FieldList<V, From>& list) {
   return detail::FieldInternals::list_from(space_cast<To>(detail::FieldInternals::first_of(list)),

@@ -18,8 +18,8 @@ constexpr int cast_number =
 
 }  // namespace detail
 
-/// The same SpectralSpace or ExtrudedSpace, as a type with another Nq, mesh or ground. Throws if
-/// the space is not of that kind.
+/// Views a SpectralSpace or an ExtrudedSpace as a type with another Nq, mesh or ground. It throws
+/// if the space is not of that kind.
 template <class To, class From, detail::Requires<detail::is_space<From>> = 0>
 To space_cast(const From& space) {
   static_assert(detail::kind_of<To> == detail::kind_of<From> &&
@@ -45,8 +45,8 @@ void with_fixed_nq(const SpectralSpace<T, Nq, Mesh>& space, const F& f) {
   f(space);
 }
 
-/// The same field, sharing its memory, on its space cast to `To`. Only a field's first cast to a
-/// type allocates.
+/// Views a field on its space cast to the type `To`. The result shares the field's memory. Only a
+/// field's first cast to a type allocates.
 template <class To, class V, class From>
 Field<V, To> space_cast(const Field<V, From>& field) {
   if constexpr (std::is_same_v<To, From>) {

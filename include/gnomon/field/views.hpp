@@ -5,12 +5,14 @@
 
 namespace gnomon {
 
-/// Indexed (i, j, component, element), first index fastest. Elements need not lie end to end. On a
-/// rectilinear grid it is indexed (k, component, i, j), from this rank's first point.
+/// The Kokkos View of a field on a horizontal space, indexed (i, j, component, element), first
+/// index fastest. Elements need not lie end to end. On a rectilinear grid it is indexed (k,
+/// component, i, j), from this rank's first point.
 template <class T>
 using FieldView = Kokkos::View<T****, Kokkos::LayoutStride, MemorySpace>;
 
-/// Indexed (level, i, j, component, element). Columns need not lie end to end either.
+/// The Kokkos View of a field on an extruded space, indexed (level, i, j, component, element).
+/// Neither columns nor elements need lie end to end.
 template <class T>
 using ExtrudedView = Kokkos::View<T*****, Kokkos::LayoutStride, MemorySpace>;
 

@@ -42,6 +42,9 @@ using ProductScalar = std::conditional_t<is_pack<S>, S, ScalarOf<V>>;
 
 }  // namespace detail
 
+///@{
+/// Vectors, tensors, Arrays and structs with GNOMON_MEMBERS add, subtract and negate component by
+/// component.
 template <class V, detail::Requires<detail::has_members<V>> = 0>
 GNOMON_INLINE V operator+(const V& a, const V& b) {
   return detail::generate<V>([&](auto k) GNOMON_DETAIL_INLINED {
@@ -61,7 +64,11 @@ GNOMON_INLINE V operator-(const V& a) {
   return detail::generate<V>([&](auto k)
                                  GNOMON_DETAIL_INLINED { return -detail::scalar_at(a, k); });
 }
+///@}
 
+///@{
+/// A number or a pack scales every component of a vector, a tensor, an Array or a struct with
+/// GNOMON_MEMBERS. A plain number takes the value's precision.
 template <class V, class S, detail::Requires<detail::has_members<V> && detail::is_scalar<S>> = 0>
 GNOMON_INLINE auto operator*(const V& a, const S& factor) {
   using Scalar = detail::ProductScalar<V, S>;
@@ -82,7 +89,10 @@ GNOMON_INLINE auto operator/(const V& a, const S& divisor) {
     return detail::scalar_at(a, k) / static_cast<Scalar>(divisor);
   });
 }
+///@}
 
+///@{
+/// Compound assignment to a value with members: `a += b` is `a = a + b`, and so on.
 template <class V, class X, detail::Requires<detail::has_members<V>> = 0>
 GNOMON_INLINE V& operator+=(V& a, const X& b) {
   return a = a + b;
@@ -102,6 +112,7 @@ template <class V, class X, detail::Requires<detail::has_members<V>> = 0>
 GNOMON_INLINE V& operator/=(V& a, const X& b) {
   return a = a / b;
 }
+///@}
 
 /// Prints a value as `(u: 1, v: 2)`.
 template <class V, detail::Requires<detail::has_members<V>> = 0>
@@ -117,7 +128,7 @@ std::ostream& operator<<(std::ostream& out, const V& value) {
 
 namespace math {
 
-/// `select` for values made of members.
+/// Gives `yes` where the condition holds, else `no`, for each component of values with members.
 template <class Truth, class V, detail::Requires<detail::has_members<V>> = 0>
 GNOMON_INLINE V select(const Truth& condition, const V& yes, const V& no) {
   return detail::generate<V>([&](auto k) GNOMON_DETAIL_INLINED {

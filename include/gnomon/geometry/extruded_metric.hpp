@@ -5,32 +5,44 @@
 
 namespace gnomon {
 
-/// Whether an extruded space's levels are horizontal, or follow terrain. It is part of the space's
+/// The ground of an extruded space whose levels are horizontal. The ground is part of the space's
 /// type, because over terrain a vertical derivative has horizontal components too.
 struct Flat {};
+/// The ground of an extruded space whose levels follow terrain of any kind.
 struct Sloped {};
-/// Sloped, for a shallow atmosphere with a linear terrain or none (Gal-Chen and Somerville). All of
-/// a column's cells are then stretched alike, so its kernels are nearly as fast as flat ones.
+/// The ground of a shallow atmosphere with a linear terrain or none (Gal-Chen and Somerville). All
+/// of a column's cells are then stretched alike, so its kernels are nearly as fast as flat ones.
 struct GalChen {};
 
-/// The third reference coordinate counts levels, so a_3 is up times the thickness.
+/// The geometry of an extruded element at one point. Its third reference coordinate counts levels,
+/// so the tangent a_3 points up, and is as long as the cell is thick.
 template <class T, class Axes, class Ground>
 struct ExtrudedMetric {
-  static constexpr int dimension = Axes::size;  ///< of a level
+  /// The number of dimensions of a level: 1 or 2.
+  static constexpr int dimension = Axes::size;
+  /// The metric of the horizontal space under the point.
   Metric<T, Axes> horizontal;
-  T scale;  ///< (R + z) / R in a deep atmosphere, else 1
+  /// The level's width over the horizontal space's: (R + z) / R in a deep atmosphere, else 1.
+  T scale;
+  /// The rise in height from one level to the next.
   T thickness;
-  Vector<T, Axes> slope;  ///< of the level
+  /// The slope of the level: the horizontal gradient of its height.
+  Vector<T, Axes> slope;
   GNOMON_MEMBERS(horizontal, scale, thickness, slope)
 
+  ///@{
+  /// The tangents a_k = dx/d(xi_k), in the local frame. The first two lie along the level.
   GNOMON_INLINE auto tangent1() const { return along_level(horizontal.tangent1()); }
   GNOMON_INLINE auto tangent2() const { return along_level(horizontal.tangent2()); }
   GNOMON_INLINE WVector<T> tangent3() const { return {{thickness}}; }
+  ///@}
 
-  /// J, the volume for each unit of the reference element's.
+  /// The Jacobian J: the volume for each unit of the reference element's.
   GNOMON_INLINE T jacobian() const { return horizontal.jacobian() * (scale * scale * thickness); }
 
-  /// J a^1, J a^2 and J a^3.
+  ///@{
+  /// The normals J a^k to the surfaces of constant xi_k, in the local frame. Each is as long as
+  /// that surface's area for each unit of the reference element's.
   GNOMON_INLINE auto normal1() const { return horizontal.normal1() * (scale * thickness); }
   GNOMON_INLINE auto normal2() const { return horizontal.normal2() * (scale * thickness); }
   GNOMON_INLINE auto normal3() const {
@@ -41,8 +53,9 @@ struct ExtrudedMetric {
       return up;
     }
   }
+  ///@}
 
-  /// `vector` in the frame `F`. Neither frame is the Cartesian one.
+  /// Converts a vector to the frame `F`. Neither frame may be the Cartesian one.
   template <Frame F, class Number, class B>
   GNOMON_INLINE auto in_frame(const Vector<Number, B>& vector) const {
     return detail::change_frame<F>(*this, vector);

@@ -32,17 +32,22 @@ GNOMON_INLINE auto change_frame(const M& m, const Vector<Number, B>& v) {
 
 }  // namespace detail
 
-/// The tangents a_k = dx/d(xi_k) in the local frame. Everything else about the metric follows from
-/// them in a few multiplications, which cost less than reading it would. `Axes` is `basis::UV` on
-/// a surface and `basis::U` on a line, whose second tangent is the unit vector along y.
+/// The geometry of an element at one node. It stores only the tangents, since all else follows from
+/// them in a few multiplications, which cost less than reading it would. `Axes` is `basis::UV` on a
+/// surface and `basis::U` on a line.
 template <class T, class Axes>
 struct Metric {
+  /// The number of dimensions of the element: 1 or 2.
   static constexpr int dimension = Axes::size;
+  /// The tangents a_k = dx/d(xi_k) in the local frame, for the reference coordinates xi_k.
   Array<Vector<T, Axes>, Axes::size> tangents;
   GNOMON_MEMBERS(tangents)
 
+  /// The tangent a_1 along the first reference coordinate.
   GNOMON_INLINE auto tangent1() const { return tangents[0]; }
 
+  /// The tangent a_2 along the second reference coordinate. On a line it is the unit vector along
+  /// y.
   GNOMON_INLINE auto tangent2() const {
     if constexpr (Axes::size == 2) {
       return tangents[1];
@@ -51,29 +56,31 @@ struct Metric {
     }
   }
 
+  /// The tangent a_3, which is the upward unit vector.
   GNOMON_INLINE WVector<T> tangent3() const { return {{T(1)}}; }
 
-  /// J, the area (or length) for each unit of the reference element's.
+  /// The Jacobian J: the area, or length, for each unit of the reference element's.
   GNOMON_INLINE T jacobian() const { return cross(tangent1(), tangent2())[0]; }
 
-  /// J a^1: normal to the lines of constant xi_1, and as long as the tangent along them.
+  /// The normal J a^1 to the lines of constant xi_1, which is as long as the tangent along them.
   GNOMON_INLINE auto normal1() const {
     const auto a = tangent2();
     return detail::vector_of<Frame::local>(detail::along<1>(a), -detail::along<0>(a),
                                            detail::Zero{});
   }
 
-  /// J a^2.
+  /// The normal J a^2 to the lines of constant xi_2, which is as long as the tangent along them.
   GNOMON_INLINE auto normal2() const {
     const auto a = tangent1();
     return detail::vector_of<Frame::local>(-detail::along<1>(a), detail::along<0>(a),
                                            detail::Zero{});
   }
 
-  /// J a^3.
+  /// The upward normal J a^3, whose length is J.
   GNOMON_INLINE WVector<T> normal3() const { return {{jacobian()}}; }
 
-  /// `vector` in the frame `F`. Neither frame is the Cartesian one. The third axis is up in all.
+  /// Converts a vector to the frame `F`. Neither frame may be the Cartesian one. The third axis is
+  /// up in all.
   template <Frame F, class Number, class B>
   GNOMON_INLINE auto in_frame(const Vector<Number, B>& vector) const {
     return detail::change_frame<F>(*this, vector);

@@ -5,44 +5,67 @@
 
 namespace gnomon {
 
+/// A position on a line.
 template <class T>
 struct XPoint {
+  /// The coordinate along the line.
   T x;
   GNOMON_MEMBERS(x)
 };
 
+/// A position on a plane.
 template <class T>
 struct XYPoint {
+  ///@{
+  /// The point's Cartesian coordinates.
   T x, y;
+  ///@}
   GNOMON_MEMBERS(x, y)
 };
 
-/// In degrees. Longitude lies in [-180, 180], and is 0 at the poles.
+/// A position on a sphere.
 template <class T>
 struct LonLat {
+  ///@{
+  /// The longitude and the latitude, in degrees. Longitude lies in [-180, 180], and is 0 at the
+  /// poles.
   T lon, lat;
+  ///@}
   GNOMON_MEMBERS(lon, lat)
 };
 
-/// Each of those, with a height.
+/// A position in a vertical slice.
 template <class T>
 struct XZPoint {
+  ///@{
+  /// The coordinate along the slice, and the height.
   T x, z;
+  ///@}
   GNOMON_MEMBERS(x, z)
 };
 
+/// A position in a box, or on a rectilinear grid.
 template <class T>
 struct XYZPoint {
+  ///@{
+  /// The point's Cartesian coordinates, of which z is the height.
   T x, y, z;
+  ///@}
   GNOMON_MEMBERS(x, y, z)
 };
 
+/// A position over a sphere.
 template <class T>
 struct LonLatZ {
+  ///@{
+  /// The longitude and the latitude, in degrees, and the height over the sphere.
   T lon, lat, z;
+  ///@}
   GNOMON_MEMBERS(lon, lat, z)
 };
 
+///@{
+/// The position at the height `z` over a horizontal one.
 template <class T>
 GNOMON_INLINE XZPoint<T> with_height(const XPoint<T>& point, const T& z) {
   return {point.x, z};
@@ -57,6 +80,7 @@ template <class T>
 GNOMON_INLINE LonLatZ<T> with_height(const LonLat<T>& point, const T& z) {
   return {point.lon, point.lat, z};
 }
+///@}
 
 /// East, north and up at a point of a sphere, as Cartesian unit vectors. x points to longitude 0
 /// on the equator, and z to the north pole.
@@ -70,6 +94,8 @@ GNOMON_INLINE Array<XYZVector<T>, 3> local_axes(const LonLat<T>& point) {
            {{cos_lat * cos_lon, cos_lat * sin_lon, sin_lat}}}};
 }
 
+/// East, north and up at a point over a sphere, as Cartesian unit vectors. They are those of the
+/// point under it.
 template <class T>
 GNOMON_INLINE Array<XYZVector<T>, 3> local_axes(const LonLatZ<T>& point) {
   return local_axes(LonLat<T>{point.lon, point.lat});

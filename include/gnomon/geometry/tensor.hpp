@@ -5,14 +5,20 @@
 
 namespace gnomon {
 
-/// `tensor[i][j]`, with `i` over the stored axes of `First` and `j` over those of `Second`.
+/// A tensor of rank two. In `tensor[i][j]`, `i` runs over the stored axes of the basis `First`, and
+/// `j` over those of `Second`.
 template <class T, class First, class Second = First>
 struct Tensor {
+  /// The basis of the first index.
   using basis_type = First;
+  /// The rows: one vector for each stored axis of the first index.
   Vector<T, Second> rows[First::size];
 
+  ///@{
+  /// The row for stored axis number `i` of the first index.
   GNOMON_INLINE constexpr Vector<T, Second>& operator[](int i) { return rows[i]; }
   GNOMON_INLINE constexpr const Vector<T, Second>& operator[](int i) const { return rows[i]; }
+  ///@}
 };
 
 namespace detail {
@@ -56,7 +62,8 @@ GNOMON_INLINE auto map_rows(const F& f, const Tensor<T, First, Second>& tensor) 
 
 }  // namespace detail
 
-/// The flux of each of a set of tracers.
+///@{
+/// Each of an Array's numbers times one vector, such as the flux of each of a set of tracers.
 template <class T, int N, class B>
 GNOMON_INLINE Array<Vector<T, B>, N> operator*(const Array<T, N>& amounts,
                                                const Vector<T, B>& vector) {
@@ -69,14 +76,16 @@ GNOMON_INLINE Array<Vector<T, B>, N> operator*(const Vector<T, B>& vector,
                                                const Array<T, N>& amounts) {
   return amounts * vector;
 }
+///@}
 
-/// The tensor with the entries `a[i] * b[j]`.
+/// The outer product of two vectors: the tensor with the entries `a[i] * b[j]`.
 template <class T, class A, class B>
 GNOMON_INLINE Tensor<T, A, B> outer(const Vector<T, A>& a, const Vector<T, B>& b) {
   return detail::map_members<Tensor<T, A, B>>(
       [&](const T& x) GNOMON_DETAIL_INLINED { return x * b; }, a);
 }
 
+/// The tensor with its two indices exchanged.
 template <class T, class First, class Second>
 GNOMON_INLINE Tensor<T, Second, First> transpose(const Tensor<T, First, Second>& tensor) {
   return detail::generate<Tensor<T, Second, First>>([&](auto k) GNOMON_DETAIL_INLINED {
@@ -84,7 +93,8 @@ GNOMON_INLINE Tensor<T, Second, First> transpose(const Tensor<T, First, Second>&
   });
 }
 
-/// Contracts the tensor's first index.
+/// The product of a vector and a tensor, over the tensor's first index: the sum over i of
+/// `vector[i] * tensor[i][j]`.
 template <class T, class B, class First, class Second>
 GNOMON_INLINE Vector<T, Second> dot(const Vector<T, B>& vector,
                                     const Tensor<T, First, Second>& tensor) {
@@ -95,13 +105,15 @@ GNOMON_INLINE Vector<T, Second> dot(const Vector<T, B>& vector,
   }
 }
 
-/// Contracts the tensor's second index.
+/// The product of a tensor and a vector, over the tensor's second index: the sum over j of
+/// `tensor[i][j] * vector[j]`.
 template <class T, class B, class First, class Second>
 GNOMON_INLINE Vector<T, First> dot(const Tensor<T, First, Second>& tensor,
                                    const Vector<T, B>& vector) {
   return dot(vector, transpose(tensor));
 }
 
+/// The sum of a tensor's diagonal, in the local or the Cartesian frame.
 template <class T, class B>
 GNOMON_INLINE T trace(const Tensor<T, B, B>& tensor) {
   static_assert(detail::is_orthonormal<B>, "trace needs a tensor in the local or Cartesian frame.");

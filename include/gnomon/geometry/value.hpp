@@ -18,11 +18,14 @@
 
 namespace gnomon {
 
-/// `N` values of one type, such as a set of tracers.
+/// A field value of `N` items of one type, such as a set of tracers.
 template <class V, int N>
 struct Array {
+  /// The items, in order.
   V items[std::size_t{N}];
 
+  ///@{
+  /// Item number `k`, counted from 0. Strict mode checks the bounds.
   GNOMON_INLINE constexpr V& operator[](int k) {
     detail::strict::check_index(nullptr, "the index", k, N);
     return items[k];
@@ -31,6 +34,7 @@ struct Array {
     detail::strict::check_index(nullptr, "the index", k, N);
     return items[k];
   }
+  ///@}
 };
 
 namespace detail {

@@ -7,52 +7,82 @@ namespace gnomon {
 
 /// What a vector's components are measured against.
 enum class Frame {
-  local,          ///< east, north and up on a sphere; x, y and z on a plane
-  covariant,      ///< u_k = u . a_k, where a_k is the element's kth tangent
-  contravariant,  ///< u^k, where u = sum of u^k a_k
-  cartesian,      ///< the fixed axes of the space that the mesh lies in
+  /// The axes are east, north and up on a sphere, and x, y and z on a plane.
+  local,
+  /// The components are `u_k = dot(u, a_k)`, where a_k is the element's kth tangent.
+  covariant,
+  /// The components are the u^k for which u is the sum of u^k a_k, over the element's tangents a_k.
+  contravariant,
+  /// The axes are the fixed ones of the space that the mesh lies in.
+  cartesian,
 };
 
 /// A frame, and which of its three axes are stored: bit k stands for axis k. The rest are zero.
 template <Frame F, unsigned Axes>
 struct Basis {
+  /// The frame that the components are measured in.
   static constexpr Frame frame = F;
+  /// The stored axes, as bits: bit k stands for axis k.
   static constexpr unsigned axes = Axes;
+  /// Whether the component along this axis is stored.
   template <int Axis>
   static constexpr bool has = (Axes >> Axis & 1U) != 0;
   /// How many axes are stored before this one.
   template <int Axis>
   static constexpr int position =
       int(Axis > 0 && has<0>) + int(Axis > 1 && has<1>) + int(Axis > 2 && has<2>);
+  /// The number of stored components.
   static constexpr int size = position<3>;
 };
 
 namespace basis {
+///@{
+/// A basis in the local frame, which stores the axes in its name: U is east or x, V is north or y,
+/// and W is up.
 using U = Basis<Frame::local, 0b001>;
 using V = Basis<Frame::local, 0b010>;
 using W = Basis<Frame::local, 0b100>;
 using UV = Basis<Frame::local, 0b011>;
 using UW = Basis<Frame::local, 0b101>;
 using UVW = Basis<Frame::local, 0b111>;
+///@}
+///@{
+/// A covariant basis, which stores the axes in its name: 1 and 2 lie along a level, and 3 crosses
+/// it.
 using Covariant12 = Basis<Frame::covariant, 0b011>;
 using Covariant3 = Basis<Frame::covariant, 0b100>;
 using Covariant123 = Basis<Frame::covariant, 0b111>;
+///@}
+///@{
+/// A contravariant basis, which stores the axes in its name: 1 and 2 lie along a level, and 3
+/// crosses it.
 using Contravariant12 = Basis<Frame::contravariant, 0b011>;
 using Contravariant3 = Basis<Frame::contravariant, 0b100>;
 using Contravariant123 = Basis<Frame::contravariant, 0b111>;
+///@}
+/// The Cartesian basis, with all three axes.
 using XYZ = Basis<Frame::cartesian, 0b111>;
 }  // namespace basis
 
-/// `vector[k]` is the kth stored component.
+/// A vector whose type names its Basis `B`. It stores only that basis's axes, and is zero along the
+/// others.
 template <class T, class B>
 struct Vector {
+  /// The vector's frame and stored axes.
   using basis_type = B;
+  /// The stored components, in the order of their axes.
   T components[B::size];
 
+  ///@{
+  /// Stored component number `k`, counted from 0. So `[0]` of a WVector is its upward component.
   GNOMON_INLINE constexpr T& operator[](int k) { return components[k]; }
   GNOMON_INLINE constexpr const T& operator[](int k) const { return components[k]; }
+  ///@}
 };
 
+///@{
+/// A vector in the local frame, which stores the components in its name: U is east or x, V is north
+/// or y, and W is up.
 template <class T>
 using UVector = Vector<T, basis::U>;
 template <class T>
@@ -65,6 +95,8 @@ template <class T>
 using UWVector = Vector<T, basis::UW>;
 template <class T>
 using UVWVector = Vector<T, basis::UVW>;
+///@}
+/// A vector in the Cartesian frame.
 template <class T>
 using XYZVector = Vector<T, basis::XYZ>;
 
@@ -167,7 +199,8 @@ GNOMON_INLINE auto widen(const Vector<T, From>& vector) {
 
 }  // namespace detail
 
-/// Vectors on different axes of one frame add to a vector on all those axes.
+///@{
+/// Vectors on different axes of one frame add, or subtract, to a vector on all those axes.
 template <class S, class T, class A, class B, class Sum = detail::CommonNumber<S, T>,
           detail::Requires<!std::is_same_v<Vector<S, A>, Vector<T, B>>> = 0>
 GNOMON_INLINE Vector<Sum, Basis<A::frame, A::axes | B::axes>> operator+(const Vector<S, A>& a,
@@ -182,7 +215,10 @@ GNOMON_INLINE Vector<Sum, Basis<A::frame, A::axes | B::axes>> operator-(const Ve
                                                                         const Vector<T, B>& b) {
   return a + -b;
 }
+///@}
 
+///@{
+/// A dual number scales a vector of plain numbers to a vector of dual ones.
 template <class S, class B, class T, int N>
 GNOMON_INLINE Vector<detail::DualOf<S, Dual<T, N>>, B> operator*(const Vector<S, B>& vector,
                                                                  const Dual<T, N>& factor) {
@@ -203,7 +239,10 @@ GNOMON_INLINE Vector<detail::DualOf<S, Dual<T, N>>, B> operator/(const Vector<S,
                                                                  const Dual<T, N>& divisor) {
   return vector * (1 / divisor);
 }
+///@}
 
+/// The inner product of two local vectors, of two Cartesian ones, or of a covariant and a
+/// contravariant one.
 template <class S, class T, class A, class B>
 GNOMON_INLINE detail::CommonNumber<S, T> dot(const Vector<S, A>& a, const Vector<T, B>& b) {
   if constexpr (detail::is_zero<decltype(detail::contract(a, b))>) {
@@ -213,6 +252,8 @@ GNOMON_INLINE detail::CommonNumber<S, T> dot(const Vector<S, A>& a, const Vector
   }
 }
 
+/// The cross product of two local vectors or two Cartesian ones. It stores only the axes along
+/// which it can differ from zero.
 template <class S, class T, class A, class B, class = detail::CommonNumber<S, T>>
 GNOMON_INLINE auto cross(const Vector<S, A>& a, const Vector<T, B>& b) {
   static_assert(detail::Crosses<A, B>::value);

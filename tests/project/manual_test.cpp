@@ -159,6 +159,23 @@ TEST(Manual, EveryPageIsInTheReadmesTable) {
   }
 }
 
+TEST(Manual, EveryCaseIsInTheGallery) {
+  const std::string gallery = read_file(root / "docs/start/gallery.md");
+  const std::regex definition(R"re((?:make_case\(|\{\{)"([A-Z]\w+)")re");
+  std::set<std::string> cases;
+  for (const fs::path& file : files_in({"src/models"}, {".cpp"})) {
+    if (file.filename().string().find("cases") == std::string::npos) continue;
+    const std::string text = read_file(file);
+    cases.insert(std::sregex_token_iterator(text.begin(), text.end(), definition, 1), {});
+  }
+  for (const std::string& name : cases) {
+    EXPECT_TRUE(std::regex_search(gallery, std::regex("gnomon [a-z-]+ " + name + "\\b"))) << name;
+  }
+  const std::string count = "[" + std::to_string(cases.size()) + " cases]";
+  EXPECT_NE(read_file(root / "README.md").find(count), std::string::npos)
+      << "The README does not say " << count;
+}
+
 TEST(Manual, EveryPublicNameIsInTheManual) {
   std::set<std::string> quoted;
   for (const fs::path& page : manual()) {

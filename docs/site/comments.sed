@@ -8,6 +8,5 @@
 # Doxygen finds no first sentence in a comment that runs on from the brace of a group.
 s|/// *\(@[{}]\)$|/** \1 */|
 
-# A wrapped line that happens to start with a number or a minus sign is no item of a list.
-s|^\( */// [0-9][0-9]*\)\.|\1\\.|
-s|^\( */// \)- |\1\&minus; |
+# A wrapped line that happens to start with a sign or a number is no list and no quotation.
+s#^\( */// \)\([-+*>] \|[0-9][0-9]*\.\)#\1\&zwj;\2#

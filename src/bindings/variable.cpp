@@ -55,7 +55,7 @@ LentField::LentField(Variable variable) : gnomon_field{}, m_variable(std::move(v
   device_type = backend() == "CUDA" ? 2 : backend() == "HIP" ? 10 : 1;
   device_id = detail::device_number();
   levels = !site.has_levels() ? 0 : site.staggering == Staggering::centres ? 1 : 2;
-  on_sphere = std::holds_alternative<CubedSphere>(field.mesh()) ? 1 : 0;
+  on_sphere = sphere_radius(field.mesh()) ? 1 : 0;
 
   std::vector<std::string> names;
   for (const detail::Component& component : field.erased().components)

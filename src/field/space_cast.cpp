@@ -7,13 +7,13 @@ void check_cast(const Recipe& recipe, int nq, MeshKind mesh) {
     fail("space_cast: the type has Nq = ", nq, ", but the space is the ", recipe.description(),
          ". Make them agree, or use Nq = gnomon::dynamic.");
   }
-  const MeshKind own = std::holds_alternative<Interval>(recipe.mesh)    ? MeshKind::interval
-                       : std::holds_alternative<Rectangle>(recipe.mesh) ? MeshKind::rectangle
-                                                                        : MeshKind::sphere;
+  const MeshKind own =
+      std::visit([](const auto& one) { return mesh_kind<Plain<decltype(one)>>; }, recipe.mesh);
   if (mesh == own || mesh == MeshKind::none ||
-      (mesh == MeshKind::any_surface && own != MeshKind::interval))
+      (mesh == MeshKind::any_surface && (own == MeshKind::rectangle || own == MeshKind::sphere)))
     return;
-  const char* const names[] = {"Interval", "Rectangle", "CubedSphere", "AnySurface"};
+  const char* const names[] = {"Interval",   "Rectangle", "CubedSphere",
+                               "AnySurface", "NoMesh",    "PointCloud"};
   fail("space_cast: the type's mesh is ", names[static_cast<int>(mesh)], ", but the space is the ",
        recipe.description(), ". Ask for ", names[static_cast<int>(own)], ", or for NoMesh.");
 }

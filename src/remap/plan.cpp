@@ -54,6 +54,7 @@ std::vector<std::vector<T>> gathered(const Communicator& comm, std::vector<T> ow
 std::vector<WeightRow> weights_for(const Site& site, const MapGrid& grid, RemapMethod method,
                                    WeightKind kind) {
   const Recipe& recipe = *site.horizontal;
+  check_covers_an_area(recipe.mesh);
   const bool on_sphere = std::holds_alternative<CubedSphere>(recipe.mesh);
   if (on_sphere != grid.on_sphere()) {
     fail("Remapper: the mesh is a ", description(recipe.mesh), ". Use MapGrid::",

@@ -18,6 +18,13 @@ struct WeightKind {
   }
 };
 
+/// Throws for a cloud, which has no values between its points.
+inline void check_covers_an_area(const AnyMesh& mesh) {
+  if (!std::holds_alternative<PointCloud>(mesh)) return;
+  fail("A ", description(mesh), ", has no values between its points, so it cannot be remapped or ",
+       "drawn. Write it as a state, as CSV or as VTK.");
+}
+
 struct WeightRow {
   std::size_t place;
   Index element;                       ///< as this rank numbers it

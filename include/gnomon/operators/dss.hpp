@@ -95,6 +95,7 @@ void dss(const Fields&... fields) {
   detail::store_and_sum("dss", bundle, detail::values_for("dss", bundle, fields...));
 }
 
+/// `dss` of every field of a bundle, in one pass and one message to each neighbour.
 template <class... Fields>
 void dss(const Bundle<Fields...>& bundle) {
   detail::unpack([](const Fields&... fields) { dss(fields...); }, bundle.members);

@@ -129,7 +129,7 @@ Model::Quantity& Model::offer(Quantity quantity) {
 
 std::string Model::describe(const Position& place, Index element, int i, int j, int level) const {
   const AnyMesh& mesh = m_state.at(0).mesh();
-  const bool is_sphere = std::holds_alternative<CubedSphere>(mesh);
+  const bool is_sphere = sphere_radius(mesh).has_value();
   const bool has_levels = std::any_of(m_state.begin(), m_state.end(),
                                       [](const AnyField& one) { return one.level_count() > 1; });
   const auto number = [](double x) { return shortest_text(static_cast<float>(x)); };

@@ -215,6 +215,7 @@ auto differentiate(const char* name, const Argument& argument) {
     return detail::refused(argument);
   } else {
     check_unmasked(name, operand_of(argument));
+    if constexpr (F == Form::weak) check_weak_form(name, operand_of(argument));
     return Expr<Op, Argument>({{name}}, argument);
   }
 }

@@ -77,24 +77,35 @@ auto diffusion_through(const X& q, const Kappa&, const Side<SetFlux<Value>>& sid
                                             side.condition.value);
 }
 
+template <class X, class Kappa, class... Conditions>
+auto diffusion_of(const X& q, const Kappa& kappa, const Side<Conditions>&... sides) {
+  const auto traces = traces_of("penalty_diffusion", TraceBy<InteriorPenalty, NormalPart>{},
+                                kappa * grad(q), q, penalty_on(kappa, q.space()));
+  const auto slope = slope_with(grad(q) + lifted(traces, HalfJump{}), q, sides...);
+  return ((weak_div(kappa * slope) + lifted(traces, InteriorPenalty{})) + ... +
+          diffusion_through(q, kappa, sides));
+}
+
+template <template <class> class Condition, class X, class Value>
+Side<Condition<Value>> with_value(const Side<Condition<X>>& side, const Value& value) {
+  return {side.name, Condition<Value>(value)};
+}
+
 }  // namespace detail
 
 /// div(kappa grad(q)) for a discontinuous `q`, by the symmetric interior penalty method. It keeps
 /// the integral of q, and lessens that of its square for any `kappa` that is not negative. A side
-/// of the mesh takes `SetValue`, or `SetFlux` for the outflow of q, which is otherwise 0.
-/// Collective.
+/// of the mesh takes `SetValue`, or `SetFlux` for the outflow of q, which is otherwise 0. `q` may
+/// be a bundle. Collective.
 template <class X, class Kappa, class... Conditions>
 auto penalty_diffusion(const X& q, const Kappa& kappa, const detail::Side<Conditions>&... sides) {
-  static_assert(detail::is_spatial<X>, "penalty_diffusion takes a field or an expression first.");
-  constexpr const char* name = "penalty_diffusion";
-  if constexpr (sizeof...(Conditions) > 0) detail::check_sides_differ(name, sides...);
-  const auto traces =
-      detail::traces_of(name, detail::TraceBy<detail::InteriorPenalty, detail::NormalPart>{},
-                        kappa * grad(q), q, detail::penalty_on(kappa, q.space()));
-  const auto slope =
-      detail::slope_with(grad(q) + detail::lifted(traces, detail::HalfJump{}), q, sides...);
-  return ((weak_div(kappa * slope) + detail::lifted(traces, detail::InteriorPenalty{})) + ... +
-          detail::diffusion_through(q, kappa, sides));
+  static_assert(detail::any_lazy<X>, "penalty_diffusion takes a field, an expression or a bundle first.");
+  if constexpr (sizeof...(Conditions) > 0) detail::check_sides_differ("penalty_diffusion", sides...);
+  return detail::over_bundles(
+      [&](const auto& one, const auto& its_kappa, const auto&... values) {
+        return detail::diffusion_of(one, its_kappa, detail::with_value(sides, values)...);
+      },
+      q, kappa, sides.condition.value...);
 }
 
 }  // namespace gnomon

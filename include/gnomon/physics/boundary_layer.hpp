@@ -62,9 +62,8 @@ class BoundaryLayerDiffusion {
         ddz_c2f(s) + ddz_c2f(s.component(amount::water)) * interp_c2f(air.dry_specific());
     sources.rates -= net_outflow(-m_conductance * gradient, bottom(SetValue(sources.surface_flux)),
                                  top(SetValue(0)));
-    const auto entering = sources.surface_flux * lowest(relative_area(m_conductance.space()));
-    assign(tie(sources.inflow, sources.ground_heating), sources.inflow + entering,
-           sources.ground_heating - member<amount::energy>(entering));
+    sources.count_flux_from_ground(sources.surface_flux *
+                                   lowest(relative_area(m_conductance.space())));
   }
 
  private:

@@ -191,6 +191,15 @@ struct ColumnSources {
     advected_water += m_total.component(amount::water);
   }
 
+  /// Adds an upward flux of Amounts through the ground to the `inflow`, and takes its energy from
+  /// the `ground_heating`. It is for each unit of the horizontal space's area. The caller adds its
+  /// convergence to the `rates`.
+  template <class Flux>
+  void count_flux_from_ground(const Flux& upward) const {
+    assign(tie(inflow, ground_heating), inflow + upward,
+           ground_heating - member<amount::energy>(upward));
+  }
+
   /// The part of `surface_flux` that mixing spreads: all but what dry_specific() gives its water.
   auto surface_exchange(const AirColumns<Space>& air) const {
     return surface_flux - surface_flux.component(amount::water) * lowest(air.dry_specific());

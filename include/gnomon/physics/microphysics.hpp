@@ -332,8 +332,7 @@ class OneMomentMicrophysics {
            sources.rain_rate + rate(0, air.rain), member<0>(others) + rate(1, air.snow),
            member<1>(others) + rate(2, air.cloud_water()),
            member<2>(others) + rate(3, air.cloud_ice));
-    assign(tie(sources.inflow, sources.ground_heating), sources.inflow - lowest(flux),
-           sources.ground_heating + lowest(flux.component(amount::energy)));
+    sources.count_flux_from_ground(-lowest(flux));
   }
 
   /// The lazy flux of snow onto the ground in the last step, counted as the sources' inflow is.

@@ -221,9 +221,7 @@ class MoistPlume {
            cloud + pointwise(edmf::CloudOfPlume{}, top_biased_f2c(m_plume.component(5)),
                              top_biased_f2c(m_plume.component(6)), interp_f2c(sqrt(speed_sqr)),
                              interp_f2c(m_subsidence)));
-    const auto entering = lowest(m_flux * area);
-    assign(tie(sources.inflow, sources.ground_heating), sources.inflow + entering,
-           sources.ground_heating - member<amount::energy>(entering));
+    sources.count_flux_from_ground(lowest(m_flux * area));
   }
 
  private:

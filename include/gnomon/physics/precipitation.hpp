@@ -154,8 +154,7 @@ class KesslerRain {
     assign(tie(sources.rates, sources.rain_rate), sources.rates + gain,
            sources.rain_rate + member<amount::water>(gain) +
                air.density * (m_rain - air.rain) / air.dt);
-    assign(tie(sources.inflow, sources.ground_heating), sources.inflow - lowest(m_rain_flux),
-           sources.ground_heating + lowest(m_rain_flux.component(amount::energy)));
+    sources.count_flux_from_ground(-lowest(m_rain_flux));
   }
 
  private:

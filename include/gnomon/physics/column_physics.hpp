@@ -32,6 +32,14 @@ struct MakeAmounts {
   }
 };
 
+/// What a unit of condensate carries, of which the share `frozen` is ice. `liquid_energy` is that
+/// of AirColumns.
+template <class T>
+GNOMON_INLINE Amounts<T> condensate_amounts(const Thermodynamics<T>& air, T temperature,
+                                            T liquid_energy, const UVVector<T>& wind, T frozen) {
+  return {{liquid_energy - frozen * air.fusion_heat_at(temperature), T(1), wind[0], wind[1]}};
+}
+
 struct AddUp {
   static constexpr bool accepts_packs = true;
 

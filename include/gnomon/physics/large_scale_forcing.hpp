@@ -24,11 +24,9 @@ struct ForceColumn {
                                       const Amounts<T>& slope_below, const Amounts<T>& slope_above,
                                       T reference_pressure) const {
     Amounts<T> rates = slope_below * -math::max(given.w, 0) - slope_above * math::min(given.w, 0);
-    const T t = state.temperature,
-            exner = math::exp(air.dry_gas / air.dry_cp() *
-                              math::log(state.pressure / reference_pressure));
-    const T of_vapour = air.internal_energy(t, 1, 1) - air.internal_energy(t, 0, 0) +
-                        (air.vapour_gas - air.dry_gas) * t;
+    const T exner =
+        math::exp(air.dry_gas / air.dry_cp() * math::log(state.pressure / reference_pressure));
+    const T of_vapour = air.vapour_excess_enthalpy(state.temperature);
     rates[amount::energy] += air.dry_cp() * exner * given.theta + of_vapour * given.vapour;
     rates[amount::water] += given.vapour;
     return (rates + dry * rates[amount::water]) * density;

@@ -30,9 +30,7 @@ struct Cell {
 /// The buoyancy of an excess of enthalpy and of vapour, or its flux from their fluxes.
 template <class T>
 GNOMON_INLINE T buoyancy(const Thermodynamics<T>& air, T temperature, T enthalpy, T water) {
-  const T vapour_enthalpy = air.internal_energy(temperature, 1, 1) -
-                            air.internal_energy(temperature, 0, 0) +
-                            (air.vapour_gas - air.dry_gas) * temperature;
+  const T vapour_enthalpy = air.vapour_excess_enthalpy(temperature);
   return air.gravity * ((enthalpy - vapour_enthalpy * water) / (air.dry_cp() * temperature) +
                         (air.vapour_gas / air.dry_gas - 1) * water);
 }

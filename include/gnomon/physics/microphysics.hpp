@@ -22,8 +22,7 @@ struct RemoveCloud {
     const T cloud = liquid + ice,
             excess = math::max(cloud - c.threshold - c.supersaturation * state.vapour, 0);
     const T frozen = ice / math::select(excess > 0, cloud, T(1));
-    return Amounts<T>{{liquid_energy - frozen * air.fusion_heat_at(state.temperature), T(1),
-                       wind[0], wind[1]}} *
+    return condensate_amounts(air, state.temperature, liquid_energy, wind, frozen) *
            (-density * share * excess);
   }
 };
@@ -159,8 +158,7 @@ class CellStep {
   }
 
   GNOMON_INLINE T energy_of(T temperature, T water, T snow) const {
-    return water * (m_air.liquid_cv * (temperature - m_air.triple_temperature) +
-                    m_cell.geopotential + norm_sqr(m_wind) / 2) -
+    return water * (m_air.liquid_energy(temperature) + m_cell.geopotential + norm_sqr(m_wind) / 2) -
            snow * m_air.fusion_heat_at(temperature);
   }
 

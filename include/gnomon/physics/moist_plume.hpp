@@ -89,10 +89,9 @@ struct MoistAscent {
     const T cloud = own.liquid + own.ice;
     const T shed = math::max(cloud - moist.rain_threshold, 0) * cell.thickness /
                    (cell.thickness + moist.rain_length);
-    const T shed_energy =
-        shed *
-        (air.liquid_cv * (cell.temperature - air.triple_temperature) + cell.motion -
-         air.fusion_heat_at(cell.temperature) * own.ice / math::select(cloud > 0, cloud, T(1)));
+    const T shed_energy = shed * (air.liquid_energy(cell.temperature) + cell.motion -
+                                  air.fusion_heat_at(cell.temperature) * own.ice /
+                                      math::select(cloud > 0, cloud, T(1)));
     warmer += (shed * (cell.enthalpy + warmer) - shed_energy) / (1 - shed);
     wetter += shed * (cell.water + wetter - 1) / (1 - shed);
     return math::select(rises,
@@ -149,7 +148,7 @@ struct AmountsOfPrecipitation {
   GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, T temperature, T liquid_energy,
                                       const UVVector<T>& wind, T freezes) const {
     const T frozen = freezes * (1 - air.liquid_fraction(temperature));
-    return {{liquid_energy - frozen * air.fusion_heat_at(temperature), T(1), wind[0], wind[1]}};
+    return condensate_amounts(air, temperature, liquid_energy, wind, frozen);
   }
 };
 

@@ -46,6 +46,16 @@ struct Thermodynamics {
     return latent_heat + (vapour_cv + vapour_gas - liquid_cv) * (temperature - triple_temperature);
   }
 
+  /// The specific internal energy of liquid water, c_l (T - T_0).
+  GNOMON_INLINE T liquid_energy(T temperature) const {
+    return liquid_cv * (temperature - triple_temperature);
+  }
+  /// The specific enthalpy of vapour, less that of dry air at the same temperature.
+  GNOMON_INLINE T vapour_excess_enthalpy(T temperature) const {
+    return internal_energy(temperature, 1, 1) - internal_energy(temperature, 0, 0) +
+           (vapour_gas - dry_gas) * temperature;
+  }
+
   /// The saturation vapour pressure over liquid: the integral of the Clausius-Clapeyron equation.
   GNOMON_INLINE T saturation_pressure(T temperature) const {
     const T power = (vapour_cv + vapour_gas - liquid_cv) / vapour_gas;

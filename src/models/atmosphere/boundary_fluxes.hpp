@@ -42,8 +42,7 @@ struct FindFluxes {
     const T evaporation = upward[amount::water];
     const T latent = evaporation * air.latent_heat_at(surface_temperature);
     // The water also brings the energy that it had as a liquid on the ground.
-    const T of_liquid =
-        air.liquid_cv * (surface_temperature - air.triple_temperature) + air.gravity * ground;
+    const T of_liquid = air.liquid_energy(surface_temperature) + air.gravity * ground;
     return {{evaporation - gained_water, evaporation, latent,
              upward[amount::energy] - latent - evaporation * of_liquid, -upward[amount::east],
              -upward[amount::north], radiation.surface_shortwave_down,

@@ -46,14 +46,16 @@ struct MixedPhaseAdjustment {
     const T all = math::max(water, 0);
     T vapour = all, ice(0), temperature = air.temperature(internal_energy, water, vapour);
     // Condensation warms, so the root lies between the temperatures of all vapour and of all ice.
-    T low = math::max(temperature, 1),
-      high = air.temperature(internal_energy, water, 0, all) * T(1.001), t = low;
-    auto has_root = density > 0 && math::isfinite(temperature + density) && high > 1;
+    using Bracket = physics_detail::TemperatureBracket<T>;
+    Bracket bracket{math::max(temperature, 1),
+                    air.temperature(internal_energy, water, 0, all) * T(1.001)};
+    T t = bracket.low;
+    auto has_root = density > 0 && math::isfinite(temperature + density) && bracket.high > 1;
     auto goes_on = has_root;
 
     // Newton's method, which the bracket keeps from cycling round the liquid fraction's kinks. A
     // lane's result is fixed in the round that it converges.
-    for (int round = 0; round < most_rounds && math::any_lane(goes_on); ++round) {
+    for (int round = 0; round < Bracket::most_rounds && math::any_lane(goes_on); ++round) {
       const physics_detail::MixedSaturation<T> at(air, t);
       const T saturated = at.pressure / (density * air.vapour_gas * t);
       if (round == 0) {
@@ -73,16 +75,11 @@ struct MixedPhaseAdjustment {
       vapour = math::select(ends, math::min(saturated + wetting * step, all), vapour);
       ice = math::select(ends, (1 - air.liquid_fraction(temperature)) * (all - vapour), ice);
       goes_on = goes_on && !ends;
-      low = math::select(excess < 0, t, low);
-      high = math::select(excess < 0, high, t);
-      t = math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
+      t = bracket.next(t, excess, step);
     }
     return {{{temperature, density * air.gas_constant(water, vapour) * temperature, vapour}, ice},
             physics_detail::status_of<T>(has_root, goes_on)};
   }
-
- private:
-  static constexpr int most_rounds = 100;
 };
 
 /// The shares of the mass that are not vapour.

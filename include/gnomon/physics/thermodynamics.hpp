@@ -124,6 +124,22 @@ struct AirState {
 
 namespace physics_detail {
 
+/// The temperatures between which an adjustment's root lies. They keep Newton's method from
+/// wandering, and from cycling round a kink.
+template <class T>
+struct TemperatureBracket {
+  static constexpr int most_rounds = 100;
+  T low, high;
+
+  /// Narrows to the side of `t` that its `excess` of energy shows. Returns where Newton's `step`
+  /// leads, or the middle if that is outside.
+  GNOMON_INLINE T next(T t, T excess, T step) {
+    low = math::select(excess < 0, t, low);
+    high = math::select(excess < 0, high, t);
+    return math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
+  }
+};
+
 /// The number of each lane's Status, after an iteration.
 template <class T, class Truth>
 GNOMON_INLINE T status_of(const Truth& has_root, const Truth& goes_on) {
@@ -150,19 +166,20 @@ struct SaturationAdjustment {
     const auto is_air = density > 0 && math::isfinite(temperature + density + rain);
     // Condensation warms, so the root lies above the first, which is below 0 if there is much
     // liquid. The second is a little high, so that rounding cannot put the root past it.
-    T low = math::max(temperature, 1), high = air.temperature(internal_energy, water, 0);
+    const T low = math::max(temperature, 1), high = air.temperature(internal_energy, water, 0);
     T t = low, saturated = vapour;
     if (math::any_lane(!is_surely_clear(air, t, density, vapour)))
       saturated = air.saturation_vapour(t, density);
     const auto condenses = is_air && vapour > saturated;
     const auto has_root = (condenses && high > 1) || (is_air && !condenses && temperature > 0);
     temperature = math::select(condenses, high, temperature);
-    high *= T(1.001);
+    using Bracket = physics_detail::TemperatureBracket<T>;
+    Bracket bracket{low, high * T(1.001)};
 
     // Newton's method from the cold side, which most often takes three rounds. A lane's result is
     // fixed in the round that it converges, so its neighbours do not change it.
     auto goes_on = condenses && has_root;
-    for (int round = 0; round < most_rounds && math::any_lane(goes_on); ++round) {
+    for (int round = 0; round < Bracket::most_rounds && math::any_lane(goes_on); ++round) {
       if (round > 0) saturated = air.saturation_vapour(t, density);
       const T heat = air.latent_heat_at(t) - air.vapour_gas * t;
       const T growth = heat / (air.vapour_gas * t * t);
@@ -175,17 +192,13 @@ struct SaturationAdjustment {
       temperature = math::select(ends, t + step, temperature);
       vapour = math::select(ends, math::min(saturated + saturated * growth * step, vapour), vapour);
       goes_on = goes_on && !ends;
-      low = math::select(excess < 0, t, low);
-      high = math::select(excess < 0, high, t);
-      t = math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
+      t = bracket.next(t, excess, step);
     }
     return {{temperature, density * air.gas_constant(water, vapour) * temperature, vapour},
             physics_detail::status_of<T>(has_root, goes_on)};
   }
 
  private:
-  static constexpr int most_rounds = 100;
-
   /// By a bound on the saturation pressure that takes no logarithm and no exponential. It is within
   /// 2% from 250 to 310 K. Where the bound does not hold, this is false.
   template <class T>

@@ -112,6 +112,15 @@ struct InitialPlume {
   }
 };
 
+/// The lazy SurfaceScales, from the surface flux that an earlier scheme has set.
+template <class Space>
+auto surface_scales(const ColumnSources<Space>& sources, const AirColumns<Space>& air,
+                    const MassFluxConstants<>& constants) {
+  return pointwise(InitialPlume{}, air.constants, lowest(air.specific), lowest(air.temperature()),
+                   sources.surface_exchange(air) / lowest(air.density), air.lowest_height(),
+                   constants);
+}
+
 /// The K-profile of Holtslag (1998).
 struct Diffusivity {
   static constexpr bool accepts_packs = true;
@@ -188,10 +197,7 @@ class EddyDiffusivityMassFlux {
 
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Space &centres = air.space(), faces = centres.faces();
-    assign(m_scales,
-           pointwise(physics_detail::edmf::InitialPlume{}, air.constants, lowest(air.specific),
-                     lowest(air.temperature()), sources.surface_exchange(air) / lowest(air.density),
-                     air.lowest_height(), m_constants));
+    assign(m_scales, physics_detail::edmf::surface_scales(sources, air, m_constants));
     const physics_detail::edmf::Ascent<Real> ascent{
         static_cast<Real>((1 - 2 * m_constants.virtual_mass) / 2),
         static_cast<Real>(m_constants.drag)};

@@ -183,10 +183,7 @@ class MoistPlume {
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     namespace edmf = physics_detail::edmf;
     const Space &centres = air.space(), faces = centres.faces();
-    assign(m_scales,
-           pointwise(edmf::InitialPlume{}, air.constants, lowest(air.specific),
-                     lowest(air.temperature()), sources.surface_exchange(air) / lowest(air.density),
-                     air.lowest_height(), m_dry));
+    assign(m_scales, edmf::surface_scales(sources, air, m_dry));
     const edmf::MoistAscent<Real> ascent{with_scalar<Real>(air.constants), with_scalar<Real>(m_dry),
                                          with_scalar<Real>(m_moist), Real(air.has_ice ? 1 : 0)};
     column_scan(m_plume, ascent, pointwise(edmf::StartCloudyPlume{}, m_scales),

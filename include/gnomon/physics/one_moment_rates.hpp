@@ -7,6 +7,7 @@
 #pragma once
 
 #include <gnomon/physics/constants.hpp>
+#include <gnomon/physics/is_float.hpp>
 #include <gnomon/physics/thermodynamics.hpp>
 
 namespace gnomon::one_moment {
@@ -29,8 +30,7 @@ namespace gnomon::physics_detail {
 /// 0 for a trace, whose powers would leave the range of the numbers.
 template <class T>
 GNOMON_INLINE T without_traces(T mass) {
-  const bool is_float = math::any_lane(math::epsilon<T>() > T(1e-10));
-  return math::select(mass < T(is_float ? 2.3e-13 : 1e-37), T(0), mass);
+  return math::select(mass < T(is_float<T>() ? 2.3e-13 : 1e-37), T(0), mass);
 }
 
 /// `speed` is that of a particle of the radius `size`, and `gamma` is Gamma((5 + v) / 2).

@@ -4,7 +4,7 @@
 // so that nothing cancels as absorption vanishes. So thick clouds are right in float too.
 #pragma once
 
-#include <gnomon/core/math.hpp>
+#include <gnomon/physics/is_float.hpp>
 
 namespace gnomon {
 
@@ -24,7 +24,7 @@ struct LayerResponse {
 /// is then doubled. That is right to rounding, and takes no call and no division.
 template <class S>
 GNOMON_INLINE S absorptance(S path) {
-  const bool is_float = math::any_lane(math::epsilon<S>() > S(1e-10));
+  const bool is_float = physics_detail::is_float<S>();
   const int doublings = is_float ? 4 : 7;
   const S x = math::min(path, S(is_float ? 20 : 40)) * S(is_float ? 0x1p-4F : 0x1p-7F),
           x_sqr = x * x;

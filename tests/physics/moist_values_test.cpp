@@ -2,7 +2,7 @@
 // SurfaceFluxes.jl and Insolation.jl.
 #include <gtest/gtest.h>
 
-#include <gnomon/physics/microphysics.hpp>
+#include <gnomon/physics/one_moment.hpp>
 #include <gnomon/physics/sunlight.hpp>
 #include <gnomon/physics/surface_fluxes.hpp>
 

@@ -7,11 +7,12 @@
 #include <gnomon/physics/large_scale_forcing.hpp>
 #include <gnomon/physics/local_diffusivity.hpp>
 #include <gnomon/physics/mass_flux.hpp>
-#include <gnomon/physics/microphysics.hpp>
 #include <gnomon/physics/moist_plume.hpp>
+#include <gnomon/physics/one_moment.hpp>
 #include <gnomon/physics/precipitation.hpp>
 #include <gnomon/physics/rrtmgp.hpp>
 #include <gnomon/physics/slab_ocean.hpp>
 #include <gnomon/physics/sunlight.hpp>
 #include <gnomon/physics/surface_fluxes.hpp>
 #include <gnomon/physics/surface_layer.hpp>
+#include <gnomon/physics/zero_moment.hpp>

@@ -4,7 +4,7 @@
 
 #include <gnomon/physics/column_physics.hpp>
 #include <gnomon/physics/constants.hpp>
-#include <gnomon/physics/mixed_phase.hpp>
+#include <gnomon/physics/parcel.hpp>
 
 namespace gnomon {
 namespace physics_detail {

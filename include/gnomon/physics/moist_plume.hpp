@@ -4,7 +4,7 @@
 
 #include <gnomon/geometry/precision.hpp>
 #include <gnomon/physics/mass_flux.hpp>
-#include <gnomon/physics/mixed_phase.hpp>
+#include <gnomon/physics/parcel.hpp>
 
 namespace gnomon {
 

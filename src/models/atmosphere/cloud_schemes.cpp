@@ -1,9 +1,10 @@
 // The schemes for ice, clouds and real radiation, in the precision MODEL_REAL.
 #include <gnomon/physics/local_diffusivity.hpp>
-#include <gnomon/physics/microphysics.hpp>
 #include <gnomon/physics/moist_plume.hpp>
+#include <gnomon/physics/one_moment.hpp>
 #include <gnomon/physics/rrtmgp.hpp>
 #include <gnomon/physics/surface_fluxes.hpp>
+#include <gnomon/physics/zero_moment.hpp>
 
 #include "schemes.hpp"
 

@@ -1,6 +1,6 @@
 #include "schemes.hpp"
 
-#include <gnomon/physics/microphysics.hpp>
+#include <gnomon/physics/one_moment.hpp>
 #include <gnomon/physics/radiative_transfer.hpp>
 #include <gnomon/physics/surface_fluxes.hpp>
 

@@ -93,9 +93,8 @@ Physics<T>::Physics(const Setup& setup, const State<T>& y, const Flow<T>& flow, 
   m_fluxes.emplace(m_air.space().horizontal(), carried).offer_to(model, setup.is_moist);
   if (setup.slab_depth > 0) add_slab(setup, model);
   if (!has_scheme(setup, "moist_plume") && !has_scheme(setup, "rrtmgp")) return;
-  m_cloud = zeros<Field<SubgridCloud<T>, Columns<T>>>(m_air.space(), "cloud");
-  const Scalars<T> cover(m_air.space(), m_cloud->component(0).view(),
-                         "cloud cover in the last step");
+  const Scalars<T>& cover =
+      m_cloud_cover.emplace(zeros<Scalars<T>>(m_air.space(), "cloud cover in the last step"));
   carried.add(cover);
   add_standard(model, "cloud_fraction", "cloud_area_fraction_in_atmosphere_layer", "1", cover)
       .is_of_last_step = true;
@@ -136,7 +135,7 @@ void Physics<T>::step(const State<T>& y, const Flow<T>& flow, double time, doubl
   m_sources.clear();
   for (const ColumnScheme::Running<T>& scheme : m_schemes) scheme(m_sources, m_air);
 
-  if (m_cloud) assign(*m_cloud, whole_cloud(m_sources, m_air));
+  if (m_cloud_cover) assign(*m_cloud_cover, member<0>(whole_cloud(m_sources, m_air)));
   if (flow.phases == Phases::prognostic) {
     // The schemes' rates are from the air that they saw, whose condensate may have been cut to fit.
     const auto& rates = m_sources.condensate_rates();

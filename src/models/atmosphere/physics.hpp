@@ -32,7 +32,7 @@ class Physics {
   /// Held and Suarez's forcing alone has none.
   std::optional<BoundaryFluxes<T>> m_fluxes;
   /// For the diagnostics, where a scheme has partial cloud.
-  std::optional<Field<SubgridCloud<T>, Columns<T>>> m_cloud;
+  std::optional<Scalars<T>> m_cloud_cover;
   std::optional<SlabOcean<Columns<T>>> m_slab;
   std::optional<RunningSum<T, Surface<T>>> m_sea_inflow;
 };

@@ -82,7 +82,7 @@ OfHeight even(double value) {
   return [=](double) { return value; };
 }
 
-constexpr UsualSchemes cloudy_boundary_layer = {nullptr, true, true, "none", false};
+constexpr UsualSchemes cloudy_boundary_layer = {SurfaceScheme::given, true, true, "none", false};
 
 }  // namespace
 
@@ -121,7 +121,7 @@ void radiative_convective(Setup& setup, Reader& read) {
                                                 {"CH4_fixed_value", 1650e-9},
                                                 {"N2O_fixed_value", 306e-9}};
   for (const auto& [name, value] : own) setup.set_default(name, value);
-  read_moist_schemes(setup, read, {"surface_fluxes", true, false, "one_moment", true});
+  read_moist_schemes(setup, read, {SurfaceScheme::businger, true, false, "one_moment", true});
 }
 
 // Trade-wind cumulus: Siebesma and others (2003), J. Atmos. Sci. 60, 1201.

@@ -184,11 +184,11 @@ void read_moist_schemes(Setup& setup, driver::ParameterReader& read, const Usual
       read_name(read, "microphysics", warm,
                 {"none", "instant_removal", "kessler_rain", "zero_moment", "one_moment"});
   if (microphysics == "none") setup.set_default("EDMF_precipitation_threshold", 1);
-  if (usual.surface != nullptr) {
-    const bool is_businger = std::string_view(usual.surface) == "surface_fluxes";
-    const std::string functions =
-        read_name(read, "surface_fluxes", is_businger ? "businger" : "dyer", {"dyer", "businger"});
-    setup.add_scheme(read, functions == "dyer" ? "monin_obukhov" : "surface_fluxes");
+  if (usual.surface != SurfaceScheme::given) {
+    const SurfaceScheme surface =
+        read_choice(read, "surface_fluxes", usual.surface,
+                    {SurfaceScheme::dyer, SurfaceScheme::businger}, {"dyer", "businger"});
+    setup.add_scheme(read, surface == SurfaceScheme::dyer ? "monin_obukhov" : "surface_fluxes");
   }
   if (read.flag("mass_flux", true))
     setup.add_scheme(read,

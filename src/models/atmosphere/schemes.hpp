@@ -60,9 +60,12 @@ int fields_for_clouds(const Setup& setup);
 /// Throws unless each of our schemes has what it needs, and what it gives is taken in.
 void check_schemes(const Setup& setup);
 
+/// Where the fluxes from the surface come from: the case, `MoninObukhov` or `SurfaceFluxes`.
+enum class SurfaceScheme { given, dyer, businger };
+
 /// What a moist case has, unless parameters say otherwise.
 struct UsualSchemes {
-  const char* surface = "monin_obukhov";  ///< or null, where the case gives the fluxes
+  SurfaceScheme surface = SurfaceScheme::dyer;
   bool has_moist_plume = false, has_local_diffusivity = false;
   const char* microphysics = nullptr;  ///< if null, the flag "kessler_rain" chooses
   bool has_radiation = true;

@@ -7,14 +7,14 @@
 #include <numeric>
 
 #include "cases.hpp"
+#include "earth.hpp"
 #include "models/driver/input_maps.hpp"
 #include "thick_levels.hpp"
 
 namespace gnomon::atmosphere {
 namespace {
 
-// Of the standard atmosphere, which stands for air under a file's ground.
-constexpr double standard_lapse = 0.0065;
+// How far the standard atmosphere may stand for air under a file's ground.
 constexpr double deepest_extension = 3000;
 
 using Profile = std::vector<double>;
@@ -156,7 +156,7 @@ class Analysis {
   };
 
   // In the standard atmosphere, temperature and height are linear in this power of pressure.
-  double standard_power() const { return standard_lapse * m_air.dry_gas / m_air.gravity; }
+  double standard_power() const { return standard_lapse_rate * m_air.dry_gas / m_air.gravity; }
 
   void read_heights(Reader& read, const driver::InitialFile& file) {
     const bool is_hybrid = m_temperature->levels().kind == MapLevels::Kind::hybrid_pressure;
@@ -229,7 +229,7 @@ class Analysis {
     const double share = k == next ? 0 : (p.z - z[k]) / (z[next] - z[k]);
     const double temperature = s.temperatures[k] +
                                share * (s.temperatures[next] - s.temperatures[k]) +
-                               standard_lapse * std::max(z[0] - p.z, 0.0);
+                               standard_lapse_rate * std::max(z[0] - p.z, 0.0);
     const auto scale_heights = [&](double height, double end) {
       return (height - z[k]) / layer_mean(s.temperatures[k], end);
     };

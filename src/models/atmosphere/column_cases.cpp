@@ -3,6 +3,7 @@
 
 #include "cases.hpp"
 #include "column_forcings.hpp"
+#include "earth.hpp"
 #include "schemes.hpp"
 
 namespace gnomon::atmosphere {
@@ -73,9 +74,9 @@ void stand_column(Setup& setup, double surface_pressure, const OfHeight& theta,
 }
 
 void turn_column(Setup& setup, Reader& read, double coriolis) {
-  constexpr double earth = 7.29212e-5;
-  setup.rotation_rate = read.any("rotation_rate", earth);
-  setup.latitude = read.latitude("latitude", math::degrees(std::asin(coriolis / (2 * earth))));
+  setup.rotation_rate = read.any("rotation_rate", earth_rotation_rate);
+  setup.latitude =
+      read.latitude("latitude", math::degrees(std::asin(coriolis / (2 * earth_rotation_rate))));
 }
 
 OfHeight even(double value) {

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "cases.hpp"
+#include "earth.hpp"
 #include "schemes.hpp"
 
 namespace gnomon::atmosphere {
@@ -12,8 +13,8 @@ using math::radians;
 using math::square;
 
 void read_planet(Setup& setup, Reader& read) {
-  setup.radius = read.positive("planet_radius", 6.371229e6);
-  setup.rotation_rate = read.any("rotation_rate", 7.29212e-5);
+  setup.radius = read.positive("planet_radius", earth_radius);
+  setup.rotation_rate = read.any("rotation_rate", earth_rotation_rate);
   setup.hyperdiffusion_speed = 1;
 }
 
@@ -118,13 +119,13 @@ void moist_aquaplanet(Setup& setup, Reader& read) {
   };
   setup.surface_temperature = [](const Position& p) {
     return 273.15 + 27 * square(std::cos(radians(1.5 * std::min(std::abs(p.y), 60.0)))) -
-           0.0065 * p.z;
+           standard_lapse_rate * p.z;
   };
 }
 
 // The Hadley-like circulation of Kent, Ullrich and Jablonowski (2014). All is back after a day.
 void tracer_transport(Setup& setup, Reader& read) {
-  setup.radius = read.positive("planet_radius", 6.371229e6);
+  setup.radius = read.positive("planet_radius", earth_radius);
   constexpr double cells = 5, w0 = 0.15, temperature = 300;
   setup.initial = [top = setup.options.z_top, surface = setup.constants().reference_pressure,
                    radius = setup.radius, air = setup.constants().air](const Position& p) {
@@ -160,7 +161,7 @@ void single_column(Setup& setup, Reader& read) {
   read_moist_schemes(setup, read);
   setup.sponge_rate = 0.01;
   setup.domain = Domain::column;
-  setup.rotation_rate = read.any("rotation_rate", 7.29212e-5);
+  setup.rotation_rate = read.any("rotation_rate", earth_rotation_rate);
   setup.latitude = read.latitude("latitude", 35);
   const Jets jets{setup.constants().air, setup.constants().reference_pressure, 1, 0};
   const double wind = read.any("wind_speed", 10), latitude = setup.latitude;

@@ -3,6 +3,8 @@
 
 #include <gnomon/core/math.hpp>
 
+#include "earth.hpp"
+
 namespace gnomon::atmosphere {
 
 /// The pressure at the ground that balances the air over it. The heights of the two lowest centres
@@ -28,7 +30,8 @@ struct SeaLevelPressure {
   template <class T>
   GNOMON_INLINE T operator()(T gas, T gravity, T ground, T surface_pressure, T lowest_pressure,
                              T lowest_temperature) const {
-    const T lapse = T(0.0065), hot = T(290.5), cold = T(255), usual_power = lapse * gas / gravity;
+    const T lapse = T(standard_lapse_rate), hot = T(290.5), cold = T(255),
+            usual_power = lapse * gas / gravity;
     const T surface =
         lowest_temperature * math::pow(surface_pressure / lowest_pressure, usual_power);
     const T warming = math::min(lapse * ground, math::max(hot - surface, 0));

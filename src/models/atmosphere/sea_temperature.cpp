@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "cases.hpp"
+#include "earth.hpp"
 #include "models/driver/input_maps.hpp"
 #include "models/driver/start_date.hpp"
 #include "schemes.hpp"
@@ -19,7 +20,8 @@ struct StartFollowingTheSea {
     using Surface = typename AirColumns<Space>::Surface;
     const auto load = [ground_at = ground](const Surface& to, const MapValues& map) {
       fill(to, [&](const XYPoint<double>& p) {
-        return map.interpolate(p.x, p.y) - (ground_at ? 0.0065 * ground_at({p.x, p.y}) : 0);
+        return map.interpolate(p.x, p.y) -
+               (ground_at ? standard_lapse_rate * ground_at({p.x, p.y}) : 0);
       });
     };
     // The field is known only once the scheme runs.

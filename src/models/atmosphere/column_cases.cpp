@@ -4,6 +4,7 @@
 #include "cases.hpp"
 #include "column_forcings.hpp"
 #include "earth.hpp"
+#include "piecewise_linear.hpp"
 #include "schemes.hpp"
 
 namespace gnomon::atmosphere {
@@ -11,14 +12,8 @@ namespace {
 
 using OfHeight = std::function<double(double z)>;
 
-// Linear between the points, and even beyond them.
 OfHeight through(const std::vector<double>& heights, const std::vector<double>& values) {
-  return [=](double z) {
-    const auto k = static_cast<std::size_t>(
-        std::upper_bound(heights.begin() + 1, heights.end() - 1, z) - heights.begin());
-    const double share = std::clamp((z - heights[k - 1]) / (heights[k] - heights[k - 1]), 0.0, 1.0);
-    return (1 - share) * values[k - 1] + share * values[k];
-  };
+  return [=](double z) { return piecewise_linear(heights, values, z); };
 }
 
 // A case's water starts as vapour. So where this air has cloud, it is given as the vapour of the

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <iomanip>
 
+#include "piecewise_linear.hpp"
+
 namespace gnomon::atmosphere {
 namespace {
 
@@ -43,14 +45,6 @@ BalancedColumn balanced_column(const Setup& setup, double lowest_cell) {
   return column;
 }
 
-double shift_at(const BalancedColumn& column, double z) {
-  const std::vector<double>& centres = column.centres;
-  const auto k = static_cast<std::size_t>(
-      std::upper_bound(centres.begin() + 1, centres.end() - 1, z) - centres.begin());
-  const double share = std::clamp((z - centres[k - 1]) / (centres[k] - centres[k - 1]), 0.0, 1.0);
-  return (1 - share) * column.shifts[k - 1] + share * column.shifts[k];
-}
-
 }  // namespace
 
 Levels levels_of(const driver::RunOptions& options, double lowest_cell) {
@@ -84,7 +78,7 @@ void balance_thick_levels(Setup& setup) {
   if (std::abs(column.shifts.back()) <= greatest_bearable_shift) return;
   setup.initial = [column, own = setup.initial](const Position& p) {
     Air air = own(p);
-    air.pressure *= std::exp(shift_at(column, p.z));
+    air.pressure *= std::exp(piecewise_linear(column.centres, column.shifts, p.z));
     return air;
   };
   setup.description.emplace_back(

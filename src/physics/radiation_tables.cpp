@@ -18,6 +18,10 @@ constexpr double per_mole = 6.02214076e23 / 1e4;
 constexpr const char* how_to_get =
     "`cmake/bootstrap radiation` installs the tables, from conda-forge's rte_rrtmgp.";
 
+bool are_finite(const Numbers& values) {
+  return std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); });
+}
+
 class TableFile {
  public:
   TableFile(const std::string& folder, const std::string& name)
@@ -36,8 +40,7 @@ class TableFile {
   Numbers numbers(const std::string& name, const Extents& extents) const {
     if (m_file.extents(name) != extents) refuse(name);
     Numbers values = m_file.numbers(name);
-    if (!std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); }))
-      refuse(name);
+    if (!are_finite(values)) refuse(name);
     return values;
   }
   Numbers list(const std::string& name) const { return numbers(name, {length(name)}); }
@@ -253,8 +256,7 @@ void check_band(const RadiationTables& tables, const SpectralBand& band, bool is
   const auto require = [&](const char* name, const Numbers& values, int count) {
     if (values.size() != static_cast<std::size_t>(count))
       fail(subject, " has ", values.size(), " values of `", name, "`, and needs ", count, ".");
-    if (!std::all_of(values.begin(), values.end(), [](double x) { return std::isfinite(x); }))
-      fail(subject, " has a value of `", name, "` that is not finite.");
+    if (!are_finite(values)) fail(subject, " has a value of `", name, "` that is not finite.");
   };
   const auto require_gas = [&](int gas) {
     if (gas < 0 || gas >= static_cast<int>(tables.gases.size()))

@@ -25,6 +25,15 @@ struct NoSolid {
   }
 };
 
+/// Inside a kernel: the derivative of a field along `D`, at the point `p` across `D` from its own.
+/// It is 0 where it touches the solid, which is the view of an ImmersedBoundary, or NoSolid.
+template <int D, class F, class K, class Grid, class Solid>
+GNOMON_INLINE auto fluid_derivative(const F& f, GridIndex<K> p, const Grid& grid,
+                                    const Solid& solid) {
+  return solid.template only_in_fluid<Across<typename F::location_type, D>>(
+      derivative_at<D>(f, p, grid), p);
+}
+
 namespace physics_detail {
 
 /// The grid as the closures within `immersed` get it.

@@ -27,7 +27,7 @@ struct Derivative {
     if constexpr (!mixes<M, D>) {
       return Zero{};
     } else if constexpr (StopsAtSolid && has_solid<Grid>) {
-      return grid.solid.template only_in_fluid<location_type>(derivative_at<D>(f, p, grid), p);
+      return fluid_derivative<D>(f, p, grid, grid.solid);
     } else {
       return derivative_at<D>(f, p, grid);
     }

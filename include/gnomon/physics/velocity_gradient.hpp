@@ -7,14 +7,6 @@
 
 namespace gnomon::physics_detail {
 
-/// The derivative of a field along `D`.
-template <int D, class F, class K, class Grid, class Solid>
-GNOMON_INLINE auto fluid_derivative(const F& f, GridIndex<K> p, const Grid& grid,
-                                    const Solid& solid) {
-  return solid.template only_in_fluid<Across<typename F::location_type, D>>(
-      derivative_at<D>(f, p, grid), p);
-}
-
 /// Calls `f(d u_I / d x_J, d u_J / d x_I)` on each of the four edges of a cell where those lie.
 template <int I, int J, class K, class Grid, class Velocity, class Solid, class F>
 GNOMON_INLINE void for_each_edge(GridIndex<K> p, const Grid& grid, const Velocity& velocity,

@@ -21,9 +21,9 @@ struct SteepestBuoyancy {
   GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const B& b,
                                 const Solid& solid) const {
     const GridIndex<K> p{i, j, k};
-    return math::abs(solid.template only_in_fluid<loc::FCC>(derivative_at<dir::x>(b, p, grid), p)) +
-           math::abs(solid.template only_in_fluid<loc::CFC>(derivative_at<dir::y>(b, p, grid), p)) +
-           math::abs(solid.template only_in_fluid<loc::CCF>(derivative_at<dir::z>(b, p, grid), p));
+    return math::abs(fluid_derivative<dir::x>(b, p, grid, solid)) +
+           math::abs(fluid_derivative<dir::y>(b, p, grid, solid)) +
+           math::abs(fluid_derivative<dir::z>(b, p, grid, solid));
   }
 };
 

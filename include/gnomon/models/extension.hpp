@@ -160,4 +160,16 @@ Case<Setup> case_named(const std::vector<Case<Setup>>& cases, const std::string&
   return cases[driver::case_index(defaults_of(cases), name)];
 }
 
+/// The definition of a model that has these cases, and accepts these parameters. `build(chosen,
+/// inputs)` makes the Model of the Case that a run names.
+template <class Setup, class Build>
+driver::ModelDefinition definition_of(const std::string& name,
+                                      const std::vector<Case<Setup>>& cases,
+                                      const Parameters& parameters, const Build& build) {
+  const auto build_chosen = [cases, build](const driver::Inputs& inputs) {
+    return build(extension::case_named(cases, inputs.options.test_case), inputs);
+  };
+  return {name, defaults_of(cases), build_chosen, parameters};
+}
+
 }  // namespace gnomon::extension

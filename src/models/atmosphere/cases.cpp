@@ -75,14 +75,12 @@ std::vector<Case> cases() {
 Case case_named(const std::string& name) { return extension::case_named(cases(), name); }
 
 driver::ModelDefinition definition(const std::vector<Case>& offered) {
-  const auto build = [offered](const driver::Inputs& inputs) {
-    const driver::RunOptions& options = inputs.options;
-    const Setup setup = complete_setup(extension::case_named(offered, options.test_case), options,
-                                       inputs.parameters);
-    return (options.single_precision ? make_atmosphere<float>
-                                     : make_atmosphere<double>)(setup, inputs.comm);
+  const auto build = [](const Case& chosen, const driver::Inputs& inputs) {
+    const auto make =
+        inputs.options.single_precision ? make_atmosphere<float> : make_atmosphere<double>;
+    return make(complete_setup(chosen, inputs.options, inputs.parameters), inputs.comm);
   };
-  return {"atmosphere", extension::defaults_of(offered), build, valid_parameters()};
+  return extension::definition_of("atmosphere", offered, valid_parameters(), build);
 }
 
 }  // namespace gnomon::atmosphere

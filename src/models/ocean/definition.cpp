@@ -163,13 +163,11 @@ Setup complete_setup(const Case& chosen, const driver::RunOptions& options, Read
 Case case_named(const std::string& name) { return extension::case_named(cases(), name); }
 
 driver::ModelDefinition definition(const std::vector<Case>& offered) {
-  const auto build = [offered](const driver::Inputs& inputs) {
-    const driver::RunOptions& options = inputs.options;
-    const Setup setup = complete_setup(extension::case_named(offered, options.test_case), options,
-                                       inputs.parameters);
-    return (options.single_precision ? make_ocean<float> : make_ocean<double>)(setup, inputs.comm);
+  const auto build = [](const Case& chosen, const driver::Inputs& inputs) {
+    const auto make = inputs.options.single_precision ? make_ocean<float> : make_ocean<double>;
+    return make(complete_setup(chosen, inputs.options, inputs.parameters), inputs.comm);
   };
-  return {"ocean", extension::defaults_of(offered), build, valid_parameters()};
+  return extension::definition_of("ocean", offered, valid_parameters(), build);
 }
 
 }  // namespace gnomon::ocean

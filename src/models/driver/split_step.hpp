@@ -2,7 +2,8 @@
 #pragma once
 
 #include <gnomon/evaluation/state.hpp>
-#include <gnomon/models/extension.hpp>
+
+#include "start_forcings.hpp"
 
 namespace gnomon::driver {
 
@@ -12,8 +13,7 @@ class SplitStep {
   SplitStep(const std::vector<extension::Forcing<State, Fields>>& forcings, const Fields<T>& now,
             Carried& carried)
       : m_rate(zeros_like(static_cast<const State<T>&>(now), "rate")) {
-    for (std::size_t k = 0; k < forcings.size(); ++k)
-      m_forcings.push_back(forcings[k].start(concatenate("Forcing number ", k + 1), now, carried));
+    m_forcings = start_forcings(forcings, now, carried);
   }
 
   /// Changes the state in `now`, and returns the rate of that change. Every field goes a component

@@ -1,6 +1,8 @@
 // For the precision MODEL_REAL.
 #include "sources.hpp"
 
+#include "models/driver/start_forcings.hpp"
+
 namespace gnomon::ocean {
 
 /// What comes into a column through the walls: the `given` rate, and what a diffusivity takes
@@ -100,9 +102,7 @@ Sources<T>::Sources(const Setup& setup, const Fields<T>& now, Carried& carried)
                                setup.vertical_diffusivity > 0 && m_tracers.empty(), m_damping);
     is_forced = is_forced || own.sponge || own.solid_flux != 0 || own.solid_diffusivity != 0;
   }
-  for (std::size_t k = 0; k < setup.forcings.size(); ++k)
-    m_forcings.push_back(
-        setup.forcings[k].start(concatenate("Forcing number ", k + 1), now, carried));
+  m_forcings = driver::start_forcings(setup.forcings, now, carried);
   if (is_forced) m_forced = State<T>{now.u, now.v, now.w, zeros_like(now.tracers, "forced")};
 }
 

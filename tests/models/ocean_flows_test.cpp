@@ -230,6 +230,20 @@ TEST(OceanFlows, ACurrentSlipsPastASolidWithNoVorticity) {
     ASSERT_FALSE(std::abs(value) > 1e-15) << value;
 }
 
+TEST(OceanFlows, ASpongeBoundsTheStepAndIsNeverNegative) {
+  const auto with_peak = [](double rate) {
+    return ocean::case_named("TaylorGreen").extended("Sponge", [=](auto& setup, auto&) {
+      setup.u = setup.v = {};
+      setup.viscosity = 0;
+      setup.w.sponge_rate = [=](const Position& p) { return p.x > pi && p.z > pi ? rate : 0; };
+    });
+  };
+  // Three stages of the third order are stable for a decay of up to 2.51 in a step.
+  EXPECT_NEAR(Flow(with_peak(10), {4, 4, 4}).model->stability_limit(), 0.251, 0.002);
+  for (const double rate : {-1.0, std::nan("")})
+    EXPECT_ERROR((Flow(with_peak(rate), {4, 4, 4})), "sponge");
+}
+
 TEST(OceanFlows, RefusesMixingThatNoStepCouldFollow) {
   Flow stiff(ocean::case_named("TaylorGreen"), {8, 8, 8}, {{"viscosity", 1e12}});
   EXPECT_ERROR(stiff.run_to(1), "millionth", "mixing");

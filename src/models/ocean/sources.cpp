@@ -59,10 +59,9 @@ Sources<T>::Own<L>::Own(const Variable& variable, const RectilinearGrid<T, L>& g
   if (variable.sponge_rate) {
     sponge.emplace(tie(make_field(grid, at_points(variable.sponge_rate), "sponge_rate"),
                        make_field(grid, at_points(variable.target), "target")));
-    const auto only = [](const AnyField& one) { return one.values().at(0); };
-    if (!(only(min<dir::x, dir::y, dir::z>(get<0>(*sponge))) >= 0))
+    if (!(min(get<0>(*sponge)) >= 0))
       fail("A sponge's rate is negative or NaN somewhere. Give one that is 0 or more.");
-    damping = std::max(damping, only(max<dir::x, dir::y, dir::z>(get<0>(*sponge))));
+    damping = std::max(damping, static_cast<double>(max(get<0>(*sponge))));
   }
   if (variable.solid_kind == WallCondition::value) {
     solid_value = variable.solid_amount;

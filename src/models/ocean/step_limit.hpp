@@ -69,6 +69,10 @@ Rates rates_of(const Setup& setup, const Fields<T>& now, const EddyMixing<T>& mi
   }
   for (std::size_t k = 0; k <= now.tracers.size(); ++k) {
     const Diffusivity<T>& own = k == 0 ? mixing.viscosity() : mixing.diffusivity(k - 1);
+    // Under Smagorinsky-Lilly, all tracers have the first one's eddy field.
+    if (k > 1 && setup.closure == Closure::smagorinsky_lilly &&
+        own.constant == mixing.diffusivity(0).constant)
+      continue;
     rates.damping = math::max(rates.damping, own.eddy ? greatest(kernel(grid, FastestMixing{}, own))
                                                       : own.constant * finest);
   }

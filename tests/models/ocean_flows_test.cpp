@@ -3,6 +3,7 @@
 
 #include <gnomon/models/ocean.hpp>
 
+#include "models/ocean/grid.hpp"
 #include "support/errors.hpp"
 #include "support/models.hpp"
 
@@ -242,6 +243,24 @@ TEST(OceanFlows, ASpongeBoundsTheStepAndIsNeverNegative) {
   EXPECT_NEAR(Flow(with_peak(10), {4, 4, 4}).model->stability_limit(), 0.251, 0.002);
   for (const double rate : {-1.0, std::nan("")})
     EXPECT_ERROR((Flow(with_peak(rate), {4, 4, 4})), "sponge");
+}
+
+TEST(OceanFlows, TheCheckOfMemoryCountsTheVectorsOfConjugateGradients) {
+  const auto fields_and_solver = [](const Stretching& along_x) {
+    double fields = 0;
+    const auto stretch = [&](ocean::Setup& setup, driver::ParameterReader&) {
+      setup.x.stretching = along_x;
+      fields = ocean::count_fields(setup);
+    };
+    const Flow flow(ocean::case_named("WindMixing").extended("Stretched", stretch), {4, 4, 4});
+    const Report lines = flow.model->description();
+    return std::pair(fields, std::map(lines.begin(), lines.end()).at("pressure"));
+  };
+  const auto one_axis = fields_and_solver(Stretching::uniform()),
+             two_axes = fields_and_solver(Stretching::exponential(64));
+  EXPECT_EQ(one_axis.second, "by transforms");
+  EXPECT_EQ(two_axes.second, "by conjugate gradients");
+  EXPECT_EQ(two_axes.first, one_axis.first + 3);
 }
 
 TEST(OceanFlows, RefusesMixingThatNoStepCouldFollow) {

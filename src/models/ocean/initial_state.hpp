@@ -1,15 +1,10 @@
 // The ocean's grid, its solid and its first state, as a Setup describes them.
 #pragma once
 
+#include "grid.hpp"
 #include "sources.hpp"
 
 namespace gnomon::ocean {
-
-inline GridAxis axis_of(const Extent& extent, int cells) {
-  if (cells == 1) return GridAxis::flat();
-  return extent.is_periodic ? GridAxis::periodic(extent.start, extent.end, cells, extent.stretching)
-                            : GridAxis::bounded(extent.start, extent.end, cells, extent.stretching);
-}
 
 template <class T>
 ImmersedBoundary<T> solid_of(const Setup& setup, const RectilinearGrid<T>& grid) {

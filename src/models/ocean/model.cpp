@@ -198,25 +198,6 @@ class Ocean final : public Model {
   bool m_is_mixing_fresh = false;
 };
 
-/// The whole fields that a run holds, without its diagnostics.
-inline double count_fields(const Setup& setup) {
-  const auto tracers = static_cast<double>(setup.tracers.size());
-  const bool has_solid = setup.bottom || setup.is_solid;
-  // Each variable has two rates. Then come the potential, and the host's copy of a field.
-  double fields = 3 * (3 + tracers) + 2;
-  // The shares of fluid, and the vectors of conjugate gradients.
-  if (has_solid) fields += 4 + 3;
-  if (setup.buoyancy == Buoyancy::linear || setup.buoyancy == Buoyancy::teos10) fields += 1;
-  if (setup.closure != Closure::none) fields += setup.closure == Closure::amd ? 1 + tracers : 3;
-  if (setup.vertical_viscosity > 0) fields += 3;
-  if (setup.vertical_diffusivity > 0) fields += 1;
-  if (!setup.forcings.empty()) fields += tracers;
-  for (const Variable* variable : {&setup.u, &setup.v, &setup.w})
-    fields += variable->sponge_rate ? 2 : 0;
-  for (const Tracer& tracer : setup.tracers) fields += tracer.sponge_rate ? 3 : 0;
-  return fields;
-}
-
 template <class T>
 std::unique_ptr<Model> make_ocean(const Setup& setup, const Communicator& comm) {
   double bytes = count_fields(setup) * sizeof(T) / comm.size();

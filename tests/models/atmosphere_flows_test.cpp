@@ -166,6 +166,29 @@ TEST(Columns, WrongChoicesOfSchemesAreRefusedWithTheCure) {
   EXPECT_ERROR(Weather("Gabls", {{"surface_wetness", "1"}}), "is_moist");
 }
 
+std::unique_ptr<Model> model_of(const char* name, const atmosphere::Case::Define& more,
+                                const Settings& settings = {}) {
+  atmosphere::Case own = atmosphere::case_named(name).extended("Own", more);
+  own.defaults.single_precision = true;
+  const driver::ModelDefinition definition = atmosphere::definition({own});
+  Parameters parameters = definition.parameters;
+  for (const auto& [key, value] : settings) parameters.set(key, value, "the test");
+  return make_model(definition, own.defaults, parameters);
+}
+
+TEST(Columns, ASchemesLimitOnTheStepLeavesAShorterOneInForce) {
+  for (const char* scheme : {"local_diffusivity", "boundary_layer"}) {
+    const auto add = [&](atmosphere::Setup& setup, driver::ParameterReader& read) {
+      setup.step_limit = [](double) { return 0.25; };
+      setup.add_scheme(read, scheme);
+      setup.add_scheme(read, "boundary_layer");
+    };
+    const Settings settings = {
+        {"implicit_mixing", scheme == std::string("boundary_layer") ? "false" : "true"}};
+    EXPECT_EQ(model_of("SingleColumn", add, settings)->stability_limit(), 0.25) << scheme;
+  }
+}
+
 class RadiationInModels : public testing::Test {
  protected:
   void SetUp() override {

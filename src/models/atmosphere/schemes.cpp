@@ -37,6 +37,13 @@ std::string read_name(driver::ParameterReader& read, const std::string& key,
   return read_choice(read, key, usual, names, names);
 }
 
+// The case, and each earlier scheme, may have a limit of its own.
+void limit_step(Setup& setup, const std::function<double(double)>& limit) {
+  setup.step_limit = [limit, before = setup.step_limit](double cell) {
+    return std::min(limit(cell), before ? before(cell) : HUGE_VAL);
+  };
+}
+
 void read_rrtmgp(SchemeChoice& choice, driver::ParameterReader& read) {
   choice.longwave =
       read_choice(read, "longwave", Longwave::one_angle,
@@ -95,7 +102,8 @@ void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
                                    has_scheme(*this, "local_diffusivity");
         const double plume = is_convective ? 500 : 0,
                      shear = m_constants.boundary_layer.transfer_coefficient * 50;
-        step_limit = [=](double cell) { return cell * cell / (2 * (plume + shear * cell / 2)); };
+        limit_step(*this,
+                   [=](double cell) { return cell * cell / (2 * (plume + shear * cell / 2)); });
       }
       break;
     case OurScheme::surface_fluxes:
@@ -104,7 +112,7 @@ void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
       break;
     case OurScheme::local_diffusivity:
       // It lags a step. Gabls keeps a smooth profile at this, and turns to stairs at six times it.
-      step_limit = [](double cell) { return 1.5 * cell; };
+      limit_step(*this, [](double cell) { return 1.5 * cell; });
       break;
     case OurScheme::moist_plume: read_group(read, "mass_flux"); break;
     case OurScheme::zero_moment: phases = Phases::mixed; break;

@@ -189,6 +189,14 @@ TEST(Columns, ASchemesLimitOnTheStepLeavesAShorterOneInForce) {
   }
 }
 
+TEST(Columns, ASlabOceanThatNoSchemeHeatsIsRefused) {
+  const auto add_slab = [](atmosphere::Setup& setup, driver::ParameterReader&) {
+    setup.slab_depth = 20;
+  };
+  for (const char* name : {"BaroclinicWave", "HeldSuarez"})
+    EXPECT_ERROR(model_of(name, add_slab), "schemes to heat its slab ocean");
+}
+
 class RadiationInModels : public testing::Test {
  protected:
   void SetUp() override {

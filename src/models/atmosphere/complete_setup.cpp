@@ -23,7 +23,8 @@ void check_case(const Setup& setup) {
   require(setup.domain != Domain::slice || setup.rotation_rate * setup.latitude == 0,
           "be a box to rotate, since a slice has no wind across it");
   require(setup.is_moist || setup.phases == Phases::warm, "set `is_moist` to have ice");
-  require(setup.slab_depth == 0 || !setup.schemes.empty(), "have schemes to heat its slab ocean");
+  require(setup.slab_depth == 0 || touches_the_ground(setup),
+          "have schemes to heat its slab ocean");
   require(!setup.wind_factor || !setup.ground, "have flat ground under a prescribed wind");
   for (const Tracer& tracer : setup.tracers)
     require(bool{tracer.initial}, "give each tracer its `initial` values");

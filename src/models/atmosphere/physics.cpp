@@ -89,7 +89,7 @@ Physics<T>::Physics(const Setup& setup, const State<T>& y, const Flow<T>& flow, 
   for (const ColumnScheme& scheme : setup.schemes)
     m_schemes.push_back(scheme.start(m_air.space(), carried));
   carried.add("inflow from schemes", m_inflow);
-  if (setup.schemes.size() == 1 && setup.schemes[0].name() == "held_suarez") return;
+  if (!touches_the_ground(setup)) return;
   m_fluxes.emplace(m_air.space().horizontal(), carried).offer_to(model, setup.is_moist);
   if (setup.slab_depth > 0) add_slab(setup, model);
   if (!has_scheme(setup, "moist_plume") && !has_scheme(setup, "rrtmgp")) return;

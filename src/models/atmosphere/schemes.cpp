@@ -140,6 +140,11 @@ bool has_scheme(const Setup& setup, const std::string& name) {
                      [&](const ColumnScheme& scheme) { return scheme.name() == name; });
 }
 
+bool touches_the_ground(const Setup& setup) {
+  return std::any_of(setup.schemes.begin(), setup.schemes.end(),
+                     [](const ColumnScheme& scheme) { return scheme.name() != "held_suarez"; });
+}
+
 bool has_sun(const Setup& setup) {
   return has_scheme(setup, "insolation") || has_scheme(setup, "rrtmgp");
 }

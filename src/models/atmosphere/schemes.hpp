@@ -52,6 +52,8 @@ ColumnScheme::Running<T> start_cloud_scheme(const SchemeChoice& choice, const Co
                                             Carried& carried);
 
 bool has_scheme(const Setup& setup, const std::string& name);
+/// Whether any scheme may exchange something with the ground. Held and Suarez's forcing does not.
+bool touches_the_ground(const Setup& setup);
 /// Whether a scheme has read the date.
 bool has_sun(const Setup& setup);
 /// The scalar fields that ice, cloudy plumes and correlated-k radiation add to a model.

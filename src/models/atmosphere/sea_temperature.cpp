@@ -1,6 +1,4 @@
 // The temperature of the surface, from a file of its values in time.
-#include <algorithm>
-
 #include "cases.hpp"
 #include "earth.hpp"
 #include "models/driver/input_maps.hpp"
@@ -37,10 +35,7 @@ struct StartFollowingTheSea {
 }  // namespace
 
 void read_sea_temperature(Setup& setup, Reader& read) {
-  const auto is_held_suarez = [](const ColumnScheme& scheme) {
-    return scheme.name() == "held_suarez";
-  };
-  if (std::all_of(setup.schemes.begin(), setup.schemes.end(), is_held_suarez)) return;
+  if (!touches_the_ground(setup)) return;
   const auto start = [&] {
     return has_sun(setup) ? setup.constants().start
                           : driver::given_start_date(read).value_or(Date());

@@ -2,6 +2,7 @@
 #include <mutex>
 
 #include "callers_scheme.hpp"
+#include "models/driver/names_of.hpp"
 #include "stepped_run.hpp"
 
 struct gnomon_model {
@@ -192,18 +193,14 @@ int gnomon_get_time_units(gnomon_model* model, const char** text) {
 
 int gnomon_get_input_var_names(gnomon_model* model, const char** text) {
   return give_text(model, text, [](const SteppedRun& run) {
-    std::string lines;
-    for (const gnomon::AnyField& field : run.model().state()) lines += field.name() + '\n';
-    return lines;
+    return as_lines(gnomon::driver::names_of(run.model().state(), &gnomon::AnyField::name));
   });
 }
 
 int gnomon_get_output_var_names(gnomon_model* model, const char** text) {
   return give_text(model, text, [](const SteppedRun& run) {
-    std::string lines;
-    for (const gnomon::Model::Quantity& quantity : run.model().diagnostics())
-      lines += quantity.name + '\n';
-    return lines;
+    return as_lines(
+        gnomon::driver::names_of(run.model().diagnostics(), &gnomon::Model::Quantity::name));
   });
 }
 

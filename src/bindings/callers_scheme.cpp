@@ -1,6 +1,7 @@
 #include "callers_scheme.hpp"
 
 #include "models/driver/choices.hpp"
+#include "models/driver/names_of.hpp"
 #include "variable.hpp"
 
 namespace gnomon::bindings {
@@ -8,10 +9,7 @@ namespace {
 
 const AnyField& column_field(const char* what, const std::map<std::string, AnyField>& fields,
                              const std::string& name) {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  for (const auto& entry : fields) names.push_back(entry.first);
-  return fields.at(driver::one_of(what, name, names));
+  return fields.at(driver::one_of(what, name, driver::keys_of(fields)));
 }
 
 template <class T>

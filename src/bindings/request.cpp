@@ -10,6 +10,7 @@
 #include "core/channel.hpp"
 #include "models/driver/choices.hpp"
 #include "models/driver/definition.hpp"
+#include "models/driver/names_of.hpp"
 #include "models/driver/options.hpp"
 #include "models/driver/report.hpp"
 #include "models/driver/settings.hpp"
@@ -49,10 +50,7 @@ Request::Request(const std::string& model) {
   known.emplace("shallow-water", shallow_water::definition());
   known.emplace("ocean", ocean::definition());
   const bool has_our_atmosphere = known.emplace("atmosphere", atmosphere::definition()).second;
-  std::vector<std::string> names;
-  names.reserve(known.size());
-  for (const auto& entry : known) names.push_back(entry.first);
-  m_model = known.at(driver::one_of("model", model, names));
+  m_model = known.at(driver::one_of("model", model, driver::keys_of(known)));
   driver::check_definition(m_model);
   m_takes_schemes = has_our_atmosphere && m_model.name == "atmosphere";
   if (m_takes_schemes) m_model.parameters.allow({schemes_key}, Parameters::Kind::text);

@@ -6,6 +6,7 @@
 #include <gnomon/netcdf/netcdf.hpp>
 
 #include "models/driver/diagnostics.hpp"
+#include "models/driver/names_of.hpp"
 #include "models/driver/settings.hpp"
 #include "models/driver/waits.hpp"
 
@@ -70,13 +71,11 @@ void SteppedRun::check_sound() {
 }
 
 Variable SteppedRun::variable(const std::string& name) {
-  std::vector<std::string> names;
   for (const AnyField& field : model().state()) {
     if (field.name() == name) return {name, model().units_of(name), {}, field};
   }
   const std::vector<Model::Quantity>& all = model().diagnostics();
-  names.reserve(all.size());
-  for (const Model::Quantity& quantity : all) names.push_back(quantity.name);
+  std::vector<std::string> names = driver::names_of(all, &Model::Quantity::name);
   const std::string prefix = "diagnostics/";
   const std::string own = name.rfind(prefix, 0) == 0 ? name.substr(prefix.size()) : name;
   const auto found = std::find(names.begin(), names.end(), own);

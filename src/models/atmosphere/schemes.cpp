@@ -5,6 +5,7 @@
 #include <gnomon/physics/surface_fluxes.hpp>
 
 #include "models/driver/choices.hpp"
+#include "models/driver/names_of.hpp"
 #include "read_constants.hpp"
 
 namespace gnomon::atmosphere {
@@ -85,10 +86,8 @@ void Setup::set_default(const std::string& name, double value) {
 void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
   const std::map<std::string, OurScheme>& known = our_schemes();
   if (known.count(name) == 0) {
-    std::vector<std::string> names;
-    names.reserve(known.size());
-    for (const auto& entry : known) names.push_back(entry.first);
-    fail("add_scheme: there is no scheme \"", name, "\". ", suggest_name(name, names));
+    fail("add_scheme: there is no scheme \"", name, "\". ",
+         suggest_name(name, driver::keys_of(known)));
   }
   SchemeChoice choice{known.at(name)};
   if (choice.which != OurScheme::instant_removal) read_group(read, name);
@@ -156,9 +155,7 @@ int fields_for_clouds(const Setup& setup) {
 
 // Some of our schemes leave their results for a later one, which may be a user's.
 void check_schemes(const Setup& setup) {
-  std::vector<std::string> names;
-  names.reserve(setup.schemes.size());
-  for (const ColumnScheme& scheme : setup.schemes) names.push_back(scheme.name());
+  const std::vector<std::string> names = driver::names_of(setup.schemes, &ColumnScheme::name);
   const auto place = [&](const char* name) { return std::find(names.begin(), names.end(), name); };
   const auto require = [&](const char* name, bool holds, const char* cure) {
     if (place(name) != names.end() && !holds)

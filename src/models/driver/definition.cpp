@@ -3,6 +3,7 @@
 #include <gnomon/core/names.hpp>
 
 #include "ensemble.hpp"
+#include "names_of.hpp"
 #include "record.hpp"
 #include "start_date.hpp"
 
@@ -20,24 +21,19 @@ void check_follows(const Model& model, const std::string& name, const RunOptions
   }
 }
 
-std::vector<std::string> names_of_cases(const std::vector<RunOptions>& cases) {
-  std::vector<std::string> names;
-  names.reserve(cases.size());
-  for (const RunOptions& one : cases) names.push_back(one.test_case);
-  return names;
-}
-
 }  // namespace
 
 std::size_t case_index(const std::vector<RunOptions>& cases, const std::string& name) {
   for (std::size_t k = 0; k < cases.size(); ++k) {
     if (cases[k].test_case == name) return k;
   }
-  fail("There is no test case \"", name, "\". Choose from: ", join_names(names_of_cases(cases)),
-       ".");
+  fail("There is no test case \"", name,
+       "\". Choose from: ", join_names(names_of(cases, &RunOptions::test_case)), ".");
 }
 
-std::vector<std::string> ModelDefinition::case_names() const { return names_of_cases(cases); }
+std::vector<std::string> ModelDefinition::case_names() const {
+  return names_of(cases, &RunOptions::test_case);
+}
 
 RunOptions ModelDefinition::defaults(const std::string& test_case) const {
   return cases[case_index(cases, test_case)];

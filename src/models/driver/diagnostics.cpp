@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <gnomon/core/names.hpp>
 
+#include "names_of.hpp"
 #include "report.hpp"
 
 namespace gnomon::driver {
@@ -123,9 +124,7 @@ MapFrame Diagnostics::statistics() {
 }
 
 std::string Diagnostics::in_progress() const {
-  std::vector<std::string> names;
-  names.reserve(m_statistics.size());
-  for (const std::unique_ptr<Statistic>& statistic : m_statistics) names.push_back(statistic->name);
+  std::vector<std::string> names = names_of(m_statistics, &Statistic::name);
   std::sort(names.begin(), names.end());
   return join_names(names) + m_places_of_spectra;
 }

@@ -5,6 +5,7 @@
 #include <gnomon/io/noise.hpp>
 #include <gnomon/models/model.hpp>
 
+#include "names_of.hpp"
 #include "report.hpp"
 
 namespace gnomon {
@@ -18,23 +19,9 @@ void check_new_name(const char* what, const std::string& name, bool is_taken) {
   if (is_taken) fail("The model already has a ", what, " \"", name, "\". Choose another name.");
 }
 
-std::vector<std::string> names_of(const std::vector<AnyField>& fields) {
-  std::vector<std::string> names;
-  names.reserve(fields.size());
-  for (const AnyField& field : fields) names.push_back(field.name());
-  return names;
-}
-
-std::vector<std::string> names_of(const std::vector<Model::Quantity>& quantities) {
-  std::vector<std::string> names;
-  names.reserve(quantities.size());
-  for (const Model::Quantity& quantity : quantities) names.push_back(quantity.name);
-  return names;
-}
-
 template <class Item>
 const Item& item_named(const char* what, const std::vector<Item>& items, const std::string& name) {
-  const std::vector<std::string> names = names_of(items);
+  const std::vector<std::string> names = driver::names_of(items, &Item::name);
   const auto found = std::find(names.begin(), names.end(), name);
   if (found == names.end())
     fail("The model has no ", what, " \"", name, "\". It has: ", join_names(names), ".");

@@ -5,6 +5,7 @@
 #include <gnomon/remap/state_mapper.hpp>
 
 #include "choices.hpp"
+#include "names_of.hpp"
 #include "report.hpp"
 
 namespace gnomon::driver {
@@ -45,8 +46,7 @@ std::string Choice::name() const {
 
 const Model::Quantity& quantity_named(const Model& model, const std::string& name,
                                       const std::string& source) {
-  std::vector<std::string> offered;
-  for (const Model::Quantity& quantity : model.diagnostics()) offered.push_back(quantity.name);
+  const std::vector<std::string> offered = names_of(model.diagnostics(), &Model::Quantity::name);
   const auto known =
       std::find(offered.begin(), offered.end(), one_of("diagnostic", name, offered, source));
   return model.diagnostics()[static_cast<std::size_t>(known - offered.begin())];

@@ -2,6 +2,8 @@
 
 #include <gnomon/core/unit_text.hpp>
 
+#include "names_of.hpp"
+
 namespace gnomon::driver {
 namespace {
 
@@ -28,10 +30,7 @@ class Held : public Statistic {
  protected:
   /// Such as "u_east" and "u_north".
   std::vector<std::string> names_of_maps(const Quantity& quantity, const Pressure& pressure) const {
-    std::vector<std::string> names;
-    for (const MapValues& map : m_maps.maps(quantity, quantity.now(), pressure))
-      names.push_back(map.name);
-    return names;
+    return names_of(m_maps.maps(quantity, quantity.now(), pressure), &MapValues::name);
   }
 
   const Quantity& m_quantity;

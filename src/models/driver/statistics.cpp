@@ -89,7 +89,10 @@ class Covariance final : public Held<RunningCovariance> {
          "is at its end. Take the covariance of two of a kind.");
   }
 
-  void add(double seconds) override { m_running.add(seconds, m_quantity.now(), m_other.now()); }
+  void add(double seconds) override {
+    const AnyField first = m_quantity.now();
+    m_running.add(seconds, first, &m_other == &m_quantity ? first : m_other.now());
+  }
   void show(MapFrame& frame, const Pressure& pressure) override {
     const std::vector<std::string> rows = names_of_maps(m_quantity, pressure),
                                    columns = names_of_maps(m_other, pressure);

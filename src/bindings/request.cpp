@@ -10,6 +10,7 @@
 #include "core/channel.hpp"
 #include "models/driver/choices.hpp"
 #include "models/driver/definition.hpp"
+#include "models/driver/diagnostics.hpp"
 #include "models/driver/names_of.hpp"
 #include "models/driver/options.hpp"
 #include "models/driver/report.hpp"
@@ -24,11 +25,14 @@ std::map<std::string, driver::ModelDefinition>& offered_models() {
 }
 
 // A record of the program's has these too, so only those that the caller set are worth a warning.
-void warn_of_output(const driver::TypedSettings& typed, const Communicator& comm) {
-  for (const char* key : {"output_nsteps", "output_dir", "output_format", "diagnostics", "means",
-                          "minima", "maxima", "variances", "covariances", "diagnostics_nsteps",
-                          "diagnostics_days", "diagnostics_months", "diagnostics_start"}) {
-    if (typed.count(key) == 0) continue;
+void warn_of_output(const driver::ModelDefinition& model, const driver::TypedSettings& typed,
+                    const Communicator& comm) {
+  static const std::set<std::string> of_files = {
+      "output_nsteps",    "output_dir",         "output_format",    "diagnostics_nsteps",
+      "diagnostics_days", "diagnostics_months", "diagnostics_start"};
+  for (const driver::Setting& setting : driver::settings_of(model)) {
+    const std::string& key = setting.key;
+    if (typed.count(key) == 0 || (!setting.lists_names && of_files.count(key) == 0)) continue;
     driver::warn(concatenate('"', key,
                              "\" does nothing here, since a model that you step writes only the "
                              "checkpoints and the maps that you ask for."),
@@ -96,7 +100,7 @@ driver::Run Request::run(const std::string& config_file) {
       parameters.set(key, text, m_given.source(key));
     }
   }
-  warn_of_output(typed, comm);
+  warn_of_output(m_model, typed, comm);
   driver::RunOptions options = driver::take_options(m_model, typed, parameters);
   if (m_takes_schemes) m_model.build = atmosphere_with(m_schemes, comm).build;
   driver::Run run(m_model, m_model.name, options, parameters, comm);
@@ -104,7 +108,7 @@ driver::Run Request::run(const std::string& config_file) {
     fail(run.parameters.source(schemes_key), ": that run had the schemes ",
          run.parameters.text(schemes_key), ". Give them again.");
   }
-  if (run.restart && run.restart->info().note("means in progress"))
+  if (run.restart && run.restart->info().note(driver::Diagnostics::in_progress_note))
     driver::warn("a model that you step keeps no means, so those in progress in \"" +
                      run.restart->path() + "\" are left out.",
                  comm);

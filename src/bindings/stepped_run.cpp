@@ -119,10 +119,10 @@ void SteppedRun::write_checkpoint(const std::string& path) {
 void SteppedRun::write_maps(const std::string& names, const std::string& path) {
   take_in_changes();
   driver::RunOptions options = m_run.options;
-  driver::DiagnosticOptions& wanted = options.diagnostics;
-  wanted.means = wanted.minima = wanted.maxima = wanted.variances = wanted.covariances = {};
+  const driver::DiagnosticOptions& wanted = options.diagnostics;
   for (const driver::Setting& setting : driver::settings_of(m_run.model)) {
-    if (setting.key == "diagnostics") setting.parse("The names", names, options);
+    if (setting.lists_names)
+      setting.parse("The names", setting.key == "diagnostics" ? names : "", options);
   }
   if (!wanted.any()) fail("Name the diagnostics to write to \"", path, "\".");
   MapFrame frame = driver::Diagnostics(model(), wanted, m_run.comm).instants();

@@ -9,7 +9,6 @@
 namespace gnomon::driver {
 namespace {
 
-constexpr const char* in_progress_note = "means in progress";
 constexpr const char* mean_pressure_name = "pressure of the levels";
 
 const Model::Quantity& pressure_of(const Model& model) {

@@ -12,6 +12,9 @@ void check_names(const Model& model, const DiagnosticOptions& options);
 /// Its frames have no times yet.
 class Diagnostics {
  public:
+  /// The topic of the note with which a checkpoint lists its statistics in progress.
+  static constexpr const char* in_progress_note = "means in progress";
+
   /// Throws if the model or its mesh cannot give what the options ask for. `grid` takes the place
   /// of the one that they describe.
   Diagnostics(const Model& model, const DiagnosticOptions& options, const Communicator& comm,

@@ -13,8 +13,7 @@ StepChoice step_choice_of(const RunOptions& typed) {
 }
 
 double round_stable_step(double stability_limit) {
-  // The limit holds for the initial state. The margin is for winds and waves that grow from it.
-  const double most = 0.8 * stability_limit, hour = 3600;
+  const double most = safe_share_of_limit * stability_limit, hour = 3600;
   for (int exponent = static_cast<int>(std::floor(std::log10(most))) - 1;; --exponent) {
     const double scale = std::pow(10.0, std::abs(exponent));
     for (int digits = 99; digits >= 10; --digits) {

@@ -5,6 +5,10 @@
 
 namespace gnomon::driver {
 
+/// The share of the stability limit that a chosen step may take. The limit holds for the initial
+/// state, and the rest is for winds and waves that grow from it.
+constexpr double safe_share_of_limit = 0.8;
+
 /// Where a run's step is from. Only one that was typed as a number may be unstable.
 enum class StepChoice { typed, automatic, by_default };
 

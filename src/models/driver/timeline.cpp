@@ -3,6 +3,7 @@
 #include <cmath>
 #include <gnomon/core/error.hpp>
 
+#include "default_step.hpp"
 #include "notes.hpp"
 #include "report.hpp"
 
@@ -16,8 +17,9 @@ double round_down(double value, int digits) {
   return exponent < 0 ? std::floor(value * scale) / scale : std::floor(value / scale) * scale;
 }
 
-// The limit holds for the initial state. The margin is for winds and waves that grow from it.
-double safe_step(double limit) { return std::isinf(limit) ? limit : round_down(0.8 * limit, 2); }
+double safe_step(double limit) {
+  return std::isinf(limit) ? limit : round_down(safe_share_of_limit * limit, 2);
+}
 
 const char* other_cures(const RunOptions& options) {
   if (options.cells[0] > 0) return "more --cells, another --advection, or more viscosity.";

@@ -12,7 +12,11 @@ extern "C" {
 
 // NOLINTBEGIN(modernize-use-using): this is C
 
-enum { GNOMON_SUCCESS = 0, GNOMON_FAILURE = 1 };
+/// What each function returns.
+enum {
+  GNOMON_SUCCESS = 0,  ///< The call did what was asked.
+  GNOMON_FAILURE = 1   ///< It did not, and gnomon_last_error() says why.
+};
 
 /// The message of this thread's last failure. It holds until the next.
 const char* gnomon_last_error(void);
@@ -46,23 +50,23 @@ int gnomon_write_checkpoint(gnomon_model* model, const char* path);
 /// have commas between them.
 int gnomon_write_maps(gnomon_model* model, const char* names, const char* path);
 
-/// The seconds since the start of the whole run.
+/// Gives the seconds since the start of the whole run.
 int gnomon_get_current_time(gnomon_model* model, double* time);
-/// The parameter "time_end". Nothing keeps a run from going past it.
+/// Gives the parameter "time_end". Nothing keeps a run from going past it.
 int gnomon_get_end_time(gnomon_model* model, double* time);
-/// The seconds in a whole step.
+/// Gives the seconds in a whole step.
 int gnomon_get_time_step(gnomon_model* model, double* seconds);
 
 // Each text holds until the model's next call.
 
-/// "s", or the seconds since a date.
+/// Gives the units of its times: "s", or the seconds since a date.
 int gnomon_get_time_units(gnomon_model* model, const char** text);
-/// The fields of the state, which can be set, one on each line.
+/// Gives the names of the fields of the state, which can be set, one on each line.
 int gnomon_get_input_var_names(gnomon_model* model, const char** text);
-/// The diagnostics, one on each line. One that shares its name with a field of the state is asked
-/// for as "diagnostics/NAME", as any may be.
+/// Gives the names of the diagnostics, one on each line. One that shares its name with a field of
+/// the state is asked for as "diagnostics/NAME", as any may be.
 int gnomon_get_output_var_names(gnomon_model* model, const char** text);
-/// What the program prints after its last step, as lines of "name: value".
+/// Gives what the program prints after its last step, as lines of "name: value".
 int gnomon_get_results(gnomon_model* model, const char** text);
 
 /// A variable's shape is its count of levels, nodes along i, nodes along j, elements and
@@ -72,32 +76,36 @@ enum { GNOMON_RANK = 5 };
 /// Copies the `count` values of a variable, with the first index of its shape fastest. Masked
 /// columns are NaN.
 int gnomon_get_value(gnomon_model* model, const char* name, double* values, int64_t count);
-/// The reverse, for a field of the state. It is made continuous before the model next uses it.
+/// Sets the `count` values of a field of the state, with the first index of its shape fastest. It
+/// is made continuous before the model next uses it.
 int gnomon_set_value(gnomon_model* model, const char* name, const double* values, int64_t count);
 
 // Each gives a coordinate of the `count` points of one component, in the order of its values.
 
-/// The longitude in degrees, or x in metres.
+/// Gives each point's longitude in degrees, or x in metres.
 int gnomon_get_grid_x(gnomon_model* model, const char* name, double* values, int64_t count);
-/// The latitude in degrees, or y in metres.
+/// Gives each point's latitude in degrees, or y in metres.
 int gnomon_get_grid_y(gnomon_model* model, const char* name, double* values, int64_t count);
-/// The height over the sea in metres, or 0 for a variable without levels.
+/// Gives each point's height over the sea in metres, or 0 for a variable without levels.
 int gnomon_get_grid_z(gnomon_model* model, const char* name, double* values, int64_t count);
 
 /// A variable where it lies. A step changes a field of the state in place. The values of a
 /// diagnostic hold only until the next step, or the next call for any diagnostic.
 typedef struct gnomon_field {
-  void* data;
+  void* data;  ///< The first value, in the memory of the device that `device_type` names.
+  /// The counts of levels, nodes along i, nodes along j, elements and components.
   int64_t shape[GNOMON_RANK];
-  int64_t strides[GNOMON_RANK];  ///< in values
-  int item_size;                 ///< 4 for a float, 8 for a double
-  int device_type;               ///< as DLPack counts: 1 for the host, 2 for CUDA, 10 for HIP
-  int device_id;
-  int levels;     ///< 0 if it has none, 1 on centres, 2 on faces
-  int on_sphere;  ///< 1 if x and y are the longitude and the latitude
-  const char* units;
-  const char* components;      ///< their names in files, one on each line
-  const char* standard_names;  ///< theirs in CF's table, if it has them, likewise
+  /// The distance between neighbours along each of those, in values.
+  int64_t strides[GNOMON_RANK];
+  int item_size;  ///< The bytes in a value: 4 for a float, and 8 for a double.
+  /// The kind of memory, as DLPack counts: 1 for the host, 2 for CUDA, 10 for HIP.
+  int device_type;
+  int device_id;  ///< The number of this rank's GPU.
+  int levels;     ///< Where it lies in a column: 0 if it has no levels, 1 on centres, 2 on faces.
+  int on_sphere;  ///< Whether x and y are the longitude and the latitude, as 1 or 0.
+  const char* units;           ///< Its units, as UDUNITS spells them.
+  const char* components;      ///< The names of its components in files, one on each line.
+  const char* standard_names;  ///< Their names in CF's table, if it has them, one on each line.
 } gnomon_field;
 
 /// Waits for the device, and gives a variable with no copy. It lasts until it is released, even if
@@ -105,7 +113,7 @@ typedef struct gnomon_field {
 int gnomon_get_value_ptr(gnomon_model* model, const char* name, const gnomon_field** field);
 /// Ends what gnomon_get_value_ptr gave.
 int gnomon_release_field(const gnomon_field* field);
-/// Call this after writing through the pointer to a field of the state.
+/// Tells the model that a field of the state has been written through its pointer.
 int gnomon_mark_changed(gnomon_model* model, const char* name);
 
 /// This rank's columns of the atmosphere, while a scheme runs.

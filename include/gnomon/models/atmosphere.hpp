@@ -10,7 +10,7 @@ using Case = extension::Case<Setup>;
 
 /// The cases of `gnomon atmosphere`.
 std::vector<Case> cases();
-/// One of those. Throws, listing the names, if there is none.
+/// The case of `gnomon atmosphere` with that name. Throws, listing the names, if there is none.
 Case case_named(const std::string& name);
 
 /// The atmosphere with these cases, for `driver::run_program` or `driver::make_model`.

@@ -9,13 +9,15 @@ namespace gnomon {
 /// Lines that a run prints, each as `name: value`.
 using Report = std::vector<std::pair<std::string, std::string>>;
 
-/// A drift is the change in a total that no inflow explains, over the total at the start. All that
-/// measures a total is collective.
+/// The totals that a model conserves. A drift is the change in a total that no inflow explains,
+/// over the total at the start. All that measures a total is collective.
 class Budgets {
  public:
-  /// `total` gives an integral of the present state. `inflow` gives all that has come in so far.
+  /// Adds a budget. `total` gives an integral of the present state, and `inflow` all that has come
+  /// in so far. Throws if the name is taken.
   void add(const std::string& name, std::function<double()> total,
            std::function<double()> inflow = {});
+  /// Whether no budget has been added.
   bool empty() const { return m_budgets.empty(); }
 
   /// Counts from the present state.
@@ -26,6 +28,7 @@ class Budgets {
   /// The line "NAME inflow", over the total at the start; none if there is no such drift.
   Report inflow(const std::string& name) const;
 
+  /// Puts the budgets among a checkpoint's notes, if they have started.
   void save(StateInfo& info) const;
   /// Goes on from saved budgets, once the state is that of the file; without them, it starts. A
   /// total that has jumped, as energy does when gravity is changed, has not drifted by that.

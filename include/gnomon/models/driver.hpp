@@ -10,8 +10,9 @@ namespace gnomon::driver {
 
 /// What a model is built from.
 struct Inputs {
-  const RunOptions& options;
-  /// What the model reads from here goes into the run's records, and so into its restarts.
+  const RunOptions& options;  ///< The run's case, sizes and precision.
+  /// The run's parameters. What the model reads from here goes into the run's records, and so into
+  /// its restarts.
   ParameterReader& parameters;
   /// The ranks to spread its space over.
   Communicator comm;
@@ -21,7 +22,7 @@ struct Inputs {
 
 /// A kind of model, as the driver needs to know it.
 struct ModelDefinition {
-  /// States carry it, so that no other model restarts from them.
+  /// The model's name. States carry it, so that no other model restarts from them.
   std::string name;
   /// The name and the defaults of each case. The first runs if none is named. If it has `levels`,
   /// the model gets the flags for those. If it has `cells`, that flag takes the place of those for
@@ -29,14 +30,18 @@ struct ModelDefinition {
   std::vector<RunOptions> cases;
   /// Makes the model in the initial state of its case. It is collective.
   std::function<std::unique_ptr<Model>(const Inputs&)> build;
-  /// It accepts the model's parameters. Any that are set here are defaults, which files override.
+  /// The names that the model accepts as parameters. Any that are set here are defaults, which
+  /// files override.
   Parameters parameters = Parameters();
   /// Whether it follows ClimaShallowWater.jl: it then takes `--compat`, and restarts from any state
   /// on a sphere.
   bool has_compat = false;
 
+  /// Whether its cases have levels over their elements.
   bool has_levels() const { return cases.at(0).levels > 0; }
+  /// Whether its cases are on a rectilinear grid.
   bool has_cells() const { return cases.at(0).cells[0] > 0; }
+  /// The names of its cases, in their order.
   std::vector<std::string> case_names() const;
   /// The defaults of a case. Throws, listing the names, if there is no such case.
   RunOptions defaults(const std::string& test_case) const;
@@ -48,7 +53,7 @@ std::unique_ptr<Model> make_model(const ModelDefinition& definition, const RunOp
                                   const Parameters& parameters,
                                   const Communicator& comm = Communicator::world());
 
-/// The same, with no parameter given.
+/// Collective, and needs a Runtime: builds a model with the definition's own parameters.
 inline std::unique_ptr<Model> make_model(const ModelDefinition& definition,
                                          const RunOptions& options) {
   return make_model(definition, options, definition.parameters);

@@ -12,6 +12,7 @@ namespace gnomon::extension {
 template <class ForFloat, class ForDouble>
 class EachPrecision {
  public:
+  /// Keeps the callable for each precision that it takes.
   template <class F, bool TakesFloat = std::is_constructible_v<std::function<ForFloat>, const F&>,
             bool TakesDouble = std::is_constructible_v<std::function<ForDouble>, const F&>,
             std::enable_if_t<TakesFloat || TakesDouble, int> = 0>
@@ -36,17 +37,19 @@ class EachPrecision {
   std::tuple<std::function<ForFloat>, std::function<ForDouble>> m_functions;
 };
 
-/// `forcing(rate, now, time)` adds to `rate`, a state of zeros or of earlier forcings' rates. It
-/// acts once in each step, after the dynamics, and `time` is the middle of that step. In the ocean
-/// it acts in each stage, at that stage's time.
+/// A function `forcing(rate, now, time)` that adds to `rate`, a state of zeros or of earlier
+/// forcings' rates. It acts once in each step, after the dynamics, and `time` is the middle of that
+/// step. In the ocean it acts in each stage, at that stage's time.
 template <template <class> class State, template <class> class Fields>
 class Forcing {
  public:
+  /// A forcing that is ready to run, in one precision.
   template <class T>
   using Running = std::function<void(const State<T>&, const Fields<T>&, double)>;
 
-  /// From such a function. One that keeps anything between steps is given instead as
-  /// `make(now, carried)`, which adds those things to the `Carried` and returns the function.
+  /// Makes one from a function `(rate, now, time)`. One that keeps anything between steps is given
+  /// instead as `make(now, carried)`, which adds those things to the `Carried` and returns the
+  /// function.
   template <class F, std::enable_if_t<!std::is_same_v<F, Forcing>, int> = 0>
   Forcing(const F& function)  // NOLINT(google-explicit-constructor)
       : m_start(Starter<std::decay_t<const F&>>{function}) {}
@@ -100,11 +103,13 @@ auto tracer_named(const List& tracers, std::string_view prefix, std::string_view
 template <template <class> class Fields>
 class Diagnostic {
  public:
+  /// Makes one from its name, its units, and a function of the model's Fields in either precision
+  /// or both.
   template <class F>
   Diagnostic(const std::string& name, const std::string& units, const F& function)
       : m_name(name), m_offer(Offer<F>{name, units, function}) {}
 
-  /// `now` must last as long as the model.
+  /// Offers it among a model's diagnostics. `now` must last as long as the model.
   template <class T>
   void add_to(Model& model, const Fields<T>& now) const {
     m_offer.template in<T>("The diagnostic \"" + m_name + '"')(model, now);
@@ -129,10 +134,11 @@ class Diagnostic {
 /// A named experiment: its default sizes and times, and what it makes of a model's `Setup`.
 template <class Setup>
 struct Case {
+  /// A function that fills in the setup, and reads the parameters that it needs.
   using Define = std::function<void(Setup& setup, driver::ParameterReader& read)>;
 
-  driver::RunOptions defaults;  ///< `test_case` is its name
-  Define define;
+  driver::RunOptions defaults;  ///< Its default sizes and times. Their `test_case` is its name.
+  Define define;                ///< What it makes of the setup.
 
   /// A new case, in which `more` goes on from what this one has defined.
   Case extended(const std::string& name, const Define& more) const {

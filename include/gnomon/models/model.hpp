@@ -14,27 +14,31 @@ namespace gnomon {
 /// A position in any domain. On a sphere, `x` and `y` are the longitude and latitude in degrees.
 /// A coordinate that the domain lacks is 0.
 struct Position {
-  double x = 0, y = 0, z = 0;
+  double x = 0;  ///< The longitude in degrees, or x in metres.
+  double y = 0;  ///< The latitude in degrees, or y in metres.
+  double z = 0;  ///< The height, in metres.
 };
 
-// Each gives the Position of a space's point.
+///@{
+/// The Position of a space's point.
 inline Position position_of(const XPoint<double>& p) { return {p.x}; }
 inline Position position_of(const XYPoint<double>& p) { return {p.x, p.y}; }
 inline Position position_of(const LonLat<double>& p) { return {p.lon, p.lat}; }
 inline Position position_of(const XZPoint<double>& p) { return {p.x, 0, p.z}; }
 inline Position position_of(const XYZPoint<double>& p) { return {p.x, p.y, p.z}; }
 inline Position position_of(const LonLatZ<double>& p) { return {p.lon, p.lat, p.z}; }
+///@}
 
 /// A state, and the equations that step it. A model of your own derives from this, calls
 /// `add_state` for each of its fields, and overrides `step`. All that works on fields is
 /// collective.
 class Model {
  public:
-  /// Something that a model can show. `now` gives a field that holds it, after
-  /// `update_diagnostics`.
+  /// Something that a model can show.
   struct Quantity {
-    std::string name, units;
-    std::function<AnyField()> now;
+    std::string name;               ///< The name by which flags and files know it.
+    std::string units;              ///< Its units, as UDUNITS spells them.
+    std::function<AnyField()> now;  ///< Gives a field that holds it, after `update_diagnostics`.
     /// What CF's table calls each of its components, if it has them.
     std::vector<std::string> standard_names = {};
     /// Whether it is a mean over the last step, as a flux is, and not a value at that step's end.
@@ -45,12 +49,12 @@ class Model {
 
   /// The step in which a state first went wrong, and where.
   struct Fault {
-    Index step;
-    std::string place;
+    Index step;         ///< The number of the step.
+    std::string place;  ///< The node, in words.
     /// What must be positive there, such as "depth"; empty if all need only be finite.
     std::string quantity = {};
 
-    /// Such as "The state turned non-finite in step 3".
+    /// The fault in words, such as "The state turned non-finite in step 3".
     std::string what() const;
   };
 
@@ -58,6 +62,7 @@ class Model {
   template <class F>
   class LazyField {
    public:
+    /// Calls `make()` for the field if there is none yet, and then `fill(field)`, and returns it.
     template <class Make, class Fill>
     AnyField filled(const Make& make, const Fill& fill) const {
       if (!*m_made) {
@@ -73,7 +78,9 @@ class Model {
     std::shared_ptr<Made> m_made = std::make_shared<Made>();
   };
 
+  /// Makes a model with no state yet.
   Model() = default;
+  /// A model cannot be copied, since its diagnostics refer to it.
   Model(const Model&) = delete;
   Model& operator=(const Model&) = delete;
   virtual ~Model();
@@ -82,14 +89,14 @@ class Model {
   virtual void step(double time, double dt) = 0;
   /// The longest stable step for the present state, or infinity if that is unknown.
   virtual double stability_limit() const { return HUGE_VAL; }
-  /// For a model that divides each step into as many as its flow needs: the count of those that it
-  /// has taken. Any step then suits it.
+  /// The number of steps that it has taken, if it divides each step into as many as its flow needs.
+  /// Any step then suits it.
   virtual std::optional<Index> inner_steps() const { return std::nullopt; }
   /// The moment of time 0, if the model has a calendar. Its files are dated from it.
   virtual std::optional<Date> start_date() const { return m_start_date; }
-  /// For a model with no date of its own. The driver gives it any parameter "start_date".
+  /// Dates a model that has no date of its own. The driver gives it any parameter "start_date".
   void set_start_date(const std::optional<Date>& date) { m_start_date = date; }
-  /// Those of its times: "s", or seconds since its `start_date`.
+  /// The units of its times: "s", or seconds since its `start_date`.
   std::string time_units() const;
 
   /// The prognostic fields. With what is `carried`, they are all that a step may depend on.
@@ -102,8 +109,9 @@ class Model {
   virtual void make_continuous() {}
   /// Perturbs each field of the state with seeded noise. That is no drift of any budget.
   void perturb_state(std::uint64_t seed, double amplitude);
-  /// Whatever else is kept from one step to the next. Checkpoints hold it.
+  /// Whatever besides the state is kept from one step to the next. Checkpoints hold it.
   Carried& carried() { return m_carried; }
+  /// What is kept from one step to the next besides the state, to read.
   const Carried& carried() const { return m_carried; }
   /// Writes a checkpoint: the state with its units, what is carried, and the budgets. It throws if
   /// the state has a fault that `fault` has not told of.
@@ -131,6 +139,7 @@ class Model {
                     }});
     }
   }
+  /// All the quantities that it offers.
   const std::vector<Quantity>& diagnostics() const { return m_diagnostics; }
   /// A diagnostic of the present state, in a field that later steps and calls may change. Throws,
   /// listing the names, if there is no such diagnostic.
@@ -170,7 +179,7 @@ class Model {
   /// Makes a field part of the state, and no more.
   void add_checkpoint_field(const AnyField& field, const std::string& units);
 
-  /// Every checkpoint has this among its notes.
+  /// Adds a note that every checkpoint will have.
   void add_note(const std::string& topic, const std::string& text) { m_notes[topic] = text; }
 
   /// Makes it a fault for any of these lazy conditions, all on one space, to hold anywhere.
@@ -197,8 +206,9 @@ class Model {
     watch_for(std::vector{!(x > 0)}, quantity);
   }
 
-  /// For the top of `step`. Unless the caller has watched the last step, it throws if that left
-  /// something not positive that must be. On a GPU it may say so up to 31 steps later.
+  /// Looks at the last step, from the top of `step`. Unless the caller has watched that one, it
+  /// throws if it left something not positive that must be. On a GPU it may say so up to 31 steps
+  /// later.
   void check_last_step();
   /// Calls `work()`. On a GPU, the warnings of its kernels come with the next check for faults.
   template <class F>
@@ -208,10 +218,12 @@ class Model {
   /// Throws if the state has a fault that `fault` has not told of.
   void check_state() const;
 
+  /// The totals that it conserves, to add to.
   Budgets& budgets() { return m_budgets; }
+  /// The totals that it conserves, to read.
   const Budgets& budgets() const { return m_budgets; }
-  /// Empty if the run still follows its case's known solution, on which only the parameters that
-  /// are `harmless` have no bearing. If not, it is a line to print in place of the errors.
+  /// A line to print in place of the errors against a known solution, once a restart has changed
+  /// parameters other than the `harmless` ones. Until then it is empty.
   Report why_no_errors(const std::set<std::string>& harmless) const;
 
   /// Where a node of the model's mesh is, in words.

@@ -14,52 +14,78 @@ namespace gnomon::driver {
 
 /// The quantities that a run writes to NetCDF as it goes.
 struct DiagnosticOptions {
-  std::vector<std::string> instants, means;
-  std::string instants_source, means_source;  ///< to begin a message with, if from a file
-  std::int64_t nsteps = 0;                    ///< 0: as often as the states
-  int columns = 0, rows = 0;                  ///< 0: about as fine as the nodes
+  /// The quantities to write as they are at the end of each interval.
+  std::vector<std::string> instants;
+  std::vector<std::string> means;  ///< The quantities to write as their means over each interval.
+  /// The file and line that named the instants, if any, to begin a message with.
+  std::string instants_source;
+  /// The file and line that named the means, if any, to begin a message with.
+  std::string means_source;
+  /// The steps in an interval. With 0, they are as many as between states.
+  std::int64_t nsteps = 0;
+  /// The cells of a map along longitude, or x. With 0, they are about as fine as the nodes.
+  int columns = 0;
+  /// The cells of a map along latitude, or y. With 0, they are about as fine as the nodes.
+  int rows = 0;
+  /// Whether the maps are conservative means over their cells, and not values at points.
   bool conserves = false;
-  std::vector<double> heights, pressures;  ///< neither: the model's own levels
+  /// The heights of the maps' levels, in metres. With no heights and no pressures, the levels are
+  /// the model's own.
+  std::vector<double> heights;
+  std::vector<double> pressures;  ///< The pressures of the maps' levels, in Pa.
 
-  /// They are written with the means. A covariance is of two names, as in "u:temperature".
-  std::vector<std::string> minima = {}, maxima = {}, variances = {}, covariances = {};
-  int days = 0, months = 0;  ///< either takes the place of `nsteps`
-  double start = 0;          ///< the time before which nothing is written or counted
-  bool is_zonal = false;     ///< `--diagnostics-zonal`
+  /// The quantities whose least values in each interval go with the means.
+  std::vector<std::string> minima = {};
+  /// The quantities whose greatest values in each interval go with the means.
+  std::vector<std::string> maxima = {};
+  /// The quantities whose variances in each interval go with the means.
+  std::vector<std::string> variances = {};
+  /// The pairs, such as "u:temperature", whose covariances go with the means.
+  std::vector<std::string> covariances = {};
+  int days = 0;  ///< The days of the calendar in an interval. Unless it is 0, it replaces `nsteps`.
+  /// The months of the calendar in an interval. Unless it is 0, it replaces `nsteps`.
+  int months = 0;
+  double start = 0;       ///< The time before which nothing is written or counted, in seconds.
+  bool is_zonal = false;  ///< Whether only the means along longitude, or x, are written.
 
-  /// Whether any builds up over an interval.
+  /// Whether any quantity builds up over an interval.
   bool has_statistics() const {
     return !(means.empty() && minima.empty() && maxima.empty() && variances.empty() &&
              covariances.empty());
   }
+  /// Whether there is any quantity to write.
   bool any() const { return !instants.empty() || has_statistics(); }
 };
 
-/// The case, the sizes, the times and the output of a run. Each member has a flag of its name.
+/// The case, the sizes, the times and the output of a run. Most members have a flag of their name.
 struct RunOptions {
-  std::string test_case;
-  bool single_precision = false;  ///< `--float-type Float32`
-  std::int64_t panel_size = 8;
-  int poly_nodes = 4;
-  int levels = 0;  ///< 0 for a model that has none
-  double z_top = 0;
-  /// None: pick a stable one. A case's default also gives way to one where it is not stable.
+  std::string test_case;  ///< The name of the case.
+  /// Whether the model is in float, as `--float-type Float32` asks.
+  bool single_precision = false;
+  std::int64_t panel_size = 8;  ///< The elements along each side of a panel, or along x.
+  int poly_nodes = 4;           ///< The nodes along each side of an element.
+  int levels = 0;               ///< The cells in each column, or 0 for a model that has none.
+  double z_top = 0;             ///< The height of the lid, in metres.
+  /// The step in seconds, or none to pick a stable one. A case's default also gives way to one
+  /// where it is not stable.
   std::optional<double> time_step = 360;
-  double time_end = 172800;
-  std::int64_t output_nsteps = 5;
-  std::string output_dir = "output";
-  WriteOptions output = {};
-  DiagnosticOptions diagnostics = {};
+  double time_end = 172800;            ///< The model's time at which to stop, in seconds.
+  std::int64_t output_nsteps = 5;      ///< The steps between state files, or 0 for none.
+  std::string output_dir = "output";   ///< The folder that the run's files go to.
+  WriteOptions output = {};            ///< The format and the compression of state files.
+  DiagnosticOptions diagnostics = {};  ///< What the run writes to NetCDF as it goes.
+  /// Whether it starts from ClimaShallowWater.jl's states, where they depart from the papers.
   bool compat = false;
-  StartMpi start_mpi = StartMpi::if_launched;
-  std::string restart = {};  ///< a file or a folder; empty for a new run
+  StartMpi start_mpi = StartMpi::if_launched;  ///< When to start MPI, as `--comms` asks.
+  std::string restart = {};  ///< The state or the folder to go on from. It is empty for a new run.
   /// The flags that were typed or in a file, and "testcase". A restart takes the others from its
   /// state.
   std::set<std::string> given = {};
-  /// Unless it is 0, the seed with which the state is perturbed, by up to that share of itself.
+  /// The seed with which the first state is perturbed, or 0 for none.
   std::int64_t ensemble_member = 0;
+  /// The greatest share of itself by which a value is perturbed.
   double ensemble_amplitude = 1e-5;
-  /// Along x, y and z, for a model on a rectilinear grid; else 0.
+  /// The cells along x, y and z, for a model on a rectilinear grid; else 0.
   std::array<int, 3> cells = {};
   /// "centred", "upwind" or "weno", for a model that offers that choice; else empty.
   std::string advection = {};

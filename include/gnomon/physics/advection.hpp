@@ -8,7 +8,11 @@
 namespace gnomon {
 
 /// How the value on a face is taken from the cells along the flow.
-enum class Reconstruction { centred, upwind, weno };
+enum class Reconstruction {
+  centred,  ///< It takes as many cells from each side.
+  upwind,   ///< It takes one more cell from upstream.
+  weno,     ///< It weights upwind stencils by their smoothness.
+};
 
 namespace physics_detail {
 
@@ -27,20 +31,22 @@ struct FixedAdvection {
 
 }  // namespace physics_detail
 
-/// Of order 2 or 4. With 2, a flow with no divergence keeps its energy and its tracers' variance.
+/// Centred advection, of order 2 or 4. With 2, a flow with no divergence keeps its energy and its
+/// tracers' variance.
 template <int Order = 2>
 using Centred = physics_detail::FixedAdvection<Reconstruction::centred, Order>;
-/// Of order 1, 3 or 5.
+/// Upwind-biased advection, of order 1, 3 or 5.
 template <int Order = 5>
 using Upwind = physics_detail::FixedAdvection<Reconstruction::upwind, Order>;
-/// WENO-Z (Borges, Carmona, Costa and Don, 2008), of order 3 or 5.
+/// WENO-Z advection (Borges, Carmona, Costa and Don, 2008), of order 3 or 5.
 template <int Order = 5>
 using Weno = physics_detail::FixedAdvection<Reconstruction::weno, Order>;
 
-/// Any of those, chosen at run time, so that one kernel serves them all.
+/// A scheme of advection that is chosen at run time, so that one kernel serves them all.
 struct AnyAdvection {
-  static constexpr int reach = 3;
+  static constexpr int reach = 3;  ///< The most cells that any scheme reads on each side of a face.
 
+  /// Chooses a scheme. Throws unless it has that order.
   AnyAdvection(Reconstruction chosen, int of_order) : kind(chosen), order(of_order) {
     if (!physics_detail::has_order(kind, order)) {
       fail("AnyAdvection: that scheme has no order ", order,
@@ -48,8 +54,8 @@ struct AnyAdvection {
     }
   }
 
-  Reconstruction kind;
-  int order;
+  Reconstruction kind;  ///< How a face's value is reconstructed.
+  int order;            ///< The order of accuracy, away from walls and solids.
 };
 
 namespace physics_detail {
@@ -242,7 +248,7 @@ physics_detail::AdvectiveClosure<Scheme, Velocity> advective_fluxes(const Scheme
   return {scheme, carrier};
 }
 
-/// The lazy -div(u c) alone, without the tracer's flux conditions.
+/// The lazy advection of a tracer, -div(u c), without the tracer's flux conditions.
 template <class Scheme, class Velocity, class C, class Solid = NoSolid>
 auto tracer_advection(const Scheme& scheme, const Velocity& carrier, const C& c,
                       const Solid& solid = {}) {
@@ -250,7 +256,8 @@ auto tracer_advection(const Scheme& scheme, const Velocity& carrier, const C& c,
       immersed(solid, advective_fluxes(scheme, carrier)), c);
 }
 
-/// The same for each component of a `carried` velocity, which is most often the carrier itself.
+/// The lazy bundle of -div(u v) for each component v of a `carried` velocity, which is most often
+/// the `carrier` u itself. It leaves out flux conditions.
 template <class Scheme, class Velocity, class Carried, class Solid = NoSolid>
 auto momentum_advection(const Scheme& scheme, const Velocity& carrier, const Carried& carried,
                         const Solid& solid = {}) {

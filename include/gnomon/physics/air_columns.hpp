@@ -9,8 +9,11 @@ namespace gnomon {
 
 /// The indices of the components of an Amounts.
 namespace amount {
-constexpr int energy = 0, water = 1, east = 2, north = 3;
-}
+constexpr int energy = 0;  ///< The place of total energy.
+constexpr int water = 1;   ///< The place of total water.
+constexpr int east = 2;    ///< The place of eastward momentum.
+constexpr int north = 3;   ///< The place of northward momentum.
+}  // namespace amount
 
 /// Total energy, total water, and eastward and northward momentum. It holds their tendencies, their
 /// fluxes, or their specific values.
@@ -59,30 +62,42 @@ auto amounts(const Energy& energy, const Water& water = 0, const East& east = 0,
 /// The atmosphere before a step of `dt` from `time`. Its fields are handles to the model's.
 template <class Space>
 struct AirColumns {
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field of numbers with levels.
   using Scalars = Field<Real, Space>;
+  /// A field with one number for each column.
   using Surface = Field<Real, typename Space::Horizontal>;
 
-  Thermodynamics<> constants;
-  Scalars density;
-  Field<AirState<Real>, Space> state;
+  Thermodynamics<> constants;          ///< The air's constants and equations of state.
+  Scalars density;                     ///< The density of the air with all its water, in kg/m^3.
+  Field<AirState<Real>, Space> state;  ///< The temperature, the pressure and the vapour.
   /// The specific values that mixing conserves: total enthalpy, total water and the wind.
   Field<Amounts<Real>, Space> specific;
-  Scalars rain;  ///< as a mass fraction, which is part of the total water
-  Surface surface_temperature;
+  Scalars rain;                 ///< The rain's share of the mass, which is part of the total water.
+  Surface surface_temperature;  ///< The temperature of the ground or the sea, in K.
+  /// Each column's longitude and latitude, in degrees.
   Field<LonLat<Real>, typename Space::Horizontal> place;
-  double time = 0, dt = 0;
-  /// Whether cloud that forms may freeze. If not, the next two stay 0.
+  double time = 0;  ///< The model's time at the start of the step, in seconds.
+  double dt = 0;    ///< The length of the step, in seconds.
+  /// Whether cloud that forms may freeze. If not, `cloud_ice` and `snow` stay 0.
   bool has_ice = false;
-  /// As mass fractions, which are parts of the total water.
+  /// The cloud ice's share of the mass, which is part of the total water.
   Scalars cloud_ice = make_field(density.space(), Real(0), "cloud ice");
+  /// The snow's share of the mass, which is part of the total water.
   Scalars snow = make_field(density.space(), Real(0), "snow");
 
+  /// The space of the cells' centres.
   const Space& space() const { return density.space(); }
+  /// The temperature, in K, as a view of the `state`.
   Scalars temperature() const { return state.component(0); }
+  /// The pressure, in Pa, as a view of the `state`.
   Scalars pressure() const { return state.component(1); }
+  /// The specific humidity, as a view of the `state`.
   Scalars vapour() const { return state.component(2); }
+  /// The total water's share of the mass, as a view of the `specific` values.
   Scalars water() const { return specific.component(amount::water); }
+  /// The lazy horizontal wind, in m/s.
   auto wind() const {
     return as_vector<basis::UV>(specific.component(amount::east),
                                 specific.component(amount::north));
@@ -91,13 +106,11 @@ struct AirColumns {
   /// The lazy mass fraction of the liquid that is not rain.
   auto cloud_water() const { return max(water() - vapour() - rain - cloud_ice - snow, 0); }
 
-  // The next three are lazy, and on the horizontal space.
-
-  /// The height of the surface above the sea.
+  /// The lazy height of the surface above the sea, on the horizontal space.
   auto ground() const { return lowest(height(space().faces())); }
-  /// The height of the lowest centre above the surface.
+  /// The lazy height of the lowest centre above the surface, on the horizontal space.
   auto lowest_height() const { return lowest(thickness(space())) / 2; }
-  /// The pressure at the surface, by hydrostatic balance from the lowest centre.
+  /// The lazy pressure at the surface, by hydrostatic balance from the lowest centre.
   auto surface_pressure() const {
     return lowest(pressure()) + constants.gravity * lowest(density) * lowest_height();
   }

@@ -28,15 +28,20 @@ auto vertical_diffusion(const Conductance& conductance, const S& s, const Flux& 
 }
 
 /// Whether diffusion takes a forward or a backward Euler step.
-enum class Stepping { explicitly, implicitly };
+enum class Stepping {
+  explicitly,  ///< A forward step, which needs K dt / dz^2 under 1/2.
+  implicitly,  ///< A backward step, which is stable at any length.
+};
 
 /// Diffuses energy, water and momentum in the vertical, with the surface flux as the lower boundary
 /// condition. It adds its own eddy diffusivity to any that earlier schemes have set.
 template <class Space>
 class BoundaryLayerDiffusion {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
 
+  /// Makes the scheme, and the fields that it works in, for the centres of a space.
   explicit BoundaryLayerDiffusion(const Space& space, Stepping stepping = Stepping::implicitly,
                                   const BoundaryLayerConstants& constants = {})
       : m_stepping(stepping),
@@ -44,6 +49,7 @@ class BoundaryLayerDiffusion {
         m_conductance(space.faces(), "conductance"),
         m_diffused(space, "diffused") {}
 
+  /// Adds the rates of mixing, and counts the sources' `surface_flux` as inflow.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const auto diffusivity = boundary_layer_diffusivity(
         lowest(norm(air.wind())), air.lowest_height(), air.pressure(), m_constants);

@@ -15,10 +15,11 @@ namespace gnomon {
 /// A tracer's number: its place in a bundle, or what the caller says.
 template <int N>
 struct Tracer {};
-constexpr int unnumbered = -1;
+constexpr int unnumbered = -1;  ///< The number of a lone tracer that is given none.
 
 /// Stands in place of an ImmersedBoundary, on a grid that is all fluid.
 struct NoSolid {
+  /// Gives the value as it is, since every point is in the fluid.
   template <class L, class V, class K>
   GNOMON_INLINE V only_in_fluid(const V& value, GridIndex<K>) const {
     return value;

@@ -25,8 +25,12 @@ struct AddUp {
 /// Radiation through the ends of a column, for each unit of their area.
 template <class T>
 struct BoundaryRadiation {
-  T surface_shortwave_down, surface_longwave_down, surface_longwave_up, top_longwave_up;
-  T surface_shortwave_up = T(0), top_shortwave_up = T(0);
+  T surface_shortwave_down;       ///< The sunlight that reaches the ground, in W/m^2.
+  T surface_longwave_down;        ///< The long waves that reach the ground, in W/m^2.
+  T surface_longwave_up;          ///< The long waves that leave the ground, in W/m^2.
+  T top_longwave_up;              ///< The long waves that leave through the lid, in W/m^2.
+  T surface_shortwave_up = T(0);  ///< The sunlight that the ground reflects, in W/m^2.
+  T top_shortwave_up = T(0);      ///< The sunlight that leaves through the lid, in W/m^2.
   GNOMON_MEMBERS(surface_shortwave_down, surface_longwave_down, surface_longwave_up,
                  top_longwave_up, surface_shortwave_up, top_shortwave_up)
 };
@@ -34,7 +38,9 @@ struct BoundaryRadiation {
 /// The tendencies, for each unit of volume, of the kinds of condensate besides rain.
 template <class T>
 struct CondensateRates {
-  T snow, cloud_water, cloud_ice;
+  T snow;         ///< The tendency of snow, in kg/(m^3 s).
+  T cloud_water;  ///< The tendency of liquid cloud, in kg/(m^3 s).
+  T cloud_ice;    ///< The tendency of cloud ice, in kg/(m^3 s).
   GNOMON_MEMBERS(snow, cloud_water, cloud_ice)
 };
 
@@ -42,17 +48,22 @@ struct CondensateRates {
 /// mass.
 template <class T>
 struct SubgridCloud {
-  T cover, liquid, ice;
+  T cover;   ///< The share of the cell's area that is cloudy, from 0 to 1.
+  T liquid;  ///< The liquid cloud's share of the whole cell's mass.
+  T ice;     ///< The cloud ice's share of the whole cell's mass.
   GNOMON_MEMBERS(cover, liquid, ice)
 };
 
 /// The tendencies and fluxes that the schemes of a step have added up so far.
 template <class Space>
 struct ColumnSources {
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field with one value for each column.
   template <class V>
   using Surface = Field<V, typename Space::Horizontal>;
 
+  /// Makes sources of 0, for the centres of a space.
   explicit ColumnSources(const Space& space)
       : rates(space, "rates"),
         rain_rate(space, "rain rate"),
@@ -68,6 +79,7 @@ struct ColumnSources {
     clear();
   }
 
+  /// Sets everything to 0. Call it before each step's schemes.
   void clear() const;
 
   /// Adds rates that come from outside the column, and their integral to the inflow.
@@ -76,13 +88,15 @@ struct ColumnSources {
     assign(m_added, added);
     count_added();
   }
-  /// The same for what comes from the ground, or with the other sign falls to it within the step.
+  /// Adds rates that come from the ground, or with the other sign fall to it within the step. It
+  /// counts them as inflow, and takes their energy from the `ground_heating`.
   template <class Rates>
   void add_from_ground(const Rates& added) const {
     add_from_outside(added);
     ground_heating -= m_total.component(amount::energy);
   }
-  /// The same for what the flow round the column brings.
+  /// Adds rates that the flow round the column brings. It counts them as inflow, and their water as
+  /// `advected_water`.
   template <class Rates>
   void add_from_sides(const Rates& added) const {
     add_from_outside(added);
@@ -105,16 +119,19 @@ struct ColumnSources {
 
   /// The tendencies for each unit of volume. That of water is also the tendency of density.
   Field<Amounts<Real>, Space> rates;
-  Field<Real, Space> rain_rate;
-  /// The eddy diffusivity on faces and the whole upward flux through each unit of the ground's area
-  /// are for BoundaryLayerDiffusion, which must come later.
+  Field<Real, Space> rain_rate;  ///< The tendency of rain, in kg/(m^3 s).
+  /// The eddy diffusivity on faces, in m^2/s, for a later BoundaryLayerDiffusion.
   Field<Real, Space> diffusivity;
+  /// The whole upward flux through each unit of the ground's area, for a later
+  /// BoundaryLayerDiffusion.
   Surface<Amounts<Real>> surface_flux;
   /// What each column gains from outside, for each unit of the horizontal space's area, as
   /// column_integral gives it. It closes a model's budgets.
   Surface<Amounts<Real>> inflow;
-  Surface<Real> sunlight;  ///< at the top, for GreyRadiation
-  /// A scheme of radiation sets this, for a model's diagnostics alone.
+  /// The sunlight through each unit of the top's area, in W/m^2, for a later GreyRadiation.
+  Surface<Real> sunlight;
+  /// The radiation through the ground and the lid, which a scheme sets for a model's diagnostics
+  /// alone.
   Surface<BoundaryRadiation<Real>> radiation;
   /// The energy that the ground gains, counted as `inflow` is, for SlabOcean.
   Surface<Real> ground_heating;
@@ -123,9 +140,9 @@ struct ColumnSources {
 
   // Few schemes have these two, so each is made when it is first asked for.
 
-  /// For a model that carries every kind of condensate.
+  /// The tendencies of snow and cloud, for a model that carries every kind of condensate.
   const Field<CondensateRates<Real>, Space>& condensate_rates() const;
-  /// For RrtmgpRadiation, which must come later.
+  /// The cloud that schemes add to that of the mean air, for a later RrtmgpRadiation.
   const Field<SubgridCloud<Real>, Space>& subgrid_cloud() const;
 
  private:
@@ -171,7 +188,7 @@ void ColumnSources<Space>::count_added() const {
   inflow += m_total;
 }
 
-/// Runs a scheme, or those of a std::tuple in order. Tuples may nest, and may be empty.
+/// Runs a scheme. Throws unless the air's `dt` is positive.
 template <class Space, class Scheme>
 void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air,
                  const Scheme& scheme) {
@@ -179,6 +196,7 @@ void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& a
   scheme.add_sources(sources, air);
 }
 
+/// Runs the schemes of a std::tuple in order. Tuples may nest, and may be empty.
 template <class Space, class... Schemes>
 void add_sources([[maybe_unused]] const ColumnSources<Space>& sources,
                  [[maybe_unused]] const AirColumns<Space>& air,

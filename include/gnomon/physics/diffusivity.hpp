@@ -7,7 +7,11 @@
 namespace gnomon {
 
 /// The directions in which a closure has fluxes.
-enum class Mixing { three_dimensional, horizontal, vertical };
+enum class Mixing {
+  three_dimensional,  ///< It mixes along x, y and z.
+  horizontal,         ///< It mixes along x and y.
+  vertical,           ///< It mixes along z.
+};
 
 namespace physics_detail {
 
@@ -146,27 +150,28 @@ auto make_diffusive(const char* name, const Viscosity& viscosity, const Diffusiv
 
 }  // namespace physics_detail
 
-/// A tracer's flux is -kappa grad c. That of momentum is -2 nu S in three dimensions, and otherwise
-/// -nu grad u for each component.
+/// The closure of plain diffusion. A tracer's flux is -kappa grad c. That of momentum is -2 nu S in
+/// three dimensions, and otherwise -nu grad u for each component.
 template <Mixing M = Mixing::three_dimensional, class Viscosity, class Diffusivity>
 auto scalar_diffusivity(const Viscosity& viscosity, const Diffusivity& diffusivity) {
   return physics_detail::make_diffusive<M, 1>("scalar_diffusivity", viscosity, diffusivity);
 }
 
-/// One coefficient for momentum and tracers.
+/// The closure of plain diffusion, with one coefficient for momentum and tracers.
 template <Mixing M = Mixing::three_dimensional, class Coefficient>
 auto scalar_diffusivity(const Coefficient& both) {
   const auto once = shared_if_costly(both);
   return scalar_diffusivity<M>(once, once);
 }
 
-/// The flux of a tracer, or of a component of the velocity, is its coefficient times the gradient
-/// of its Laplacian, both in the directions that are mixed.
+/// The closure of biharmonic diffusion. The flux of a tracer, or of a component of the velocity, is
+/// its coefficient times the gradient of its Laplacian, both in the directions that are mixed.
 template <Mixing M = Mixing::three_dimensional, class Viscosity, class Diffusivity>
 auto biharmonic_diffusivity(const Viscosity& viscosity, const Diffusivity& diffusivity) {
   return physics_detail::make_diffusive<M, 2>("biharmonic_diffusivity", viscosity, diffusivity);
 }
 
+/// The closure of biharmonic diffusion, with one coefficient for momentum and tracers.
 template <Mixing M = Mixing::three_dimensional, class Coefficient>
 auto biharmonic_diffusivity(const Coefficient& both) {
   const auto once = shared_if_costly(both);

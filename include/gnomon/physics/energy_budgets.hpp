@@ -24,7 +24,7 @@ auto dot_at_centres(const A& a, const B& b) {
 
 }  // namespace physics_detail
 
-/// u . a, the rate at which an acceleration changes the kinetic energy. With that of advection, of
+/// The rate at which an acceleration changes the kinetic energy, u . a. With that of advection, of
 /// a closure, of rotation or of a forcing, it is that term of the budget. With the departures from
 /// a mean in place of the velocity, it is that term for the turbulent kinetic energy.
 template <class Velocity, class Acceleration>
@@ -33,19 +33,20 @@ auto kinetic_energy_tendency(const Velocity& velocity, const Acceleration& accel
   return physics_detail::dot_at_centres(velocity, acceleration);
 }
 
-/// -u . grad p, which only moves energy about. `pressure` is over the density.
+/// The work of the pressure, -u . grad p, which only moves energy about. `pressure` is over the
+/// density.
 template <class Velocity, class Pressure>
 auto pressure_redistribution(const Velocity& velocity, const Pressure& pressure) {
   return -kinetic_energy_tendency(velocity, grad(pressure));
 }
 
-/// e = u' . u' / 2, where u' is the velocity less its mean.
+/// The turbulent kinetic energy, e = u' . u' / 2, where u' is the velocity less its mean.
 template <class Velocity, class Mean>
 auto turbulent_kinetic_energy(const Velocity& velocity, const Mean& mean) {
   return kinetic_energy(velocity - mean);
 }
 
-/// -U . grad e, the advection of that by the mean flow.
+/// The advection of turbulent kinetic energy by the mean flow, -U . grad e.
 template <class Velocity, class Mean>
 auto mean_flow_transport(const Velocity& velocity, const Mean& mean) {
   const auto eddies = velocity - mean;
@@ -53,7 +54,7 @@ auto mean_flow_transport(const Velocity& velocity, const Mean& mean) {
       eddies, momentum_advection(Centred<2>{}, physics_detail::spread_mean(mean), eddies));
 }
 
-/// -div(u' e), its advection by the eddies themselves.
+/// The advection of turbulent kinetic energy by the eddies themselves, -div(u' e).
 template <class Velocity, class Mean>
 auto turbulent_transport(const Velocity& velocity, const Mean& mean) {
   const auto eddies = velocity - mean;
@@ -69,13 +70,13 @@ auto viscous_transport(const Closure& closure, const Velocity& velocity) {
          kinetic_energy_dissipation(closure, velocity);
 }
 
-/// 2 c times a rate of change of c, which is the rate at which that changes c^2.
+/// The rate at which c^2 changes, 2 c dc/dt, for any one `rate` of change of c.
 template <class C, class Rate>
 auto variance_tendency(const C& c, const Rate& rate) {
   return 2 * c * rate;
 }
 
-/// -2 c' u' . grad C, the rate at which eddies take variance from the tracer's mean C.
+/// The rate at which eddies take variance from the tracer's mean C, -2 c' u' . grad C.
 template <class Velocity, class Mean, class C, class TracerMean>
 auto variance_production(const Velocity& velocity, const Mean& mean, const C& c,
                          const TracerMean& tracer_mean) {
@@ -83,21 +84,21 @@ auto variance_production(const Velocity& velocity, const Mean& mean, const C& c,
          physics_detail::dot_at_centres(velocity - mean, grad(at(loc::ccc, tracer_mean)));
 }
 
-/// -b z. With the `height` of a ReferenceState for z, it is the background potential energy. With a
-/// rate of change of b, it is that term of the budget.
+/// The potential energy, -b z. With the `height` of a ReferenceState for z, it is the background
+/// potential energy. With a rate of change of b, it is that term of the budget.
 template <class Buoyancy, class Height>
 auto potential_energy(const Buoyancy& buoyancy, const Height& height) {
   return -(buoyancy * height);
 }
 
-/// The same at each point's own height.
+/// The potential energy, -b z, at each point's own height.
 template <class Buoyancy>
 auto potential_energy(const Buoyancy& buoyancy) {
   return potential_energy(buoyancy, position<dir::z>(buoyancy.space()));
 }
 
-/// -q . grad(z* - z), the rate at which a closure's flux q of buoyancy takes from the available
-/// potential energy. z* is the `height` of a ReferenceState.
+/// The rate at which a closure's flux q of buoyancy takes from the available potential energy, -q .
+/// grad(z* - z). z* is the `height` of a ReferenceState.
 template <int N = unnumbered, class Closure, class Buoyancy, class Height>
 auto available_energy_dissipation(const Closure& closure, const Buoyancy& buoyancy,
                                   const Height& reference_height) {

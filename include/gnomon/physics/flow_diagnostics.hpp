@@ -150,7 +150,8 @@ auto ertel_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyanc
          at(loc::fff, get<2>(curl) + f) * at(loc::fff, ddz(buoyancy));
 }
 
-/// The part of it along a unit vector n: (n . (curl u + f z)) (n . grad b), at loc::fff.
+/// The part of Ertel's potential vorticity along a unit vector n: (n . (curl u + f z)) (n . grad
+/// b), at loc::fff.
 template <class Velocity, class Buoyancy, class Coriolis = int>
 auto directional_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyancy,
                                      const std::array<double, 3>& n, const Coriolis& f = 0) {
@@ -162,7 +163,8 @@ auto directional_potential_vorticity(const Velocity& velocity, const Buoyancy& b
          along(ddx(buoyancy), ddy(buoyancy), ddz(buoyancy));
 }
 
-/// What it is in thermal-wind balance: (f + zeta) db/dz - f ((du/dz)^2 + (dv/dz)^2), at loc::fff.
+/// Ertel's potential vorticity in thermal-wind balance: (f + zeta) db/dz - f ((du/dz)^2 +
+/// (dv/dz)^2), at loc::fff.
 template <class Velocity, class Buoyancy, class Coriolis>
 auto thermal_wind_potential_vorticity(const Velocity& velocity, const Buoyancy& buoyancy,
                                       const Coriolis& f) {

@@ -44,9 +44,12 @@ auto power_law(const Base& base, double exponent) {
 template <class Space>
 class GreyRadiation {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field of numbers with levels.
   using Scalars = Field<Real, Space>;
 
+  /// Makes the scheme, and the fields that it works in, for the centres of a space.
   explicit GreyRadiation(const Space& space, const GreyRadiationConstants& constants = {})
       : m_constants(constants),
         m_cells(space, "optical cells"),
@@ -56,10 +59,12 @@ class GreyRadiation {
         m_net(space.faces(), "net"),
         m_source(space.horizontal(), "source") {}
 
-  /// These are the long-wave fluxes through each unit of a face's area, as of the last step.
+  /// The upward long-wave flux on faces, in W/m^2, as of the last step.
   const Scalars& upward() const { return m_up; }
+  /// The downward long-wave flux on faces, in W/m^2, as of the last step.
   const Scalars& downward() const { return m_down; }
 
+  /// Adds the heating of the air and of the ground, and sets the sources' `radiation`.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const GreyRadiationConstants& c = m_constants;
     const auto area = relative_area(m_net.space());

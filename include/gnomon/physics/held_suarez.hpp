@@ -9,8 +9,9 @@ namespace gnomon {
 /// The Held-Suarez tendencies at one point. Air warms at constant pressure, and friction turns
 /// kinetic energy into heat.
 struct HeldSuarezRates {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true;  ///< It takes packs of points as well as single ones.
 
+  /// The tendencies of energy and momentum for each unit of volume. The latitude is in degrees.
   template <class T>
   GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, const AirState<T>& state,
                                       T density, const UVVector<T>& wind, T surface_pressure,
@@ -35,9 +36,11 @@ struct HeldSuarezRates {
 
 /// Relaxes the temperature to a zonally symmetric equilibrium, and damps the wind near the ground.
 struct HeldSuarezForcing {
+  /// The equilibrium, and the times of relaxation and friction.
   HeldSuarezConstants<> constants = {};
-  double reference_pressure = 1e5;  ///< of potential temperature
+  double reference_pressure = 1e5;  ///< The reference pressure of potential temperature, in Pa.
 
+  /// Adds the HeldSuarezRates, and counts them as inflow.
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     sources.add_from_outside(pointwise(HeldSuarezRates{}, air.constants, air.state, air.density,

@@ -68,7 +68,7 @@ physics_detail::ImmersedClosure<T, Closure> immersed(const ImmersedBoundary<T>& 
   return {solid, closure};
 }
 
-/// The closure as it is.
+/// The closure as it is, for a grid with no solid.
 template <class Closure>
 Closure immersed(NoSolid, const Closure& closure) {
   return closure;

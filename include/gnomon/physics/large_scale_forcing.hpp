@@ -5,10 +5,12 @@
 
 namespace gnomon {
 
-/// An upward wind, and the rates of potential temperature and of the vapour's share of the mass.
+/// What the flow round a column does to it at one height.
 template <class T>
 struct LargeScaleRates {
-  T w, theta, vapour;
+  T w;       ///< The upward wind, in m/s. Subsidence is negative.
+  T theta;   ///< The rate of change of potential temperature, in K/s.
+  T vapour;  ///< The rate of change of the specific humidity, in 1/s.
   GNOMON_MEMBERS(w, theta, vapour)
 };
 
@@ -35,13 +37,16 @@ struct ForceColumn {
 
 }  // namespace physics_detail
 
-/// Adds the rates, and upwind advection by the wind, from outside the column. Nothing is advected
-/// in through an end. The wind must cross less than a cell in a step.
+/// A scheme that adds prescribed rates, and upwind advection by a prescribed upward wind, from
+/// outside the column. Nothing is advected in through an end. The wind must cross less than a cell
+/// in a step.
 template <class Space>
 struct LargeScaleForcing {
+  /// What is prescribed at each centre.
   Field<LargeScaleRates<typename Space::Real>, Space> rates;
-  double reference_pressure = 1e5;  ///< of potential temperature
+  double reference_pressure = 1e5;  ///< The reference pressure of potential temperature, in Pa.
 
+  /// Adds the prescribed rates and the advection, and counts them as inflow from the sides.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const auto slope = set_boundary(ddz_c2f(air.specific), bottom(SetValue(0)), top(SetValue(0)));
     sources.add_from_sides(pointwise(physics_detail::ForceColumn{}, air.constants, rates, air.state,

@@ -44,12 +44,13 @@ struct DiffusivityAtFace {
 
 }  // namespace physics_detail
 
-/// Adds to the diffusivity of BoundaryLayerDiffusion, which must come later.
-/// LocalDiffusivityConstants has the formula. It lags a step, so that should be under about a
-/// cell's thickness squared over it.
+/// A scheme that adds to the diffusivity of a later BoundaryLayerDiffusion, from the shear and the
+/// stability. LocalDiffusivityConstants has the formula. It lags a step, so that should be under
+/// about a cell's thickness squared over it.
 struct LocalDiffusivity {
-  LocalDiffusivityConstants<> constants = {};
+  LocalDiffusivityConstants<> constants = {};  ///< The mixing length, and the effect of stability.
 
+  /// Adds to the sources' `diffusivity`, on all faces but the ground and the lid.
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Space faces = air.space().faces();

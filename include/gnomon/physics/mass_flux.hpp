@@ -7,11 +7,13 @@
 
 namespace gnomon {
 
-/// The updraft at one face: its total enthalpy and water for each unit of mass, and its w^2.
+/// The updraft at one face.
 template <class T>
 struct Plume {
-  T enthalpy, water, speed_sqr;
-  T top;  ///< the greatest height above the ground that it has reached
+  T enthalpy;   ///< The total enthalpy for each unit of mass, in J/kg.
+  T water;      ///< The total water's share of the mass.
+  T speed_sqr;  ///< The square of its upward speed, which is 0 above its top.
+  T top;        ///< The greatest height above the ground that it has reached, in metres.
   GNOMON_MEMBERS(enthalpy, water, speed_sqr, top)
 };
 
@@ -176,10 +178,13 @@ inline void check(const char* scheme, const MassFluxConstants<>& constants) {
 template <class Space>
 class EddyDiffusivityMassFlux {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// The space of the columns, without their levels.
   using Horizontal = typename Space::Horizontal;
 
-  /// Give it the same von Karman constant as MoninObukhov.
+  /// Makes the scheme for the centres of a space. Give it the same von Karman constant as
+  /// MoninObukhov.
   explicit EddyDiffusivityMassFlux(const Space& space, const MassFluxConstants<>& constants = {},
                                    double von_karman = MoninObukhovConstants<>{}.von_karman)
       : m_constants(constants),
@@ -191,10 +196,12 @@ class EddyDiffusivityMassFlux {
     physics_detail::edmf::check("EddyDiffusivityMassFlux", constants);
   }
 
-  /// The plume on faces, and the height of its top above the ground, as of the last step.
+  /// The plume on faces, as of the last step.
   const Field<Plume<Real>, Space>& plume() const { return m_plume; }
+  /// The height of the plume's top above the ground, as of the last step.
   const Field<Real, Horizontal>& depth() const { return m_top; }
 
+  /// Adds the convergence of the plume's flux to the rates, and its K-profile to the diffusivity.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Space &centres = air.space(), faces = centres.faces();
     assign(m_scales, physics_detail::edmf::surface_scales(sources, air, m_constants));

@@ -7,7 +7,8 @@
 
 namespace gnomon {
 
-/// The constant C, for advection of second order. With 1/12 it is that of a spectral method.
+/// The constant C of anisotropic minimum dissipation, for advection of second order. A spectral
+/// method would take 1/12.
 constexpr double default_amd_constant = 1.0 / 3;
 
 namespace physics_detail {
@@ -131,8 +132,8 @@ struct AmdDiffusivity {
 
 }  // namespace physics_detail
 
-/// The lazy eddy viscosity at centres. docs/reference/closures.md has its formula. It is 0 in a
-/// laminar shear.
+/// The lazy eddy viscosity of anisotropic minimum dissipation, at centres.
+/// docs/reference/closures.md has its formula. It is 0 in a laminar shear.
 template <class Velocity, class Solid = NoSolid>
 auto amd_viscosity(const Velocity& velocity, double constant = default_amd_constant,
                    const Solid& solid = {}) {
@@ -141,7 +142,8 @@ auto amd_viscosity(const Velocity& velocity, double constant = default_amd_const
                 solid, constant);
 }
 
-/// The same for the eddy diffusivity of one tracer.
+/// The lazy eddy diffusivity of anisotropic minimum dissipation for one tracer, at centres.
+/// docs/reference/closures.md has its formula.
 template <class Velocity, class C, class Solid = NoSolid>
 auto amd_diffusivity(const Velocity& velocity, const C& c, double constant = default_amd_constant,
                      const Solid& solid = {}) {
@@ -160,7 +162,8 @@ auto amd_diffusivities(const Velocity& velocity, const Tracers& tracers, double 
 
 }  // namespace physics_detail
 
-/// The closure with that viscosity, and with that diffusivity for each of a bundle of tracers.
+/// The closure with the `amd_viscosity`, and with the `amd_diffusivity` of each of a bundle of
+/// tracers.
 template <class Velocity, class... Cs, class Solid = NoSolid>
 auto anisotropic_minimum_dissipation(const Velocity& velocity, const Bundle<Cs...>& tracers,
                                      double constant = default_amd_constant,

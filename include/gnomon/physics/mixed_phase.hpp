@@ -8,8 +8,8 @@ namespace gnomon {
 /// An AirState, and the share of the mass that is cloud ice.
 template <class T>
 struct MixedPhaseState {
-  AirState<T> air;
-  T ice;
+  AirState<T> air;  ///< The temperature, the pressure and the vapour.
+  T ice;            ///< The cloud ice's share of the mass.
   GNOMON_MEMBERS(air, ice)
 };
 
@@ -38,8 +38,10 @@ struct MixedSaturation {
 /// Finds the state in which as much of the water is vapour as saturation allows, and the cloud has
 /// the `liquid_fraction` of its temperature.
 struct MixedPhaseAdjustment {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true;  ///< It takes packs of points as well as single ones.
 
+  /// The state of air with this density, specific internal energy and total water. It fails where
+  /// no positive temperature has that energy.
   template <class T>
   GNOMON_INLINE Attempt<MixedPhaseState<T>> operator()(const Thermodynamics<T>& air, T density,
                                                        T internal_energy, T water) const {
@@ -85,13 +87,19 @@ struct MixedPhaseAdjustment {
 /// The shares of the mass that are not vapour.
 template <class T>
 struct Condensate {
-  T rain, snow, cloud_water, cloud_ice;
+  T rain;         ///< The rain's share of the mass.
+  T snow;         ///< The snow's share of the mass.
+  T cloud_water;  ///< The liquid cloud's share of the mass.
+  T cloud_ice;    ///< The cloud ice's share of the mass.
   GNOMON_MEMBERS(rain, snow, cloud_water, cloud_ice)
 
+  /// The share of the mass that is snow or cloud ice.
   GNOMON_INLINE T frozen() const { return snow + cloud_ice; }
+  /// The share of the mass that is any kind of condensate.
   GNOMON_INLINE T total() const { return rain + cloud_water + frozen(); }
 
-  /// Transport and mixing can leave a kind below 0, or more of them all than there is `water`.
+  /// A copy with no kind below 0, and scaled down to at most the total `water`. Transport and
+  /// mixing can break either bound.
   GNOMON_INLINE Condensate within(T water) const {
     const Condensate positive{math::max(rain, 0), math::max(snow, 0), math::max(cloud_water, 0),
                               math::max(cloud_ice, 0)};
@@ -102,8 +110,10 @@ struct Condensate {
 
 /// The state of air whose condensate is given, and so need not be in equilibrium.
 struct StateWithCondensate {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true;  ///< It takes packs of points as well as single ones.
 
+  /// The state of air with this density and specific internal energy. The condensate is first cut
+  /// to lie `within` the total water, and the rest of that is vapour.
   template <class T>
   GNOMON_INLINE MixedPhaseState<T> operator()(const Thermodynamics<T>& air, T density,
                                               T internal_energy, T water, T rain, T snow,

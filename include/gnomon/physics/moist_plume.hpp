@@ -11,10 +11,11 @@ namespace gnomon {
 /// The updraft at one face. Heights are over the ground, and water is a share of the plume's mass.
 template <class T>
 struct CloudyPlume {
-  Plume<T> updraft;
-  T base;  ///< the top of its lowest cloudy cell, or 0 if it has had none
-  /// In the cell below: its cloud, and what it has lost as precipitation.
-  T liquid, ice, shed;
+  Plume<T> updraft;  ///< Its enthalpy, water, speed and top.
+  T base;            ///< The top of its lowest cloudy cell, or 0 if it has had none.
+  T liquid;          ///< Its liquid cloud in the cell below.
+  T ice;             ///< Its cloud ice in the cell below.
+  T shed;            ///< What it has lost as precipitation in the cell below.
   GNOMON_MEMBERS(updraft, base, liquid, ice, shed)
 };
 
@@ -161,8 +162,11 @@ struct AmountsOfPrecipitation {
 template <class Space>
 class MoistPlume {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
 
+  /// Makes the scheme for the centres of a space. Give it the same von Karman constant as the
+  /// scheme of the surface.
   explicit MoistPlume(const Space& space, const MoistPlumeConstants<>& moist = {},
                       const MassFluxConstants<>& dry = {},
                       double von_karman = MoninObukhovConstants<>{}.von_karman)
@@ -177,9 +181,11 @@ class MoistPlume {
     physics_detail::edmf::check("MoistPlume", dry);
   }
 
-  /// On faces, as of the last step.
+  /// The plume on faces, as of the last step.
   const Field<CloudyPlume<Real>, Space>& plume() const { return m_plume; }
 
+  /// Adds the convergence of the plume's flux, its diffusivity and its cloud, and counts its
+  /// precipitation at the ground.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     namespace edmf = physics_detail::edmf;
     const Space &centres = air.space(), faces = centres.faces();

@@ -9,7 +9,10 @@
 namespace gnomon {
 
 /// What turns cloud ice into snow: its mass over a threshold, or the growth of its crystals.
-enum class IceAutoconversion { threshold, growth };
+enum class IceAutoconversion {
+  threshold,  ///< Cloud ice over the `snow_threshold` turns to snow.
+  growth,     ///< Crystals that grow past the `snow_radius` turn to snow.
+};
 
 namespace physics_detail::ice {
 
@@ -265,12 +268,15 @@ struct Descent {
 template <class Space>
 class OneMomentMicrophysics {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
 
+  /// Makes the scheme, and the field that it works in, for the centres of a space.
   explicit OneMomentMicrophysics(const Space& space, const OneMomentConstants<>& constants = {},
                                  IceAutoconversion form = IceAutoconversion::threshold)
       : m_constants(constants), m_form(form), m_fall(space.faces(), "fall") {}
 
+  /// Adds the rates of each kind of condensate, and counts what reaches the ground.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const physics_detail::ice::Descent<Real> descent{
         with_scalar<Real>(air.constants), with_scalar<Real>(m_constants), static_cast<Real>(air.dt),

@@ -15,12 +15,14 @@ namespace gnomon::one_moment {
 /// One kind of particle in a cell, with the integrals over its sizes that the rates need.
 template <class T>
 struct Population {
-  T mass;             ///< as a fraction of the air's
-  T intercept, size;  ///< there are `intercept` exp(-r / `size`) for each unit of volume and radius
-  T speed;            ///< at which its mass falls
-  T sweep;            ///< the volume that it falls through, for each unit of volume and time
-  T surface;          ///< the sum of 4 pi r times the ventilation factor, for each unit of mass
-  T mass_power;       ///< of the radius, in a particle's mass
+  T mass;  ///< Its share of the air's mass.
+  /// The n_0 in its count for each unit of volume and radius, n_0 exp(-r / size), in 1/m^4.
+  T intercept;
+  T size;     ///< The mean radius, in metres.
+  T speed;    ///< The speed at which its mass falls, in m/s.
+  T sweep;    ///< The volume that it falls through, for each unit of volume and time.
+  T surface;  ///< The sum of 4 pi r times the ventilation factor, for each unit of the air's mass.
+  T mass_power;  ///< The power of the radius in a particle's mass.
 };
 
 }  // namespace gnomon::one_moment
@@ -50,6 +52,7 @@ GNOMON_INLINE T ventilated_surface(T density, T intercept, T size, T speed, T st
 
 namespace gnomon::one_moment {
 
+/// The Population of rain, in air of that density, where it is that share of the mass.
 template <class T>
 GNOMON_INLINE Population<T> rain_in(T density, T mass, T gravity,
                                     const OneMomentConstants<T>& c = {}) {
@@ -71,6 +74,7 @@ GNOMON_INLINE Population<T> rain_in(T density, T mass, T gravity,
           T(3)};
 }
 
+/// The Population of snow, in air of that density, where it is that share of the mass.
 template <class T>
 GNOMON_INLINE Population<T> snow_in(T density, T mass, const OneMomentConstants<T>& c = {}) {
   const T q = physics_detail::without_traces(mass);
@@ -93,6 +97,8 @@ GNOMON_INLINE Population<T> snow_in(T density, T mass, const OneMomentConstants<
           T(2)};
 }
 
+/// The Population of cloud ice, in air of that density, where it is that share of the mass. It does
+/// not fall.
 template <class T>
 GNOMON_INLINE Population<T> ice_in(T density, T mass, const OneMomentConstants<T>& c = {}) {
   const T q = physics_detail::without_traces(mass),
@@ -107,11 +113,13 @@ GNOMON_INLINE Population<T> ice_in(T density, T mass, const OneMomentConstants<T
 /// Air as a surface of liquid, or of ice, meets it.
 template <class T>
 struct Saturation {
-  T temperature, vapour;
-  T saturated, latent_heat;  ///< the first is a specific humidity
-  T growth;                  ///< its rise with temperature
+  T temperature;  ///< The air's temperature, in K.
+  T vapour;       ///< The air's specific humidity.
+  T saturated;    ///< The specific humidity at saturation over the surface.
+  T latent_heat;  ///< The heat that vapour gives as it joins the surface, in J/kg.
+  T growth;       ///< The rise of the saturation humidity with temperature, in 1/K.
 
-  /// `liquid` is 1, or 0 for ice.
+  /// Describes air of the temperature `t` and that specific humidity. `liquid` is 1, or 0 for ice.
   GNOMON_INLINE Saturation(const Thermodynamics<T>& air, T density, T t, T humidity, T liquid)
       : temperature(t),
         vapour(humidity),
@@ -126,14 +134,16 @@ struct Saturation {
   }
 };
 
-/// From vapour to a kind of `cloud`, within about the `time`. `cp` is the moist air's.
+/// The rate at which vapour turns to a kind of `cloud`, within about the `time`. `cp` is the moist
+/// air's. It is negative where that cloud evaporates.
 template <class T>
 GNOMON_INLINE T condensation(const Saturation<T>& air, T cp, T cloud, T time) {
   return math::max(air.vapour - air.saturated, -cloud) /
          (time * (1 + air.latent_heat * air.growth / cp));
 }
 
-/// From cloud to rain or snow: what is over the threshold, within the time, with a rounded corner.
+/// The rate at which cloud turns to rain or snow: what is over the threshold, within the time, with
+/// a rounded corner.
 template <class T>
 GNOMON_INLINE T autoconversion(T cloud, T threshold, T time, const OneMomentConstants<T>& c = {}) {
   if (!math::any_lane(cloud != 0)) return 0;
@@ -143,7 +153,8 @@ GNOMON_INLINE T autoconversion(T cloud, T threshold, T time, const OneMomentCons
          (math::log1p(math::exp(near - c.steepness) * -math::expm1(-near)) + (ratio - near));
 }
 
-/// The other form for ice: crystals grow past `snow_radius`.
+/// The rate at which cloud ice turns to snow as its crystals grow past `snow_radius`. It can take
+/// the place of `autoconversion`.
 template <class T>
 GNOMON_INLINE T growth_into_snow(const Population<T>& ice, const Saturation<T>& over_ice, T density,
                                  T freezing_temperature, const OneMomentConstants<T>& c = {}) {
@@ -180,7 +191,7 @@ GNOMON_INLINE T collection(const Population<T>& taker, const Population<T>& take
          (2 * a * a + 2 * power * a * b + power * (power + 1) * b * b);
 }
 
-/// From vapour to rain or snow. It is negative where they evaporate.
+/// The rate at which vapour turns to rain or snow. It is negative where they evaporate.
 template <class T>
 GNOMON_INLINE T deposition(const Population<T>& falling, const Saturation<T>& air, T density,
                            const OneMomentConstants<T>& c = {}) {

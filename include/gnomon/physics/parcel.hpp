@@ -9,8 +9,9 @@ namespace gnomon {
 /// Air that has been moved to another pressure.
 template <class T>
 struct Parcel {
-  T volume;  ///< its gas constant times its temperature, which goes as its specific volume
-  T liquid, ice;
+  T volume;  ///< Its gas constant times its temperature, which goes as its specific volume.
+  T liquid;  ///< The liquid cloud's share of its mass.
+  T ice;     ///< The cloud ice's share of its mass.
 };
 
 /// The parcel in equilibrium that has this enthalpy, without potential and kinetic energy. `guess`

@@ -10,6 +10,7 @@ namespace gnomon {
 
 /// Removes all condensate within the step, with its own energy and momentum.
 struct InstantRemoval {
+  /// Adds the loss of all cloud and rain, and counts it as fallen to the ground.
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const auto wind = air.wind();
@@ -135,11 +136,14 @@ struct Sedimentation {
 template <class Space>
 class KesslerRain {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
 
+  /// Makes the scheme, and the fields that it works in, for the centres of a space.
   explicit KesslerRain(const Space& space, const KesslerConstants<>& constants = {})
       : m_constants(constants), m_rain(space, "rain"), m_rain_flux(space.faces(), "rain flux") {}
 
+  /// Adds the rates of rain and of what it carries, and counts what reaches the ground.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     assign(m_rain, pointwise(physics_detail::rain::Microphysics{}, air.constants, air.state,
                              air.density, air.water(), air.rain, air.dt, m_constants));

@@ -6,33 +6,50 @@
 
 namespace gnomon {
 
-/// A cell's cloud. The paths are means over the whole cell, in kg/m^2. The radii are effective
-/// ones, in metres, and count only as far as the tables reach.
+/// A cell's cloud. Its radii count only as far as the tables reach.
 template <class T>
 struct CloudLayer {
-  T cover, liquid_path, ice_path, liquid_radius, ice_radius;
+  T cover;          ///< The share of the cell's area that is cloudy, from 0 to 1.
+  T liquid_path;    ///< The mass of liquid as a mean over the whole cell, in kg/m^2.
+  T ice_path;       ///< The mass of ice as a mean over the whole cell, in kg/m^2.
+  T liquid_radius;  ///< The effective radius of droplets, in metres.
+  T ice_radius;     ///< The effective radius of crystals, in metres.
   GNOMON_MEMBERS(cover, liquid_path, ice_path, liquid_radius, ice_radius)
 };
 
-/// What lies below a column and shines on it. The irradiance is across the beam.
+/// What lies below a column, and the sun that shines on it.
 template <class T>
 struct RadiativeBoundary {
-  T temperature, emissivity, direct_albedo, diffuse_albedo, cos_zenith, irradiance;
+  T temperature;     ///< The ground's temperature, in K.
+  T emissivity;      ///< The ground's emissivity in the long wave.
+  T direct_albedo;   ///< The share of the sun's beam that the ground reflects.
+  T diffuse_albedo;  ///< The share of diffuse sunlight that the ground reflects.
+  T cos_zenith;      ///< The cosine of the sun's zenith angle.
+  T irradiance;      ///< The sunlight across the beam at the top, in W/m^2.
   GNOMON_MEMBERS(temperature, emissivity, direct_albedo, diffuse_albedo, cos_zenith, irradiance)
 };
 
-/// In W/m^2. `shortwave_down` includes the direct beam.
+/// The fluxes of radiation through a face, in W/m^2.
 template <class T>
 struct RadiativeFluxes {
-  T longwave_up, longwave_down, shortwave_up, shortwave_down, shortwave_direct;
+  T longwave_up;       ///< The long waves that go up.
+  T longwave_down;     ///< The long waves that go down.
+  T shortwave_up;      ///< The sunlight that goes up.
+  T shortwave_down;    ///< The sunlight that goes down, with the direct beam.
+  T shortwave_direct;  ///< The direct beam alone.
   GNOMON_MEMBERS(longwave_up, longwave_down, shortwave_up, shortwave_down, shortwave_direct)
 };
 
-/// How long waves are followed. The first two leave out scattering.
-enum class Longwave { one_angle, three_angles, two_streams };
+/// How long waves are followed through a column.
+enum class Longwave {
+  one_angle,     ///< It follows one slanted ray each way, without scattering.
+  three_angles,  ///< It follows three rays each way, without scattering.
+  two_streams,   ///< It solves for two streams, with scattering.
+};
 
+/// The choices that a RadiativeTransfer is made with.
 struct RadiationOptions {
-  Longwave longwave = Longwave::one_angle;
+  Longwave longwave = Longwave::one_angle;  ///< The solver for long waves.
   /// Whether a clear layer like the highest cell stands for all the air over the lid.
   bool has_layer_above = false;
 };
@@ -77,15 +94,17 @@ extern template class RadiationSolver<double>;
 
 }  // namespace physics_detail
 
-/// Fill in its fields, give it the gases, and `solve`. Copies share all of that. Columns are
-/// plane-parallel and independent, and masked ones are left out.
+/// A solver for the fluxes of radiation. Fill in its fields, give it the gases, and `solve`. Copies
+/// share all of that. Columns are plane-parallel and independent, and masked ones are left out.
 template <class Space>
 class RadiativeTransfer {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field of numbers with levels.
   using Scalars = Field<Real, Space>;
 
-  /// It starts with no cloud and no gas.
+  /// Makes the solver for a space, with no cloud and no gas. It copies the tables to the device.
   RadiativeTransfer(const Space& space, const RadiationTables& tables,
                     const RadiationOptions& options = {})
       : pressure(space.centres(), "pressure"),
@@ -101,13 +120,15 @@ class RadiativeTransfer {
     assign(m_is_active, 1);
   }
 
-  /// A well-mixed gas, in moles for each mole of dry air. Names are the tables', such as "co2".
+  /// Gives a well-mixed gas its moles for each mole of dry air. Names are the tables', such as
+  /// "co2".
   void set_gas(const std::string& name, double ratio) const {
     if (!(ratio >= 0 && std::isfinite(ratio)))
       fail("set_gas: \"", name, "\" is ", ratio, ". Give a ratio that is finite and not negative.");
     m_solver.set_gas(name, {{}, static_cast<Real>(ratio)}, nullptr);
   }
-  /// The same from a field on centres, which each `solve` reads anew.
+  /// Gives a gas its moles for each mole of dry air as a field on centres, which each `solve` reads
+  /// anew.
   void set_gas(const std::string& name, const Scalars& ratio) const {
     if (ratio.space().without_mask() != pressure.space().without_mask())
       fail("set_gas: \"", name, "\" must be on the centres of the radiation's own space.");
@@ -124,10 +145,15 @@ class RadiativeTransfer {
         seed);
   }
 
-  Scalars pressure, temperature, face_pressure, face_temperature;
-  Field<CloudLayer<Real>, Space> clouds;
+  Scalars pressure;     ///< The pressure on centres, in Pa.
+  Scalars temperature;  ///< The temperature on centres, in K.
+  /// The pressure on faces, in Pa. Its differences give the cells their mass.
+  Scalars face_pressure;
+  Scalars face_temperature;               ///< The temperature on faces, in K.
+  Field<CloudLayer<Real>, Space> clouds;  ///< Each cell's cloud.
+  /// Each column's ground and sun.
   Field<RadiativeBoundary<Real>, typename Space::Horizontal> boundary;
-  Field<RadiativeFluxes<Real>, Space> fluxes;  ///< on faces
+  Field<RadiativeFluxes<Real>, Space> fluxes;  ///< The result of `solve`, on faces.
 
  private:
   Field<Real, typename Space::Horizontal> m_is_active;

@@ -22,10 +22,15 @@ auto tropical_ozone(const Pressure& pressure) {
 template <class Space>
 class RrtmgpRadiation {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field of numbers with levels.
   using Scalars = Field<Real, Space>;
+  /// A field with one number for each column.
   using Surface = Field<Real, typename Space::Horizontal>;
 
+  /// Makes the scheme for the centres of a space, with the constants' gases and `tropical_ozone`.
+  /// Throws unless the interval is positive.
   RrtmgpRadiation(const Space& space, const RadiationTables& tables, const Insolation& sun = {},
                   const RrtmgpConstants& constants = {}, Longwave longwave = Longwave::one_angle)
       : m_sun(sun),
@@ -56,7 +61,7 @@ class RrtmgpRadiation {
     if (is_known("o3")) m_transfer.set_gas("o3", m_ozone);
   }
 
-  /// It has the fluxes of the last solve. Give it further gases, or ozone of your own.
+  /// The solver, with the fluxes of the last solve. Give it further gases, or ozone of your own.
   const RadiativeTransfer<Space>& transfer() const { return m_transfer; }
 
   /// Puts what it holds between solves into checkpoints. The list must outlive it.
@@ -68,6 +73,8 @@ class RrtmgpRadiation {
                 &carried.value("start of the radiation's interval", *m_solved)};
   }
 
+  /// Solves if a new interval has begun. Then it adds the heating of the air and of the ground, and
+  /// sets the sources' `sunlight` and `radiation`.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     // The intervals are fixed in the model's time, so that a restart meets the same ones.
     const double interval = m_constants.interval,

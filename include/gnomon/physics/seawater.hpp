@@ -6,17 +6,18 @@
 
 namespace gnomon {
 
-/// b = g (alpha T - beta S).
+/// The linear equation of state, b = g (alpha T - beta S).
 struct LinearSeawater {
-  double gravity = 9.80665;
-  double thermal_expansion = 1.67e-4;  ///< alpha, per kelvin
-  double haline_contraction = 7.8e-4;  ///< beta, per g/kg
+  double gravity = 9.80665;            ///< The acceleration of gravity, g, in m/s^2.
+  double thermal_expansion = 1.67e-4;  ///< The coefficient of thermal expansion, alpha, per kelvin.
+  double haline_contraction = 7.8e-4;  ///< The coefficient of haline contraction, beta, per g/kg.
 
+  /// The lazy buoyancy, in m/s^2.
   template <class Temperature, class Salinity>
   auto buoyancy(const Temperature& temperature, const Salinity& salinity) const {
     return gravity * thermal_expansion * temperature - gravity * haline_contraction * salinity;
   }
-  /// N^2, at loc::ccf.
+  /// The lazy square of the buoyancy frequency, N^2 = db/dz, at loc::ccf.
   template <class Temperature, class Salinity>
   auto stratification(const Temperature& temperature, const Salinity& salinity) const {
     return buoyancy(ddz(temperature), ddz(salinity));
@@ -98,12 +99,12 @@ struct Teos10Slope {
 /// of SeawaterPolynomials.jl. It takes conservative temperature in degrees Celsius, absolute
 /// salinity in g/kg, and the height in metres, which is 0 at the surface and negative below.
 struct Teos10 {
-  double gravity = 9.80665;
-  double reference_density = 1020;
+  double gravity = 9.80665;         ///< The acceleration of gravity, g, in m/s^2.
+  double reference_density = 1020;  ///< The Boussinesq reference density, rho_0, in kg/m^3.
 
   // These three are for one parcel, on the host or in a kernel.
 
-  /// In kg/m^3.
+  /// The density of a parcel, in kg/m^3.
   template <class S>
   static GNOMON_INLINE S density(S temperature, S salinity, S z) {
     return physics_detail::teos10_terms(temperature, salinity, z, physics_detail::teos10_constant) +
@@ -111,18 +112,19 @@ struct Teos10 {
                                          0.22601900708, 0.064326772569, 0.015616995503,
                                          -0.0017243708991);
   }
-  /// Minus the derivative of the density with temperature.
+  /// Minus the derivative of a parcel's density with temperature.
   template <class S>
   static GNOMON_INLINE S thermal_sensitivity(S temperature, S salinity, S z) {
     return physics_detail::Teos10Slope{}(temperature, salinity, z, S(-1), S(0));
   }
-  /// Its derivative with salinity.
+  /// The derivative of a parcel's density with salinity.
   template <class S>
   static GNOMON_INLINE S haline_sensitivity(S temperature, S salinity, S z) {
     return physics_detail::Teos10Slope{}(temperature, salinity, z, S(0), S(1));
   }
 
-  /// -g (rho - rho_0) / rho_0, without the part of the density that depends on depth alone.
+  /// The lazy buoyancy, -g (rho - rho_0) / rho_0, without the part of the density that depends on
+  /// depth alone.
   template <class Temperature, class Salinity>
   auto buoyancy(const Temperature& temperature, const Salinity& salinity) const {
     return -gravity / reference_density *
@@ -130,7 +132,8 @@ struct Teos10 {
                      position<dir::z>(temperature.space()),
                      physics_detail::teos10_constant - reference_density);
   }
-  /// N^2 = g (alpha dT/dz - beta dS/dz), at loc::ccf. Water is compressible, so that is not db/dz.
+  /// The lazy square of the buoyancy frequency, N^2 = g (alpha dT/dz - beta dS/dz), at loc::ccf.
+  /// Water is compressible, so that is not db/dz.
   template <class Temperature, class Salinity>
   auto stratification(const Temperature& temperature, const Salinity& salinity) const {
     return -gravity / reference_density *

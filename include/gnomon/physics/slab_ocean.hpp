@@ -13,10 +13,12 @@ namespace gnomon {
 template <class Space>
 class SlabOcean {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field with one number for each column.
   using Surface = typename AirColumns<Space>::Surface;
 
-  /// `temperature` is the air's `surface_temperature`.
+  /// Makes a slab of that depth in metres. `temperature` is the air's `surface_temperature`.
   SlabOcean(const Surface& temperature, double depth, const SlabOceanConstants& constants = {})
       : m_capacity(depth * constants.density * constants.specific_heat),
         m_temperature(temperature),
@@ -26,7 +28,7 @@ class SlabOcean {
       fail("SlabOcean: the depth, the density and the specific heat must be positive.");
   }
 
-  /// Collective: its heat, from 0 K.
+  /// The slab's whole heat, from 0 K. It is collective.
   double heat() const { return m_capacity * (sum(m_temperature) + sum(m_remainder)); }
 
   /// Puts its temperature into checkpoints.
@@ -35,8 +37,9 @@ class SlabOcean {
     carried.add(m_remainder);
   }
 
-  // A step's warming is near a float's last digit, so what rounding drops is kept for the next.
+  /// Warms the slab by the sources' `ground_heating` over the step. It adds nothing to the air.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
+    // A step's warming is near a float's last digit, so what rounding drops is kept for the next.
     assign(m_remainder, m_remainder + air.dt / m_capacity * sources.ground_heating);
     assign(m_warmed, m_temperature + m_remainder);
     assign(tie(m_temperature, m_remainder), m_warmed, m_remainder - (m_warmed - m_temperature));

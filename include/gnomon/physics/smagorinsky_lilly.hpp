@@ -6,10 +6,11 @@
 
 namespace gnomon {
 
-/// Smagorinsky's constant C, and Lilly's C_b for the effect of stratification.
+/// The constants of `smagorinsky_lilly`.
 struct SmagorinskyConstants {
-  double c = 0.16;
-  /// With 0.5, mixing stops where Lilly's Richardson number, N^2 / (2 S_ij S_ij), reaches 1.
+  double c = 0.16;  ///< Smagorinsky's constant C, the mixing length over the cell's size.
+  /// Lilly's constant C_b. With 0.5, mixing stops where his Richardson number, N^2 / (2 S_ij S_ij),
+  /// reaches 1.
   double c_b = 1;
 };
 
@@ -19,8 +20,9 @@ struct Unstratified {};
 /// Stands in place of a buoyancy whose derivative is not N^2, as with TEOS-10. It holds N^2.
 template <class X>
 struct Stratification {
+  /// Holds a field or an expression of N^2.
   explicit Stratification(const X& values) : frequency_squared(values) {}
-  X frequency_squared;
+  X frequency_squared;  ///< The square of the buoyancy frequency, N^2, at loc::ccf.
 };
 
 namespace physics_detail {

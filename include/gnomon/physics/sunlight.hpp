@@ -11,8 +11,8 @@ namespace gnomon {
 /// The sun's position at one moment.
 template <class T>
 struct Sun {
-  LonLat<T> overhead;  ///< the subsolar point
-  T distance;          ///< over the semi-major axis: for the Earth, in astronomical units
+  LonLat<T> overhead;  ///< The point at which the sun is overhead, in degrees.
+  T distance;  ///< Its distance over the semi-major axis: for the Earth, in astronomical units.
   GNOMON_MEMBERS(overhead, distance)
 
   /// The cosine of the solar zenith angle, without refraction.
@@ -50,9 +50,9 @@ struct InsolationAt {
 
 /// Sets the sunlight at the top of the atmosphere to that in the middle of the step.
 struct Insolation {
-  Date start = {};  ///< at the model's time 0
-  InsolationConstants constants = {};
-  /// In degrees. If it is set, the sun stands there for ever, over every place.
+  Date start = {};                     ///< The date at the model's time 0.
+  InsolationConstants constants = {};  ///< The sun's strength and orbit.
+  /// If it is set, the zenith angle in degrees at which the sun stands for ever, over every place.
   std::optional<double> fixed_zenith = {};
 
   /// Sets the flux through a level surface at a time. Returns that across the beam.
@@ -68,6 +68,7 @@ struct Insolation {
     return constants.solar_constant / math::square(sun.distance);
   }
 
+  /// Sets the sources' `sunlight`.
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     shine(sources.sunlight, air.place, air.time + air.dt / 2);

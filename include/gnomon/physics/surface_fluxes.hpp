@@ -7,7 +7,10 @@
 namespace gnomon {
 
 /// Whether the roughness lengths are the constants', or follow the wind as a sea's do.
-enum class Roughness { fixed, coare };
+enum class Roughness {
+  fixed,  ///< The lengths are those of the constants.
+  coare,  ///< The lengths are the `coare_roughness` of the friction velocity.
+};
 
 /// COARE's roughness lengths, for momentum and for heat, at a friction velocity.
 template <class T>
@@ -29,20 +32,30 @@ GNOMON_INLINE Array<T, 2> coare_roughness(T friction, T gravity,
 /// The air at the height `z` over a surface, and that surface.
 template <class T>
 struct SurfaceLayer {
-  T z, density, temperature, water, vapour, speed;
-  T surface_temperature, surface_vapour;
+  T z;                    ///< The air's height over the surface, in metres.
+  T density;              ///< The air's density, in kg/m^3.
+  T temperature;          ///< The air's temperature, in K.
+  T water;                ///< The total water's share of the air's mass.
+  T vapour;               ///< The air's specific humidity.
+  T speed;                ///< The speed of the wind, in m/s.
+  T surface_temperature;  ///< The surface's temperature, in K.
+  T surface_vapour;       ///< The specific humidity at the surface.
 };
 
-/// Upward. `sensible` includes the heat of the vapour, so that the whole flux of enthalpy is that
-/// plus `evaporation` times the latent heat at the triple point.
+/// The upward fluxes from a surface into the air.
 template <class T>
 struct TurbulentFluxes {
-  T sensible, evaporation, friction_velocity;
-  T drag;  ///< the stress for each unit of wind
+  /// The flux of sensible heat, in W/m^2. It includes the heat of the vapour, so the whole flux of
+  /// enthalpy is this plus `evaporation` times the latent heat at the triple point.
+  T sensible;
+  T evaporation;        ///< The flux of vapour, in kg/(m^2 s).
+  T friction_velocity;  ///< The friction velocity u_*, in m/s.
+  T drag;               ///< The stress for each unit of wind, in kg/(m^2 s).
   GNOMON_MEMBERS(sensible, evaporation, friction_velocity, drag)
 };
 
-/// The fluxes at one point.
+/// The TurbulentFluxes at one point, by Monin-Obukhov similarity. It fails where the air is not
+/// finite, or lies within a roughness length.
 template <class T>
 GNOMON_INLINE Attempt<TurbulentFluxes<T>> turbulent_fluxes(const Thermodynamics<T>& air,
                                                            const SurfaceLayer<T>& layer,
@@ -116,7 +129,8 @@ struct FluxFromSurface {
 template <class Space>
 class SurfaceFluxes {
  public:
-  /// Collective.
+  /// Makes the scheme for a space. It is collective, and throws if a lowest centre lies within a
+  /// roughness length. Any `handler` takes its warnings.
   explicit SurfaceFluxes(const Space& space, Roughness roughness = Roughness::fixed,
                          const SurfaceFluxConstants<>& constants = {},
                          const failure::Handler& handler = {})
@@ -126,6 +140,7 @@ class SurfaceFluxes {
     physics_detail::check_surface_layer("SurfaceFluxes", space, constants.similarity);
   }
 
+  /// Sets the sources' `surface_flux`.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     assign(sources.surface_flux,
            on_failure(m_warn, pointwise(physics_detail::FluxFromSurface{m_roughness}, air.constants,

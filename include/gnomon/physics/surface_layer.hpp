@@ -14,8 +14,9 @@ namespace gnomon {
 /// times the difference between the surface and the air.
 template <class T>
 struct TransferCoefficients {
-  T momentum, heat;
-  T stability;  ///< the height over the Obukhov length
+  T momentum;   ///< The drag coefficient, C_D.
+  T heat;       ///< The coefficient for heat and water, C_H.
+  T stability;  ///< The height over the Obukhov length, zeta.
   GNOMON_MEMBERS(momentum, heat, stability)
 };
 
@@ -172,10 +173,13 @@ void check_surface_layer(const char* scheme, const Space& space,
 template <class Space>
 class MoninObukhov {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// The space of the columns, without their levels.
   using Horizontal = typename Space::Horizontal;
 
-  /// Collective.
+  /// Makes the scheme for a space. It is collective, and throws if a lowest centre lies within a
+  /// roughness length. Any `handler` takes its warnings.
   explicit MoninObukhov(const Space& space, const MoninObukhovConstants<>& constants = {},
                         const failure::Handler& handler = {})
       : m_constants(constants),
@@ -185,6 +189,7 @@ class MoninObukhov {
     physics_detail::check_surface_layer("MoninObukhov", space, constants);
   }
 
+  /// Sets the sources' `surface_flux`.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     assign(m_bulk, pointwise(physics_detail::MakeBulkState{}, air.constants, lowest(air.state),
                              lowest(air.specific), lowest(air.density), air.lowest_height(),

@@ -162,8 +162,8 @@ auto momentum_flux_convergence(const Closure& closure, const Velocity& velocity)
 
 }  // namespace physics_detail
 
-/// Minus the divergence of the closure's flux, and of the tracer's flux conditions. `N` is the
-/// tracer's number, which `per_tracer` needs.
+/// The lazy rate of change of a tracer: minus the divergence of the closure's flux, and of the
+/// tracer's flux conditions. `N` is the tracer's number, which `per_tracer` needs.
 template <int N = unnumbered, class Closure, class C>
 auto tracer_tendency(const Closure& closure, const C& c) {
   return physics_detail::tracer_flux_convergence<N>(closure, c) + boundary_flux(c);
@@ -200,14 +200,15 @@ auto dissipation_of_each(const Closure& closure, const Tracers& tracers,
 
 }  // namespace physics_detail
 
-// The same for each tracer of a bundle, numbered by its place there.
-
+/// The bundle of the rates of change of a bundle of tracers, each numbered by its place there.
 template <class Closure, class... Cs>
 auto tracer_tendency(const Closure& closure, const Bundle<Cs...>& tracers) {
   return physics_detail::tendency_of_each(closure, tracers,
                                           std::make_integer_sequence<int, sizeof...(Cs)>{});
 }
 
+/// The bundle of the rates at which the closure takes from each tracer's square. Each is numbered
+/// by its place in the bundle.
 template <class Closure, class... Cs>
 auto variance_dissipation(const Closure& closure, const Bundle<Cs...>& tracers) {
   return physics_detail::dissipation_of_each(closure, tracers,

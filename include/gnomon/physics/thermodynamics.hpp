@@ -10,15 +10,20 @@ namespace gnomon {
 /// `pointwise` it takes the fields' precision.
 template <class T = double>
 struct Thermodynamics {
-  T gravity = T(9.80616);
-  T dry_gas = T(287), dry_cv = T(717.5);
-  T vapour_gas = T(461.5), vapour_cv = T(1397.5), liquid_cv = T(4181);
-  T triple_temperature = T(273.16), triple_pressure = T(611.657);
-  T latent_heat = T(2.5008e6);  ///< at the triple point
-  T ice_cv = T(2070);
-  T sublimation_heat = T(2.8344e6);  ///< at the triple point
-  /// In equilibrium, cloud is all liquid above the first, and all ice below the second.
-  T freezing_temperature = T(273.15), nucleation_temperature = T(233);
+  T gravity = T(9.80616);   ///< The acceleration of gravity, in m/s^2.
+  T dry_gas = T(287);       ///< The gas constant of dry air, R_d, in J/(kg K).
+  T dry_cv = T(717.5);      ///< The specific heat of dry air at a fixed volume, c_vd, in J/(kg K).
+  T vapour_gas = T(461.5);  ///< The gas constant of vapour, R_v, in J/(kg K).
+  T vapour_cv = T(1397.5);  ///< The specific heat of vapour at a fixed volume, c_vv, in J/(kg K).
+  T liquid_cv = T(4181);    ///< The specific heat of liquid water, c_l, in J/(kg K).
+  T triple_temperature = T(273.16);    ///< The temperature of the triple point, T_0, in K.
+  T triple_pressure = T(611.657);      ///< The pressure of vapour at the triple point, in Pa.
+  T latent_heat = T(2.5008e6);         ///< The latent heat of vaporization at T_0, L_0, in J/kg.
+  T ice_cv = T(2070);                  ///< The specific heat of ice, c_i, in J/(kg K).
+  T sublimation_heat = T(2.8344e6);    ///< The latent heat of sublimation at T_0, in J/kg.
+  T freezing_temperature = T(273.15);  ///< The temperature above which ice melts, in K.
+  /// The temperature below which cloud in equilibrium is all ice, in K.
+  T nucleation_temperature = T(233);
   GNOMON_MEMBERS(gravity, dry_gas, dry_cv, vapour_gas, vapour_cv, liquid_cv, triple_temperature,
                  triple_pressure, latent_heat, ice_cv, sublimation_heat, freezing_temperature,
                  nucleation_temperature)
@@ -28,20 +33,26 @@ struct Thermodynamics {
   /// The specific internal energy of vapour at the triple point.
   GNOMON_INLINE T vapour_energy() const { return latent_heat - vapour_gas * triple_temperature; }
 
-  // `water` and `vapour` are the total and the vapour's specific humidities, q_t and q_v.
+  // `water` and `vapour` are the total and the vapour's specific humidities, q_t and q_v. Warm air
+  // has no ice.
 
+  /// The gas constant of moist air, R_d (1 - q_t) + R_v q_v.
   GNOMON_INLINE T gas_constant(T water, T vapour) const {
     return dry_gas * (1 - water) + vapour_gas * vapour;
   }
+  /// The specific heat of warm air at a fixed volume, c_vd (1 - q_t) + c_vv q_v + c_l (q_t - q_v).
   GNOMON_INLINE T cv(T water, T vapour) const {
     return dry_cv * (1 - water) + vapour_cv * vapour + liquid_cv * (water - vapour);
   }
+  /// The specific internal energy of warm air, c_v (T - T_0) + q_v (L_0 - R_v T_0).
   GNOMON_INLINE T internal_energy(T temperature, T water, T vapour) const {
     return cv(water, vapour) * (temperature - triple_temperature) + vapour * vapour_energy();
   }
+  /// The temperature at which warm air has that specific internal energy.
   GNOMON_INLINE T temperature(T internal_energy, T water, T vapour) const {
     return triple_temperature + (internal_energy - vapour * vapour_energy()) / cv(water, vapour);
   }
+  /// The latent heat of vaporization at a temperature, L_0 + (c_vv + R_v - c_l) (T - T_0).
   GNOMON_INLINE T latent_heat_at(T temperature) const {
     return latent_heat + (vapour_cv + vapour_gas - liquid_cv) * (temperature - triple_temperature);
   }
@@ -63,33 +74,39 @@ struct Thermodynamics {
     const T ratio = temperature / triple_temperature;
     return triple_pressure * math::exp(power * math::log(ratio) + scale * (1 - 1 / ratio));
   }
-  /// The saturation specific humidity.
+  /// The specific humidity at saturation over liquid, p_s / (rho R_v T).
   GNOMON_INLINE T saturation_vapour(T temperature, T density) const {
     return saturation_pressure(temperature) / (density * vapour_gas * temperature);
   }
 
-  // The same with ice. `ice` is the share of the mass that is frozen, snow included. `liquid` is
-  // the share of the condensate that is not.
+  // `ice` is the share of the mass that is frozen, snow included. `liquid` is the share of the
+  // condensate that is not.
 
+  /// The specific heat at a fixed volume, of air of which the share `ice` is frozen.
   GNOMON_INLINE T cv(T water, T vapour, T ice) const {
     return cv(water, vapour) + (ice_cv - liquid_cv) * ice;
   }
+  /// The specific internal energy of air of which the share `ice` is frozen.
   GNOMON_INLINE T internal_energy(T temperature, T water, T vapour, T ice) const {
     return internal_energy(temperature, water, vapour) - ice * fusion_heat_at(temperature);
   }
+  /// The temperature at which air with that share of `ice` has that specific internal energy.
   GNOMON_INLINE T temperature(T internal_energy, T water, T vapour, T ice) const {
     return triple_temperature +
            (internal_energy - vapour * vapour_energy() + ice * (sublimation_heat - latent_heat)) /
                cv(water, vapour, ice);
   }
+  /// The latent heat of fusion at a temperature, in J/kg.
   GNOMON_INLINE T fusion_heat_at(T temperature) const {
     return sublimation_heat - latent_heat +
            (liquid_cv - ice_cv) * (temperature - triple_temperature);
   }
+  /// The latent heat of condensate of which the share `liquid` is liquid, and the rest ice.
   GNOMON_INLINE T latent_heat_at(T temperature, T liquid) const {
     return latent_heat_at(temperature) + (1 - liquid) * fusion_heat_at(temperature);
   }
-  /// In equilibrium.
+  /// The share of cloud in equilibrium that is liquid. It rises linearly from 0 at the
+  /// `nucleation_temperature` to 1 at the `freezing_temperature`.
   GNOMON_INLINE T liquid_fraction(T temperature) const {
     const T share =
         (temperature - nucleation_temperature) / (freezing_temperature - nucleation_temperature);
@@ -106,19 +123,24 @@ struct Thermodynamics {
     return {{exponent(latent_heat, vapour_cv + vapour_gas - liquid_cv),
              exponent(sublimation_heat - latent_heat, liquid_cv - ice_cv)}};
   }
+  /// The saturation vapour pressure over condensate with that share of `liquid`. Its logarithm is
+  /// linear in that share.
   GNOMON_INLINE T saturation_pressure(T temperature, T liquid) const {
     const Array<T, 2> exponents = saturation_exponents(temperature);
     return triple_pressure * math::exp(exponents[0] + (1 - liquid) * exponents[1]);
   }
+  /// The specific humidity at saturation over condensate with that share of `liquid`.
   GNOMON_INLINE T saturation_vapour(T temperature, T density, T liquid) const {
     return saturation_pressure(temperature, liquid) / (density * vapour_gas * temperature);
   }
 };
 
-/// The thermodynamic state at a point. `vapour` is the specific humidity.
+/// The thermodynamic state at a point.
 template <class T>
 struct AirState {
-  T temperature, pressure, vapour;
+  T temperature;  ///< The temperature, in K.
+  T pressure;     ///< The pressure, in Pa.
+  T vapour;       ///< The specific humidity, the vapour's share of the mass.
   GNOMON_MEMBERS(temperature, pressure, vapour)
 };
 
@@ -156,8 +178,10 @@ GNOMON_INLINE T status_of(const Truth& has_root, const Truth& goes_on) {
 /// Finds the state in which as much of the water is vapour as saturation allows. `rain` is part of
 /// `water`, and stays liquid.
 struct SaturationAdjustment {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true;  ///< It takes packs of points as well as single ones.
 
+  /// The state of warm air with this density, specific internal energy, total water and rain. It
+  /// fails where no positive temperature has that energy.
   template <class T>
   GNOMON_INLINE Attempt<AirState<T>> operator()(const Thermodynamics<T>& air, T density,
                                                 T internal_energy, T water, T rain) const {

@@ -8,20 +8,26 @@
 
 namespace gnomon {
 
-/// A layer's optical depth, single-scattering albedo and asymmetry parameter.
+/// The optical properties of a layer, at one g-point.
 template <class S>
 struct LayerOptics {
-  S depth, albedo, asymmetry;
+  S depth;      ///< The optical depth, straight through the layer.
+  S albedo;     ///< The single-scattering albedo, the share of extinction that is scattering.
+  S asymmetry;  ///< The asymmetry parameter, the mean cosine of the angle of scattering.
 };
 
-/// The shares of diffuse light that a layer reflects and transmits, and what it sends out itself.
+/// What a layer does to the diffuse light that meets it, and what it sends out itself.
 template <class S>
 struct LayerResponse {
-  S reflected, transmitted, source_up, source_down;
+  S reflected;    ///< The share of diffuse light that it sends back.
+  S transmitted;  ///< The share of diffuse light that it lets through.
+  S source_up;    ///< The diffuse light of its own that leaves its top.
+  S source_down;  ///< The diffuse light of its own that leaves its bottom.
 };
 
-/// 1 - exp(-path), for a path of 0 or more. It is a short series for a fraction of the path, which
-/// is then doubled. That is right to rounding, and takes no call and no division.
+/// The share of a ray that an optical path of 0 or more absorbs, 1 - exp(-path). It is a short
+/// series for a fraction of the path, which is then doubled. That is right to rounding, and takes
+/// no call and no division.
 template <class S>
 GNOMON_INLINE S absorptance(S path) {
   const bool is_float = physics_detail::is_float<S>();
@@ -60,8 +66,9 @@ struct DiffuseStreams {
 
 }  // namespace physics_detail
 
-/// Without scattering, along a ray of that optical `path`. The emission is linear in depth between
-/// the layer's own and that of the face by which the ray leaves.
+/// The response of a layer that emits and does not scatter, along a ray of that optical `path`. The
+/// emission is linear in depth between the layer's own and that of the face by which the ray
+/// leaves.
 template <class S>
 GNOMON_INLINE LayerResponse<S> emitting_layer(S path, S top, S middle, S bottom) {
   const S absorbed = absorptance(path), kept = 1 - absorbed;
@@ -72,8 +79,8 @@ GNOMON_INLINE LayerResponse<S> emitting_layer(S path, S top, S middle, S bottom)
           absorbed * bottom + slope * (middle - bottom)};
 }
 
-/// Two long-wave streams, with the diffusivity factor 1.66. `top` and `bottom` are the black-body
-/// fluxes at the faces.
+/// The response of a layer to two long-wave streams, with the diffusivity factor 1.66. `top` and
+/// `bottom` are the black-body fluxes at the faces.
 template <class S>
 GNOMON_INLINE LayerResponse<S> scattering_layer(const LayerOptics<S>& layer, S top, S bottom) {
   const S loss = S(1.66) * (1 - layer.albedo);
@@ -88,8 +95,9 @@ GNOMON_INLINE LayerResponse<S> scattering_layer(const LayerOptics<S>& layer, S t
   return {d.reflected(), transmitted, emissivity * top + tilt, emissivity * bottom - tilt};
 }
 
-/// Two short-wave streams, by the practical improved flux method. The sources are shares of the
-/// beam at the layer's top, and `beam_kept` is exp(-depth / `cos_zenith`).
+/// The response of a layer to two short-wave streams, by the practical improved flux method. The
+/// sources are shares of the beam at the layer's top, and `beam_kept` is exp(-depth /
+/// `cos_zenith`).
 template <class S>
 GNOMON_INLINE LayerResponse<S> sunlit_layer(const LayerOptics<S>& layer, S cos_zenith,
                                             S beam_kept) {

@@ -31,8 +31,9 @@ struct RemoveCloud {
 /// momentum. It decays exponentially within the step, so no step is too long. Any rain becomes
 /// cloud.
 struct ZeroMomentMicrophysics {
-  ZeroMomentConstants<> constants = {};
+  ZeroMomentConstants<> constants = {};  ///< The threshold, and the time of removal.
 
+  /// Adds the loss of cloud, and counts it as fallen to the ground.
   template <class Space>
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     sources.add_from_ground(pointwise(physics_detail::RemoveCloud{}, air.constants, air.state,

@@ -20,19 +20,21 @@ class ColumnScheme {
   using Running = std::function<void(const ColumnSources<Columns<T>>& sources,
                                      const AirColumns<Columns<T>>& air)>;
 
-  /// Such a function from a scheme that is already made. It compiles only that precision.
+  /// Makes a Running scheme from one that is already made. It compiles only that precision.
   template <class T, class Scheme>
   static Running<T> ready(Scheme scheme) {
     return running<T>(std::make_shared<const Scheme>(std::move(scheme)));
   }
 
-  /// `scheme` has `add_sources(sources, air)`, or is a function like that. If it needs fields of
-  /// its own, it is instead a function that makes such a scheme from the model's space. If it
-  /// keeps anything between steps, that function also takes a `Carried&`, and adds it there.
+  /// Names a scheme. `scheme` has `add_sources(sources, air)`, or is a function like that. If it
+  /// needs fields of its own, it is instead a function that makes such a scheme from the model's
+  /// space. If it keeps anything between steps, that function also takes a `Carried&`, and adds it
+  /// there.
   template <class Scheme>
   ColumnScheme(std::string name, const Scheme& scheme)
       : m_name(std::move(name)), m_start(Starter<Scheme>{scheme}) {}
 
+  /// The name by which messages and a Setup's list know it.
   const std::string& name() const { return m_name; }
 
   /// Makes the scheme for a model's space.

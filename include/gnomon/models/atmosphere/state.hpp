@@ -12,26 +12,28 @@ namespace gnomon::atmosphere {
 template <class T>
 using Columns = ExtrudedSpace<SpectralSpace<T, dynamic, NoMesh>, GalChen>;
 
-/// Fields of numbers, of eastward and northward winds, and of upward winds.
+/// A field of numbers on the model's columns.
 template <class T>
 using Scalars = Field<T, Columns<T>>;
+/// A field of eastward and northward winds.
 template <class T>
 using Winds = Field<UVVector<T>, Columns<T>>;
+/// A field of upward winds.
 template <class T>
 using VerticalWinds = Field<WVector<T>, Columns<T>>;
-/// Fields of numbers that share their kernels.
+/// A list of fields of numbers, which share their kernels.
 template <class T>
 using Tracers = FieldList<T, Columns<T>>;
 
 /// The prognostic fields, or their rates of change.
 template <class T>
 struct State {
-  Scalars<T> rho;    ///< the density
-  Scalars<T> rho_e;  ///< the total energy in each unit of volume
+  Scalars<T> rho;    ///< The density, in kg/m^3.
+  Scalars<T> rho_e;  ///< The total energy in each unit of volume, in J/m^3.
   /// The wind along the level: the horizontal wind plus w times the level's slope. In a slice, its
   /// second component is always 0.
   Winds<T> u;
-  VerticalWinds<T> w;  ///< on faces
+  VerticalWinds<T> w;  ///< The upward wind on faces, in m/s.
   /// Each tracer's density. In moist air, the first two are "water", which is all of it, and
   /// "rain". With `Phases::prognostic`, "snow", "cloud_water" and "cloud_ice" follow.
   Tracers<T> tracers;
@@ -40,15 +42,17 @@ struct State {
   Scalars<T> tracer(std::string_view name) const {
     return extension::tracer_named(tracers, "rho_", name);
   }
+  /// All of its fields, by which a time stepper knows it.
   auto fields() const { return std::tie(rho, rho_e, u, w, tracers); }
 };
 
 /// The present state, and what follows from it, as a forcing or a diagnostic sees them.
 template <class T>
 struct Fields : State<T> {
-  Constants constants;
-  Winds<T> wind;  ///< the horizontal wind
-  Scalars<T> pressure, temperature;
+  Constants constants;     ///< The run's physical constants.
+  Winds<T> wind;           ///< The horizontal wind, in m/s.
+  Scalars<T> pressure;     ///< The pressure, in Pa.
+  Scalars<T> temperature;  ///< The temperature, in K.
 };
 
 }  // namespace gnomon::atmosphere

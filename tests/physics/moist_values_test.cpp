@@ -3,6 +3,7 @@
 #include <gtest/gtest.h>
 
 #include <gnomon/physics/one_moment.hpp>
+#include <gnomon/physics/parcel.hpp>
 #include <gnomon/physics/sunlight.hpp>
 #include <gnomon/physics/surface_fluxes.hpp>
 

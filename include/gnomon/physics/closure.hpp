@@ -15,15 +15,25 @@ namespace gnomon {
 /// A tracer's number: its place in a bundle, or what the caller says.
 template <int N>
 struct Tracer {};
-constexpr int unnumbered = -1;
+constexpr int unnumbered = -1;  ///< The number of a lone tracer that is given none.
 
 /// Stands in place of an ImmersedBoundary, on a grid that is all fluid.
 struct NoSolid {
+  /// Gives the value as it is, since every point is in the fluid.
   template <class L, class V, class K>
   GNOMON_INLINE V only_in_fluid(const V& value, GridIndex<K>) const {
     return value;
   }
 };
+
+/// Inside a kernel: the derivative of a field along `D`, at the point `p` across `D` from its own.
+/// It is 0 where it touches the solid, which is the view of an ImmersedBoundary, or NoSolid.
+template <int D, class F, class K, class Grid, class Solid>
+GNOMON_INLINE auto fluid_derivative(const F& f, GridIndex<K> p, const Grid& grid,
+                                    const Solid& solid) {
+  return solid.template only_in_fluid<Across<typename F::location_type, D>>(
+      derivative_at<D>(f, p, grid), p);
+}
 
 namespace physics_detail {
 

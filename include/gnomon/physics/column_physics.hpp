@@ -1,37 +1,16 @@
-// What column schemes read, what they add to, and a tuple of them as one.
+// What column schemes add to, and a tuple of them as one.
 //
 // A scheme is any object with `add_sources(sources, air)`. It is made for a space, and holds any
 // fields that it works in, so that it allocates none as it runs.
 #pragma once
 
-#include <gnomon/evaluation/state.hpp>
 #include <gnomon/operators/vertical/scans.hpp>
-#include <gnomon/physics/column_forms.hpp>
-#include <gnomon/physics/thermodynamics.hpp>
+#include <gnomon/physics/air_columns.hpp>
 
 namespace gnomon {
-
-/// The indices of the components of an Amounts.
-namespace amount {
-constexpr int energy = 0, water = 1, east = 2, north = 3;
-}
-
-/// Total energy, total water, and eastward and northward momentum. It holds their tendencies, their
-/// fluxes, or their specific values.
-template <class T>
-using Amounts = Array<T, 4>;
-
 namespace physics_detail {
 
-struct MakeAmounts {
-  static constexpr bool accepts_packs = true;
-  template <class T>
-  GNOMON_INLINE Amounts<T> operator()(const T& energy, const T& water, const T& east,
-                                      const T& north) const {
-    return {{energy, water, east, north}};
-  }
-};
-
+/// For a `column_scan` that gives a running sum.
 struct AddUp {
   static constexpr bool accepts_packs = true;
 
@@ -41,94 +20,17 @@ struct AddUp {
   }
 };
 
-struct DryAmounts {
-  static constexpr bool accepts_packs = true;
-  /// `offset` is c_v times the temperature of no internal energy.
-  template <class T>
-  GNOMON_INLINE Amounts<T> operator()(const T& cp, const T& offset, const T& temperature,
-                                      const T& geopotential, const T& east, const T& north) const {
-    const T kinetic = (east * east + north * north) * T(0.5);
-    return {{cp * temperature - offset + geopotential + kinetic, T(0), east, north}};
-  }
-};
-
 }  // namespace physics_detail
-
-/// The lazy Amounts with these members, of which at least one is a field or an expression.
-template <class Energy, class Water = double, class East = double, class North = double>
-auto amounts(const Energy& energy, const Water& water = 0, const East& east = 0,
-             const North& north = 0) {
-  return pointwise(physics_detail::MakeAmounts{}, energy, water, east, north);
-}
-
-/// The atmosphere before a step of `dt` from `time`. Its fields are handles to the model's.
-template <class Space>
-struct AirColumns {
-  using Real = typename Space::Real;
-  using Scalars = Field<Real, Space>;
-  using Surface = Field<Real, typename Space::Horizontal>;
-
-  Thermodynamics<> constants;
-  Scalars density;
-  Field<AirState<Real>, Space> state;
-  /// The specific values that mixing conserves: total enthalpy, total water and the wind.
-  Field<Amounts<Real>, Space> specific;
-  Scalars rain;  ///< as a mass fraction, which is part of the total water
-  Surface surface_temperature;
-  Field<LonLat<Real>, typename Space::Horizontal> place;
-  double time = 0, dt = 0;
-  /// Whether cloud that forms may freeze. If not, the next two stay 0.
-  bool has_ice = false;
-  /// As mass fractions, which are parts of the total water.
-  Scalars cloud_ice = make_field(density.space(), Real(0), "cloud ice");
-  Scalars snow = make_field(density.space(), Real(0), "snow");
-
-  const Space& space() const { return density.space(); }
-  Scalars temperature() const { return state.component(0); }
-  Scalars pressure() const { return state.component(1); }
-  Scalars vapour() const { return state.component(2); }
-  Scalars water() const { return specific.component(amount::water); }
-  auto wind() const {
-    return as_vector<basis::UV>(specific.component(amount::east),
-                                specific.component(amount::north));
-  }
-
-  /// The lazy mass fraction of the liquid that is not rain.
-  auto cloud_water() const { return max(water() - vapour() - rain - cloud_ice - snow, 0); }
-
-  // The next three are lazy, and on the horizontal space.
-
-  /// The height of the surface above the sea.
-  auto ground() const { return lowest(height(space().faces())); }
-  /// The height of the lowest centre above the surface.
-  auto lowest_height() const { return lowest(thickness(space())) / 2; }
-  /// The pressure at the surface, by hydrostatic balance from the lowest centre.
-  auto surface_pressure() const {
-    return lowest(pressure()) + constants.gravity * lowest(density) * lowest_height();
-  }
-
-  /// The specific total energy of liquid water: internal, potential and kinetic.
-  auto liquid_energy() const {
-    return constants.liquid_cv * (temperature() - constants.triple_temperature) +
-           constants.gravity * height(space()) + norm_sqr(wind()) / 2;
-  }
-
-  /// The specific values of the dry air. Mixing `specific` exchanges water for as much dry air. But
-  /// a scheme's water brings its own mass and leaves the dry air where it is, so the whole flux is
-  /// that of the mixing plus the flux of water times these.
-  auto dry_specific() const {
-    return pointwise(physics_detail::DryAmounts{}, constants.dry_cp(),
-                     constants.dry_cv * constants.triple_temperature, temperature(),
-                     constants.gravity * height(space()), specific.component(amount::east),
-                     specific.component(amount::north));
-  }
-};
 
 /// Radiation through the ends of a column, for each unit of their area.
 template <class T>
 struct BoundaryRadiation {
-  T surface_shortwave_down, surface_longwave_down, surface_longwave_up, top_longwave_up;
-  T surface_shortwave_up = T(0), top_shortwave_up = T(0);
+  T surface_shortwave_down;       ///< The sunlight that reaches the ground, in W/m^2.
+  T surface_longwave_down;        ///< The long waves that reach the ground, in W/m^2.
+  T surface_longwave_up;          ///< The long waves that leave the ground, in W/m^2.
+  T top_longwave_up;              ///< The long waves that leave through the lid, in W/m^2.
+  T surface_shortwave_up = T(0);  ///< The sunlight that the ground reflects, in W/m^2.
+  T top_shortwave_up = T(0);      ///< The sunlight that leaves through the lid, in W/m^2.
   GNOMON_MEMBERS(surface_shortwave_down, surface_longwave_down, surface_longwave_up,
                  top_longwave_up, surface_shortwave_up, top_shortwave_up)
 };
@@ -136,7 +38,9 @@ struct BoundaryRadiation {
 /// The tendencies, for each unit of volume, of the kinds of condensate besides rain.
 template <class T>
 struct CondensateRates {
-  T snow, cloud_water, cloud_ice;
+  T snow;         ///< The tendency of snow, in kg/(m^3 s).
+  T cloud_water;  ///< The tendency of liquid cloud, in kg/(m^3 s).
+  T cloud_ice;    ///< The tendency of cloud ice, in kg/(m^3 s).
   GNOMON_MEMBERS(snow, cloud_water, cloud_ice)
 };
 
@@ -144,17 +48,22 @@ struct CondensateRates {
 /// mass.
 template <class T>
 struct SubgridCloud {
-  T cover, liquid, ice;
+  T cover;   ///< The share of the cell's area that is cloudy, from 0 to 1.
+  T liquid;  ///< The liquid cloud's share of the whole cell's mass.
+  T ice;     ///< The cloud ice's share of the whole cell's mass.
   GNOMON_MEMBERS(cover, liquid, ice)
 };
 
 /// The tendencies and fluxes that the schemes of a step have added up so far.
 template <class Space>
 struct ColumnSources {
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// A field with one value for each column.
   template <class V>
   using Surface = Field<V, typename Space::Horizontal>;
 
+  /// Makes sources of 0, for the centres of a space.
   explicit ColumnSources(const Space& space)
       : rates(space, "rates"),
         rain_rate(space, "rain rate"),
@@ -170,6 +79,7 @@ struct ColumnSources {
     clear();
   }
 
+  /// Sets everything to 0. Call it before each step's schemes.
   void clear() const;
 
   /// Adds rates that come from outside the column, and their integral to the inflow.
@@ -178,17 +88,28 @@ struct ColumnSources {
     assign(m_added, added);
     count_added();
   }
-  /// The same for what comes from the ground, or with the other sign falls to it within the step.
+  /// Adds rates that come from the ground, or with the other sign fall to it within the step. It
+  /// counts them as inflow, and takes their energy from the `ground_heating`.
   template <class Rates>
   void add_from_ground(const Rates& added) const {
     add_from_outside(added);
     ground_heating -= m_total.component(amount::energy);
   }
-  /// The same for what the flow round the column brings.
+  /// Adds rates that the flow round the column brings. It counts them as inflow, and their water as
+  /// `advected_water`.
   template <class Rates>
   void add_from_sides(const Rates& added) const {
     add_from_outside(added);
     advected_water += m_total.component(amount::water);
+  }
+
+  /// Adds an upward flux of Amounts through the ground to the `inflow`, and takes its energy from
+  /// the `ground_heating`. It is for each unit of the horizontal space's area. The caller adds its
+  /// convergence to the `rates`.
+  template <class Flux>
+  void count_flux_from_ground(const Flux& upward) const {
+    assign(tie(inflow, ground_heating), inflow + upward,
+           ground_heating - member<amount::energy>(upward));
   }
 
   /// The part of `surface_flux` that mixing spreads: all but what dry_specific() gives its water.
@@ -198,16 +119,19 @@ struct ColumnSources {
 
   /// The tendencies for each unit of volume. That of water is also the tendency of density.
   Field<Amounts<Real>, Space> rates;
-  Field<Real, Space> rain_rate;
-  /// The eddy diffusivity on faces and the whole upward flux through each unit of the ground's area
-  /// are for BoundaryLayerDiffusion, which must come later.
+  Field<Real, Space> rain_rate;  ///< The tendency of rain, in kg/(m^3 s).
+  /// The eddy diffusivity on faces, in m^2/s, for a later BoundaryLayerDiffusion.
   Field<Real, Space> diffusivity;
+  /// The whole upward flux through each unit of the ground's area, for a later
+  /// BoundaryLayerDiffusion.
   Surface<Amounts<Real>> surface_flux;
   /// What each column gains from outside, for each unit of the horizontal space's area, as
   /// column_integral gives it. It closes a model's budgets.
   Surface<Amounts<Real>> inflow;
-  Surface<Real> sunlight;  ///< at the top, for GreyRadiation
-  /// A scheme of radiation sets this, for a model's diagnostics alone.
+  /// The sunlight through each unit of the top's area, in W/m^2, for a later GreyRadiation.
+  Surface<Real> sunlight;
+  /// The radiation through the ground and the lid, which a scheme sets for a model's diagnostics
+  /// alone.
   Surface<BoundaryRadiation<Real>> radiation;
   /// The energy that the ground gains, counted as `inflow` is, for SlabOcean.
   Surface<Real> ground_heating;
@@ -216,9 +140,9 @@ struct ColumnSources {
 
   // Few schemes have these two, so each is made when it is first asked for.
 
-  /// For a model that carries every kind of condensate.
+  /// The tendencies of snow and cloud, for a model that carries every kind of condensate.
   const Field<CondensateRates<Real>, Space>& condensate_rates() const;
-  /// For RrtmgpRadiation, which must come later.
+  /// The cloud that schemes add to that of the mean air, for a later RrtmgpRadiation.
   const Field<SubgridCloud<Real>, Space>& subgrid_cloud() const;
 
  private:
@@ -264,7 +188,7 @@ void ColumnSources<Space>::count_added() const {
   inflow += m_total;
 }
 
-/// Runs a scheme, or those of a std::tuple in order. Tuples may nest, and may be empty.
+/// Runs a scheme. Throws unless the air's `dt` is positive.
 template <class Space, class Scheme>
 void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air,
                  const Scheme& scheme) {
@@ -272,6 +196,7 @@ void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& a
   scheme.add_sources(sources, air);
 }
 
+/// Runs the schemes of a std::tuple in order. Tuples may nest, and may be empty.
 template <class Space, class... Schemes>
 void add_sources([[maybe_unused]] const ColumnSources<Space>& sources,
                  [[maybe_unused]] const AirColumns<Space>& air,

@@ -7,11 +7,13 @@
 
 namespace gnomon {
 
-/// The updraft at one face: its total enthalpy and water for each unit of mass, and its w^2.
+/// The updraft at one face.
 template <class T>
 struct Plume {
-  T enthalpy, water, speed_sqr;
-  T top;  ///< the greatest height above the ground that it has reached
+  T enthalpy;   ///< The total enthalpy for each unit of mass, in J/kg.
+  T water;      ///< The total water's share of the mass.
+  T speed_sqr;  ///< The square of its upward speed, which is 0 above its top.
+  T top;        ///< The greatest height above the ground that it has reached, in metres.
   GNOMON_MEMBERS(enthalpy, water, speed_sqr, top)
 };
 
@@ -30,9 +32,7 @@ struct Cell {
 /// The buoyancy of an excess of enthalpy and of vapour, or its flux from their fluxes.
 template <class T>
 GNOMON_INLINE T buoyancy(const Thermodynamics<T>& air, T temperature, T enthalpy, T water) {
-  const T vapour_enthalpy = air.internal_energy(temperature, 1, 1) -
-                            air.internal_energy(temperature, 0, 0) +
-                            (air.vapour_gas - air.dry_gas) * temperature;
+  const T vapour_enthalpy = air.vapour_excess_enthalpy(temperature);
   return air.gravity * ((enthalpy - vapour_enthalpy * water) / (air.dry_cp() * temperature) +
                         (air.vapour_gas / air.dry_gas - 1) * water);
 }
@@ -114,6 +114,15 @@ struct InitialPlume {
   }
 };
 
+/// The lazy SurfaceScales, from the surface flux that an earlier scheme has set.
+template <class Space>
+auto surface_scales(const ColumnSources<Space>& sources, const AirColumns<Space>& air,
+                    const MassFluxConstants<>& constants) {
+  return pointwise(InitialPlume{}, air.constants, lowest(air.specific), lowest(air.temperature()),
+                   sources.surface_exchange(air) / lowest(air.density), air.lowest_height(),
+                   constants);
+}
+
 /// The K-profile of Holtslag (1998).
 struct Diffusivity {
   static constexpr bool accepts_packs = true;
@@ -169,10 +178,13 @@ inline void check(const char* scheme, const MassFluxConstants<>& constants) {
 template <class Space>
 class EddyDiffusivityMassFlux {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
+  /// The space of the columns, without their levels.
   using Horizontal = typename Space::Horizontal;
 
-  /// Give it the same von Karman constant as MoninObukhov.
+  /// Makes the scheme for the centres of a space. Give it the same von Karman constant as
+  /// MoninObukhov.
   explicit EddyDiffusivityMassFlux(const Space& space, const MassFluxConstants<>& constants = {},
                                    double von_karman = MoninObukhovConstants<>{}.von_karman)
       : m_constants(constants),
@@ -184,16 +196,15 @@ class EddyDiffusivityMassFlux {
     physics_detail::edmf::check("EddyDiffusivityMassFlux", constants);
   }
 
-  /// The plume on faces, and the height of its top above the ground, as of the last step.
+  /// The plume on faces, as of the last step.
   const Field<Plume<Real>, Space>& plume() const { return m_plume; }
+  /// The height of the plume's top above the ground, as of the last step.
   const Field<Real, Horizontal>& depth() const { return m_top; }
 
+  /// Adds the convergence of the plume's flux to the rates, and its K-profile to the diffusivity.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const Space &centres = air.space(), faces = centres.faces();
-    assign(m_scales,
-           pointwise(physics_detail::edmf::InitialPlume{}, air.constants, lowest(air.specific),
-                     lowest(air.temperature()), sources.surface_exchange(air) / lowest(air.density),
-                     air.lowest_height(), m_constants));
+    assign(m_scales, physics_detail::edmf::surface_scales(sources, air, m_constants));
     const physics_detail::edmf::Ascent<Real> ascent{
         static_cast<Real>((1 - 2 * m_constants.virtual_mass) / 2),
         static_cast<Real>(m_constants.drag)};

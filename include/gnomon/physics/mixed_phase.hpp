@@ -8,8 +8,8 @@ namespace gnomon {
 /// An AirState, and the share of the mass that is cloud ice.
 template <class T>
 struct MixedPhaseState {
-  AirState<T> air;
-  T ice;
+  AirState<T> air;  ///< The temperature, the pressure and the vapour.
+  T ice;            ///< The cloud ice's share of the mass.
   GNOMON_MEMBERS(air, ice)
 };
 
@@ -38,22 +38,26 @@ struct MixedSaturation {
 /// Finds the state in which as much of the water is vapour as saturation allows, and the cloud has
 /// the `liquid_fraction` of its temperature.
 struct MixedPhaseAdjustment {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true;  ///< It takes packs of points as well as single ones.
 
+  /// The state of air with this density, specific internal energy and total water. It fails where
+  /// no positive temperature has that energy.
   template <class T>
   GNOMON_INLINE Attempt<MixedPhaseState<T>> operator()(const Thermodynamics<T>& air, T density,
                                                        T internal_energy, T water) const {
     const T all = math::max(water, 0);
     T vapour = all, ice(0), temperature = air.temperature(internal_energy, water, vapour);
     // Condensation warms, so the root lies between the temperatures of all vapour and of all ice.
-    T low = math::max(temperature, 1),
-      high = air.temperature(internal_energy, water, 0, all) * T(1.001), t = low;
-    auto has_root = density > 0 && math::isfinite(temperature + density) && high > 1;
+    using Bracket = physics_detail::TemperatureBracket<T>;
+    Bracket bracket{math::max(temperature, 1),
+                    air.temperature(internal_energy, water, 0, all) * T(1.001)};
+    T t = bracket.low;
+    auto has_root = density > 0 && math::isfinite(temperature + density) && bracket.high > 1;
     auto goes_on = has_root;
 
     // Newton's method, which the bracket keeps from cycling round the liquid fraction's kinks. A
     // lane's result is fixed in the round that it converges.
-    for (int round = 0; round < most_rounds && math::any_lane(goes_on); ++round) {
+    for (int round = 0; round < Bracket::most_rounds && math::any_lane(goes_on); ++round) {
       const physics_detail::MixedSaturation<T> at(air, t);
       const T saturated = at.pressure / (density * air.vapour_gas * t);
       if (round == 0) {
@@ -73,28 +77,29 @@ struct MixedPhaseAdjustment {
       vapour = math::select(ends, math::min(saturated + wetting * step, all), vapour);
       ice = math::select(ends, (1 - air.liquid_fraction(temperature)) * (all - vapour), ice);
       goes_on = goes_on && !ends;
-      low = math::select(excess < 0, t, low);
-      high = math::select(excess < 0, high, t);
-      t = math::select(t + step > low && t + step < high, t + step, (low + high) / 2);
+      t = bracket.next(t, excess, step);
     }
     return {{{temperature, density * air.gas_constant(water, vapour) * temperature, vapour}, ice},
             physics_detail::status_of<T>(has_root, goes_on)};
   }
-
- private:
-  static constexpr int most_rounds = 100;
 };
 
 /// The shares of the mass that are not vapour.
 template <class T>
 struct Condensate {
-  T rain, snow, cloud_water, cloud_ice;
+  T rain;         ///< The rain's share of the mass.
+  T snow;         ///< The snow's share of the mass.
+  T cloud_water;  ///< The liquid cloud's share of the mass.
+  T cloud_ice;    ///< The cloud ice's share of the mass.
   GNOMON_MEMBERS(rain, snow, cloud_water, cloud_ice)
 
+  /// The share of the mass that is snow or cloud ice.
   GNOMON_INLINE T frozen() const { return snow + cloud_ice; }
+  /// The share of the mass that is any kind of condensate.
   GNOMON_INLINE T total() const { return rain + cloud_water + frozen(); }
 
-  /// Transport and mixing can leave a kind below 0, or more of them all than there is `water`.
+  /// A copy with no kind below 0, and scaled down to at most the total `water`. Transport and
+  /// mixing can break either bound.
   GNOMON_INLINE Condensate within(T water) const {
     const Condensate positive{math::max(rain, 0), math::max(snow, 0), math::max(cloud_water, 0),
                               math::max(cloud_ice, 0)};
@@ -105,8 +110,10 @@ struct Condensate {
 
 /// The state of air whose condensate is given, and so need not be in equilibrium.
 struct StateWithCondensate {
-  static constexpr bool accepts_packs = true;
+  static constexpr bool accepts_packs = true;  ///< It takes packs of points as well as single ones.
 
+  /// The state of air with this density and specific internal energy. The condensate is first cut
+  /// to lie `within` the total water, and the rest of that is vapour.
   template <class T>
   GNOMON_INLINE MixedPhaseState<T> operator()(const Thermodynamics<T>& air, T density,
                                               T internal_energy, T water, T rain, T snow,
@@ -118,52 +125,5 @@ struct StateWithCondensate {
             q.cloud_ice};
   }
 };
-
-/// Air that has been moved to another pressure.
-template <class T>
-struct Parcel {
-  T volume;  ///< its gas constant times its temperature, which goes as its specific volume
-  T liquid, ice;
-};
-
-/// The parcel in equilibrium that has this enthalpy, without potential and kinetic energy. `guess`
-/// is a temperature within a few kelvins of its own. `freezes` is 1, or 0 for cloud that stays
-/// liquid.
-template <class T>
-GNOMON_INLINE Parcel<T> parcel_at(const Thermodynamics<T>& air, T pressure, T enthalpy, T water,
-                                  T guess, T freezes) {
-  const auto temperature = [&](T vapour, T ice) GNOMON_INLINE_LAMBDA {
-    const T gas = air.gas_constant(water, vapour);
-    const T at_triple = air.internal_energy(air.triple_temperature, water, vapour, ice) +
-                        gas * air.triple_temperature;
-    return air.triple_temperature + (enthalpy - at_triple) / (air.cv(water, vapour, ice) + gas);
-  };
-  const T all = math::max(water, 0), clear = temperature(all, T(0));
-  // A cloudy parcel is warmer than it would be with no cloud.
-  T t = math::max(guess, clear), vapour = all, ice(0);
-  for (int round = 0; round < 4; ++round) {
-    const physics_detail::MixedSaturation<T> at(air, round == 0 ? math::max(clear, 100) : t,
-                                                freezes);
-    const T dry_pressure = math::max(pressure - at.pressure, pressure / 2);
-    const T saturated = air.dry_gas * (1 - water) * at.pressure / (air.vapour_gas * dry_pressure);
-    if (round == 0) {
-      if (!math::any_lane(all > saturated)) break;
-      vapour = math::min(saturated, all);
-      continue;
-    }
-    const T cloud = math::max(all - saturated, 0),
-            wetting = saturated * at.growth * pressure / dry_pressure;
-    const T stiffness = (wetting * air.latent_heat_at(t, at.liquid) +
-                         cloud * at.liquid_slope * air.fusion_heat_at(t)) /
-                        air.dry_cp();
-    const T step = (temperature(saturated, (1 - at.liquid) * cloud) - t) / (1 + stiffness);
-    t += step;
-    vapour = math::select(
-        vapour < all,
-        math::min(math::max(saturated + wetting * step, 0), all * (1 - math::epsilon<T>())), all);
-    ice = freezes * (1 - air.liquid_fraction(t)) * (all - vapour);
-  }
-  return {air.gas_constant(water, vapour) * temperature(vapour, ice), all - vapour - ice, ice};
-}
 
 }  // namespace gnomon

@@ -4,17 +4,18 @@
 
 #include <gnomon/geometry/precision.hpp>
 #include <gnomon/physics/mass_flux.hpp>
-#include <gnomon/physics/mixed_phase.hpp>
+#include <gnomon/physics/parcel.hpp>
 
 namespace gnomon {
 
 /// The updraft at one face. Heights are over the ground, and water is a share of the plume's mass.
 template <class T>
 struct CloudyPlume {
-  Plume<T> updraft;
-  T base;  ///< the top of its lowest cloudy cell, or 0 if it has had none
-  /// In the cell below: its cloud, and what it has lost as precipitation.
-  T liquid, ice, shed;
+  Plume<T> updraft;  ///< Its enthalpy, water, speed and top.
+  T base;            ///< The top of its lowest cloudy cell, or 0 if it has had none.
+  T liquid;          ///< Its liquid cloud in the cell below.
+  T ice;             ///< Its cloud ice in the cell below.
+  T shed;            ///< What it has lost as precipitation in the cell below.
   GNOMON_MEMBERS(updraft, base, liquid, ice, shed)
 };
 
@@ -89,10 +90,9 @@ struct MoistAscent {
     const T cloud = own.liquid + own.ice;
     const T shed = math::max(cloud - moist.rain_threshold, 0) * cell.thickness /
                    (cell.thickness + moist.rain_length);
-    const T shed_energy =
-        shed *
-        (air.liquid_cv * (cell.temperature - air.triple_temperature) + cell.motion -
-         air.fusion_heat_at(cell.temperature) * own.ice / math::select(cloud > 0, cloud, T(1)));
+    const T shed_energy = shed * (air.liquid_energy(cell.temperature) + cell.motion -
+                                  air.fusion_heat_at(cell.temperature) * own.ice /
+                                      math::select(cloud > 0, cloud, T(1)));
     warmer += (shed * (cell.enthalpy + warmer) - shed_energy) / (1 - shed);
     wetter += shed * (cell.water + wetter - 1) / (1 - shed);
     return math::select(rises,
@@ -149,7 +149,7 @@ struct AmountsOfPrecipitation {
   GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, T temperature, T liquid_energy,
                                       const UVVector<T>& wind, T freezes) const {
     const T frozen = freezes * (1 - air.liquid_fraction(temperature));
-    return {{liquid_energy - frozen * air.fusion_heat_at(temperature), T(1), wind[0], wind[1]}};
+    return condensate_amounts(air, temperature, liquid_energy, wind, frozen);
   }
 };
 
@@ -162,8 +162,11 @@ struct AmountsOfPrecipitation {
 template <class Space>
 class MoistPlume {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
 
+  /// Makes the scheme for the centres of a space. Give it the same von Karman constant as the
+  /// scheme of the surface.
   explicit MoistPlume(const Space& space, const MoistPlumeConstants<>& moist = {},
                       const MassFluxConstants<>& dry = {},
                       double von_karman = MoninObukhovConstants<>{}.von_karman)
@@ -178,16 +181,15 @@ class MoistPlume {
     physics_detail::edmf::check("MoistPlume", dry);
   }
 
-  /// On faces, as of the last step.
+  /// The plume on faces, as of the last step.
   const Field<CloudyPlume<Real>, Space>& plume() const { return m_plume; }
 
+  /// Adds the convergence of the plume's flux, its diffusivity and its cloud, and counts its
+  /// precipitation at the ground.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     namespace edmf = physics_detail::edmf;
     const Space &centres = air.space(), faces = centres.faces();
-    assign(m_scales,
-           pointwise(edmf::InitialPlume{}, air.constants, lowest(air.specific),
-                     lowest(air.temperature()), sources.surface_exchange(air) / lowest(air.density),
-                     air.lowest_height(), m_dry));
+    assign(m_scales, edmf::surface_scales(sources, air, m_dry));
     const edmf::MoistAscent<Real> ascent{with_scalar<Real>(air.constants), with_scalar<Real>(m_dry),
                                          with_scalar<Real>(m_moist), Real(air.has_ice ? 1 : 0)};
     column_scan(m_plume, ascent, pointwise(edmf::StartCloudyPlume{}, m_scales),
@@ -221,9 +223,7 @@ class MoistPlume {
            cloud + pointwise(edmf::CloudOfPlume{}, top_biased_f2c(m_plume.component(5)),
                              top_biased_f2c(m_plume.component(6)), interp_f2c(sqrt(speed_sqr)),
                              interp_f2c(m_subsidence)));
-    const auto entering = lowest(m_flux * area);
-    assign(tie(sources.inflow, sources.ground_heating), sources.inflow + entering,
-           sources.ground_heating - member<amount::energy>(entering));
+    sources.count_flux_from_ground(lowest(m_flux * area));
   }
 
  private:

@@ -3,6 +3,8 @@
 
 #include "cases.hpp"
 #include "column_forcings.hpp"
+#include "earth.hpp"
+#include "piecewise_linear.hpp"
 #include "schemes.hpp"
 
 namespace gnomon::atmosphere {
@@ -10,14 +12,8 @@ namespace {
 
 using OfHeight = std::function<double(double z)>;
 
-// Linear between the points, and even beyond them.
 OfHeight through(const std::vector<double>& heights, const std::vector<double>& values) {
-  return [=](double z) {
-    const auto k = static_cast<std::size_t>(
-        std::upper_bound(heights.begin() + 1, heights.end() - 1, z) - heights.begin());
-    const double share = std::clamp((z - heights[k - 1]) / (heights[k] - heights[k - 1]), 0.0, 1.0);
-    return (1 - share) * values[k - 1] + share * values[k];
-  };
+  return [=](double z) { return piecewise_linear(heights, values, z); };
 }
 
 // A case's water starts as vapour. So where this air has cloud, it is given as the vapour of the
@@ -73,16 +69,16 @@ void stand_column(Setup& setup, double surface_pressure, const OfHeight& theta,
 }
 
 void turn_column(Setup& setup, Reader& read, double coriolis) {
-  constexpr double earth = 7.29212e-5;
-  setup.rotation_rate = read.any("rotation_rate", earth);
-  setup.latitude = read.latitude("latitude", math::degrees(std::asin(coriolis / (2 * earth))));
+  setup.rotation_rate = read.any("rotation_rate", earth_rotation_rate);
+  setup.latitude =
+      read.latitude("latitude", math::degrees(std::asin(coriolis / (2 * earth_rotation_rate))));
 }
 
 OfHeight even(double value) {
   return [=](double) { return value; };
 }
 
-constexpr UsualSchemes cloudy_boundary_layer = {nullptr, true, true, "none", false};
+constexpr UsualSchemes cloudy_boundary_layer = {SurfaceScheme::given, true, true, "none", false};
 
 }  // namespace
 
@@ -121,7 +117,7 @@ void radiative_convective(Setup& setup, Reader& read) {
                                                 {"CH4_fixed_value", 1650e-9},
                                                 {"N2O_fixed_value", 306e-9}};
   for (const auto& [name, value] : own) setup.set_default(name, value);
-  read_moist_schemes(setup, read, {"surface_fluxes", true, false, "one_moment", true});
+  read_moist_schemes(setup, read, {SurfaceScheme::businger, true, false, "one_moment", true});
 }
 
 // Trade-wind cumulus: Siebesma and others (2003), J. Atmos. Sci. 60, 1201.

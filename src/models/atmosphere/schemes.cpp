@@ -1,10 +1,11 @@
 #include "schemes.hpp"
 
-#include <gnomon/physics/microphysics.hpp>
+#include <gnomon/physics/one_moment.hpp>
 #include <gnomon/physics/radiative_transfer.hpp>
 #include <gnomon/physics/surface_fluxes.hpp>
 
 #include "models/driver/choices.hpp"
+#include "models/driver/names_of.hpp"
 #include "read_constants.hpp"
 
 namespace gnomon::atmosphere {
@@ -35,6 +36,13 @@ const std::map<std::string, OurScheme>& our_schemes() {
 std::string read_name(driver::ParameterReader& read, const std::string& key,
                       const std::string& usual, const std::vector<std::string>& names) {
   return read_choice(read, key, usual, names, names);
+}
+
+// The case, and each earlier scheme, may have a limit of its own.
+void limit_step(Setup& setup, const std::function<double(double)>& limit) {
+  setup.step_limit = [limit, before = setup.step_limit](double cell) {
+    return std::min(limit(cell), before ? before(cell) : HUGE_VAL);
+  };
 }
 
 void read_rrtmgp(SchemeChoice& choice, driver::ParameterReader& read) {
@@ -78,10 +86,8 @@ void Setup::set_default(const std::string& name, double value) {
 void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
   const std::map<std::string, OurScheme>& known = our_schemes();
   if (known.count(name) == 0) {
-    std::vector<std::string> names;
-    names.reserve(known.size());
-    for (const auto& entry : known) names.push_back(entry.first);
-    fail("add_scheme: there is no scheme \"", name, "\". ", suggest_name(name, names));
+    fail("add_scheme: there is no scheme \"", name, "\". ",
+         suggest_name(name, driver::keys_of(known)));
   }
   SchemeChoice choice{known.at(name)};
   if (choice.which != OurScheme::instant_removal) read_group(read, name);
@@ -95,7 +101,8 @@ void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
                                    has_scheme(*this, "local_diffusivity");
         const double plume = is_convective ? 500 : 0,
                      shear = m_constants.boundary_layer.transfer_coefficient * 50;
-        step_limit = [=](double cell) { return cell * cell / (2 * (plume + shear * cell / 2)); };
+        limit_step(*this,
+                   [=](double cell) { return cell * cell / (2 * (plume + shear * cell / 2)); });
       }
       break;
     case OurScheme::surface_fluxes:
@@ -104,7 +111,7 @@ void Setup::add_scheme(driver::ParameterReader& read, const std::string& name) {
       break;
     case OurScheme::local_diffusivity:
       // It lags a step. Gabls keeps a smooth profile at this, and turns to stairs at six times it.
-      step_limit = [](double cell) { return 1.5 * cell; };
+      limit_step(*this, [](double cell) { return 1.5 * cell; });
       break;
     case OurScheme::moist_plume: read_group(read, "mass_flux"); break;
     case OurScheme::zero_moment: phases = Phases::mixed; break;
@@ -132,6 +139,11 @@ bool has_scheme(const Setup& setup, const std::string& name) {
                      [&](const ColumnScheme& scheme) { return scheme.name() == name; });
 }
 
+bool touches_the_ground(const Setup& setup) {
+  return std::any_of(setup.schemes.begin(), setup.schemes.end(),
+                     [](const ColumnScheme& scheme) { return scheme.name() != "held_suarez"; });
+}
+
 bool has_sun(const Setup& setup) {
   return has_scheme(setup, "insolation") || has_scheme(setup, "rrtmgp");
 }
@@ -143,9 +155,7 @@ int fields_for_clouds(const Setup& setup) {
 
 // Some of our schemes leave their results for a later one, which may be a user's.
 void check_schemes(const Setup& setup) {
-  std::vector<std::string> names;
-  names.reserve(setup.schemes.size());
-  for (const ColumnScheme& scheme : setup.schemes) names.push_back(scheme.name());
+  const std::vector<std::string> names = driver::names_of(setup.schemes, &ColumnScheme::name);
   const auto place = [&](const char* name) { return std::find(names.begin(), names.end(), name); };
   const auto require = [&](const char* name, bool holds, const char* cure) {
     if (place(name) != names.end() && !holds)
@@ -184,11 +194,11 @@ void read_moist_schemes(Setup& setup, driver::ParameterReader& read, const Usual
       read_name(read, "microphysics", warm,
                 {"none", "instant_removal", "kessler_rain", "zero_moment", "one_moment"});
   if (microphysics == "none") setup.set_default("EDMF_precipitation_threshold", 1);
-  if (usual.surface != nullptr) {
-    const bool is_businger = std::string_view(usual.surface) == "surface_fluxes";
-    const std::string functions =
-        read_name(read, "surface_fluxes", is_businger ? "businger" : "dyer", {"dyer", "businger"});
-    setup.add_scheme(read, functions == "dyer" ? "monin_obukhov" : "surface_fluxes");
+  if (usual.surface != SurfaceScheme::given) {
+    const SurfaceScheme surface =
+        read_choice(read, "surface_fluxes", usual.surface,
+                    {SurfaceScheme::dyer, SurfaceScheme::businger}, {"dyer", "businger"});
+    setup.add_scheme(read, surface == SurfaceScheme::dyer ? "monin_obukhov" : "surface_fluxes");
   }
   if (read.flag("mass_flux", true))
     setup.add_scheme(read,

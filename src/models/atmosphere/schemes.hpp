@@ -52,6 +52,8 @@ ColumnScheme::Running<T> start_cloud_scheme(const SchemeChoice& choice, const Co
                                             Carried& carried);
 
 bool has_scheme(const Setup& setup, const std::string& name);
+/// Whether any scheme may exchange something with the ground. Held and Suarez's forcing does not.
+bool touches_the_ground(const Setup& setup);
 /// Whether a scheme has read the date.
 bool has_sun(const Setup& setup);
 /// The scalar fields that ice, cloudy plumes and correlated-k radiation add to a model.
@@ -60,9 +62,12 @@ int fields_for_clouds(const Setup& setup);
 /// Throws unless each of our schemes has what it needs, and what it gives is taken in.
 void check_schemes(const Setup& setup);
 
+/// Where the fluxes from the surface come from: the case, `MoninObukhov` or `SurfaceFluxes`.
+enum class SurfaceScheme { given, dyer, businger };
+
 /// What a moist case has, unless parameters say otherwise.
 struct UsualSchemes {
-  const char* surface = "monin_obukhov";  ///< or null, where the case gives the fluxes
+  SurfaceScheme surface = SurfaceScheme::dyer;
   bool has_moist_plume = false, has_local_diffusivity = false;
   const char* microphysics = nullptr;  ///< if null, the flag "kessler_rain" chooses
   bool has_radiation = true;

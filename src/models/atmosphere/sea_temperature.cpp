@@ -1,7 +1,6 @@
 // The temperature of the surface, from a file of its values in time.
-#include <algorithm>
-
 #include "cases.hpp"
+#include "earth.hpp"
 #include "models/driver/input_maps.hpp"
 #include "models/driver/start_date.hpp"
 #include "schemes.hpp"
@@ -19,7 +18,8 @@ struct StartFollowingTheSea {
     using Surface = typename AirColumns<Space>::Surface;
     const auto load = [ground_at = ground](const Surface& to, const MapValues& map) {
       fill(to, [&](const XYPoint<double>& p) {
-        return map.interpolate(p.x, p.y) - (ground_at ? 0.0065 * ground_at({p.x, p.y}) : 0);
+        return map.interpolate(p.x, p.y) -
+               (ground_at ? standard_lapse_rate * ground_at({p.x, p.y}) : 0);
       });
     };
     // The field is known only once the scheme runs.
@@ -35,10 +35,7 @@ struct StartFollowingTheSea {
 }  // namespace
 
 void read_sea_temperature(Setup& setup, Reader& read) {
-  const auto is_held_suarez = [](const ColumnScheme& scheme) {
-    return scheme.name() == "held_suarez";
-  };
-  if (std::all_of(setup.schemes.begin(), setup.schemes.end(), is_held_suarez)) return;
+  if (!touches_the_ground(setup)) return;
   const auto start = [&] {
     return has_sun(setup) ? setup.constants().start
                           : driver::given_start_date(read).value_or(Date());

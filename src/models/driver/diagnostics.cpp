@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <gnomon/core/names.hpp>
 
+#include "names_of.hpp"
 #include "report.hpp"
 
 namespace gnomon::driver {
 namespace {
 
-constexpr const char* in_progress_note = "means in progress";
 constexpr const char* mean_pressure_name = "pressure of the levels";
 
 const Model::Quantity& pressure_of(const Model& model) {
@@ -123,9 +123,7 @@ MapFrame Diagnostics::statistics() {
 }
 
 std::string Diagnostics::in_progress() const {
-  std::vector<std::string> names;
-  names.reserve(m_statistics.size());
-  for (const std::unique_ptr<Statistic>& statistic : m_statistics) names.push_back(statistic->name);
+  std::vector<std::string> names = names_of(m_statistics, &Statistic::name);
   std::sort(names.begin(), names.end());
   return join_names(names) + m_places_of_spectra;
 }

@@ -1,6 +1,8 @@
 // For the precision MODEL_REAL.
 #include "sources.hpp"
 
+#include "models/driver/start_forcings.hpp"
+
 namespace gnomon::ocean {
 
 /// What comes into a column through the walls: the `given` rate, and what a diffusivity takes
@@ -57,10 +59,9 @@ Sources<T>::Own<L>::Own(const Variable& variable, const RectilinearGrid<T, L>& g
   if (variable.sponge_rate) {
     sponge.emplace(tie(make_field(grid, at_points(variable.sponge_rate), "sponge_rate"),
                        make_field(grid, at_points(variable.target), "target")));
-    const auto only = [](const AnyField& one) { return one.values().at(0); };
-    if (!(only(min<dir::x, dir::y, dir::z>(get<0>(*sponge))) >= 0))
+    if (!(min(get<0>(*sponge)) >= 0))
       fail("A sponge's rate is negative or NaN somewhere. Give one that is 0 or more.");
-    damping = std::max(damping, only(max<dir::x, dir::y, dir::z>(get<0>(*sponge))));
+    damping = std::max(damping, static_cast<double>(max(get<0>(*sponge))));
   }
   if (variable.solid_kind == WallCondition::value) {
     solid_value = variable.solid_amount;
@@ -100,9 +101,7 @@ Sources<T>::Sources(const Setup& setup, const Fields<T>& now, Carried& carried)
                                setup.vertical_diffusivity > 0 && m_tracers.empty(), m_damping);
     is_forced = is_forced || own.sponge || own.solid_flux != 0 || own.solid_diffusivity != 0;
   }
-  for (std::size_t k = 0; k < setup.forcings.size(); ++k)
-    m_forcings.push_back(
-        setup.forcings[k].start(concatenate("Forcing number ", k + 1), now, carried));
+  m_forcings = driver::start_forcings(setup.forcings, now, carried);
   if (is_forced) m_forced = State<T>{now.u, now.v, now.w, zeros_like(now.tracers, "forced")};
 }
 

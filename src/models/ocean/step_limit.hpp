@@ -21,9 +21,9 @@ struct SteepestBuoyancy {
   GNOMON_INLINE auto operator()(int i, int j, K k, const Grid& grid, const B& b,
                                 const Solid& solid) const {
     const GridIndex<K> p{i, j, k};
-    return math::abs(solid.template only_in_fluid<loc::FCC>(derivative_at<dir::x>(b, p, grid), p)) +
-           math::abs(solid.template only_in_fluid<loc::CFC>(derivative_at<dir::y>(b, p, grid), p)) +
-           math::abs(solid.template only_in_fluid<loc::CCF>(derivative_at<dir::z>(b, p, grid), p));
+    return math::abs(fluid_derivative<dir::x>(b, p, grid, solid)) +
+           math::abs(fluid_derivative<dir::y>(b, p, grid, solid)) +
+           math::abs(fluid_derivative<dir::z>(b, p, grid, solid));
   }
 };
 
@@ -69,6 +69,10 @@ Rates rates_of(const Setup& setup, const Fields<T>& now, const EddyMixing<T>& mi
   }
   for (std::size_t k = 0; k <= now.tracers.size(); ++k) {
     const Diffusivity<T>& own = k == 0 ? mixing.viscosity() : mixing.diffusivity(k - 1);
+    // Under Smagorinsky-Lilly, all tracers have the first one's eddy field.
+    if (k > 1 && setup.closure == Closure::smagorinsky_lilly &&
+        own.constant == mixing.diffusivity(0).constant)
+      continue;
     rates.damping = math::max(rates.damping, own.eddy ? greatest(kernel(grid, FastestMixing{}, own))
                                                       : own.constant * finest);
   }

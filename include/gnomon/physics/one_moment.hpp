@@ -1,4 +1,4 @@
-// Precipitation with ice: by the removal of cloud, or as rain and snow that fall.
+// Precipitation as rain and snow that fall through a column. one_moment_rates.hpp has their rates.
 #pragma once
 
 #include <gnomon/geometry/precision.hpp>
@@ -7,47 +7,12 @@
 #include <gnomon/physics/one_moment_rates.hpp>
 
 namespace gnomon {
-namespace physics_detail {
-
-struct RemoveCloud {
-  static constexpr bool accepts_packs = true;
-
-  /// `share` is what leaves in each second of the step, of all that is over the threshold.
-  template <class T>
-  GNOMON_INLINE Amounts<T> operator()(const Thermodynamics<T>& air, const AirState<T>& state,
-                                      T density, T liquid, T ice, T liquid_energy,
-                                      const UVVector<T>& wind, T share,
-                                      const ZeroMomentConstants<T>& c) const {
-    // Where there is cloud, the vapour is saturated.
-    const T cloud = liquid + ice,
-            excess = math::max(cloud - c.threshold - c.supersaturation * state.vapour, 0);
-    const T frozen = ice / math::select(excess > 0, cloud, T(1));
-    return Amounts<T>{{liquid_energy - frozen * air.fusion_heat_at(state.temperature), T(1),
-                       wind[0], wind[1]}} *
-           (-density * share * excess);
-  }
-};
-
-}  // namespace physics_detail
-
-/// Cloud over a threshold leaves for the ground, liquid and ice alike, with its own energy and
-/// momentum. It decays exponentially within the step, so no step is too long. Any rain becomes
-/// cloud.
-struct ZeroMomentMicrophysics {
-  ZeroMomentConstants<> constants = {};
-
-  template <class Space>
-  void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
-    sources.add_from_ground(pointwise(physics_detail::RemoveCloud{}, air.constants, air.state,
-                                      air.density, air.cloud_water(), air.cloud_ice,
-                                      air.liquid_energy(), air.wind(),
-                                      -std::expm1(-air.dt / constants.time) / air.dt, constants));
-    sources.rain_rate -= air.density * air.rain / air.dt;
-  }
-};
 
 /// What turns cloud ice into snow: its mass over a threshold, or the growth of its crystals.
-enum class IceAutoconversion { threshold, growth };
+enum class IceAutoconversion {
+  threshold,  ///< Cloud ice over the `snow_threshold` turns to snow.
+  growth,     ///< Crystals that grow past the `snow_radius` turn to snow.
+};
 
 namespace physics_detail::ice {
 
@@ -159,8 +124,7 @@ class CellStep {
   }
 
   GNOMON_INLINE T energy_of(T temperature, T water, T snow) const {
-    return water * (m_air.liquid_cv * (temperature - m_air.triple_temperature) +
-                    m_cell.geopotential + norm_sqr(m_wind) / 2) -
+    return water * (m_air.liquid_energy(temperature) + m_cell.geopotential + norm_sqr(m_wind) / 2) -
            snow * m_air.fusion_heat_at(temperature);
   }
 
@@ -304,12 +268,15 @@ struct Descent {
 template <class Space>
 class OneMomentMicrophysics {
  public:
+  /// The precision of its fields.
   using Real = typename Space::Real;
 
+  /// Makes the scheme, and the field that it works in, for the centres of a space.
   explicit OneMomentMicrophysics(const Space& space, const OneMomentConstants<>& constants = {},
                                  IceAutoconversion form = IceAutoconversion::threshold)
       : m_constants(constants), m_form(form), m_fall(space.faces(), "fall") {}
 
+  /// Adds the rates of each kind of condensate, and counts what reaches the ground.
   void add_sources(const ColumnSources<Space>& sources, const AirColumns<Space>& air) const {
     const physics_detail::ice::Descent<Real> descent{
         with_scalar<Real>(air.constants), with_scalar<Real>(m_constants), static_cast<Real>(air.dt),
@@ -332,8 +299,7 @@ class OneMomentMicrophysics {
            sources.rain_rate + rate(0, air.rain), member<0>(others) + rate(1, air.snow),
            member<1>(others) + rate(2, air.cloud_water()),
            member<2>(others) + rate(3, air.cloud_ice));
-    assign(tie(sources.inflow, sources.ground_heating), sources.inflow - lowest(flux),
-           sources.ground_heating + lowest(flux.component(amount::energy)));
+    sources.count_flux_from_ground(-lowest(flux));
   }
 
   /// The lazy flux of snow onto the ground in the last step, counted as the sources' inflow is.

@@ -71,7 +71,7 @@ double break_dam(int elements, double bed) {
     run(-outflow(rusanov(y, norm(m) / max(h, 1e-12) + sqrt(h))));
   } else {
     // A little viscosity takes the ripples out of the bore.
-    run(penalty_diffusion(y, width / atof(getenv("K"))) - outflow(roe(h, m, 1)));
+    run(penalty_diffusion(y, width / 120) - outflow(roe(h, m, 1)));
   }
 
   if (std::abs(sum(h) - mass) > 1e-14) fail("The mass has changed by ", sum(h) - mass, ".");

@@ -7,6 +7,7 @@
 #include <gnomon/physics/radiative_transfer.hpp>
 
 #include "physics/grey_tables.hpp"
+#include "support/reference.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -181,9 +182,9 @@ TEST_P(GpuShapes, RadiationWithoutGathers) {
 
 // The figures of docs/guide/gpu_report.md, as floors.
 TEST_P(GpuShapes, RadiationWithRrtmgpsBands) {
-  const char* const folder = std::getenv("GNOMON_REFERENCE_DIR");
-  if (folder == nullptr) GTEST_SKIP() << "GNOMON_REFERENCE_DIR is not set.";
-  const RadiationTables tables = read_radiation_tables(std::string(folder) + "/radiation");
+  const std::string folder = reference_file("radiation");
+  if (folder.empty()) GTEST_SKIP() << "GNOMON_REFERENCE_DIR is not set.";
+  const RadiationTables tables = read_radiation_tables(folder);
   const GpuReport report = (GetParam() ? report_of_radiation<float>
                                        : report_of_radiation<double>)(tables, Longwave::one_angle);
   for (const GpuReport::Kernel& kernel : report.kernels) {

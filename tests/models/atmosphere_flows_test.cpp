@@ -2,12 +2,12 @@
 // need the tables, and those with Slow take minutes.
 #include <gtest/gtest.h>
 
-#include <filesystem>
 #include <gnomon/models/atmosphere.hpp>
 #include <numeric>
 
 #include "support/errors.hpp"
 #include "support/models.hpp"
+#include "support/reference.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -197,16 +197,10 @@ TEST(Columns, ASlabOceanThatNoSchemeHeatsIsRefused) {
     EXPECT_ERROR(model_of(name, add_slab), "schemes to heat its slab ocean");
 }
 
-class RadiationInModels : public testing::Test {
+class RadiationInModels : public ReferenceTest {
  protected:
-  void SetUp() override {
-    const char* const folder = std::getenv("GNOMON_REFERENCE_DIR");
-    if (folder == nullptr) GTEST_SKIP() << "GNOMON_REFERENCE_DIR is not set.";
-    m_settings = {{"radiation", "rrtmgp"},
-                  {"radiation_tables", std::filesystem::path(folder) / "radiation"}};
-  }
-
-  Settings m_settings;
+  Settings m_settings = {{"radiation", "rrtmgp"},
+                         {"radiation_tables", reference_file("radiation")}};
 };
 
 TEST_F(RadiationInModels, TheColumnReachesEquilibrium) { expect_equilibrium(m_settings); }

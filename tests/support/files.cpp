@@ -85,13 +85,4 @@ Table in_order_of(const Table& like, const Table& table) {
   return ordered;
 }
 
-std::string reference_file(const std::string& name) {
-  const char* const folder = std::getenv("GNOMON_REFERENCE_DIR");
-  return folder == nullptr || *folder == '\0' ? "" : (fs::path(folder) / name).string();
-}
-
-void ReferenceTest::SetUp() {
-  if (reference_file("").empty()) GTEST_SKIP() << "GNOMON_REFERENCE_DIR is not set";
-}
-
 }  // namespace gnomon::test

@@ -7,6 +7,8 @@
 #include <gnomon/geometry/point.hpp>
 #include <map>
 
+#include "reference.hpp"
+
 namespace gnomon::test {
 
 /// A new, empty folder, removed with all that it holds.
@@ -36,14 +38,5 @@ Table read_table(const std::string& path);
 /// `table` with its rows in the order of `like`'s. Rows match by `lon`, `lat`, `elem_lon` and
 /// `elem_lat`, as points on the sphere.
 Table in_order_of(const Table& like, const Table& table);
-
-/// A file in GNOMON_REFERENCE_DIR, or "" if that is not set.
-std::string reference_file(const std::string& name);
-
-/// The base of tests that need the reference data. They skip without it.
-class ReferenceTest : public testing::Test {
- protected:
-  void SetUp() override;
-};
 
 }  // namespace gnomon::test

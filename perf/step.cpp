@@ -27,15 +27,18 @@ Work steps_of(const driver::ModelDefinition& definition, driver::RunOptions opti
           [=] { model->step(0, dt); }};
 }
 
-// Other node counts have about as many nodes in all. Their operations are not counted.
+// Other node counts have about as many nodes in all. They and the discontinuous method are held to
+// the same bytes, and their operations are not counted.
 template <class T>
-Work shallow_water_work(int nodes) {
+Work shallow_water_work(int nodes, const std::string& method) {
   const driver::ModelDefinition definition = shallow_water::definition();
   driver::RunOptions options = definition.defaults("SteadyState");
   options.panel_size = scaled(512 / nodes);
   options.poly_nodes = nodes;
+  options.method = method;
   return steps_of<T>(definition, options, definition.parameters,
-                     {shallow_water_step.scalars, nodes == 4 ? shallow_water_step.operations : 0});
+                     {shallow_water_step.scalars,
+                      nodes == 4 && method == "cg" ? shallow_water_step.operations : 0});
 }
 
 // The state is 5 scalars. Each of 4 explicit stages reads it twice, writes and reads 4 Laplacians,
@@ -75,9 +78,11 @@ Work atmosphere_work(const Air& air) {
 template <class T>
 bool add_all() {
   for (const int nodes : {4, 2, 3, 5, 6, 7, 8, 16}) {
-    add_benchmark<T>(
-        nodes == 4 ? "step/shallow_water" : concatenate("step/shallow_water_", nodes, "_nodes"),
-        [=] { return shallow_water_work<T>(nodes); });
+    const std::string size = nodes == 4 ? "" : concatenate('_', nodes, "_nodes");
+    add_benchmark<T>("step/shallow_water" + size,
+                     [=] { return shallow_water_work<T>(nodes, "cg"); });
+    add_benchmark<T>("step/shallow_water_dg" + size,
+                     [=] { return shallow_water_work<T>(nodes, "dg"); });
   }
   const Air cases[] = {{"atmosphere", "BaroclinicWave"},
                        {"atmosphere_over_terrain", "BaroclinicWave", 4, 1000},

@@ -52,6 +52,8 @@ add_library(gnomon ${kind}
   mesh/lattice.cpp
   mesh/levels.cpp
   mesh/mesh.cpp
+  mesh/panel_map.cpp
+  mesh/point_cloud.cpp
   mesh/rectangle.cpp
   space/border.cpp
   space/cell_tiles.cpp

@@ -52,6 +52,7 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/derivatives_test.cpp
   operators/dss_test.cpp
   operators/extruded_test.cpp
+  operators/galerkin_test.cpp
   operators/identities_test.cpp
   operators/node_counts_test.cpp
   operators/rectilinear_test.cpp
@@ -82,6 +83,7 @@ add_executable(gnomon_tests
   mesh/levels_test.cpp
   mesh/mesh_test.cpp
   space/extruded_space_test.cpp
+  space/point_cloud_test.cpp
   space/rectilinear_grid_test.cpp
   space/space_cast_test.cpp
   space/spectral_space_test.cpp
@@ -111,6 +113,7 @@ add_executable(gnomon_tests
   models/atmosphere_test.cpp
   models/carried_test.cpp
   models/extension_test.cpp
+  models/galerkin_flows_test.cpp
   models/ocean_reference_test.cpp
   models/record_test.cpp
   models/shallow_water_test.cpp
@@ -145,7 +148,9 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     models/ocean_reference_test.cpp operators/cell_columns_test.cpp physics/ocean_diagnostics_test.cpp
     physics/ocean_parts_test.cpp solve/flow_stepping_test.cpp solve/projection_test.cpp
     physics/cloud_schemes_test.cpp physics/moist_values_test.cpp physics/radiation_test.cpp
-    physics/radiation_oracle_test.cpp space/space_cast_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+    physics/radiation_oracle_test.cpp space/space_cast_test.cpp operators/galerkin_test.cpp
+    models/galerkin_flows_test.cpp space/point_cloud_test.cpp space/spectral_space_test.cpp
+    PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
@@ -186,13 +191,14 @@ function(discover label filter threads)
 endfunction()
 discover(reference "Reference*" 2)
 discover(radiation "RadiationOracle*" 2)
+discover(galerkin "Galerkin*" 1)
 foreach(number RANGE 1 5)
   discover(case${number} "Case${number}.*" 2)
 endforeach()
 if(NOT GNOMON_SLOW_TESTS)
   set(slow ":Restart.TwoHundredKills*")
 endif()
-discover(unit "-Reference*:RadiationOracle*:Case?.*:Atmosphere.*${slow}" 2)
+discover(unit "-Reference*:RadiationOracle*:Galerkin*:Case?.*:Atmosphere.*${slow}" 2)
 discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
@@ -244,6 +250,7 @@ foreach(source IN LISTS examples)
   add_test(NAME Example.${name} COMMAND example_${name} ${arguments})
   set_tests_properties(Example.${name} PROPERTIES RUN_SERIAL ON FAIL_REGULAR_EXPRESSION OMP_PROC_BIND)
 endforeach()
+set_tests_properties(Example.dam_break PROPERTIES LABELS galerkin)
 if(GNOMON_NETCDF)
   set_tests_properties(Example.radiation PROPERTIES LABELS radiation SKIP_RETURN_CODE 2)
 endif()

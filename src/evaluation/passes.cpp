@@ -36,14 +36,16 @@ Passes::Passes(const Elements& grid, const Connectivity& shared, int levels, Sch
                const Messages& messages)
     : m_elements{grid.elements}, m_after_border(messages.after_border) {
   if (const FaceLinks* const faces = messages.traces.waiting()) {
-    const Selection interior{static_cast<Index>(faces->interior.size()), faces->interior.data(), false},
+    const Selection interior{static_cast<Index>(faces->interior.size()), faces->interior.data(),
+                             false},
         border{static_cast<Index>(faces->border.size()), faces->border.data()};
     // A DSS needs the border first, and a kernel on one column has other elements.
     if (m_after_border == nullptr && interior.count + border.count == grid.elements) {
       m_traces = &messages.traces;
       m_elements = interior;
       m_rest = border;
-      if (schedule == Schedule::cpu) m_elements.slices = slices_for(interior.count * levels, grid.patches);
+      if (schedule == Schedule::cpu)
+        m_elements.slices = slices_for(interior.count * levels, grid.patches);
       return;
     }
     messages.traces.finish();

@@ -32,7 +32,8 @@ struct NodeWeights {
     using Shape = ColumnShape<T, dynamic, 1, Chunking<1, 1, 0, 0>>;
     const Shape shape{n, 1, {}};
     return area *
-           Layer<Terrain, Shape, LevelCursor<W>>{geometry, shape, element, {node, 0, level, on_faces}}
+           Layer<Terrain, Shape, LevelCursor<W>>{
+               geometry, shape, element, {node, 0, level, on_faces}}
                .weight();
   }
 };

@@ -21,7 +21,8 @@ struct LimitPositivity {
       return runs.data[element * runs.element_stride + column * runs.column_stride + level];
     };
     T least = value(0, 0);
-    for (int node = 1; node < nodes; ++node) least = value(0, node) < least ? value(0, node) : least;
+    for (int node = 1; node < nodes; ++node)
+      least = value(0, node) < least ? value(0, node) : least;
     if (!(least < thin)) return;
 
     const auto weight = [&](int node) GNOMON_DETAIL_INLINED {
@@ -56,8 +57,11 @@ void limit_positivity(const Grid<T>& grid, const ColumnGeometry<T>& geometry,
   constexpr const char* name = "limit_positivity";
   if (!(thin >= 0)) fail(name, ": the thin depth must be 0 or more, not ", thin, ".");
   const Site& site = fields[0].site;
-  LimitPositivity<T> kernel{
-      {}, count, grid.recipe.nodes(), NodeWeights<T>::of(grid, geometry, site), static_cast<T>(thin)};
+  LimitPositivity<T> kernel{{},
+                            count,
+                            grid.recipe.nodes(),
+                            NodeWeights<T>::of(grid, geometry, site),
+                            static_cast<T>(thin)};
   for (int k = 0; k < count; ++k) {
     const FieldPart<T>& field = fields[k];
     if (!share_grid(site, field.site) || site.level_count() != field.site.level_count() ||

@@ -21,6 +21,14 @@ struct Ramp {
   }
 };
 
+struct MeanFlux {
+  template <class T>
+  KOKKOS_FUNCTION T operator()(const UVVector<T>& normal, const UVVector<T>& a,
+                               const UVVector<T>& b) const {
+    return dot(normal, a + b) / 2;
+  }
+};
+
 template <class T>
 struct NumberNodes {
   Accessor<T> field;
@@ -79,6 +87,23 @@ double weak_error() {
   const auto f = similar(x);
   assign_dss(f, split_div(u, x) + weak_div(0 * u, side("east", SetFlux(2))));
   return error_of(f, [](auto) { return T(1); });
+}
+
+// With no jumps, the faces restore what the weak form drops, if every other rank's traces arrive.
+// Nothing flows through the sides.
+template <class T>
+double galerkin_error() {
+  const Box<T> own = box<T>(), shared(own.mesh(), own.quadrature(), Communicator::world());
+  const auto u = make_field(shared, [](auto p) {
+    return UVVector<T>{{static_cast<T>(p.x * (2 - p.x)), static_cast<T>(p.y * (1 - p.y))}};
+  });
+  const auto f = materialize(4 + flux_differencing(MeanFlux{}, u, central()));
+  const double error = error_of(f, [](auto p) { return static_cast<T>(7 - 2 * (p.x + p.y)); });
+  // The mean of each element is positive, but the corner's node is not.
+  f -= 1.25;
+  const double before = sum(f);
+  limit_positivity(f);
+  return error + std::abs(sum(f) / before - 1) + std::abs(static_cast<double>(min(f)));
 }
 
 // The integral of the restriction is that of the cubic, 11/6.
@@ -146,14 +171,16 @@ std::vector<Check> checks() {
   // Each derivative can magnify rounding by the largest row sum of its matrix over half an
   // element's width, which is about 200 here.
   constexpr double rounding = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
-  return {{"pointwise functions, functors and fused outputs", rounding, pointwise_error<T>},
-          {"strong derivatives, nested", 200 * 200 * rounding / 16, derivative_error<T>},
-          {"weak and split derivatives, boundary flux", 200 * rounding, weak_error<T>},
-          {"interpolation and restriction", rounding, resampling_error<T>},
-          {"DSS, frames and a user's kernel", rounding, dss_error<T>},
-          {"DSS across ranks", rounding, message_error<T>},
-          {"sums and extrema", rounding, reduction_error<T>},
-          {"four million elements", 0, large_grid_error<T>}};
+  return {
+      {"pointwise functions, functors and fused outputs", rounding, pointwise_error<T>},
+      {"strong derivatives, nested", 200 * 200 * rounding / 16, derivative_error<T>},
+      {"weak and split derivatives, boundary flux", 200 * rounding, weak_error<T>},
+      {"fluxes between elements, and the positivity limiter", 200 * rounding, galerkin_error<T>},
+      {"interpolation and restriction", rounding, resampling_error<T>},
+      {"DSS, frames and a user's kernel", rounding, dss_error<T>},
+      {"DSS across ranks", rounding, message_error<T>},
+      {"sums and extrema", rounding, reduction_error<T>},
+      {"four million elements", 0, large_grid_error<T>}};
 }
 
 template std::vector<Check> checks<SELFTEST_REAL>();

@@ -115,8 +115,7 @@ Faces<T>::Faces(const Recipe& recipe) {
 
 template <class T>
 std::shared_ptr<TraceRecords<T>> Faces<T>::lend(Index width) const {
-  const Index size =
-      (m_own + m_received) * width + 2 * TraceRecords<T>::margin;
+  const Index size = (m_own + m_received) * width + 2 * TraceRecords<T>::margin;
   const auto size_of = [](const auto* records) {
     return static_cast<Index>((*records)->buffer.size());
   };
@@ -143,7 +142,7 @@ void Faces<T>::send(const TraceBlock* blocks, int count) const {
   for (const TraceBlock* block = blocks; block != blocks + count; place += block++->width) {
     const T* const records = static_cast<T*>(block->records);
     copy_records<T>("traces_pack", static_cast<Index>(m_sent.size()), block->width,
- {m_sent.data(), records, block->width, place, width});
+                    {m_sent.data(), records, block->width, place, width});
   }
   m_exchange->start();
 }
@@ -159,7 +158,8 @@ void Faces<T>::receive(const TraceBlock* blocks, int count) const {
   const T* place = m_exchange->finish();
   for (const TraceBlock* block = blocks; block != blocks + count; place += block++->width) {
     T* const records = static_cast<T*>(block->records) + m_own * block->width;
-    copy_records<T>("traces_unpack", m_received, block->width, {nullptr, place, width, records, block->width});
+    copy_records<T>("traces_unpack", m_received, block->width,
+                    {nullptr, place, width, records, block->width});
   }
 }
 

@@ -40,15 +40,16 @@ bool check(const gnomon::driver::ModelDefinition& definition, const char* name, 
 }
 
 // A forcing that finds a tracer by a long name, and a mean of a diagnostic that takes two kernels.
-bool check_extras() {
+bool check_extras(const char* method) {
   using namespace gnomon::shallow_water;
-  const Case dyed =
+  Case dyed =
       case_named("Mountain").extended("Dyed", [](Setup& setup, gnomon::driver::ParameterReader&) {
         setup.tracers.push_back({"a_dye_with_a_long_name", [](const Point&) { return 1.0; }});
         setup.forcings.emplace_back([](const State<float>& rate, const Fields<float>&, double) {
           rate.tracer("a_dye_with_a_long_name");
         });
       });
+  dyed.defaults.method = method;
   const auto model = model_of(definition({dyed}), "Dyed");
   const auto is_vorticity = [](const auto& quantity) { return quantity.name == "vorticity"; };
   const auto& vorticity =
@@ -85,6 +86,6 @@ int main() {  // NOLINT(bugprone-exception-escape)
     passed = check(atmosphere, name, 2) && passed;
   for (const char* name : {"TaylorGreen", "WindMixing", "Headland"})
     passed = check(gnomon::ocean::definition(), name, 0.1) && passed;
-  passed = check_extras() && passed;
+  for (const char* method : {"cg", "dg"}) passed = check_extras(method) && passed;
   return passed ? 0 : 1;
 }

@@ -9,8 +9,9 @@ namespace {
 
 using namespace test;
 
-Setup upstream_setup(const Case& chosen) {
+Setup upstream_setup(const Case& chosen, const std::string& method = "cg") {
   driver::RunOptions options = chosen.defaults;
+  options.method = method;
   options.compat = true;
   return setup_of(chosen, valid_parameters(), options);
 }
@@ -19,8 +20,8 @@ Setup upstream_setup(const Case& chosen) {
 struct Water {
   using Y = Dynamics<Sphere>::State;
 
-  Water(const std::string& name, Index panel_size)
-      : setup(upstream_setup(case_named(name))),
+  Water(const std::string& name, Index panel_size, const std::string& method = "cg")
+      : setup(upstream_setup(case_named(name), method)),
         space(CubedSphere(setup.planet.radius, panel_size)) {}
 
   void step(double dt) const { dynamics.step(y, dt); }
@@ -32,11 +33,13 @@ struct Water {
 };
 
 TEST(ShallowWater, BothSchedulesTakeTheSameSteps) {
-  on_both_schedules([] {
-    const Water model("RossbyHaurwitz", 3);
-    for (int step = 0; step < 3; ++step) model.step(600);
-    return get<1>(model.y);
-  });
+  for (const char* method : {"cg", "dg"}) {
+    on_both_schedules([&] {
+      const Water model("RossbyHaurwitz", 3, method);
+      for (int step = 0; step < 3; ++step) model.step(600);
+      return get<1>(model.y);
+    });
+  }
 }
 
 TEST(ShallowWater, AStepNeitherAllocatesNorCopies) {

@@ -62,8 +62,9 @@ TEST(Galerkin, IdentitiesHoldForEveryWayToPackAnElement) {
     SCOPED_TRACE(nq);
     check_identities(sphere_with(nq));
   }
-  check_identities(space_cast<Surface>(Plane(
-      Rectangle(Interval::periodic(0, 1, 1), Interval::periodic(0, 2, 3)), Quadrature::gauss_lobatto(4))));
+  check_identities(
+      space_cast<Surface>(Plane(Rectangle(Interval::periodic(0, 1, 1), Interval::periodic(0, 2, 3)),
+                                Quadrature::gauss_lobatto(4))));
   check_identities(SpectralSpace<float, 4>(CubedSphere(1, 2)));
   check_identities(SpectralSpace<float, 3>(CubedSphere(1, 2)));
   for (const int nq : {2, 11})

@@ -1,15 +1,15 @@
-add_executable(gnomon_rank_tests main.cpp cells_test.cpp files_test.cpp noise_test.cpp
-  ocean_parts_test.cpp remap_test.cpp same_bits_test.cpp verdicts_test.cpp)
+add_executable(gnomon_rank_tests main.cpp destinations.cpp cells_test.cpp files_test.cpp galerkin_test.cpp
+  noise_test.cpp ocean_parts_test.cpp remap_test.cpp same_bits_test.cpp verdicts_test.cpp)
 target_link_libraries(gnomon_rank_tests PRIVATE gnomon_test_support)
 
-set_source_files_properties(noise_test.cpp ocean_parts_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(galerkin_test.cpp noise_test.cpp ocean_parts_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
 
 # Other settings vary with the count, so that five runs cover them too.
 set(setting_2 OMP_NUM_THREADS=3)
 set(setting_5 GNOMON_GPU_AWARE_MPI=0)
 foreach(ranks 1 2 3 5 7)
   add_test(NAME Ranks.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:gnomon_rank_tests>)
-  set_tests_properties(Ranks.${ranks} PROPERTIES LABELS ranks RUN_SERIAL ON TIMEOUT 600
+  set_tests_properties(Ranks.${ranks} PROPERTIES LABELS "ranks;galerkin" RUN_SERIAL ON TIMEOUT 600
     ENVIRONMENT "${mpi_environment};${setting_${ranks}}")
 endforeach()
 

@@ -1,6 +1,4 @@
 // DSS, limiters and reductions give each rank the bits that one process alone gets.
-#include <set>
-
 #include "spread.hpp"
 
 namespace gnomon::test {
@@ -204,28 +202,12 @@ TEST(Ranks, ErrorsInSetUpAreThrownOnAllOfThem) {
   EXPECT_ERROR(peak + make_field(Line(line.mesh(), line.quadrature()), 0), "same communicator");
 }
 
-// Through MPI's profiling interface.
-std::multiset<int>* destinations = nullptr;
-
 TEST(Ranks, DssSendsOneMessageToEachNeighbour) {
   const Line line(Interval(0, 1, 14), Quadrature::gauss_lobatto(3), world());
   const auto a = make_field(line, 1);
   const auto b = make_field(line, Flow<double>{});
-  std::multiset<int> sent, neighbours;
-  destinations = &sent;
-  dss(a, b);
-  destinations = nullptr;
-  for (const int other : {world().rank() - 1, world().rank() + 1}) {
-    if (other >= 0 && other < world().size()) neighbours.insert(other);
-  }
-  EXPECT_EQ(sent, neighbours);
+  EXPECT_EQ(destinations_of([&] { dss(a, b); }), ranks_on_each_side());
 }
 
 }  // namespace
 }  // namespace gnomon::test
-
-int MPI_Isend(const void* values, int count, MPI_Datatype type, int to, int tag, MPI_Comm comm,
-              MPI_Request* request) {
-  if (gnomon::test::destinations != nullptr) gnomon::test::destinations->insert(to);
-  return PMPI_Isend(values, count, type, to, tag, comm, request);
-}

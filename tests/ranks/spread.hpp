@@ -2,12 +2,24 @@
 #pragma once
 
 #include <cstring>
+#include <set>
 
 #include "support/fields.hpp"
 
 namespace gnomon::test {
 
 inline Communicator world() { return Communicator::world(); }
+
+/// The rank that each message of an action goes to.
+std::multiset<int> destinations_of(const std::function<void()>& action);
+
+inline std::multiset<int> ranks_on_each_side() {
+  std::multiset<int> ranks;
+  for (const int other : {world().rank() - 1, world().rank() + 1}) {
+    if (other >= 0 && other < world().size()) ranks.insert(other);
+  }
+  return ranks;
+}
 
 /// Those of the scalars of a whole field that lie in this rank's part of `space`.
 template <class Space>

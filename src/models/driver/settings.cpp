@@ -105,8 +105,11 @@ std::vector<Setting> element_settings(bool has_levels, bool has_compat, bool has
        },
        [](Given o) { return std::to_string(o.poly_nodes); }}};
   if (has_method) {
-    all.push_back({"method", Kind::text, Record::parameter, "NAME", "cg for continuous elements, or dg for discontinuous ones",
-                   [](Text name, Text text, RunOptions& o) { o.method = one_of(name, text, {"cg", "dg"}); },
+    all.push_back({"method", Kind::text, Record::parameter, "NAME",
+                   "cg for continuous elements, or dg for discontinuous ones",
+                   [](Text name, Text text, RunOptions& o) {
+                     o.method = one_of(name, text, {"cg", "dg"});
+                   },
                    [](Given o) { return o.method; }});
   }
   if (has_compat) {
@@ -301,7 +304,8 @@ std::vector<Setting> settings_of(const ModelDefinition& model) {
        [](Given o) -> std::string { return o.single_precision ? "Float32" : "Float64"; }}};
   for (const std::vector<Setting>& more :
        {model.has_cells() ? cell_settings(!model.cases[0].advection.empty())
-                          : element_settings(model.has_levels(), model.has_compat, !model.cases[0].method.empty()),
+                          : element_settings(model.has_levels(), model.has_compat,
+                                             !model.cases[0].method.empty()),
         time_settings(), ensemble_settings(), state_settings(),
         diagnostic_settings(model.has_levels())})
     all.insert(all.end(), more.begin(), more.end());

@@ -31,7 +31,8 @@ struct Stiffness {
 /// In seconds, for elements with `nq` nodes along each direction.
 double stability_limit(int nq, const Stiffness& stiffness);
 
-/// The same for discontinuous elements with an upwind flux. `wave_rate` and `coriolis` are as above.
+/// The same for discontinuous elements with an upwind flux. `wave_rate` and `coriolis` are as
+/// above.
 double discontinuous_stability_limit(int nq, double wave_rate, double coriolis);
 
 }  // namespace gnomon::driver

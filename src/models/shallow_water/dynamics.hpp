@@ -44,7 +44,8 @@ struct Terms {
   auto discontinuous_tendency(const State& y) const {
     const auto& h = get<0>(y);
     const auto& u = get<1>(y);
-    const auto faces = shared(lift(numerical_flux(FaceTerms<typename Space::Real>(gravity), tie(h, u, speed(y)))));
+    const auto faces =
+        shared(lift(numerical_flux(FaceTerms<typename Space::Real>(gravity), tie(h, u, speed(y)))));
     const auto energy = gravity * (h + ground) + 0.5 * norm_sqr(u);
     return tie(-weak_div(h * u) - member<0>(faces),
                cross(u, coriolis + curl(u)) - grad(energy) - member<1>(faces));
@@ -69,7 +70,8 @@ class Dynamics {
   /// of the `tracers` is a share of the mass times the depth, and moves with each step.
   Dynamics(const State& like, const Field<WVector<Real>, Space>& coriolis, const Scalars& ground,
            double gravity, double hyperdiffusion, const Tracers& tracers, bool is_discontinuous)
-      : m_terms{coriolis, ground, gravity, hyperdiffusion, is_discontinuous ? like : similar(like, "laplacian")},
+      : m_terms{coriolis, ground, gravity, hyperdiffusion,
+                is_discontinuous ? like : similar(like, "laplacian")},
         m_stage(similar(like, "stage")),
         m_tracers(tracers),
         m_tracer_stages(similar(tracers, "stage")),
@@ -105,7 +107,8 @@ class Dynamics {
   void advance(const State& next, const State& start, const State& stage, double weight,
                double dt) const {
     if (m_is_discontinuous) {
-      return assign(next, start + weight * (stage - start + dt * m_terms.discontinuous_tendency(stage)));
+      return assign(next,
+                    start + weight * (stage - start + dt * m_terms.discontinuous_tendency(stage)));
     }
     // Larger elements fill enough packs to hide the work of a count that is chosen at run time.
     with_fixed_nq<2, 3, 5, 6, 7, 8>(m_terms.ground.space(), [&](const auto& space) {

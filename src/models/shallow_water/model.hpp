@@ -48,7 +48,8 @@ Dynamics<Space> dynamics_of(const Setup& setup, const typename Dynamics<Space>::
           ground,
           setup.planet.gravity,
           static_cast<double>(hyperdiffusion_of(setup, space)),
-          tracers ? *tracers : typename Dynamics<Space>::Tracers(space, 0), setup.is_discontinuous()};
+          tracers ? *tracers : typename Dynamics<Space>::Tracers(space, 0),
+          setup.is_discontinuous()};
 }
 
 template <class Space>
@@ -119,10 +120,9 @@ class ShallowWater final : public Model {
 
   Report description() const override {
     Report lines = Model::description();
-    lines.insert(lines.end(),
-                 {{"elements", concatenate(space().mesh().element_count())},
-                  {"poly nodes", concatenate(space().ni())},
-                  {"resolution", shortest_text(resolution_of(space())) + " m"}});
+    lines.insert(lines.end(), {{"elements", concatenate(space().mesh().element_count())},
+                               {"poly nodes", concatenate(space().ni())},
+                               {"resolution", shortest_text(resolution_of(space())) + " m"}});
     if (m_setup.is_discontinuous()) {
       lines.emplace_back("method", "discontinuous Galerkin");
     } else {

@@ -25,7 +25,8 @@ struct ElementWork {
       (traversal == Traversal::chunks || (traversal == Traversal::fold && S == Schedule::cpu));
   static constexpr bool is_light = !is_costly && reach == 0 && !Body::needs.differentiates;
   /// Where rows do not matter, an element is one long row, which fills its packs.
-  static constexpr bool is_flat = !Body::needs.differentiates && !resamples && (has_levels || !Body::needs.keeps_rows);
+  static constexpr bool is_flat =
+      !Body::needs.differentiates && !resamples && (has_levels || !Body::needs.keeps_rows);
   static constexpr bool may_be_one_run = is_horizontal<Space> || is_extruded<Space>;
   static constexpr int static_ni = is_flat ? static_nodes<Space> : Space::static_nq;
   static constexpr int static_rows = is_flat ? 1 : static_nj<Space>;

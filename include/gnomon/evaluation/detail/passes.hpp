@@ -26,7 +26,8 @@ KernelLevels levels_of(const FieldPart<T>* outputs, std::size_t count);
 class Passes {
  public:
   /// What travels. With an `after_border`, the elements that touch other ranks go first, and it is
-  /// called before each part of the rest. While `halos` or `traces` wait, those that do not read them go first.
+  /// called before each part of the rest. While `halos` or `traces` wait, those that do not read
+  /// them go first.
   struct Messages {
     const std::function<void()>* after_border;
     HaloRefresh& halos;

@@ -52,7 +52,8 @@ struct Needs {
             0,
             has_items || other.has_items,
             std::max(shared_reach, other.shared_reach),
-            has_stages || other.has_stages, keeps_rows || other.keeps_rows};
+            has_stages || other.has_stages,
+            keeps_rows || other.keeps_rows};
   }
 
   /// Of two parts that are staged in turn: the second takes over the spare slots of the first.

@@ -115,7 +115,9 @@ class PackNodes {
       face[first] = value;
     } else {
       const int across = side * (m_extent[Axis] - 1);
-      value.permuted(Axis == 0 ? S::lane_numbers() * nq() + across : S::lane_numbers() + across * nq())
+      value
+          .permuted(Axis == 0 ? S::lane_numbers() * nq() + across
+                              : S::lane_numbers() + across * nq())
           .store(face + first, m_extent[1 - Axis]);
     }
   }

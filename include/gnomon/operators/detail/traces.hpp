@@ -34,7 +34,8 @@ struct RecordLayout {
     const T* const first = record(face, item);
     const int size = Values > 0 ? Values : item_stride > 0 ? item_stride : width;
     for (int k = 0; k < count; ++k) {
-      for (int n = 0; n < size + line - 1; n += line) __builtin_prefetch(first + k * width + math::min(n, size - 1));
+      for (int n = 0; n < size + line - 1; n += line)
+        __builtin_prefetch(first + k * width + math::min(n, size - 1));
     }
   }
 };
@@ -83,8 +84,8 @@ struct TraceBody {
   GNOMON_INLINE void store(const Element& element, At at, const Values& values) const {
     const PackNodes<Element, At> nodes(element, at, layout.row);
     if (!nodes.template touches<Axis>(0) && !nodes.template touches<Axis>(1)) return;
-    const auto trace =
-        tracer(normal_along<Axis>(metric_at<Space>(element, at)) * outward_sign<Axis>(nodes), values);
+    const auto trace = tracer(
+        normal_along<Axis>(metric_at<Space>(element, at)) * outward_sign<Axis>(nodes), values);
     const int levels = is_extruded<Space> ? layout.levels : 1;
     if constexpr (Axis == 0 && prefetches_records<PackNodes<Element, At>>) {
       constexpr int faces = 2 * Space::dimension;
@@ -128,7 +129,8 @@ struct Lifted : Unstaged {
       const Index first = (element.index + elements_ahead) * faces;
       if (element.shape.node(at) == 0) {
         layout.template prefetch<size>(first, element.item, faces);
-        for (int k = 0; k < faces; ++k) layout.template prefetch<size>(across[first + k] >> 1, element.item, 1);
+        for (int k = 0; k < faces; ++k)
+          layout.template prefetch<size>(across[first + k] >> 1, element.item, 1);
       }
     }
     const auto metric = metric_at<Space>(element, at);
@@ -150,8 +152,8 @@ struct Lifted : Unstaged {
       const int levels = is_extruded<Space> ? layout.levels : 1;
       const Real* const record = layout.record(link >> 1, element.item);
       return generate<Rebind<Trace, S>>([&](auto k) GNOMON_DETAIL_INLINED {
-        return nodes.template load_face<Axis, is_extruded<Space>>(record + k.value * nodes.face_length() * levels,
-                                              levels, (link & 1) != 0);
+        return nodes.template load_face<Axis, is_extruded<Space>>(
+            record + k.value * nodes.face_length() * levels, levels, (link & 1) != 0);
       });
     };
     // The lanes between the sides work on the first's traces, so none holds what could trap.
@@ -181,8 +183,8 @@ template <class Source, class Tracer>
 struct Traces {
   using Space = typename Source::space_type;
   using Real = typename Space::Real;
-  using Trace = decltype(std::declval<const DeviceView<Tracer>&>()(
-      NormalOf<Space>{}, typename Source::value_type{}));
+  using Trace = decltype(std::declval<const DeviceView<Tracer>&>()(NormalOf<Space>{},
+                                                                   typename Source::value_type{}));
   static constexpr bool has_items = Source::has_items;
 
   const char* label;

@@ -111,8 +111,9 @@ template <class Within, class OnFaces>
 auto with_faces(const Within& within, const OnFaces& faces) {
   if constexpr (is_bundle<Within>) {
     using V = typename OnFaces::value_type;
-    static_assert(Members<V>::count == int{bundle_size<Within>},
-                  "For a bundle, a numerical flux gives a Tuple or a struct with a member for each.");
+    static_assert(
+        Members<V>::count == int{bundle_size<Within>},
+        "For a bundle, a numerical flux gives a Tuple or a struct with a member for each.");
     return within + members_of(faces, MemberIndices<V>{});
   } else {
     return within + faces;

@@ -99,8 +99,10 @@ Side<Condition<Value>> with_value(const Side<Condition<X>>& side, const Value& v
 /// be a bundle. Collective.
 template <class X, class Kappa, class... Conditions>
 auto penalty_diffusion(const X& q, const Kappa& kappa, const detail::Side<Conditions>&... sides) {
-  static_assert(detail::any_lazy<X>, "penalty_diffusion takes a field, an expression or a bundle first.");
-  if constexpr (sizeof...(Conditions) > 0) detail::check_sides_differ("penalty_diffusion", sides...);
+  static_assert(detail::any_lazy<X>,
+                "penalty_diffusion takes a field, an expression or a bundle first.");
+  if constexpr (sizeof...(Conditions) > 0)
+    detail::check_sides_differ("penalty_diffusion", sides...);
   return detail::over_bundles(
       [&](const auto& one, const auto& its_kappa, const auto&... values) {
         return detail::diffusion_of(one, its_kappa, detail::with_value(sides, values)...);

@@ -12,8 +12,8 @@ struct FluxDifferenced {
   using Normal = NormalOf<Space>;
   static constexpr int state_slots = component_count<State>,
                        own_slots = state_slots + Space::dimension * Space::dimension;
-  static constexpr Needs needs =
-      Needs{0, true, false, is_extruded<Space>, true} >> Arg::needs.staged_in(own_slots);
+  static constexpr Needs needs = Needs{0, true, false, is_extruded<Space>, true} >>
+                                 Arg::needs.staged_in(own_slots);
   Arg argument;
   OfTwoStates<F> flux;
   RowLength row;

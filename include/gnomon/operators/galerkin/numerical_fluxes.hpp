@@ -24,7 +24,9 @@ template <class X>
 auto joined(const X& x) {
   if constexpr (is_bundle<X>) {
     return unpack(
-        [](const auto&... members) { return detail::apply("tie", MakeTuple{}, as_number(members)...); },
+        [](const auto&... members) {
+          return detail::apply("tie", MakeTuple{}, as_number(members)...);
+        },
         x.members);
   } else {
     return x;
@@ -118,8 +120,10 @@ struct Roe {
     const S split = dot(excess, n) * wet_inverse(c);
     // A wave that spreads through a speed of 0 must still be damped, or it would stay a shock.
     const S spread = dot(u_out - u_in, n), deepening = math::sqrt(g) * (root_out - root_in);
-    const S backward = math::max(math::abs(along - c), (spread - deepening) / 2) * (rise - split) / 2,
-            forward = math::max(math::abs(along + c), (spread + deepening) / 2) * (rise + split) / 2;
+    const S backward =
+                math::max(math::abs(along - c), (spread - deepening) / 2) * (rise - split) / 2,
+            forward =
+                math::max(math::abs(along + c), (spread + deepening) / 2) * (rise + split) / 2;
     const Momentum shear = (excess - n * dot(excess, n)) * math::abs(along);
     const auto damping = tuple_of(
         backward + forward, u * (backward + forward) + n * (c * (forward - backward)) + shear);

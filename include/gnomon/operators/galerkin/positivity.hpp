@@ -39,23 +39,25 @@ void limit_positivity(const State& state, double thin = 0) {
       [&](const auto& depth, const auto&... rest) {
         using Space = typename detail::Plain<decltype(depth)>::space_type;
         using Real = typename Space::Real;
-        static_assert(std::is_same_v<detail::Plain<decltype(depth)>, Field<Real, Space>> &&
-                          (detail::is_stored<detail::Plain<decltype(rest)>> && ...),
-                      "limit_positivity takes a scalar field, and then the fields that it carries.");
+        static_assert(
+            std::is_same_v<detail::Plain<decltype(depth)>, Field<Real, Space>> &&
+                (detail::is_stored<detail::Plain<decltype(rest)>> && ...),
+            "limit_positivity takes a scalar field, and then the fields that it carries.");
         static_assert(detail::is_horizontal<Space> || detail::is_extruded<Space>,
                       "limit_positivity takes horizontal or extruded fields.");
         static_assert(sizeof...(rest) < detail::most_limited_fields,
                       "limit_positivity takes up to 8 fields. Put tracers in a FieldList.");
         static_assert(
-            (detail::has_one_frame<typename detail::Plain<decltype(rest)>::value_type, Space> && ...),
+            (detail::has_one_frame<typename detail::Plain<decltype(rest)>::value_type, Space> &&
+             ...),
             "The axes of this vector turn from node to node, so its components have no mean. "
             "Store it in the Cartesian frame.");
         const detail::FieldPart<Real> parts[] = {detail::FieldInternals::part(depth),
                                                  detail::FieldInternals::part(rest)...};
         detail::ColumnGeometry<Real> geometry{};
-static_cast<detail::GeometryOf<Space>&>(geometry) = detail::geometry_of(depth.space());
-detail::limit_positivity<Real>(depth.space().grid(), geometry,
-                                       parts, 1 + int{sizeof...(rest)}, thin);
+        static_cast<detail::GeometryOf<Space>&>(geometry) = detail::geometry_of(depth.space());
+        detail::limit_positivity<Real>(depth.space().grid(), geometry, parts,
+                                       1 + int{sizeof...(rest)}, thin);
       },
       detail::as_bundle(state).members);
 }

@@ -196,38 +196,43 @@ auto curl_of(const char* name, const X& x) {
 
 }  // namespace detail
 
-/// The gradient within each element: (D_1 f) a^1 + (D_2 f) a^2. Of a vector it is a tensor, whose first index is the direction.
+/// The gradient within each element: (D_1 f) a^1 + (D_2 f) a^2. Of a vector it is a tensor, whose
+/// first index is the direction.
 template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto grad(const X& f) {
   return detail::gradient<detail::Form::strong>("grad", f);
 }
 
-/// The gradient in weak form: the integral of u . weak_grad(f) is that of -f div(u). Follow it with DSS.
+/// The gradient in weak form: the integral of u . weak_grad(f) is that of -f div(u). Follow it with
+/// DSS.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto weak_grad(const X& f) {
   return detail::gradient<detail::Form::weak>("weak_grad", f);
 }
 
-/// The divergence within each element: (D_1 (J u^1) + D_2 (J u^2)) / J. Of a tensor it contracts the first index.
+/// The divergence within each element: (D_1 (J u^1) + D_2 (J u^2)) / J. Of a tensor it contracts
+/// the first index.
 template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto div(const X& u) {
   return detail::divergence<detail::Form::strong>("div", u);
 }
 
-/// The divergence in weak form: the integral of f weak_div(u) is that of -u . grad(f). Follow it with DSS. On a bounded mesh, nothing flows through the sides.
+/// The divergence in weak form: the integral of f weak_div(u) is that of -u . grad(f). Follow it
+/// with DSS. On a bounded mesh, nothing flows through the sides.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto weak_div(const X& u) {
   return detail::divergence<detail::Form::weak>("weak_div", u);
 }
 
-/// The curl within each element: ((D_2 u_3) a_1 - (D_1 u_3) a_2 + (D_1 u_2 - D_2 u_1) a_3) / J: vertical for a horizontal
-/// vector, and horizontal for a vertical one.
+/// The curl within each element: ((D_2 u_3) a_1 - (D_1 u_3) a_2 + (D_1 u_2 - D_2 u_1) a_3) / J:
+/// vertical for a horizontal vector, and horizontal for a vertical one.
 template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto curl(const X& u) {
   return detail::curl_of<detail::Form::strong>("curl", u);
 }
 
-/// The curl in weak form: the integral of v . weak_curl(u) is that of u . curl(v). Follow it with DSS.
+/// The curl in weak form: the integral of v . weak_curl(u) is that of u . curl(v). Follow it with
+/// DSS.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto weak_curl(const X& u) {
   return detail::curl_of<detail::Form::weak>("weak_curl", u);
@@ -252,7 +257,8 @@ auto split_div(const Flux& flux, const X& psi) {
       flux, psi);
 }
 
-/// The Laplacian in weak form: weak_div(grad(f)) for scalars, and weak_grad(div(u)) - weak_curl(curl(u)) for vectors.
+/// The Laplacian in weak form: weak_div(grad(f)) for scalars, and weak_grad(div(u)) -
+/// weak_curl(curl(u)) for vectors.
 template <class X, detail::Requires<detail::any_lazy<X> && !detail::lies_on_cells<X>> = 0>
 auto laplacian(const X& x) {
   return detail::over_bundles(

@@ -61,7 +61,9 @@ struct StackedShape : StackedRows<T, Nq, W> {
   int pack_stride = W;
 
   GNOMON_INLINE constexpr int slab_size() const { return packs * W; }
-  GNOMON_INLINE constexpr int place(int i, int j) const { return j / rows * pack_stride + j % rows * Nq + i; }
+  GNOMON_INLINE constexpr int place(int i, int j) const {
+    return j / rows * pack_stride + j % rows * Nq + i;
+  }
 
   template <class Wanted, class F>
   GNOMON_INLINE void for_each_pack(const Wanted&, const F& f) const {

@@ -36,19 +36,28 @@ int days_in(Calendar calendar, int year, int month) {
              : 28;
 }
 
-// So many seconds after the first of that month. Every calendar repeats after 400 years.
-MonthTime moved_on(Calendar calendar, int year, int month, double seconds) {
-  const auto seconds_in_year = [&](int one) {
-    return day * (calendar == Calendar::even ? 360 : 337 + days_in(calendar, one, 2));
+// From the start of the year 0 to the start of that one.
+double days_before(Calendar calendar, double year) {
+  if (calendar == Calendar::even) return 360 * year;
+  if (calendar == Calendar::no_leap) return 365 * year;
+  if (calendar == Calendar::all_leap) return 366 * year;
+  const double skipped =
+      calendar == Calendar::gregorian ? std::ceil(year / 100) - std::ceil(year / 400) : 0;
+  return 365 * year + std::ceil(year / 4) - skipped;
+}
+
+// So many seconds after the first of that month.
+MonthTime moved_on(Calendar calendar, int origin, int month, double seconds) {
+  for (; month > 1; --month) seconds += day * days_in(calendar, origin, month - 1);
+  const auto start_of = [&](int one) {
+    return day * (days_before(calendar, one) - days_before(calendar, origin));
   };
-  for (; month > 1; --month) seconds += day * days_in(calendar, year, month - 1);
-  double cycle = 0;
-  for (int k = 0; k < 400; ++k) cycle += seconds_in_year(k);
-  const double cycles = std::floor(seconds / cycle);
-  year += 400 * static_cast<int>(cycles);
-  for (seconds -= cycles * cycle; seconds >= seconds_in_year(year); ++year)
-    seconds -= seconds_in_year(year);
-  for (; seconds >= day * days_in(calendar, year, month); ++month)
+  // Every calendar repeats after 400 years, whose mean gives the year to within one.
+  int year =
+      origin + 1 + static_cast<int>(std::floor(seconds / day * 400 / days_before(calendar, 400)));
+  while (start_of(year) > seconds) --year;
+  seconds -= start_of(year);
+  for (; month < 12 && seconds >= day * days_in(calendar, year, month); ++month)
     seconds -= day * days_in(calendar, year, month);
   return {year, month, seconds, days_in(calendar, year, month), calendar == Calendar::even};
 }

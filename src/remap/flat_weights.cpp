@@ -142,8 +142,9 @@ std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, Remap
     std::vector<Shares> all;
     all.reserve(axis.centres.size());
     for (std::size_t k = 0; k < axis.centres.size(); ++k) {
-      all.push_back(method == RemapMethod::spectral ? from.at(axis.centres[k])
-                                                    : from.over(axis.edges[k], axis.edges[k + 1]));
+      all.push_back(method != RemapMethod::conservative
+                        ? from.at(axis.centres[k])
+                        : from.over(axis.edges[k], axis.edges[k + 1]));
     }
     return all;
   };

@@ -48,12 +48,12 @@ struct Profile {
     return std::copysign(std::min(std::abs(linear), std::abs(exponential())), f[1]);
   }
 
-  double at(double height, const Levels& levels, bool is_scalar) const {
+  double at(double height, const Levels& levels, bool holds_ends, bool is_scalar) const {
     const auto value = [&](std::size_t k) { return f[k]; };
     if (levels.is_periodic())
       return bracket_round(z, levels.top() - levels.bottom(), height).blend(value);
-    if (f.size() == 1 || (height >= z.front() && height <= z.back()))
-      return bracket_in(z, height).blend(value);
+    if (holds_ends || f.size() == 1 || (height >= z.front() && height <= z.back()))
+      return bracket_in(z, height).clamped().blend(value);
     if (height < z.front()) return before_first(height, is_scalar);
     return Profile{{z.rbegin(), z.rend()}, {f.rbegin(), f.rend()}}.before_first(height, is_scalar);
   }
@@ -104,12 +104,13 @@ std::vector<double> LevelHeights::over(double ground) const {
 }
 
 LevelChange::LevelChange(const Site& site, std::vector<double> ground, std::vector<double> wanted,
-                         const Site* of_pressure, LevelValues pressures)
+                         const Site* of_pressure, LevelValues pressures, RemapMethod method)
     : m_levels(site.vertical->levels),
       m_own(site),
       m_ground(std::move(ground)),
       m_wanted(std::move(wanted)),
       m_pressures(std::move(pressures)),
+      m_holds_ends(method == RemapMethod::bilinear),
       m_heights(m_ground.size() * m_wanted.size(), std::nan("")) {
   const std::size_t columns = m_ground.size();
   const LevelHeights by(of_pressure != nullptr ? *of_pressure : site);
@@ -143,7 +144,7 @@ LevelValues LevelChange::operator()(const LevelValues& own, bool is_scalar) cons
       const double z = m_heights[k * columns + column];
       if (std::isnan(z)) continue;
       moved[k * columns + column] =
-          is_the_pressure ? m_wanted[k] : profile.at(z, m_levels, is_scalar);
+          is_the_pressure ? m_wanted[k] : profile.at(z, m_levels, m_holds_ends, is_scalar);
     }
   }
   return moved;

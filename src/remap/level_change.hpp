@@ -24,7 +24,7 @@ class LevelChange {
   /// To heights; or with `of_pressure`, to where `pressures` on that site have the `wanted` values.
   /// `ground` has a height for each column. It refers to `site`.
   LevelChange(const Site& site, std::vector<double> ground, std::vector<double> wanted,
-              const Site* of_pressure, LevelValues pressures);
+              const Site* of_pressure, LevelValues pressures, RemapMethod method);
 
   /// For each value of a result, whether it lies between the ground and the lid.
   std::vector<bool> is_inside() const;
@@ -36,6 +36,8 @@ class LevelChange {
   LevelHeights m_own;
   std::vector<double> m_ground, m_wanted;
   LevelValues m_pressures;
+  /// Whether the end levels hold as far as the ground and the lid, which makes no new extremes.
+  bool m_holds_ends;
   LevelValues m_heights;  ///< of the wanted levels, or NaN
 };
 

@@ -67,6 +67,8 @@ std::vector<WeightRow> weights_for(const Site& site, const MapGrid& grid, RemapM
   require_host_memory(
       rows * (64 + (kind.spin > 0 ? 48.0 : 24.0) * recipe.nodes() / recipe.comm.size()),
       "the weights of a Remapper");
+  if (method == RemapMethod::bilinear && site.lattice() == nullptr)
+    return bilinear_weights(recipe, grid, kind.spin);
   return on_sphere ? sphere_weights(recipe, grid, method, kind)
                    : flat_weights(site, grid, method, kind.by_patches);
 }
@@ -107,9 +109,8 @@ RemapMatrix::RemapMatrix(const Site& site, const MapGrid& grid, RemapMethod meth
       elements.push_back(static_cast<int>(row.element));
       starts.push_back(static_cast<int>(weights.size()));
     }
-    m_row_starts = to_device("gnomon::remap", starts);
-    m_row_elements = to_device("gnomon::remap", elements);
-    m_entry_nodes = to_device("gnomon::remap", nodes);
+    m_rows = {to_device("gnomon::remap", starts), to_device("gnomon::remap", elements),
+              to_device("gnomon::remap", nodes), m_nodes};
     m_weights.push_back(to_device("gnomon::remap", weights));
     if (kind.spin > 0) m_weights.push_back(to_device("gnomon::remap", imaginary));
   });
@@ -159,7 +160,7 @@ Remapped RemapMatrix::apply(const Runs<T>& columns, Index level_stride, double o
     for (std::size_t first = 0; first < m_places; first += batch) {
       const int row = row_of(first), count = row_of(first + batch) - row;
       m_comm.together([&] {
-        multiply(m_weights[which], columns, level_stride, row, count, products.data());
+        m_rows.multiply(m_weights[which], columns, level_stride, row, count, products.data());
         own.resize(static_cast<std::size_t>(count) * levels);
         if (count > 0)
           download(Runs<double>::contiguous(products.data(), count * columns.levels), own.data());

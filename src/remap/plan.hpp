@@ -1,6 +1,7 @@
 // The weights of a remap as sparse matrices on the device, and the way of its results to the root.
 #pragma once
 
+#include "sparse_product.hpp"
 #include "weights.hpp"
 
 namespace gnomon::detail {
@@ -35,10 +36,6 @@ class RemapMatrix {
   /// Each run is a column, whose levels lie `level_stride` apart.
   template <class T>
   Remapped apply(const Runs<T>& columns, Index level_stride, double outside) const;
-  /// Of `count` rows from the `first`, indexed (level, row).
-  template <class T>
-  void multiply(const Buffer<double>& weights, const Runs<T>& columns, Index level_stride,
-                int first, int count, double* result) const;
   /// On the root: adds up each rank's `parts`, which are its rows for the places from `first` to
   /// `end`.
   void assemble(const std::vector<std::vector<double>>& parts, std::size_t first, std::size_t end,
@@ -49,7 +46,7 @@ class RemapMatrix {
   Index m_nodes, m_elements;
   /// Rows are sorted by place.
   std::vector<std::size_t> m_row_places;
-  Buffer<int> m_row_starts, m_row_elements, m_entry_nodes;
+  SparseRows m_rows;
   /// The real parts, and any imaginary ones.
   std::vector<Buffer<double>> m_weights;
 

@@ -2,6 +2,7 @@
 #include <cmath>
 
 #include "../io/frames.hpp"
+#include "leaves.hpp"
 #include "level_change.hpp"
 
 namespace gnomon {
@@ -27,12 +28,6 @@ void check_columns(const RemapPlan& plan, const std::string& name, const Site& s
     return;
   fail("Remapper: \"", name, "\" is on ", site.description(), ", but the weights are for ",
        b.description(), ". Make a Remapper for its space.");
-}
-
-bool follows_elements(const Leaf& leaf) {
-  return std::any_of(leaf.indices.begin(), leaf.indices.end(), [](const AxisSet& index) {
-    return index.frame == Frame::covariant || index.frame == Frame::contravariant;
-  });
 }
 
 LevelValues combined(LevelValues a, double sign, const LevelValues& b, double scale = 1) {
@@ -63,8 +58,8 @@ std::array<LevelValues, 4> remap_tensor(const RemapOne& one, const std::array<st
 void remap_leaf(const RemapOne& one, const Leaf& leaf, bool on_sphere,
                 std::vector<LevelValues>& all) {
   const auto turns = [&](std::size_t index, std::size_t axis) {
-    return on_sphere && index < leaf.indices.size() && leaf.indices[index].frame == Frame::local &&
-           (leaf.indices[index].axes & 3U) == 3 && axis < 2;
+    return on_sphere && index < leaf.indices.size() && has_east_and_north(leaf.indices[index]) &&
+           axis < 2;
   };
   const std::size_t first = all.size(), row = leaf.indices.size() == 2 ? leaf.indices[1].size() : 1;
   all.resize(first + leaf.size());
@@ -137,7 +132,7 @@ std::vector<double> remap_ground(const RemapPlan& plan, const Site& site) {
 }
 
 std::vector<LevelValues> on_own_levels(const RemapPlan& plan, const RemapSource& source) {
-  if (plan.method == RemapMethod::spectral || !source.site.is_masked())
+  if (plan.method != RemapMethod::conservative || !source.site.is_masked())
     return remap_components(plan, source, along_levels(plan, source));
   const PartialMeans means =
       means_where_active(plan, source.site, static_cast<std::size_t>(source.site.level_count()));
@@ -152,7 +147,8 @@ std::vector<LevelValues> moved_after(const RemapPlan& plan, const RemapSource& s
   std::vector<LevelValues> components = on_own_levels(plan, source);
   LevelValues pressures = pressure != nullptr ? on_own_levels(plan, *pressure)[0] : LevelValues();
   const LevelChange change(source.site, remap_ground(plan, source.site), onto.values,
-                           pressure != nullptr ? &pressure->site : nullptr, std::move(pressures));
+                           pressure != nullptr ? &pressure->site : nullptr, std::move(pressures),
+                           plan.method);
   for (std::size_t c = 0; c < components.size(); ++c)
     components[c] = change(components[c], source.components[c].indices == 0);
   return components;
@@ -168,7 +164,7 @@ std::vector<LevelValues> moved_before(const RemapPlan& plan, const RemapSource& 
                         : std::vector<double>(static_cast<std::size_t>(plan.columns),
                                               site.vertical->levels.bottom()),
       onto.values, pressure != nullptr ? &pressure->site : nullptr,
-      pressure != nullptr ? to_host(plan.component(*pressure, 0)) : LevelValues());
+      pressure != nullptr ? to_host(plan.component(*pressure, 0)) : LevelValues(), plan.method);
   const PartialMeans means = means_where_active(plan, site, change.is_inside(), onto.count());
   return remap_components(plan, source, [&](std::size_t c, int spin) {
     return means(change(to_host(plan.component(source, c)), source.components[c].indices == 0),

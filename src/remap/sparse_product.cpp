@@ -1,6 +1,7 @@
-#include <gnomon/core/launch.hpp>
+#include "sparse_product.hpp"
 
-#include "plan.hpp"
+#include <gnomon/core/launch.hpp>
+#include <gnomon/core/pack.hpp>
 
 namespace gnomon::detail {
 
@@ -70,14 +71,14 @@ struct SparseProduct {
 };
 
 template <class T>
-void RemapMatrix::multiply(const Buffer<double>& weights, const Runs<T>& columns,
-                           Index level_stride, int first, int count, double* result) const {
+void SparseRows::multiply(const Buffer<double>& weights, const Runs<T>& columns, Index level_stride,
+                          int first, int count, double* result) const {
   const auto run = [&](auto lanes, const Items& items) {
-    launch({"remap", "product"}, items,
-           SparseProduct<T, decltype(lanes)::value>{
-               columns, level_stride, static_cast<int>(columns.levels), m_row_starts.data() + first,
-               m_row_elements.data() + first, m_entry_nodes.data(), weights.data(), result, count,
-               m_nodes});
+    launch(
+        {"remap", "product"}, items,
+        SparseProduct<T, decltype(lanes)::value>{
+            columns, level_stride, static_cast<int>(columns.levels), row_starts.data() + first,
+            row_elements.data() + first, entry_nodes.data(), weights.data(), result, count, nodes});
   };
   if (has_cpu_schedule && level_stride == 1 && columns.levels >= pack_width<double>) {
     run(Int<pack_width<double>>{}, Items{count, 16});
@@ -86,9 +87,9 @@ void RemapMatrix::multiply(const Buffer<double>& weights, const Runs<T>& columns
   }
 }
 
-template void RemapMatrix::multiply(const Buffer<double>&, const Runs<float>&, Index, int, int,
-                                    double*) const;
-template void RemapMatrix::multiply(const Buffer<double>&, const Runs<double>&, Index, int, int,
-                                    double*) const;
+template void SparseRows::multiply(const Buffer<double>&, const Runs<float>&, Index, int, int,
+                                   double*) const;
+template void SparseRows::multiply(const Buffer<double>&, const Runs<double>&, Index, int, int,
+                                   double*) const;
 
 }  // namespace gnomon::detail

@@ -6,6 +6,7 @@
 #include <gnomon/core/unit_text.hpp>
 #include <gnomon/remap/spectrum.hpp>
 
+#include "../geometry/gauss_nodes.hpp"
 #include "map_support.hpp"
 
 namespace gnomon {
@@ -16,22 +17,13 @@ constexpr int most_latitudes = 1800;
 
 /// The sines of Gauss's latitudes from the south, and weights that sum to 1.
 struct GaussLatitudes {
-  explicit GaussLatitudes(std::size_t count) {
-    const auto n = static_cast<double>(count);
-    for (std::size_t j = 0; j < count; ++j) {
-      double x = -std::cos(math::pi * (static_cast<double>(j) + 0.75) / (n + 0.5)), slope = 1;
-      // Newton's method doubles the digits each time, and the guess has two.
-      for (int iteration = 0; iteration < 6; ++iteration) {
-        double below = 1, value = x;
-        for (std::size_t degree = 2; degree <= count; ++degree) {
-          const auto k = static_cast<double>(degree);
-          below = std::exchange(value, ((2 * k - 1) * x * value - (k - 1) * below) / k);
-        }
-        slope = n * (below - x * value) / (1 - x * x);
-        x -= value / slope;
-      }
-      sines.push_back(x);
-      weights.push_back(1 / ((1 - x * x) * slope * slope));
+  explicit GaussLatitudes(std::size_t count) : sines(count), weights(count) {
+    for (std::size_t j = 0; 2 * j < count; ++j) {
+      const detail::RuleNode node =
+          detail::gauss_node(static_cast<int>(count), static_cast<int>(j));
+      sines[count - 1 - j] = -static_cast<double>(node.position);
+      sines[j] = static_cast<double>(node.position);
+      weights[j] = weights[count - 1 - j] = static_cast<double>(node.weight / 2);
     }
   }
 
@@ -94,35 +86,42 @@ void for_each_legendre(std::size_t order, std::size_t end, double sine, const Vi
   }
 }
 
-/// `project(a, b, P, slope, turning)` is a row's part in a coefficient, from the two maps' waves.
-template <class Project>
-Spectrum spectrum_of(const MapValues& a, const MapValues& b, const Project& project) {
+/// `project(a, b, P, slope, turning)` is a row's part in a coefficient of each spectrum, from the
+/// two maps' waves.
+template <std::size_t Parts, class Project>
+std::array<Spectrum, Parts> spectra_of(const MapValues& a, const MapValues& b,
+                                       const Project& project) {
   const std::size_t count = a.grid.y().centres.size(), levels = a.levels.count();
   const GaussLatitudes gauss(count);
-  Spectrum spectrum{a.name + "_spectrum", product_of_units(a.units, a.units), a.levels,
-                    std::vector<double>(count * levels)};
-  spectrum.levels.shares = spectrum.levels.ground = {};
+  Spectrum empty{a.name + "_spectrum", product_of_units(a.units, a.units), a.levels,
+                 std::vector<double>(count * levels)};
+  empty.levels.shares = empty.levels.ground = {};
+  std::array<Spectrum, Parts> spectra;
+  spectra.fill(empty);
   for (std::size_t order = 0; order < count; ++order) {
     const std::vector<Wave> first = zonal_waves(a, order),
                             second = &a == &b ? first : zonal_waves(b, order);
-    std::vector<Wave> coefficients(count * levels);
+    std::vector<std::array<Wave, Parts>> coefficients(count * levels);
     for (std::size_t j = 0; j < count; ++j) {
-      const double weight = gauss.weights[j];
-      for_each_legendre(order, count, gauss.sines[j],
-                        [&](std::size_t degree, double value, double slope, double turning) {
-                          for (std::size_t k = 0; k < levels; ++k) {
-                            coefficients[degree * levels + k] +=
-                                weight * project(first[j * levels + k], second[j * levels + k],
-                                                 value, slope, turning);
-                          }
-                        });
+      const auto add = [&](std::size_t degree, double value, double slope, double turning) {
+        for (std::size_t k = 0; k < levels; ++k) {
+          const std::array<Wave, Parts> terms =
+              project(first[j * levels + k], second[j * levels + k], value, slope, turning);
+          for (std::size_t part = 0; part < Parts; ++part)
+            coefficients[degree * levels + k][part] += gauss.weights[j] * terms[part];
+        }
+      };
+      for_each_legendre(order, count, gauss.sines[j], add);
     }
     // A real map has the same in the negative order.
-    for (std::size_t n = 0; n < coefficients.size(); ++n)
-      spectrum.values[n % levels * count + n / levels] +=
-          (order == 0 ? 1 : 2) * std::norm(coefficients[n]);
+    for (std::size_t n = 0; n < coefficients.size(); ++n) {
+      for (std::size_t part = 0; part < Parts; ++part) {
+        spectra[part].values[n % levels * count + n / levels] +=
+            (order == 0 ? 1 : 2) * std::norm(coefficients[n][part]);
+      }
+    }
   }
-  return spectrum;
+  return spectra;
 }
 
 Wave times_i(Wave z) { return {-z.imag(), z.real()}; }
@@ -147,8 +146,9 @@ MapGrid gaussian_grid(int latitudes) {
 
 Spectrum power_spectrum(const MapValues& map) {
   check_is_gaussian(map);
-  return spectrum_of(map, map,
-                     [](Wave f, Wave, double value, double, double) { return value * f; });
+  return spectra_of<1>(map, map, [](Wave f, Wave, double value, double, double) {
+    return std::array{value * f};
+  })[0];
 }
 
 // By parts, the coefficients of vorticity and divergence are those of the wind against gradients.
@@ -158,19 +158,19 @@ WindSpectra kinetic_energy_spectra(const MapValues& east, const MapValues& north
   if (!(east.grid == north.grid && east.levels == north.levels && east.units == north.units))
     fail("\"", east.name, "\" and \"", north.name,
          "\" differ in their grids, levels or units. Make them alike.");
-  const auto energy = [&](const char* part, const MapValues& a, const MapValues& b, double sign) {
-    Spectrum spectrum =
-        spectrum_of(a, b, [&](Wave x, Wave y, double, double slope, double turning) {
-          return turning * times_i(x) + sign * slope * y;
-        });
-    spectrum.name = concatenate(part, "_kinetic_energy");
-    for (std::size_t k = 0; k < spectrum.values.size(); ++k) {
-      const auto n = static_cast<double>(k % spectrum.degree_count());
-      spectrum.values[k] /= std::max(2 * n * (n + 1), 1.0);
+  std::array<Spectrum, 2> parts =
+      spectra_of<2>(east, north, [](Wave u, Wave v, double, double slope, double turning) {
+        return std::array{turning * times_i(v) + slope * u, turning * times_i(u) - slope * v};
+      });
+  parts[0].name = "rotational_kinetic_energy";
+  parts[1].name = "divergent_kinetic_energy";
+  for (Spectrum& part : parts) {
+    for (std::size_t k = 0; k < part.values.size(); ++k) {
+      const auto n = static_cast<double>(k % part.degree_count());
+      part.values[k] /= std::max(2 * n * (n + 1), 1.0);
     }
-    return spectrum;
-  };
-  return {energy("rotational", north, east, 1), energy("divergent", east, north, -1)};
+  }
+  return {std::move(parts[0]), std::move(parts[1])};
 }
 
 }  // namespace gnomon

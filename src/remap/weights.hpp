@@ -1,6 +1,8 @@
 // What each of a rank's elements gives to the places of a MapGrid.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <gnomon/remap/remapper.hpp>
 
 namespace gnomon::detail {
@@ -29,6 +31,21 @@ std::vector<WeightRow> sphere_weights(const Recipe& recipe, const MapGrid& grid,
                                       WeightKind kind);
 std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, RemapMethod method,
                                     bool by_patches);
+
+/// For spectral elements. On a rectilinear grid, `flat_weights` are bilinear already.
+std::vector<WeightRow> bilinear_weights(const Recipe& recipe, const MapGrid& grid, int spin);
+
+/// Rounds shares that are not negative so that they add up to exactly 1, in any order. A mean of
+/// values from 0 to 1 then stays in that range to the last bit.
+inline void round_to_unit_sum(std::vector<double>& shares) {
+  constexpr double unit = std::numeric_limits<double>::epsilon();
+  double left = 1;
+  for (double& share : shares) {
+    share = std::nearbyint(share / unit) * unit;
+    left -= share;
+  }
+  *std::max_element(shares.begin(), shares.end()) += left;
+}
 
 /// The points of a rectilinear grid along a direction, each with the stretch that it stands for.
 MapAxis points_along(const GridAxis& axis, Place place);

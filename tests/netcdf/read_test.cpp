@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 
 #include <cmath>
+#include <gnomon/netcdf/table.hpp>
 #include <numeric>
 
 #include "cdl.hpp"
@@ -170,6 +171,24 @@ TEST_F(Netcdf, AVastCountOfVariablesIsRefusedInEveryClassicFormat) {
     vast[vast.find(std::string("\0\0\0\x0b", 4)) + (kind == "cdf5" ? 8 : 4)] = 0x7f;
     EXPECT_ERROR(read_netcdf(m_folder.write("vast.nc", vast)), "damaged", "20000 variables");
   }
+}
+
+TEST_F(Netcdf, ATableGivesWholeVariablesOfNumbersOrText) {
+  const NetcdfTable table(file(R"(dimensions: gas = 2; band = 3; letter = 6;
+    variables: short k(gas, band); k:scale_factor = 0.5; k:_FillValue = -1s;
+      double reference; char names(gas, letter);
+    data: k = 2, 4, 6, 8, 10, _; reference = 296; names = "h2o   ", "co2";)"));
+  EXPECT_EQ(table.extents("k"), (std::vector<std::size_t>{2, 3}));
+  std::vector<double> k = table.numbers("k");
+  EXPECT_TRUE(std::isnan(k.at(5)));
+  k.pop_back();
+  EXPECT_EQ(k, (std::vector<double>{1, 2, 3, 4, 5}));
+  EXPECT_TRUE(table.extents("reference").empty());
+  EXPECT_EQ(table.numbers("reference"), std::vector<double>{296});
+  EXPECT_EQ(table.texts("names"), (std::vector<std::string>{"h2o", "co2"}));
+  EXPECT_ERROR(table.numbers("ozone"), "no variable \"ozone\"");
+  EXPECT_ERROR(table.numbers("names"), "holds text");
+  EXPECT_ERROR(table.texts("k"), "rows of characters");
 }
 
 }  // namespace

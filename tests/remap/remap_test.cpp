@@ -68,6 +68,13 @@ TEST(Remap, AVectorCrossesThePoles) {
                       return wind({lon, lat})[c];
                     }),
               2e-5);
+  // The middle nodes are 0.06 radians apart, and a chord misses by an eighth of its square.
+  const MapValues north = Remapper(sphere, through_the_poles(), RemapMethod::bilinear)(state)[2];
+  EXPECT_LT(worst(north,
+                  [&](double lon, double lat) {
+                    return wind({lon, lat})[1];
+                  }),
+            2 * 0.06 * 0.06 / 8);
 }
 
 TEST(Remap, ConservativelyKeepsTheIntegralOfAnyValuesAndKeepsAConstant) {
@@ -131,6 +138,59 @@ TEST(Remap, OnARectilinearGridIsLinearOrConservesAtEachLocation) {
   EXPECT_NEAR(Remapper(grid, inner).at_heights(on_faces, {0.25})[0].values[0], 0.25, 1e-15);
 }
 
+TEST(Remap, BilinearlyIsOfSecondOrderAndKeepsTheBoundsOfAJump) {
+  const auto through = [](const AnySphere& sphere, RemapMethod method,
+                          double (*function)(const LonLat<double>&)) {
+    return Remapper(sphere, through_the_poles(), method)(make_field(sphere, function))[0];
+  };
+  const auto order = [&](const Quadrature& nodes) {
+    const auto error = [&](int panel_size) {
+      return worst(through({CubedSphere(2, panel_size), nodes}, RemapMethod::bilinear, harmonic),
+                   [](double lon, double lat) {
+                     return harmonic({lon, lat});
+                   });
+    };
+    return std::log2(error(19) / error(38));
+  };
+  EXPECT_NEAR(order(Quadrature::gauss_lobatto(4)), 2, 0.2);
+  // Without nodes on the edges of the panels, it interpolates across the kinks of their rows.
+  EXPECT_NEAR(order(Quadrature::gauss(2)), 1, 0.2);
+
+  const auto range = [&](const Quadrature& nodes, RemapMethod method) {
+    const std::vector<double> values =
+        through({CubedSphere(2, 3), nodes}, method, [](const LonLat<double>& p) {
+          return harmonic(p) > 0.3 ? 1.0 : 0.0;
+        }).values;
+    return std::pair(*std::min_element(values.begin(), values.end()),
+                     *std::max_element(values.begin(), values.end()));
+  };
+  for (const Quadrature& nodes : {Quadrature::gauss_lobatto(4), Quadrature::gauss(2)}) {
+    EXPECT_EQ(range(nodes, RemapMethod::bilinear), std::pair(0.0, 1.0));
+    EXPECT_LT(range(nodes, RemapMethod::spectral).first, -0.1);
+  }
+}
+
+TEST(Remap, BilinearlyJoinsTheNodesOfNeighboursAndHoldsTheEnds) {
+  const Plane plane(Rectangle(Interval(0, 3, 3), Interval::periodic(0, 2, 4)),
+                    Quadrature::gauss(1));
+  const auto f = make_field(plane, [](auto p) { return p.x * p.y; });
+  const std::vector<XYPoint<double>> places = {{1.2, 0.6}, {3, 1}, {1, -2}, {3.1, 1}};
+  const std::vector<double> found =
+      Remapper(plane, MapGrid::points(places), RemapMethod::bilinear)(f)[0].values;
+  // The last node along x is at 2.5, and y = 0 is midway between those at 1.75 and 0.25.
+  EXPECT_LT(relative_error(std::vector(found.begin(), found.begin() + 3),
+                           std::vector{1.2 * 0.6, 2.5, 1.0}),
+            1e-14);
+  EXPECT_TRUE(std::isnan(found[3]));
+
+  const Line line(Interval(0, 2, 1), Quadrature::gauss_lobatto(3));
+  const ExtrudedSpace space(line, Levels(0, 4, 2),
+                            linear_terrain(make_field(line, [](auto) { return 0.0; })));
+  const auto g = make_field(space, [](auto p) { return p.x * p.x + p.z; });
+  const Remapper remap(line, MapGrid::plane(MapAxis::at({1.5})), RemapMethod::bilinear);
+  EXPECT_EQ(remap.at_heights(g, {0, 2, 4})[0].values, (std::vector{3.5, 4.5, 5.5}));
+}
+
 TEST(Remap, HeightsAndPressuresFollowTheTerrain) {
   const Line line(Interval(0, 1000, 4), Quadrature::gauss_lobatto(3));
   const ExtrudedSpace space(line, Levels(0, 5000, 10),
@@ -165,6 +225,10 @@ TEST(Remap, AMaskedColumnIsMissingAndFloatsAreWidened) {
       Remapper(space, MapGrid::plane(MapAxis::at({0.5, 1.5})))(make_field(space, 3))[0].values;
   EXPECT_EQ(found[2], 3);
   EXPECT_TRUE(std::isnan(found[3]));
+  const Remapper bilinear(space, MapGrid::plane(MapAxis::at({0.5, 1.5})), RemapMethod::bilinear);
+  const std::vector<double> between = bilinear(make_field(space, 3))[0].values;
+  EXPECT_EQ(between[2], 3);
+  EXPECT_TRUE(std::isnan(between[3]));
 }
 
 TEST(Remap, AMapFillsAFieldToSecondOrder) {

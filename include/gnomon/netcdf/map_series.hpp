@@ -8,8 +8,9 @@
 
 namespace gnomon {
 
+/// How a MapSeries reads its records.
 struct SeriesOptions {
-  /// Those that the maps are converted to, if any.
+  /// The units that the maps are converted to, if any.
   std::string units = {};
   /// Whether the times are those of one year, which repeats. By default they are if the file marks
   /// them as a climatology, or dates them in the year 0 or 1.
@@ -19,21 +20,23 @@ struct SeriesOptions {
   std::function<MapValues(MapValues)> prepare = {};
 };
 
-/// A handle: copies share it. Every rank has its own, and none communicates.
+/// A variable of a NetCDF file as a function of a run's time. It is a handle: copies share it.
+/// Every rank has its own, and none communicates.
 class MapSeries {
  public:
-  /// Times are in seconds since `start`. docs/guide/inputs.md says how calendars are matched.
+  /// A series whose times are in seconds since `start`. docs/guide/inputs.md says how calendars are
+  /// matched.
   MapSeries(const std::string& path, const std::string& variable, const Date& start,
             SeriesOptions options = {});
 
-  /// A time lies that share of the way from a record to the next.
+  /// Where a time lies among the records.
   struct Place {
-    Index record;
-    double share;
+    Index record;  ///< The record at the time, or the last before it.
+    double share;  ///< How far the time is on the way to the next record, from 0 to 1.
   };
 
-  /// Records are counted on through the years of a series that repeats. Throws for a time that is
-  /// more than one interval past either end.
+  /// Where a time lies. Records are counted on through the years of a series that repeats. Throws
+  /// for a time that is more than one interval past either end.
   Place place_of(double time) const;
   /// The map of a record. It also reads the following one ahead.
   MapValues map(Index record) const;
@@ -48,24 +51,27 @@ class MapSeries {
 template <class F>
 class FieldSeries {
  public:
-  /// It sets a field, which is like the one that follows, from a map.
+  /// A function that sets a field, which is like the one that follows, from a map.
   using Load = std::function<void(const F&, const MapValues&)>;
 
+  /// Makes `field` follow a series, whose maps `load` turns into fields.
   FieldSeries(const F& field, MapSeries series, Load load)
       : m_field(field),
         m_series(std::move(series)),
         m_load(std::move(load)),
         m_records{{{similar(field)}, {similar(field)}}} {}
-  /// Each map fills its field.
+  /// Makes `field` follow a series, whose maps are read by `fill`.
   FieldSeries(const F& field, MapSeries series)
       : FieldSeries(field, std::move(series),
                     [](const F& to, const MapValues& map) { fill(to, map); }) {}
   FieldSeries(const FieldSeries&) = delete;
   FieldSeries& operator=(const FieldSeries&) = delete;
 
+  /// The field that `update` sets.
   const F& field() const { return m_field; }
 
-  /// Collective. The result depends on `time` alone, so a restart needs nothing of it.
+  /// Sets the field for a time. It is collective. The result depends on `time` alone, so a restart
+  /// needs nothing of it.
   void update(double time) {
     const auto [record, share] = m_series.place_of(time);
     const F& before = loaded(record);

@@ -7,37 +7,45 @@
 
 namespace gnomon {
 
-/// One variable at one time.
+/// One variable of a file at one time.
 struct NetcdfArray {
+  /// One dimension of the variable, with its coordinates.
   struct Axis {
-    std::string name, units;
-    /// CF's "X", "Y" or "Z", or empty.
+    std::string name;   ///< The name of the dimension in the file.
+    std::string units;  ///< The units of its coordinates.
+    /// CF's letter for its direction: "X", "Y" or "Z". It is empty for any other.
     std::string direction;
+    /// The coordinate of each index.
     std::vector<double> centres;
-    /// The outer edges of the first cell and the last. Without bounds, they are those centres.
-    double start, end;
+    double start;  ///< The outer edge of the first cell, or without bounds its centre.
+    double end;    ///< The outer edge of the last cell, or without bounds its centre.
   };
 
+  /// The units of the values.
   std::string units;
-  /// Without time, and with the last fastest.
+  /// The axes other than time, with the last fastest.
   std::vector<Axis> axes;
-  /// NaN where they are missing.
+  /// The values, which are NaN where they are missing.
   std::vector<double> values;
 };
 
-/// It runs on one process, and throws in a build without NetCDF.
+/// A reader of the files that `write_netcdf` makes. It runs on one process, and throws in a build
+/// without NetCDF.
 class NetcdfSeries {
  public:
+  /// Opens the file, and reads its names and times.
   explicit NetcdfSeries(const std::string& path);
 
-  /// Of the variables that follow time, in the file's order.
+  /// The names of the variables that follow time, in the file's order.
   const std::vector<std::string>& names() const { return m_names; }
+  /// The file's title, which may be empty.
   const std::string& title() const { return m_title; }
+  /// What the times count, in CF's words.
   const std::string& time_units() const { return m_time_units; }
   /// The start and the end of what each time stands for. Those of an instant are equal.
   const std::vector<std::pair<double, double>>& times() const { return m_times; }
 
-  /// Throws for more than 2^28 values, or 3 axes.
+  /// Reads a variable at one index of the times. Throws for more than 2^28 values, or 3 axes.
   NetcdfArray read(const std::string& name, std::size_t time) const;
 
  private:

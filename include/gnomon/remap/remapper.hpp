@@ -7,9 +7,14 @@
 
 namespace gnomon {
 
+/// How a Remapper finds the value at each place of its grid.
 enum class RemapMethod {
-  spectral,      ///< the value at each place: of an element's polynomial, or linear between columns
-  conservative,  ///< the mean over each cell, or over its part that has values
+  /// It takes the value of the element's polynomial. A rectilinear grid is linear between columns.
+  spectral,
+  /// It takes the mean over each cell, or over the part of the cell that has values.
+  conservative,
+  /// It is linear along each direction between the nearest nodes, and so makes no new extremes.
+  bilinear,
 };
 
 namespace detail {
@@ -28,28 +33,31 @@ struct RemapSource {
 
 }  // namespace detail
 
-/// A handle: copies share the weights. All of it is collective, and each call gives one MapValues
-/// for each of a field's components, whose `values` only the root has.
+/// A remap from a space to a MapGrid. It is a handle: copies share the weights. All of it is
+/// collective, and each call gives one MapValues for each of a field's components, whose `values`
+/// only the root has.
 class Remapper {
  public:
-  /// It serves every field on the columns of `space`, on any levels or none.
+  /// Builds weights that serve every field on the columns of `space`, on any levels or none.
   template <class Space, detail::Requires<detail::is_space<Space>> = 0>
   Remapper(const Space& space, const MapGrid& grid, RemapMethod method = RemapMethod::spectral)
       : Remapper(space.site(), grid, method) {}
-  /// The same, for the space of a field.
+  /// Builds the weights for the space of a field.
   Remapper(const AnyField& like, const MapGrid& grid, RemapMethod method = RemapMethod::spectral)
       : Remapper(like.erased().site, grid, method) {}
 
-  /// On the field's own levels.
+  /// Remaps a field on its own levels.
   std::vector<MapValues> operator()(const AnyField& field) const;
-  /// At heights over the sea. It is linear between levels, of second order from the end levels to
-  /// the ground and the lid, and NaN past those.
+  /// Remaps a field to heights over the sea. It is linear between levels, and NaN under the ground
+  /// and over the lid. From the end levels to those it is of second order, or constant if the
+  /// method is `bilinear`.
   std::vector<MapValues> at_heights(const AnyField& field,
                                     const std::vector<double>& heights) const;
-  /// The same, at the heights where `pressure` has these values. It may be on centres or on faces.
+  /// Remaps a field as `at_heights` does, to where `pressure` has these values. The pressure may be
+  /// on centres or on faces.
   std::vector<MapValues> at_pressures(const AnyField& field, const AnyField& pressure,
                                       const std::vector<double>& pressures) const;
-  /// For a conservative remap: the share of each cell that the field's mask leaves active.
+  /// The share of each cell that a field's mask leaves active. The method must be `conservative`.
   MapValues active_share(const AnyField& like) const;
 
   /// @cond

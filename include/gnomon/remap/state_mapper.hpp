@@ -10,14 +10,15 @@ namespace gnomon {
 /// as the mesh has nodes along that direction; a rectilinear grid's are its own centres or faces.
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns = 0, int rows = 0);
 
-/// It keeps its weights from one file to the next.
+/// A remap of the fields of state files. It keeps its weights from one file to the next.
 class StateMapper {
  public:
+  /// A mapper to this grid, whose weights are built at the first field on each space.
   explicit StateMapper(MapGrid grid, RemapMethod method = RemapMethod::spectral)
       : m_grid(std::move(grid)), m_method(method) {}
 
-  /// Each component of a field, in the local frame and with its units. One with levels comes at
-  /// `heights`; by default, at those that its levels have where there is no terrain.
+  /// Remaps each component of a field, in the local frame and with its units. One with levels comes
+  /// at `heights`; by default, at those that its levels have where there is no terrain.
   std::vector<MapValues> operator()(const StateFile& file, const std::string& field,
                                     const std::vector<double>& heights = {});
 

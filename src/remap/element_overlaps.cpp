@@ -1,0 +1,118 @@
+#include "element_overlaps.hpp"
+
+#include <cmath>
+#include <set>
+
+#include "../mesh/elements.hpp"
+
+namespace gnomon::detail {
+namespace {
+
+PlacedElement placed_on_sphere(const CubedSphere& mesh, Index number) {
+  const SphereElement shape(mesh, number);
+  return {number, Polygon(shape.corners(), true),
+          [shape](const Polygon::Vertex& point) { return shape.reference_point(point); }};
+}
+
+// It spreads from the element under the target's centre, across the faces of those that it meets.
+ElementOverlaps sphere_overlaps(const CubedSphere& target, Index element, const AnyMesh& source) {
+  const auto& sphere = std::get<CubedSphere>(source);
+  ElementOverlaps found{placed_on_sphere(target, element), {}};
+  std::vector<Index> waiting = {
+      SphereElement::containing(sphere, local_axes(point_in(target, element, 0, 0))[2])};
+  std::set<Index> seen(waiting.begin(), waiting.end());
+  while (!waiting.empty()) {
+    PlacedElement next = placed_on_sphere(sphere, waiting.back());
+    waiting.pop_back();
+    if (found.target.outline.intersection(next.outline).is_empty()) continue;
+    for (const std::optional<Neighbour>& across : neighbours(source, next.number)) {
+      if (across && seen.insert(across->element).second) waiting.push_back(across->element);
+    }
+    found.sources.push_back(std::move(next));
+  }
+  return found;
+}
+
+/// An element of an interval, with its ends in the target's reference coordinate.
+struct Stretch {
+  Index number = 0;
+  double low = -1, high = 1;
+};
+
+// Either may wrap round, unless the other is longer than its period and would meet it twice.
+double common_period(const Interval& a, const Interval& b) {
+  const double longer = std::max(a.end() - a.start(), b.end() - b.start());
+  for (const Interval* line : {&a, &b}) {
+    const double length = line->end() - line->start();
+    if (line->is_periodic() && length >= (1 - 1e-12) * longer) return length;
+  }
+  return 0;
+}
+
+std::vector<Stretch> stretches_over(const Interval& target, Index element, const Interval& source) {
+  // Lengths are in the target's elements, from the start of this one.
+  const double unit = (target.end() - target.start()) / static_cast<double>(target.element_count());
+  const double origin = (source.start() - target.start()) / unit - static_cast<double>(element),
+               length = (source.end() - source.start()) / unit,
+               count = static_cast<double>(source.element_count()),
+               period = common_period(target, source) / unit;
+  const double rounding = 1e-15 * (std::abs(target.start()) + std::abs(target.end())) / unit;
+  const auto laps_to = [&](double x) { return period > 0 ? x / period : 0; };
+  std::vector<Stretch> found;
+  for (auto lap = static_cast<Index>(std::ceil(laps_to(-origin - length)));
+       lap <= static_cast<Index>(std::floor(laps_to(1 - origin))); ++lap) {
+    const double start = origin + static_cast<double>(lap) * period;
+    const auto number_at = [&](double x) {
+      return static_cast<Index>(std::clamp((x - start) / length * count, 0.0, count - 1));
+    };
+    const auto edge = [&](Index number) {
+      const double x = start + length * static_cast<double>(number) / count;
+      return 2 * (std::abs(x - std::round(x)) < rounding ? std::round(x) : x) - 1;
+    };
+    for (Index number = number_at(0); number <= number_at(1); ++number)
+      found.push_back({number, edge(number), edge(number + 1)});
+  }
+  return found;
+}
+
+PlacedElement placed_on_plane(Index number, const Stretch& x, const Stretch& y) {
+  using Vertex = Polygon::Vertex;
+  return {number,
+          Polygon({Vertex{{x.low, y.low, 1}}, Vertex{{x.high, y.low, 1}},
+                   Vertex{{x.low, y.high, 1}}, Vertex{{x.high, y.high, 1}}},
+                  false),
+          [x, y](const Vertex& point) {
+            return std::array<double, 2>{2 * (point[0] - x.low) / (x.high - x.low) - 1,
+                                         2 * (point[1] - y.low) / (y.high - y.low) - 1};
+          }};
+}
+
+}  // namespace
+
+ElementOverlaps element_overlaps(const AnyMesh& target, Index element, const AnyMesh& source) {
+  if (const auto* sphere = std::get_if<CubedSphere>(&target))
+    return sphere_overlaps(*sphere, element, source);
+  ElementOverlaps found{placed_on_plane(element, {}, {}), {}};
+  const auto add = [&](PlacedElement one) {
+    if (!found.target.outline.intersection(one.outline).is_empty())
+      found.sources.push_back(std::move(one));
+  };
+  if (const auto* line = std::get_if<Interval>(&target)) {
+    for (const Stretch& x : stretches_over(*line, element, std::get<Interval>(source)))
+      add(placed_on_plane(x.number, x, {}));
+    return found;
+  }
+  const auto &to = std::get<Rectangle>(target), &from = std::get<Rectangle>(source);
+  const Index cell = row_major_number(target, element), width = to.x().element_count();
+  const std::vector<Stretch> along_x = stretches_over(to.x(), cell % width, from.x());
+  for (const Stretch& y : stretches_over(to.y(), cell / width, from.y())) {
+    for (const Stretch& x : along_x) {
+      add(placed_on_plane(
+          element_with_row_major_number(source, y.number * from.x().element_count() + x.number), x,
+          y));
+    }
+  }
+  return found;
+}
+
+}  // namespace gnomon::detail

@@ -1,4 +1,6 @@
-// Remapping 30 levels of a sphere of panel size 30 to longitude and latitude.
+// Remapping 30 levels of a sphere of panel size 30 to longitude and latitude, and to another
+// sphere.
+#include <gnomon/remap/space_remapper.hpp>
 #include <gnomon/remap/state_mapper.hpp>
 
 #include "cases.hpp"
@@ -21,10 +23,29 @@ Work remap() {
           }};
 }
 
+// The source is read and the target is written. The counts are for each node of the target.
+template <class T, bool Monotone>
+Work remap_to_sphere() {
+  const auto air_of = [](Index panel_size) {
+    return ExtrudedSpace(
+        SpectralSpace<T, 4>(CubedSphere(6.371e6, panel_size), Communicator::world()),
+        Levels(0, 30e3, 30));
+  };
+  const auto from = air_of(scaled(30)), to = air_of(scaled(24));
+  const auto source = make_field(from, [](const LonLatZ<double>& p) { return p.lat + p.z; });
+  const auto target = make_field(to, 0);
+  const SpaceRemapper remapper(to, from, {Monotone});
+  const double read_per_node = static_cast<double>(from.horizontal().mesh().element_count()) /
+                               static_cast<double>(to.horizontal().mesh().element_count());
+  return {to.node_count(), {1 + read_per_node, 0}, [=] { remapper(target, source); }};
+}
+
 template <class T>
 bool add_all() {
   add_benchmark<T>("remap/spectral", remap<T, RemapMethod::spectral>);
   add_benchmark<T>("remap/conservative", remap<T, RemapMethod::conservative>);
+  add_benchmark<T>("remap/to_sphere", remap_to_sphere<T, false>);
+  add_benchmark<T>("remap/to_sphere_monotone", remap_to_sphere<T, true>);
   return true;
 }
 

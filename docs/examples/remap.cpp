@@ -1,9 +1,11 @@
-// To a longitude-latitude grid and a NetCDF file, and from that file to terrain on another mesh.
+// To a longitude-latitude grid and a NetCDF file, from that file to terrain on another mesh, and
+// from the sea of that mesh back to the first.
 #include <cstdio>
 #include <gnomon/gnomon.hpp>
 #include <gnomon/netcdf/map_series.hpp>
 #include <gnomon/netcdf/netcdf.hpp>
 #include <gnomon/remap/remapper.hpp>
+#include <gnomon/remap/space_remapper.hpp>
 #include <iostream>
 
 using namespace gnomon;
@@ -27,10 +29,22 @@ int main() {  // NOLINT(bugprone-exception-escape)
   FieldSeries following(surface, MapSeries("hills.nc", "h", Date{2000, 1, 1}));
   following.update(3600);
 
+  const auto sea = other.with_mask(column_mask(ground < 500));
+  const auto evaporation = make_field(sea, 3e-5), moistening = similar(h);
+  const SpaceRemapper sea_to_air(sphere, sea);
+  sea_to_air(moistening, evaporation);
+  dss(moistening);
+  const double water_lost = std::abs(sum(moistening) / sum(evaporation) - 1);
+
+  const auto sst = make_field(sea, 290), sst_under_air = similar(h), sea_fraction = similar(h);
+  const SpaceRemapper mean_of_sea(sphere, sea, {true, RemapNormalization::active_area});
+  mean_of_sea(sst_under_air, sst);
+  mean_of_sea.fill_active_share(sea_fraction);
+
   // Linear interpolation over 2 degrees misses by up to 0.3 m.
   const double error =
       std::max(norm_linf(ground - make_field(other, hills)), norm_linf(surface - ground));
   std::cout << "error: " << error << " m\n";
   runtime.comm().on_root([] { std::remove("hills.nc"); });
-  return error < 0.5 ? 0 : 1;
+  return error < 0.5 && water_lost < 1e-14 ? 0 : 1;
 }

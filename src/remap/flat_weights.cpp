@@ -21,6 +21,8 @@ struct Pieces {
   std::vector<double> points = {};
   /// If there are any, a piece holds a constant between each two of these, not a polynomial.
   std::vector<double> patches = {};
+  /// What `sum` counts for each node beyond the mean of its polynomial. It is spread evenly.
+  std::vector<double> excess = {0};
 
   double period() const { return edges.back() - edges.front(); }
   double turns_to(double x) const {
@@ -73,6 +75,8 @@ struct Pieces {
           for (std::size_t n = 0; n < share.weights.size(); ++n)
             share.weights[n] += rule.weights()[q] / 2 * (high - low) / (end - start) * basis[0][n];
         }
+        for (std::size_t n = 0; n < excess.size() && patches.empty(); ++n)
+          share.weights[n] += excess[n] * (high - low) / (end - start);
         shares.push_back(std::move(share));
       }
     }
@@ -81,8 +85,13 @@ struct Pieces {
 };
 
 Pieces pieces_of(const Interval& line, const Quadrature& nodes) {
-  return {MapAxis::even(line.start(), line.end(), static_cast<int>(line.element_count())).edges,
-          line.is_periodic(), nodes};
+  Pieces pieces{
+      MapAxis::even(line.start(), line.end(), static_cast<int>(line.element_count())).edges,
+      line.is_periodic(), nodes};
+  pieces.excess = polynomial_means(nodes);
+  for (std::size_t n = 0; n < pieces.excess.size(); ++n)
+    pieces.excess[n] = nodes.weights()[n] / 2 - pieces.excess[n];
+  return pieces;
 }
 
 Pieces pieces_of(const Lattice& lattice, int direction) {

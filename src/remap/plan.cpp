@@ -54,6 +54,7 @@ std::vector<std::vector<T>> gathered(const Communicator& comm, std::vector<T> ow
 std::vector<WeightRow> weights_for(const Site& site, const MapGrid& grid, RemapMethod method,
                                    WeightKind kind) {
   const Recipe& recipe = *site.horizontal;
+  check_is_surface("Remapper", recipe.mesh);
   const bool on_sphere = std::holds_alternative<CubedSphere>(recipe.mesh);
   if (on_sphere != grid.on_sphere()) {
     fail("Remapper: the mesh is a ", description(recipe.mesh), ". Use MapGrid::",
@@ -79,6 +80,14 @@ Index columns_on(const Site& site) {
 }
 
 }  // namespace
+
+void check_is_surface(const char* operation, const AnyMesh& mesh) {
+  if (std::holds_alternative<CubedSphere>(mesh) || std::holds_alternative<Rectangle>(mesh) ||
+      std::holds_alternative<Interval>(mesh) || std::holds_alternative<Lattice>(mesh))
+    return;
+  fail(operation, ": the ", description(mesh), " has no values between its points. Read them as ",
+       "they are, or convert their file to CSV.");
+}
 
 RemapMatrix::RemapMatrix(const Site& site, const MapGrid& grid, RemapMethod method, WeightKind kind)
     : m_comm(site.horizontal->comm),

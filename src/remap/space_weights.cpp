@@ -61,12 +61,7 @@ std::vector<std::vector<double>> areas_of_nodes(const Recipe& recipe) {
 
 // Over a flat element of that area.
 std::vector<double> polynomial_integrals(const Recipe& recipe, double area) {
-  const Quadrature rule = Quadrature::gauss(recipe.ni());
-  const Quadrature::Matrix values = recipe.quadrature.interpolation(rule.nodes());
-  std::vector<double> means(values.size());
-  for (std::size_t q = 0; q < values.size(); ++q) {
-    for (std::size_t n = 0; n < means.size(); ++n) means[n] += rule.weights()[q] / 2 * values[q][n];
-  }
+  const std::vector<double> means = polynomial_means(recipe.quadrature);
   std::vector<double> all = recipe.nj() > 1 ? outer_product(means, means) : means;
   for (double& integral : all) integral *= area;
   return all;

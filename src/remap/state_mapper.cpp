@@ -22,7 +22,8 @@ std::string number_of_levels(const StateFile& file, const Levels& own) {
 }  // namespace
 
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int rows) {
-  const int steps = nodes.size() - int{nodes.kind() == Quadrature::Kind::gauss_lobatto};
+  detail::check_is_surface("grid_over", mesh);
+  const int steps = nodes.size() - int{nodes.nodes().front() == -1};
   const auto count = [&](int given, Index elements) {
     return given != 0 ? given : static_cast<int>(std::min<Index>(elements * steps, 1 << 30));
   };

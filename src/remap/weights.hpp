@@ -47,6 +47,9 @@ inline void round_to_unit_sum(std::vector<double>& shares) {
   *std::max_element(shares.begin(), shares.end()) += left;
 }
 
+/// Throws for a mesh of points at given places, which has no values between them.
+void check_is_surface(const char* operation, const AnyMesh& mesh);
+
 /// The points of a rectilinear grid along a direction, each with the stretch that it stands for.
 MapAxis points_along(const GridAxis& axis, Place place);
 
@@ -59,6 +62,18 @@ inline std::vector<double> patch_edges(const Quadrature& nodes) {
     edges[count - k] = -edges[k];
   }
   return edges;
+}
+
+/// The mean of each node's polynomial from -1 to 1. It is half the node's weight, unless the nodes
+/// are uniform.
+inline std::vector<double> polynomial_means(const Quadrature& nodes) {
+  const Quadrature rule = Quadrature::gauss(nodes.size());
+  const Quadrature::Matrix values = nodes.interpolation(rule.nodes());
+  std::vector<double> means(values.size());
+  for (std::size_t q = 0; q < values.size(); ++q) {
+    for (std::size_t n = 0; n < means.size(); ++n) means[n] += rule.weights()[q] / 2 * values[q][n];
+  }
+  return means;
 }
 
 /// With the first fastest, as an element's nodes are.

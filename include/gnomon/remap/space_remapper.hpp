@@ -17,8 +17,8 @@ enum class RemapNormalization {
 
 /// The choices that a SpaceRemapper's weights are built with.
 struct SpaceRemapOptions {
-  /// Whether no weight may be negative, so that the result keeps the source's sign and bounds. The
-  /// error is then of first order in the size of the elements, and otherwise of order Nq.
+  /// Whether no weight may be negative. The result then keeps the source's sign, and its bounds as
+  /// well as it keeps a constant. Its error is of first order, and otherwise of order Nq.
   bool monotone = false;
   /// The area that each node's amount is divided by.
   RemapNormalization normalization = RemapNormalization::target_area;

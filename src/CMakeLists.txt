@@ -154,14 +154,20 @@ add_library(gnomon ${kind}
   io/write_table.cpp
   io/write_vtk.cpp
   remap/area_mean.cpp
+  remap/bilinear_weights.cpp
+  remap/element_overlaps.cpp
   remap/flat_weights.cpp
   remap/level_change.cpp
   remap/map_grid.cpp
   remap/map_values.cpp
   remap/map_vectors.cpp
+  remap/overlap_weights.cpp
   remap/plan.cpp
+  remap/polygon.cpp
   remap/remapper.cpp
   remap/smoothed.cpp
+  remap/space_remapper.cpp
+  remap/space_weights.cpp
   remap/sparse_product.cpp
   remap/spectrum.cpp
   remap/sphere_weights.cpp

@@ -108,6 +108,7 @@ add_executable(gnomon_tests
   remap/map_values_test.cpp
   remap/remap_test.cpp
   remap/results_test.cpp
+  remap/space_remapper_test.cpp
   remap/spectrum_test.cpp
   models/atmosphere_bounds_test.cpp
   models/atmosphere_test.cpp
@@ -150,7 +151,7 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     physics/cloud_schemes_test.cpp physics/moist_values_test.cpp physics/radiation_test.cpp
     physics/radiation_oracle_test.cpp space/space_cast_test.cpp operators/galerkin_test.cpp
     models/galerkin_flows_test.cpp space/point_cloud_test.cpp space/spectral_space_test.cpp
-    PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+    remap/space_remapper_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)

@@ -2,45 +2,15 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/geometry/quadrature.hpp>
 
+#include "gauss_nodes.hpp"
+
 namespace gnomon {
 namespace {
 
-// Extra digits, where the processor has them, make the rounded results good to the last bit.
-using Wide = long double;
+using detail::gauss_node, detail::Legendre, detail::legendre, detail::newton_steps, detail::Wide;
+using Node = detail::RuleNode;
 
-struct Legendre {
-  Wide value, slope, curvature;
-};
-
-// For |x| < 1.
-Legendre legendre(int degree, Wide x) {
-  Wide below = 0, value = 1;
-  for (int n = 1; n <= degree; ++n) {
-    const Wide next = ((2 * n - 1) * x * value - (n - 1) * below) / n;
-    below = value;
-    value = next;
-  }
-  const Wide slope = degree * (below - x * value) / (1 - x * x);
-  return {value, slope, (2 * x * slope - degree * (degree + 1) * value) / (1 - x * x)};
-}
-
-struct Node {
-  Wide position, weight;
-};
-
-// Newton's method converges from the Chebyshev points in far fewer steps than these.
-constexpr int newton_steps = 20;
 const Wide pi = std::acos(Wide(-1));
-
-Node gauss_node(int nq, int k) {
-  Wide x = -std::cos(pi * (4 * k + 3) / (4 * nq + 2));
-  for (int step = 0; step < newton_steps; ++step) {
-    const Legendre p = legendre(nq, x);
-    x -= p.value / p.slope;
-  }
-  const Wide slope = legendre(nq, x).slope;
-  return {x, 2 / ((1 - x * x) * slope * slope)};
-}
 
 Node lobatto_node(int nq, int k) {
   const Wide end_weight = Wide(2) / (nq * (nq - 1));

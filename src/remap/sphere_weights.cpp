@@ -7,6 +7,7 @@
 #include "../mesh/elements.hpp"
 #include "../space/node_geometry.hpp"
 #include "bracket.hpp"
+#include "transport.hpp"
 #include "weights.hpp"
 
 namespace gnomon::detail {
@@ -19,13 +20,6 @@ Direction3 direction_of(double lon, double lat) { return local_axes(LonLat<doubl
 using Axes = Array<Direction3, 3>;
 /// The same count of numbers at every place.
 using Integrand = std::function<std::vector<double>(const LonLat<double>&)>;
-
-// What u + i v is multiplied by, `spin` times, as a vector is carried along a great circle.
-std::complex<double> turn(const Axes& from, const Axes& to, int spin) {
-  const std::complex<double> along(dot(to[0], from[0]) + dot(to[1], from[1]),
-                                   dot(to[1], from[0]) - dot(to[0], from[1]));
-  return spin == 1 ? along / std::sqrt(std::norm(along)) : along * along / std::norm(along);
-}
 
 Axes node_axes(const SphereElement& element, const Quadrature& nodes, std::size_t node) {
   const std::vector<double>& xi = nodes.nodes();
@@ -43,7 +37,7 @@ Integrand polynomials(const SphereElement& element, const Quadrature& nodes, int
     const Quadrature::Matrix along = nodes.interpolation({xi, eta});
     std::vector<double> basis = outer_product(along[0], along[1]);
     for (std::size_t n = 0; n < own.size(); ++n) {
-      const std::complex<double> weight = basis[n] * turn(own[n], axes, spin);
+      const std::complex<double> weight = basis[n] * transport_factor(own[n], axes, spin);
       basis[n] = weight.real();
       basis.push_back(weight.imag());
     }
@@ -204,7 +198,8 @@ std::vector<WeightRow> patch_rows(const SphereElement& element, const Quadrature
     for (std::size_t k = 0; k < 4; ++k)
       corners[k] = local_axes(element.point(edges[i + k % 2], edges[j + k / 2]))[2];
     const auto one_and_turn = [spin, own = node_axes(element, nodes, n)](const LonLat<double>& p) {
-      const std::complex<double> factor = spin > 0 ? turn(own, local_axes(p), spin) : 1.0;
+      const std::complex<double> factor =
+          spin > 0 ? transport_factor(own, local_axes(p), spin) : 1.0;
       return std::vector<double>{1, factor.real(), factor.imag()};
     };
     const LonLat<double> middle =

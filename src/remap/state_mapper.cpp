@@ -22,7 +22,7 @@ std::string number_of_levels(const StateFile& file, const Levels& own) {
 }  // namespace
 
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int rows) {
-  detail::check_covers_an_area(mesh);
+  detail::check_is_surface("grid_over", mesh);
   const int steps = nodes.size() - int{nodes.includes_ends()};
   const auto count = [&](int given, Index elements) {
     return given != 0 ? given : static_cast<int>(std::min<Index>(elements * steps, 1 << 30));

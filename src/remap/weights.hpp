@@ -1,6 +1,8 @@
 // What each of a rank's elements gives to the places of a MapGrid.
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <gnomon/remap/remapper.hpp>
 
 namespace gnomon::detail {
@@ -18,13 +20,6 @@ struct WeightKind {
   }
 };
 
-/// Throws for a cloud, which has no values between its points.
-inline void check_covers_an_area(const AnyMesh& mesh) {
-  if (!std::holds_alternative<PointCloud>(mesh)) return;
-  fail("A ", description(mesh), ", has no values between its points, so it cannot be remapped or ",
-       "drawn. Write it as a state, as CSV or as VTK.");
-}
-
 struct WeightRow {
   std::size_t place;
   Index element;                       ///< as this rank numbers it
@@ -36,6 +31,24 @@ std::vector<WeightRow> sphere_weights(const Recipe& recipe, const MapGrid& grid,
                                       WeightKind kind);
 std::vector<WeightRow> flat_weights(const Site& site, const MapGrid& grid, RemapMethod method,
                                     bool by_patches);
+
+/// For spectral elements. On a rectilinear grid, `flat_weights` are bilinear already.
+std::vector<WeightRow> bilinear_weights(const Recipe& recipe, const MapGrid& grid, int spin);
+
+/// Rounds shares that are not negative so that they add up to exactly 1, in any order. A mean of
+/// values from 0 to 1 then stays in that range to the last bit.
+inline void round_to_unit_sum(std::vector<double>& shares) {
+  constexpr double unit = std::numeric_limits<double>::epsilon();
+  double left = 1;
+  for (double& share : shares) {
+    share = std::nearbyint(share / unit) * unit;
+    left -= share;
+  }
+  *std::max_element(shares.begin(), shares.end()) += left;
+}
+
+/// Throws for a mesh of points at given places, which has no values between them.
+void check_is_surface(const char* operation, const AnyMesh& mesh);
 
 /// The points of a rectilinear grid along a direction, each with the stretch that it stands for.
 MapAxis points_along(const GridAxis& axis, Place place);
@@ -49,6 +62,18 @@ inline std::vector<double> patch_edges(const Quadrature& nodes) {
     edges[count - k] = -edges[k];
   }
   return edges;
+}
+
+/// The mean of each node's polynomial from -1 to 1. It is half the node's weight, unless the nodes
+/// are uniform.
+inline std::vector<double> polynomial_means(const Quadrature& nodes) {
+  const Quadrature rule = Quadrature::gauss(nodes.size());
+  const Quadrature::Matrix values = nodes.interpolation(rule.nodes());
+  std::vector<double> means(values.size());
+  for (std::size_t q = 0; q < values.size(); ++q) {
+    for (std::size_t n = 0; n < means.size(); ++n) means[n] += rule.weights()[q] / 2 * values[q][n];
+  }
+  return means;
 }
 
 /// With the first fastest, as an element's nodes are.

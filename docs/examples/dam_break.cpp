@@ -78,8 +78,8 @@ double break_dam(int elements, double bed) {
   return norm_l1(h - make_field(line, [&](auto p) { return exact_depth(p.x / end, bed); }));
 }
 
-int main(int argc, char** argv) {
-  const Runtime runtime(argc, argv);
+int main() {  // NOLINT(bugprone-exception-escape)
+  const Runtime runtime;
   bool matches = true;
   for (const double bed : {0.0, 0.1}) {
     const double coarse = break_dam(20, bed), fine = break_dam(80, bed);

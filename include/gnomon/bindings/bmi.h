@@ -69,9 +69,12 @@ int gnomon_get_output_var_names(gnomon_model* model, const char** text);
 /// Gives what the program prints after its last step, as lines of "name: value".
 int gnomon_get_results(gnomon_model* model, const char** text);
 
-/// A variable's shape is its count of levels, nodes along i, nodes along j, elements and
-/// components.
-enum { GNOMON_RANK = 5 };
+/// The sizes of the interface's arrays.
+enum {
+  /// The length of a variable's shape: its counts of levels, nodes along i, nodes along j, elements
+  /// and components.
+  GNOMON_RANK = 5
+};
 
 /// Copies the `count` values of a variable, with the first index of its shape fastest. Masked
 /// columns are NaN.

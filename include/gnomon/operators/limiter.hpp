@@ -35,36 +35,43 @@ extern template class ElementLimiter<double>;
 
 }  // namespace detail
 
-/// Keeps mixing ratios within the range that they had in each element and its neighbours, on each
-/// level, by the least change that keeps the element's mass of each tracer.
+/// A QuasiMonotoneLimiter keeps mixing ratios within the range that they had in each element and
+/// its neighbours, on each level, by the least change that keeps the element's mass of each tracer.
 template <class V, class Space>
 class QuasiMonotoneLimiter {
   static_assert(!detail::is_level<Space>, "The limiter takes horizontal or extruded fields.");
 
  public:
+  /// The limiter computes in this precision, which is the space's.
   using Real = typename Space::Real;
+  /// A field of this type holds the tracers' densities, one in each component.
   using Tracers = Field<V, Space>;
+  /// A field of this type holds the density of the fluid that carries the tracers.
   using Density = Field<Real, Space>;
 
-  /// For fields of this one's type and space. Each of its components is a tracer's density.
+  /// Collective: makes a limiter for fields of the type and space of `like`. Each component is a
+  /// tracer's density.
   explicit QuasiMonotoneLimiter(const Field<V, Space>& like)
       : QuasiMonotoneLimiter(like, like.component_count) {}
-  /// For lists of this one's length.
+  /// Collective: makes a limiter for lists of the type, space and length of `like`.
   explicit QuasiMonotoneLimiter(const FieldList<V, Space>& like)
       : QuasiMonotoneLimiter(like, detail::FieldInternals::part(like).count) {}
 
+  /// Gives the space of the fields that the limiter takes.
   const Space& space() const { return m_space; }
+  /// Gives the words by which error messages name the limiter.
   std::string name() const { return "the limiter"; }
 
-  /// From the state before a step. Collective, as the constructor is.
+  /// Collective: records the range of `tracers / density` in each element and its neighbours. Call
+  /// it on the state before a step.
   template <class Given>
   void compute_bounds(const Given& tracers, const Density& density) {
     check("compute_bounds", tracers, density);
     m_limiter.compute_bounds(detail::runs_of(tracers), detail::runs_of(density));
   }
 
-  /// To the state after the step, and before its DSS. Where an element's mean is out of bounds, the
-  /// bounds widen to that mean.
+  /// Brings `tracers / density` within the recorded bounds, in place. Call it after the step and
+  /// before its DSS. Where an element's mean is out of bounds, the bounds widen to that mean.
   template <class Given>
   void apply(const Given& tracers, const Density& density) const {
     check("limit", tracers, density);

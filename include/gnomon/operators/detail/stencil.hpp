@@ -79,8 +79,8 @@ struct Stencil {
  private:
   template <Rule R, int Inward, int Distance>
   Reads probe() const {
-    Reads reads{has_closure<Formula>(R, Distance)};
-    if constexpr (has_closure<Formula>(R, Distance)) {
+    Reads reads{has_closure<Formula>(R, Inward, Distance)};
+    if constexpr (has_closure<Formula>(R, Inward, Distance)) {
       formula.template closure<R, Inward, Distance>(Probed{reads}, typename Space::Real(1));
     }
     return reads;

@@ -13,7 +13,8 @@ namespace gnomon::detail {
 ///   interior(p)               the result, from `operand<K, Offset>(p)` and `layer<Offset>(p)`
 /// and may replace the rest. It does not branch on values: the host runs it to learn what it reads.
 struct StencilFormula {
-  /// The levels that it reads on each side, and those at each end that need a condition.
+  /// The levels that it reads on each side, and those at each end that need a condition. A reach of
+  /// r allows offsets of up to 2 r - 1 half levels.
   static constexpr int reach = 1, width = 1;
   /// Its reach with Extrapolate at either end.
   static constexpr int extrapolated_reach = 2;
@@ -23,7 +24,7 @@ struct StencilFormula {
   /// Whether it takes a condition. If so, and unless that is a substitution, it also has
   /// `closure<Rule, Inward, Distance>(p, value)`: the result at that distance from the end.
   static constexpr bool takes(Rule, int) { return false; }
-  static constexpr bool closes(int distance) { return distance == 0; }
+  static constexpr bool closes(Rule, int, int distance) { return distance == 0; }
   /// Whether it also has a closure for `Rule::none`, at an end that is given no condition.
   static constexpr bool has_default_closure = false;
 
@@ -75,9 +76,10 @@ GNOMON_INLINE auto layer(const Window& window) {
 }
 
 template <class Formula>
-constexpr bool has_closure(Rule rule, int distance) {
+constexpr bool has_closure(Rule rule, int inward, int distance) {
   return (rule != Rule::none || Formula::has_default_closure) &&
-         !(rule == Rule::value && Formula::substituted >= 0) && Formula::closes(distance);
+         !(rule == Rule::value && Formula::substituted >= 0) &&
+         Formula::closes(rule, inward, distance);
 }
 
 template <class Formula>
@@ -181,18 +183,18 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
     [[maybe_unused]] const int top = element.shape.levels.cells - (on_faces ? 0 : 1);
     // Periodic levels take no conditions, so only a default closure can meet them.
     [[maybe_unused]] const bool has_ends =
-        !(closes<Rule::none, 0> || closes<Rule::none, 1>) || !element.shape.levels.periodic;
+        !Formula::has_default_closure || !element.shape.levels.periodic;
     if constexpr (At::lanes == 1) {
-      if constexpr (closes<AtBottom, 0>) {
+      if constexpr (closes<AtBottom, 1, 0>) {
         if (has_ends && at.level == 0) return close<Result, AtBottom, 1, 0>(window);
       }
-      if constexpr (closes<AtBottom, 1>) {
+      if constexpr (closes<AtBottom, 1, 1>) {
         if (has_ends && at.level == 1) return close<Result, AtBottom, 1, 1>(window);
       }
-      if constexpr (closes<AtTop, 0>) {
+      if constexpr (closes<AtTop, -1, 0>) {
         if (has_ends && at.level == top) return close<Result, AtTop, -1, 0>(window);
       }
-      if constexpr (closes<AtTop, 1>) {
+      if constexpr (closes<AtTop, -1, 1>) {
         if (has_ends && at.level == top - 1) return close<Result, AtTop, -1, 1>(window);
       }
       return formula.interior(window);
@@ -269,8 +271,8 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
   template <int K>
   static constexpr bool ends_with_barrier = parts[K].spare > 0 ||
                                             (0 + ... + (int{I} > K ? own[I] : 0)) == 0;
-  template <Rule R, int Distance>
-  static constexpr bool closes = has_closure<Formula>(R, Distance);
+  template <Rule R, int Inward, int Distance>
+  static constexpr bool closes = has_closure<Formula>(R, Inward, Distance);
 
   template <int K>
   GNOMON_INLINE const auto& argument() const {
@@ -318,7 +320,7 @@ struct Stenciled<Formula, AtBottom, AtTop, Prepared, std::index_sequence<I...>, 
   template <Rule R, int Inward, int Distance, class Result, class W>
   GNOMON_INLINE void close_lane([[maybe_unused]] Result& result, [[maybe_unused]] const W& window,
                                 [[maybe_unused]] bool has_ends, [[maybe_unused]] int level) const {
-    if constexpr (closes<R, Distance>) {
+    if constexpr (closes<R, Inward, Distance>) {
       if (has_ends && may_meet<Inward>(window.at, level)) {
         set_lane(result, window.at, level, close<Result, R, Inward, Distance>(window));
       }

@@ -108,9 +108,9 @@ struct BoundaryFlux {
 
 }  // namespace detail
 
-/// In each cell beside a wall with `SetFlux`, minus that outward flux over the cell's size; else 0.
-/// It takes a field, an expression or a bundle, and throws when it is evaluated if a flux is not
-/// known.
+/// Gives the lazy rate at which a field's own `SetFlux` conditions change it: minus the outward
+/// flux over the cell's size beside each such wall, and 0 elsewhere. It takes a field, an
+/// expression or a bundle, and throws when it is evaluated if a flux is not known.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto boundary_flux(const X& x) {
   return detail::over_bundles(

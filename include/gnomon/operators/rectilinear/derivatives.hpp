@@ -39,42 +39,50 @@ constexpr bool check_has_three_components() {
 
 }  // namespace detail
 
-/// The upper neighbour less the lower.
+/// The difference along the direction `D` is the upper neighbour less the lower. It lies on faces
+/// for centres, and on centres for faces.
 template <int D, class X>
 auto difference(const X& x) {
   return detail::step_each<detail::Step::difference>(Along<D>{}, x);
 }
 
-/// The difference over the distance between the neighbours.
+/// The derivative along the direction `D` is the difference of the two neighbours over their
+/// distance. It lies on faces for centres, and on centres for faces.
 template <int D, class X>
 auto derivative(const X& x) {
   return detail::step_each<detail::Step::derivative>(Along<D>{}, x);
 }
 
+/// The derivative along x is the difference of the two neighbours in x over their distance. It lies
+/// on faces for centres, and on centres for faces.
 template <class X>
 auto ddx(const X& x) {
   return derivative<dir::x>(x);
 }
 
+/// The derivative along y is the difference of the two neighbours in y over their distance. It lies
+/// on faces for centres, and on centres for faces.
 template <class X>
 auto ddy(const X& x) {
   return derivative<dir::y>(x);
 }
 
+/// The derivative along z is the difference of the two neighbours in z over their distance. It lies
+/// on faces for centres, and on centres for faces.
 template <class X>
 auto ddz(const X& x) {
   return derivative<dir::z>(x);
 }
 
-/// The bundle of `ddx`, `ddy` and `ddz`.
+/// The gradient on a rectilinear grid is the bundle of ddx(x), ddy(x) and ddz(x).
 template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
 auto grad(const X& x) {
   static_assert(!detail::is_bundle<X>, "On a RectilinearGrid, grad takes one field or expression.");
   return tie(ddx(x), ddy(x), ddz(x));
 }
 
-/// ddx(u) + ddy(v) + ddz(w), for the bundle of those three. It is the flux out of a cell over its
-/// volume.
+/// The divergence of the bundle (u, v, w) on a rectilinear grid is ddx(u) + ddy(v) + ddz(w): the
+/// flux out of a cell over its volume.
 template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
 auto div(const X& vector) {
   if constexpr (detail::check_has_three_components<X>()) {
@@ -84,7 +92,8 @@ auto div(const X& vector) {
   }
 }
 
-/// The bundle of ddy(w) - ddz(v), ddz(u) - ddx(w) and ddx(v) - ddy(u).
+/// The curl of the bundle (u, v, w) on a rectilinear grid is the bundle of ddy(w) - ddz(v), ddz(u)
+/// - ddx(w) and ddx(v) - ddy(u).
 template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
 auto curl(const X& vector) {
   if constexpr (detail::check_has_three_components<X>()) {
@@ -95,20 +104,22 @@ auto curl(const X& vector) {
   }
 }
 
-/// div(grad(x)), at the location of `x`.
+/// The Laplacian on a rectilinear grid is div(grad(x)), at the location of `x`.
 template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
 auto laplacian(const X& x) {
   return ddx(ddx(x)) + ddy(ddy(x)) + ddz(ddz(x));
 }
 
-/// The plain mean of the neighbours, which keeps integrals on a stretched grid too.
+/// Interpolates along the direction `D`, from centres to faces or back, by the plain mean of the
+/// two neighbours. That keeps integrals on a stretched grid too.
 template <int D, class X>
 auto interp(const X& x) {
   return detail::step_each<detail::Step::mean>(Along<D>{}, x);
 }
 
-/// `x` at a location. What lies at one place is computed there and then interpolated; a function of
-/// values at several places is computed at the location, from their interpolated values.
+/// Interpolates `x` to a location of a rectilinear grid. What lies at one place is computed there
+/// and then interpolated; a function of values at several places is computed at the location, from
+/// their interpolated values.
 template <Place X, Place Y, Place Z, class Values>
 auto at(Location<X, Y, Z>, const Values& x) {
   return detail::over_bundles(

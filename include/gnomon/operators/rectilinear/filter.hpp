@@ -6,21 +6,22 @@
 
 namespace gnomon {
 
-/// A weighted mean along x, then y, then z. Its weights count the sizes of the cells, and beside a
-/// wall those that are left are scaled to sum to 1. A face on a wall is not filtered across that
-/// wall.
+/// A SpatialFilter takes a weighted mean along x, then y, then z. Its weights count the sizes of
+/// the cells, and beside a wall those that are left are scaled to sum to 1. A face on a wall is not
+/// filtered across that wall.
 class SpatialFilter {
  public:
-  /// A length for each of x, y and z. With 0, that direction is left alone.
+  /// A filter has one length for each of x, y and z. With 0, that direction is left alone.
   using Lengths = std::array<double, 3>;
 
-  /// The mean over a box of these sides.
+  /// Makes the filter that takes the mean over a box with these sides.
   static SpatialFilter box(const Lengths& widths) { return {false, widths}; }
-  /// With weights exp(-d^2 / (2 s^2)) at the distance d, out to 4 standard deviations s.
+  /// Makes the filter with the weight exp(-d^2 / (2 s^2)) at the distance d, out to 4 standard
+  /// deviations s.
   static SpatialFilter gaussian(const Lengths& deviations) { return {true, deviations}; }
 
-  /// Collective: a new field, or bundle, with the filtered values of a field or an expression. The
-  /// conditions on its walls are the filtered conditions.
+  /// Collective: gives a new field, or bundle, with the filtered values of a field or an
+  /// expression. The conditions on its walls are the filtered conditions.
   template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
   auto operator()(const X& x, std::string_view name = "") const {
     if constexpr (detail::is_bundle<X>) {

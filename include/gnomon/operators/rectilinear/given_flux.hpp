@@ -127,16 +127,16 @@ auto fluxes_of_each(std::index_sequence<I...>, const X& x, const Conditions&... 
 
 }  // namespace detail
 
-/// For `boundary_flux`: this flux goes into the solid through each side that a point shares with
-/// it.
+/// Makes a condition for `boundary_flux`: this flux goes into the solid through each side that a
+/// point shares with it.
 template <class T, class X>
 detail::OnSolid<T, SetFlux<X>, int> on_solid(const ImmersedBoundary<T>& solid,
                                              const SetFlux<X>& condition) {
   return {solid, condition, 1};
 }
 
-/// The same for the flux that a diffusivity gives with `SetValue` on the solid, or with
-/// `SetGradient` away from it.
+/// Makes a condition for `boundary_flux`: the flux into the solid that a diffusivity gives with
+/// `SetValue` on the solid, or with `SetGradient` away from it.
 template <class T, class Condition, class Coefficient>
 detail::OnSolid<T, Condition, Coefficient> on_solid(const ImmersedBoundary<T>& solid,
                                                     const Condition& condition,
@@ -146,10 +146,10 @@ detail::OnSolid<T, Condition, Coefficient> on_solid(const ImmersedBoundary<T>& s
   return {solid, condition, diffusivity};
 }
 
-/// What these outward fluxes, such as `bottom(SetFlux(q))` or `on_solid(solid, SetFlux(q))`, add to
-/// the rate of change of `x`. Its own conditions do not count. Each holds a number, a field or an
-/// expression, which is read at the points of `x` beside the wall; for a bundle it may hold a
-/// bundle.
+/// Gives the lazy rate at which these outward fluxes, such as `bottom(SetFlux(q))` or
+/// `on_solid(solid, SetFlux(q))`, change `x`. Its own conditions do not count. Each holds a number,
+/// a field or an expression, which is read at the points of `x` beside the wall; for a bundle it
+/// may hold a bundle.
 template <class X, class First, class... Rest, detail::Requires<detail::lies_on_cells<X>> = 0>
 auto boundary_flux(const X& x, const First& first, const Rest&... rest) {
   if constexpr (detail::is_bundle<X>) {

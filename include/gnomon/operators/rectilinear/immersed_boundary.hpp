@@ -8,27 +8,27 @@
 
 namespace gnomon {
 
-/// An ImmersedBoundary as a kernel sees it. It may be read throughout the halo.
+/// A SolidAccessor is an ImmersedBoundary as a kernel sees it. It may be read throughout the halo.
 template <class T>
 struct SolidAccessor {
-  /// If it does not, none of its other members may be used but `only_in_fluid`.
+  /// This is true if there is a solid. If not, no other member may be used but `only_in_fluid`.
   bool exists;
-  /// The share of fluid among the cells that meet at each centre and each face.
+  /// These are the shares of fluid among the cells that meet at each centre and each face.
   Tuple<detail::CellValues<T, loc::CCC>, detail::CellValues<T, loc::FCC>,
         detail::CellValues<T, loc::CFC>, detail::CellValues<T, loc::CCF>>
       shares;
 
-  /// Whether all the cells that meet at a point of the location `L` are fluid.
+  /// Says whether all the cells that meet at a point of the location `L` are fluid.
   template <class L, class K>
   GNOMON_INLINE auto is_open(GridIndex<K> p) const {
     return share<L>(p) == T(1);
   }
-  /// Whether they are all solid.
+  /// Says whether all the cells that meet at a point of the location `L` are solid.
   template <class L, class K>
   GNOMON_INLINE auto is_buried(GridIndex<K> p) const {
     return share<L>(p) == T(0);
   }
-  /// The value where the point is open, and else 0.
+  /// Gives `value` at a point of the location `L` that touches no solid, and 0 at any other.
   template <class L, class V, class K>
   GNOMON_INLINE auto only_in_fluid(const V& value, [[maybe_unused]] GridIndex<K> p) const {
     if constexpr (detail::is_zero<V>) {
@@ -67,16 +67,18 @@ struct IsFluid {
 
 }  // namespace detail
 
-/// The solid cells of a grid, which never change. It is a handle: copies share them.
+/// An ImmersedBoundary marks the solid cells of a grid, which never change. It is a handle: copies
+/// share them.
 template <class T>
 class ImmersedBoundary {
  public:
+  /// The solid lies in a grid of this type, at cell centres.
   using Grid = RectilinearGrid<T>;
 
-  /// No solid at all, so that one kernel serves runs with one and without.
+  /// Makes a boundary with no solid at all, so that one kernel serves runs with one and without.
   explicit ImmersedBoundary(const Grid& grid) : m_grid(grid) {}
 
-  /// Collective: the cells at whose centres a lazy condition holds are solid.
+  /// Collective: makes solid the cells at whose centres a lazy condition holds.
   template <class X, detail::Requires<detail::is_condition<X>()> = 0>
   explicit ImmersedBoundary(const X& is_solid) : m_grid(is_solid.space().at(loc::ccc)) {
     const Field<T, Grid> cells(m_grid, "fluid");
@@ -84,10 +86,13 @@ class ImmersedBoundary {
     set_fluid(cells);
   }
 
+  /// Gives the grid that the solid lies in.
   const Grid& space() const { return m_grid; }
+  /// Says whether there may be solid cells. It is false for a boundary that was made from a grid
+  /// alone.
   bool exists() const { return m_shares != nullptr; }
 
-  /// The lazy 1 at the centres or faces that touch no solid, and 0 at the others.
+  /// Gives the lazy 1 at the centres or faces that touch no solid, and 0 at the others.
   template <class L = loc::CCC>
   auto fluid(L location = {}) const {
     static_assert(std::is_same_v<L, loc::CCC> || std::is_same_v<L, loc::FCC> ||
@@ -109,6 +114,7 @@ class ImmersedBoundary {
         fields);
   }
 
+  /// Gives the solid as a kernel reads it.
   SolidAccessor<T> device_view() const {
     if (!exists()) return {};
     // The kernel then checks that this is its own grid. The halos were filled once and for all.
@@ -145,7 +151,8 @@ class ImmersedBoundary {
   std::shared_ptr<const Shares> m_shares;
 };
 
-/// Collective: the cells for whose centres `is_solid(point)` holds, or a lazy condition does.
+/// Collective: makes solid the cells at whose centres `is_solid(point)`, or a lazy condition,
+/// holds.
 template <class T, class Mask>
 ImmersedBoundary<T> solid_where(const RectilinearGrid<T>& grid, const Mask& is_solid) {
   Field<T, RectilinearGrid<T>> marks(grid, "solid");
@@ -157,8 +164,8 @@ ImmersedBoundary<T> solid_where(const RectilinearGrid<T>& grid, const Mask& is_s
   return ImmersedBoundary<T>(marks != 0);
 }
 
-/// Collective: the cells whose centres lie at or below the bottom. Its height is a function of the
-/// point, or a field or an expression that is reduced along z.
+/// Collective: makes solid the cells whose centres lie at or below the bottom. Its height is a
+/// function of the point, or a field or an expression that is reduced along z.
 template <class T, class Bottom>
 ImmersedBoundary<T> solid_below(const RectilinearGrid<T>& grid, const Bottom& height) {
   if constexpr (detail::is_spatial<Bottom>) {

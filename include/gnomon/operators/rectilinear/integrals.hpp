@@ -98,39 +98,44 @@ auto each_reduced(Reduction how, const X& x, const std::string& name) {
 
 }  // namespace detail
 
-/// A new field, reduced in these directions. In an expression it stands for the same value all
-/// along them, as in `u - average<dir::x, dir::y>(u)`.
+/// Collective: gives the integral along the directions `D` as a new field, reduced in them. In an
+/// expression that field has the same value all along them.
 template <int... D, class X>
 auto integral(const X& x, const std::string& name = "") {
   return detail::each_reduced<false, D...>(detail::Reduction::integral, x, name);
 }
 
-/// The integral over the lengths of those directions.
+/// Collective: gives the integral along the directions `D` over their lengths, as a new field,
+/// reduced in them. In an expression it has the same value all along them, as in `u -
+/// average<dir::x, dir::y>(u)`.
 template <int... D, class X>
 auto average(const X& x, const std::string& name = "") {
   return detail::each_reduced<false, D...>(detail::Reduction::average, x, name);
 }
 
-/// The integral as an expression. It is computed again before each kernel that reads it, and so
-/// follows its fields.
+/// Collective: gives the integral along the directions `D` as an expression. It is computed again
+/// before each kernel that reads it, and so follows its fields.
 template <int... D, class X>
 auto lazy_integral(const X& x, const std::string& name = "") {
   return detail::each_reduced<true, D...>(detail::Reduction::integral, x, name);
 }
 
-/// The average as such an expression.
+/// Collective: gives the average along the directions `D` as an expression. It is computed again
+/// before each kernel that reads it, and so follows its fields.
 template <int... D, class X>
 auto lazy_average(const X& x, const std::string& name = "") {
   return detail::each_reduced<true, D...>(detail::Reduction::average, x, name);
 }
 
-/// A new field with the least of each component along these directions, or NaN if there is one.
+/// Collective: gives a new field with the least of each component along these directions, or NaN if
+/// there is one.
 template <int D, int... More, class X>
 auto min(const X& x, const std::string& name = "") {
   return detail::each_reduced<false, D, More...>(detail::Reduction::least, x, name);
 }
 
-/// The same for the greatest.
+/// Collective: gives a new field with the greatest of each component along these directions, or NaN
+/// if there is one.
 template <int D, int... More, class X>
 auto max(const X& x, const std::string& name = "") {
   return detail::each_reduced<false, D, More...>(detail::Reduction::greatest, x, name);

@@ -6,13 +6,15 @@
 
 namespace gnomon {
 
-/// Both are 0 in a solid.
+/// A ReferenceState says where each parcel would lie in the state of least potential energy, and
+/// what energy it has above that. Both its fields are 0 in a solid.
 template <class T>
 struct ReferenceState {
-  /// The height z* at which each parcel would rest if all were sorted by buoyancy.
+  /// The reference height z* is that at which each parcel would rest if all were sorted by
+  /// buoyancy.
   Field<T, RectilinearGrid<T>> height;
-  /// Its available potential energy (Holliday and McIntyre, 1981): the integral of b* - b from z*
-  /// up to its own height, where b* is the sorted buoyancy. It is never negative.
+  /// A parcel's available potential energy (Holliday and McIntyre, 1981) is the integral of b* - b
+  /// from z* up to its own height, where b* is the sorted buoyancy. It is never negative.
   Field<T, RectilinearGrid<T>> available_energy;
 };
 
@@ -26,8 +28,8 @@ void sort_by_buoyancy(const FieldPart<T>& height, const FieldPart<T>& energy,
 
 }  // namespace detail
 
-/// Collective: sorts `buoyancy`, at centres, on the root's host. The result is for parcels of the
-/// buoyancy `parcels`, such as a filtered one.
+/// Collective: sorts `buoyancy`, at centres, on the root's host, and gives the reference state of
+/// parcels of the buoyancy `parcels`, such as a filtered one.
 template <class T, class Buoyancy, class Parcels>
 ReferenceState<T> reference_state(const Buoyancy& buoyancy, const ImmersedBoundary<T>& solid,
                                   const Parcels& parcels) {
@@ -42,13 +44,15 @@ ReferenceState<T> reference_state(const Buoyancy& buoyancy, const ImmersedBounda
   return state;
 }
 
-/// The same for the fluid's own parcels.
+/// Collective: sorts `buoyancy`, at centres, on the root's host, and gives the reference state of
+/// the fluid round a solid.
 template <class T, class Buoyancy>
 ReferenceState<T> reference_state(const Buoyancy& buoyancy, const ImmersedBoundary<T>& solid) {
   return reference_state(buoyancy, solid, buoyancy);
 }
 
-/// The same with no solid.
+/// Collective: sorts `buoyancy`, at centres, on the root's host, and gives the reference state of a
+/// grid with no solid.
 template <class Buoyancy>
 auto reference_state(const Buoyancy& buoyancy) {
   return reference_state(buoyancy, ImmersedBoundary(buoyancy.space()));

@@ -5,18 +5,36 @@
 
 namespace gnomon {
 
-/// Its value, gradient or outward flux is `amount` times `pattern(point)` times `factor()`.
+/// A WallCondition is a condition on a wall that is chosen at run time. Its value, gradient or
+/// outward flux is `amount` times `pattern(point)` times `factor()`.
 struct WallCondition {
-  enum Side { west, east, south, north, bottom, top };
-  enum Kind { value, gradient, flux };
+  /// A Side names one of a rectilinear grid's six walls.
+  enum Side {
+    west,    ///< This wall is at the start of x.
+    east,    ///< This wall is at the end of x.
+    south,   ///< This wall is at the start of y.
+    north,   ///< This wall is at the end of y.
+    bottom,  ///< This wall is at the start of z.
+    top,     ///< This wall is at the end of z.
+  };
+  /// A Kind says which quantity a condition sets.
+  enum Kind {
+    value,     ///< It sets the value on the wall, as SetValue does.
+    gradient,  ///< It sets the derivative along the axis, as SetGradient does.
+    flux,      ///< It sets the outward flux, as SetFlux does.
+  };
 
+  /// The condition holds on this wall.
   Side side;
+  /// The condition sets this quantity.
   Kind kind;
+  /// The amount is the condition's constant factor, in the units of what it sets.
   double amount = 1;
-  /// It is called at once, on the host, for each point of the wall. It may be empty.
+  /// The pattern is the factor that varies over the wall. It is called at once, on the host, for
+  /// each point of the wall. It may be empty.
   std::function<double(const XYZPoint<double>&)> pattern = {};
-  /// It is called whenever the condition is needed, and must give all ranks the same. It may be
-  /// empty.
+  /// This factor may change with time. It is called whenever the condition is needed, and must give
+  /// all ranks the same. It may be empty.
   std::function<double()> factor = {};
 };
 

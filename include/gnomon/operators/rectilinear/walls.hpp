@@ -7,23 +7,25 @@
 
 namespace gnomon {
 
-// The walls along z are `bottom` and `top`, as in a column.
-
+/// Puts a condition on the wall at the start of x, on a rectilinear grid.
 template <class Condition>
 OnWall<dir::x, 0, Condition> west(Condition condition) {
   return {std::move(condition)};
 }
 
+/// Puts a condition on the wall at the end of x, on a rectilinear grid.
 template <class Condition>
 OnWall<dir::x, 1, Condition> east(Condition condition) {
   return {std::move(condition)};
 }
 
+/// Puts a condition on the wall at the start of y, on a rectilinear grid.
 template <class Condition>
 OnWall<dir::y, 0, Condition> south(Condition condition) {
   return {std::move(condition)};
 }
 
+/// Puts a condition on the wall at the end of y, on a rectilinear grid.
 template <class Condition>
 OnWall<dir::y, 1, Condition> north(Condition condition) {
   return {std::move(condition)};
@@ -72,8 +74,8 @@ void add_wall(const Field<V, RectilinearGrid<T, L>>& field,
 
 }  // namespace detail
 
-/// A new field with conditions on its walls, as in `make_field(grid, 0, "T", top(SetFlux(q)))`.
-/// A condition holds a constant; a function of the point, which is called now, on the host; or a
+/// Makes a field with conditions on its walls, as in `make_field(grid, 0, "T", top(SetFlux(q)))`. A
+/// condition holds a constant; a function of the point, which is called now, on the host; or a
 /// field or an expression, which is read whenever the condition is needed.
 template <class T, class L, class Source, class First, class... Rest>
 auto make_field(const RectilinearGrid<T, L>& grid, const Source& source, std::string_view name,

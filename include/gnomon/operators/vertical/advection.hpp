@@ -3,15 +3,17 @@
 #pragma once
 
 #include <gnomon/operators/vertical/derivatives.hpp>
+#include <gnomon/operators/vertical/interpolation.hpp>
 
 namespace gnomon {
 
-/// What bounds the slope in `van_leer` (Lin, Chao, Sud and Walker, 1994).
+/// A SlopeConstraint says what bounds a cell's slope in `van_leer` (Lin, Chao, Sud and Walker,
+/// 1994).
 enum class SlopeConstraint {
-  algebraic_mean,          ///< nothing
-  positive_definite,       ///< the cell's profile stays at or above 0
-  monotone_harmonic,       ///< the harmonic mean of the two differences, or 0 at an extremum
-  monotone_local_extrema,  ///< the profile stays within its own and its neighbours' values
+  algebraic_mean,          ///< The slope is the mean of the two differences, with no bound.
+  positive_definite,       ///< The cell's profile stays at or above 0.
+  monotone_harmonic,       ///< The slope is the differences' harmonic mean, or 0 at an extremum.
+  monotone_local_extrema,  ///< The profile stays within the cell's and its neighbours' values.
 };
 
 namespace detail {
@@ -84,12 +86,12 @@ struct WideUpwind : FluxFormula {
   static constexpr bool takes(Rule rule, int) {
     return rule == Rule::first_order || rule == Rule::third_order;
   }
-  static constexpr bool closes(int distance) { return distance == 1; }
+  static constexpr bool closes(Rule, int, int distance) { return distance == 1; }
 
   template <Rule R, int Inward, int, class P, class Given>
   GNOMON_INLINE auto closure(const P& p, const Given&) const {
     const auto speed = operand<0, 0>(p);
-    const auto from_inside = third_order<Inward>(p);
+    const auto from_inside = third_order<1, Inward>(p);
     if constexpr (R == Rule::third_order) {
       return upward(speed, from_inside);
     } else {
@@ -97,22 +99,13 @@ struct WideUpwind : FluxFormula {
                                         operand<1, -Inward>(p), from_inside));
     }
   }
-
-  /// The value on the face, for a flow that comes from the side `From`.
-  template <int From, class P>
-  static GNOMON_INLINE auto third_order(const P& p) {
-    using Real = typename P::Real;
-    return (operand<1, -From>(p) * Real(2) + operand<1, From>(p) * Real(5) -
-            operand<1, 3 * From>(p)) *
-           Real(1.0 / 6);
-  }
 };
 
 struct ThirdOrderUpwind : WideUpwind {
   template <class P>
   GNOMON_INLINE auto interior(const P& p) const {
     const auto speed = operand<0, 0>(p);
-    return upward(speed, math::select(speed > 0, third_order<-1>(p), third_order<1>(p)));
+    return upward(speed, math::select(speed > 0, third_order<1, -1>(p), third_order<1, 1>(p)));
   }
 };
 
@@ -219,24 +212,28 @@ using RealOf = typename Plain<decltype(member_or_whole<0>(std::declval<X>()))>::
 
 }  // namespace detail
 
-/// First order. SetValue gives the value that flows in from past an end. It also takes Extrapolate.
+/// The first-order upwind flux on faces is the velocity through the level times the value of `x` on
+/// the centre that it comes from. At an end it takes SetValue, which gives the value that flows in,
+/// or Extrapolate.
 template <class Velocity, class X, class... Ends>
 auto upwind1(const Velocity& velocity, const X& x, const Ends&... ends) {
   return detail::stencil<0b01>("upwind1", detail::FirstOrderUpwind{},
                                detail::operands_of(velocity, x), ends...);
 }
 
-/// Third order. It takes FirstOrderOneSided and ThirdOrderOneSided, and has no value at the ends.
+/// The third-order upwind flux on faces is the velocity through the level times (-far + 5 upwind +
+/// 2 downwind) / 6, of `x` on centres. FirstOrderOneSided or ThirdOrderOneSided sets the face next
+/// to an end. The end faces have no value.
 template <class Velocity, class X, class... Ends>
 auto upwind3(const Velocity& velocity, const X& x, const Ends&... ends) {
   return detail::stencil<0b01>("upwind3", detail::ThirdOrderUpwind{},
                                detail::operands_of(velocity, x), ends...);
 }
 
-/// The mean flux over a step of `dt`, from a linear profile in the upwind cell. A forward step
-/// keeps the constraint's bounds on any levels, if no cell loses more than it holds. It needs no
-/// condition, but has no value at the ends. The conditions of `upwind3` replace its limited value
-/// next to an end.
+/// Van Leer's flux on faces is the mean over a step of `dt` of the flux of a linear profile in the
+/// upwind cell. A forward step keeps the constraint's bounds on any levels, if no cell loses more
+/// than it holds. It needs no condition, but the end faces have no value. FirstOrderOneSided or
+/// ThirdOrderOneSided replaces its limited value next to an end.
 template <class Velocity, class X, class... Ends>
 auto van_leer(const Velocity& velocity, const X& x, double dt, SlopeConstraint constraint,
               const Ends&... ends) {

@@ -51,7 +51,8 @@ struct Difference : Part {
       return Part::finish(layer<0>(p), (operand<0, Inward>(p) - at_end) * Real(2 * Inward));
     } else if constexpr (R == Rule::extrapolate) {
       // The divergence copies its result, and the others copy the difference.
-      return Part::finish(layer < Part::own == Rule::divergence ? 2 * Inward : 0 > (p),
+      constexpr int level = Part::own == Rule::divergence ? 2 * Inward : 0;
+      return Part::finish(layer<level>(p),
                           (operand<0, 3 * Inward>(p) - operand<0, Inward>(p)) * Real(Inward));
     } else if constexpr (R == Rule::gradient) {
       return raise_rank(level_normal(layer<0>(p)), given_as<V>(given));
@@ -165,50 +166,63 @@ auto difference(const char* name, const X& x, const Ends&... ends) {
 
 }  // namespace detail
 
-// Each takes SetValue, and the condition that sets its own result: SetGradient, SetDivergence or
-// SetCurl. Those to centres need no condition, and also take Extrapolate.
-
-/// A WVector on flat levels. Of a vector it is a tensor, whose first index is the direction.
+/// The vertical gradient of centres, on faces, is the difference across the face times the
+/// contravariant basis vector a^3. Of a scalar on flat levels it is a WVector; of a vector it is a
+/// tensor, whose first index is the direction. At an end it takes SetValue or SetGradient.
 template <class X, class... Ends>
 auto grad_c2f(const X& f, const Ends&... ends) {
   return detail::difference<detail::VerticalGradient, Staggering::faces>("grad_c2f", f, ends...);
 }
 
+/// The vertical gradient of faces, on centres, is the difference across the cell times the
+/// contravariant basis vector a^3. It needs no condition, and takes SetValue, SetGradient or
+/// Extrapolate.
 template <class X, class... Ends>
 auto grad_f2c(const X& f, const Ends&... ends) {
   return detail::difference<detail::VerticalGradient, Staggering::centres>("grad_f2c", f, ends...);
 }
 
-/// SetValue gives the whole flux, or only what crosses the end upward.
+/// The vertical divergence of vectors on centres, on faces, is the difference of J u^3 across the
+/// face, over J. At an end it takes SetDivergence, or SetValue with the whole flux or what crosses
+/// the end upward.
 template <class X, class... Ends>
 auto div_c2f(const X& u, const Ends&... ends) {
   return detail::difference<detail::VerticalDivergence, Staggering::faces>("div_c2f", u, ends...);
 }
 
+/// The vertical divergence of vectors on faces, on centres, is the difference of J u^3 across the
+/// cell, over J. It needs no condition, and takes SetDivergence, Extrapolate, or SetValue with the
+/// whole flux or what crosses the end upward.
 template <class X, class... Ends>
 auto div_f2c(const X& u, const Ends&... ends) {
   return detail::difference<detail::VerticalDivergence, Staggering::centres>("div_f2c", u, ends...);
 }
 
+/// The vertical curl of vectors on centres, on faces, is ((D u_1) a_2 - (D u_2) a_1) / J, where D
+/// is the difference across the face. At an end it takes SetValue or SetCurl.
 template <class X, class... Ends>
 auto curl_c2f(const X& u, const Ends&... ends) {
   return detail::difference<detail::VerticalCurl, Staggering::faces>("curl_c2f", u, ends...);
 }
 
+/// The vertical curl of vectors on faces, on centres, is ((D u_1) a_2 - (D u_2) a_1) / J, where D
+/// is the difference across the cell. It needs no condition, and takes SetValue, SetCurl or
+/// Extrapolate.
 template <class X, class... Ends>
 auto curl_f2c(const X& u, const Ends&... ends) {
   return detail::difference<detail::VerticalCurl, Staggering::centres>("curl_f2c", u, ends...);
 }
 
-/// The derivative with height, of values of any type. Unlike grad_c2f, it has the type of `x`, and
-/// no part along sloping levels. It takes SetValue.
+/// The derivative with height of centres, on faces, is their difference over their distance. Unlike
+/// grad_c2f, it has the type of `x`, and no part along sloping levels. At an end it takes SetValue.
 template <class X, class... Ends>
 auto ddz_c2f(const X& x, const Ends&... ends) {
   return detail::difference<detail::HeightDerivative, Staggering::faces>("ddz_c2f", x, ends...);
 }
 
-/// The divergence of an upward flux, with values of any type: the difference of the flux times the
-/// area across each cell, over its volume. It takes the conditions of div_f2c.
+/// The net outflow of each cell is the difference across it of an upward flux times the area, over
+/// the cell's volume. The flux is on faces, and of any type. It takes SetValue, SetDivergence or
+/// Extrapolate.
 template <class Flux, class... Ends>
 auto net_outflow(const Flux& flux, const Ends&... ends) {
   return detail::stencil("net_outflow",
@@ -216,8 +230,8 @@ auto net_outflow(const Flux& flux, const Ends&... ends) {
                          detail::operands_of(flux), ends...);
 }
 
-/// A column's area at each centre or face, over its area on the horizontal space. It is
-/// ((R + z) / R)^2 on a deep shell, and 1 on any other space.
+/// The relative area is a column's area at each centre or face, over its area on the horizontal
+/// space. It is ((R + z) / R)^2 on a deep shell, and 1 on any other space.
 template <class Horizontal, class Ground>
 auto relative_area(const ExtrudedSpace<Horizontal, Ground>& space) {
   return detail::read_layer<detail::OfLayer::area>(space, "relative area");

@@ -7,12 +7,13 @@
 
 namespace gnomon {
 
-/// The share of the flux, as a function of r: the upwind difference over that across the face.
+/// A TvdLimiter gives the share of an antidiffusive flux that `tvd_limited` keeps, as a function of
+/// r: the upwind difference over that across the face.
 enum class TvdLimiter {
-  minmod,               ///< max(0, min(r, 1))
-  superbee,             ///< max(0, min(2 r, 1), min(r, 2))
-  monotonized_central,  ///< max(0, min(2 r, (1 + r) / 2, 2))
-  koren,                ///< max(0, min(2 r, (2 + r) / 3, 2))
+  minmod,               ///< The share is max(0, min(r, 1)).
+  superbee,             ///< The share is max(0, min(2 r, 1), min(r, 2)).
+  monotonized_central,  ///< The share is max(0, min(2 r, (1 + r) / 2, 2)).
+  koren,                ///< The share is max(0, min(2 r, (2 + r) / 3, 2)).
 };
 
 namespace detail {
@@ -21,7 +22,7 @@ struct FluxLimiter : FluxFormula {
   static constexpr int reach = 2, width = 2;
 
   static constexpr bool takes(Rule rule, int) { return rule == Rule::first_order; }
-  static constexpr bool closes(int) { return true; }
+  static constexpr bool closes(Rule, int, int) { return true; }
 
   template <Rule, int, int, class P, class Given>
   GNOMON_INLINE typename P::Real closure(const P&, const Given&) const {
@@ -135,7 +136,9 @@ struct Zalesak : FluxLimiter {
 
 }  // namespace detail
 
-/// `antidiffusive` times the limiter's share, where `x` is what is carried.
+/// The TVD-limited flux on faces is `antidiffusive` times the limiter's share, which depends on the
+/// carried values `x` and the direction of `velocity`. FirstOrderOneSided makes it 0 on the two
+/// faces at an end.
 template <class Flux, class X, class Velocity, class... Ends>
 auto tvd_limited(const Flux& antidiffusive, const X& x, const Velocity& velocity,
                  TvdLimiter limiter, const Ends&... ends) {
@@ -143,7 +146,9 @@ auto tvd_limited(const Flux& antidiffusive, const X& x, const Velocity& velocity
                                 detail::operands_of(antidiffusive, x, velocity), ends...);
 }
 
-/// Boris and Book's correction, for a step of `dt`. `diffused` is the result of the monotone step.
+/// Boris and Book's corrected flux on faces is as much of `antidiffusive` as makes no new extremum,
+/// in a step of `dt`, of `diffused`, the result of the monotone step. FirstOrderOneSided makes it 0
+/// on the two faces at an end.
 template <class Flux, class X, class... Ends>
 auto fct_boris_book(const Flux& antidiffusive, const X& diffused, double dt, const Ends&... ends) {
   using Real = detail::RealOf<X>;
@@ -153,7 +158,9 @@ auto fct_boris_book(const Flux& antidiffusive, const X& diffused, double dt, con
                                detail::operands_of(antidiffusive, diffused), ends...);
 }
 
-/// Zalesak's correction, which also lets a cell keep the bounds that it had `before` the step.
+/// Zalesak's corrected flux on faces is as much of `antidiffusive` as keeps each cell, in a step of
+/// `dt`, within the values nearby of `before` and of `diffused`, the result of the monotone step.
+/// FirstOrderOneSided makes it 0 on the two faces at an end.
 template <class Flux, class Before, class X, class... Ends>
 auto fct_zalesak(const Flux& antidiffusive, const Before& before, const X& diffused, double dt,
                  const Ends&... ends) {

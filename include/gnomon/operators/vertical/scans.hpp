@@ -7,7 +7,11 @@
 
 namespace gnomon {
 
-enum class ScanDirection { up, down };
+/// A ScanDirection is the order in which a scan takes a column's levels.
+enum class ScanDirection {
+  up,    ///< The scan starts at the bottom.
+  down,  ///< The scan starts at the top.
+};
 
 namespace detail {
 
@@ -134,8 +138,8 @@ void borrow(const Output& q, const Density& density, const Floor& floor) {
 
 }  // namespace detail
 
-/// `state = function(state, x)` on one level after another, from `start`. `output` has no levels,
-/// and gets the last state. `start` is given as a boundary value is.
+/// Reduces each column by `state = function(state, x)` on one level after another, from `start`.
+/// `output` has no levels, and gets the last state. `start` is given as a boundary value is.
 template <class Output, class F, class Start, class X>
 void column_reduce(const Output& output, const F& function, const Start& start, const X& x,
                    ScanDirection direction = ScanDirection::up) {
@@ -145,8 +149,9 @@ void column_reduce(const Output& output, const F& function, const Start& start, 
   detail::accumulate("column_reduce", output, function, start, x, direction);
 }
 
-/// The same, keeping every state. On the levels of `x`, each gets the state after its own value.
-/// With `x` on centres and `output` on faces, the first face gets `start`.
+/// Scans each column by `state = function(state, x)` on one level after another, from `start`, and
+/// writes every state. On the levels of `x`, each gets the state after its own value. With `x` on
+/// centres and `output` on faces, the first face gets `start`.
 template <class Output, class F, class Start, class X>
 void column_scan(const Output& output, const F& function, const Start& start, const X& x,
                  ScanDirection direction = ScanDirection::up) {
@@ -156,8 +161,8 @@ void column_scan(const Output& output, const F& function, const Start& start, co
   detail::accumulate("column_scan", output, function, start, x, direction);
 }
 
-/// The integral over height, of centres or of faces, into a field without levels. On a deep shell
-/// each level counts by its area over the output's, so that `sum(output)` is `sum(x)`.
+/// Writes the integral over height of centres or of faces into a field without levels. On a deep
+/// shell each level counts by its area over the output's, so that `sum(output)` is `sum(x)`.
 template <class Output, class X>
 void column_integral(const Output& output, const X& x) {
   static_assert(!detail::has_columns<typename Output::space_type>,
@@ -175,8 +180,8 @@ void column_integral(const Output& output, const X& x) {
   }
 }
 
-/// The same, as a new field on the horizontal space, which has the same mask; or on the grid with z
-/// reduced.
+/// Gives the integral over height of centres or of faces as a new field: on the horizontal space,
+/// with the same mask, or on a rectilinear grid with z reduced.
 template <class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto column_integral(const X& x) {
   using Values = decltype(detail::as_number(x));
@@ -187,8 +192,8 @@ auto column_integral(const X& x) {
   return result;
 }
 
-/// On each face, `start` plus the integral of centres between that face and the end that the
-/// direction starts from. Levels count as in `column_integral`.
+/// Writes on each face `start` plus the integral of the centres between that face and the end that
+/// the direction starts from. On a deep shell each level counts by its `relative_area`.
 template <class Output, class X, class Start = int>
 void indefinite_integral(const Output& output, const X& x, const Start& start = 0,
                          ScanDirection direction = ScanDirection::up) {
@@ -211,7 +216,8 @@ void borrow_mass(const Output& q, const Density& density, double floor = 0) {
   detail::borrow(q, density, detail::GivenNumber<Real>{static_cast<Real>(floor)});
 }
 
-/// The same, with a floor that an earlier kernel has found.
+/// Raises the mixing ratios in `q` to a floor that an earlier kernel has found, with mass from the
+/// same column, and keeps each column's integral of `density * q`.
 template <class Output, class Density>
 void borrow_mass(const Output& q, const Density& density,
                  const DeviceNumber<typename Output::Real>& floor) {

@@ -26,6 +26,17 @@ int main() {  // NOLINT(bugprone-exception-escape)
   assign(rate, tracer_tendency(immersed(solid, fluxes), b));
   error += std::abs(sum(rate));
 
+  const auto carried = tracer_advection(Centred<2>{}, velocity, b, solid);
+  const auto inertia = momentum_advection(Centred<2>{}, velocity, velocity, solid);
+  const auto turning = coriolis_acceleration(velocity, beta_plane(grid, 1e-4, 2e-11));
+  // These change neither the variance nor the energy.
+  error += std::abs(sum(b * carried) + sum(u * (get<0>(inertia) + get<0>(turning))) +
+                    sum(w * get<2>(inertia)));
+
+  const auto salinity = make_field(grid, 35, "S");
+  const auto n_squared = LinearSeawater{}.stratification(0.01 * position<dir::z>(grid), salinity);
+  const bool is_stable = mean(n_squared) > 0;
+
   const auto stress = SetFlux(get<0>(quadratic_drag(velocity, 2.5e-3)));
   const auto drag = boundary_flux(u, bottom(stress), on_solid(solid, stress));
   const bool slows = sum(u * drag) < 0;
@@ -56,5 +67,5 @@ int main() {  // NOLINT(bugprone-exception-escape)
   const bool is_finite = std::isfinite(available + sum(small_scales));
 
   std::cout << "error: " << error << '\n';
-  return error < 1e-8 && slows && restores && is_finite ? 0 : 1;
+  return error < 1e-8 && is_stable && slows && restores && is_finite ? 0 : 1;
 }

@@ -57,7 +57,17 @@ int main() {  // NOLINT(bugprone-exception-escape)
   const auto rate = similar(t);
   assign(rate, -ddx(u * t) + 1e-3 * ddz(ddz(t)) + boundary_flux(t));
 
+  const auto shear = derivative<dir::z>(u);  // at loc::fcf
+  const auto jump = difference<dir::x>(t);   // at loc::fcc
+  const auto on_centres = at(loc::ccc, shear) + interp<dir::x>(jump);
+  const auto nothing = laplacian(t) - div(grad(t)) + get<2>(curl(grad(t)));
+  const auto lowest = level(on_centres + position<dir::z>(grid), 0);
+  const double identities = norm_linf(nothing + lowest + 75 - 0.0005);
+
   const auto eddies = u - average<dir::x, dir::y>(u);
+  const auto transport = integral<dir::y, dir::z>(u);
+  const auto fastest = max<dir::z>(u);
+  const double reduced = std::abs(mean(transport) + 2000) + std::abs(max(fastest) + 0.0025);
 
   const auto sinking = kernel(grid, Sinking{}, t, 0.01);
   const double mismatch =
@@ -68,7 +78,7 @@ int main() {  // NOLINT(bugprone-exception-escape)
 
   const auto roots = on_failure(failure::Mark{}, pointwise(CubeRoot{}, t + 7));
 
-  const double error = norm_linf(eddies) + mismatch + norm_linf(roots - 3);
+  const double error = identities + norm_linf(eddies) + reduced + mismatch + norm_linf(roots - 3);
   std::cout << "error: " << error << '\n';
   return error < 1e-8 ? 0 : 1;
 }

@@ -76,7 +76,8 @@ class QuasiMonotoneLimiter {
   void apply(const Given& tracers, const Density& density) const {
     check("limit", tracers, density);
     const detail::Site site = m_space.site();
-    detail::ColumnGeometry<Real> geometry{detail::geometry_of(m_space)};
+    detail::ColumnGeometry<Real> geometry{};
+    static_cast<detail::GeometryOf<Space>&>(geometry) = detail::geometry_of(m_space);
     // Without terrain, all of a level's cells are equally thick.
     if (site.vertical != nullptr && !site.vertical->terrain) geometry.ground = nullptr;
     m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(), geometry,

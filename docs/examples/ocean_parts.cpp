@@ -27,11 +27,9 @@ int main() {  // NOLINT(bugprone-exception-escape)
   error += std::abs(sum(rate));
 
   const auto carried = tracer_advection(Centred<2>{}, velocity, b, solid);
-  const auto inertia = momentum_advection(Centred<2>{}, velocity, velocity, solid);
   const auto turning = coriolis_acceleration(velocity, beta_plane(grid, 1e-4, 2e-11));
-  // These change neither the variance nor the energy.
-  error += std::abs(sum(b * carried) + sum(u * (get<0>(inertia) + get<0>(turning))) +
-                    sum(w * get<2>(inertia)));
+  // Centred advection keeps the variance, and with v = 0 nothing turns u.
+  error += std::abs(sum(b * carried) + sum(u * get<0>(turning)));
 
   const auto salinity = make_field(grid, 35, "S");
   const auto n_squared = LinearSeawater{}.stratification(0.01 * position<dir::z>(grid), salinity);

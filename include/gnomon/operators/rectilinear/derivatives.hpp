@@ -92,8 +92,8 @@ auto div(const X& vector) {
   }
 }
 
-/// The curl of the bundle (u, v, w) on a rectilinear grid is the bundle of ddy(w) - ddz(v), ddz(u)
-/// - ddx(w) and ddx(v) - ddy(u).
+/// The curl of the bundle (u, v, w) on a rectilinear grid is the bundle of ddy(w) - ddz(v),
+/// ddz(u) - ddx(w) and ddx(v) - ddy(u).
 template <class X, detail::Requires<detail::lies_on_cells<X>> = 0>
 auto curl(const X& vector) {
   if constexpr (detail::check_has_three_components<X>()) {

@@ -189,18 +189,18 @@ auto bottom_biased3_c2f(const X& x, const Ends&... ends) {
                          detail::operands_of(x), ends...);
 }
 
-/// Reconstructs centres to third order from two faces below and one above: centre k gets (-x[k - 1]
-/// + 5 x[k] + 2 x[k + 1]) / 6. SetValue, FirstOrderOneSided or ThirdOrderOneSided at the bottom
-/// gives the lowest result.
+/// Reconstructs centres to third order from two faces below and one above: centre k gets
+/// (-x[k - 1] + 5 x[k] + 2 x[k + 1]) / 6. SetValue, FirstOrderOneSided or ThirdOrderOneSided at the
+/// bottom gives the lowest result.
 template <class X, class... Ends>
 auto bottom_biased3_f2c(const X& x, const Ends&... ends) {
   return detail::stencil("bottom_biased3_f2c", detail::ThirdOrderBiased<Staggering::centres, -1>{},
                          detail::operands_of(x), ends...);
 }
 
-/// Reconstructs faces to third order from two centres above and one below: face k gets (2 x[k - 1]
-/// + 5 x[k] - x[k + 1]) / 6. SetValue sets either end face, and at the top also closes the next
-/// one. FirstOrderOneSided or ThirdOrderOneSided at the top sets that next face alone.
+/// Reconstructs faces to third order from two centres above and one below: face k gets
+/// (2 x[k - 1] + 5 x[k] - x[k + 1]) / 6. SetValue sets either end face, and at the top also closes
+/// the next one. FirstOrderOneSided or ThirdOrderOneSided at the top sets that next face alone.
 template <class X, class... Ends>
 auto top_biased3_c2f(const X& x, const Ends&... ends) {
   return detail::stencil("top_biased3_c2f", detail::ThirdOrderBiased<Staggering::faces, 1>{},

@@ -33,8 +33,10 @@
 #include <gnomon/operators/spectral/boundary.hpp>
 #include <gnomon/operators/spectral/derivatives.hpp>
 #include <gnomon/operators/spectral/resample.hpp>
+#include <gnomon/operators/vertical/advective_form.hpp>
 #include <gnomon/operators/vertical/flux_limiters.hpp>
 #include <gnomon/operators/vertical/interpolation.hpp>
+#include <gnomon/operators/vertical/regrid.hpp>
 #include <gnomon/operators/vertical/scans.hpp>
 #include <gnomon/physics/smagorinsky_lilly.hpp>
 #include <gnomon/physics/tendencies.hpp>

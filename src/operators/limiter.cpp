@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "element_halo.hpp"
+#include "node_weight.hpp"
 
 namespace gnomon::detail {
 
@@ -136,9 +137,7 @@ struct Limit {
   using Truth = typename LaneTraits<S>::Truth;
   TracerSlabs<T, W> slabs;
   const T* bounds;
-  const T* node_weights;
-  ColumnGeometry<T> geometry;
-  bool on_faces, is_surface;
+  NodeWeights<T> weights;
 
   GNOMON_INLINE void operator()(Index item) const {
     slabs.for_each(item, [&](const Slab& slab) GNOMON_DETAIL_INLINED {
@@ -195,19 +194,8 @@ struct Limit {
     }
   }
 
-  // A node's volume, but for a factor that the whole slab shares.
   GNOMON_INLINE S weight(const Slab& slab, int node) const {
-    const T* const a = geometry.metric + slab.element * (is_surface ? 4 : 1) * slab.nodes + node;
-    const int n = slab.nodes;
-    const S area = node_weights[node] * (is_surface ? a[0] * a[3 * n] - a[n] * a[2 * n] : a[0]);
-    if (geometry.ground == nullptr) return area;
-    using Terrain = ExtrudedSpace<SpectralSpace<T>, Sloped>;
-    using Shape = ColumnShape<T, dynamic, 1, Chunking<1, 1, 0, 0>>;
-    const Shape shape{n, 1, {}};
-    return area *
-           Layer<Terrain, Shape, LevelCursor<W>>{
-               geometry, shape, slab.element, {node, 0, slab.level, on_faces}}
-               .weight();
+    return weights.template at<W>(slab.element, node, slab.level);
   }
 };
 
@@ -256,14 +244,13 @@ void ElementLimiter<T>::compute_bounds(const Runs<T>& tracers, const Runs<T>& de
 
 template <class T>
 void ElementLimiter<T>::apply(const Runs<T>& tracers, const Runs<T>& density, const Grid<T>& grid,
-                              const ColumnGeometry<T>& geometry, bool on_faces) const {
+                              const ColumnGeometry<T>& geometry, const Site& site) const {
   if (!m_has_bounds) fail("The limiter has no bounds yet. Call compute_bounds before apply.");
   with_lanes_for<T>(tracers.levels, [&](auto lanes) {
     constexpr int W = decltype(lanes)::value;
     const TracerSlabs<T, W> slabs{tracers, density, m_components};
     launch({"limit"}, slabs.items(),
-           Limit<T, W>{slabs, m_bounds.data(), grid.node_weights.data(), geometry, on_faces,
-                       dimension(grid.recipe.mesh) == 2});
+           Limit<T, W>{slabs, m_bounds.data(), NodeWeights<T>::of(grid, geometry, site)});
   });
 }
 

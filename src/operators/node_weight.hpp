@@ -12,7 +12,6 @@ struct NodeWeights {
   int nodes;
   bool on_faces, is_surface;
 
-  /// `geometry` is a plain one's where the space is horizontal.
   static NodeWeights of(const Grid<T>& grid, ColumnGeometry<T> geometry, const Site& site) {
     // Without terrain, all of a level's cells are equally thick.
     if (site.vertical != nullptr && !site.vertical->terrain) geometry.ground = nullptr;

@@ -14,9 +14,8 @@ class ElementLimiter {
 
   int components() const { return m_components; }
   void compute_bounds(const Runs<T>& tracers, const Runs<T>& density);
-  /// `geometry` is a plain one's where the space is horizontal.
   void apply(const Runs<T>& tracers, const Runs<T>& density, const Grid<T>& grid,
-             const ColumnGeometry<T>& geometry, bool on_faces) const;
+             const ColumnGeometry<T>& geometry, const Site& site) const;
 
  private:
   /// For each element, those that share a vertex with it. Other ranks' follow this one's own.
@@ -75,13 +74,8 @@ class QuasiMonotoneLimiter {
   template <class Given>
   void apply(const Given& tracers, const Density& density) const {
     check("limit", tracers, density);
-    const detail::Site site = m_space.site();
-    detail::ColumnGeometry<Real> geometry{};
-    static_cast<detail::GeometryOf<Space>&>(geometry) = detail::geometry_of(m_space);
-    // Without terrain, all of a level's cells are equally thick.
-    if (site.vertical != nullptr && !site.vertical->terrain) geometry.ground = nullptr;
-    m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(), geometry,
-                    site.staggering == Staggering::faces);
+    m_limiter.apply(detail::runs_of(tracers), detail::runs_of(density), m_space.grid(),
+                    detail::column_geometry_of(m_space), m_space.site());
     detail::after_write({"limit"}, detail::FieldInternals::part(tracers));
   }
 

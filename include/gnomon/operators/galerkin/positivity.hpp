@@ -54,9 +54,8 @@ void limit_positivity(const State& state, double thin = 0) {
             "Store it in the Cartesian frame.");
         const detail::FieldPart<Real> parts[] = {detail::FieldInternals::part(depth),
                                                  detail::FieldInternals::part(rest)...};
-        detail::ColumnGeometry<Real> geometry{};
-        static_cast<detail::GeometryOf<Space>&>(geometry) = detail::geometry_of(depth.space());
-        detail::limit_positivity<Real>(depth.space().grid(), geometry, parts,
+        detail::limit_positivity<Real>(depth.space().grid(),
+                                       detail::column_geometry_of(depth.space()), parts,
                                        1 + int{sizeof...(rest)}, thin);
       },
       detail::as_bundle(state).members);

@@ -53,6 +53,14 @@ GeometryOf<Space> geometry_of(const Space& space) {
   }
 }
 
+/// For code that takes horizontal spaces too, which have no table and no ground.
+template <class Space>
+ColumnGeometry<typename Space::Real> column_geometry_of(const Space& space) {
+  ColumnGeometry<typename Space::Real> geometry{};
+  static_cast<GeometryOf<Space>&>(geometry) = geometry_of(space);
+  return geometry;
+}
+
 /// For each column on the device, or null if all are active.
 template <class Space>
 const std::uint8_t* mask_of([[maybe_unused]] const Space& space) {

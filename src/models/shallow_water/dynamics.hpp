@@ -106,17 +106,27 @@ class Dynamics {
   // Two weights, rounded, would not sum to 1; one weight on the difference keeps the mass.
   void advance(const State& next, const State& start, const State& stage, double weight,
                double dt) const {
-    if (m_is_discontinuous) {
-      return assign(next,
-                    start + weight * (stage - start + dt * m_terms.discontinuous_tendency(stage)));
-    }
     // Larger elements fill enough packs to hide the work of a count that is chosen at run time.
-    with_fixed_nq<2, 3, 5, 6, 7, 8>(m_terms.ground.space(), [&](const auto& space) {
+    const auto on = [&](const auto& space, auto is_discontinuous) {
       using On = std::decay_t<decltype(space)>;
       const Fluid<On> from = fluid_cast<On>(start), now = fluid_cast<On>(stage);
-      const auto rate = m_terms.template cast<On>().tendency(now);
-      assign_dss(fluid_cast<On>(next), from + weight * (now - from + dt * rate));
-    });
+      const Terms<On> terms = m_terms.template cast<On>();
+      const auto stepped = [&](const auto& rate) {
+        return from + weight * (now - from + dt * rate);
+      };
+      if constexpr (decltype(is_discontinuous)::value) {
+        assign(fluid_cast<On>(next), stepped(terms.discontinuous_tendency(now)));
+      } else {
+        assign_dss(fluid_cast<On>(next), stepped(terms.tendency(now)));
+      }
+    };
+    const Space& own = m_terms.ground.space();
+    if (m_is_discontinuous) {
+      with_fixed_nq<2, 3>(own, [&](const auto& space) { on(space, std::true_type{}); });
+    } else {
+      with_fixed_nq<2, 3, 5, 6, 7, 8>(own,
+                                      [&](const auto& space) { on(space, std::false_type{}); });
+    }
   }
 
   // The same for the tracers. They obey the depth's equation, so an even one stays even.

@@ -17,35 +17,42 @@ namespace gnomon::detail {
 
 /// A record holds each item of a FieldList in turn; an item each component; and a component each
 /// node along the face, level fastest.
-template <class T>
+template <class Space, int Components, bool HasItems>
 struct RecordLayout {
-  T* data;
-  int width, item_stride, levels;
+  using Real = typename Space::Real;
+  Real* data;
   RowLength row;
+  int runtime_levels, items;
 
-  GNOMON_INLINE T* record(Index face, int item) const {
-    return data + face * width + item * item_stride;
+  GNOMON_INLINE int levels() const { return is_extruded<Space> ? runtime_levels : 1; }
+  GNOMON_INLINE int component_stride() const {
+    return (static_nj<Space> > 0 ? static_nj<Space> : row.nodes) * levels();
+  }
+  GNOMON_INLINE int item_stride() const { return Components * component_stride(); }
+  GNOMON_INLINE int width() const { return item_stride() * (HasItems ? items : 1); }
+  GNOMON_INLINE Real* record(Index face, int item) const {
+    return data + face * width() + (HasItems ? item * item_stride() : 0);
   }
 
-  /// Asks for `count` records of one item, of `Values` values each, or of `width` if that is 0.
-  template <int Values>
-  GNOMON_INLINE void prefetch(Index face, int item, int count) const {
-    constexpr int line = 64 / int{sizeof(T)};
-    const T* const first = record(face, item);
-    const int size = Values > 0 ? Values : item_stride > 0 ? item_stride : width;
-    for (int k = 0; k < count; ++k) {
-      for (int n = 0; n < size + line - 1; n += line)
-        __builtin_prefetch(first + k * width + math::min(n, size - 1));
-    }
+  /// Asks for the whole records of `count` faces, and so many values more.
+  GNOMON_INLINE void prefetch(Index face, int count, int more = 0) const {
+    const Real* const first = record(face, 0);
+    for (int k = 0; k < count * width() + more; k += line) __builtin_prefetch(first + k);
   }
+  static constexpr int line = 64 / int{sizeof(Real)};
 };
 
-/// A CPU asks for the records of the element that lies so far ahead, as it starts on one with no
-/// levels. Those of its neighbours are scattered, so the processor cannot foresee them.
-constexpr int elements_ahead = FaceLinks::spare_elements;
+/// Whether a CPU is starting on an element that has no levels. It then asks for the records of one
+/// further on. Those of the neighbours are scattered, so the processor cannot foresee them.
+template <class Element, class At>
+GNOMON_INLINE bool is_time_to_prefetch(const Element& element, At at) {
+  return !PackNodes<Element, At>::is_one && element.shape.node(at) == 0 && element.item == 0;
+}
 
-template <class Nodes>
-constexpr bool prefetches_records = !Nodes::is_one;
+template <class Element>
+GNOMON_INLINE Index first_face_ahead(const Element& element) {
+  return (element.index + FaceLinks::spare_elements) * 2 * Element::dimension;
+}
 
 template <class Element>
 GNOMON_INLINE Index face_of(const Element& element, int axis, int side) {
@@ -59,13 +66,13 @@ GNOMON_INLINE auto outward_sign(const Nodes& nodes) {
   return nodes.template touches<Axis>(0) ? nodes.template on_side<Axis>(0, S(-1), S(1)) : S(1);
 }
 
-template <class Space, class Source, class Tracer, bool HasItems>
+template <class Space, class Source, class Tracer, class Layout, bool HasItems>
 struct TraceBody {
   static constexpr Needs needs =
       Source::needs.with(&Needs::keeps_rows, true).with(&Needs::has_items, HasItems);
   Source source;
   Tracer tracer;
-  RecordLayout<typename Space::Real> layout;
+  Layout layout;
 
   template <class Element>
   GNOMON_INLINE void operator()(const Element& element, int slot) const {
@@ -73,6 +80,8 @@ struct TraceBody {
       source.stage(chunk, slot);
       chunk.store_active([&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); },
                          [&](auto at, const auto& values) GNOMON_DETAIL_INLINED {
+                           if (is_time_to_prefetch(chunk, at))
+                             layout.prefetch(first_face_ahead(chunk), 2 * Space::dimension);
                            store<0>(chunk, at, values);
                            if constexpr (Space::dimension == 2) store<1>(chunk, at, values);
                          });
@@ -86,19 +95,11 @@ struct TraceBody {
     if (!nodes.template touches<Axis>(0) && !nodes.template touches<Axis>(1)) return;
     const auto trace = tracer(
         normal_along<Axis>(metric_at<Space>(element, at)) * outward_sign<Axis>(nodes), values);
-    const int levels = is_extruded<Space> ? layout.levels : 1;
-    if constexpr (Axis == 0 && prefetches_records<PackNodes<Element, At>>) {
-      constexpr int faces = 2 * Space::dimension;
-      if (element.shape.node(at) == 0) {
-        layout.template prefetch<component_count<Plain<decltype(trace)>> * static_nj<Space>>(
-            (element.index + elements_ahead) * faces, element.item, faces);
-      }
-    }
     const auto store_side = [&](int side) GNOMON_DETAIL_INLINED {
       auto* const record = layout.record(face_of(element, Axis, side), element.item);
       static_for<component_count<Plain<decltype(trace)>>>([&](auto k) GNOMON_DETAIL_INLINED {
-        nodes.template store_face<Axis>(record + k.value * nodes.face_length() * levels, levels,
-                                        side, scalar_at(trace, k));
+        nodes.template store_face<Axis>(record + k.value * layout.component_stride(),
+                                        layout.levels(), side, scalar_at(trace, k));
       });
     };
     const int first = nodes.template touches<Axis>(0) ? 0 : 1;
@@ -109,7 +110,7 @@ struct TraceBody {
 
 /// The sum over the faces through a node of flux / (w J), where w is the quadrature's weight at its
 /// ends. Faces on the boundary add nothing.
-template <class Space, class Trace, class Result, class Flux>
+template <class Space, class Trace, class Layout, class Result, class Flux>
 struct Lifted : Unstaged {
   using Real = typename Space::Real;
   static constexpr Needs needs = Needs{}
@@ -117,21 +118,19 @@ struct Lifted : Unstaged {
                                      .with(&Needs::is_costly, true)
                                      .with(&Needs::has_levels, is_extruded<Space>);
   Flux flux;
-  RecordLayout<Real> layout;
+  Layout layout;
   const Index* across;
   Real inverse_weight;
 
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
     const PackNodes<Element, At> nodes(element, at, layout.row);
-    if constexpr (prefetches_records<PackNodes<Element, At>>) {
-      constexpr int faces = 2 * Space::dimension, size = component_count<Trace> * static_nj<Space>;
-      const Index first = (element.index + elements_ahead) * faces;
-      if (element.shape.node(at) == 0) {
-        layout.template prefetch<size>(first, element.item, faces);
-        for (int k = 0; k < faces; ++k)
-          layout.template prefetch<size>(across[first + k] >> 1, element.item, 1);
-      }
+    if (is_time_to_prefetch(element, at)) {
+      const Index first = first_face_ahead(element);
+      layout.prefetch(first, 2 * Space::dimension);
+      // A record may start late in a line, and the load of its last component passes its end.
+      for (int k = 0; k < 2 * Space::dimension; ++k)
+        layout.prefetch(across[first + k] >> 1, 1, 2 * Layout::line - 4);
     }
     const auto metric = metric_at<Space>(element, at);
     auto total = through<0>(element, nodes, metric);
@@ -149,11 +148,10 @@ struct Lifted : Unstaged {
     const bool has_both = !Nodes::is_one && first == 0 && nodes.template touches<Axis>(1);
     const Index face = face_of(element, Axis, first);
     const auto read = [&](Index link) GNOMON_DETAIL_INLINED {
-      const int levels = is_extruded<Space> ? layout.levels : 1;
       const Real* const record = layout.record(link >> 1, element.item);
       return generate<Rebind<Trace, S>>([&](auto k) GNOMON_DETAIL_INLINED {
         return nodes.template load_face<Axis, is_extruded<Space>>(
-            record + k.value * nodes.face_length() * levels, levels, (link & 1) != 0);
+            record + k.value * layout.component_stride(), layout.levels(), (link & 1) != 0);
       });
     };
     // The lanes between the sides work on the first's traces, so none holds what could trap.
@@ -187,26 +185,24 @@ struct Traces {
                                                                    typename Source::value_type{}));
   static constexpr bool has_items = Source::has_items;
 
+  using Layout = RecordLayout<Space, component_count<Trace>, has_items>;
+
   const char* label;
   Source source;
   Tracer tracer;
   const Faces<Real>* faces;
-  std::shared_ptr<TraceRecords<Real>> records = {};
-  RecordLayout<Real> layout = {};
-  int items = 1;
+  Layout layout;
+  std::shared_ptr<TraceRecords<Real>> records;
 
   Traces(const char* name, const Source& values, const Tracer& function)
       : label(name),
         source(values),
         tracer(function),
-        faces(&Faces<Real>::of(name, values.space().grid())) {
-    const Space& space = source.space();
-    if constexpr (has_items) items = inputs_of(source).items();
-    const int levels = space.site().level_count();
-    const int item = component_count<Trace> * space.nj() * levels;
-    records = faces->lend(Index{item} * items);
-    layout = {records->data(), item * items, has_items ? item : 0, levels,
-              RowLength::of(space.ni())};
+        faces(&Faces<Real>::of(name, values.space().grid())),
+        layout{nullptr, RowLength::of(values.space().ni()), values.space().site().level_count(),
+               has_items ? inputs_of(values).items() : 1},
+        records(faces->lend(layout.width())) {
+    layout.data = records->data();
   }
 
   /// Takes them, if a kernel is about to run. Their inputs are then no longer that kernel's.
@@ -215,11 +211,11 @@ struct Traces {
     if (std::exchange(records->launch, reach.launch) == reach.launch) return;
     const Adapting apart;
     KernelLevels levels = levels_of(source.space().site());
-    levels.items = items;
-    const TraceBody<Space, KernelEvaluatorOf<Source>, DeviceView<Tracer>, has_items> body{
+    levels.items = layout.items;
+    const TraceBody<Space, KernelEvaluatorOf<Source>, DeviceView<Tracer>, Layout, has_items> body{
         kernel_evaluator(source), gnomon::device_view(tracer), layout};
     sweep({"traces", label}, source, body, levels);
-    reach.traces->add(*faces, {layout.data, layout.width});
+    reach.traces->add(*faces, {layout.data, layout.width()});
   }
 };
 
@@ -253,7 +249,8 @@ struct LiftFlux {
   void for_each_input(const InputVisitor<Real>& visit, const Reach& reach) const {
     traces.for_each_input(visit, reach);
   }
-  Lifted<space_type, Trace, value_type, DeviceView<Flux>> evaluator() const {
+  Lifted<space_type, Trace, typename TracesType::Layout, value_type, DeviceView<Flux>> evaluator()
+      const {
     return {{},
             gnomon::device_view(flux),
             traces.layout,

@@ -25,6 +25,14 @@ TEST(Duals, CarryTheDerivativeOfEachFunction) {
     const Dual<double> found = f(Dual<double>(x, 1));
     EXPECT_DOUBLE_EQ(found.value, f(x));
     EXPECT_NEAR(found.derivatives[0], slope, 1e-8 * (1 + std::abs(slope)));
+    // A nested number has the second derivative too.
+    const auto slope_at = [&](double at) { return f(Dual<double>(at, 1)).derivatives[0]; };
+    const double curvature = (slope_at(x + h) - slope_at(x - h)) / (2 * h);
+    const Dual<Dual<double>> nested = f(Dual<Dual<double>>({x, 1}, 1));
+    EXPECT_DOUBLE_EQ(nested.value.value, f(x));
+    EXPECT_NEAR(nested.value.derivatives[0], slope, 1e-8 * (1 + std::abs(slope)));
+    EXPECT_NEAR(nested.derivatives[0].value, slope, 1e-8 * (1 + std::abs(slope)));
+    EXPECT_NEAR(nested.derivatives[0].derivatives[0], curvature, 1e-8 * (1 + std::abs(curvature)));
   };
 
   check([](auto x) { return (3 - x) * x / (1 + x * x) - 2 / x; }, 0.7);
@@ -49,6 +57,21 @@ TEST(Duals, CarryTheDerivativeOfEachFunction) {
         return math::abs(x) + math::min(x, 2.0) + 3 * math::max(x, 2.0) + math::floor(x);
       },
       -0.7);
+}
+
+// The mixed derivatives are by x and then by p.
+TEST(Duals, TakeAnInnerOneAsAParameter) {
+  const Dual<double> p(3, 1), zero(0, 1);
+  const Dual<Dual<double>> x(2, 1);
+  const auto mixed = [](const Dual<Dual<double>>& f) { return f.derivatives[0].derivatives[0]; };
+  EXPECT_EQ(mixed(p * x + p - x * p * x), 1 - 4);
+  EXPECT_DOUBLE_EQ(mixed(x / p + p / x), -1.0 / 9 - 1.0 / 4);
+  EXPECT_DOUBLE_EQ(mixed(math::pow(x, p)), 4 + 12 * std::log(2.0));
+  EXPECT_DOUBLE_EQ(mixed(math::pow(p, x)), 3 + 6 * std::log(3.0));
+  EXPECT_EQ(mixed(math::max(x, p) * x), 1);
+  // A parameter of 0 still has its derivative.
+  EXPECT_EQ(mixed(math::exp(zero * x)), 1);
+  EXPECT_EQ(mixed(math::pow(x, zero)), 0.5);
 }
 
 TEST(Duals, AreFieldValuesUnderHorizontalAndVerticalOperators) {
@@ -108,6 +131,14 @@ TEST(ColumnJacobian, IsTheDerivativeOfANonlinearTendency) {
         exp(y) * v;
     EXPECT_LE(relative_error(materialize(multiply(matrix, v)), materialize(by_hand)), 1e-14);
   }
+}
+
+// A diagonal matrix has one direction, as this parameter has.
+TEST(ColumnJacobian, KeepsAParameterApartFromAPlainVariable) {
+  const Dual<double> p(3, 1);
+  const auto matrix = materialize(
+      column_jacobian([&](const auto& s) { return p * s * s; }, make_field(stretched(2), 5)));
+  EXPECT_VALUES(scalars(matrix), {30, 30, 10, 10, 30, 30, 10, 10});
 }
 
 TEST(ColumnJacobian, RefusesALevelThatActsFarAway) {

@@ -14,6 +14,8 @@ struct Block {
 
 }  // namespace detail
 
+/// A block is the band matrix by which member `Column` of a bundle enters the equation of member
+/// `Row`.
 template <int Row, int Column, class Matrix>
 detail::Block<Row, Column, Matrix> block(const Matrix& matrix) {
   detail::check_rows("block", matrix);
@@ -50,8 +52,14 @@ struct BlockMatrix<Block<Rows, Columns, Matrices>...> {
   }
 };
 
+template <class X>
+constexpr bool is_block_matrix = false;
+template <class... Blocks>
+inline constexpr bool is_block_matrix<BlockMatrix<Blocks...>> = true;
+
 }  // namespace detail
 
+/// The lazy matrix over a bundle that has these blocks, and 0 for all others.
 template <class... Blocks>
 detail::BlockMatrix<Blocks...> block_matrix(const Blocks&... blocks) {
   return {{blocks.matrix...}};
@@ -95,7 +103,7 @@ auto multiply_blocks(const Matrix& matrix, const X& x, std::integer_sequence<int
 
 }  // namespace detail
 
-/// The lazy bundle `matrix` x.
+/// The lazy product of a block matrix with a bundle, which is a bundle too.
 template <class... Blocks, class... Xs>
 auto multiply(const detail::BlockMatrix<Blocks...>& matrix, const Bundle<Xs...>& x) {
   constexpr int size = detail::BlockMatrix<Blocks...>::size;
@@ -119,7 +127,9 @@ void solve_without_refinement(const Bundle<Fields...>& x,
       x, detail::GivenSystem<Matrix, Bundle<Sides...>>{matrix, rhs}, policy);
 }
 
-/// The same, but it wins those digits back. Looking for a small block is collective.
+/// Sets `x` to the solution of `matrix` x = `rhs`, as `solve_without_refinement` does, and then
+/// wins back any digits that a small block has cost, unless `x` holds dual numbers. Looking for
+/// such a block is collective.
 template <class... Fields, class... Blocks, class... Sides, class Policy = failure::Mark>
 void solve(const Bundle<Fields...>& x, const detail::BlockMatrix<Blocks...>& matrix,
            const Bundle<Sides...>& rhs, const Policy& policy = {}) {
@@ -127,7 +137,9 @@ void solve(const Bundle<Fields...>& x, const detail::BlockMatrix<Blocks...>& mat
   constexpr bool fits = Matrix::size == sizeof...(Fields) && Matrix::size == sizeof...(Sides);
   constexpr unsigned all = (1U << Matrix::size) - 1;
   using Members = std::make_integer_sequence<int, Matrix::size>;
-  if constexpr (fits && detail::eliminates<Matrix, all, Members>()) {
+  constexpr bool has_duals =
+      (detail::is_dual<detail::NumberOf<typename Fields::value_type>> || ...);
+  if constexpr (fits && !has_duals && detail::eliminates<Matrix, all, Members>()) {
     if (detail::has_small_pivot<all, Bundle<Fields...>>(matrix, Members{})) {
       detail::check_members_apart(x, matrix.matrices, rhs);
       return detail::solve_and_refine(x, matrix, rhs, policy, Members{});

@@ -47,12 +47,13 @@ template <int Directions>
 struct Seed : Rearranges {
   template <class V, class S>
   GNOMON_INLINE auto operator()(const V& value, const S& colour) const {
-    Dual<S, Directions> dual(scalar_at<0>(value));
+    using Number = NumberOf<V>;
+    Dual<Number, Directions> dual(first_number(value));
     static_for<Directions>([&](auto k) GNOMON_DETAIL_INLINED {
-      dual.derivatives[k.value] = math::select(colour == S(k.value), S(1), S(0));
+      dual.derivatives[k.value] = Number(math::select(colour == S(k.value), S(1), S(0)));
     });
     if constexpr (is_vector<V>) {
-      return Vector<Dual<S, Directions>, typename V::basis_type>{{dual}};
+      return Vector<Dual<Number, Directions>, typename V::basis_type>{{dual}};
     } else {
       return dual;
     }
@@ -64,22 +65,31 @@ template <class Row>
 struct SortDerivatives : OnPacks {
   template <class V, class S>
   GNOMON_INLINE Rebind<Row, S> operator()(const V& result, const S& colour) const {
-    constexpr int count = component_count<Row>;
-    return generate<Rebind<Row, S>>([&](auto k) GNOMON_DETAIL_INLINED {
-      constexpr int shift = ((lowest_offset<Row> + decltype(k)::value) % count + count) % count;
-      S entry = scalar_at<1 + shift>(result);
+    constexpr int count = Members<Row>::count;
+    const auto& dual = first_number(result);
+    return make_row<Rebind<Row, S>>([&](auto offset) GNOMON_DETAIL_INLINED {
+      constexpr int shift = (decltype(offset)::value % count + count) % count;
+      auto entry = dual.derivatives[shift];
       static_for<count - 1>([&](auto c) GNOMON_DETAIL_INLINED {
         constexpr int own = decltype(c)::value + 1;
-        entry = math::select(colour == S(own), scalar_at<1 + (own + shift) % count>(result), entry);
+        entry = math::select(colour == S(own), dual.derivatives[(own + shift) % count], entry);
       });
       return entry;
     });
   }
 };
 
-template <int Directions, class X>
+/// `y` as the variable, nested round the `Number` that the function's parameters are. So its
+/// directions are never taken for theirs.
+template <int Directions, class Number, class X>
 auto seeded(const X& y) {
-  return detail::apply("variable", Seed<Directions>{}, y, colours<Directions>(y.space()));
+  using V = typename X::value_type;
+  const auto colour = colours<Directions>(y.space());
+  if constexpr (std::is_same_v<NumberOf<V>, Number>) {
+    return detail::apply("variable", Seed<Directions>{}, y, colour);
+  } else {
+    return detail::apply("variable", Seed<Directions>{}, Number(1) * y, colour);
+  }
 }
 
 /// Throws for periodic levels, whose matrices have entries in their corners.
@@ -87,19 +97,20 @@ void check_bounded(const char* operation, const Levels& levels);
 
 template <class F, class X>
 auto differentiate_column(const char* name, const F& tendency, const X& y) {
-  static_assert(is_extruded<typename X::space_type> && component_count<typename X::value_type> == 1,
+  static_assert(is_extruded<typename X::space_type> && has_one_number<typename X::value_type>,
                 "The variable is a scalar, or a vector with one axis, on an extruded space.");
-  using Real = typename X::space_type::Real;
-  constexpr Dependence found = Depends<Plain<decltype(tendency(seeded<1>(y)))>>::value;
+  using Number = Outermost<NumberOf<typename X::value_type>,
+                           NumberOf<typename Plain<decltype(tendency(as_number(y)))>::value_type>>;
+  constexpr Dependence found = Depends<Plain<decltype(tendency(seeded<1, Number>(y)))>>::value;
   static_assert(found.exists, "The result does not depend on the function's argument.");
   constexpr int width = found.high - found.low + 1;
   using Row = std::conditional_t<found.knows_rows,
-                                 Band<Real, found.rows, found.columns, found.low, found.high>,
-                                 Diagonal<Real>>;
+                                 Band<Number, found.rows, found.columns, found.low, found.high>,
+                                 Diagonal<Number>>;
   check_bounded(name, y.space().levels());
-  const auto result = tendency(seeded<width>(y));
+  const auto result = tendency(seeded<width, Number>(y));
   static_assert(is_extruded<typename decltype(result)::space_type> &&
-                    component_count<typename decltype(result)::value_type> == width + 1,
+                    has_one_number<typename decltype(result)::value_type>,
                 "The function must give a scalar, or a vector with one axis, on each level. Take "
                 "one component with member or project.");
   check_banded(name, result);
@@ -110,7 +121,8 @@ auto differentiate_column(const char* name, const F& tendency, const X& y) {
 
 /// The lazy matrix of the derivatives of `tendency(y)` by `y`, exact to rounding. `tendency` is a
 /// generic function that builds an expression from its argument, with pointwise functions and
-/// vertical operators. The band is as wide as those operators need.
+/// vertical operators. The band is as wide as those operators need. If `y` or the function's
+/// parameters are dual numbers, so are the entries.
 template <class F, class X, detail::Requires<detail::is_spatial<X>> = 0>
 auto column_jacobian(const F& tendency, const X& y) {
   return detail::differentiate_column("column_jacobian", tendency, y);

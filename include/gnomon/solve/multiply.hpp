@@ -10,14 +10,16 @@ namespace detail {
 /// The type of a `Row` times `V`.
 template <class Row, class V>
 constexpr auto product_of() {
-  using S = ScalarOf<Row>;
+  using S = Outermost<NumberOf<Row>, NumberOf<V>>;
   if constexpr (is_band<V>) {
     static_assert(Row::columns == V::rows,
                   "These matrices do not multiply: the first's columns and the second's rows "
                   "differ in staggering.");
     return Band<S, Row::rows, V::columns, Row::low + V::low, Row::high + V::high>{};
   } else if constexpr (is_diagonal<V>) {
-    return Row{};
+    return typename RowWith<Row, S>::type{};
+  } else if constexpr (is_dual<NumberOf<Row>>) {
+    return decltype(V{} * NumberOf<Row>{}){};
   } else {
     return V{};
   }
@@ -39,6 +41,7 @@ struct BandFormula : StencilFormula {
     using V = decltype(operand<1, half_levels<0>>(p));
     using Product = decltype(product_of<Plain<decltype(row)>, V>());
     Product sum{};
+    [[maybe_unused]] const Rebind<NumberOf<Row>, typename P::Scalar> nothing(0);
     static_for<Row::width>([&](auto k) GNOMON_DETAIL_INLINED {
       constexpr int offset = Row::low + decltype(k)::value;
       const auto exists = p.template has<half_levels<offset>>();
@@ -46,8 +49,8 @@ struct BandFormula : StencilFormula {
         const V x = operand<1, half_levels<offset>>(p);
         if constexpr (is_row<V>) {
           Product more = sum;
-          static_for<component_count<V>>([&](auto m) GNOMON_DETAIL_INLINED {
-            more.entries[decltype(k)::value + m.value] += entry * scalar_at(x, m);
+          static_for<Members<V>::count>([&](auto m) GNOMON_DETAIL_INLINED {
+            more.entries[decltype(k)::value + m.value] += entry * member_of<decltype(m)::value>(x);
           });
           return more;
         } else {
@@ -55,7 +58,7 @@ struct BandFormula : StencilFormula {
         }
       };
       if constexpr (is_mask<Plain<decltype(exists)>>) {
-        const auto entry = math::select(exists, row[offset], typename P::Scalar(0));
+        const auto entry = math::select(exists, row[offset], nothing);
         sum = math::select(exists, with_term(entry), sum);
       } else if (exists) {
         sum = with_term(row[offset]);
@@ -99,7 +102,7 @@ struct BandProduct {
 struct ScaleByDiagonal : OnPacks {
   static constexpr bool is_costly = false;
   template <class S, class V>
-  GNOMON_INLINE V operator()(const Diagonal<S>& row, const V& value) const {
+  GNOMON_INLINE auto operator()(const Diagonal<S>& row, const V& value) const {
     return value * row.entry;
   }
 };

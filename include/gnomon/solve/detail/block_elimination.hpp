@@ -10,9 +10,9 @@ template <class To>
 struct Recast : Rearranges {
   template <class V>
   GNOMON_INLINE Rebind<To, ScalarOf<V>> operator()(const V& value) const {
-    static_assert(component_count<V> == 1 && component_count<To> == 1,
+    static_assert(has_one_number<V> && has_one_number<To>,
                   "A block joins members of one type, or scalars and vectors with one axis.");
-    return filled_with<Rebind<To, ScalarOf<V>>>(scalar_at<0>(value));
+    return filled_with<Rebind<To, ScalarOf<V>>>(first_number(value));
   }
 };
 
@@ -47,9 +47,9 @@ struct Remainder : OnPacks {
     if constexpr (!is_zero<decltype(entry_at<0>(a))>) {
       using S = ScalarOf<A>;
       constexpr auto rounding = 4 * rounding_unit<typename LaneTraits<S>::Real>;
-      S& entry = scalar_at<-lowest_offset<decltype(rest)>>(rest);
-      entry =
-          math::select(math::abs(entry) <= S(rounding) * math::abs(entry_at<0>(a)), S(0), entry);
+      auto& entry = member_of<-lowest_offset<decltype(rest)>>(rest);
+      entry = math::select(math::abs(entry) <= S(rounding) * math::abs(entry_at<0>(a)),
+                           NumberOf<decltype(rest)>(0), entry);
     }
     return rest;
   }

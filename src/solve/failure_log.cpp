@@ -15,6 +15,7 @@ const char* description(Status status) {
     case Status::not_a_number: return "the function gave NaN";
     case Status::singular: return "the matrix is singular, or not finite";
     case Status::discontinuous: return "the function changes sign at a pole or a jump, not a root";
+    case Status::diverged: return "it diverged";
   }
   return "it gave a status of its own";
 }
@@ -60,25 +61,32 @@ std::array<Index, 2> FailureLog::summary() const {
   return all;
 }
 
+failure::Report first_of_ranks(const Communicator& comm, const FirstFailure& own) {
+  struct Details {
+    int rank;
+    Status status;
+    double residual;
+  } details{comm.rank(), own.report.status, own.report.residual};
+  Candidate candidate{0, own.element};
+  std::memcpy(candidate.details, &details, sizeof details);
+  std::memcpy(&details, greatest_candidate(comm, candidate).details, sizeof details);
+  return {combine_ranks(comm, Combine::sum, own.report.count), details.status,
+          comm.broadcast(own.report.location, details.rank), "", details.residual};
+}
+
 failure::Report FailureLog::count_points() const {
-  const Communicator& comm = m_site.horizontal->comm;
   const std::vector<std::uint8_t> points =
       m_site.is_primary() ? to_host(m_points) : std::vector<std::uint8_t>();
   const auto failed = [](std::uint8_t status) { return status != 0; };
   const auto first = std::find_if(points.begin(), points.end(), failed);
-  Candidate own{0};
-  std::string location;
+  FirstFailure own;
   if (first != points.end()) {
     const Index levels = m_site.level_count(), column = (first - points.begin()) / levels;
-    location = m_site.describe_point(column, static_cast<int>((first - points.begin()) % levels));
-    own.place = m_site.mesh_element(column / m_site.horizontal->nodes());
-    const int details[] = {comm.rank(), *first};
-    std::memcpy(own.details, details, sizeof details);
+    own = {m_site.mesh_element(column / m_site.horizontal->nodes()),
+           {std::count_if(first, points.end(), failed), static_cast<Status>(*first),
+            m_site.describe_point(column, static_cast<int>((first - points.begin()) % levels))}};
   }
-  int details[2] = {};
-  std::memcpy(details, greatest_candidate(comm, own).details, sizeof details);
-  return {combine_ranks(comm, Combine::sum, std::count_if(first, points.end(), failed)),
-          static_cast<Status>(details[1]), comm.broadcast(location, details[0])};
+  return first_of_ranks(m_site.horizontal->comm, own);
 }
 
 failure::Report FailureLog::report(const std::string& kernel) const {
@@ -98,12 +106,16 @@ failure::Report FailureLog::report(const std::string& kernel) const {
   }
   zero_fill("failures", m_points.data(), static_cast<Index>(m_points.size()));
   zero_fill("failures", m_summary.data(), 2);
+  announce(report);
+  return report;
+}
+
+void FailureLog::announce(const failure::Report& report) const {
   if (m_handler) {
     m_handler(report);
   } else if (m_site.horizontal->comm.is_root()) {
     std::cerr << "Gnomon warning: " + report.message + '\n';
   }
-  return report;
 }
 
 // The labels' texts keep their memory from one kernel to the next.

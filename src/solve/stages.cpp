@@ -59,6 +59,7 @@ Stages::Stages(Scheme scheme, const Parts& parts) : m_tableau(&tableau_of(scheme
   if (parts.newton_iterations < 1) {
     fail("TimeStepper: newton_iterations must be 1 or more, not ", parts.newton_iterations, ".");
   }
+  check_options(parts.newton, parts.newton_iterations);
   const auto state_if = [&](bool is_needed) { return is_needed ? ++m_count : 0; };
   if (has_two_rates(tableau)) {
     if (!(parts.ab2_offset >= 0 && parts.ab2_offset <= 0.5))
@@ -72,11 +73,12 @@ Stages::Stages(Scheme scheme, const Parts& parts) : m_tableau(&tableau_of(scheme
   const bool keeps_rates = tableau.form == Tableau::Form::butcher;
   m_running = state_if(!keeps_rates);
   m_stage = keeps_rates || solves ? state_if(true) : m_running;
-  const bool keeps_residual = solves && !parts.has_newton_step;
-  m_work = state_if((keeps_residual && parts.newton_iterations > 1) || parts.has_limiter ||
-                    tableau.form == Tableau::Form::shu_osher);
-  m_residual = state_if(keeps_residual);
-  m_correction = state_if(solves && parts.newton_iterations > 1);
+  const bool converges = solves && parts.newton.tolerance > 0;
+  m_is_watched = converges || (solves && parts.newton.on_failure.kind != AnyPolicy::Kind::ignore);
+  m_work = state_if(parts.has_limiter || tableau.form == Tableau::Form::shu_osher);
+  m_residual = state_if(m_is_watched || (solves && !parts.has_newton_step));
+  m_correction = state_if(converges || (solves && parts.newton_iterations > 1));
+  m_base = state_if(converges);
   const Rows& implicit_rows = tableau.is_implicit ? tableau.implicit_rows : tableau.explicit_rows;
   for (int k = 0; k < tableau.stages; ++k) {
     m_explicit[k] = keeps_rates
@@ -88,14 +90,43 @@ Stages::Stages(Scheme scheme, const Parts& parts) : m_tableau(&tableau_of(scheme
   }
 }
 
+void Stages::prepare(const NumberedEquations& equations) {
+  if (!m_is_watched) return;
+  std::vector<StateFields> states;
+  for (int state = 0; state <= m_count; ++state) states.push_back(equations.fields(state));
+  m_monitor = std::make_shared<NewtonMonitor>(m_parts.newton, std::move(states));
+}
+
+const NewtonMonitor& Stages::monitor() const {
+  if (!m_monitor) {
+    fail("TimeStepper: it keeps no residuals of Newton's method. They need an IMEX scheme with an ",
+         "implicit tendency, and a tolerance or a policy other than failure::Ignore.");
+  }
+  return *m_monitor;
+}
+
 void Stages::step(const NumberedEquations& equations, double time, double dt) const {
   if (!(std::isfinite(time) && std::isfinite(dt) && dt > 0)) {
     fail("TimeStepper: a step needs a finite time and a positive length, not ", time, " and ", dt,
          ".");
   }
   if (has_two_rates(*m_tableau)) return step_with_two_rates(equations, time, dt);
-  m_tableau->form == Tableau::Form::two_registers ? step_in_two_registers(equations, time, dt)
-                                                  : step_by_rows(equations, time, dt);
+  if (m_monitor) m_monitor->open_step();
+  step_or_halve(equations, time, dt, 0);
+  if (m_monitor && m_monitor->has_failures()) m_monitor->apply_policy(equations.fields(solution));
+}
+
+// Nothing is remembered of the lengths that worked, so a restart gives the same bits.
+void Stages::step_or_halve(const NumberedEquations& equations, double time, double dt,
+                           int halvings) const {
+  if (m_monitor) m_monitor->open_attempt(time, dt);
+  if (m_tableau->form == Tableau::Form::two_registers) {
+    step_in_two_registers(equations, time, dt);
+  } else if (!step_by_rows(equations, time, dt, halvings < m_parts.newton.max_retries)) {
+    ++m_retries;
+    step_or_halve(equations, time, dt / 2, halvings + 1);
+    return step_or_halve(equations, time + dt / 2, dt / 2, halvings + 1);
+  }
   if (!m_parts.has_split_step) return;
   equations.split_step(solution, dt, time + dt);
   equations.dss(solution, time + dt);
@@ -133,20 +164,22 @@ void Stages::step_with_two_rates(const NumberedEquations& equations, double time
   previous = {time + dt, dt};
 }
 
-void Stages::step_by_rows(const NumberedEquations& equations, double time, double dt) const {
+bool Stages::step_by_rows(const NumberedEquations& equations, double time, double dt,
+                          bool may_retry) const {
   const Tableau& tableau = *m_tableau;
   for (int stage = 0; stage < tableau.stages; ++stage) {
     const int y = stage == 0 ? solution : m_stage;
     const double now = time + tableau.times[stage] * dt;
     const double implicit_step = tableau.implicit_rows[stage][stage] * dt;
     if (m_implicit[stage] != 0 && implicit_step != 0) {
-      solve_stage(equations, stage, now, implicit_step);
+      if (!solve_stage(equations, stage, now, implicit_step, may_retry)) return false;
     } else if (m_implicit[stage] != 0) {
       equations.implicit_tendency(m_implicit[stage], y, now);
     }
     if (m_explicit[stage] != 0) equations.tendency(m_explicit[stage], y, now);
     start_stage(equations, stage + 1, time, dt);
   }
+  return true;
 }
 
 // All of a stage but its own implicit term.
@@ -179,22 +212,63 @@ void Stages::start_stage(const NumberedEquations& equations, int stage, double t
 
 // The unknown is the stage's implicit rate, so what the tendency and the solve conserve, the step
 // does, however far the iteration is from converging.
-void Stages::solve_stage(const NumberedEquations& equations, int stage, double time,
-                         double step) const {
-  const int rate = m_implicit[stage];
-  for (int iteration = 0; iteration < m_parts.newton_iterations; ++iteration) {
-    const int correction = iteration == 0 ? rate : m_correction;
-    if (m_parts.has_newton_step) {
-      equations.newton_step(correction, m_stage, iteration > 0 ? rate : 0, step, time);
-    } else {
-      equations.implicit_tendency(m_residual, m_stage, time);
-      if (iteration > 0) equations.combine(m_work, m_residual, one_term(-1, rate));
-      equations.solve(correction, iteration > 0 ? m_work : m_residual, m_stage, step, time);
-    }
+bool Stages::solve_stage(const NumberedEquations& equations, int stage, double time, double step,
+                         bool may_retry) const {
+  if (m_base == 0) {
+    iterate_fixed_count(equations, m_implicit[stage], time, step);
+  } else if (!iterate_to_tolerance(equations, m_implicit[stage], time, step, may_retry)) {
+    return false;
+  }
+  if (m_monitor) m_monitor->close_stage();
+  if (m_parts.dss_after_solve) equations.dss(m_stage, time);
+  return true;
+}
+
+void Stages::iterate_fixed_count(const NumberedEquations& equations, int rate, double time,
+                                 double step) const {
+  const auto find_residual = [&](int taken) {
+    equations.implicit_tendency(m_residual, m_stage, time);
+    if (taken != 0) equations.combine(m_residual, m_residual, one_term(-1, taken));
+  };
+  const int count = m_parts.newton_iterations;
+  for (int iteration = 0; iteration < count; ++iteration) {
+    const int taken = iteration > 0 ? rate : 0, correction = iteration > 0 ? m_correction : rate;
+    const bool opens = iteration == 0 && m_monitor;
+    if (opens || !m_parts.has_newton_step) find_residual(taken);
+    if (opens) m_monitor->open_stage({m_stage, m_stage, m_residual, correction}, step);
+    m_parts.has_newton_step ? equations.newton_step(correction, m_stage, taken, step, time)
+                            : equations.solve(correction, m_residual, m_stage, step, time);
     equations.combine(m_stage, m_stage, one_term(step, correction));
     if (iteration > 0) equations.combine(rate, rate, one_term(1, correction));
   }
-  if (m_parts.dss_after_solve) equations.dss(m_stage, time);
+  if (!m_monitor) return;
+  find_residual(rate);
+  m_monitor->judge(count);
+}
+
+// Each iterate is built anew from the stage's base, so one that was far off leaves no rounding.
+bool Stages::iterate_to_tolerance(const NumberedEquations& equations, int rate, double time,
+                                  double step, bool may_retry) const {
+  equations.combine(m_base, m_stage, {});
+  equations.implicit_tendency(m_residual, m_stage, time);
+  m_monitor->open_stage({m_base, m_stage, m_residual, m_correction}, step);
+  for (int iteration = 1;; ++iteration) {
+    const int taken = iteration > 1 ? rate : 0;
+    m_parts.has_newton_step ? equations.newton_step(m_correction, m_stage, taken, step, time)
+                            : equations.solve(m_correction, m_residual, m_stage, step, time);
+    NewtonMonitor::Findings found;
+    do {
+      equations.combine(m_stage, m_base, one_term(step, taken).add(step, m_correction));
+      equations.implicit_tendency(m_residual, m_stage, time);
+      equations.combine(m_residual, m_residual, one_term(-1, taken).add(-1, m_correction));
+      found = m_monitor->judge(iteration);
+    } while (found.has_halved);
+    equations.combine(rate, taken != 0 ? rate : m_correction,
+                      one_term(1, taken != 0 ? m_correction : 0));
+    const bool is_last = iteration == m_parts.newton.max_iterations;
+    if (may_retry && (found.is_not_finite || (is_last && found.is_unconverged))) return false;
+    if (is_last || (!found.is_unconverged && iteration >= m_parts.newton_iterations)) return true;
+  }
 }
 
 void Stages::step_in_two_registers(const NumberedEquations& equations, double time,

@@ -35,6 +35,9 @@ constexpr Tableau wray = {
 
 constexpr Tableau adams_bashforth = {Form::adams_bashforth, 1, {0, 1}};
 
+constexpr Tableau ars111 = {Form::butcher,  2,    {0, 1, 1},
+                            {{}, {1}, {1}}, true, {{}, {0, 1}, {0, 1}}};
+
 constexpr Tableau ars222 = [] {
   constexpr double g = 0.2928932188134524756, d = 1 - 1 / (2 * g);  // g = 1 - 1 / sqrt(2)
   return Tableau{Form::butcher, 3,
@@ -75,6 +78,7 @@ const Tableau& tableau_of(Scheme scheme) {
     case Scheme::ssp33: return ssp33;
     case Scheme::rk4: return rk4;
     case Scheme::low_storage: return carpenter_kennedy;
+    case Scheme::ars111: return ars111;
     case Scheme::ars222: return ars222;
     case Scheme::ars343: return ars343;
     case Scheme::ssp333: return ssp333;

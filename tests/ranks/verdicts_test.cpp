@@ -26,6 +26,44 @@ TEST(RankVerdicts, SharedMemoryIsFoundOnRanksWithNoElements) {
   EXPECT_ERROR(assign(c, ddz(ddz(c))), "is also read at other points");
 }
 
+// Backward Euler for y' = a y^2 has no solution where 4 a dt y > 1. One column needs a retry, and
+// two later ones are past saving.
+TEST(RankVerdicts, NewtonsMethodRetriesAndFailsOnAllRanksAlike) {
+  const detail::strict::Override unguarded(true);
+  using Scalars = Field<double, ColumnSpace<double>>;
+  const auto run = [](const Communicator& comm) {
+    const auto space = column_space<double>(Levels(0, 1, 2), 5, comm);
+    const Scalars y = make_field(space, 1, "y"), a = similar(y);
+    Equations<Scalars> equations;
+    equations.newton_step = [&](const Scalars& x, const Scalars& s, const Scalars* rate,
+                                double step) {
+      assign(x, (a * s * s - (rate != nullptr ? 1 : 0) * (rate != nullptr ? *rate : s)) /
+                    (1 - 2 * step * a * s));
+    };
+    equations.newton.tolerance = 1e-12;
+    equations.newton.max_iterations = 8;
+    equations.newton.max_retries = 2;
+    const TimeStepper strict(Scheme::ars111, equations, y);
+    fill(a, [](auto p) { return std::abs(p.x - 1) < 0.1 ? 1 : 0.1; });
+    strict.step(y, 0, 0.4);
+    EXPECT_EQ(strict.retries(), 2);
+    fill(a, [](auto p) { return p.x > 2.5 ? 50 : 0.1; });
+    std::string said = error_of([&] { strict.step(y, 0.4, 0.4); });
+    EXPECT_TRUE(mentions(said, {"failed in 2 columns", "element 3"}));
+
+    equations.newton.on_failure =
+        failure::Warn(space, "growth", [&](const failure::Report& report) {
+          said += report.message + concatenate(report.count, ' ', report.residual);
+        });
+    TimeStepper(Scheme::ars111, equations, y).step(y, 0.4, 0.4);
+    EXPECT_TRUE(mentions(said, {"growth failed in 2 columns"}));
+    return std::pair(y, said);
+  };
+  const auto spread = run(world()), whole = run({});
+  EXPECT_TRUE(same_bits(spread.first, whole.first));
+  EXPECT_EQ(spread.second, whole.second);
+}
+
 struct PastTheEast {
   static constexpr int reach = 1;
 

@@ -7,18 +7,24 @@
 #include <gnomon/solve/detail/failure_log.hpp>
 
 namespace gnomon {
+namespace detail {
+class AnyPolicy;
+}
+
 namespace failure {
 
-/// Gives the last iterate, which is NaN where there was none.
+/// The policy that goes on with the last iterate, and says nothing.
 struct Ignore {
+  /// Gives the solution's value, which is NaN where there was no iterate.
   template <class S, class... Indices>
   GNOMON_INLINE auto operator()(const S& solution, Indices...) const {
     return solution.value;
   }
 };
 
-/// Gives NaN.
+/// The policy that marks a failure with NaN.
 struct Mark {
+  /// Gives the solution's value if it converged, and otherwise NaN.
   template <class S, class... Indices>
   GNOMON_INLINE auto operator()(const S& solution, Indices...) const {
     using Real = detail::ScalarOf<decltype(solution.value)>;
@@ -33,16 +39,18 @@ struct Mark {
   }
 };
 
-/// Gives the whole solution, with its status.
+/// The policy that leaves the verdict to the caller.
 struct WithStatus {
+  /// Gives the whole solution, with its status.
   template <class S, class... Indices>
   GNOMON_INLINE S operator()(const S& solution, Indices...) const {
     return solution;
   }
 };
 
-/// Gives the last iterate, and after each kernel in which there were failures, warns once. A
-/// handle: copies share it. It keeps a byte for each point of `space`, which is the kernel's own.
+/// The policy that goes on with the last iterate, and warns once after each kernel in which there
+/// were failures. It is a handle: copies share it. It keeps a byte for each point of `space`, which
+/// is the kernel's own.
 template <class Space>
 class Warn {
  public:
@@ -56,12 +64,15 @@ class Warn {
   /// after each kernel that has the policy as an argument. Call it after one that holds a view.
   Report report() const { return m_log->report(""); }
 
+  /// The policy as a kernel calls it, which marks each point that fails.
   detail::FailureFlags<detail::is_rectilinear<Space>> device_view() const {
     if (detail::Adapting::is_for_launch()) detail::after_this_kernel(m_log);
     return {m_log->marks()};
   }
 
  private:
+  friend class detail::AnyPolicy;
+
   std::shared_ptr<const detail::FailureLog> m_log;
 };
 
@@ -92,6 +103,22 @@ class Backlog {
 }  // namespace failure
 
 namespace detail {
+
+/// Any one of the policies, for an iteration that the host runs. By default it is to throw.
+class AnyPolicy {
+ public:
+  enum class Kind { fail, ignore, mark, with_status, warn };
+
+  AnyPolicy() = default;
+  AnyPolicy(failure::Ignore) : kind(Kind::ignore) {}
+  AnyPolicy(failure::Mark) : kind(Kind::mark) {}
+  AnyPolicy(failure::WithStatus) : kind(Kind::with_status) {}
+  template <class Space>
+  AnyPolicy(const failure::Warn<Space>& warn) : kind(Kind::warn), log(warn.m_log) {}
+
+  Kind kind = Kind::fail;
+  std::shared_ptr<const FailureLog> log;
+};
 
 struct ApplyPolicy {
   static constexpr int reach = 0;

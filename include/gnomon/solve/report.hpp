@@ -6,18 +6,22 @@
 
 namespace gnomon::failure {
 
-/// The same on every rank.
+/// A Report describes the failures of a kernel or of a time step. It is the same on every rank.
 struct Report {
-  /// Of the points with a failure, over all ranks. A point counts once, however often it is
-  /// evaluated.
+  /// The number of points that failed, over all ranks, or of columns for Newton's method. A point
+  /// counts once, however often it is evaluated.
   Index count = 0;
-  /// Of the first of them, in the order of the mesh.
+  /// The status of the first point that failed, in the order of the mesh.
   Status status = Status::converged;
+  /// The element, node, level and position of that first point, as text.
   std::string location = {};
-  /// Empty if nothing failed.
+  /// The whole warning, which is empty if nothing failed.
   std::string message = {};
+  /// The relative residual of Newton's method in that first column, and 0 for other iterations.
+  double residual = 0;
 };
 
+/// A Handler is a function that gets each Report on every rank, to log it or to throw.
 using Handler = std::function<void(const Report&)>;
 
 }  // namespace gnomon::failure

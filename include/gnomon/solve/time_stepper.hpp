@@ -17,6 +17,18 @@ class EquationsOn final : public NumberedEquations {
               const std::vector<WorkingState<State>>& states)
       : m_equations(equations), m_y(y), m_states(states) {}
 
+  StateFields fields(int state) const override {
+    StateFields all;
+    visit_fields(
+        [&](const auto& field) {
+          using V = typename Plain<decltype(field)>::value_type;
+          all.add(FieldInternals::part(field), mask_of(field.space()),
+                  component_count<NumberOf<V>>);
+        },
+        at(state));
+    return all;
+  }
+
   /// The base stands in for each term that is not used.
   void combine(int target, int base, const Terms& terms) const override {
     const auto term = [&](int k) -> const State& {
@@ -117,25 +129,28 @@ class EquationsOn final : public NumberedEquations {
 
 }  // namespace detail
 
-/// It makes its working states once, so a step allocates nothing. Only with `ab2` does a step
-/// depend on the one before; with any other scheme, a restart gives the same bits as it is.
+/// A TimeStepper integrates Equations by a Scheme. It makes its working states once, so a step
+/// allocates nothing. Only with `ab2` does a step depend on the one before; with any other scheme,
+/// a restart gives the same bits as it is.
 template <class StateType>
 class TimeStepper {
   using State = detail::Plain<StateType>;
 
  public:
-  /// For states on the spaces of `like`.
+  /// Makes a stepper for states on the spaces, and with the masks, of `like`.
   TimeStepper(Scheme scheme, const Equations<State>& equations, const State& like)
       : m_equations(equations),
         m_stages(scheme, {bool{equations.tendency}, bool{equations.implicit_tendency},
                           bool{equations.solve}, bool{equations.limit}, equations.dss_after_solve,
                           equations.newton_iterations, bool{equations.newton_step},
-                          bool{equations.split_step}, equations.ab2_offset}) {
+                          bool{equations.split_step}, equations.ab2_offset, equations.newton}) {
     for (int k = 1; k <= m_stages.state_count(); ++k)
       m_states.emplace_back(like, k == m_stages.previous_rate() ? "previous_rate" : "stage");
+    m_stages.prepare(detail::EquationsOn<State>(m_equations, like, m_states));
   }
 
-  /// Takes `y` from `time` to `time + dt`.
+  /// Takes `y` from `time` to `time + dt`. An implicit step is collective, and may be taken in
+  /// parts, as the equations' NewtonOptions say.
   void step(const State& y, double time, double dt) const {
     const ProfilingRegion region("step");
     detail::check_made_like("TimeStepper", m_states.front().fields, y);
@@ -155,8 +170,9 @@ class TimeStepper {
     }
   }
 
-  /// The same, in steps that adapt to the state. Before each, `longest_step()` says how long it may
-  /// be, and the time that is left is divided evenly. Returns the count of steps.
+  /// Takes `y` from `start` to `end`, in steps that adapt to the state. Before each,
+  /// `longest_step()` says how long it may be, and the time that is left is divided evenly. Returns
+  /// the count of steps.
   Index advance(const State& y, double start, double end,
                 const std::function<double()>& longest_step,
                 const Callbacks& callbacks = {}) const {
@@ -172,14 +188,24 @@ class TimeStepper {
     return count;
   }
 
-  // For a checkpoint of `ab2`.
+  /// Sets a field with one value for each of the state's columns to how Newton's method went there
+  /// in the last step. Its `value` is the relative residual, and its `iterations` the count that
+  /// the column needed, each the greatest of the step's stages.
+  template <class T, class Space>
+  void newton_residuals(const Field<Solution<T>, Space>& columns) const {
+    m_stages.monitor().write_solutions(detail::FieldInternals::part(columns),
+                                       detail::mask_of(columns.space()));
+  }
+  /// The number of times that this stepper has dropped a step, to take two halves in its place.
+  Index retries() const { return m_stages.retries(); }
 
-  /// The tendency at the start of the last step. Its fields are named "previous_rate", a dot, and
-  /// those of the state.
+  /// The tendency at the start of the last step, which a checkpoint of `ab2` keeps. Its fields are
+  /// named "previous_rate", a dot, and those of the state.
   const State& previous_rate() const { return previous_state().fields; }
-  /// The length of that step, or 0 before the first.
+  /// The length of the last step of `ab2`, or 0 before the first.
   double previous_step() const { return m_stages.previous.length; }
-  /// Goes on from a step of that length, which ended at `time`. Set the `previous_rate` first.
+  /// Lets `ab2` go on from a step of `previous_length`, which ended at `time`. Set the
+  /// `previous_rate` first.
   void resume(double time, double previous_length) const {
     previous_state().filling.note_write();
     m_stages.previous = {time, previous_length};
@@ -196,6 +222,7 @@ class TimeStepper {
   std::vector<detail::WorkingState<State>> m_states;
 };
 
+/// A stepper takes the type of its state from `like`.
 template <class Given, class State>
 TimeStepper(Scheme, const Equations<Given>&, const State&) -> TimeStepper<State>;
 

@@ -54,7 +54,10 @@ class FailureLog : public AfterKernel, public std::enable_shared_from_this<Failu
       : FailureLog(space, space->site(), space->node_count(), std::move(name), std::move(handler)) {
   }
 
+  const std::string& name() const { return m_name; }
   FailureMarks marks() const;
+  /// Gives a report to the handler, or else to the standard error stream.
+  void announce(const failure::Report& report) const;
   /// Collective. `kernel` may be empty.
   failure::Report report(const std::string& kernel) const;
   void run(const Label& kernel) const override;
@@ -77,6 +80,16 @@ class FailureLog : public AfterKernel, public std::enable_shared_from_this<Failu
   mutable std::string m_kernel;
   mutable std::string m_last_kernel;
 };
+
+/// One rank's first failure, with the mesh's number for its element, or -1 if it has none.
+struct FirstFailure {
+  Index element = -1;
+  failure::Report report = {};
+};
+
+/// Collective: the report of the first rank to fail in the order of the mesh, with the sum of all
+/// the counts.
+failure::Report first_of_ranks(const Communicator& comm, const FirstFailure& own);
 
 using FailureLogs = std::vector<std::shared_ptr<const FailureLog>>;
 

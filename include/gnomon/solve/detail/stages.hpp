@@ -1,7 +1,7 @@
 // The stages of a Runge-Kutta step, on numbered states of any type. They are compiled once.
 #pragma once
 
-#include <gnomon/core/kokkos.hpp>
+#include <gnomon/solve/detail/newton_monitor.hpp>
 #include <gnomon/solve/scheme.hpp>
 
 namespace gnomon::detail {
@@ -28,12 +28,14 @@ struct Parts {
   int newton_iterations;
   bool has_newton_step, has_split_step;
   double ab2_offset;
+  NewtonOptions newton;
 };
 
 /// Equations, on numbered states. State 0 is the caller's.
 class NumberedEquations {
  public:
   virtual ~NumberedEquations() = default;
+  virtual StateFields fields(int state) const = 0;
   virtual void combine(int target, int base, const Terms& terms) const = 0;
   virtual void tendency(int rate, int y, double time) const = 0;
   virtual void implicit_tendency(int rate, int y, double time) const = 0;
@@ -57,7 +59,13 @@ class Stages {
 
   /// Besides state 0.
   int state_count() const { return m_count; }
+  /// Comes once those states exist, and before any step.
+  void prepare(const NumberedEquations& equations);
   void step(const NumberedEquations& equations, double time, double dt) const;
+
+  /// Throws if Newton's method is not watched.
+  const NewtonMonitor& monitor() const;
+  Index retries() const { return m_retries; }
 
   /// The state that holds the tendency of the step before, or 0 if the scheme keeps none.
   int previous_rate() const;
@@ -68,10 +76,20 @@ class Stages {
   mutable Previous previous;
 
  private:
-  void step_by_rows(const NumberedEquations& equations, double time, double dt) const;
+  // These three give false, with state 0 as it was, if the step is to be tried again.
+  bool step_by_rows(const NumberedEquations& equations, double time, double dt,
+                    bool may_retry) const;
+  bool solve_stage(const NumberedEquations& equations, int stage, double time, double step,
+                   bool may_retry) const;
+  bool iterate_to_tolerance(const NumberedEquations& equations, int rate, double time, double step,
+                            bool may_retry) const;
+
+  void iterate_fixed_count(const NumberedEquations& equations, int rate, double time,
+                           double step) const;
+  void step_or_halve(const NumberedEquations& equations, double time, double dt,
+                     int halvings) const;
   void step_with_two_rates(const NumberedEquations& equations, double time, double dt) const;
   void start_stage(const NumberedEquations& equations, int stage, double time, double dt) const;
-  void solve_stage(const NumberedEquations& equations, int stage, double time, double step) const;
   void step_in_two_registers(const NumberedEquations& equations, double time, double dt) const;
   void advance(const NumberedEquations& equations, int target, int base,
                const Terms& before_limiter, const Terms& after_limiter, double time) const;
@@ -79,8 +97,13 @@ class Stages {
   const Tableau* m_tableau;
   Parts m_parts;
   /// The numbers of the states. 0 marks one that is not needed.
-  int m_count = 0, m_stage = 0, m_running = 0, m_work = 0, m_residual = 0, m_correction = 0;
+  int m_count = 0, m_stage = 0, m_running = 0, m_work = 0, m_residual = 0, m_correction = 0,
+      m_base = 0;
   int m_explicit[most] = {}, m_implicit[most] = {};
+  bool m_is_watched = false;
+  /// Copies of a stepper share it, as they do their states.
+  std::shared_ptr<NewtonMonitor> m_monitor;
+  mutable Index m_retries = 0;
 };
 
 /// The steps from `start` to `end`, none longer than `dt`. Throws unless that makes sense.

@@ -1,5 +1,8 @@
-// Nonlinear diffusion with a steady source, in steps far too long for an explicit scheme.
+// Nonlinear diffusion with a steady source, in steps far too long for an explicit scheme. Then a
+// block system that has no direct solve.
 #include <gnomon/gnomon.hpp>
+#include <gnomon/solve/preconditioners.hpp>
+#include <gnomon/solve/stationary.hpp>
 #include <iostream>
 
 using namespace gnomon;
@@ -31,5 +34,13 @@ int main() {  // NOLINT(bugprone-exception-escape)
   const TimeStepper stepper(Scheme::ars343, equations, heat);
   stepper.advance(heat, 0, 1, 0.05, callbacks);
 
-  return norm_linf(heat - 3) < 1e-10 ? 0 : 1;
+  // Two tracers that diffuse, and turn into each other.
+  const auto coupled = block_matrix(block<0, 0>(matrix), block<0, 1>(-0.1 * identity),
+                                    block<1, 0>(-0.1 * identity), block<1, 1>(matrix));
+  const auto sources = tie(heat, make_field(column, 0)), tracers = similar(sources);
+  const StationaryIteration iteration(tracers, {1e-8});
+  const IterativeResult result =
+      iteration.solve(tracers, coupled, sources, block_diagonal(coupled));
+
+  return norm_linf(heat - 3) < 1e-10 && result.converged ? 0 : 1;
 }

@@ -2,29 +2,22 @@
 #pragma once
 
 #include <gnomon/core/kokkos.hpp>
-#include <gnomon/solve/gmres_options.hpp>
+#include <gnomon/solve/detail/numbered_system.hpp>
 #include <vector>
 
 namespace gnomon::detail {
 
-/// A linear system, on numbered vectors.
-class NumberedSystem {
- public:
-  virtual ~NumberedSystem() = default;
-  virtual void apply(int result, int x) const = 0;
-  virtual void precondition(int result, int x) const = 0;
-  /// The mean of the products of components.
-  virtual double dot(int x, int y) const = 0;
-  /// The root of `dot(x, x)`, even where that is out of range.
-  virtual double length(int x) const = 0;
-  /// y = a x + b y. What has the weight 0 is not read.
-  virtual void update(double a, int x, double b, int y) const = 0;
-};
-
 class Krylov {
  public:
-  /// The basis follows these. Only the solution has the caller's values on its walls.
-  enum Vectors { solution, best, rhs, offset, work, first_direction };
+  /// The basis follows these.
+  enum Vectors {
+    solution = NumberedSystem::solution,
+    rhs = NumberedSystem::rhs,
+    best,
+    offset,
+    work,
+    first_direction
+  };
 
   /// `precision` is the rounding unit of the vectors.
   Krylov(const GmresOptions& options, double precision);

@@ -9,29 +9,32 @@
 
 namespace gnomon {
 
-/// It follows one run, however many calls of `advance` or `run` that takes. A step that starts
-/// before the last one ended begins a new run.
+/// Callbacks hold actions that fall due between time steps. They follow one run, however many calls
+/// of `advance` or `run` that takes. A step that starts before the last one ended begins a new run.
 class Callbacks {
  public:
-  /// `step` counts the run's steps from 1, and `time` is at its end.
+  /// An Action is a function of the step's number, which counts from 1, and of the time at its end.
   using Action = std::function<void(Index step, double time)>;
 
+  /// Makes callbacks with no actions, for a new run.
   Callbacks() = default;
-  /// For a restart of a run that has taken so many steps.
+  /// Makes callbacks with no actions, for a restart of a run that has taken so many steps.
   explicit Callbacks(Index steps_taken);
 
+  /// Adds an action that runs after each multiple of `count` steps.
   template <class F = Action>
   void every_steps(Index count, F action) {
     add_by_steps(count, as_action(std::move(action)));
   }
-  /// After each step that reaches or passes a multiple of `interval`.
+  /// Adds an action that runs after each step that reaches or passes a multiple of `interval`.
   template <class F = Action>
   void every_interval(double interval, F action) {
     add_by_interval(interval, as_action(std::move(action)));
   }
 
-  /// Calls those that are due after a step from `start` to `end`, in the order of their adding. The
-  /// times may have the rounding that adding up so many steps gives.
+  /// Calls the actions that are due after a step from `start` to `end`, in the order of their
+  /// adding. The times may have the rounding that adding up so many steps gives.
+  ///@{
   void run(Index step, double start, double end) const {
     run(step, start, end, std::numeric_limits<double>::epsilon());
   }
@@ -39,12 +42,15 @@ class Callbacks {
   void run(Index step, T start, T end) const {
     run(step, double{start}, double{end}, double{std::numeric_limits<T>::epsilon()});
   }
-  /// The same, for the step after the last.
+  ///@}
+  /// Calls the actions that are due after a step from `start` to `end`, which it numbers itself.
+  ///@{
   void run(double start, double end) const { run(step_from(start, end), start, end); }
   template <class T, detail::Requires<std::is_same_v<T, float>> = 0>
   void run(T start, T end) const {
     run(step_from(double{start}, double{end}), start, end);
   }
+  ///@}
 
   /// The number of the last step, which a checkpoint should keep.
   Index steps_taken() const { return m_step; }

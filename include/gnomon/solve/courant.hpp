@@ -45,8 +45,9 @@ auto courant_rate(const Velocity& velocity) {
                 detail::NormalComponents<Velocity>{velocity});
 }
 
-/// For `TimeStepper::advance`: a function that gives the step at which the greatest Courant number
-/// of the velocity is then `courant`, or else `longest`, which bounds the step of a fluid at rest.
+/// Makes a function for `TimeStepper::advance`, which gives the step at which the greatest Courant
+/// number of the velocity is then `courant`, or else `longest`, which bounds the step of a fluid at
+/// rest.
 template <class Velocity>
 std::function<double()> courant_step(const Velocity& velocity, double courant, double longest) {
   if (!(courant > 0 && longest > 0))

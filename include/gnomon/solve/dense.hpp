@@ -7,7 +7,7 @@
 
 namespace gnomon {
 
-/// `matrix[row][column]`.
+/// A DenseMatrix is a small square matrix, indexed as `matrix[row][column]`.
 template <class T, int N>
 using DenseMatrix = Array<Array<T, N>, N>;
 
@@ -63,8 +63,9 @@ GNOMON_INLINE bool factor_with_pivoting(DenseMatrix<T, N>& a, Array<T, N>& rhs) 
 
 }  // namespace detail
 
-/// By LU factors, with scaled partial pivoting. It runs in kernels and on the host. The status is
-/// `singular` if the matrix is so to rounding, or the solution is not finite.
+/// Solves `matrix` x = `rhs` by LU factors, with scaled partial pivoting. It runs in kernels and on
+/// the host. The status is `singular` if the matrix is so to rounding, or the solution is not
+/// finite.
 template <class T, int N>
 GNOMON_INLINE Attempt<Array<T, N>> solve_dense(DenseMatrix<T, N> matrix, Array<T, N> rhs) {
   namespace batched = KokkosBatched;
@@ -97,7 +98,7 @@ struct SolveDense {
 
 }  // namespace detail
 
-/// The lazy solutions at each point. Give them to `on_failure`.
+/// The lazy solutions of a dense system at each point. Give them to `on_failure`.
 template <class Matrix, class Rhs, detail::Requires<detail::any_lazy<Matrix, Rhs>> = 0>
 auto solve_dense(const Matrix& matrix, const Rhs& rhs) {
   return detail::apply("solve_dense", detail::SolveDense{}, matrix, rhs);

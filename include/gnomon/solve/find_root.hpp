@@ -5,15 +5,23 @@
 
 namespace gnomon {
 
+/// A ValueAndSlope is what `find_root` needs of its function at a point.
 template <class T>
 struct ValueAndSlope {
-  T value, slope;
+  /// The function's value, f(x).
+  T value;
+  /// The function's derivative, f'(x).
+  T slope;
 };
 
+/// RootOptions say when `find_root` stops. It allows an error of `absolute + relative * |x|`.
 template <class T>
 struct RootOptions {
-  /// The error that is allowed is `absolute + relative * |x|`.
-  T relative = 2 * detail::rounding_unit<T>, absolute = 0;
+  /// The error that is allowed, as a share of the root's size.
+  T relative = 2 * detail::rounding_unit<T>;
+  /// The error that is allowed however small the root is.
+  T absolute = 0;
+  /// The number of iterations after which the search fails.
   int max_iterations = 200;
 };
 

@@ -74,25 +74,26 @@ struct Lambert {
 
 }  // namespace detail
 
-/// The principal branch, w >= -1, for x >= -1 / e.
+/// The principal branch of Lambert's W is the w >= -1 with w exp(w) = x, for x >= -1 / e.
 template <class T, detail::Requires<!detail::any_lazy<T>> = 0>
 GNOMON_INLINE Solution<T> lambert_w0(T x, int max_iterations = detail::lambert_iterations) {
   return detail::lambert<false>(x, max_iterations);
 }
 
-/// The lower branch, w <= -1, for -1 / e <= x <= 0.
+/// The lower branch of Lambert's W is the w <= -1 with w exp(w) = x, for -1 / e <= x <= 0.
 template <class T, detail::Requires<!detail::any_lazy<T>> = 0>
 GNOMON_INLINE Solution<T> lambert_wm1(T x, int max_iterations = detail::lambert_iterations) {
   return detail::lambert<true>(x, max_iterations);
 }
 
-// The same for fields and expressions, as lazy solutions for `on_failure`.
-
+/// The principal branch of Lambert's W of a field or an expression, as lazy solutions for
+/// `on_failure`.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto lambert_w0(const X& x, int max_iterations = detail::lambert_iterations) {
   return pointwise(detail::Lambert<false>{max_iterations}, x);
 }
 
+/// The lower branch of Lambert's W of a field or an expression, as lazy solutions for `on_failure`.
 template <class X, detail::Requires<detail::any_lazy<X>> = 0>
 auto lambert_wm1(const X& x, int max_iterations = detail::lambert_iterations) {
   return pointwise(detail::Lambert<true>{max_iterations}, x);

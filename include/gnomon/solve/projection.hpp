@@ -7,11 +7,12 @@
 
 namespace gnomon {
 
-/// These are for conjugate gradients.
+/// ProjectionOptions say when the conjugate gradients of a PressureProjection stop.
 struct ProjectionOptions {
   /// The most that the rms divergence may be, over what it was. With 0, it is 1e-10 in double and
   /// 1e-5 in float. No solve goes below the rounding of the velocity.
   double tolerance = 0;
+  /// The number of iterations after which a projection throws.
   int most_iterations = 1000;
 };
 
@@ -48,17 +49,21 @@ bool may_cross_walls(const X& component) {
 
 }  // namespace detail
 
-/// Takes from a velocity the gradient of the potential whose Laplacian is its divergence. With no
-/// solid and at most one stretched axis it solves directly, by transforms. Otherwise that solver
-/// preconditions conjugate gradients. All of it is collective, and copies share their fields.
+/// A PressureProjection takes from a velocity the gradient of the potential whose Laplacian is its
+/// divergence. With no solid and at most one stretched axis it solves directly, by transforms.
+/// Otherwise that solver preconditions conjugate gradients. All of it is collective, and copies
+/// share their fields.
 template <class T>
 class PressureProjection {
  public:
+  /// The type of the potential, which is a field at the centres of the cells.
   using Scalars = Field<T, RectilinearGrid<T>>;
 
+  /// Makes a projection for a grid with no solid.
   explicit PressureProjection(const RectilinearGrid<T>& grid, const ProjectionOptions& options = {})
       : PressureProjection(ImmersedBoundary<T>(grid), options) {}
 
+  /// Makes a projection for the fluid round a solid.
   explicit PressureProjection(const ImmersedBoundary<T>& solid,
                               const ProjectionOptions& options = {})
       : m_solid(solid),
@@ -103,10 +108,11 @@ class PressureProjection {
     return m_potential;
   }
 
-  /// That of the last call. It may be written to, as a spare field, between calls.
+  /// The potential of the last call. It may be written to, as a spare field, between calls.
   const Scalars& potential() const { return m_potential; }
+  /// Whether transforms alone solve for the potential, with no iteration.
   bool is_direct() const { return m_search == nullptr; }
-  /// Of conjugate gradients, in the last call.
+  /// The number of iterations of conjugate gradients in the last call.
   int iterations() const { return m_search ? m_search->iterations : 0; }
 
  private:

@@ -61,17 +61,19 @@ struct DiffusionRow {
 
 }  // namespace detail
 
-/// Backward Euler steps of dc/dt = d/dz (kappa dc/dz), for fields at the location `L`. Any step is
-/// stable. Values and gradients on the bottom and the top count; a flux there is for the tendency.
+/// VerticalDiffusion takes backward Euler steps of dc/dt = d/dz (kappa dc/dz), for fields at the
+/// location `L`. Any step is stable. Values and gradients on the bottom and the top count; a flux
+/// there is for the tendency.
 template <class T, class L>
 class VerticalDiffusion {
  public:
-  /// It keeps one field, for the change. Nothing diffuses into the solid.
+  /// Makes a solver that keeps one field, for the change. Nothing diffuses into the solid.
   VerticalDiffusion(const RectilinearGrid<T, L>& grid, const ImmersedBoundary<T>& solid)
       : m_solid(solid), m_change(grid, "diffused") {
     if (!grid.axis(dir::z).is_bounded())
       fail("VerticalDiffusion needs a bottom and a top. Make z bounded, or diffuse explicitly.");
   }
+  /// Makes a solver for a grid with no solid.
   explicit VerticalDiffusion(const RectilinearGrid<T, L>& grid)
       : VerticalDiffusion(grid, ImmersedBoundary<T>(grid.at(loc::ccc))) {}
 

@@ -112,9 +112,11 @@ add_library(gnomon ${kind}
   solve/failure_log.cpp
   solve/jacobian.cpp
   solve/krylov.cpp
+  solve/newton_monitor.cpp
   solve/poisson/box_poisson.cpp
   solve/stages.cpp
   solve/state_sum.cpp
+  solve/stationary.cpp
   solve/tableaus.cpp
   solve/working_state.cpp
   io/any_field.cpp

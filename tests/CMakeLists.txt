@@ -68,6 +68,8 @@ add_library(gnomon_kernel_test_objects OBJECT
   solve/failure_test.cpp
   solve/flow_stepping_test.cpp
   solve/jacobian_test.cpp
+  solve/newton_test.cpp
+  solve/preconditioners_test.cpp
   solve/projection_test.cpp
   solve/stepper_test.cpp
   solve/solvers_test.cpp)
@@ -151,7 +153,8 @@ if(NOT gnomon_backend MATCHES "CUDA|HIP")
     physics/cloud_schemes_test.cpp physics/moist_values_test.cpp physics/radiation_test.cpp
     physics/radiation_oracle_test.cpp space/space_cast_test.cpp operators/galerkin_test.cpp
     models/galerkin_flows_test.cpp space/point_cloud_test.cpp space/spectral_space_test.cpp
-    remap/space_remapper_test.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
+    remap/space_remapper_test.cpp solve/newton_test.cpp solve/preconditioners_test.cpp
+    PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 endif()
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
@@ -233,7 +236,7 @@ set_tests_properties(Program.Info PROPERTIES PASS_REGULAR_EXPRESSION
 file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp
   ${PROJECT_SOURCE_DIR}/docs/tutorial/*.cpp)
 if(NOT GNOMON_NETCDF)
-  list(FILTER examples EXCLUDE REGEX "/(radiation|remap).cpp$")
+  list(FILTER examples EXCLUDE REGEX "/(land|radiation|remap).cpp$")
 endif()
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)

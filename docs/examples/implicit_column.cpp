@@ -1,8 +1,6 @@
 // Nonlinear diffusion with a steady source, in steps far too long for an explicit scheme. Then a
 // block system that has no direct solve.
 #include <gnomon/gnomon.hpp>
-#include <gnomon/solve/preconditioners.hpp>
-#include <gnomon/solve/stationary.hpp>
 #include <iostream>
 
 using namespace gnomon;

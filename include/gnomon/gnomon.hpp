@@ -45,4 +45,6 @@
 #include <gnomon/solve/find_root.hpp>
 #include <gnomon/solve/gmres.hpp>
 #include <gnomon/solve/lambert_w.hpp>
+#include <gnomon/solve/preconditioners.hpp>
+#include <gnomon/solve/stationary.hpp>
 #include <gnomon/solve/time_stepper.hpp>

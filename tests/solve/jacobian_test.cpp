@@ -74,6 +74,16 @@ TEST(Duals, TakeAnInnerOneAsAParameter) {
   EXPECT_EQ(mixed(math::pow(x, zero)), 0.5);
 }
 
+TEST(Duals, TakeAnInnerOneInVectorsAndChoices) {
+  const Dual<double> p(3, 1);
+  const Dual<Dual<double>> x(Dual<double>(2, 1), 1);
+  const auto w = p * WVector<Dual<Dual<double>>>{{x}} + WVector<Dual<double>>{{p}};
+  EXPECT_EQ(w[0].value.derivatives[0], 2 + 3 + 1);
+  EXPECT_EQ(w[0].derivatives[0].derivatives[0], 1);
+  const auto field = make_field(point_space<double>(), x);
+  EXPECT_VALUES(scalars(materialize(where(field > 2, field, p))), {3, 1, 0, 0});
+}
+
 TEST(Duals, AreFieldValuesUnderHorizontalAndVerticalOperators) {
   const Box box(periodic_plane(1, 1, 2, 1), Levels(0, 1, 11));
   const auto x = noise<Dual<double>>(box, 1);

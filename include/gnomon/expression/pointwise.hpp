@@ -111,7 +111,8 @@ decltype(auto) as_values_of(const X& x) {
   } else {
     using From = typename Plain<decltype(borrow_as_number<Real>(x))>::value_type;
     if constexpr ((is_vector<V> && is_vector<From> && !std::is_same_v<V, From>) ||
-                  (is_dual<V> && std::is_same_v<From, Real> && !is_refused<X>)) {
+                  (is_constant_to<From, V> && std::is_same_v<ScalarOf<From>, Real> &&
+                   !is_refused<X>)) {
       return apply_to_exprs<Real>("widen", Widen<V>{}, borrow_as_number<Real>(x));
     } else if constexpr (std::is_same_v<V, From> && !is_refused<X>) {
       return borrow_as_number<Real>(x);

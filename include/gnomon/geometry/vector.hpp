@@ -176,9 +176,9 @@ struct Crosses : std::true_type {
 /// What the numbers of two vectors combine in: their one type, or the Dual of the other.
 template <class S, class T>
 using CommonNumber =
-    std::enable_if_t<std::is_same_v<S, T> ||
-                         (is_dual<S> != is_dual<T> && std::is_same_v<ScalarOf<S>, ScalarOf<T>>),
-                     std::conditional_t<is_dual<S>, S, T>>;
+    std::enable_if_t<std::is_same_v<S, T> || (std::is_same_v<ScalarOf<S>, ScalarOf<T>> &&
+                                              (is_constant_to<S, T> || is_constant_to<T, S>)),
+                     Outermost<S, T>>;
 
 /// `vector` with the axes of `B`, which must include its own, and made of `Number` if that is
 /// given.
@@ -222,7 +222,7 @@ GNOMON_INLINE Vector<Sum, Basis<A::frame, A::axes | B::axes>> operator-(const Ve
 template <class S, class B, class T, int N>
 GNOMON_INLINE Vector<detail::DualOf<S, Dual<T, N>>, B> operator*(const Vector<S, B>& vector,
                                                                  const Dual<T, N>& factor) {
-  Vector<Dual<T, N>, B> product{};
+  Vector<detail::DualOf<S, Dual<T, N>>, B> product{};
   detail::static_for<B::size>(
       [&](auto k) GNOMON_DETAIL_INLINED { product[k.value] = vector[k.value] * factor; });
   return product;

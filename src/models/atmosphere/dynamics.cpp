@@ -91,6 +91,8 @@ Equations<State<T>> Dynamics<T>::equations() {
   if (m_transport && m_horizontal)
     all.limit = [this](const Y& y, const Y& before, double) { m_transport->limit(y, before); };
   all.newton_iterations = m_newton_iterations;
+  // The model watches its own state, and a step must not make the host wait.
+  all.newton.on_failure = failure::Ignore{};
   return all;
 }
 

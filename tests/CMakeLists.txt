@@ -16,6 +16,25 @@ elseif(gnomon_backend STREQUAL HIP)
   list(APPEND less "SHELL:-Xarch_host -O0")
 endif()
 
+# Optimising most tests takes far longer than it saves them, and so does reading their header anew.
+# The sources that follow it run long, or check what an optimiser could spoil. A header that is a
+# target's name is that target's.
+function(gnomon_compile_quickly target header)
+  if(gnomon_backend MATCHES "CUDA|HIP")
+    target_compile_options(${target} PRIVATE ${less})
+    return()
+  endif()
+  target_compile_options(${target} PRIVATE -O0)
+  if(TARGET ${header})
+    target_precompile_headers(${target} REUSE_FROM ${header})
+  else()
+    target_precompile_headers(${target} PRIVATE ${header})
+  endif()
+  if(ARGN)
+    set_source_files_properties(${ARGN} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+  endif()
+endfunction()
+
 add_library(gnomon_test_support STATIC
   support/editor.cpp
   support/fields.cpp
@@ -26,7 +45,7 @@ target_include_directories(gnomon_test_support PUBLIC .)
 target_compile_definitions(gnomon_test_support
   PUBLIC GNOMON_STRICT GNOMON_PROGRAM="$<TARGET_FILE:gnomon_cli>" GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
   PRIVATE GNOMON_MPIEXEC="${MPIEXEC_EXECUTABLE}" GNOMON_MPI_ENVIRONMENT="${mpi_variables}")
-target_compile_options(gnomon_test_support PUBLIC ${less})
+target_compile_options(gnomon_test_support PRIVATE ${less})
 target_link_libraries(gnomon_test_support PUBLIC gnomon GTest::gtest gnomon_hdf5)
 gnomon_compile_by_folder(gnomon_test_support)
 
@@ -136,26 +155,10 @@ add_executable(gnomon_tests
   project/structure_test.cpp)
 target_link_libraries(gnomon_tests PRIVATE gnomon_kernel_test_objects gnomon_atmosphere gnomon_ocean
   gnomon_shallow_water ZLIB::ZLIB)
-if(NOT gnomon_backend MATCHES "CUDA|HIP")
-  target_precompile_headers(gnomon_kernel_test_objects PRIVATE support/fields.hpp)
-  target_precompile_headers(gnomon_tests PRIVATE support/fields.hpp)
-  # Optimising these takes far longer than it saves them.
-  set_source_files_properties(core/execution_test.cpp field/field_list_test.cpp field/shared_test.cpp
-    io/any_field_test.cpp io/running_statistics_test.cpp cli/shown_states_test.cpp models/atmosphere_test.cpp
-    models/carried_test.cpp models/standard_diagnostics_test.cpp
-    models/extension_test.cpp operators/extruded_test.cpp operators/rectilinear_test.cpp
-    operators/stencils_test.cpp operators/vertical_reference_test.cpp physics/case_2_test.cpp
-    physics/closures_test.cpp physics/column_schemes_test.cpp physics/diagnostics_test.cpp
-    remap/remap_test.cpp remap/results_test.cpp cli/results_test.cpp netcdf/map_series_test.cpp
-    solve/band_test.cpp solve/failure_test.cpp solve/jacobian_test.cpp
-    models/ocean_reference_test.cpp operators/cell_columns_test.cpp physics/ocean_diagnostics_test.cpp
-    physics/ocean_parts_test.cpp solve/flow_stepping_test.cpp solve/projection_test.cpp
-    physics/cloud_schemes_test.cpp physics/moist_values_test.cpp physics/radiation_test.cpp
-    physics/radiation_oracle_test.cpp space/space_cast_test.cpp operators/galerkin_test.cpp
-    models/galerkin_flows_test.cpp space/point_cloud_test.cpp space/spectral_space_test.cpp
-    remap/space_remapper_test.cpp solve/newton_test.cpp solve/preconditioners_test.cpp
-    PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
-endif()
+gnomon_compile_quickly(gnomon_kernel_test_objects support/fields.hpp
+  field/packs_test.cpp field/reduce_test.cpp operators/advection_test.cpp operators/identities_test.cpp
+  operators/node_counts_test.cpp solve/stepper_test.cpp)
+gnomon_compile_quickly(gnomon_tests support/fields.hpp project/manual_test.cpp project/structure_test.cpp)
 add_dependencies(gnomon_tests gnomon_programs)
 if(GNOMON_NETCDF)
   target_sources(gnomon_tests PRIVATE
@@ -238,6 +241,7 @@ file(GLOB examples CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/examples/*.cpp
 if(NOT GNOMON_NETCDF)
   list(FILTER examples EXCLUDE REGEX "/(land|radiation|remap).cpp$")
 endif()
+set(header <gnomon/gnomon.hpp>)
 foreach(source IN LISTS examples)
   cmake_path(GET source STEM name)
   add_executable(example_${name} ${source})
@@ -245,7 +249,14 @@ foreach(source IN LISTS examples)
   if(NOT name STREQUAL turbulence)
     target_compile_definitions(example_${name} PRIVATE GNOMON_STRICT)
   endif()
-  target_compile_options(example_${name} PRIVATE ${less})
+  if(name MATCHES "^(column_heat|jet|stirred_tracer|turbulence)$")
+    target_compile_options(example_${name} PRIVATE ${less})
+  else()
+    gnomon_compile_quickly(example_${name} ${header})
+    if(NOT TARGET ${header})
+      set(header example_${name})
+    endif()
+  endif()
   target_link_libraries(example_${name} PRIVATE Gnomon::gnomon)
   set(arguments "")
   if(name STREQUAL radiation AND DEFINED ENV{GNOMON_REFERENCE_DIR})

@@ -2,10 +2,7 @@ add_executable(gnomon_property_tests main.cpp spaces.cpp
   column_physics_test.cpp files_test.cpp reductions_test.cpp remap_test.cpp solvers_test.cpp
   steppers_test.cpp transport_test.cpp)
 target_link_libraries(gnomon_property_tests PRIVATE gnomon_test_support)
-if(NOT gnomon_backend MATCHES "CUDA|HIP")
-  # The spaces are tiny, so optimising takes far longer than it saves.
-  target_compile_options(gnomon_property_tests PRIVATE "SHELL:-O0")
-endif()
+gnomon_compile_quickly(gnomon_property_tests ../support/fields.hpp)
 
 add_test(NAME Properties.1 COMMAND gnomon_property_tests)
 set_tests_properties(Properties.1 PROPERTIES LABELS properties TIMEOUT 600

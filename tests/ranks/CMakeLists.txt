@@ -1,8 +1,7 @@
 add_executable(gnomon_rank_tests main.cpp destinations.cpp cells_test.cpp files_test.cpp galerkin_test.cpp
   noise_test.cpp ocean_parts_test.cpp remap_test.cpp same_bits_test.cpp verdicts_test.cpp)
 target_link_libraries(gnomon_rank_tests PRIVATE gnomon_test_support)
-
-set_source_files_properties(galerkin_test.cpp noise_test.cpp ocean_parts_test.cpp PROPERTIES COMPILE_OPTIONS -O0)
+gnomon_compile_quickly(gnomon_rank_tests ../support/fields.hpp cells_test.cpp same_bits_test.cpp)
 
 # Other settings vary with the count, so that five runs cover them too.
 set(setting_2 OMP_NUM_THREADS=3)

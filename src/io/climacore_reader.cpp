@@ -222,14 +222,12 @@ class ClimaCoreReader {
   Interval interval(const Node& group) const {
     Interval line = span(group, true);
     if (!group.has("faces")) return line;
-    const std::vector<double> faces = group.reals("faces");
-    const double size = (line.end() - line.start()) / static_cast<double>(line.element_count());
-    for (std::size_t k = 0; k < faces.size(); ++k) {
-      const double miss = std::abs(faces[k] - line.start() - static_cast<double>(k) * size);
-      if (!(miss <= 1e-6 * std::max(std::abs(line.start()), std::abs(line.end()))))
-        refuse("horizontal elements of unequal sizes");
-    }
-    return line;
+    std::vector<double> edges = group.reals("faces");
+    if (static_cast<Index>(edges.size()) != line.element_count() + 1)
+      fail("It has ", edges.size(), " faces for ", line.element_count(), " elements.");
+    if (line.is_periodic()) return Interval::periodic(std::move(edges));
+    const std::vector<std::string> sides = line.sides("", "");
+    return Interval::from_edges(std::move(edges), sides[0], sides[1]);
   }
 
   Levels levels(const Node& topology) const {

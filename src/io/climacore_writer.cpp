@@ -1,4 +1,5 @@
 // Fields and their spaces as a document in the layout of ClimaCore 0.14, which 0.15 reads too.
+#include <algorithm>
 #include <cctype>
 
 #include "formats.hpp"
@@ -129,8 +130,15 @@ class Builder {
   }
 
   std::string interval(const std::string& axis, std::size_t number, const Interval& line,
-                       const std::vector<std::string>& sides,
-                       const std::vector<double>& faces = {}) {
+                       const std::vector<std::string>& sides, std::vector<double> faces = {}) {
+    if (line.is_stretched()) faces = line.edges();
+    const auto merge = [](double a, double b) {
+      return static_cast<float>(a) == static_cast<float>(b);
+    };
+    if (m_is_single && std::adjacent_find(faces.begin(), faces.end(), merge) != faces.end()) {
+      fail("ClimaCore's format holds a mesh in its fields' precision, in which two faces along ",
+           axis, " are the same. Use Gnomon's.");
+    }
     const std::string own = name(axis + "-interval", number);
     Attributes domain = {
         {"type", "IntervalDomain"s},

@@ -45,7 +45,16 @@ void add_space(Document& document, const std::string& path, const FieldToWrite& 
     document.objects[concatenate(path, '/', direction_names[d], "_faces")] = {
         {{"units", info.length_units}}, field.site.lattice()->axis(d).cells().faces()};
   }
-  // The coordinates have a field's precision, so they could not rebuild a cloud.
+  // The coordinates have a field's precision, so they could not rebuild edges or a cloud.
+  const auto add_edges = [&](const char* name, const Interval& line) {
+    if (line.is_stretched())
+      document.objects[path + name] = {{{"units", info.length_units}}, line.edges()};
+  };
+  if (const auto* line = std::get_if<Interval>(&recipe.mesh)) add_edges("/x_edges", *line);
+  if (const auto* rectangle = std::get_if<Rectangle>(&recipe.mesh)) {
+    add_edges("/x_edges", rectangle->x());
+    add_edges("/y_edges", rectangle->y());
+  }
   if (const auto* cloud = std::get_if<PointCloud>(&recipe.mesh)) {
     Object &lon = document.objects[path + "/lon"], &lat = document.objects[path + "/lat"];
     lon.attributes["units"] = lat.attributes["units"] = "degrees"s;

@@ -17,6 +17,9 @@ enum class StoredMesh {
   rectilinear,
   points,
   point_cloud,
+  // These have words of their own, so that a reader which knows only equal elements refuses them.
+  stretched_interval,
+  stretched_rectangle,
   // In the order of PanelMap. Each has a word of its own, so that a reader which knows only the
   // first refuses the others.
   cubed_sphere,
@@ -31,6 +34,8 @@ const Words meshes = {"interval",
                       "rectilinear",
                       "points",
                       "point_cloud",
+                      "stretched_interval",
+                      "stretched_rectangle",
                       "cubed_sphere",
                       "equidistant_cubed_sphere",
                       "conformal_cubed_sphere"};
@@ -64,11 +69,23 @@ void write_interval(Attributes& group, const std::string& axis, const Interval& 
   group[axis + "_end_side"] = end_side;
 }
 
-Interval read_interval(const hdf5::Node& group, const std::string& axis) {
+Interval read_interval(const hdf5::Node& group, const std::string& axis, bool is_stretched) {
   const double start = group.real(axis + "_start"), end = group.real(axis + "_end");
   const Index elements = group.integer(axis + "_elements");
-  if (group.integer(axis + "_periodic") != 0) return Interval::periodic(start, end, elements);
-  return {start, end, elements, group.text(axis + "_start_side"), group.text(axis + "_end_side")};
+  const bool is_periodic = group.integer(axis + "_periodic") != 0;
+  const auto side = [&](const char* which) { return group.text(axis + which); };
+  if (!is_stretched) {
+    if (is_periodic) return Interval::periodic(start, end, elements);
+    return {start, end, elements, side("_start_side"), side("_end_side")};
+  }
+  std::vector<double> edges = read_table(group.open(axis + "_edges"), axis + "_edges");
+  Interval line =
+      is_periodic ? Interval::periodic(std::move(edges))
+                  : Interval::from_edges(std::move(edges), side("_start_side"), side("_end_side"));
+  if (line.start() != start || line.end() != end || line.element_count() != elements)
+    fail("Its ", axis, "_edges are not those of ", elements, " elements from ", start, " to ", end,
+         ".");
+  return line;
 }
 
 GridAxis read_axis(const hdf5::Node& group, const std::string& axis) {
@@ -101,9 +118,13 @@ PointCloud read_cloud(const hdf5::Node& group) {
 
 AnyMesh read_mesh(const hdf5::Node& group) {
   switch (const auto kind = choice<StoredMesh>(group, "mesh", meshes)) {
-    case StoredMesh::interval: return read_interval(group, "x");
+    case StoredMesh::interval: return read_interval(group, "x", false);
+    case StoredMesh::stretched_interval: return read_interval(group, "x", true);
     case StoredMesh::rectangle:
-      return Rectangle(read_interval(group, "x"), read_interval(group, "y"));
+      return Rectangle(read_interval(group, "x", false), read_interval(group, "y", false));
+    case StoredMesh::stretched_rectangle:
+      return Rectangle(read_interval(group, "x", group.integer("x_stretched") != 0),
+                       read_interval(group, "y", group.integer("y_stretched") != 0));
     case StoredMesh::rectilinear: return read_lattice(group);
     case StoredMesh::points: return Interval::points(group.integer("x_elements"));
     case StoredMesh::point_cloud: return read_cloud(group);
@@ -121,11 +142,17 @@ Attributes recipe_attributes(const Recipe& recipe) {
   const Words sides = side_names(recipe.mesh);
   if (const auto* interval = std::get_if<Interval>(&recipe.mesh)) {
     write_interval(group, "x", *interval, sides[0], sides[1]);
-    group["mesh"] = word(meshes, interval->is_points() ? StoredMesh::points : StoredMesh::interval);
+    group["mesh"] = word(meshes, interval->is_points()      ? StoredMesh::points
+                                 : interval->is_stretched() ? StoredMesh::stretched_interval
+                                                            : StoredMesh::interval);
   } else if (const auto* rectangle = std::get_if<Rectangle>(&recipe.mesh)) {
     write_interval(group, "x", rectangle->x(), sides[0], sides[1]);
     write_interval(group, "y", rectangle->y(), sides[2], sides[3]);
-    group["mesh"] = word(meshes, StoredMesh::rectangle);
+    const bool along_x = rectangle->x().is_stretched(), along_y = rectangle->y().is_stretched();
+    if (along_x || along_y)
+      group.insert({{"x_stretched", Index{along_x}}, {"y_stretched", Index{along_y}}});
+    group["mesh"] =
+        word(meshes, along_x || along_y ? StoredMesh::stretched_rectangle : StoredMesh::rectangle);
   } else if (const auto* lattice = std::get_if<Lattice>(&recipe.mesh)) {
     for (int d = 0; d < 3; ++d) {
       const std::string axis = direction_names[d];

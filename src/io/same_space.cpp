@@ -17,9 +17,11 @@ struct Likeness {
   }
 
   bool operator()(const Interval& a, const Interval& b) const {
-    return a.element_count() == b.element_count() && a.is_periodic() == b.is_periodic() &&
-           near({a.start(), a.end()}, {b.start(), b.end()},
-                std::max(std::abs(a.start()), std::abs(a.end())));
+    if (a.element_count() != b.element_count() || a.is_periodic() != b.is_periodic()) return false;
+    const double scale = std::max(std::abs(a.start()), std::abs(a.end()));
+    return a.is_stretched() || b.is_stretched()
+               ? near(a.edges(), b.edges(), scale)
+               : near({a.start(), a.end()}, {b.start(), b.end()}, scale);
   }
 
   bool operator()(const Rectangle& a, const Rectangle& b) const {

@@ -23,6 +23,9 @@ class IntervalElement {
   Metric<double, basis::U> metric(double xi, double eta) const;
   double area() const;
 
+  /// The element that holds `x`: on an edge the later one, and past an end the nearest.
+  static Index containing(const Interval& mesh, double x);
+
  private:
   const Interval& m_mesh;
   Index m_index;

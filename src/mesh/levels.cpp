@@ -67,14 +67,14 @@ std::vector<double> Stretching::distances(double depth, int cells) const {
   const bool general = m_rule == Rule::generalized_exponential;
   if (general || m_rule == Rule::tanh) {
     if (cells < (general ? 3 : 2)) {
-      fail("Levels: this stretching needs at least ", general ? 3 : 2, " cells, not ", cells, ".");
+      fail("This stretching needs at least ", general ? 3 : 2, " cells, not ", cells, ".");
     }
     if (m_first > mean * slack) {
-      fail("Levels: the finest cell, ", m_first, ", is thicker than the mean of ", mean,
+      fail("Stretching: the finest cell, ", m_first, ", is thicker than the mean of ", mean,
            ". Make it thinner, or use fewer cells.");
     }
     if (general && (m_second * slack < mean || m_first + m_second >= depth)) {
-      fail("Levels: the coarsest cell, ", m_second, ", must lie between the mean of ", mean,
+      fail("Stretching: the coarsest cell, ", m_second, ", must lie between the mean of ", mean,
            " and ", depth - m_first, ".");
     }
   }
@@ -117,7 +117,7 @@ std::vector<double> Stretching::faces(double bottom, double top, int cells) cons
   faces.push_back(m_from_top ? bottom : top);
   if (m_from_top) std::reverse(faces.begin(), faces.end());
   if (std::adjacent_find(faces.begin(), faces.end(), std::greater_equal<>()) != faces.end()) {
-    fail("Levels: this stretching is too strong for ", cells, " cells from ", bottom, " to ", top,
+    fail("This stretching is too strong for ", cells, " cells from ", bottom, " to ", top,
          ": some faces cross. Bring the cells' sizes closer together.");
   }
   return faces;
@@ -143,6 +143,28 @@ Levels Levels::periodic() const {
   Levels joined = *this;
   joined.m_periodic = true;
   return joined;
+}
+
+Levels Levels::truncated(double new_top) const {
+  if (!(new_top > bottom() && new_top <= top())) {
+    fail("Levels::truncated: the new top, ", new_top, ", must lie above the bottom, ", bottom(),
+         ", and not above the top, ", top(), ".");
+  }
+  std::vector<double> kept(m_faces.begin(),
+                           std::lower_bound(m_faces.begin(), m_faces.end(), new_top) + 1);
+  const int cells = static_cast<int>(kept.size()) - 1;
+  const double depth = new_top - bottom(), mean = depth / cells, first = kept[1] - kept[0],
+               last = kept.back() - kept[kept.size() - 2];
+  // Equal cells differ by round-off.
+  if (cells >= 3 && first < (1 - 1e-9) * mean && last > mean && first + last < depth) {
+    kept = Stretching::generalized_exponential(first, last).faces(bottom(), new_top, cells);
+  } else if (kept.back() > new_top) {
+    const double factor = depth / (kept.back() - bottom());
+    for (double& face : kept) face = bottom() + factor * (face - bottom());
+    kept.back() = new_top;
+  }
+  const Levels lower(std::move(kept));
+  return m_periodic ? lower.periodic() : lower;
 }
 
 std::string Levels::description() const {

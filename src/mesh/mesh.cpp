@@ -81,6 +81,21 @@ std::optional<double> sphere_radius(const AnyMesh& mesh) {
   return std::nullopt;
 }
 
+double element_length_scale(const AnyMesh& mesh) {
+  if (detail::is_independent_points(mesh) || std::holds_alternative<Lattice>(mesh)) {
+    fail("The ", detail::description(mesh), " has no spectral elements, and so no length scale. ",
+         "Give an Interval, a Rectangle or a CubedSphere.");
+  }
+  const auto mean_length = [](const Interval& line) {
+    return (line.end() - line.start()) / static_cast<double>(line.element_count());
+  };
+  if (const auto* line = std::get_if<Interval>(&mesh)) return mean_length(*line);
+  if (const auto* rectangle = std::get_if<Rectangle>(&mesh))
+    return std::sqrt(mean_length(rectangle->x()) * mean_length(rectangle->y()));
+  const auto& sphere = std::get<CubedSphere>(mesh);
+  return std::sqrt(4 * math::pi / 6) * sphere.radius() / static_cast<double>(sphere.panel_size());
+}
+
 std::ostream& operator<<(std::ostream& out, const Interval& mesh) {
   return out << mesh.description();
 }

@@ -29,8 +29,7 @@ std::string Rectangle::description() const {
 }
 
 bool Rectangle::operator==(const Rectangle& other) const {
-  return m_x == other.m_x && m_y.start() == other.m_y.start() && m_y.end() == other.m_y.end() &&
-         element_count() == other.element_count() && sides() == other.sides();
+  return m_x == other.m_x && m_y.has_elements_of(other.m_y) && sides() == other.sides();
 }
 
 namespace detail {

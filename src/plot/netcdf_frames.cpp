@@ -68,6 +68,7 @@ Slab slab_of(const std::string& name, NetcdfArray array) {
 Frames frames_of_netcdf(const std::string& path, const Request& request) {
   if (request.pressures.size() > 1)
     fail("\"", path, "\" has its levels already. Give --pressures one of them, or leave it out.");
+  if (request.method) fail("\"", path, "\" is remapped already. Leave --method out.");
   const NetcdfSeries series(path);
   std::vector<std::string> names;
   names.reserve(request.fields.size());

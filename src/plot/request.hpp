@@ -1,5 +1,6 @@
 #pragma once
 
+#include <gnomon/remap/remap_method.hpp>
 #include <optional>
 
 #include "picture.hpp"
@@ -19,6 +20,8 @@ struct Request {
   /// Of the colours, or of a curve's values. By default it spans those of all the frames.
   std::optional<Range> range = {};
   std::string title = {};
+  /// From a state's nodes to the pixels. By default it is `spectral`.
+  std::optional<RemapMethod> method = {};
   /// It is given the file's name, and calls what writes the file.
   std::function<void(const std::string&, const std::function<void()>&)> guard =
       [](const std::string&, const std::function<void()>& write) { write(); };

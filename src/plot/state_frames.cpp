@@ -63,7 +63,8 @@ class Sampler {
         z.kind == Ruler::Kind::none
             ? MapLevels{}
             : MapLevels{z.kind == Ruler::Kind::pressure ? Kind::pressure : Kind::height, z.centres};
-    m_mapper = fields.mapper({m_field}, grid, RemapMethod::spectral, levels);
+    m_mapper =
+        fields.mapper({m_field}, grid, request.method.value_or(RemapMethod::spectral), levels);
   }
 
   Slab operator()(const StateFile& file) const {

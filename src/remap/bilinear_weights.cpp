@@ -10,15 +10,24 @@ namespace {
 struct PointOfElement {
   Index element;
   std::array<double, 2> reference;
+  /// For each face, the width of the element across it over that of this one.
+  std::array<double, 4> widths_across = {1, 1, 1, 1};
 };
 
 std::optional<PointOfElement> locate_on(const Interval& line, double x) {
-  double fraction = (x - line.start()) / (line.end() - line.start());
-  if (line.is_periodic()) fraction -= std::floor(fraction);
-  if (!(fraction >= -1e-12 && fraction <= 1 + 1e-12)) return std::nullopt;
-  const auto count = static_cast<double>(line.element_count());
-  const double element = std::clamp(std::floor(fraction * count), 0.0, count - 1);
-  return PointOfElement{static_cast<Index>(element), {2 * (fraction * count - element) - 1, 0}};
+  const double length = line.end() - line.start();
+  if (line.is_periodic()) x -= std::floor((x - line.start()) / length) * length;
+  if (!(x >= line.start() - 1e-12 * length && x <= line.end() + 1e-12 * length))
+    return std::nullopt;
+  const Index number = IntervalElement::containing(line, x);
+  const IntervalElement element(line, number);
+  const auto width_across = [&](int face) {
+    const std::optional<Neighbour> next = element.across(face);
+    return next ? IntervalElement(line, next->element).area() / element.area() : 1;
+  };
+  return PointOfElement{number,
+                        {2 * (x - line.edge(number)) / element.area() - 1, 0},
+                        {width_across(0), width_across(1), 1, 1}};
 }
 
 std::optional<PointOfElement> locate_on(const AnyMesh& mesh, const XYPoint<double>& place) {
@@ -33,7 +42,8 @@ std::optional<PointOfElement> locate_on(const AnyMesh& mesh, const XYPoint<doubl
   if (!x || !y) return std::nullopt;
   return PointOfElement{
       element_with_row_major_number(mesh, y->element * rectangle.x().element_count() + x->element),
-      {x->reference[0], y->reference[0]}};
+      {x->reference[0], y->reference[0]},
+      {x->widths_across[0], x->widths_across[1], y->widths_across[0], y->widths_across[1]}};
 }
 
 struct NodeOfElement {
@@ -64,20 +74,23 @@ std::vector<WeightRow> bilinear_weights(const Recipe& recipe, const MapGrid& gri
   const std::vector<double>& nodes = recipe.quadrature.nodes();
   // Where no nodes lie on an element's edges, its neighbours' nearest ones take part.
   const int outside = nodes.front() > -1 ? 1 : 0;
-  std::vector<double> positions = nodes;
-  if (outside > 0) {
-    positions.insert(positions.begin(), nodes.back() - 2);
-    positions.push_back(nodes.front() + 2);
-  }
+  std::vector<double> positions(nodes.size() + 2 * static_cast<std::size_t>(outside));
+  std::copy(nodes.begin(), nodes.end(), positions.begin() + outside);
+  const auto bracket_along = [&](const PointOfElement& point, std::size_t axis) {
+    if (outside > 0) {
+      positions.front() = -1 - (1 - nodes.back()) * point.widths_across[2 * axis];
+      positions.back() = 1 + (1 + nodes.front()) * point.widths_across[2 * axis + 1];
+    }
+    return bracket_in(positions, point.reference[axis]).clamped();
+  };
   const auto count = static_cast<std::size_t>(recipe.nodes());
   std::vector<WeightRow> rows;
   for (std::size_t place = 0; place < grid.size(); ++place) {
     const XYPoint<double> point = grid.point(place);
     const std::optional<PointOfElement> where = locate_on(recipe.mesh, point);
     if (!where) continue;
-    const Bracket x = bracket_in(positions, where->reference[0]).clamped();
+    const Bracket x = bracket_along(*where, 0), y = bracket_along(*where, 1);
     const bool is_line = dimension(recipe.mesh) == 1;
-    const Bracket y = bracket_in(positions, where->reference[1]).clamped();
     std::vector<double> shares = {1 - x.fraction, x.fraction};
     if (!is_line) shares = outer_product(shares, {1 - y.fraction, y.fraction});
     round_to_unit_sum(shares);

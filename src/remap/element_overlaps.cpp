@@ -49,27 +49,30 @@ double common_period(const Interval& a, const Interval& b) {
   return 0;
 }
 
+// The edges of equal elements are never rounded to positions, which may be far larger than they.
+double edge_past(double origin, const Interval& line, Index number) {
+  if (line.is_stretched()) return line.edge(number) - origin;
+  return (line.start() - origin) + (line.end() - line.start()) * static_cast<double>(number) /
+                                       static_cast<double>(line.element_count());
+}
+
 std::vector<Stretch> stretches_over(const Interval& target, Index element, const Interval& source) {
-  // Lengths are in the target's elements, from the start of this one.
-  const double unit = (target.end() - target.start()) / static_cast<double>(target.element_count());
-  const double origin = (source.start() - target.start()) / unit - static_cast<double>(element),
-               length = (source.end() - source.start()) / unit,
-               count = static_cast<double>(source.element_count()),
-               period = common_period(target, source) / unit;
-  const double rounding = 1e-15 * (std::abs(target.start()) + std::abs(target.end())) / unit;
+  const double low = target.edge(element), high = target.edge(element + 1),
+               width = IntervalElement(target, element).area(),
+               period = common_period(target, source);
+  const double rounding = 1e-15 * (std::abs(target.start()) + std::abs(target.end())) / width;
   const auto laps_to = [&](double x) { return period > 0 ? x / period : 0; };
   std::vector<Stretch> found;
-  for (auto lap = static_cast<Index>(std::ceil(laps_to(-origin - length)));
-       lap <= static_cast<Index>(std::floor(laps_to(1 - origin))); ++lap) {
-    const double start = origin + static_cast<double>(lap) * period;
-    const auto number_at = [&](double x) {
-      return static_cast<Index>(std::clamp((x - start) / length * count, 0.0, count - 1));
-    };
+  for (auto lap = static_cast<Index>(std::ceil(laps_to(low - source.end())));
+       lap <= static_cast<Index>(std::floor(laps_to(high - source.start()))); ++lap) {
+    const double shift = static_cast<double>(lap) * period;
     const auto edge = [&](Index number) {
-      const double x = start + length * static_cast<double>(number) / count;
+      const double x =
+          (edge_past(low, source, number) + shift - edge_past(low, target, element)) / width;
       return 2 * (std::abs(x - std::round(x)) < rounding ? std::round(x) : x) - 1;
     };
-    for (Index number = number_at(0); number <= number_at(1); ++number)
+    const Index last = IntervalElement::containing(source, high - shift);
+    for (Index number = IntervalElement::containing(source, low - shift); number <= last; ++number)
       found.push_back({number, edge(number), edge(number + 1)});
   }
   return found;

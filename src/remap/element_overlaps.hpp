@@ -1,5 +1,5 @@
 // Which elements of one mesh an element of another meets. Each is found from the meshes alone, in
-// a time that does not grow with them.
+// a time that grows at most as the logarithm of their sizes.
 #pragma once
 
 #include <functional>

@@ -85,9 +85,7 @@ struct Pieces {
 };
 
 Pieces pieces_of(const Interval& line, const Quadrature& nodes) {
-  Pieces pieces{
-      MapAxis::even(line.start(), line.end(), static_cast<int>(line.element_count())).edges,
-      line.is_periodic(), nodes};
+  Pieces pieces{line.edges(), line.is_periodic(), nodes};
   pieces.excess = polynomial_means(nodes);
   for (std::size_t n = 0; n < pieces.excess.size(); ++n)
     pieces.excess[n] = nodes.weights()[n] / 2 - pieces.excess[n];

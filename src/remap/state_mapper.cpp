@@ -19,6 +19,17 @@ std::string number_of_levels(const StateFile& file, const Levels& own) {
   return earlier.empty() ? "" : concatenate('_', earlier.size() + 1);
 }
 
+// Each element is cut into so many equal cells.
+MapAxis cells_in_elements(const Interval& line, int cells) {
+  MapAxis all{{}, {line.start()}};
+  for (Index element = 0; element < line.element_count(); ++element) {
+    const MapAxis own = MapAxis::even(line.edge(element), line.edge(element + 1), cells);
+    all.centres.insert(all.centres.end(), own.centres.begin(), own.centres.end());
+    all.edges.insert(all.edges.end(), own.edges.begin() + 1, own.edges.end());
+  }
+  return all;
+}
+
 }  // namespace
 
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int rows) {
@@ -28,6 +39,7 @@ MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int
     return given != 0 ? given : static_cast<int>(std::min<Index>(elements * steps, 1 << 30));
   };
   const auto along = [&](const Interval& line, int given) {
+    if (given == 0 && line.is_stretched()) return cells_in_elements(line, steps);
     return MapAxis::even(line.start(), line.end(), count(given, line.element_count()));
   };
   if (const auto* sphere = std::get_if<CubedSphere>(&mesh))

@@ -6,8 +6,8 @@
 
 namespace gnomon {
 
-/// How cells grow away from the bottom. With zeta rising evenly from 0 to 1 over the faces, each
-/// rule gives eta, the fraction of the column below a face.
+/// How cells grow away from the bottom, or elements from the start of an Interval. With zeta rising
+/// evenly from 0 to 1 over the faces, each rule gives eta, the fraction of the column below a face.
 class Stretching {
  public:
   /// Cells of one size: eta = zeta.
@@ -54,6 +54,10 @@ class Levels {
 
   /// The same cells, with the top joined to the bottom. The two are then one face, number 0.
   Levels periodic() const;
+  /// A column with a lower top. It has as many cells as these need to reach that height, and a
+  /// `generalized_exponential` stretching keeps the sizes of the first and the last of them. Where
+  /// no such stretching exists, as for equal cells, they all shrink by one factor.
+  Levels truncated(double new_top) const;
 
   /// The heights of the faces, rising. There is one more than there are cells.
   const std::vector<double>& faces() const { return m_faces; }

@@ -1,5 +1,5 @@
-// What can be asked of any mesh. Only a cloud stores anything per element. The others compute each
-// answer, so a process can work with its own part of a mesh of any size.
+// What can be asked of any mesh. Only a cloud and a stretched line store anything per element. The
+// others compute each answer, so a process can work with its own part of a mesh of any size.
 #pragma once
 
 #include <array>
@@ -31,6 +31,10 @@ XYPoint<double> point_in(const AnyMesh& mesh, Index element, double xi, double e
 /// The radius of the sphere that a mesh lies on, or nothing if the mesh is flat. A mesh that has
 /// one has longitudes and latitudes for its coordinates.
 std::optional<double> sphere_radius(const AnyMesh& mesh);
+
+/// The typical width of a spectral element: the root of the mean area, or on a line the mean
+/// length. Throws for independent points and for a rectilinear grid.
+double element_length_scale(const AnyMesh& mesh);
 
 ///@{
 /// Prints the description of a mesh.

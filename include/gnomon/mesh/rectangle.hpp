@@ -5,7 +5,7 @@
 
 namespace gnomon {
 
-/// A mesh of equal elements on a plane: the product of two intervals.
+/// A mesh of elements on a plane: the product of two intervals.
 class Rectangle {
  public:
   /// The number of directions that an element has.
@@ -14,7 +14,7 @@ class Rectangle {
   template <class T>
   using Point = XYPoint<T>;
 
-  /// The product of two intervals. Each direction is periodic or bounded, as its interval is.
+  /// The product of two intervals. Each direction is periodic or stretched if its interval is.
   Rectangle(Interval x, Interval y);
 
   /// The interval along x.

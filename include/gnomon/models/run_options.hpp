@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <gnomon/core/runtime.hpp>
 #include <gnomon/io/state_file.hpp>
+#include <gnomon/remap/remap_method.hpp>
 #include <optional>
 #include <set>
 #include <string>
@@ -27,8 +28,8 @@ struct DiagnosticOptions {
   int columns = 0;
   /// The cells of a map along latitude, or y. With 0, they are about as fine as the nodes.
   int rows = 0;
-  /// Whether the maps are conservative means over their cells, and not values at points.
-  bool conserves = false;
+  /// How the maps are made from the nodes' values. Spectra always take `spectral`.
+  RemapMethod method = RemapMethod::spectral;
   /// The heights of the maps' levels, in metres. With no heights and no pressures, the levels are
   /// the model's own.
   std::vector<double> heights;

@@ -7,7 +7,8 @@
 namespace gnomon {
 
 /// A grid that covers a mesh, with `columns` by `rows` cells. Where one is 0, it has about as many
-/// as the mesh has nodes along that direction; a rectilinear grid's are its own centres or faces.
+/// as the mesh has nodes along that direction; a rectilinear grid's are its own centres or faces,
+/// and those of stretched elements are stretched with them.
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns = 0, int rows = 0);
 
 /// A remap of the fields of state files. It keeps its weights from one file to the next.

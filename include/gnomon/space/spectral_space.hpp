@@ -178,6 +178,15 @@ class SpectralSpace {
   Columns m_columns;
 };
 
+/// The typical horizontal distance between the nodes of a space of spectral elements, with or
+/// without levels. It is `element_length_scale` over Nq - 1 if elements share nodes, else over Nq.
+template <class Space>
+double node_length_scale(const Space& space) {
+  const Quadrature& nodes = space.horizontal().quadrature();
+  return element_length_scale(space.horizontal().mesh()) /
+         (nodes.size() - int{nodes.includes_ends()});
+}
+
 namespace detail {
 
 /// Values on one kind spread over any later one, up to an extruded space.

@@ -141,10 +141,7 @@ MapLevels levels_asked_for(const ConvertRequest& request) {
 
 void to_netcdf(const std::vector<std::string>& states, const ConvertRequest& request,
                const ModelDefinition* model) {
-  const RemapMethod method =
-      one_of("--method", request.method, {"spectral", "conservative"}) == "conservative"
-          ? RemapMethod::conservative
-          : RemapMethod::spectral;
+  const RemapMethod method = remap_method_in("--method", request.method);
   const MapLevels levels = levels_asked_for(request);
   const StateFile first(states.front());
   ModelFields source(model, request.rows);
@@ -219,7 +216,7 @@ void add_convert(CLI::App& program, const ModelDefinition* model) {
       ->check(CLI::Range(1, 1 << 20));
   add("--rows", "N", request->rows, "NetCDF: cells along latitude, or y")
       ->check(CLI::Range(1, 1 << 20));
-  add("--method", "NAME", request->method, "NetCDF: spectral, or conservative");
+  add("--method", "NAME", request->method, "NetCDF: spectral, bilinear or conservative");
   auto* const heights =
       add("--heights", "Z,...", request->heights, "NetCDF: levels, in metres over the sea")
           ->delimiter(',');

@@ -115,7 +115,7 @@ ModelFields::Mapper ModelFields::mapper(std::vector<std::string> fields, const M
                                         RemapMethod method, const MapLevels& levels) {
   DiagnosticOptions options;
   options.rows = m_degrees;
-  options.conserves = method == RemapMethod::conservative;
+  options.method = method;
   const bool by_pressure = levels.kind == MapLevels::Kind::pressure;
   (by_pressure ? options.pressures : options.heights) = levels.values;
   return [this, fields = std::move(fields), grid, options, by_pressure,

@@ -3,6 +3,7 @@
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/runtime.hpp>
 
+#include "choices.hpp"
 #include "draw.hpp"
 #include "keep_copy.hpp"
 #include "settings.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 struct PlotFlags {
   std::string input, output, pressures;
+  std::optional<std::string> method;
   std::vector<double> range;
   plot::Request request;
   bool force = false;
@@ -23,6 +25,10 @@ void draw_as_typed(PlotFlags flags, const ModelDefinition* model) {
   if (flags.request.fields.size() > most_panels)
     fail("A picture has at most ", most_panels, " panels. Name fewer fields.");
   flags.request.pressures = pressures_in("--pressures", flags.pressures);
+  // A cut has no width, and so no cells for a conservative mean.
+  if (flags.method)
+    flags.request.method =
+        remap_method_in("--method", one_of("--method", *flags.method, {"spectral", "bilinear"}));
   if (!flags.range.empty()) {
     if (!(flags.range[0] < flags.range[1] && std::isfinite(flags.range[1] - flags.range[0])))
       fail("--range takes a low value and then a higher one.");
@@ -74,6 +80,10 @@ void add_plot(CLI::App& program, const ModelDefinition* model) {
       ->type_name("LOW HIGH")
       ->expected(2)
       ->allow_extra_args(false);
+  command
+      .add_option("--method", flags->method,
+                  "For states: spectral, or bilinear, which makes no new extremes")
+      ->type_name("NAME");
   command.add_option("--title", request.title, "What the title says before the time")
       ->type_name("TEXT");
   command.add_flag("--force", flags->force, "Replace a file of that name, and keep no copy");

@@ -89,9 +89,8 @@ void QuantityMaps::prepare(const Choice& choice) {
   const MapGrid grid = choice.is_spectrum ? grid_for_spectra(m_options, choice, field)
                        : m_grid           ? *m_grid
                                           : grid_for_maps(m_options, field);
-  const bool conserves = m_options.conserves && !choice.is_spectrum;
   known.emplace_back(
-      field, Remapper(field, grid, conserves ? RemapMethod::conservative : RemapMethod::spectral));
+      field, Remapper(field, grid, choice.is_spectrum ? RemapMethod::spectral : m_options.method));
 }
 
 std::vector<MapValues> QuantityMaps::remapped(const Remappers& known,

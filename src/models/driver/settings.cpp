@@ -13,6 +13,9 @@ namespace {
 
 using Text = const std::string&;
 
+// In the order of RemapMethod.
+constexpr const char* remap_methods[] = {"spectral", "conservative", "bilinear"};
+
 // NaN, unless all of the text is a finite decimal number.
 double number_in(Text text) { return number_from(text).value_or(std::nan("")); }
 
@@ -265,12 +268,13 @@ std::vector<Setting> diagnostic_settings(bool has_levels) {
          parse_whole(o.diagnostics.rows, name, text, 0, most_cells);
        },
        [](Given o) { return std::to_string(o.diagnostics.rows); }},
-      {"diagnostics_method", Kind::text, Record::inherited, "NAME", "spectral, or conservative",
+      {"diagnostics_method", Kind::text, Record::inherited, "NAME",
+       "spectral, bilinear or conservative",
        [](Text name, Text text, RunOptions& o) {
-         o.diagnostics.conserves = is_second(name, text, "spectral", "conservative");
+         o.diagnostics.method = remap_method_in(name, text);
        },
        [](Given o) -> std::string {
-         return o.diagnostics.conserves ? "conservative" : "spectral";
+         return remap_methods[static_cast<int>(o.diagnostics.method)];
        }}};
   if (!has_levels) return all;
   all.push_back({"diagnostics_heights", Kind::words, Record::inherited, "Z,...",
@@ -322,6 +326,12 @@ std::array<int, 3> cells_in(const std::string& name, const std::string& text) {
 
 std::string text_of_cells(const std::array<int, 3>& cells) {
   return concatenate(cells[0], ',', cells[1], ',', cells[2]);
+}
+
+RemapMethod remap_method_in(const std::string& name, const std::string& text) {
+  const std::vector<std::string> all(std::begin(remap_methods), std::end(remap_methods));
+  return static_cast<RemapMethod>(std::find(all.begin(), all.end(), one_of(name, text, all)) -
+                                  all.begin());
 }
 
 std::vector<double> pressures_in(const std::string& name, const std::string& text) {

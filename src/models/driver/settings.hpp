@@ -32,6 +32,9 @@ std::vector<Setting> settings_of(const ModelDefinition& model);
 std::array<int, 3> cells_in(const std::string& name, const std::string& text);
 std::string text_of_cells(const std::array<int, 3>& cells);
 
+/// Throws unless the text names a method, calling the flag `name`.
+RemapMethod remap_method_in(const std::string& name, const std::string& text);
+
 /// Those in a list between commas. Throws unless they rise or fall, calling the list `name`.
 std::vector<double> pressures_in(const std::string& name, const std::string& text);
 

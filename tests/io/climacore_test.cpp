@@ -81,6 +81,7 @@ TEST_F(ClimaCore, EveryKindOfSpaceAndValueComesBack) {
   const Line line(Interval(0, 1, 5, "inlet", "outlet"), Quadrature::gauss_lobatto(3));
   check(small_plane());
   check(line);
+  check(Line(Interval::from_edges({0, 1, 4}, "inlet", "outlet"), Quadrature::gauss_lobatto(3)));
   check(ExtrudedSpace(line, Levels(0, 1, 3).periodic()).faces());
   check(column_space<double>(Levels(0, 1, 3)));
   check(mountains<float>());

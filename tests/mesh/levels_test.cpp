@@ -56,5 +56,23 @@ TEST(Levels, BadInputNamesTheCause) {
   EXPECT_ERROR(Levels(0, 10, 2, Stretching::generalized_exponential(1, 9)), "at least 3 cells");
 }
 
+TEST(Levels, ATruncatedColumnKeepsItsCountAndItsEndCells) {
+  const std::vector<double> found =
+      Levels::from_faces({5, 6, 8, 12, 20, 36, 68}).truncated(33).faces();
+  ASSERT_EQ(found.size(), 6U);
+  EXPECT_EQ(found[0], 5);
+  EXPECT_NEAR(found[1], 6, 1e-12);
+  EXPECT_NEAR(found[4], 33 - 16, 1e-12);
+  EXPECT_EQ(found[5], 33);
+
+  const Levels even(0, 10, 10);
+  EXPECT_EQ(even.truncated(10), even);
+  EXPECT_EQ(even.truncated(3.5), Levels(0, 3.5, 4));
+  EXPECT_EQ(even.periodic().truncated(0.5), Levels(0, 0.5, 1).periodic());
+  EXPECT_EQ(Levels::from_faces({0, 4, 6, 8, 9}).truncated(7),
+            Levels::from_faces({0, 3.5, 5.25, 7}));
+  for (const double top : {0.0, 11.0, std::nan("")}) EXPECT_ERROR(even.truncated(top), "new top");
+}
+
 }  // namespace
 }  // namespace gnomon::test

@@ -2,6 +2,7 @@
 #include <cmath>
 #include <gnomon/core/error.hpp>
 #include <gnomon/mesh/levels.hpp>
+#include <optional>
 
 namespace gnomon {
 namespace {
@@ -36,6 +37,20 @@ double solve(const F& rising, double target, double low, double high) {
     (rising(middle) < target ? low : high) = middle;
   }
   return high;
+}
+
+// As many faces, up to another top, if a stretching can keep the first cell and the last.
+std::optional<std::vector<double>> faces_with_end_cells_of(const std::vector<double>& faces,
+                                                           double top) {
+  const int cells = static_cast<int>(faces.size()) - 1;
+  const double first = faces[1] - faces[0], last = faces.back() - faces[faces.size() - 2];
+  // Equal cells differ by round-off.
+  if (first >= (1 - 1e-9) * (top - faces[0]) / cells) return std::nullopt;
+  try {
+    return Stretching::generalized_exponential(first, last).faces(faces[0], top, cells);
+  } catch (const Error&) {
+    return std::nullopt;
+  }
 }
 
 }  // namespace
@@ -152,14 +167,10 @@ Levels Levels::truncated(double new_top) const {
   }
   std::vector<double> kept(m_faces.begin(),
                            std::lower_bound(m_faces.begin(), m_faces.end(), new_top) + 1);
-  const int cells = static_cast<int>(kept.size()) - 1;
-  const double depth = new_top - bottom(), mean = depth / cells, first = kept[1] - kept[0],
-               last = kept.back() - kept[kept.size() - 2];
-  // Equal cells differ by round-off.
-  if (cells >= 3 && first < (1 - 1e-9) * mean && last > mean && first + last < depth) {
-    kept = Stretching::generalized_exponential(first, last).faces(bottom(), new_top, cells);
+  if (auto faces = faces_with_end_cells_of(kept, new_top)) {
+    kept = std::move(*faces);
   } else if (kept.back() > new_top) {
-    const double factor = depth / (kept.back() - bottom());
+    const double factor = (new_top - bottom()) / (kept.back() - bottom());
     for (double& face : kept) face = bottom() + factor * (face - bottom());
     kept.back() = new_top;
   }

@@ -142,6 +142,17 @@ TEST_F(RunDiagnostics, MeanEvaporationLessPrecipitationIsTheGainOfWaterThroughAR
   EXPECT_TRUE(same_bytes("last/diagnostics_000000201.nc", "output/diagnostics_000000201.nc"));
 }
 
+TEST_F(RunDiagnostics, ARestartInheritsTheBilinearMethod) {
+  const std::string flags =
+      "RossbyHaurwitz --panel-size 2 --time-step 400 --time-end 800 --output-nsteps 1 "
+      "--diagnostics h ";
+  succeed(flags + "--diagnostics-method bilinear");
+  succeed(flags + "--output-dir spectral");
+  succeed("--restart output/state_000001.hdf5 --output-dir rest");
+  EXPECT_EQ(read("h", 2, "rest/diagnostics").values, read("h", 2).values);
+  EXPECT_NE(read("h", 2, "spectral/diagnostics").values, read("h", 2).values);
+}
+
 #ifdef GNOMON_HAS_MPI
 TEST_F(RunDiagnostics, TheyAreTheSameOnSeveralRanks) {
   const std::string flags =

@@ -191,6 +191,16 @@ TEST_F(Results, AMaskedSurfaceIsMissingOverTheSeaInEveryFormat) {
   EXPECT_EQ(std::count(table.begin(), table.end(), '\n'), 1 + 5);
 }
 
+TEST_F(Results, StretchedElementsKeepTheirCellsAndMayBeBilinear) {
+  const Line line(Interval::from_edges({0, 4, 12}), Quadrature::gauss_lobatto(3));
+  write_state(m_folder / "s.hdf5", make_field(
+                                       line, [](auto p) { return p.x * p.x; }, "f"));
+  convert("s.hdf5 s.nc --method bilinear");
+  EXPECT_LT(gap_between(values("s.nc", "x"), {1, 3, 6, 10}), 1e-14);
+  // The means of the squares of 0, 2, 4, 8 and 12.
+  EXPECT_LT(gap_between(values("s.nc", "f"), {2, 10, 40, 104}), 1e-12);
+}
+
 TEST_F(Results, TheTimeAxisHasTheRunsDate) {
   const auto h = make_field(Line(Interval(0, 1, 1), Quadrature::gauss(1)), 1, "h");
   write_state(m_folder / "new.hdf5", h,

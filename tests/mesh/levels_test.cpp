@@ -65,6 +65,10 @@ TEST(Levels, ATruncatedColumnKeepsItsCountAndItsEndCells) {
   EXPECT_NEAR(found[4], 33 - 16, 1e-12);
   EXPECT_EQ(found[5], 33);
 
+  // No stretching fits the end cells of these four under that top.
+  const Levels steep(0, 45000, 10, Stretching::tanh(30));
+  EXPECT_NEAR(steep.truncated(400).faces()[1], 30 * 400 / steep.faces()[4], 1e-10);
+
   const Levels even(0, 10, 10);
   EXPECT_EQ(even.truncated(10), even);
   EXPECT_EQ(even.truncated(3.5), Levels(0, 3.5, 4));

@@ -108,6 +108,7 @@ add_executable(gnomon_tests
   space/rectilinear_grid_test.cpp
   space/space_cast_test.cpp
   space/spectral_space_test.cpp
+  space/stretched_elements_test.cpp
   physics/case_2_test.cpp
   physics/closures_test.cpp
   physics/column_schemes_test.cpp

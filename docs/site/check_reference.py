@@ -27,7 +27,7 @@ def main(folder: str) -> None:
         for path in Path(folder).glob("*.xml")
         for name in ElementTree.parse(path).iterfind(".//location/..")
         for place in name.findall("location")
-        if not place.get("file", "").endswith(".md")
+        if not place.get("file", "").endswith(".md") and name.get("prot") != "private"
         for fault in faults_of(name)
     }
     sys.exit("\n".join(sorted(faults)) or 0)

@@ -40,7 +40,8 @@ TEST(Ranks, FluxesBetweenElementsOverTerrain) {
     const auto ground = make_field(line, [](auto p) { return p.x * (1 - p.x); });
     return ExtrudedSpace(line, Levels(0, 1, 11), linear_terrain(ground));
   };
-  for (const Interval& mesh : {Interval::periodic(0, 1, 2), Interval(0, 1, 9)})
+  for (const Interval& mesh : {Interval::periodic(0, 1, 2),
+                               Interval::from_edges({0, 0.1, 0.2, 0.4, 0.5, 0.6, 0.75, 0.9, 1})})
     check_fluxes(slice(mesh, {}), slice(mesh, world()));
 }
 

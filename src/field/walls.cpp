@@ -147,17 +147,6 @@ void copy_homogeneous_walls(const FieldPart<T>& to, const FieldPart<T>& from) {
 }
 
 template <class T>
-bool has_inhomogeneous_walls(const FieldPart<T>& field) {
-  for (int c = 0; c < field.count && is_on_cells(field); ++c) {
-    for (std::size_t w = 0; w < 6; ++w) {
-      const Wall<T>& wall = typical_wall(field, c, w);
-      if (wall.surface && !wall.gives_zero()) return true;
-    }
-  }
-  return false;
-}
-
-template <class T>
 void derive_like(const FieldPart<T>& field, const FieldPart<T>& like) {
   if (!is_on_cells(field)) return;
   for (int c = 0; c < field.count; ++c) {
@@ -324,7 +313,6 @@ void add_walls_to_mean(const FieldPart<T>& mean, const FieldPart<T>& field, bool
   template void set_wall(const FieldPart<T>&, int, int, WallRule, const WallSurface<T>&);        \
   template void copy_walls(const FieldPart<T>&, const FieldPart<T>&);                            \
   template void copy_homogeneous_walls(const FieldPart<T>&, const FieldPart<T>&);                \
-  template bool has_inhomogeneous_walls(const FieldPart<T>&);                                    \
   template void derive_like(const FieldPart<T>&, const FieldPart<T>&);                           \
   template void keep_walls(const FieldPart<T>&, const FieldPart<T>&);                            \
   template void finish_write(const FieldPart<T>&);                                               \

@@ -126,9 +126,6 @@ void copy_walls(const FieldPart<T>& to, const FieldPart<T>& from);
 /// The same with 0 for each value, gradient and flux, as a difference of two states has.
 template <class T>
 void copy_homogeneous_walls(const FieldPart<T>& to, const FieldPart<T>& from);
-/// Whether some value, gradient or flux may be other than 0, so that a stencil of it is affine.
-template <class T>
-bool has_inhomogeneous_walls(const FieldPart<T>& field);
 
 /// Makes a new field a derived one, whose model is `like`.
 template <class T>

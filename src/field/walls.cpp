@@ -55,6 +55,44 @@ void copy_scaled(const Runs<To>& to, const Runs<From>& from, double scale, doubl
   upload(scaled.data(), to);
 }
 
+// What becomes of a condition that is read afresh at each use.
+enum class LiveWalls { unknown, as_they_are_now };
+
+// Collective. Components whose rules differ have no one rule to store.
+template <class T>
+StoredWall<T> stored_wall(const FieldPart<T>& field, int direction, int end, LiveWalls live) {
+  const auto wall = [&](int c) -> const Wall<T>& {
+    return walls_of(field, c).now[wall_number(direction, end)];
+  };
+  const Wall<T>& first = wall(0);
+  const bool is_on_faces = !needs_conditions(*field.site.lattice(), direction);
+  WallRule remnant = WallRule::none;
+  bool is_kept = first.surface != nullptr, is_whole = true, only_holds_values = is_on_faces;
+  for (int c = 0; c < field.count; ++c) {
+    const Wall<T>& own = wall(c);
+    remnant = std::max(remnant, own.remnant());
+    is_kept = is_kept && own.rule == first.rule && !(own.is_live() && live == LiveWalls::unknown);
+    is_whole = is_whole && own.continues(first, c);
+    only_holds_values = only_holds_values && !own.sets_faces && (own.scale != 1 || own.offset != 0);
+  }
+  if (only_holds_values) return {direction, end, WallRule::none, std::nullopt};
+  if (!is_kept) return {direction, end, remnant, std::nullopt};
+
+  for (int c = 0; c < (is_whole ? 1 : field.count); ++c) wall(c).update();
+  const Storage<T>& surface = first.surface->storage;
+  if (is_whole && first.scale == 1 && first.offset == 0 &&
+      surface.components().size() == static_cast<std::size_t>(field.count)) {
+    return {direction, end, first.rule, surface};
+  }
+  const Storage<T> values = wall_storage(field, direction, end);
+  for (int c = 0; c < field.count; ++c) {
+    const Wall<T>& own = wall(c);
+    copy_scaled(values.runs_of(c, 1), own.surface->storage.runs_of(own.component, 1), own.scale,
+                own.offset);
+  }
+  return {direction, end, first.rule, values};
+}
+
 }  // namespace
 
 template <class T>
@@ -174,41 +212,6 @@ void finish_write(const FieldPart<T>& output) {
   }
 }
 
-// Components whose rules differ have no one rule to store.
-template <class T>
-StoredWall<T> stored_wall(const FieldPart<T>& field, int direction, int end, LiveWalls live) {
-  const auto wall = [&](int c) -> const Wall<T>& {
-    return walls_of(field, c).now[wall_number(direction, end)];
-  };
-  const Wall<T>& first = wall(0);
-  const bool is_on_faces = !needs_conditions(*field.site.lattice(), direction);
-  WallRule remnant = WallRule::none;
-  bool is_kept = first.surface != nullptr, is_whole = true, only_holds_values = is_on_faces;
-  for (int c = 0; c < field.count; ++c) {
-    const Wall<T>& own = wall(c);
-    remnant = std::max(remnant, own.remnant());
-    is_kept = is_kept && own.rule == first.rule && !(own.is_live() && live == LiveWalls::unknown);
-    is_whole = is_whole && own.continues(first, c);
-    only_holds_values = only_holds_values && !own.sets_faces && (own.scale != 1 || own.offset != 0);
-  }
-  if (only_holds_values) return {direction, end, WallRule::none, std::nullopt};
-  if (!is_kept) return {direction, end, remnant, std::nullopt};
-
-  for (int c = 0; c < (is_whole ? 1 : field.count); ++c) wall(c).update();
-  const Storage<T>& surface = first.surface->storage;
-  if (is_whole && first.scale == 1 && first.offset == 0 &&
-      surface.components().size() == static_cast<std::size_t>(field.count)) {
-    return {direction, end, first.rule, surface};
-  }
-  const Storage<T> values = wall_storage(field, direction, end);
-  for (int c = 0; c < field.count; ++c) {
-    const Wall<T>& own = wall(c);
-    copy_scaled(values.runs_of(c, 1), own.surface->storage.runs_of(own.component, 1), own.scale,
-                own.offset);
-  }
-  return {direction, end, first.rule, values};
-}
-
 template <class T>
 std::vector<StoredWall<T>> stored_walls(const FieldPart<T>& field) {
   std::vector<StoredWall<T>> walls;
@@ -316,7 +319,6 @@ void add_walls_to_mean(const FieldPart<T>& mean, const FieldPart<T>& field, bool
   template void derive_like(const FieldPart<T>&, const FieldPart<T>&);                           \
   template void keep_walls(const FieldPart<T>&, const FieldPart<T>&);                            \
   template void finish_write(const FieldPart<T>&);                                               \
-  template StoredWall<T> stored_wall(const FieldPart<T>&, int, int, LiveWalls);                  \
   template std::vector<StoredWall<T>> stored_walls(const FieldPart<T>&);                         \
   template void restore_walls(const FieldPart<T>&, const std::vector<StoredWall<T>>&);           \
   template void restore_unknown_walls(const FieldPart<T>&);                                      \

@@ -147,12 +147,6 @@ struct StoredWall {
   std::optional<Storage<T>> values;
 };
 
-/// What becomes of a condition that is read afresh at each use.
-enum class LiveWalls { unknown, as_they_are_now };
-
-/// Collective, for a field on a rectilinear grid.
-template <class T>
-StoredWall<T> stored_wall(const FieldPart<T>& field, int direction, int end, LiveWalls live);
 /// Collective: those walls whose rule is not `none`. A live one is unknown.
 template <class T>
 std::vector<StoredWall<T>> stored_walls(const FieldPart<T>& field);

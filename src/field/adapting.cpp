@@ -103,7 +103,7 @@ template <class T>
 void guard_input(ReadGuard& guard, const FieldPart<T>& input, const Reach& reach) {
   const Halo<T>& halo = *input.storage.halo();
   Readable& readable = guard.readable;
-  const int unknown = reach.is_guarded || reach.is_coefficient ? 0 : unknown_walls(input);
+  const int unknown = unknown_walls(input, reach);
   const bool is_output = halo.is_output && Adapting::is_pointwise();
   if (readable.name == 0 || unknown != 0 || is_output)
     readable.name = ~reinterpret_cast<std::uintptr_t>(&halo.name);

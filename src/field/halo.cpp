@@ -199,7 +199,8 @@ bool is_shorter(const Lattice& lattice, const CellBlock* result, int direction) 
 }
 
 template <class T>
-int unknown_walls(const FieldPart<T>& field) {
+int unknown_walls(const FieldPart<T>& field, const Reach& reach) {
+  if (reach.is_guarded || reach.is_coefficient) return 0;
   int walls = 0;
   for (int c = 0; c < field.count; ++c) {
     for (std::size_t w = 0; w < 6; ++w)
@@ -221,7 +222,7 @@ void want_halo(const Label& reader, const FieldPart<T>& input, const Reach& reac
   std::optional<HaloDepth>& wanted = input.storage.halo()->wanted;
   if (!wanted) wanted.emplace();
   input.storage.halo()->is_output = false;
-  const int unknown = reach.is_guarded || reach.is_coefficient ? 0 : unknown_walls(input);
+  const int unknown = unknown_walls(input, reach);
   for (int d = 0; d < 3; ++d) {
     const int past[] = {reach.below[d], reach.above[d] + int{is_shorter(lattice, reach.result, d)}};
     const int cells = std::max(past[0], past[1]);
@@ -346,7 +347,7 @@ void outdate_halo(const FieldPart<T>& output) {
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define GNOMON_INSTANCES(T)                                                 \
-  template int unknown_walls(const FieldPart<T>&);                          \
+  template int unknown_walls(const FieldPart<T>&, const Reach&);            \
   template void want_halo(const Label&, const FieldPart<T>&, const Reach&); \
   template void HaloRefresh::add(const FieldPart<T>&);                      \
   template void refresh_whole_halo(const FieldPart<T>&);                    \

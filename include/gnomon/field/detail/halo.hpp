@@ -35,9 +35,10 @@ void check_within_tables(const char* name, const CellBlock& block, const Reach& 
 /// Whether a read with this reach, of values on `lattice`, goes one further up than it says: the
 /// last face has an index that no centre has.
 bool is_shorter(const Lattice& lattice, const CellBlock* result, int direction);
-/// A bit for each wall, by its number, past which nothing is known of the field.
+/// A bit for each wall, by its number, past which a read with this reach would find nothing known.
+/// There are none where a guard decides, or for a coefficient.
 template <class T>
-int unknown_walls(const FieldPart<T>& field);
+int unknown_walls(const FieldPart<T>& field, const Reach& reach);
 
 /// Notes what a kernel will read of a field. Throws if that lies past the halo, or past a wall
 /// whose condition is not known.

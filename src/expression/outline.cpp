@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <atomic>
 #include <gnomon/core/names.hpp>
 #include <gnomon/expression/detail/outline.hpp>
 
@@ -166,11 +165,6 @@ int Outline::widest_nq() const {
   for (int k = 0; k < m_table->argument_count; ++k)
     widest = std::max(widest, argument(k).widest_nq());
   return widest;
-}
-
-Index next_serial() {
-  static std::atomic<Index> made{0};
-  return ++made;
 }
 
 void Outline::for_each_input(const AnyInputVisitor& visitor, Reach reach) const {

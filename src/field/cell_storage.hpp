@@ -11,7 +11,6 @@ namespace gnomon::detail {
 /// In values.
 constexpr Index widest_element = std::numeric_limits<int>::max();
 
-Index next_storage_number();
 /// Such as "(4, 4, 1)".
 std::string listed(const std::vector<Index>& numbers);
 
@@ -106,7 +105,7 @@ void Storage<T>::place_cells(const CellBlock& block, const FieldView<T>& whole,
                  element * bytes,
                  static_cast<Index>(whole.extent(3)) * stride(3) / std::max<Index>(element, 1),
                  pitch * bytes};
-  m_footprint.storage = next_storage_number();
+  m_footprint.storage = next_serial();
   m_halo = std::make_shared<Halo<T>>();
   m_halo->walls.components.resize(m_components.size());
   m_halo->name = m_name;

@@ -63,7 +63,7 @@ void check_owned(const void* data, const std::string& name) {
 
 }  // namespace
 
-Index next_storage_number() {
+Index next_serial() {
   static std::atomic<Index> made{0};
   return ++made;
 }
@@ -115,7 +115,7 @@ void Storage<T>::adopt(const Site& site, const View& view) {
                  stride * bytes,
                  extents.back(),
                  column_stride * bytes};
-  m_footprint.storage = next_storage_number();
+  m_footprint.storage = next_serial();
 }
 
 template <class T>

@@ -17,9 +17,6 @@ struct Labelled {
   static std::string name_of(const void* op);
 };
 
-/// Different for each call, and never 0.
-Index next_serial();
-
 /// The same as `std::string(text)`, but not inlined.
 std::string as_string(const char* text);
 

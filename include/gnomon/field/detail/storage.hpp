@@ -7,6 +7,9 @@
 
 namespace gnomon::detail {
 
+/// A number that is different for each call, and never 0. It names a storage, a stage or a launch.
+Index next_serial();
+
 /// Where a field lies in memory, in bytes. A level or a column gives the place of the whole that
 /// it is part of, and then its own number.
 struct Footprint {

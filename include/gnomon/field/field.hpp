@@ -99,13 +99,7 @@ class Field {
 
   /// The field's memory, as a Kokkos View that shares it. Kernels on `execution_space()` can use it
   /// at once, and any other code after a `fence()`.
-  View view() const {
-    if constexpr (detail::is_extruded<Space>) {
-      return m_shared->storage.extruded_view_of(m_first, component_count);
-    } else {
-      return m_shared->storage.view_of(m_first, component_count);
-    }
-  }
+  View view() const { return part().template view<detail::is_extruded<Space>>(); }
 
   /// The `k`th scalar of each value, as a field that shares this one's memory.
   Field<Real, Space> component(int k) const {
@@ -128,9 +122,9 @@ class Field {
   /// What a kernel gets for the field: an Accessor, an ExtrudedAccessor or a CellAccessor, as suits
   /// the space.
   auto device_view() const {
-    const detail::FieldPart<Real> part{space().site(), m_shared->storage, m_first, component_count};
-    auto accessor = detail::accessor_of<V>(space(), part.runs(), detail::note_adapted(part));
-    if constexpr (detail::is_rectilinear<Space>) accessor.guard = detail::guard_of(part);
+    const detail::FieldPart<Real> own = part();
+    auto accessor = detail::accessor_of<V>(space(), own.runs(), detail::note_adapted(own));
+    if constexpr (detail::is_rectilinear<Space>) accessor.guard = detail::guard_of(own);
     return accessor;
   }
 
@@ -142,6 +136,10 @@ class Field {
   using Shared = detail::SharedField<Space>;
 
   Field(const detail::Handle<Shared>& shared, int first) : m_shared(shared), m_first(first) {}
+
+  detail::FieldPart<Real> part() const {
+    return {space().site(), m_shared->storage, m_first, component_count};
+  }
 
   template <class Given>
   static View as_field_view(const Given& view) {
@@ -195,7 +193,7 @@ struct FieldInternals {
 
   template <class V, class Space>
   static FieldPart<typename Space::Real> part(const Field<V, Space>& field) {
-    return {field.space().site(), storage(field), field.m_first, component_count<V>};
+    return field.part();
   }
 
   template <class V, class Space>

@@ -100,12 +100,7 @@ class FieldList {
   /// The list's memory, as a Kokkos View that shares it. It is indexed as a field's, with the
   /// components of each field after those of the one before.
   View view() const {
-    const detail::FieldPart<Real> part = detail::FieldInternals::part(*this);
-    if constexpr (detail::is_extruded<Space>) {
-      return part.storage.extruded_view_of(part.first, part.count);
-    } else {
-      return part.storage.view_of(part.first, part.count);
-    }
+    return detail::FieldInternals::part(*this).template view<detail::is_extruded<Space>>();
   }
 
   /// What a kernel gets for the list: a ListAccessor.

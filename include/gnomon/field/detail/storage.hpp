@@ -135,6 +135,16 @@ struct FieldPart {
   std::string name() const { return is_list() ? storage.name() : storage.name_of(first, count); }
   Footprint footprint() const { return storage.footprint_of(first, count); }
   Runs<T> runs() const { return storage.runs_of(first, count); }
+
+  /// `HasLevels` is for an extruded space alone.
+  template <bool HasLevels>
+  std::conditional_t<HasLevels, ExtrudedView<T>, FieldView<T>> view() const {
+    if constexpr (HasLevels) {
+      return storage.extruded_view_of(first, count);
+    } else {
+      return storage.view_of(first, count);
+    }
+  }
 };
 
 /// What `similar` calls a new field: `own` if no name is given, else that name, which for a member

@@ -1,8 +1,9 @@
 #include "crowding.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <gnomon/core/runtime.hpp>
+
+#include "environment.hpp"
 
 #if defined(_OPENMP) && !GNOMON_DETAIL_GPU_COMPILER
 #include <omp.h>
@@ -19,8 +20,7 @@ class Crowding {
   // one that uses a small part of a machine gets none.
   const int sleepers = omp_get_num_procs() - threads + 2;
   const bool is_watched = threads > 1 && sleepers >= 2 && sleepers <= threads + 2 &&
-                          std::getenv("OMP_WAIT_POLICY") ==
-                              nullptr&& std::getenv("GOMP_SPINCOUNT") == nullptr;
+                          !has_variable("OMP_WAIT_POLICY") && !has_variable("GOMP_SPINCOUNT");
 
   // It takes two stalls close together, so that a quiet machine's odd one changes nothing.
   void note_stall(Clock::time_point now, Clock::duration lost) {

@@ -1,10 +1,10 @@
-#include <cstdlib>
 #include <gnomon/core/error.hpp>
 #include <gnomon/core/exchange.hpp>
 #include <gnomon/core/launch.hpp>
 #include <limits>
 
 #include "channel.hpp"
+#include "environment.hpp"
 
 #if defined(OPEN_MPI) && GNOMON_DETAIL_GPU_COMPILER
 #include <mpi-ext.h>
@@ -13,11 +13,6 @@
 namespace gnomon {
 namespace {
 
-bool is_on(const char* variable) {
-  const char* const setting = std::getenv(variable);
-  return setting != nullptr && *setting != '\0' && std::string(setting) != "0";
-}
-
 // A variable counts only for the MPI that reads it: a module may have set it for another.
 bool mpi_says_that_it_reads_device_memory() {
 #if defined(KOKKOS_ENABLE_CUDA) && defined(MPIX_CUDA_AWARE_SUPPORT) && MPIX_CUDA_AWARE_SUPPORT
@@ -25,9 +20,9 @@ bool mpi_says_that_it_reads_device_memory() {
 #elif defined(KOKKOS_ENABLE_HIP) && defined(MPIX_ROCM_AWARE_SUPPORT) && MPIX_ROCM_AWARE_SUPPORT
   return detail::mpi_is_running() && MPIX_Query_rocm_support() != 0;
 #elif GNOMON_DETAIL_GPU_COMPILER && defined(CRAY_MPICH_VERSION)
-  return is_on("MPICH_GPU_SUPPORT_ENABLED");
+  return detail::is_switched_on("MPICH_GPU_SUPPORT_ENABLED");
 #elif GNOMON_DETAIL_GPU_COMPILER && defined(MVAPICH2_VERSION)
-  return is_on("MV2_USE_CUDA") || is_on("MV2_USE_ROCM");
+  return detail::is_switched_on("MV2_USE_CUDA") || detail::is_switched_on("MV2_USE_ROCM");
 #else
   return detail::device_is_host;
 #endif
@@ -37,7 +32,8 @@ bool mpi_says_that_it_reads_device_memory() {
 
 bool mpi_reads_device_memory() {
   const char* const choice = "GNOMON_GPU_AWARE_MPI";
-  return std::getenv(choice) != nullptr ? is_on(choice) : mpi_says_that_it_reads_device_memory();
+  return detail::has_variable(choice) ? detail::is_switched_on(choice)
+                                      : mpi_says_that_it_reads_device_memory();
 }
 
 namespace detail {

@@ -9,6 +9,7 @@
 
 #include "channel.hpp"
 #include "departure.hpp"
+#include "environment.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -28,7 +29,7 @@ long launched_ranks() {
   if (tasks != nullptr && std::strtol(tasks, nullptr, 10) > 1)
     return std::strtol(tasks, nullptr, 10);
   for (const char* rank : {"PMIX_RANK", "PMI_RANK", "PALS_RANKID", "ALPS_APP_PE"}) {
-    if (std::getenv(rank) != nullptr) return 1;
+    if (detail::has_variable(rank)) return 1;
   }
   return 0;
 }
@@ -53,7 +54,7 @@ void share_cores([[maybe_unused]] MPI_Comm node) {
   for (std::size_t core = 0; core < users.size(); ++core) {
     if (CPU_ISSET(core, &cores)) sharers = std::max(sharers, users[core]);
   }
-  if (std::getenv("OMP_NUM_THREADS") == nullptr) {
+  if (!detail::has_variable("OMP_NUM_THREADS")) {
     omp_set_num_threads(std::max(1, omp_get_max_threads() / sharers));
   }
 #endif

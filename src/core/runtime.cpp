@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "counting.hpp"
+#include "environment.hpp"
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -20,7 +21,7 @@ void start_kokkos(Arguments&... arguments) {
 #ifdef _OPENMP
   static_cast<void>(omp_get_max_threads());
 #endif
-  const bool is_set = std::getenv("OMP_PROC_BIND") != nullptr;
+  const bool is_set = detail::has_variable("OMP_PROC_BIND");
   if (!is_set) setenv("OMP_PROC_BIND", "false", 0);
   Kokkos::initialize(arguments...);
   if (!is_set) unsetenv("OMP_PROC_BIND");

@@ -1,17 +1,15 @@
 #include <algorithm>
 #include <cmath>
-#include <cstdlib>
 #include <gnomon/core/error.hpp>
 #include <gnomon/field/detail/halo.hpp>
+
+#include "../core/environment.hpp"
 
 namespace gnomon {
 namespace {
 
 bool& finite_check_switch() {
-  static bool on = [] {
-    const char* const setting = std::getenv("GNOMON_CHECK_FINITE");
-    return setting != nullptr && *setting != '\0' && std::string(setting) != "0";
-  }();
+  static bool on = detail::is_switched_on("GNOMON_CHECK_FINITE");
   return on;
 }
 

@@ -76,21 +76,20 @@ void check_limits(const Label& label, const Teams& teams) {
 #if !GNOMON_DETAIL_GPU_COMPILER
 
 void dispatch_on_host(const Label& label, const Items& items, TileCall call, ErasedKernel kernel) {
-  // Not a RangePolicy, whose constructor goes to the heap in Kokkos 4.
-  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>>;
   const Index zero = 0, one = 1, tiles = (items.count + items.tile - 1) / items.tile;
   const bool is_traced = is_counting();
   const std::size_t row =
       is_traced ? count_launch(label, reinterpret_cast<const void*>(call), items.tile, 0) : 0;
   const LaunchTimer timer(tiles);
-  Kokkos::parallel_for(
-      label.text_for_tools(), Policy(execution_space(), {zero, zero}, {tiles, one}, {one, one}),
-      [=, &timer](Index tile, Index) {
-        const Index first = tile * items.tile, end = std::min(first + items.tile, items.count);
-        if (is_traced) return run_traced_tile(row, call, kernel, first, end, items.tile);
-        timer.run(tile, [&] { call(kernel.object, first, end); });
-      });
+  Kokkos::parallel_for(label.text_for_tools(),
+                       ItemPolicy<>(execution_space(), {zero, zero}, {tiles, one}, {one, one}),
+                       [=, &timer](Index tile, Index) {
+                         const Index first = tile * items.tile,
+                                     end = std::min(first + items.tile, items.count);
+                         if (is_traced)
+                           return run_traced_tile(row, call, kernel, first, end, items.tile);
+                         timer.run(tile, [&] { call(kernel.object, first, end); });
+                       });
 }
 
 void dispatch_on_host(const Label& label, const Teams& teams, TeamCall call, ErasedKernel kernel) {

@@ -90,6 +90,14 @@ struct TeamScratch {
   }
 };
 
+/// The policy of a launch of Items, whose second index is always 0. It is not a RangePolicy, whose
+/// constructor goes to the heap in Kokkos 4.
+template <class... Hints>
+using ItemPolicy =
+    Kokkos::MDRangePolicy<ExecutionSpace,
+                          Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
+                          Kokkos::IndexType<Index>, Hints...>;
+
 using TileCall = void (*)(const void* kernel, Index first, Index end);
 
 struct ErasedKernel {
@@ -110,9 +118,7 @@ struct ItemFunctor {
 /// that hold only 65,535 blocks.
 template <class Kernel>
 void dispatch(const Label& label, const Items& items, const Kernel& kernel) {
-  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>,
-                                       TeamBounds<Items::largest_tile>, LightWeight>;
+  using Policy = ItemPolicy<TeamBounds<Items::largest_tile>, LightWeight>;
   const Index zero = 0, one = 1, tile = items.tile;
   const Index most = most_threads_in_launch / tile * tile;
   for (Index first = 0; first < items.count; first += most) {

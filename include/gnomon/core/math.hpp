@@ -4,7 +4,8 @@
 #include <gnomon/core/detail/vector_math.hpp>
 #include <gnomon/core/pack.hpp>
 
-/// The other functions of one argument that Kokkos supplies on every backend.
+/// The functions of one argument that are not taken from SLEEF, and so go through a pack a lane at
+/// a time.
 #define GNOMON_DETAIL_LANE_FUNCTIONS(X) X(erfc) X(tgamma) X(floor) X(ceil) X(trunc)
 
 namespace gnomon::math {
@@ -58,7 +59,7 @@ GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_UNARY)
 ///@}
 #undef GNOMON_DETAIL_UNARY
 
-#define GNOMON_DETAIL_UNARY(name)                                       \
+#define GNOMON_DETAIL_UNARY_BY_LANE(name)                               \
   template <class S, detail::Requires<detail::is_scalar<S>> = 0>        \
   GNOMON_INLINE auto name(S x) {                                        \
     if constexpr (detail::is_pack<S>) {                                 \
@@ -72,10 +73,10 @@ GNOMON_DETAIL_VECTOR_FUNCTIONS(GNOMON_DETAIL_UNARY)
   }
 ///@{
 /// The function of the same name in `<cmath>`, of a number or of each lane of a pack.
-GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_UNARY)
-GNOMON_DETAIL_UNARY(sqrt)
+GNOMON_DETAIL_LANE_FUNCTIONS(GNOMON_DETAIL_UNARY_BY_LANE)
+GNOMON_DETAIL_UNARY_BY_LANE(sqrt)
 ///@}
-#undef GNOMON_DETAIL_UNARY
+#undef GNOMON_DETAIL_UNARY_BY_LANE
 
 #if GNOMON_DETAIL_AVX
 ///@{
@@ -125,7 +126,7 @@ GNOMON_DETAIL_BINARY(atan2)
 ///@}
 #undef GNOMON_DETAIL_BINARY
 
-#define GNOMON_DETAIL_BINARY(name)                                                                \
+#define GNOMON_DETAIL_BINARY_BY_LANE(name)                                                        \
   template <class A, class B, detail::Requires<detail::is_scalar<A> && detail::is_scalar<B>> = 0> \
   GNOMON_INLINE auto name(A first, B second) {                                                    \
     using S = detail::CommonScalar<A, B>;                                                         \
@@ -143,10 +144,10 @@ GNOMON_DETAIL_BINARY(atan2)
 ///@{
 /// The function of the same name in `<cmath>`, of numbers or of each lane of packs. A `float` with
 /// a `double` gives a `float`.
-GNOMON_DETAIL_BINARY(hypot)
-GNOMON_DETAIL_BINARY(fmod)
+GNOMON_DETAIL_BINARY_BY_LANE(hypot)
+GNOMON_DETAIL_BINARY_BY_LANE(fmod)
 ///@}
-#undef GNOMON_DETAIL_BINARY
+#undef GNOMON_DETAIL_BINARY_BY_LANE
 
 /// The square of a number or a pack: `x * x`.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>

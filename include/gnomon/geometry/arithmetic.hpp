@@ -40,6 +40,16 @@ GNOMON_INLINE Zero operator*(Zero, const V&) {
 template <class V, class S>
 using ProductScalar = std::conditional_t<is_pack<S>, S, ScalarOf<V>>;
 
+/// Whether `test` holds for all the scalars of a value, or without `All` for any, lane by lane.
+template <bool All, class V, class Test>
+GNOMON_INLINE auto test_scalars(const V& value, const Test& test) {
+  auto holds = test(scalar_at<0>(value));
+  static_for<component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
+    holds = All ? holds && test(scalar_at(value, k)) : holds || test(scalar_at(value, k));
+  });
+  return holds;
+}
+
 }  // namespace detail
 
 ///@{
@@ -139,21 +149,15 @@ GNOMON_INLINE V select(const Truth& condition, const V& yes, const V& no) {
 /// Whether every scalar of a value is finite.
 template <class V, detail::Requires<detail::has_members<V>> = 0>
 GNOMON_INLINE auto isfinite(const V& value) {
-  auto finite = math::isfinite(detail::scalar_at<0>(value));
-  detail::static_for<detail::component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
-    finite = finite && math::isfinite(detail::scalar_at(value, k));
-  });
-  return finite;
+  return detail::test_scalars<true>(value,
+                                    [](auto x) GNOMON_DETAIL_INLINED { return math::isfinite(x); });
 }
 
 /// Whether any scalar of a value is NaN.
 template <class V, detail::Requires<detail::has_members<V>> = 0>
 GNOMON_INLINE auto isnan(const V& value) {
-  auto found = math::isnan(detail::scalar_at<0>(value));
-  detail::static_for<detail::component_count<V>>([&](auto k) GNOMON_DETAIL_INLINED {
-    found = found || math::isnan(detail::scalar_at(value, k));
-  });
-  return found;
+  return detail::test_scalars<false>(value,
+                                     [](auto x) GNOMON_DETAIL_INLINED { return math::isnan(x); });
 }
 
 }  // namespace math

@@ -2,7 +2,7 @@
 // gives the reason, unless it has already refused the operand.
 #pragma once
 
-#include <gnomon/expression/expression.hpp>
+#include <gnomon/expression/detail/apply.hpp>
 
 namespace gnomon::detail {
 

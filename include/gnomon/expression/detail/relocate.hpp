@@ -1,7 +1,7 @@
 // Moving expressions between the locations of a rectilinear grid.
 #pragma once
 
-#include <gnomon/expression/expression.hpp>
+#include <gnomon/expression/detail/apply.hpp>
 
 namespace gnomon::detail {
 

@@ -92,7 +92,7 @@ double failure_error() {
 template <class T>
 std::vector<Check> cell_checks() {
   // A difference magnifies rounding by the values' size, which is up to 15 times the result's.
-  constexpr double rounding = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
+  constexpr double rounding = rounding_of<T>;
   return {{"walls, halos and averages on a rectilinear grid", 4 * rounding, wall_error<T>},
           {"a tuple of closures", rounding, closure_error<T>},
           {"advection, with each flux staged in a tile", 4 * rounding, advection_error<T>},

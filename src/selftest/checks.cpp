@@ -170,7 +170,7 @@ template <class T>
 std::vector<Check> checks() {
   // Each derivative can magnify rounding by the largest row sum of its matrix over half an
   // element's width, which is about 200 here.
-  constexpr double rounding = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
+  constexpr double rounding = rounding_of<T>;
   return {
       {"pointwise functions, functors and fused outputs", rounding, pointwise_error<T>},
       {"strong derivatives, nested", 200 * 200 * rounding / 16, derivative_error<T>},

@@ -98,7 +98,7 @@ template <class T>
 std::vector<Check> column_checks() {
   // A difference across a level magnifies rounding by the values' size, which is up to 70^2 / 2
   // times that of the result.
-  constexpr double rounding = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
+  constexpr double rounding = rounding_of<T>;
   return {{"nested stencils, conditions and levels", 1000 * rounding, stencil_error<T>},
           {"upwind fluxes and their limiters", rounding, upwind_error<T>},
           {"spectral and vertical derivatives over terrain", 200 * rounding, terrain_error<T>},

@@ -2,11 +2,17 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 #include <string>
 #include <vector>
 
 namespace gnomon::selftest {
 
+/// The relative error that rounding may leave in a short formula. Tolerances are multiples of it.
+template <class T>
+constexpr double rounding_of = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
+
+/// It passes if `error()` is within the tolerance.
 struct Check {
   std::string name;
   double tolerance;
@@ -14,7 +20,7 @@ struct Check {
 };
 
 /// Each is in the file of its name, which is compiled once for each precision.
-template <class Real>
+template <class T>
 std::vector<Check> checks();
 template <class T>
 std::vector<Check> column_checks();

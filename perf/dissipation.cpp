@@ -2,9 +2,10 @@
 // The contenders take turns, so that each round's ratios come from one state of the machine.
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <chrono>
 #include <gnomon/gnomon.hpp>
 #include <iostream>
+
+#include "timing.hpp"
 
 namespace gnomon::perf {
 namespace {
@@ -79,11 +80,6 @@ struct Contender {
   std::vector<double> times = {}, ratios = {};
 };
 
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
-}
-
 template <class T>
 void compare(int n, int rounds) {
   const GridAxis side = GridAxis::periodic(0, 1, n);
@@ -116,12 +112,10 @@ void compare(int n, int rounds) {
 
   for (int round = 0; round < rounds; ++round) {
     for (Contender& one : contenders) {
-      const auto start = std::chrono::steady_clock::now();
+      const Kokkos::Timer timer;
       one.work();
       Kokkos::fence();
-      one.times.push_back(
-          std::chrono::duration<double, std::nano>(std::chrono::steady_clock::now() - start)
-              .count());
+      one.times.push_back(1e9 * timer.seconds());
       one.ratios.push_back(one.times.back() / contenders[one.base].times.back());
     }
   }

@@ -1,13 +1,12 @@
 #include "profile.hpp"
 
-#include <sys/resource.h>
-
 #include <chrono>
 #include <cstdio>
 #include <map>
 #include <utility>
 
 #include "machine.hpp"
+#include "timing.hpp"
 
 namespace gnomon::perf {
 namespace {
@@ -41,18 +40,12 @@ void start_timing_kernels() {
   tools::set_end_parallel_reduce_callback(end);
 }
 
-double peak_bytes() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return 1024.0 * static_cast<double>(usage.ru_maxrss);
-}
-
 }  // namespace
 
 void profile(Model& model, double dt, int rounds) {
   const auto points = static_cast<double>(model.state().front().total_node_count());
   model.step(0, dt);
-  std::printf("bytes per point: %.0f\n", peak_bytes() / points);
+  std::printf("bytes per point: %.0f\n", 1024 * static_cast<double>(peak_kibibytes()) / points);
 
   double step = HUGE_VAL, triad = HUGE_VAL;
   for (int round = 0; round < rounds; ++round) {

@@ -1,6 +1,4 @@
 // The cost of a cloudy, sunlit column's long and short waves.
-#include <sys/resource.h>
-
 #include <CLI/CLI.hpp>
 #include <cstdio>
 #include <gnomon/gnomon.hpp>
@@ -75,7 +73,5 @@ int main(int count, char** arguments) {  // NOLINT(bugprone-exception-escape)
               1e6 * perf::seconds_per_column<double>(tables, columns, levels, options));
   std::printf("Float32: %.3g us per column\n",
               1e6 * perf::seconds_per_column<float>(tables, columns, levels, options));
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  std::printf("peak host memory: %ld KiB\n", usage.ru_maxrss);
+  std::printf("peak host memory: %ld KiB\n", perf::peak_kibibytes());
 }

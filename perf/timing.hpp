@@ -1,9 +1,12 @@
-// Timing work on all ranks together.
+// What the benchmarks measure with: the time of work on all ranks together, and the peak of memory.
 #pragma once
+
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <gnomon/core/kokkos.hpp>
 #include <gnomon/core/runtime.hpp>
+#include <vector>
 
 namespace gnomon::perf {
 
@@ -21,6 +24,19 @@ inline double best_seconds(const std::function<void()>& work, double budget = 0)
     best = std::min(best, timer.seconds());
   }
   return best;
+}
+
+/// The middle value, or of an even number the upper of the two.
+inline double median(std::vector<double> values) {
+  std::sort(values.begin(), values.end());
+  return values[values.size() / 2];
+}
+
+/// The most host memory that this process has held, in KiB.
+inline long peak_kibibytes() {
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return usage.ru_maxrss;
 }
 
 }  // namespace gnomon::perf

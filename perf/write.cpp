@@ -4,9 +4,10 @@
 #include <hdf5.h>
 #include <unistd.h>
 
-#include <algorithm>
 #include <filesystem>
 #include <gnomon/models/shallow_water.hpp>
+
+#include "timing.hpp"
 
 namespace gnomon::perf {
 namespace {
@@ -29,11 +30,6 @@ std::pair<double, double> write_raw(const std::string& path, const std::vector<c
   fsync(descriptor);
   close(descriptor);
   return {cached, timer.seconds()};
-}
-
-double median(std::vector<double> values) {
-  std::sort(values.begin(), values.end());
-  return values[values.size() / 2];
 }
 
 // The two take turns, in TMPDIR.

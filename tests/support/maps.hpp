@@ -35,10 +35,13 @@ inline double gap_between(const std::vector<double>& a, const std::vector<double
 
 class WithMaps : public InFolder<testing::Test> {
  protected:
+  static std::string file_at(int step, const std::string& series = "output/means") {
+    return concatenate(series, '_', std::setfill('0'), std::setw(9), step, ".nc");
+  }
+
   MapValues read(const std::string& name, int step = 0,
                  const char* series = "output/diagnostics") const {
-    return read_netcdf(
-        m_folder / concatenate(series, '_', std::setfill('0'), std::setw(9), step, ".nc"), name);
+    return read_netcdf(m_folder / file_at(step, series), name);
   }
 
   /// Of a diagnostic at the start.

@@ -9,10 +9,6 @@ namespace gnomon::test {
 
 class WithSeries : public WithMaps {
  protected:
-  static std::string file_at(int step, const std::string& series = "output/means") {
-    return concatenate(series, '_', std::setfill('0'), std::setw(9), step, ".nc");
-  }
-
   NetcdfArray array(const std::string& file, const std::string& name, std::size_t time = 0) const {
     return NetcdfSeries(m_folder / file).read(name, time);
   }

@@ -28,7 +28,7 @@ inline std::uint64_t mixed(std::uint64_t hash, std::uint64_t more) {
 
 class ThreadTrace;
 
-/// That of the kernel's thread that is running here, if it is being traced.
+/// The trace of the kernel's thread that is running here, if it is being traced.
 extern thread_local ThreadTrace* running_trace;
 
 class ThreadTrace {
@@ -66,7 +66,7 @@ class ThreadTrace {
            m_kernel.holds(address);
   }
 
-  /// Those of main memory.
+  /// The accesses to main memory.
   const std::vector<Access>& accesses() const { return m_accesses; }
   /// The count of all, with those of scratch, from each barrier to the next.
   const std::vector<Index>& work() const { return m_work; }
@@ -97,8 +97,8 @@ constexpr int warp_size = 32;
 
 /// The counts of a team, whose threads all wait for each other. They fill whole warps.
 GpuReport::Kernel counts_of_team(const ThreadTrace* threads, int count);
-/// Those of a tile, whose warps are independent. Of the lanes past the last item, only those that
-/// a whole tile of `tile` items would have count as idle.
+/// The counts of a tile, whose warps are independent. Of the lanes past the last item, only those
+/// that a whole tile of `tile` items would have count as idle.
 GpuReport::Kernel counts_of_tile(const ThreadTrace* threads, int count, int tile);
 
 }  // namespace gnomon::detail

@@ -8,10 +8,10 @@
 
 namespace gnomon::detail {
 
-/// In values.
+/// The most values that one element of a field may hold.
 constexpr Index widest_element = std::numeric_limits<int>::max();
 
-/// Such as "(4, 4, 1)".
+/// The numbers as text, such as "(4, 4, 1)".
 std::string listed(const std::vector<Index>& numbers);
 
 inline std::pair<Index, Index> range_from(Index first, Index size) { return {first, first + size}; }

@@ -12,7 +12,7 @@ struct Legendre {
   Wide value, slope, curvature;
 };
 
-/// For |x| < 1.
+/// The Legendre polynomial of a degree and its two derivatives, for |x| < 1.
 inline Legendre legendre(int degree, Wide x) {
   Wide below = 0, value = 1;
   for (int n = 1; n <= degree; ++n) {
@@ -31,7 +31,7 @@ struct RuleNode {
 /// Newton's method converges from the Chebyshev points in far fewer steps than these.
 constexpr int newton_steps = 20;
 
-/// The `k`th of `count`, in rising order.
+/// The `k`th of Gauss's `count` nodes, in rising order.
 inline RuleNode gauss_node(int count, int k) {
   Wide x = -std::cos(std::acos(Wide(-1)) * (4 * k + 3) / (4 * count + 2)), before = 2;
   for (int step = 0; step < newton_steps && x != before; ++step) {

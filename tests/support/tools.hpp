@@ -1,4 +1,4 @@
-// What a piece of code asks of Kokkos and of the heap, as Kokkos Tools would see it.
+// What a piece of code asks of Kokkos, as Kokkos Tools would see it.
 #pragma once
 
 #include <functional>

@@ -90,8 +90,8 @@ inline constexpr bool is_adaptable<Tuple<Ts...>> =
 template <class... Ts>
 inline constexpr bool is_adaptable<std::tuple<Ts...>> = is_adaptable<Tuple<Ts...>>;
 
-/// It does not depend on the object's type, so it fails once, and not again for all that holds
-/// that.
+/// The refusals of DeviceSafe. They do not depend on the object's type, so each fails once, and not
+/// again for every type that holds the object.
 template <bool IsFunction, bool OwnsMemory>
 struct Enters : std::true_type {
   static_assert(!IsFunction,

@@ -18,6 +18,7 @@ struct Route {
   Index sent, received;
 };
 
+/// The buffers and requests of one set of routes. Call `outgoing`, `start` and `finish` in turn.
 template <class T>
 class Exchange {
  public:
@@ -28,7 +29,7 @@ class Exchange {
 
   /// Where a kernel is to put the records, of `width` values each. The buffers only ever grow.
   T* outgoing(Index width) const;
-  /// Waits for that kernel, and starts the messages.
+  /// Waits for the kernel that fills `outgoing`, and starts the messages.
   void start() const;
   /// Lets MPI move them along, without waiting.
   bool has_arrived() const;

@@ -89,7 +89,7 @@ namespace kokkos_math = ::Kokkos;
 namespace kokkos_math = ::Kokkos::Experimental;
 #endif
 
-/// The label is short, since Kokkos's own would go to the heap.
+/// Fences an instance. The label is short, since Kokkos's own would go to the heap.
 inline void wait_for(const ExecutionSpace& space) {
 #if KOKKOS_VERSION >= 40000
   space.fence("gnomon");

@@ -59,7 +59,7 @@ void check_limits(const Label& label, const Teams& teams);
 
 /// The shared memory that Kokkos lets any GPU's team have: 48 KiB, less what it keeps for itself.
 constexpr std::size_t shared_memory_bytes = 40928;
-/// What it lets a team have on this GPU, which may be more. A CPU gives the least.
+/// The shared memory that a team may have on this GPU. A CPU gives `shared_memory_bytes`.
 std::size_t device_shared_memory_bytes();
 /// Kokkos's limit for the first level of a CPU's scratch.
 constexpr std::size_t fast_scratch_bytes = 32768;
@@ -136,7 +136,7 @@ template <class Kernel>
 inline constexpr unsigned team_bound<Kernel, std::void_t<decltype(Kernel::most_threads)>> =
     Kernel::most_threads;
 
-/// One whose `fits_shared_memory` is true promises that its scratch does.
+/// A kernel whose member `fits_shared_memory` is true promises that its scratch does.
 template <class Kernel, class = void>
 constexpr bool fits_shared_memory = false;
 template <class Kernel>

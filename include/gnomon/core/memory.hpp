@@ -21,7 +21,7 @@ void require_memory(double bytes, const std::string& purpose, const Communicator
 
 namespace detail {
 
-/// The same for host memory, on any backend.
+/// `require_memory` for host memory, on any backend.
 void require_host_memory(double bytes, const std::string& purpose);
 
 template <class T>
@@ -64,7 +64,7 @@ struct Runs {
 /// How many adjacent values of a run one item of a copy takes: all on a CPU, and one on a GPU.
 constexpr Index values_per_item(Index levels) { return has_cpu_schedule ? levels : 1; }
 
-/// Each thread first touches the part that it will later work on.
+/// Writes zeros in a kernel, so that each thread first touches the part that it will later work on.
 template <class T>
 void zero_fill(const std::string& label, T* data, Index size);
 

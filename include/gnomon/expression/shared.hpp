@@ -94,7 +94,8 @@ struct ShareValue : Labelled {
   }
 };
 
-/// The same on a rectilinear grid, where a kernel tells its stages apart when it is launched.
+/// The operation of `shared` on a rectilinear grid, where a kernel tells its stages apart when it
+/// is launched.
 template <class V>
 struct ShareCells : Labelled {
   using value_type = V;
@@ -133,7 +134,7 @@ struct SharedKeys {
 template <class X>
 constexpr bool reads_shared = EvaluatorOf<X>::needs.shared_reach >= 0;
 
-/// Those of an expression, each after the ones that it reads.
+/// The keys of an expression's shared values, each after the ones that it reads.
 template <class Op, class... Args>
 auto shared_keys(const Expr<Op, Args...>*) {
   if constexpr (reads_shared<Expr<Op, Args...>>) {

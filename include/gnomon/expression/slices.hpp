@@ -21,8 +21,8 @@ struct TakeLevel {
   AtLevel<Space, EvaluatorOf<Argument>> evaluator(const Argument& argument) const {
     static_assert(!needs_whole_element<EvaluatorOf<Argument>>,
                   "A level cannot be taken of a horizontal derivative, a resampling or a shared "
-                  "value, not even for a "
-                  "boundary value. Store that with materialize, and use the field.");
+                  "value, not even for a boundary value. Store that with materialize, and use the "
+                  "field.");
     return {{},
             argument.evaluator(),
             geometry_of(owner.extruded()),
@@ -49,7 +49,7 @@ struct CellsOfLevel : Unstaged {
   }
 };
 
-/// The same on a rectilinear grid, from values at `L`.
+/// The operation of `level` on a rectilinear grid, from values at `L`.
 template <class V, class T, class L>
 struct TakeCellLevel {
   using value_type = V;

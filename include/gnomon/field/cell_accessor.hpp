@@ -7,7 +7,8 @@
 namespace gnomon {
 namespace detail {
 
-/// A direction that is flat or reduced has the stride 0. Otherwise that of k is 1.
+/// Where a field's values lie, by the indices of the whole grid. A direction that is flat or
+/// reduced has the stride 0. Otherwise that of k is 1.
 template <class T>
 struct CellMemory {
   /// This rank's first value.
@@ -136,7 +137,7 @@ struct CellAccessor {
 
 namespace detail {
 
-/// `runs` are the block's own points.
+/// The CellMemory of a field, from the `runs` that hold the block's own points.
 template <class T>
 CellMemory<T> cell_memory(const CellBlock& block, const Runs<T>& runs) {
   const Lattice& lattice = block.lattice();

@@ -25,7 +25,7 @@ struct SharedField {
 
 struct FieldInternals;
 
-/// Not inlined, so that one copy serves every type of value.
+/// Allocates a field, or wraps a View. It is not inlined, so one copy serves every type of value.
 template <class Space, class... View>
 [[gnu::noinline]] Handle<SharedField<Space>> new_field(const Space& space, std::string_view name,
                                                        const MemberNames& value,
@@ -181,7 +181,7 @@ struct FieldInternals {
             list.m_size};
   }
 
-  /// Even of an empty list, where it has no values.
+  /// The list's first field. That of an empty list has no values.
   template <class V, class Space>
   static const Field<V, Space>& first_of(const FieldList<V, Space>& list) {
     return list.m_first;
@@ -239,7 +239,7 @@ Footprint footprint(const X& field) {
   return FieldInternals::part(field).footprint();
 }
 
-/// For anything with a `space()` and a `name()`.
+/// The Operand, for checks and their messages, of anything with a `space()` and a `name()`.
 template <class X>
 Operand operand_of(const X& x) {
   return {x.space().site(), &x,

@@ -164,7 +164,8 @@ GNOMON_INLINE auto contract(const A& a, const B& b) {
   return along<0>(a) * along<0>(b) + along<1>(a) * along<1>(b) + along<2>(a) * along<2>(b);
 }
 
-/// By the bases alone, so that it fails once, and not again for packs.
+/// Refuses bases that have no cross product. It ignores the scalar, so it does not fail again for
+/// packs.
 template <class A, class B>
 struct Crosses : std::true_type {
   static_assert(is_orthonormal<A> && A::frame == B::frame,

@@ -10,7 +10,7 @@ namespace gnomon::detail {
 
 enum class Combine { sum, least, greatest, exclusive_or };
 
-/// In place, on every rank.
+/// Replaces each value, on every rank, by its combination over all ranks.
 void combine_ranks(const Communicator& comm, Combine how, Index* values, int count);
 
 inline Index combine_ranks(const Communicator& comm, Combine how, Index value) {

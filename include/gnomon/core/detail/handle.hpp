@@ -7,6 +7,7 @@
 
 namespace gnomon::detail {
 
+/// A share in an object of any type, whose copy and destructor are in the library.
 class AnyHandle {
  public:
   /// Takes ownership of the object, even if it throws.
@@ -22,6 +23,7 @@ class AnyHandle {
   std::shared_ptr<const void> m_object;
 };
 
+/// A share in a constant `T`. It is never empty.
 template <class T>
 class Handle {
  public:
@@ -29,7 +31,7 @@ class Handle {
   static Handle make(Arguments&&... arguments) {
     return Handle(new T(std::forward<Arguments>(arguments)...));
   }
-  /// Of the object that `make()` returns, which is neither copied nor moved.
+  /// A handle to the object that `make()` returns, which is neither copied nor moved.
   template <class Make>
   static Handle made_by(const Make& make) {
     return Handle(new T(make()));

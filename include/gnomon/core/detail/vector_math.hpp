@@ -1,7 +1,7 @@
 // The elementary functions of several numbers at once, which the library takes from SLEEF.
 #pragma once
 
-/// Those of one argument.
+/// The functions of one argument that SLEEF computes.
 // clang-format off
 #define GNOMON_DETAIL_VECTOR_FUNCTIONS(X)                                             \
   X(cbrt) X(exp) X(exp2) X(expm1) X(log) X(log2) X(log10) X(log1p) X(sin) X(cos)      \

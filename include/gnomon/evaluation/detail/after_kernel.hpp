@@ -14,14 +14,14 @@ class AfterKernel {
   virtual void run(const Label& kernel) const = 0;
 };
 
-/// Asks for it after the kernel whose arguments are being adapted.
+/// Asks for the work to be done after the kernel whose arguments are being adapted.
 void after_this_kernel(const std::shared_ptr<const AfterKernel>& work);
 
 /// Asks for `check_stray_reads`, on the ranks of this grid.
 void check_reads_after_this_kernel(const Cells& cells);
 
-/// Does that work when an operation is whole, for it may throw, or use the library. Those of the
-/// operations inside another leave it to the outermost.
+/// Does the work that was asked for when an operation is whole, for it may throw, or use the
+/// library. Those of the operations inside another leave it to the outermost.
 class KernelEpilogue {
  public:
   KernelEpilogue();

@@ -75,7 +75,7 @@ struct ElementWork {
     return gpu_columns(traversal, nodes, threads,
                        gpu_slabs * gpu_pitch(Body::needs, threads) * int{sizeof(Real)});
   }
-  /// Of the elements that `column_bytes` assumes.
+  /// The bytes of scratch that a GPU's thread holds, in the elements that `column_bytes` assumes.
   static constexpr int scratch_per_thread() {
     constexpr int nodes = column_bytes / int{sizeof(Real)};
     return nodes * column_scratch / (columns_at_once(nodes) * span);
@@ -117,7 +117,7 @@ struct ElementWork {
     }
   }
 
-  /// All of a CPU's, or 0 if that is known only at run time.
+  /// The values in all of a CPU's scratch, or 0 if that is known only at run time.
   template <int MaxLanes>
   static constexpr int static_scratch() {
     if constexpr (has_static_slabs) {
@@ -135,7 +135,8 @@ struct ElementWork {
     return gpu_span(Body::needs, nodes * int{sizeof(Real)});
   }
 
-  /// As even as they can be. Where nothing is staged, one chunk holds any number of levels.
+  /// The levels in a chunk, shared out as evenly as they can be. Where nothing is staged, one chunk
+  /// holds any number of levels.
   template <int MaxLanes>
   int chunk_size() const {
     if (!has_levels || slots == 0) return levels.count;
@@ -172,7 +173,7 @@ struct ElementWork {
     }
   }
 
-  /// On the levels from `first` up to `last`, `chunk` at a time.
+  /// Runs the body on the levels from `first` up to `last`, `chunk` at a time.
   template <int MaxLanes, class Worker, class Shared = NothingShared>
   GNOMON_INLINE void run(const Worker& worker, Index index, Real* scratch, int first, int last,
                          int chunk, [[maybe_unused]] Plans<MaxLanes>* plans = nullptr,

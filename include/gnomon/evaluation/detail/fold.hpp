@@ -18,6 +18,7 @@
 
 namespace gnomon::detail {
 
+/// The body of a sweep that stores each element's partial result.
 template <class Source, class V, class Fold>
 struct FoldBody {
   using Partial = decltype(Fold::template start<V>());
@@ -31,7 +32,8 @@ struct FoldBody {
   Scalar* partials;
   /// The mask of a horizontal space, which its elements do not know. Else null.
   const std::uint8_t* active;
-  /// Of a search on a CPU, where each thread takes its elements in order with its own copy of this.
+  /// What a value must beat in a CPU's search. A thread takes its elements in order, with its own
+  /// copy.
   mutable ScalarOf<V> bar;
 
   template <class Element>

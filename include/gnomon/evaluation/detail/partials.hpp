@@ -17,6 +17,7 @@ GNOMON_INLINE bool beats(int sign, T challenger, T best) {
   return !(sign > 0 ? challenger <= best : challenger >= best) && !math::isnan(best);
 }
 
+/// The best value of a search so far, and its place.
 struct Winner {
   double value;
   /// On this rank, or -1 if all of its columns are masked.

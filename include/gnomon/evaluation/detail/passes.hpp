@@ -14,7 +14,7 @@ namespace gnomon::detail {
 struct KernelLevels {
   int count = 1;
   bool on_faces = false;
-  /// Of a kernel that writes FieldLists.
+  /// The length of the FieldLists that the kernel writes, or 1.
   int items = 1;
 };
 

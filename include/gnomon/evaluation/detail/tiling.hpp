@@ -19,7 +19,7 @@ struct GpuSizes {
   /// The rounds of a stage whose loads are in flight together.
   static constexpr int unroll = 2;
   static constexpr int walk_unroll = 4;
-  /// For a tile of a rectilinear grid.
+  /// The threads on a tile of a rectilinear grid.
   static constexpr int tile_team = 256;
   /// What a thread takes where nothing is staged or costly.
   static constexpr int points = 2;

@@ -115,13 +115,14 @@ GNOMON_INLINE auto as_result(const Result& result) {
   }
 }
 
-/// A lane that is repeated may have been overwritten, and a function could report a failure on it.
+/// The level to compute in a lane. A lane that is repeated may have been overwritten, and a
+/// function could report a failure on it.
 template <class At>
 GNOMON_INLINE int level_in(At at, int lane) {
   return at.level + math::min(math::max(lane, at.repeats), at.count - 1);
 }
 
-/// With `ByColumn`, the function takes no k.
+/// The evaluator of a user's function on a rectilinear grid. With `ByColumn`, that takes no k.
 template <class T, class L, bool ByColumn, class Bound>
 struct CellKernel {
   using F = typename Bound::Function;
@@ -196,6 +197,7 @@ struct CellKernel {
   }
 };
 
+/// The evaluator of a user's function on a spectral or extruded space.
 template <class T, bool HasLevels, class Bound>
 struct NodeFunction : Unstaged {
   static constexpr Needs needs =
@@ -237,7 +239,8 @@ struct NodeFunction : Unstaged {
   }
 };
 
-/// Its result is on `Space`. `Grid` is what the function gets after its indices.
+/// The operation of `kernel`, whose result is on `Space`. `Grid` is what the function gets after
+/// its indices.
 template <class Space, bool ByColumn, class F, class Grid, class... Xs>
 struct UserKernel {
   using Real = typename Space::Real;

@@ -97,7 +97,7 @@ auto apply_in_place(const char* name, const F& function, const Args&... args) {
   }
 }
 
-/// In relocate.hpp.
+/// `apply_in_place`, after the operands have been moved to one location. It is in relocate.hpp.
 template <class Real, class F, class... Args>
 auto apply_on_cells(const char* name, const F& function, const Args&... args);
 

@@ -10,8 +10,8 @@ template <class First, class Second>
 constexpr std::size_t second_offset =
     (sizeof(First) + alignof(Second) - 1) / alignof(Second) * alignof(Second);
 
-/// Not a Tuple, which keeps its items in base classes. nvcc visits every base twice, so the time
-/// that it takes would double with each level of an expression.
+/// Items of any types. It is not a Tuple, which keeps its items in base classes. nvcc visits every
+/// base twice, so the time that it takes would double with each level of an expression.
 template <class... Ts>
 struct Arguments {};
 
@@ -29,7 +29,7 @@ struct Arguments<First, Rest...> {
     }
   }
 
-  /// Of an item, in bytes.
+  /// Where an item starts, in bytes.
   static constexpr std::size_t offset(std::size_t k) {
     return k == 0 ? 0
                   : second_offset<First, Arguments<Rest...>> + Arguments<Rest...>::offset(k - 1);

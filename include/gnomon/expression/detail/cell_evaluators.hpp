@@ -7,7 +7,8 @@
 
 namespace gnomon::detail {
 
-/// All that they ask of an element. `Tile` is the CellMemory of the values that have been staged.
+/// All that these evaluators ask of an element. `Tile` is the CellMemory of the values that have
+/// been staged.
 template <class T, class Tile = NothingShared>
 struct AnyCell {
   static constexpr bool has_tile = !std::is_same_v<Tile, NothingShared>;
@@ -45,7 +46,7 @@ struct StoredCells : Unstaged {
 template <class T, class L, class Evaluator>
 struct CellReader {
   using location_type = L;
-  /// Then it is a function of its own, or the code would double with each stencil round it.
+  /// A large one is read through a call, or the code would double with each stencil round it.
   static constexpr bool is_large = Evaluator::needs.reads > most_repeated_reads;
   static constexpr bool is_costly_on_tile = Evaluator::needs.is_costly || is_large;
   static constexpr bool has_stages = Evaluator::needs.has_stages;
@@ -106,7 +107,8 @@ struct TileReader {
   }
 };
 
-/// The same as a user's function gets it. `Reader` may be a reference.
+/// A CellReader or a TileReader as a user's function gets it, behind a guard. `Reader` may be a
+/// reference.
 template <class Reader>
 struct GuardedReader {
   using location_type = typename Plain<Reader>::location_type;
@@ -146,7 +148,7 @@ OwnPoints<L> own_points(const RectilinearGrid<T, L>& space) {
   return {{block.own[0].end, block.own[1].end, block.own[2].end}};
 }
 
-/// Only such an element stages anything. It comes before those of the tile's columns.
+/// Whether an element is a StagingTile, which alone stages anything on a rectilinear grid.
 template <class Element>
 constexpr bool is_staging_tile = false;
 
@@ -174,6 +176,7 @@ struct OnCells {
   }
 };
 
+/// Stores a kernel's values in one output.
 template <class V, class L>
 struct CellTarget {
   static constexpr Needs needs = needs_at<L>;

@@ -96,6 +96,7 @@ GNOMON_INLINE T* staged_place(const CellMemory<T>& tile, GridIndex<K> p, int sla
   }
 }
 
+/// A stage: it computes its argument once for a tile, and is then read from scratch.
 template <class V, class L, class Arg>
 struct StagedCells {
   using Real = ScalarOf<V>;

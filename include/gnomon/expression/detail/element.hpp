@@ -20,6 +20,7 @@ enum class Traversal {
   walk,    ///< a thread takes a column, level by level
 };
 
+/// What an evaluator asks of the kernel that runs it. It is known at compile time.
 struct Needs {
   int slots = 0;                ///< slabs of scratch
   bool differentiates = false;  ///< on the element's own space, so it reads 1 / J
@@ -37,7 +38,7 @@ struct Needs {
   bool has_stages = false;  ///< on a rectilinear grid: parts of it are staged, a tile at a time
   bool keeps_rows = false;  ///< a pack must hold whole rows of nodes, or a piece of one
 
-  /// Of two parts that keep all their scratch.
+  /// The needs of two parts that keep all their scratch.
   constexpr Needs operator+(const Needs& other) const {
     return {slots + other.slots,
             differentiates || other.differentiates,
@@ -56,7 +57,7 @@ struct Needs {
             keeps_rows || other.keeps_rows};
   }
 
-  /// Of two parts that are staged in turn: the second takes over the spare slots of the first.
+  /// The needs of two parts that are staged in turn: the second takes over the first's spare slots.
   constexpr Needs operator>>(const Needs& next) const {
     Needs both = *this + next;
     both.slots = std::max(slots, kept() + next.slots);
@@ -66,12 +67,12 @@ struct Needs {
 
   constexpr int kept() const { return slots - spare; }
 
-  /// Of `count` slabs that are staged from this, and lie before its own.
+  /// The needs of `count` slabs that are staged from this, and lie before its own.
   constexpr Needs staged_in(int count) const {
     return with(&Needs::spare, slots).with(&Needs::slots, count + slots);
   }
 
-  /// Of all its scratch on a GPU. The first holds 1 / J if that is needed.
+  /// The slabs of all its scratch on a GPU. The first holds 1 / J if that is needed.
   constexpr int slabs() const { return slots + int{differentiates}; }
 
   /// These needs, with one of them changed.
@@ -106,6 +107,7 @@ struct NothingShared {
   }
 };
 
+/// What an evaluator is given: one element, or a chunk of its levels, for one thread.
 template <class Space, class ShapeType, class WorkerType, class Shared = NothingShared>
 struct Element {
   using SpaceType = Space;
@@ -123,7 +125,7 @@ struct Element {
   int slab_size;
   /// The levels that this thread or team works through, `chunk_size` at a time.
   int first_level = 0, last_level = 1, chunk_size = 1;
-  /// Of every FieldList in the kernel.
+  /// Which field of every FieldList in the kernel is being worked on.
   int item = 0;
   Shared shared = {};
 
@@ -243,7 +245,7 @@ struct Element {
     return whole;
   }
 
-  /// Of the horizontal metric.
+  /// 1 / J of the horizontal metric.
   template <class At>
   GNOMON_INLINE ScalarAt<Element, At> inverse_jacobian(At at) const {
     if constexpr (Shape::has_levels) {

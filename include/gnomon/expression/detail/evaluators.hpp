@@ -6,6 +6,7 @@
 
 namespace gnomon::detail {
 
+/// The base of evaluators that need no scratch.
 struct Unstaged {
   static constexpr Needs needs = {};
 

@@ -15,7 +15,7 @@ struct Outputs {
   std::size_t count = 0;
 };
 
-/// It points to its expression.
+/// The fields that an expression reads. It points to the expression.
 template <class T>
 class Inputs {
  public:
@@ -44,7 +44,7 @@ class Inputs {
   void check_arguments(const Site& own) const;
   /// Called as the expression's device view is taken. Throws if only `sweep` could make it ready.
   void note_adapted(bool needs_preparing) const;
-  /// For that view, on a rectilinear grid.
+  /// The guard of the expression's device view, on a rectilinear grid.
   ReadGuard guard(const CellBlock& own) const;
 
  private:

@@ -41,7 +41,7 @@ struct ReadField {
   }
 };
 
-/// `first` is the evaluator of the list's first field.
+/// The evaluator that runs through a list's fields, given that of the `first`.
 template <class Item, class V, class Space>
 StoredItems<Item> for_each_item(const Item& first, const FieldList<V, Space>& list) {
   const FieldPart<typename Space::Real> part = FieldInternals::part(list);

@@ -80,7 +80,8 @@ struct StoredLevel : Unstaged {
   GNOMON_INLINE void move_by(Displacement distance) { columns.move_by(distance); }
 };
 
-/// Outside any sweep of `Space`. Stencils find no scratch, and evaluate their operands directly.
+/// Evaluates one point outside any sweep of `Space`. Stencils find no scratch, and evaluate their
+/// operands directly.
 template <class Space, class Arg>
 GNOMON_INLINE auto at_one_point(const Arg& argument, const GeometryOf<Space>& geometry, int nodes,
                                 Index index, int node, int level, bool on_faces, int item = 0) {

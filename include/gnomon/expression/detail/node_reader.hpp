@@ -11,7 +11,8 @@ constexpr bool needs_whole_element =
     Evaluator::needs.differentiates || Evaluator::needs.resamples ||
     Evaluator::needs.shared_reach >= 0;
 
-/// It is indexed as a field's accessor is. Its stencils evaluate their operands directly.
+/// An expression that is indexed as a field's accessor is. Its stencils evaluate their operands
+/// directly.
 template <class Space, class Evaluator>
 struct NodeReader {
   Evaluator evaluator;
@@ -43,8 +44,8 @@ struct NodeReader {
     static_assert(
         !needs_whole_element<Evaluator>,
         "A horizontal derivative, a resampling or a shared value cannot be read at one point from "
-        "inside a "
-        "struct. Pass it to kernel as an argument of its own, or store it with materialize.");
+        "inside a struct. Pass it to kernel as an argument of its own, or store it with "
+        "materialize.");
     const int nodes = geometry.ni * geometry.nj;
     if constexpr (is_horizontal<Space>) {
       using Row = Shape<typename Space::Real, static_nodes<Space>, 1, 1>;

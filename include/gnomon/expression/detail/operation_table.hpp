@@ -9,7 +9,8 @@
 
 namespace gnomon::detail {
 
-/// It has `check_defined(operation, level, self)`, which follows its reads to its arguments.
+/// Whether it has `check_defined(operation, level, self)`, which follows its reads to its
+/// arguments.
 template <class Op, class = void>
 constexpr bool is_stencil = false;
 template <class Op>
@@ -25,13 +26,13 @@ constexpr bool reads_a_field = false;
 template <class Op>
 inline constexpr bool reads_a_field<Op, std::void_t<decltype(&Op::field)>> = true;
 
-/// It has `widen(reach)`, for its arguments.
+/// Whether it has `widen(reach)`, for its arguments.
 template <class Op, class = void>
 constexpr bool widens_reach = false;
 template <class Op>
 inline constexpr bool widens_reach<Op, std::void_t<decltype(&Op::widen)>> = true;
 
-/// It has `for_each_input`, for what it reads besides its arguments.
+/// Whether it has `for_each_input`, for what it reads besides its arguments.
 template <class Op, class = void>
 constexpr bool has_own_inputs = false;
 template <class Op>

@@ -33,14 +33,14 @@ enum class Role {
 /// The functions of one type of operation. Each but `name` is null where it does not apply.
 struct OperationTable {
   std::string (*name)(const void* op);
-  /// Of the operation's own space.
+  /// The Site of the operation's own space.
   Site (*site)(const void* op);
   /// The address of that space, if it is a horizontal one.
   const void* (*surface)(const void* op);
   /// Shows the visitor what the operation itself reads, then widens the reach for its arguments.
   void (*visit)(const void* op, const AnyInputVisitor& visitor, Reach& reach);
   void (*check_defined)(const void* op, const char* operation, int level, const Outline& self);
-  /// Of a constant that is one number.
+  /// The value of a constant that is one number.
   double (*number)(const void* op) = nullptr;
   Role role = Role::other;
 };
@@ -49,7 +49,7 @@ struct OperationTable {
 struct ExpressionTable {
   const OperationTable* op;
   const ExpressionTable* const* arguments;
-  /// Of each argument, in bytes.
+  /// Where each argument starts, in bytes.
   const std::size_t* offsets;
   int argument_count;
   /// The argument whose space it has, or -1.
@@ -65,7 +65,7 @@ struct Coverage {
   const Mask* mask;
 };
 
-/// It points to its expression.
+/// An expression, or a part of one, that can be walked without its type. It points to that.
 class Outline {
  public:
   Outline(const void* expr, const ExpressionTable& table) : m_expr(expr), m_table(&table) {}
@@ -83,15 +83,15 @@ class Outline {
   /// What messages call the expression: the operation that gives it its space, with the fields
   /// under that.
   std::string name() const;
-  /// Not for a constant, which has no space.
+  /// Its space and name, for checks. Not for a constant, which has no space.
   Operand operand() const;
-  /// Only on a horizontal space.
+  /// The columns in which it has values. Only for a horizontal space.
   Coverage coverage() const;
   /// On a horizontal space or a level, for an operation that must know which columns count. Throws
   /// unless its space's mask is its parts' too, or their masks make up the whole.
   void check_one_mask(const char* operation) const;
   Tree tree() const;
-  /// Of any space in the expression.
+  /// The greatest Nq of any space in the expression.
   int widest_nq() const;
 
   void for_each_input(const AnyInputVisitor& visitor, Reach reach) const;

@@ -59,7 +59,7 @@ struct StepAcross {
   static constexpr Role role =
       S == Step::difference || S == Step::derivative ? Role::rate : Role::other;
   space_type owner;
-  /// Of its argument's stage, or 0.
+  /// The serial number of its argument's stage, or 0.
   Index serial;
 
   static const char* label() {
@@ -100,7 +100,7 @@ struct StepAcross {
   }
 };
 
-/// For an expression.
+/// The difference, derivative or mean of an expression along `D`.
 template <Step S, int D, class X>
 auto step_across(const X& x) {
   using Op = StepAcross<S, D, typename X::value_type, typename X::space_type::Real, LocationOf<X>>;
@@ -124,7 +124,7 @@ struct Spread {
   }
 };
 
-/// By a mean along x, then y, then z, wherever the places differ.
+/// An expression moved to `L` by a mean along x, then y, then z, wherever the places differ.
 template <class L, Step S, class X>
 auto interpolated(const X& x) {
   using From = FilledFrom<LocationOf<X>, L>;

@@ -85,7 +85,7 @@ class UnderStencil {
 /// Narrows a guard so that `input`, read with this reach, is not read past an unknown wall.
 template <class T>
 void guard_input(ReadGuard& guard, const FieldPart<T>& input, const Reach& reach);
-/// For a field's device view.
+/// The guard that a field's device view gets.
 template <class T>
 ReadGuard guard_of(const FieldPart<T>& field);
 

@@ -7,11 +7,12 @@
 
 namespace gnomon::detail {
 
-/// In cells: along x and y, and along z.
+/// How deep a halo is, in cells: along x and y, and along z.
 struct HaloDepth {
   int across = 0, up = 0;
 };
 
+/// What a field's storage knows of its halo: the conditions that fill it, and how much is fresh.
 template <class T>
 struct Halo {
   Walls<T> walls;

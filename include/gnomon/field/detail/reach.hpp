@@ -8,6 +8,7 @@ namespace gnomon::detail {
 class StagePlan;
 class TraceMessages;
 
+/// What the walk down an expression has learned on its way to a field. Each operator widens it.
 struct Reach {
   /// The nearest operator above the field that reads it at other points, or null.
   const char* across = nullptr;

@@ -6,7 +6,7 @@
 
 namespace gnomon::detail {
 
-/// What an error says of something that is indexed.
+/// The indices at which a field or an expression may be read, and what an error says of it.
 struct Readable {
   static constexpr int far = 1 << 30;
   /// A direction along which nothing varies takes any index.
@@ -20,12 +20,12 @@ struct Readable {
   bool is_output = false;
 };
 
-/// A kernel cannot throw. This keeps the first such index for `check_stray_reads`, and aborts if
-/// nothing is watching.
+/// Keeps the first index that a guard refuses for `check_stray_reads`, since a kernel cannot throw.
+/// It aborts if nothing is watching.
 [[gnu::cold]] void note_stray_read(int i, int j, int k, int lanes, Readable readable);
-/// It comes before a launch.
+/// Says, before a launch, that `check_stray_reads` will follow it.
 void watch_stray_reads();
-/// Collective: it comes after, and throws on every rank if any noted one.
+/// Collective, after a launch: throws on every rank if any noted a stray read.
 void check_stray_reads(const Label& kernel, const Communicator& comm);
 
 /// An index is accepted if it is in range, or within `radius` of `centre`. Where a stencil's

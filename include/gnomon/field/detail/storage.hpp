@@ -36,7 +36,7 @@ class DeferredValues {
   virtual bool are_zero(int first, int count) const = 0;
 };
 
-/// Shared by a field, its copies, and the fields that are its members and components.
+/// A field's memory and names, shared by its copies, its members and its components.
 template <class T>
 class Storage {
  public:
@@ -88,7 +88,7 @@ class Storage {
     return part;
   }
 
-  /// Before any level, column or cast of it is taken.
+  /// Makes it stand for these values. Call it before any level, column or cast of it is taken.
   void defer_to(std::shared_ptr<DeferredValues> values) const { m_deferred = std::move(values); }
   DeferredValues* deferred() const { return m_deferred.get(); }
   void settle(int first, int count) const {
@@ -113,7 +113,7 @@ class Storage {
   ExtrudedView<T> m_extruded_view;
   Runs<T> m_runs = {};
   Index m_nodes = 0;
-  /// Of all the components.
+  /// Where all the components together lie.
   Footprint m_footprint = {};
   std::shared_ptr<Halo<T>> m_halo;
   mutable std::shared_ptr<DeferredValues> m_deferred;
@@ -128,7 +128,7 @@ struct FieldPart {
   Site site;
   const Storage<T>& storage;
   int first, count;
-  /// Of a FieldList, all of whose components it has.
+  /// The length of the FieldList whose components these are, or -1 for one field.
   int items = -1;
 
   bool is_list() const { return items >= 0; }
@@ -157,7 +157,8 @@ enum class Overlap {
   other_nodes,  ///< one thread could write what another reads
 };
 
-/// A rank with no elements gets the answer of the others, unless two fields wrap one View.
+/// How two fields share memory. A rank with no elements gets the answer of the others, unless two
+/// fields wrap one View.
 Overlap overlap(const Footprint& a, const Footprint& b);
 
 }  // namespace gnomon::detail

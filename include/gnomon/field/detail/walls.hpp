@@ -36,7 +36,7 @@ struct Wall {
   WallRule rule = WallRule::none;
   /// Null unless the rule is a value, a gradient or a flux.
   std::shared_ptr<const WallSurface<T>> surface = nullptr;
-  /// Of the surface.
+  /// The component of the surface that it reads.
   int component = 0;
   double scale = 1, offset = 0;
   /// Whether faces on the wall are set to its value. Those of a copy of values are not.
@@ -71,6 +71,7 @@ constexpr std::size_t wall_number(int direction, int end) {
   return 2 * static_cast<std::size_t>(direction) + static_cast<std::size_t>(end);
 }
 
+/// One component's conditions at all six walls.
 template <class T>
 struct ComponentWalls {
   WallSet<T> now;
@@ -93,17 +94,17 @@ struct Walls {
   bool was_written = false;
 };
 
-/// For a field on a rectilinear grid. `component` counts from the part's first.
+/// The conditions of a field on a rectilinear grid. `component` counts from the part's first.
 template <class T>
 ComponentWalls<T>& walls_of(const FieldPart<T>& field, int component);
 
-/// Such as "top".
+/// The name of a wall, such as "top".
 const char* wall_name(int direction, int end);
 /// Whether a direction ends in walls, and the points vary along it.
 bool has_walls(const Lattice& lattice, int direction);
 /// Whether the points along it are centres too, so that what lies past a wall needs a condition.
 bool needs_conditions(const Lattice& lattice, int direction);
-/// Of the values on a wall across this direction.
+/// The Site of the values on a wall across this direction.
 Site wall_site(const Site& field, int direction);
 /// New storage for a value of the field at each point of a wall.
 template <class T>

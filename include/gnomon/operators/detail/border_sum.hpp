@@ -7,6 +7,7 @@
 
 namespace gnomon::detail {
 
+/// A field's memory as DSS needs it: a run of levels for each node.
 template <class T>
 struct Columns {
   T* data;
@@ -19,6 +20,7 @@ Columns<T> columns_of(const Runs<T>& runs) {
           static_cast<int>(runs.levels)};
 }
 
+/// One DSS's messages, and its sums at the points that ranks share.
 template <class T>
 class BorderSum {
  public:

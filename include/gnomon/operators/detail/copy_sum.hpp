@@ -25,7 +25,8 @@ struct SharedPoints {
 template <class T>
 void sum_columns(const SharedPoints& points, Columns<T> field, int components);
 
-/// For fields with these numbers of components, or FieldLists of such fields.
+/// Sums the copies of shared points, for fields with these numbers of components, or FieldLists of
+/// such fields.
 template <class Horizontal, bool HasLevels, bool HasItems, int... Components>
 struct CopySum {
   using Real = typename Horizontal::Real;

@@ -59,7 +59,7 @@ void check_limits(const Label& label, const Teams& teams);
 
 /// The shared memory that Kokkos lets any GPU's team have: 48 KiB, less what it keeps for itself.
 constexpr std::size_t shared_memory_bytes = 40928;
-/// What it lets a team have on this GPU, which may be more. A CPU gives the least.
+/// The shared memory that a team may have on this GPU. A CPU gives `shared_memory_bytes`.
 std::size_t device_shared_memory_bytes();
 /// Kokkos's limit for the first level of a CPU's scratch.
 constexpr std::size_t fast_scratch_bytes = 32768;
@@ -90,6 +90,14 @@ struct TeamScratch {
   }
 };
 
+/// The policy of a launch of Items, whose second index is always 0. It is not a RangePolicy, whose
+/// constructor goes to the heap in Kokkos 4.
+template <class... Hints>
+using ItemPolicy =
+    Kokkos::MDRangePolicy<ExecutionSpace,
+                          Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>,
+                          Kokkos::IndexType<Index>, Hints...>;
+
 using TileCall = void (*)(const void* kernel, Index first, Index end);
 
 struct ErasedKernel {
@@ -110,9 +118,7 @@ struct ItemFunctor {
 /// that hold only 65,535 blocks.
 template <class Kernel>
 void dispatch(const Label& label, const Items& items, const Kernel& kernel) {
-  using Order = Kokkos::Rank<2, Kokkos::Iterate::Left, Kokkos::Iterate::Left>;
-  using Policy = Kokkos::MDRangePolicy<ExecutionSpace, Order, Kokkos::IndexType<Index>,
-                                       TeamBounds<Items::largest_tile>, LightWeight>;
+  using Policy = ItemPolicy<TeamBounds<Items::largest_tile>, LightWeight>;
   const Index zero = 0, one = 1, tile = items.tile;
   const Index most = most_threads_in_launch / tile * tile;
   for (Index first = 0; first < items.count; first += most) {
@@ -130,7 +136,7 @@ template <class Kernel>
 inline constexpr unsigned team_bound<Kernel, std::void_t<decltype(Kernel::most_threads)>> =
     Kernel::most_threads;
 
-/// One whose `fits_shared_memory` is true promises that its scratch does.
+/// A kernel whose member `fits_shared_memory` is true promises that its scratch does.
 template <class Kernel, class = void>
 constexpr bool fits_shared_memory = false;
 template <class Kernel>

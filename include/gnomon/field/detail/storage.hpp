@@ -7,6 +7,9 @@
 
 namespace gnomon::detail {
 
+/// A number that is different for each call, and never 0. It names a storage, a stage or a launch.
+Index next_serial();
+
 /// Where a field lies in memory, in bytes. A level or a column gives the place of the whole that
 /// it is part of, and then its own number.
 struct Footprint {
@@ -33,7 +36,7 @@ class DeferredValues {
   virtual bool are_zero(int first, int count) const = 0;
 };
 
-/// Shared by a field, its copies, and the fields that are its members and components.
+/// A field's memory and names, shared by its copies, its members and its components.
 template <class T>
 class Storage {
  public:
@@ -85,7 +88,7 @@ class Storage {
     return part;
   }
 
-  /// Before any level, column or cast of it is taken.
+  /// Makes it stand for these values. Call it before any level, column or cast of it is taken.
   void defer_to(std::shared_ptr<DeferredValues> values) const { m_deferred = std::move(values); }
   DeferredValues* deferred() const { return m_deferred.get(); }
   void settle(int first, int count) const {
@@ -110,7 +113,7 @@ class Storage {
   ExtrudedView<T> m_extruded_view;
   Runs<T> m_runs = {};
   Index m_nodes = 0;
-  /// Of all the components.
+  /// Where all the components together lie.
   Footprint m_footprint = {};
   std::shared_ptr<Halo<T>> m_halo;
   mutable std::shared_ptr<DeferredValues> m_deferred;
@@ -125,13 +128,23 @@ struct FieldPart {
   Site site;
   const Storage<T>& storage;
   int first, count;
-  /// Of a FieldList, all of whose components it has.
+  /// The length of the FieldList whose components these are, or -1 for one field.
   int items = -1;
 
   bool is_list() const { return items >= 0; }
   std::string name() const { return is_list() ? storage.name() : storage.name_of(first, count); }
   Footprint footprint() const { return storage.footprint_of(first, count); }
   Runs<T> runs() const { return storage.runs_of(first, count); }
+
+  /// `HasLevels` is for an extruded space alone.
+  template <bool HasLevels>
+  std::conditional_t<HasLevels, ExtrudedView<T>, FieldView<T>> view() const {
+    if constexpr (HasLevels) {
+      return storage.extruded_view_of(first, count);
+    } else {
+      return storage.view_of(first, count);
+    }
+  }
 };
 
 /// What `similar` calls a new field: `own` if no name is given, else that name, which for a member
@@ -144,7 +157,8 @@ enum class Overlap {
   other_nodes,  ///< one thread could write what another reads
 };
 
-/// A rank with no elements gets the answer of the others, unless two fields wrap one View.
+/// How two fields share memory. A rank with no elements gets the answer of the others, unless two
+/// fields wrap one View.
 Overlap overlap(const Footprint& a, const Footprint& b);
 
 }  // namespace gnomon::detail

@@ -24,6 +24,15 @@ struct ShallowWater {
   }
 };
 
+// The dam is a face, so the two copies of its point differ.
+struct IsBehindDam {
+  Index dam;
+  template <class Grid>
+  GNOMON_INLINE bool operator()(int, int, Index element, const Grid&) const {
+    return element < dam;
+  }
+};
+
 // At x / t, from Ritter (1892) and Stoker (1957): a fan, and on a wet bed a plateau and a bore.
 double exact_depth(double speed, double bed) {
   const double fan = math::square(std::clamp(2 - speed, 0.0, 3.0) / 3);
@@ -40,11 +49,7 @@ double exact_depth(double speed, double bed) {
 // Returns the integral of the error in the depth.
 double break_dam(int elements, double bed) {
   const SpectralSpace<double, 3, Interval> line(Interval(-1, 1, elements));
-  // The dam is a face, so the two copies of its point differ.
-  const auto side_of_dam = [half = elements / 2](int, int, Index element, const auto&) {
-    return element < half;
-  };
-  const auto h = materialize(where(kernel(line, side_of_dam), 1, bed), "h");
+  const auto h = materialize(where(kernel(line, IsBehindDam{elements / 2}), 1, bed), "h");
   const auto m = make_field(line, UVector<double>{}, "m");
   const auto y = tie(h, m), start = similar(y);
 

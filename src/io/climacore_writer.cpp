@@ -57,7 +57,7 @@ class Builder {
       fail("ClimaCore's format cannot hold \"", field.name,
            "\", which is on independent points or on ", "several columns. Use Gnomon's.");
     }
-    const ValueType own = ValueType::of(field.components).value();
+    const ValueType own = ValueType::with_frames("write_state", field.name, field.components);
     ValueType theirs = in_frame(Frame::covariant, site, own);
     theirs.is_climacores = true;
     for (std::size_t k = 0; k < own.leaves.size(); ++k) {

@@ -1,5 +1,6 @@
 #include "value_type.hpp"
 
+#include <algorithm>
 #include <map>
 
 namespace gnomon::detail {
@@ -15,9 +16,18 @@ std::optional<AxisSet> axis_named(const std::string& name) {
   return std::nullopt;
 }
 
+// Its name goes on past the axes, as in "u.value".
+bool is_of_dual_vector(const Component& component) {
+  const std::vector<std::string> parts = split(component.name, '.');
+  const auto is_axis = [](const std::string& part) { return axis_named(part).has_value(); };
+  return component.indices > 0 && !is_axis(parts.back()) &&
+         std::count_if(parts.begin(), parts.end(), is_axis) >= component.indices;
+}
+
 // A leaf with only this component.
 std::optional<Leaf> leaf_of(const Component& component) {
   Leaf leaf{component.name};
+  if (is_of_dual_vector(component)) return leaf;
   for (int index = 0; index < component.indices; ++index) {
     const std::size_t dot = leaf.path.rfind('.');
     const auto axis = axis_named(leaf.path.substr(dot + 1));
@@ -68,6 +78,16 @@ std::optional<ValueType> ValueType::of(const std::vector<Component>& components)
     }
   }
   return type.names() == names ? std::optional(type) : std::nullopt;
+}
+
+ValueType ValueType::with_frames(const char* operation, const std::string& field,
+                                 const std::vector<Component>& components) {
+  if (std::any_of(components.begin(), components.end(), is_of_dual_vector)) {
+    fail(operation, ": \"", field,
+         "\" holds vectors of dual numbers, whose frame it cannot follow. ",
+         "Store their values, and each derivative, as vectors of their own.");
+  }
+  return of(components).value();
 }
 
 std::vector<Component> ValueType::components() const {

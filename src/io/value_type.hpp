@@ -31,8 +31,11 @@ struct ValueType {
   /// ClimaCore stores a tensor column by column, and its tangents have no area correction.
   bool is_climacores = false;
 
-  /// Nothing if they are not those of any type.
+  /// Nothing if they are not those of any type. A vector of dual numbers counts as scalars.
   static std::optional<ValueType> of(const std::vector<Component>& components);
+  /// For an operation that turns vectors. Throws for one of dual numbers.
+  static ValueType with_frames(const char* operation, const std::string& field,
+                               const std::vector<Component>& components);
   std::vector<Component> components() const;
   std::vector<std::string> names() const;
   std::size_t size() const;

@@ -86,7 +86,7 @@ void remap_leaf(const RemapOne& one, const Leaf& leaf, bool on_sphere,
 std::vector<LevelValues> remap_components(const RemapPlan& plan, const RemapSource& source,
                                           const RemapOne& one) {
   std::vector<LevelValues> all;
-  const ValueType type = ValueType::of(source.components).value();
+  const ValueType type = ValueType::with_frames("Remapper", source.name, source.components);
   for (const Leaf& leaf : type.leaves) {
     if (follows_elements(leaf))
       fail("Remapper: the components of \"", source.name,
@@ -195,7 +195,7 @@ RemapSource remap_source(const AnyField& field) {
     if (part.site.block != nullptr) refresh_walls(part);
     return RemapSource{part.name(), part.site, field.erased().components, part.runs()};
   });
-  const ValueType type = ValueType::of(source.components).value();
+  const ValueType type = ValueType::with_frames("Remapper", source.name, source.components);
   if (source.site.block != nullptr ||
       std::none_of(type.leaves.begin(), type.leaves.end(), follows_elements))
     return source;

@@ -91,9 +91,10 @@ const Site& site_of(const RemapOperand& x) {
 int component_count_of(const RemapOperand& x) {
   return std::visit([](const auto& part) { return part.count; }, x.part);
 }
-std::string quoted_name(const RemapOperand& x) {
-  return '"' + std::visit([](const auto& part) { return part.name(); }, x.part) + '"';
+std::string operand_name(const RemapOperand& x) {
+  return std::visit([](const auto& part) { return part.name(); }, x.part);
 }
+std::string quoted_name(const RemapOperand& x) { return '"' + operand_name(x) + '"'; }
 
 bool same_components(const std::vector<Component>& a, const std::vector<Component>& b) {
   return std::equal(a.begin(), a.end(), b.begin(), b.end(),
@@ -151,7 +152,7 @@ void check_same_levels(const RemapOperand& target, const RemapOperand& source) {
 struct RecordSlots {
   RecordSlots(const RemapOperand& field, bool on_sphere)
       : components(field.components), component_count(component_count_of(field)) {
-    const ValueType type = ValueType::of(components).value();
+    const ValueType type = ValueType::with_frames("SpaceRemapper", operand_name(field), components);
     std::vector<int> further;
     count = component_count;
     while (static_cast<int>(further.size()) < component_count) {

@@ -337,9 +337,14 @@ void NewtonMonitor::measure() const {
     using T = std::remove_pointer_t<decltype(values(0).runs.data)>;
     const auto& field = in(m_states[1]);
     const Buffer<newton::Column>& records = m_columns[m_places[number]].records;
+    // A first correction may be tiny only because a steep Jacobian made it so.
+    const bool is_too_early =
+        m_options.tolerance > 0 && m_iteration < std::min(2, m_options.max_iterations);
     const double least_move =
-        std::max(newton::noise_roundings * double{rounding_unit<T>},
-                 newton::is_circling(m_iteration, m_options) ? m_options.tolerance : 0);
+        is_too_early
+            ? 0
+            : std::max(newton::noise_roundings * double{rounding_unit<T>},
+                       newton::is_circling(m_iteration, m_options) ? m_options.tolerance : 0);
     const auto first = std::find(m_places.begin(), m_places.end(), m_places[number]);
     launch({"newton", m_names[number].c_str()}, Items{static_cast<Index>(records.size())},
            newton::MeasureField<T>{

@@ -56,6 +56,15 @@ TEST(StateFile, GivesBackTheFieldsAndTheirSpace) {
   check_round_trip(ExtrudedSpace(Sphere(CubedSphere(1, 5)), Levels(0, 1, 30)));
 }
 
+TEST(StateFile, GivesBackAVectorOfDualNumbers) {
+  const Folder folder;
+  const auto u = noise<UVVector<Dual<double>>>(Sphere(CubedSphere(1, 1)), 1, "u"),
+             found = similar(u);
+  write_state(folder / "s.hdf5", tie(u));
+  StateFile(folder / "s.hdf5").read(found);
+  EXPECT_EQ(scalars(found), scalars(u));
+}
+
 TEST(StateFile, TellsTheKindsOfSphereApart) {
   const Folder folder;
   const std::string path = folder / "s.hdf5";

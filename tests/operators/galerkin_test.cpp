@@ -7,11 +7,7 @@
 namespace gnomon::test {
 namespace {
 
-using Surface = SpectralSpace<double, dynamic, AnySurface>;
-
-Surface sphere_with(int nq) {
-  return space_cast<Surface>(AnySphere(CubedSphere(1, 2), Quadrature::gauss_lobatto(nq)));
-}
+AnySphere sphere_with(int nq) { return {CubedSphere(1, 2), Quadrature::gauss_lobatto(nq)}; }
 
 // The mean of the products, as `central` has it, and Rusanov's damping at a speed of 2.
 struct OwnRusanov {
@@ -32,6 +28,16 @@ struct ProductOfMeans {
   }
 };
 
+// Of a depth and a Cartesian momentum, whose velocity has no jump.
+struct FromUpstream {
+  template <class State>
+  GNOMON_INLINE auto operator()(const XYZVector<double>& n, const State& in,
+                                const State& out) const {
+    const double speed = dot(get<1>(in), n) / get<0>(in);
+    return (speed > 0 ? in : out) * speed;
+  }
+};
+
 // Each expression is evaluated on both schedules.
 template <class Space>
 void check_identities(const Space& space) {
@@ -47,7 +53,7 @@ void check_identities(const Space& space) {
   const auto by_hand = evaluate(weak_div(q * u, numerical_flux(OwnRusanov{}, tie(q, u))));
   EXPECT_LE(relative_error(by_hand, damped), rounding);
   // The mean of the normal times a uniform wind is the mean of their product.
-  const auto uniform = make_field(space, Wind{{1}});
+  const auto uniform = make_field(space, XYZVector<T>{{1, 2, 3}});
   EXPECT_LE(relative_error(evaluate(flux_differencing(ProductOfMeans{}, tie(q, uniform))),
                            materialize(split_div(uniform, q))),
             rounding);
@@ -62,13 +68,11 @@ TEST(Galerkin, IdentitiesHoldForEveryWayToPackAnElement) {
     SCOPED_TRACE(nq);
     check_identities(sphere_with(nq));
   }
-  check_identities(
-      space_cast<Surface>(Plane(Rectangle(Interval::periodic(0, 1, 1), Interval::periodic(0, 2, 3)),
-                                Quadrature::gauss_lobatto(4))));
   check_identities(SpectralSpace<float, 4>(CubedSphere(1, 2)));
   check_identities(SpectralSpace<float, 3>(CubedSphere(1, 2)));
-  for (const int nq : {2, 11})
-    check_identities(Line(Interval::periodic(0, 1, 3), Quadrature::gauss_lobatto(nq)));
+  // One element is its own neighbour.
+  for (const auto& [elements, nq] : {std::pair{3, 2}, {1, 11}})
+    check_identities(Line(Interval::periodic(0, 1, elements), Quadrature::gauss_lobatto(nq)));
 }
 
 TEST(Galerkin, IdentitiesHoldOverTerrain) {
@@ -81,8 +85,21 @@ TEST(Galerkin, IdentitiesHoldOverTerrain) {
   }
 }
 
+// A solid rotation over the poles, where east and north turn fastest, has no divergence.
+TEST(Galerkin, FluxDifferencingConvergesOverThePoles) {
+  const auto error_with = [](Index panel_size) {
+    const AnySphere sphere(CubedSphere(1, panel_size), Quadrature::gauss_lobatto(4));
+    const auto u = make_field(sphere, [](auto p) {
+      return cross(XYZVector<double>{{1, 0, 0}}, unit_vector(p));
+    });
+    return norm_linf(
+        materialize(flux_differencing(ProductOfMeans{}, tie(make_field(sphere, 1), u), central())));
+  };
+  EXPECT_GT(std::log2(error_with(4) / error_with(8)), 3 - 0.25);
+}
+
 TEST(Galerkin, CentralDerivativesAreAdjoint) {
-  const Surface space = sphere_with(4);
+  const AnySphere space = sphere_with(4);
   const auto f = noise<double>(space, 1);
   const auto u = noise<UVVector<double>>(space, 2);
   const auto w = noise<WVector<double>>(space, 3);
@@ -106,8 +123,8 @@ TEST(Galerkin, AStepGivesTheUpwindDifference) {
 }
 
 TEST(Galerkin, EachFieldOfAListHasItsOwnFlux) {
-  const Surface space = sphere_with(3);
-  const FieldList<double, Surface> tracers(space, 3, "tracers");
+  const AnySphere space = sphere_with(3);
+  const FieldList<double, AnySphere> tracers(space, 3, "tracers");
   for (unsigned k = 0; k < 3; ++k) assign(tracers[k], noise<double>(space, 10 + k));
   const auto u = noise<UVVector<double>>(space, 2);
   const auto all = materialize(weak_div(tracers * u, rusanov(tracers, 2)));
@@ -119,7 +136,7 @@ TEST(Galerkin, EachFieldOfAListHasItsOwnFlux) {
 
 TEST(Galerkin, PenaltyDiffusionIsSymmetricConservativeAndDamping) {
   for (const int nq : {2, 3, 6}) {
-    const Surface space = sphere_with(nq);
+    const AnySphere space = sphere_with(nq);
     const auto a = noise<double>(space, 1), b = noise<double>(space, 2);
     const auto kappa = materialize(1.01 + noise<double>(space, 3));
     const auto of_a = evaluate(penalty_diffusion(a, kappa)),
@@ -146,6 +163,9 @@ TEST(Galerkin, PenaltyDiffusionIsExactForAQuadraticWithItsConditions) {
                     1e5);
   };
   EXPECT_LE(error_against(of(exact), [](auto) { return 4.0; }), 1e-12);
+  EXPECT_ERROR(penalty_diffusion(exact, -0.5, side("west", SetValue(exact)),
+                                 side("east", SetValue(exact)), side("north", SetFlux(-6))),
+               "diffusivity", "-0.5");
   // Less its part from the conditions, the operator is still symmetric, and now damps a constant.
   const auto a = noise<double>(plane, 1), b = noise<double>(plane, 2), zero = make_field(plane, 0);
   const auto linear = [&](const auto& q) { return materialize(of(q) - of(zero)); };
@@ -161,13 +181,8 @@ TEST(Galerkin, RoesFluxOfACartesianMomentumIsUpwind) {
   const auto u = make_field(sphere, smooth_vector);
   const auto m = materialize(to_cartesian(h * u));
   const auto found = materialize(weak_div(tie(h * u, outer(u, m)), roe(h, m, 1e-18)));
-  const auto upwind = [](const auto& n, const auto& in, const auto& out) {
-    const auto speed = dot(get<2>(in), n);
-    const auto& from = speed > 0 ? in : out;
-    return tuple_of(get<0>(from), get<1>(from)) * speed;
-  };
-  const auto expected =
-      materialize(weak_div(tie(h * u, outer(u, m))) + lift(numerical_flux(upwind, tie(h, m, u))));
+  const auto expected = materialize(weak_div(tie(h * u, outer(u, m))) +
+                                    lift(numerical_flux(FromUpstream{}, tie(h, m))));
   EXPECT_LE(relative_error(get<0>(found), get<0>(expected)), 1e-6);
   EXPECT_LE(relative_error(get<1>(found), get<1>(expected)), 1e-6);
 }
@@ -194,7 +209,7 @@ TEST(Galerkin, ThePositivityLimiterKeepsEachIntegralOverTerrain) {
 
 TEST(Galerkin, SpacesWithNoFacesToJoinAreRefused) {
   const auto outflow_on = [](const AnySphere& sphere) {
-    return weak_div(make_field(space_cast<Surface>(sphere), UVVector<double>{}, "u"), central());
+    return weak_div(make_field(sphere, UVVector<double>{}, "u"), central());
   };
   const CubedSphere mesh(1, 2);
   EXPECT_ERROR(outflow_on({mesh, Quadrature::gauss(3)}), "weak_div", "Gauss-Lobatto");

@@ -45,6 +45,29 @@ TEST(Ranks, FluxesBetweenElementsOverTerrain) {
     check_fluxes(slice(mesh, {}), slice(mesh, world()));
 }
 
+struct Jump {
+  template <class Normal>
+  GNOMON_INLINE double operator()(const Normal&, double inside, double outside) const {
+    return inside - outside;
+  }
+};
+
+struct OfFirstElement {
+  template <class Grid, class Values>
+  GNOMON_INLINE double operator()(int i, int j, Index, const Grid&, const Values& values) const {
+    return values(i, j, 0);
+  }
+};
+
+TEST(Ranks, AUsersFunctionReadsTheFluxOfAnyElement) {
+  const Line line(Interval::periodic(0, 1, 28), Quadrature::gauss_lobatto(3), world());
+  const auto q = noise<double>(line, static_cast<unsigned>(world().rank()));
+  const auto jumps = lift(numerical_flux(Jump{}, q));
+  const auto found = materialize(kernel(line, OfFirstElement{}, jumps));
+  EXPECT_EQ(scalars(found),
+            scalars(materialize(kernel(line, OfFirstElement{}, materialize(jumps)))));
+}
+
 TEST(Ranks, TheFluxesOfAKernelShareOneMessageToEachNeighbour) {
   const Line line(Interval(0, 1, 14), Quadrature::gauss_lobatto(3), world());
   const auto q = make_field(line, 1);

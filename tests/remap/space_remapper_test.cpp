@@ -255,6 +255,9 @@ TEST(SpaceRemapper, MistakesAreNamed) {
   const Field<Covariant, AnySphere> u(to, "u");
   EXPECT_ERROR(remap(u, b), "\"u\" has 2 components", "one type of value");
   EXPECT_ERROR(remap(u, noise<Covariant>(from, 1)), "to_local");
+  using Slopes = UVVector<Dual<double>>;
+  EXPECT_ERROR(remap(Field<Slopes, AnySphere>(to), noise<Slopes>(from, 1, "v")), "\"v\"",
+               "dual numbers");
   using Stress = Tensor<double, basis::UV, basis::UV>;
   EXPECT_ERROR(remap(Field<Stress, AnySphere>(to), noise<Stress>(from, 1)), "Cartesian");
 }

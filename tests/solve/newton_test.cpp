@@ -72,6 +72,20 @@ TEST_F(Growth, EachColumnMeetsTheToleranceAndTellsItsResidual) {
   EXPECT_EQ(solution_in(taken, 0).value, 0);
 }
 
+TEST_F(Growth, ATinyFirstCorrectionIsNotConvergence) {
+  start({0, 0.1, 2});
+  m_newton.tolerance = 1e-14;
+  m_newton.line_search = false;
+  int solves = 0;
+  m_equations.solve = [&, exact = m_equations.solve](const Scalars& x, const Scalars& rhs,
+                                                     const Scalars& y, double step) {
+    exact(x, rhs, y, step, 0);
+    if (++solves == 1) x *= 1e-30;
+  };
+  stepper().step(m_y, 0, 0.1);
+  EXPECT_NEAR(scalars(m_y)[2], grown(1, 2, 0.1), 1e-13);
+}
+
 TEST_F(Growth, EachSchemeKeepsItsOrderWithATolerance) {
   const Unguarded unguarded;
   m_newton.tolerance = 1e-13;

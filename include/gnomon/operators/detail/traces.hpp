@@ -10,6 +10,7 @@
 #pragma once
 
 #include <gnomon/evaluation/assign.hpp>
+#include <gnomon/operators/detail/derivative.hpp>
 #include <gnomon/operators/detail/pack_nodes.hpp>
 #include <gnomon/space/detail/faces.hpp>
 
@@ -33,25 +34,27 @@ struct RecordLayout {
   GNOMON_INLINE Real* record(Index face, int item) const {
     return data + face * width() + (HasItems ? item * item_stride() : 0);
   }
-
-  /// Asks for the whole records of `count` faces, and so many values more.
-  GNOMON_INLINE void prefetch(Index face, int count, int more = 0) const {
-    const Real* const first = record(face, 0);
-    for (int k = 0; k < count * width() + more; k += line) __builtin_prefetch(first + k);
-  }
-  static constexpr int line = 64 / int{sizeof(Real)};
 };
 
-/// Whether a CPU is starting on an element that has no levels. It then asks for the records of one
-/// further on. Those of the neighbours are scattered, so the processor cannot foresee them.
-template <class Element, class At>
-GNOMON_INLINE bool is_time_to_prefetch(const Element& element, At at) {
-  return !PackNodes<Element, At>::is_one && element.shape.node(at) == 0 && element.item == 0;
-}
-
-template <class Element>
-GNOMON_INLINE Index first_face_ahead(const Element& element) {
-  return (element.index + FaceLinks::spare_elements) * 2 * Element::dimension;
+/// As a CPU starts on an element that has no levels, it asks for the records of one further on, and
+/// with `across` for its neighbours' too. Those are scattered, so the processor cannot foresee
+/// them.
+template <class Layout, class Element, class At>
+GNOMON_INLINE void prefetch_records([[maybe_unused]] const Layout& layout,
+                                    [[maybe_unused]] const Element& element, [[maybe_unused]] At at,
+                                    [[maybe_unused]] const Index* across) {
+  if constexpr (!PackNodes<Element, At>::is_one) {
+    if (element.shape.node(at) != 0 || element.item != 0) return;
+    constexpr int faces = 2 * Element::dimension, line = 64 / int{sizeof(typename Element::Real)};
+    const auto ask = [&](Index face, int values) GNOMON_DETAIL_INLINED {
+      for (int k = 0; k < values; k += line) __builtin_prefetch(layout.record(face, 0) + k);
+    };
+    const Index first = (element.index + FaceLinks::spare_elements) * faces;
+    ask(first, faces * layout.width());
+    // A record may start late in a line, and the load of its last component passes its end.
+    for (int k = 0; k < faces && across != nullptr; ++k)
+      ask(across[first + k] >> 1, layout.width() + 2 * line - 4);
+  }
 }
 
 template <class Element>
@@ -80,8 +83,7 @@ struct TraceBody {
       source.stage(chunk, slot);
       chunk.store_active([&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); },
                          [&](auto at, const auto& values) GNOMON_DETAIL_INLINED {
-                           if (is_time_to_prefetch(chunk, at))
-                             layout.prefetch(first_face_ahead(chunk), 2 * Space::dimension);
+                           prefetch_records(layout, chunk, at, nullptr);
                            store<0>(chunk, at, values);
                            if constexpr (Space::dimension == 2) store<1>(chunk, at, values);
                          });
@@ -125,13 +127,7 @@ struct Lifted : Unstaged {
   template <class Element, class At>
   GNOMON_INLINE auto at(const Element& element, At at, int) const {
     const PackNodes<Element, At> nodes(element, at, layout.row);
-    if (is_time_to_prefetch(element, at)) {
-      const Index first = first_face_ahead(element);
-      layout.prefetch(first, 2 * Space::dimension);
-      // A record may start late in a line, and the load of its last component passes its end.
-      for (int k = 0; k < 2 * Space::dimension; ++k)
-        layout.prefetch(across[first + k] >> 1, 1, 2 * Layout::line - 4);
-    }
+    prefetch_records(layout, element, at, across);
     const auto metric = metric_at<Space>(element, at);
     auto total = through<0>(element, nodes, metric);
     if constexpr (Space::dimension == 2) total = total + through<1>(element, nodes, metric);
@@ -208,14 +204,25 @@ struct Traces {
   /// Takes them, if a kernel is about to run. Their inputs are then no longer that kernel's.
   void for_each_input(const InputVisitor<Real>& visit, const Reach& reach) const {
     if (!reach.prepares) return source.outline().for_each_input(in_own_precision(visit), reach);
-    if (std::exchange(records->launch, reach.launch) == reach.launch) return;
+    // A user's function may read any element, so nothing can be computed while messages travel.
+    const bool is_read_anywhere = Adapting::listener() != nullptr;
+    if (std::exchange(records->launch, reach.launch) != reach.launch) {
+      take();
+      reach.traces->add(*faces, TraceBlock{layout.data, layout.width()});
+    }
+    if (!is_read_anywhere) return;
+    reach.traces->start();
+    reach.traces->finish();
+  }
+
+ private:
+  void take() const {
     const Adapting apart;
     KernelLevels levels = levels_of(source.space().site());
     levels.items = layout.items;
     const TraceBody<Space, KernelEvaluatorOf<Source>, DeviceView<Tracer>, Layout, has_items> body{
         kernel_evaluator(source), gnomon::device_view(tracer), layout};
-    sweep({"traces", label}, source, body, levels);
-    reach.traces->add(*faces, {layout.data, layout.width()});
+    sweep(Label{"traces", label}, source, body, levels);
   }
 };
 
@@ -225,6 +232,7 @@ auto traces_of(const char* name, const Tracer& tracer, const First& first, const
   using Real = typename First::space_type::Real;
   const auto values = detail::apply(name, MakeTuple{}, as_number(first), as_number<Real>(rest)...);
   using Values = Plain<decltype(values)>;
+  static_assert(check_differentiable<Values>());
   static_assert(!depends_on_metric<typename Values::value_type>,
                 "Neighbouring elements do not share their axes, so covariant and contravariant "
                 "components cannot cross a face. Convert them with to_local.");

@@ -59,13 +59,6 @@ struct TraceBy {
   }
 };
 
-struct TraceAsItIs {
-  template <class Normal, class Values>
-  GNOMON_INLINE Values operator()(const Normal&, const Values& values) const {
-    return values;
-  }
-};
-
 /// What a strong derivative lacks: the flux, less the element's own.
 template <class Rule>
 struct LessOwnEdge {
@@ -88,7 +81,9 @@ auto traces_for(const char* name, const NumericalFlux<Rule, Xs...>& flux, const 
 template <class F, class State, class Edge, class Operand>
 auto traces_for(const char* name, const NumericalFlux<UsersFlux<F>, State>& flux, const Edge&,
                 const Operand&) {
-  return traces_of(name, TraceAsItIs{}, flux.arguments.template item<0>());
+  const State& state = flux.arguments.template item<0>();
+  return traces_of(name, TraceState{}, state,
+                   place_for<frame_of<typename State::value_type>>(state.space()));
 }
 
 template <class X, int... I>

@@ -79,6 +79,10 @@ auto diffusion_through(const X& q, const Kappa&, const Side<SetFlux<Value>>& sid
 
 template <class X, class Kappa, class... Conditions>
 auto diffusion_of(const X& q, const Kappa& kappa, const Side<Conditions>&... sides) {
+  if constexpr (std::is_arithmetic_v<Kappa>) {
+    if (!(kappa >= 0))
+      fail("penalty_diffusion: the diffusivity must be 0 or more, not ", kappa, ".");
+  }
   const auto traces = traces_of("penalty_diffusion", TraceBy<InteriorPenalty, NormalPart>{},
                                 kappa * grad(q), q, penalty_on(kappa, q.space()));
   const auto slope = slope_with(grad(q) + lifted(traces, HalfJump{}), q, sides...);

@@ -7,11 +7,21 @@
 namespace gnomon {
 namespace detail {
 
+/// On a sphere, only Cartesian normals can be averaged.
+template <class Space, class State>
+constexpr Frame two_point_frame = is_plane<Space> ? frame_of<State> : Frame::cartesian;
+
+template <class Space, class State>
+using TwoPointNormal = std::conditional_t<two_point_frame<Space, State> == Frame::local,
+                                          NormalOf<Space>, XYZVector<typename Space::Real>>;
+
+/// Its argument's values are Tuples of the state and the place.
 template <class Space, class State, class F, class Arg>
 struct FluxDifferenced {
-  using Normal = NormalOf<Space>;
+  using Normal = TwoPointNormal<Space, State>;
+  static constexpr Frame frame = two_point_frame<Space, State>;
   static constexpr int state_slots = component_count<State>,
-                       own_slots = state_slots + Space::dimension * Space::dimension;
+                       own_slots = state_slots + Space::dimension * component_count<Normal>;
   static constexpr Needs needs = Needs{0, true, false, is_extruded<Space>, true} >>
                                  Arg::needs.staged_in(own_slots);
   Arg argument;
@@ -23,11 +33,12 @@ struct FluxDifferenced {
     argument.stage(element, slot + own_slots);
     element.stage(slot, [&](auto at) GNOMON_DETAIL_INLINED {
       const auto metric = metric_at<Space>(element, at);
-      const auto state = argument.at(element, at, slot + own_slots);
+      const auto values = argument.at(element, at, slot + own_slots);
+      const auto first = turned<frame>(metric.normal1(), get<1>(values));
       if constexpr (Space::dimension == 2) {
-        return tuple_of(state, metric.normal1(), metric.normal2());
+        return tuple_of(get<0>(values), first, turned<frame>(metric.normal2(), get<1>(values)));
       } else {
-        return tuple_of(state, metric.normal1());
+        return tuple_of(get<0>(values), first);
       }
     });
     element.worker.barrier();
@@ -46,7 +57,7 @@ struct FluxDifferenced {
   GNOMON_INLINE auto along(const Element& element, At at, int slot) const {
     using S = ScalarAt<Element, At>;
     const PackNodes<Element, At> nodes(element, at, row);
-    const int normal_slot = slot + state_slots + Axis * Space::dimension;
+    const int normal_slot = slot + state_slots + Axis * component_count<Normal>;
     const auto state = element.template read<State>(slot, at);
     const auto normal = element.template read<Normal>(normal_slot, at);
     return sum_over<Space::static_nq>(nodes.nq(), [&](int k) GNOMON_DETAIL_INLINED {
@@ -65,9 +76,9 @@ struct FluxDifferenced {
 template <class F, class Argument>
 struct FluxDifference : Labelled {
   using Space = typename Argument::space_type;
-  using State = typename Argument::value_type;
-  using value_type =
-      decltype(std::declval<OfTwoStates<DeviceView<F>>>()(NormalOf<Space>{}, State{}, State{}));
+  using State = MemberType<0, typename Argument::value_type>;
+  using value_type = decltype(std::declval<OfTwoStates<DeviceView<F>>>()(
+      TwoPointNormal<Space, State>{}, State{}, State{}));
   using space_type = void;
   OfTwoStates<F> flux;
 
@@ -78,17 +89,31 @@ struct FluxDifference : Labelled {
 };
 
 /// The flux of one state.
-template <class F>
+template <class Space, class F>
 struct TwoPointEdge {
   OfTwoStates<F> flux;
 
-  TwoPointEdge<DeviceView<F>> device_view() const { return {flux.device_view()}; }
+  TwoPointEdge<Space, DeviceView<F>> device_view() const { return {flux.device_view()}; }
 
-  template <class Normal, class State>
-  GNOMON_INLINE auto operator()(const Normal& normal, const State& state) const {
-    return flux(normal, state, state);
+  template <class Normal, class State, class Place>
+  GNOMON_INLINE auto operator()(const Normal& normal, const Tuple<State, Place>& values) const {
+    return flux(turned<two_point_frame<Space, State>>(normal, get<1>(values)), get<0>(values),
+                get<0>(values));
   }
 };
+
+template <class X>
+auto state_and_place(const char* name, const X& x) {
+  const auto state = as_number(joined(x));
+  using Space = typename decltype(state)::space_type;
+  using State = typename decltype(state)::value_type;
+  static_assert(check_differentiable<Plain<decltype(state)>>());
+  static_assert(has_one_frame<State, Space>,
+                "The axes of this state's vectors turn from node to node, so two nodes have no "
+                "mean. Convert them with to_cartesian.");
+  return detail::apply(name, MakeTuple{}, state,
+                       place_for<two_point_frame<Space, State>>(state.space()));
+}
 
 }  // namespace detail
 
@@ -96,19 +121,16 @@ struct TwoPointEdge {
 /// k of a node's row and column of (2 D_ik - B_ik / w_i) flux({J a}, state_i, state_k) / J, where B
 /// is the boundary's matrix. `flux(normal, a, b)` must be linear in the normal, which is not of
 /// unit length, and symmetric in the states. Those of a bundle are a Tuple; if the flux gives one,
-/// the result is a bundle. On continuous elements, follow it with DSS.
+/// the result is a bundle. On a sphere the normal is Cartesian, and so must the vectors of the
+/// state be. On continuous elements, follow it with DSS.
 template <class F, class State>
 auto flux_differencing(const F& flux, const State& state) {
   static_assert(detail::DeviceSafe<F>::value);
   static_assert(detail::any_lazy<State>,
                 "flux_differencing takes a function, and then a field, an expression or a bundle.");
   constexpr const char* name = "flux_differencing";
-  const auto values = detail::as_number(detail::joined(state));
+  const auto values = detail::state_and_place(name, state);
   using Values = detail::Plain<decltype(values)>;
-  static_assert(detail::check_differentiable<Values>());
-  static_assert(!detail::depends_on_metric<typename Values::value_type>,
-                "Two nodes do not share their covariant or contravariant axes. Convert the state "
-                "with to_local or to_cartesian.");
   detail::check_unmasked(name, detail::operand_of(values));
   detail::check_has_face_nodes(name, values.space().grid().recipe);
   using Op = detail::FluxDifference<F, Values>;
@@ -123,8 +145,9 @@ auto flux_differencing(const F& flux, const State& state,
                        const detail::Side<SetFlux<Fluxes>>&... sides) {
   constexpr const char* name = "flux_differencing";
   const auto within = flux_differencing(flux, state);
-  const auto traces =
-      detail::traces_for(name, between, detail::TwoPointEdge<F>{{flux}}, detail::joined(state));
+  const auto values = detail::state_and_place(name, state);
+  using Edge = detail::TwoPointEdge<typename decltype(values)::space_type, F>;
+  const auto traces = detail::traces_for(name, between, Edge{{flux}}, values);
   return detail::with_side_fluxes(
       name, detail::with_faces(within, detail::lifted(traces, between.rule)), sides...);
 }

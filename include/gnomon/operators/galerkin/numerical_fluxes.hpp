@@ -8,7 +8,7 @@
 //                                  in `values`.
 #pragma once
 
-#include <gnomon/expression/geometry.hpp>
+#include <gnomon/operators/detail/normal_frame.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -78,34 +78,21 @@ template <class T>
 struct Roe {
   T gravity;
 
-  /// A momentum in the Cartesian frame needs the normal in that frame too.
   template <class Normal, class Edge, class Operand, class S, class B, class Place>
   static GNOMON_INLINE auto trace(const Normal& normal, const Edge& edge,
                                   const Tuple<Operand, S, Vector<S, B>, Place>& values) {
     static_assert(std::is_same_v<Edge, Tuple<S, Vector<S, B>>>,
                   "roe goes with two fluxes, as tie(flux of the depth, flux of the momentum).");
-    const auto with = [&](const auto& turned) GNOMON_DETAIL_INLINED {
-      return tuple_of(edge, get<1>(values), get<2>(values), turned);
-    };
-    if constexpr (B::frame == Frame::local) {
-      return with(Zero{});
-    } else if constexpr (std::is_same_v<Place, LonLat<S>>) {
-      return with(ByRotation<Frame::cartesian>{}(normal, get<3>(values)));
-    } else {
-      return with(widen<B>(ByRotation<Frame::cartesian>{}(normal)));
-    }
+    return tuple_of(edge, get<1>(values), get<2>(values),
+                    carried_normal<B::frame>(normal, get<3>(values)));
   }
 
   template <class Normal, class Trace>
   GNOMON_INLINE auto operator()(const Normal& normal, const Trace& own, const Trace& other) const {
     using S = ScalarOf<Trace>;
     using Momentum = MemberType<2, Trace>;
-    Momentum scaled{};
-    if constexpr (is_zero<MemberType<3, Trace>>) {
-      scaled = widen<typename Momentum::basis_type>(normal);
-    } else {
-      scaled = (get<3>(own) - get<3>(other)) * S(0.5);
-    }
+    const Momentum scaled =
+        widen<typename Momentum::basis_type>(normal_between(normal, get<3>(own), get<3>(other)));
     const S size = face_size(scaled), g = S(gravity);
     const Momentum n = scaled * (1 / size);
     const S root_in = wet_root(get<1>(own)), root_out = wet_root(get<1>(other));
@@ -162,7 +149,14 @@ struct OfTwoStates {
   }
 };
 
-/// Its traces are the state alone, which stands in for the operand.
+/// The tracer of a user's flux, which needs only its state, and not the operand.
+struct TraceState {
+  template <class Normal, class State, class Place>
+  GNOMON_INLINE auto operator()(const Normal& normal, const Tuple<State, Place>& values) const {
+    return tuple_of(get<0>(values), carried_normal<frame_of<State>>(normal, get<1>(values)));
+  }
+};
+
 template <class F>
 struct UsersFlux {
   OfTwoStates<F> function;
@@ -171,8 +165,9 @@ struct UsersFlux {
 
   template <class Normal, class Trace>
   GNOMON_INLINE auto operator()(const Normal& normal, const Trace& own, const Trace& other) const {
-    const auto size = face_size(normal);
-    return function(normal * (1 / size), get<0>(own), get<0>(other)) * size;
+    const auto scaled = normal_between(normal, get<1>(own), get<1>(other));
+    const auto size = face_size(scaled);
+    return function(scaled * (1 / size), get<0>(own), get<0>(other)) * size;
   }
 };
 
@@ -201,21 +196,17 @@ auto roe(const Depth& depth, const Momentum& momentum, double gravity) {
   static_assert(detail::is_vector<typename Momentum::value_type>, "The momentum is a vector.");
   if (!(gravity > 0)) fail("roe: gravity must be positive, not ", gravity, ".");
   using Real = typename Depth::space_type::Real;
-  const auto place = [&] {
-    if constexpr (detail::is_sphere<typename Depth::space_type>) {
-      return coordinates(depth.space().horizontal());
-    } else {
-      return Real(0);
-    }
-  }();
+  const auto place =
+      detail::place_for<detail::frame_of<typename Momentum::value_type>>(depth.space());
   return detail::NumericalFlux<detail::Roe<Real>, Depth, Momentum, detail::Plain<decltype(place)>>{
       {static_cast<Real>(gravity)}, detail::arguments_of(depth, momentum, place)};
 }
 
 /// A numerical flux of your own: `function(n, inside, outside)` gives what leaves an element
 /// through each unit of a face, from the values of `state` on its two sides. Those of a bundle
-/// are a Tuple. It conserves if swapping the sides and turning n changes only its sign. Like a
-/// function for `pointwise`, it may declare `accepts_packs`.
+/// are a Tuple. n is local, or Cartesian if the vectors of the state are. It conserves if swapping
+/// the sides and turning n changes only its sign. Like a function for `pointwise`, it may declare
+/// `accepts_packs`.
 template <class F, class State>
 auto numerical_flux(const F& function, const State& state) {
   static_assert(detail::DeviceSafe<F>::value);

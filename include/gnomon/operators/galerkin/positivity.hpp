@@ -1,8 +1,7 @@
 // The limiter of Zhang and Shu (2010), which keeps a depth or a density from going negative.
 #pragma once
 
-#include <gnomon/expression/bundle.hpp>
-#include <gnomon/space/detail/layer.hpp>
+#include <gnomon/operators/detail/normal_frame.hpp>
 
 namespace gnomon {
 namespace detail {
@@ -13,15 +12,6 @@ constexpr int most_limited_fields = 8;
 template <class T>
 void limit_positivity(const Grid<T>& grid, const ColumnGeometry<T>& geometry,
                       const FieldPart<T>* fields, int count, double thin);
-
-template <class B>
-using IsCartesian = std::bool_constant<B::frame == Frame::cartesian>;
-template <class B>
-using TurnsOnASphere = std::bool_constant<!IsCartesian<B>::value && B::axes != basis::W::axes>;
-
-template <class V, class Space>
-constexpr bool has_one_frame =
-    !depends_on_metric<V> && (is_plane<Space> || !any_basis<TurnsOnASphere, V>(MemberIndices<V>{}));
 
 }  // namespace detail
 

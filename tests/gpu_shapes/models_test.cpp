@@ -7,7 +7,7 @@
 #include <gnomon/physics/radiative_transfer.hpp>
 
 #include "physics/grey_tables.hpp"
-#include "support/reference.hpp"
+#include "support/reference_folder.hpp"
 
 namespace gnomon::test {
 namespace {

@@ -7,7 +7,7 @@
 
 #include "support/errors.hpp"
 #include "support/models.hpp"
-#include "support/reference.hpp"
+#include "support/reference_folder.hpp"
 
 namespace gnomon::test {
 namespace {

@@ -7,7 +7,7 @@
 #include <gnomon/geometry/point.hpp>
 #include <map>
 
-#include "reference.hpp"
+#include "reference_folder.hpp"
 
 namespace gnomon::test {
 

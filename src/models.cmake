@@ -158,7 +158,8 @@ foreach(program gnomon-shallow-water gnomon-atmosphere gnomon-ocean gnomon-selft
   add_dependencies(gnomon_programs ${program})
 endforeach()
 
-foreach(real float double)
+# Ninja starts them in this order. With the longest first, no core waits at the end.
+foreach(real double float)
   gnomon_add_instance(gnomon-selftest gnomon_selftest_${real} selftest/checks.cpp SELFTEST_REAL=${real})
   foreach(part column cell)
     gnomon_add_instance(gnomon-selftest gnomon_selftest_${part}s_${real} selftest/${part}_checks.cpp
@@ -171,7 +172,7 @@ foreach(real float double)
   foreach(part diagnostics eddy_mixing model sources transport)
     gnomon_add_instance(gnomon_ocean gnomon_ocean_${real}_${part} models/ocean/${part}.cpp MODEL_REAL=${real})
   endforeach()
-  foreach(nq 4 dynamic)
+  foreach(nq dynamic 4)
     gnomon_add_instance(gnomon_atmosphere gnomon_atmosphere_${real}_${nq}
       models/atmosphere/horizontal_instance.cpp MODEL_REAL=${real} MODEL_NQ=${nq})
     gnomon_add_instance(gnomon_shallow_water gnomon_shallow_water_${real}_${nq}

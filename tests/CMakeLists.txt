@@ -189,6 +189,12 @@ if(GNOMON_BUILD_BENCHMARKS)
   add_subdirectory(bundle)
 endif()
 
+# Each of these takes about half a minute or more.
+if(NOT GNOMON_SLOW_TESTS)
+  string(JOIN ":" slow Restart.TwoHundredKills* OceanProgram.HasTheSameBitsOnAnyRanks
+    ReferenceOcean.RayleighBenard *Reach*Equilibrium*)
+endif()
+
 # Listed when the tests run, because a build machine may be unable to load a GPU's driver.
 # Their kernels are small, so they run side by side, and idle threads give way.
 function(discover label filter threads)
@@ -197,16 +203,13 @@ function(discover label filter threads)
     PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=${threads}
       ENVIRONMENT_MODIFICATION GOMP_SPINCOUNT=set:300 TIMEOUT 600)
 endfunction()
-discover(reference "Reference*" 2)
+discover(reference "Reference*-${slow}" 2)
 discover(radiation "RadiationOracle*" 2)
 discover(galerkin "Galerkin*" 1)
 foreach(number RANGE 1 5)
   discover(case${number} "Case${number}.*" 2)
 endforeach()
-if(NOT GNOMON_SLOW_TESTS)
-  set(slow ":Restart.TwoHundredKills*")
-endif()
-discover(unit "-Reference*:RadiationOracle*:Galerkin*:Case?.*:Atmosphere.*${slow}" 2)
+discover(unit "-Reference*:RadiationOracle*:Galerkin*:Case?.*:Atmosphere.*:${slow}" 2)
 discover(atmosphere "Atmosphere.*" 1)
 
 add_executable(gnomon_no_allocation models/no_allocation.cpp)
@@ -227,7 +230,7 @@ target_compile_options(gnomon_atmosphere_flows PRIVATE -O0)
 target_link_libraries(gnomon_atmosphere_flows PRIVATE gnomon_atmosphere GTest::gtest)
 foreach(label_and_suite "atmosphere;Columns" "radiation;RadiationInModels")
   list(POP_FRONT label_and_suite label suite)
-  gtest_discover_tests(gnomon_atmosphere_flows TEST_FILTER "${suite}.*" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+  gtest_discover_tests(gnomon_atmosphere_flows TEST_FILTER "${suite}.*-${slow}" DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)
 endforeach()
 

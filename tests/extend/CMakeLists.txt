@@ -15,7 +15,6 @@ set_tests_properties(Extend.Install Extend.Build PROPERTIES LABELS extend)
 
 add_executable(gnomon_extend_tests examples_test.cpp ../support/main.cpp)
 target_link_libraries(gnomon_extend_tests PRIVATE gnomon_test_support)
-target_compile_options(gnomon_extend_tests PRIVATE ${less})
 target_compile_definitions(gnomon_extend_tests PRIVATE GNOMON_EXAMPLES="${examples}")
 target_compile_options(gnomon_extend_tests PRIVATE -O0)
 gtest_discover_tests(gnomon_extend_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

@@ -3,10 +3,14 @@ add_executable(gnomon_rank_tests main.cpp destinations.cpp cells_test.cpp files_
 target_link_libraries(gnomon_rank_tests PRIVATE gnomon_test_support)
 gnomon_compile_quickly(gnomon_rank_tests ../support/fields.hpp cells_test.cpp same_bits_test.cpp)
 
-# Other settings vary with the count, so that five runs cover them too.
+# Other settings vary with the count, so that these runs cover them too.
 set(setting_2 OMP_NUM_THREADS=3)
 set(setting_5 GNOMON_GPU_AWARE_MPI=0)
-foreach(ranks 1 2 3 5 7)
+set(counts 1 2 3 5)
+if(GNOMON_SLOW_TESTS)
+  list(APPEND counts 7)
+endif()
+foreach(ranks IN LISTS counts)
   add_test(NAME Ranks.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:gnomon_rank_tests>)
   set_tests_properties(Ranks.${ranks} PROPERTIES LABELS "ranks;galerkin" RUN_SERIAL ON TIMEOUT 600
     ENVIRONMENT "${mpi_environment};${setting_${ranks}}")

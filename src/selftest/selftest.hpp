@@ -10,7 +10,7 @@ namespace gnomon::selftest {
 
 /// The relative error that rounding may leave in a short formula. Tolerances are multiples of it.
 template <class T>
-constexpr double rounding_of = 16 * static_cast<double>(std::numeric_limits<T>::epsilon());
+constexpr double rounding_of = 16 * double{std::numeric_limits<T>::epsilon()};
 
 /// It passes if `error()` is within the tolerance.
 struct Check {

@@ -71,7 +71,7 @@ TEST(Galerkin, IdentitiesHoldForEveryWayToPackAnElement) {
   check_identities(SpectralSpace<float, 4>(CubedSphere(1, 2)));
   check_identities(SpectralSpace<float, 3>(CubedSphere(1, 2)));
   // One element is its own neighbour.
-  for (const auto& [elements, nq] : {std::pair{3, 2}, {1, 11}})
+  for (const auto& [elements, nq] : {std::pair(3, 2), std::pair(1, 11)})
     check_identities(Line(Interval::periodic(0, 1, elements), Quadrature::gauss_lobatto(nq)));
 }
 

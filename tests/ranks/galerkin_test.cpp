@@ -26,7 +26,7 @@ void check_fluxes(const Space& whole, const Space& space) {
 }
 
 TEST(Ranks, FluxesBetweenElementsOnASphere) {
-  for (const auto& [size, nq] : {std::pair{1, 2}, {5, 4}, {2, 9}}) {
+  for (const auto& [size, nq] : {std::pair(1, 2), std::pair(5, 4), std::pair(2, 9)}) {
     const Quadrature nodes = Quadrature::gauss_lobatto(nq);
     const CubedSphere mesh(1, size);
     check_fluxes(AnySphere(mesh, nodes), AnySphere(mesh, nodes, world()));

@@ -79,7 +79,6 @@ add_library(gnomon_kernel_test_objects OBJECT
   operators/resample_test.cpp
   operators/scans_test.cpp
   operators/stencils_test.cpp
-  operators/vertical_reference_test.cpp
   operators/walls_test.cpp
   physics/cloud_schemes_test.cpp
   physics/radiation_test.cpp
@@ -137,7 +136,6 @@ add_executable(gnomon_tests
   models/carried_test.cpp
   models/extension_test.cpp
   models/galerkin_flows_test.cpp
-  models/ocean_reference_test.cpp
   models/record_test.cpp
   models/shallow_water_test.cpp
   models/standard_diagnostics_test.cpp
@@ -181,6 +179,9 @@ if(GNOMON_MPI)
 endif()
 if(GNOMON_SLOW_TESTS)
   add_subdirectory(properties)
+  # These take long to compile, and skip without the reference data.
+  target_sources(gnomon_kernel_test_objects PRIVATE operators/vertical_reference_test.cpp)
+  target_sources(gnomon_tests PRIVATE models/ocean_reference_test.cpp)
 endif()
 if(GNOMON_INSTALL)
   add_subdirectory(extend)
@@ -191,8 +192,7 @@ endif()
 
 # Each of these takes about half a minute or more.
 if(NOT GNOMON_SLOW_TESTS)
-  string(JOIN ":" slow Restart.TwoHundredKills* OceanProgram.HasTheSameBitsOnAnyRanks
-    ReferenceOcean.RayleighBenard *Reach*Equilibrium*)
+  string(JOIN ":" slow Restart.TwoHundredKills* OceanProgram.HasTheSameBitsOnAnyRanks *Reach*Equilibrium*)
 endif()
 
 # Listed when the tests run, because a build machine may be unable to load a GPU's driver.
@@ -203,7 +203,7 @@ function(discover label filter threads)
     PROPERTIES LABELS ${label} ENVIRONMENT OMP_NUM_THREADS=${threads}
       ENVIRONMENT_MODIFICATION GOMP_SPINCOUNT=set:300 TIMEOUT 600)
 endfunction()
-discover(reference "Reference*-${slow}" 2)
+discover(reference "Reference*" 2)
 discover(radiation "RadiationOracle*" 2)
 discover(galerkin "Galerkin*" 1)
 foreach(number RANGE 1 5)
@@ -281,7 +281,7 @@ if(Python3_FOUND)
   if(GNOMON_SHARED)
     add_subdirectory(bindings)
   endif()
-  if(GNOMON_NETCDF AND GNOMON_PLOT)
+  if(GNOMON_NETCDF AND GNOMON_PLOT AND GNOMON_SLOW_TESTS)
     add_test(NAME Program.Readers COMMAND Python3::Interpreter -B
       ${CMAKE_CURRENT_SOURCE_DIR}/readers/readers_test.py $<TARGET_FILE:gnomon_cli>)
     set_tests_properties(Program.Readers PROPERTIES ENVIRONMENT OMP_NUM_THREADS=1 TIMEOUT 600)

@@ -5,10 +5,10 @@ gnomon_compile_quickly(gnomon_rank_tests ../support/fields.hpp cells_test.cpp sa
 
 # Other settings vary with the count, so that these runs cover them too.
 set(setting_2 OMP_NUM_THREADS=3)
-set(setting_5 GNOMON_GPU_AWARE_MPI=0)
-set(counts 1 2 3 5)
+set(setting_3 GNOMON_GPU_AWARE_MPI=0)
+set(counts 1 2 3)
 if(GNOMON_SLOW_TESTS)
-  list(APPEND counts 7)
+  list(APPEND counts 5 7)
 endif()
 foreach(ranks IN LISTS counts)
   add_test(NAME Ranks.${ranks} COMMAND ${MPIEXEC_EXECUTABLE} -n ${ranks} $<TARGET_FILE:gnomon_rank_tests>)

@@ -1,13 +1,18 @@
 """Sphinx's settings for the manual's site. `cmake/bootstrap manual` builds it."""
 
+import json
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
+from docutils import nodes  # type: ignore[import-untyped]
 from sphinx.application import Sphinx
+from sphinx.util import logging
 
 ROOT = Path(__file__).parents[2]
+KATEX = "/usr/share/javascript/katex"
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *ROOT.glob("docs/**/*.md")]
 # A page's links to files of these kinds lead to highlighted listings, and to others to downloads.
 LANGUAGES = {".c": "c", ".cpp": "cpp", ".f90": "fortran", ".py": "python", ".txt": "cmake"}
@@ -33,7 +38,7 @@ myst_heading_anchors = 4
 
 html_theme = "sphinx_rtd_theme"
 html_show_copyright = html_copy_source = html_use_index = False
-html_static_path = ["static", "/usr/share/javascript/katex"]
+html_static_path = ["static", KATEX]
 html_css_files = ["katex.min.css", "manual.css"]
 # KaTeX takes MathJax's place, since it is small enough to copy into the site.
 html_js_files = ["katex.js"]
@@ -62,6 +67,19 @@ def make_page(app: Sphinx, name: str, source: list[str]) -> None:
         source[0] = f"{unlisted}# {path}\n\n````{language}\n{source[0]}````\n"
 
 
+def check_formulas(app: Sphinx, page: nodes.document) -> None:
+    """Warns of each formula that KaTeX cannot read, which otherwise only a browser would show."""
+    formulas = [*page.findall(nodes.math), *page.findall(nodes.math_block)]
+    if not formulas:
+        return
+    sources = json.dumps([(one.astext(), isinstance(one, nodes.math_block)) for one in formulas])
+    command = ["node", str(ROOT / "docs/site/check_formulas.js"), KATEX]
+    faults = json.loads(subprocess.check_output(command, input=sources.encode()))
+    for formula, fault in zip(formulas, faults, strict=True):
+        if fault:
+            logging.getLogger(__name__).warning(fault, location=formula)
+
+
 def make_index(app: Sphinx, failure: Exception | None) -> None:
     if failure is None:
         shutil.copy(Path(app.outdir, "README.html"), Path(app.outdir, "index.html"))
@@ -69,4 +87,5 @@ def make_index(app: Sphinx, failure: Exception | None) -> None:
 
 def setup(app: Sphinx) -> None:
     app.connect("source-read", make_page)
+    app.connect("doctree-read", check_formulas)
     app.connect("build-finished", make_index)

@@ -1,5 +1,5 @@
-// Typesets the page's formulas. One that KaTeX cannot read is shown as its source, in red.
+// Typesets the page's formulas, which check_formulas.js has found readable.
 for (const formula of document.querySelectorAll(".math")) {
   const displayMode = formula.tagName === "DIV";
-  katex.render(formula.textContent, formula, { displayMode, throwOnError: false });
+  katex.render(formula.textContent, formula, { displayMode });
 }

@@ -84,11 +84,6 @@ bool is_pole(const Direction& point) {
   return std::abs(point[0]) + std::abs(point[1]) < 1e-14 * std::abs(point[2]);
 }
 
-// Van Oosterom and Strackee (1983), with differences in the triple product for small triangles.
-double solid_angle(const Direction& a, const Direction& b, const Direction& c) {
-  return 2 * std::atan2(dot(a, cross(b - a, c - a)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
-}
-
 }  // namespace
 
 SphereElement::SphereElement(const CubedSphere& mesh, Index index) : m_mesh(mesh) {

@@ -1,6 +1,7 @@
 // One element of each kind of mesh: its neighbours, and its map from the reference square.
 #pragma once
 
+#include <cmath>
 #include <gnomon/geometry/metric.hpp>
 #include <gnomon/mesh/mesh.hpp>
 
@@ -45,6 +46,14 @@ class RectangleElement {
   Cell m_cell;
   IntervalElement m_x, m_y;
 };
+
+/// The area of the triangle between three unit vectors, which is positive if they run
+/// anticlockwise. It is Van Oosterom and Strackee's (1983), with differences in the triple product
+/// for small ones.
+inline double solid_angle(const XYZVector<double>& a, const XYZVector<double>& b,
+                          const XYZVector<double>& c) {
+  return 2 * std::atan2(dot(a, cross(b - a, c - a)), 1 + dot(a, b) + dot(b, c) + dot(c, a));
+}
 
 class SphereElement {
  public:

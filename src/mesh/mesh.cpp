@@ -82,7 +82,7 @@ std::optional<double> sphere_radius(const AnyMesh& mesh) {
 }
 
 double element_length_scale(const AnyMesh& mesh) {
-  if (detail::is_independent_points(mesh) || std::holds_alternative<Lattice>(mesh)) {
+  if (!detail::has_spectral_elements(mesh)) {
     fail("The ", detail::description(mesh), " has no spectral elements, and so no length scale. ",
          "Give an Interval, a Rectangle or a CubedSphere.");
   }
@@ -134,6 +134,10 @@ std::string description(const AnyMesh& mesh) {
 bool is_independent_points(const AnyMesh& mesh) {
   const auto* const line = std::get_if<Interval>(&mesh);
   return line != nullptr ? line->is_points() : std::holds_alternative<PointCloud>(mesh);
+}
+
+bool has_spectral_elements(const AnyMesh& mesh) {
+  return !is_independent_points(mesh) && !std::holds_alternative<Lattice>(mesh);
 }
 
 Index row_major_number(const AnyMesh& mesh, Index element) {

@@ -73,7 +73,7 @@ std::vector<WeightRow> bilinear_weights(const Recipe& recipe, const MapGrid& gri
   const Partition part = recipe.part();
   const std::vector<double>& nodes = recipe.quadrature.nodes();
   // Where no nodes lie on an element's edges, its neighbours' nearest ones take part.
-  const int outside = nodes.front() > -1 ? 1 : 0;
+  const int outside = recipe.quadrature.includes_ends() ? 0 : 1;
   std::vector<double> positions(nodes.size() + 2 * static_cast<std::size_t>(outside));
   std::copy(nodes.begin(), nodes.end(), positions.begin() + outside);
   const auto bracket_along = [&](const PointOfElement& point, std::size_t axis) {

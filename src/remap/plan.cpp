@@ -82,9 +82,7 @@ Index columns_on(const Site& site) {
 }  // namespace
 
 void check_is_surface(const char* operation, const AnyMesh& mesh) {
-  if (std::holds_alternative<CubedSphere>(mesh) || std::holds_alternative<Rectangle>(mesh) ||
-      std::holds_alternative<Interval>(mesh) || std::holds_alternative<Lattice>(mesh))
-    return;
+  if (!std::holds_alternative<PointCloud>(mesh)) return;
   fail(operation, ": the ", description(mesh), " has no values between its points. Read them as ",
        "they are, or convert their file to CSV.");
 }

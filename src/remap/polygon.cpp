@@ -4,6 +4,8 @@
 #include <cmath>
 #include <numeric>
 
+#include "../mesh/elements.hpp"
+
 namespace gnomon::detail {
 
 Polygon::Polygon(const std::array<Vertex, 4>& corners, bool on_sphere)
@@ -17,10 +19,8 @@ Polygon::Vertex Polygon::between(const Vertex& a, const Vertex& b, double fracti
   return on_surface(a + fraction * (b - a));
 }
 
-// On a sphere it is Van Oosterom and Strackee's (1983).
 double Polygon::area_of(const Vertex& a, const Vertex& b, const Vertex& c) const {
-  const double volume = dot(a, cross(b - a, c - a));
-  return m_on_sphere ? 2 * std::atan2(volume, 1 + dot(a, b) + dot(b, c) + dot(c, a)) : volume / 2;
+  return m_on_sphere ? solid_angle(a, b, c) : dot(a, cross(b - a, c - a)) / 2;
 }
 
 // Sutherland and Hodgman (1974).

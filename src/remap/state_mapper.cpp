@@ -34,7 +34,7 @@ MapAxis cells_in_elements(const Interval& line, int cells) {
 
 MapGrid grid_over(const AnyMesh& mesh, const Quadrature& nodes, int columns, int rows) {
   detail::check_is_surface("grid_over", mesh);
-  const int steps = nodes.size() - int{nodes.includes_ends()};
+  const int steps = nodes.distinct_nodes();
   const auto count = [&](int given, Index elements) {
     return given != 0 ? given : static_cast<int>(std::min<Index>(elements * steps, 1 << 30));
   };

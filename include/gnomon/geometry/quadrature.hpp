@@ -46,6 +46,9 @@ class Quadrature {
   bool is_uniform() const { return m_kind == Kind::uniform || m_kind == Kind::closed_uniform; }
   /// The number of nodes.
   int size() const { return static_cast<int>(m_nodes.size()); }
+  /// The number of nodes that each element adds to a line of them: one fewer if the ends are
+  /// shared.
+  int distinct_nodes() const { return size() - int{includes_ends()}; }
   /// The positions of the nodes, in rising order.
   const std::vector<double>& nodes() const { return m_nodes; }
   /// The weight of each node in an integral. They sum to 2.

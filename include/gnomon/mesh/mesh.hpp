@@ -54,6 +54,8 @@ Index element_count(const AnyMesh& mesh);
 std::string description(const AnyMesh& mesh);
 /// Whether its elements are points with no extent: those of `Interval::points`, or a cloud's.
 bool is_independent_points(const AnyMesh& mesh);
+/// Whether it is neither independent points nor a rectilinear grid.
+bool has_spectral_elements(const AnyMesh& mesh);
 
 /// An element's number if they are counted along x, then y, then panel by panel; and the reverse.
 Index row_major_number(const AnyMesh& mesh, Index element);

@@ -182,9 +182,8 @@ class SpectralSpace {
 /// without levels. It is `element_length_scale` over Nq - 1 if elements share nodes, else over Nq.
 template <class Space>
 double node_length_scale(const Space& space) {
-  const Quadrature& nodes = space.horizontal().quadrature();
   return element_length_scale(space.horizontal().mesh()) /
-         (nodes.size() - int{nodes.includes_ends()});
+         space.horizontal().quadrature().distinct_nodes();
 }
 
 namespace detail {

@@ -8,6 +8,15 @@
 namespace gnomon::detail {
 namespace {
 
+// Returns whether the source meets the target.
+bool add_if_met(ElementOverlaps& found, PlacedElement source) {
+  const Polygon shared = found.target.outline.intersection(source.outline);
+  if (shared.is_empty()) return false;
+  found.sources.push_back(std::move(source));
+  found.shared.push_back(shared);
+  return true;
+}
+
 PlacedElement placed_on_sphere(const CubedSphere& mesh, Index number) {
   const SphereElement shape(mesh, number);
   return {number, Polygon(shape.corners(), true),
@@ -17,18 +26,17 @@ PlacedElement placed_on_sphere(const CubedSphere& mesh, Index number) {
 // It spreads from the element under the target's centre, across the faces of those that it meets.
 ElementOverlaps sphere_overlaps(const CubedSphere& target, Index element, const AnyMesh& source) {
   const auto& sphere = std::get<CubedSphere>(source);
-  ElementOverlaps found{placed_on_sphere(target, element), {}};
+  ElementOverlaps found{placed_on_sphere(target, element)};
   std::vector<Index> waiting = {
       SphereElement::containing(sphere, local_axes(point_in(target, element, 0, 0))[2])};
   std::set<Index> seen(waiting.begin(), waiting.end());
   while (!waiting.empty()) {
-    PlacedElement next = placed_on_sphere(sphere, waiting.back());
+    const Index next = waiting.back();
     waiting.pop_back();
-    if (found.target.outline.intersection(next.outline).is_empty()) continue;
-    for (const std::optional<Neighbour>& across : neighbours(source, next.number)) {
+    if (!add_if_met(found, placed_on_sphere(sphere, next))) continue;
+    for (const std::optional<Neighbour>& across : neighbours(source, next)) {
       if (across && seen.insert(across->element).second) waiting.push_back(across->element);
     }
-    found.sources.push_back(std::move(next));
   }
   return found;
 }
@@ -95,14 +103,10 @@ PlacedElement placed_on_plane(Index number, const Stretch& x, const Stretch& y) 
 ElementOverlaps element_overlaps(const AnyMesh& target, Index element, const AnyMesh& source) {
   if (const auto* sphere = std::get_if<CubedSphere>(&target))
     return sphere_overlaps(*sphere, element, source);
-  ElementOverlaps found{placed_on_plane(element, {}, {}), {}};
-  const auto add = [&](PlacedElement one) {
-    if (!found.target.outline.intersection(one.outline).is_empty())
-      found.sources.push_back(std::move(one));
-  };
+  ElementOverlaps found{placed_on_plane(element, {}, {})};
   if (const auto* line = std::get_if<Interval>(&target)) {
     for (const Stretch& x : stretches_over(*line, element, std::get<Interval>(source)))
-      add(placed_on_plane(x.number, x, {}));
+      add_if_met(found, placed_on_plane(x.number, x, {}));
     return found;
   }
   const auto &to = std::get<Rectangle>(target), &from = std::get<Rectangle>(source);
@@ -110,9 +114,9 @@ ElementOverlaps element_overlaps(const AnyMesh& target, Index element, const Any
   const std::vector<Stretch> along_x = stretches_over(to.x(), cell % width, from.x());
   for (const Stretch& y : stretches_over(to.y(), cell / width, from.y())) {
     for (const Stretch& x : along_x) {
-      add(placed_on_plane(
-          element_with_row_major_number(source, y.number * from.x().element_count() + x.number), x,
-          y));
+      add_if_met(found, placed_on_plane(element_with_row_major_number(
+                                            source, y.number * from.x().element_count() + x.number),
+                                        x, y));
     }
   }
   return found;

@@ -21,7 +21,9 @@ struct PlacedElement {
 struct ElementOverlaps {
   PlacedElement target;
   /// In a periodic direction, one element may come twice.
-  std::vector<PlacedElement> sources;
+  std::vector<PlacedElement> sources = {};
+  /// What each of those shares with the target. None is empty.
+  std::vector<Polygon> shared = {};
 };
 
 /// The meshes are two lines, two rectangles or two spheres.

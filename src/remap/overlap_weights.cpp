@@ -76,9 +76,8 @@ class OverlapIntegrals {
     std::vector<double> mass(size * size);
     std::vector<WeightBlock> blocks;
     for (const PlacedElement& source : m_overlaps.sources) {
+      const Samples samples = m_overlaps.shared[blocks.size()].samples(m_rule);
       WeightBlock& block = blocks.emplace_back(empty_block(source));
-      const Samples samples =
-          m_overlaps.target.outline.intersection(source.outline).samples(m_rule);
       const std::vector<double> own = basis_at(m_target, m_overlaps.target, samples),
                                 theirs = basis_at(m_source, source, samples);
       for (std::size_t q = 0; q < samples.size(); ++q) {
@@ -170,15 +169,14 @@ std::vector<WeightBlock> overlap_weights(const Recipe& target, const Recipe& sou
                                          const ElementOverlaps& overlaps,
                                          const std::vector<double>& target_areas,
                                          const std::vector<const ElementNodes*>& source_nodes) {
-  const Polygon& outline = overlaps.target.outline;
   double covered = 0;
   bool meets_patches = false;
   for (std::size_t k = 0; k < source_nodes.size(); ++k) {
-    covered += outline.intersection(overlaps.sources[k].outline).area();
+    covered += overlaps.shared[k].area();
     meets_patches = meets_patches || source_nodes[k]->by_patches;
   }
   const OverlapIntegrals integrals(target, source, overlaps, target_areas);
-  return meets_patches || covered < (1 - 1e-9) * outline.area()
+  return meets_patches || covered < (1 - 1e-9) * overlaps.target.outline.area()
              ? integrals.patch_means(source_nodes)
              : integrals.projection();
 }

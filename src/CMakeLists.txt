@@ -138,6 +138,7 @@ add_library(gnomon ${kind}
   io/hdf5_limits.cpp
   io/julia_type.cpp
   io/noise.cpp
+  io/parameter_file.cpp
   io/parameter_text.cpp
   io/parameters.cpp
   io/path_text.cpp
@@ -157,6 +158,7 @@ add_library(gnomon ${kind}
   io/write_vtk.cpp
   remap/area_mean.cpp
   remap/bilinear_weights.cpp
+  remap/column_records.cpp
   remap/element_overlaps.cpp
   remap/flat_weights.cpp
   remap/level_change.cpp
@@ -193,12 +195,12 @@ target_link_libraries(gnomon
 gnomon_set_up_library(gnomon)
 set_target_properties(gnomon PROPERTIES GNOMON_BACKEND ${gnomon_backend} EXPORT_PROPERTIES GNOMON_BACKEND)
 # toml++ must come before HIP's headers, whose macros break it.
-set_source_files_properties(io/parameters.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+set_source_files_properties(io/parameter_file.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 if(Kokkos_CXX_COMPILER_ID STREQUAL "NVIDIA")
   list(JOIN GNOMON_NVCC_ERRORS " " errors)
   target_compile_options(gnomon PUBLIC "SHELL:${errors}")
   # nvcc cannot compile toml++. This option of Kokkos's wrapper picks the host compiler.
-  set_source_files_properties(io/parameters.cpp PROPERTIES COMPILE_OPTIONS --host-only)
+  set_source_files_properties(io/parameter_file.cpp PROPERTIES COMPILE_OPTIONS --host-only)
 endif()
 if(gnomon_backend MATCHES "OpenMP|Serial")
   gnomon_find_library(SLEEF sleef.h sleef "")

@@ -1,227 +1,16 @@
-#include <toml++/toml.h>
-#include <zlib.h>
-
 #include <algorithm>
-#include <cmath>
-#include <gnomon/core/error.hpp>
 #include <gnomon/core/names.hpp>
-#include <gnomon/core/number_text.hpp>
-#include <gnomon/io/atomic_file.hpp>
 #include <gnomon/io/parameters.hpp>
 
-#include "../core/units.hpp"
-#include "parameter_text.hpp"
-#include "path_text.hpp"
+#include "parameter_value.hpp"
 
 namespace gnomon {
-namespace {
 
-using Names = std::vector<std::string>;
-using ParameterKind = Parameters::Kind;
-using ParameterValue = std::variant<double, std::string>;
-
-// The first is that of all the values, and each other is that of a default.
-constexpr std::string_view checksums_key = "default_checksums";
-
-toml::table parse(const std::string& text, const std::string& path) {
-  try {
-    return toml::parse(text, path);
-  } catch (const toml::parse_error& error) {
-    fail(path, ":", error.source().begin.line, ": not valid TOML. ", error.description(),
-         ". Correct that line. Is the file in UTF-16 or another encoding? Save it as UTF-8.");
-  }
+Parameters::Parameters(const std::vector<std::vector<std::string>>& valid) {
+  for (const std::vector<std::string>& names : valid) allow(names, Kind::number);
 }
 
-std::string line_of(const toml::node& node) {
-  return concatenate(*node.source().path, ":", node.source().begin.line);
-}
-
-const toml::node* entry(const toml::table& table, const std::string& name) {
-  const toml::node* found = nullptr;
-  for (const auto& [key, node] : table) {
-    if (!same_name(std::string(key.str()), name)) continue;
-    if (found != nullptr) fail(line_of(node), ": \"", name, "\" is given twice. Remove one.");
-    found = &node;
-  }
-  return found;
-}
-
-// In TOML, a plain line below a table belongs to that table, where it would go unread.
-void check_entries(const Parameters& valid, const std::string& title, const toml::table& table) {
-  const Names own = {"value", "alias", "type", "description"};
-  // ClimaParams.jl's, and what people add to say where a value is from.
-  const Names remarks = {"tag",  "used_in", "prior",     "constraint", "unit", "units",
-                         "note", "comment", "reference", "source",     "doi",  "long_name"};
-  for (const auto& [key, node] : table) {
-    const std::string name(key.str());
-    const toml::array* const list = node.as_array();
-    const bool is_text =
-        node.is_string() || (list != nullptr && name != "alias" &&
-                             (list->empty() || list->is_homogeneous(toml::node_type::string)));
-    const bool is_remark = is_among(name, own) || (is_among(name, remarks) && !valid.kind(name));
-    if (is_among(name, {"unit", "units"}) && node.is_string() &&
-        detail::is_scaled_unit(node.as_string()->get())) {
-      fail(line_of(node), ": [", title, "] is in \"", node.as_string()->get(),
-           "\", but no parameter is converted, and Gnomon's are in SI units and degrees. Convert "
-           "the "
-           "value and correct this line, or make it a comment with #.");
-    }
-    if (same_name(name, "value") || (is_text && is_remark)) continue;
-    fail(line_of(node), ": \"", name, "\" lies inside the table [", title,
-         "], which holds a value and texts that describe it. Move it above the first table, name "
-         "it \"value\", or make it a comment with #.");
-  }
-}
-
-std::int64_t checksum_of(const std::string& text) {
-  return static_cast<std::int64_t>(
-      crc32(0, reinterpret_cast<const Bytef*>(text.data()), static_cast<uInt>(text.size())));
-}
-
-// Of values as a file spells them, by their main names.
-std::int64_t checksum_of(const std::map<std::string, std::string>& values) {
-  std::string all;
-  for (const auto& [name, text] : values) all += concatenate(name, '=', text, '\n');
-  return checksum_of(all);
-}
-
-std::int64_t checksum_of(const std::string& name, const std::string& text) {
-  return checksum_of(name + '=' + text);
-}
-
-std::vector<std::int64_t> checksums_in(const toml::node* node) {
-  std::vector<std::int64_t> sums;
-  if (node == nullptr) return sums;
-  if (!node->is_array() || !node->is_homogeneous(toml::node_type::integer))
-    fail(line_of(*node), ": \"", checksums_key, "\" is not as a run wrote it. Delete it.");
-  for (const toml::node& sum : *node->as_array()) sums.push_back(sum.as_integer()->get());
-  return sums;
-}
-
-std::string text_of(const ParameterValue& value, ParameterKind kind) {
-  if (const auto* text = std::get_if<std::string>(&value)) return *text;
-  if (kind == ParameterKind::flag) return std::get<double>(value) != 0 ? "true" : "false";
-  return shortest_text(std::get<double>(value));
-}
-
-// Refuses what the kind does not take, and puts the rest in one form.
-class ValueCheck {
- public:
-  ValueCheck(std::string name, ParameterKind kind, std::string source)
-      : m_name(std::move(name)), m_kind(kind), m_source(std::move(source)) {}
-
-  ParameterValue number(double value) const {
-    if (!std::isfinite(value)) fail(m_source, ": the value of \"", m_name, "\" must be finite.");
-    if (is_text()) refuse(shortest_text(value), " Write it in quotes.");
-    if (m_kind == ParameterKind::flag && value != 0 && value != 1) refuse(shortest_text(value));
-    return value;
-  }
-
-  ParameterValue text(const std::string& value) const {
-    if (value.find('\0') != std::string::npos) refuse("one with a null character");
-    if (is_text()) return value;
-    const std::optional<double> read = number_from(value);
-    // A word such as 007 keeps its spelling.
-    if (m_kind == ParameterKind::words && (!read || shortest_text(*read) != value)) return value;
-    if (read) return number(*read);
-    if (m_kind == ParameterKind::flag && (value == "true" || value == "false"))
-      return value == "true" ? 1.0 : 0.0;
-    refuse('"' + value + '"');
-  }
-
-  ParameterValue node(const toml::node& value) const {
-    if (const toml::array* list = value.as_array();
-        list != nullptr && m_kind == ParameterKind::words) {
-      std::string joined;
-      for (const toml::node& one : *list)
-        joined += (&one == &list->front() ? "" : ",") + text_of(scalar(one), m_kind);
-      return joined;
-    }
-    return scalar(value);
-  }
-
- private:
-  bool is_text() const { return m_kind == ParameterKind::text || m_kind == ParameterKind::path; }
-
-  ParameterValue scalar(const toml::node& value) const {
-    if (const auto* whole = value.as_integer()) return exactly(whole->get());
-    if (const auto* real = value.as_floating_point()) return number(real->get());
-    if (value.is_boolean() && m_kind == ParameterKind::flag)
-      return value.as_boolean()->get() ? 1.0 : 0.0;
-    if (!value.is_string() || !(is_text() || m_kind == ParameterKind::words)) {
-      refuse(concatenate("of the type ", value.type()),
-             value.is_string()               ? " Write it without quotes."
-             : is_text() && value.is_value() ? " Write it in quotes."
-                                             : "");
-    }
-    const std::string& text = value.as_string()->get();
-    if (text.find('\0') != std::string::npos) refuse("one with a null character");
-    return text;
-  }
-
-  ParameterValue exactly(std::int64_t whole) const {
-    const auto value = static_cast<double>(whole);
-    if (value >= 0x1p63 || static_cast<std::int64_t>(value) != whole) {
-      fail(m_source, ": \"", m_name, "\" is ", whole, ", which has more digits than a parameter ",
-           "keeps. Choose a smaller number, or write ", shortest_text(value), ".");
-    }
-    return number(value);
-  }
-
-  [[noreturn]] void refuse(const std::string& found, const char* cure = "") const {
-    const char* const wanted = m_kind == ParameterKind::number ? "a number"
-                               : m_kind == ParameterKind::flag ? "true or false"
-                               : m_kind == ParameterKind::words
-                                   ? "a number, a text or an array of them"
-                                   : "a text";
-    fail(m_source, ": the value of \"", m_name, "\" must be ", wanted, ", not ", found, ".", cure);
-  }
-
-  std::string m_name;
-  ParameterKind m_kind;
-  std::string m_source;
-};
-
-std::string in_toml_quotes(const std::string& text) {
-  const toml::value<std::string> value(text);
-  std::ostringstream quoted;
-  quoted << toml::toml_formatter(value, toml::format_flags::allow_unicode_strings);
-  return quoted.str();
-}
-
-// TOML holds only UTF-8, and the parser is the judge of that.
-bool toml_can_hold(const std::string& text) {
-  try {
-    return toml::parse("text = " + in_toml_quotes(text))["text"].value<std::string>() == text;
-  } catch (const toml::parse_error&) {
-    return false;
-  }
-}
-
-std::string as_toml_comment(std::string text) {
-  const bool is_utf8 = toml_can_hold(text);
-  const auto is_unfit = [&](unsigned char byte) {
-    return byte < ' ' || byte == 127 || (byte > 127 && !is_utf8);
-  };
-  std::replace_if(text.begin(), text.end(), is_unfit, ' ');
-  return "# " + text;
-}
-
-std::string as_toml_key(const std::string& name) {
-  const auto is_bare = [](unsigned char letter) {
-    return letter < 128 && (std::isalnum(letter) != 0 || letter == '_');
-  };
-  return !name.empty() && std::all_of(name.begin(), name.end(), is_bare) ? name
-                                                                         : in_toml_quotes(name);
-}
-
-}  // namespace
-
-Parameters::Parameters(const std::vector<Names>& valid) {
-  for (const Names& names : valid) allow(names, Kind::number);
-}
-
-void Parameters::allow(Names names, Kind kind) {
+void Parameters::allow(std::vector<std::string> names, Kind kind) {
   if (names.empty()) fail("Parameters: each needs at least one name.");
   Valid* same = nullptr;
   for (Valid& valid : m_valid) {
@@ -257,7 +46,7 @@ const Parameters::Valid* Parameters::lookup(const std::string& name) const {
 const Parameters::Valid& Parameters::resolve(const std::string& name,
                                              const std::string& source) const {
   if (const Valid* const valid = lookup(name)) return *valid;
-  Names all;
+  std::vector<std::string> all;
   for (const Valid& valid : m_valid) all.insert(all.end(), valid.names.begin(), valid.names.end());
   fail(source, ": unknown parameter \"", name.substr(0, 200), "\". ", suggest_name(name, all));
 }
@@ -278,112 +67,18 @@ const Parameters::Given& Parameters::at(const std::string& name) const {
   return *given;
 }
 
-void Parameters::read(const std::string& path, const Communicator& comm) {
-  std::string text, folder;
-  comm.on_root([&] {
-    text = detail::read_parameter_text(path);
-    folder = detail::folder_of_parameters(path);
-  });
-  folder = comm.broadcast(folder);
-  const toml::table file = parse(comm.broadcast(text), path);
-
-  const auto parameter_of = [&](const std::string& title, const toml::node& node) -> const Valid& {
-    const toml::node* const alias = node.is_table() ? entry(*node.as_table(), "alias") : nullptr;
-    if (alias == nullptr) return resolve(title, line_of(node));
-    const std::string other = alias->value_or(title);
-    const Valid *const titled = lookup(title), *const aliased = lookup(other);
-    if (titled != nullptr && aliased != nullptr && titled != aliased) {
-      fail(line_of(*alias), ": the table [", title, "] has the alias \"", other,
-           "\", which is another parameter. Correct one of the two.");
-    }
-    return titled != nullptr ? *titled : resolve(other, line_of(node));
-  };
-  const toml::node* const marks = file.get(checksums_key);
-  const std::vector<std::int64_t> sums = checksums_in(marks);
-  GivenByName found;
-  std::map<std::string, std::string> spelled;
-  for (const auto& [key, node] : file) {
-    if (&node == marks) continue;
-    const std::string title(key.str());
-    const Valid& valid = parameter_of(title, node);
-    const std::string& name = valid.names.front();
-    const toml::table* const table = node.as_table();
-    if (table != nullptr) check_entries(*this, title, *table);
-    const toml::node* const value = table != nullptr ? entry(*table, "value") : &node;
-    if (value == nullptr)
-      fail(line_of(node), ": \"", name, "\" has no value. Add a line `value = ...`.");
-    const std::string source = line_of(*value);
-    if (const auto earlier = found.find(name); earlier != found.end())
-      fail(source, ": \"", name, "\" is also given at ", earlier->second.source, ". Remove one.");
-
-    Given& given = found[name] = {ValueCheck(name, valid.kind, source).node(*value), source};
-    const std::string& spelling = spelled[name] = text_of(given.value, valid.kind);
-    given.is_default = marks != nullptr && marks->source().begin < value->source().begin &&
-                       std::count(sums.begin() + 1, sums.end(), checksum_of(name, spelling)) > 0;
-    if (valid.kind == Kind::path) given.value = detail::path_from(folder, spelling);
-  }
-  merge(found, marks != nullptr && sums.front() == checksum_of(spelled));
-}
-
-// A default holds only beside the values that it was written with.
-void Parameters::merge(const GivenByName& later, bool keeps_its_defaults) {
-  const auto changes = [](const GivenByName& some, const GivenByName& others) {
-    return std::any_of(some.begin(), some.end(), [&](const auto& one) {
-      const auto other = others.find(one.first);
-      return !one.second.is_default &&
-             (other == others.end() || other->second.value != one.second.value);
-    });
-  };
-  if (changes(m_given, later)) keeps_its_defaults = false;
-  if (keeps_its_defaults || changes(later, m_given)) erase_defaults();
-  for (const auto& [name, given] : later) {
-    if (!given.is_default) m_given.insert_or_assign(name, given);
-    if (given.is_default && keeps_its_defaults) m_given.insert({name, given});
-  }
-}
-
-void Parameters::write(const std::string& path, const std::string& comment) const {
-  std::string chosen = comment.empty() ? "" : as_toml_comment(comment) + '\n', defaults, sums;
-  std::map<std::string, std::string> spelled;
-  for (const Valid& valid : m_valid) {
-    const std::string& name = valid.names.front();
-    const Given* const given = find(name);
-    if (given == nullptr) continue;
-    std::string& text = spelled[name] = text_of(given->value, valid.kind);
-    if (valid.kind == Kind::path && (!toml_can_hold(text) || detail::is_file_url(text)))
-      text = detail::file_url(text);
-    if (!toml_can_hold(name) || !toml_can_hold(text)) {
-      fail(given->source, ": \"", name, "\" cannot be written to \"", path,
-           "\", because it is not UTF-8. Give it in that encoding.");
-    }
-    // As an integer, -0 would lose its sign.
-    (given->is_default ? defaults : chosen) +=
-        concatenate(as_toml_key(name), " = ",
-                    !std::holds_alternative<double>(given->value) ? in_toml_quotes(text)
-                    : text == "-0"                                ? "-0.0"
-                                                                  : text,
-                    given->remark.empty() ? "" : "  " + as_toml_comment(given->remark), '\n');
-    if (given->is_default) sums += concatenate(", ", checksum_of(name, text));
-  }
-  write_stream_atomically(path, [&](std::ostream& file) {
-    file << chosen;
-    if (defaults.empty()) return;
-    file << "\n# The values below are defaults. If you change any value, here or with a flag, the "
-            "others\n# are worked out again. To keep one as it is, move it above these lines.\n"
-         << concatenate(checksums_key, " = [", checksum_of(spelled), sums, "]\n") << defaults;
-  });
-}
-
 void Parameters::set(const std::string& name, double value, const std::string& source) {
   const Valid& valid = resolve(name, source);
-  m_given.insert_or_assign(valid.names.front(),
-                           Given{ValueCheck(name, valid.kind, source).number(value), source});
+  m_given.insert_or_assign(
+      valid.names.front(),
+      Given{detail::ParameterCheck{name, valid.kind, source}.number(value), source});
 }
 
 void Parameters::set(const std::string& name, const std::string& value, const std::string& source) {
   const Valid& valid = resolve(name, source);
-  m_given.insert_or_assign(valid.names.front(),
-                           Given{ValueCheck(name, valid.kind, source).text(value), source});
+  m_given.insert_or_assign(
+      valid.names.front(),
+      Given{detail::ParameterCheck{name, valid.kind, source}.text(value), source});
 }
 
 void Parameters::erase(const std::string& name) {
@@ -424,11 +119,12 @@ double Parameters::get(const std::string& name, double fallback) const {
 
 std::string Parameters::text(const std::string& name, const std::string& fallback) const {
   const Given* const given = find(name);
-  return given == nullptr ? fallback : text_of(given->value, resolve(name, "Parameters").kind);
+  return given == nullptr ? fallback
+                          : detail::text_of(given->value, resolve(name, "Parameters").kind);
 }
 
-Names Parameters::given() const {
-  Names names;
+std::vector<std::string> Parameters::given() const {
+  std::vector<std::string> names;
   for (const auto& given : m_given) names.push_back(given.first);
   return names;
 }

@@ -16,7 +16,7 @@ std::optional<AxisSet> axis_named(const std::string& name) {
   return std::nullopt;
 }
 
-// Its name goes on past the axes, as in "u.value".
+// Its name goes on past the axes, as in "u.value". A file has only that to tell it by.
 bool is_of_dual_vector(const Component& component) {
   const std::vector<std::string> parts = split(component.name, '.');
   const auto is_axis = [](const std::string& part) { return axis_named(part).has_value(); };

@@ -36,7 +36,7 @@ Krylov::Krylov(const GmresOptions& options, double precision)
 }
 
 // The preconditioner is on the right, so the residual that falls is the true one.
-GmresResult Krylov::solve(const NumberedSystem& system) {
+IterativeResult Krylov::solve(const NumberedSystem& system) {
   double residual = start(system);
   if (residual == 0) return {true, 0, 0};
   if (!std::isfinite(residual)) return {false, 0, residual};

@@ -19,7 +19,7 @@ void check_gmres(const Space& space) {
   for (const auto& [of_rhs, of_matrix] : scales) {
     const Scalars d = scattered(space, 1, of_matrix, of_matrix / 100),
                   b = scattered(space, 2, 0, of_rhs);
-    const GmresResult result = gmres.solve(
+    const IterativeResult result = gmres.solve(
         x, [&d = d](const Scalars& out, const Scalars& v) { out += d * v; }, b);
     EXPECT_TRUE(result.converged) << of_rhs << " over " << of_matrix << " leaves "
                                   << result.residual;
@@ -32,7 +32,7 @@ void check_gmres(const Space& space) {
   // Where the diagonal is 0, nothing can lessen the residual.
   const Scalars d = scattered(space, 3), b = scattered(space, 4, 2, 1);
   assign(d, d > min(d));
-  const GmresResult result = gmres.solve(
+  const IterativeResult result = gmres.solve(
       x, [&](const Scalars& out, const Scalars& v) { out += d * v; }, b);
   EXPECT_FALSE(result.converged);
   assign(gap, -1 * b);

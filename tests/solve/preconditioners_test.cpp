@@ -51,7 +51,7 @@ class Sines : public testing::Test {
     expect_sines(u, v, 1e-14);
     EXPECT_TRUE(StationaryIteration(m_x, {1e-12}).solve(m_x, matrix(), m_rhs, inverse).converged);
     expect_solution();
-    const GmresResult result = Gmres(m_x, {1e-12, 4}).solve(m_x, matrix(), m_rhs, inverse);
+    const IterativeResult result = Gmres(m_x, {1e-12, 4}).solve(m_x, matrix(), m_rhs, inverse);
     EXPECT_LE(result.iterations, 2);
     expect_solution();
   }

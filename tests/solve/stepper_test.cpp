@@ -312,12 +312,12 @@ TEST(Gmres, SolvesAcrossElementsAndRestarts) {
   const auto wanted = noise<double>(sphere, 1), rhs = similar(wanted), x = similar(wanted);
   dss(wanted);
   helmholtz(rhs, wanted);
-  const GmresResult result = Gmres(x, {1e-12, 8, 500}).solve(x, helmholtz, rhs);
+  const IterativeResult result = Gmres(x, {1e-12, 8, 500}).solve(x, helmholtz, rhs);
   EXPECT_TRUE(result.converged);
   EXPECT_GT(result.iterations, 8);
   EXPECT_LE(relative_error(x, wanted), 1e-10);
 
-  const GmresResult cut = Gmres(x, {1e-12, 8, 3}).solve(x, helmholtz, rhs);
+  const IterativeResult cut = Gmres(x, {1e-12, 8, 3}).solve(x, helmholtz, rhs);
   EXPECT_FALSE(cut.converged);
   const auto product = similar(x);
   helmholtz(product, x);

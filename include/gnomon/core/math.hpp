@@ -36,7 +36,7 @@ GNOMON_INLINE bool any_lane(const Truth& truth) {
 
 /// The gap between 1 and the next number, in the precision of a number or a pack.
 template <class S, detail::Requires<detail::is_scalar<S>> = 0>
-GNOMON_INLINE S epsilon() {
+GNOMON_INLINE constexpr S epsilon() {
   return S(sizeof(typename detail::LaneTraits<S>::Real) == 4 ? 0x1p-23F : 0x1p-52F);
 }
 

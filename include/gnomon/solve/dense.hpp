@@ -17,7 +17,7 @@ namespace detail {
 /// Returns whether each pivot is more than the rounding of the terms that made it.
 template <class T, int N>
 GNOMON_INLINE bool factor_with_pivoting(DenseMatrix<T, N>& a, Array<T, N>& rhs) {
-  constexpr T tolerance = T(2 * N) * rounding_unit<T>;
+  constexpr T tolerance = T(2 * N) * math::epsilon<T>();
   // The largest term that has gone into each entry, and the largest entry that each row had.
   DenseMatrix<T, N> terms{};
   Array<T, N> scales{};

@@ -18,7 +18,7 @@ struct ValueAndSlope {
 template <class T>
 struct RootOptions {
   /// The error that is allowed, as a share of the root's size.
-  T relative = 2 * detail::rounding_unit<T>;
+  T relative = 2 * math::epsilon<T>();
   /// The error that is allowed however small the root is.
   T absolute = 0;
   /// The number of iterations after which the search fails.
@@ -58,7 +58,7 @@ GNOMON_INLINE Solution<T> find_root(const F& function, T first, T second,
 
   T negative = at_first < 0 ? first : second, positive = at_first < 0 ? second : first;
   T x = first / 2 + second / 2, step = math::abs(x - first), step_before = 2 * step;
-  constexpr T rounding = detail::rounding_unit<T>;
+  constexpr T rounding = math::epsilon<T>();
   const T half_width = step;
   // The size that the function has away from its change of sign.
   T usual = 0;

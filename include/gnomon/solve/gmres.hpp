@@ -25,8 +25,8 @@ class Gmres {
   /// direct solve, or a function that sets `result` to a linear estimate of the solution for v.
   /// Both functions find zeros in `result`.
   template <class Matrix, class Preconditioner = detail::NoPreconditioner>
-  [[nodiscard]] GmresResult solve(const State& x, const Matrix& matrix, const State& rhs,
-                                  const Preconditioner& preconditioner = {}) {
+  [[nodiscard]] IterativeResult solve(const State& x, const Matrix& matrix, const State& rhs,
+                                      const Preconditioner& preconditioner = {}) {
     return m_vectors.run(
         x, matrix, rhs, preconditioner, false,
         [&](const detail::NumberedSystem& system) { return m_krylov.solve(system); });
@@ -78,7 +78,7 @@ class NewtonKrylov {
       tendency(m_rate, y);
       m_equations.solve(result, v, y, step, time);
     };
-    const GmresResult result = m_gmres.solve(x, matrix, rhs, preconditioner);
+    const IterativeResult result = m_gmres.solve(x, matrix, rhs, preconditioner);
     if (!result.converged) {
       fail("Newton-Krylov: at the time ", time, ", the residual is ", result.residual, " after ",
            result.iterations,

@@ -36,7 +36,4 @@ struct IterativeResult {
   double residual;
 };
 
-/// A GmresResult says how a solve by Gmres ended.
-using GmresResult = IterativeResult;
-
 }  // namespace gnomon

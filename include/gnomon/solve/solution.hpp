@@ -67,8 +67,6 @@ namespace detail {
 template <class T>
 constexpr T not_a_number = std::numeric_limits<T>::quiet_NaN();
 template <class T>
-constexpr T rounding_unit = std::numeric_limits<T>::epsilon();
-template <class T>
 constexpr T least_normal = std::numeric_limits<T>::min();
 
 template <class T>

@@ -88,7 +88,7 @@ void solve_columns(const X& x, const Matrix& matrix, const Rhs& rhs, const Polic
   constexpr int lanes = columns_in_pack(pack_width<Real>, nodes);
   const Index points =
       Index{(space.nodes_per_element() + lanes - 1) / lanes * lanes} * space.level_count();
-  const Real tolerance = static_cast<Real>(space.level_count()) * rounding_unit<Real>;
+  const Real tolerance = static_cast<Real>(space.level_count()) * math::epsilon<Real>();
   const KernelEpilogue epilogue;
   BandSolveBody<Steps, V, KernelEvaluatorOf<Plain<decltype(source)>>, DeviceView<Policy>, Verdict,
                 decltype(stored(x)), nodes>

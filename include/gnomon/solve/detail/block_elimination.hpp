@@ -46,7 +46,7 @@ struct Remainder : OnPacks {
     auto rest = a - b;
     if constexpr (!is_zero<decltype(entry_at<0>(a))>) {
       using S = ScalarOf<A>;
-      constexpr auto rounding = 4 * rounding_unit<typename LaneTraits<S>::Real>;
+      constexpr auto rounding = 4 * math::epsilon<typename LaneTraits<S>::Real>();
       auto& entry = member_of<-lowest_offset<decltype(rest)>>(rest);
       entry = math::select(math::abs(entry) <= S(rounding) * math::abs(entry_at<0>(a)),
                            NumberOf<decltype(rest)>(0), entry);

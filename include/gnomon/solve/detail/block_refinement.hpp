@@ -84,7 +84,7 @@ bool find_residual(const Unknowns& rest, const Matrix& matrix, const Unknowns& x
   const auto is_left = [&](auto k) {
     constexpr int row = decltype(k)::value;
     const auto &own = get<std::size_t{row}>(rest), &side = get<std::size_t{row}>(sides);
-    const double share = roundings * double{rounding_unit<typename Plain<decltype(own)>::Real>};
+    const double share = roundings * double{math::epsilon<typename Plain<decltype(own)>::Real>()};
     assign(own, less_known<row, (1U << sizeof...(K)) - 1>(side, matrix, x));
     assign(own, gnomon::where(
                     gnomon::norm(own) > share * row_bound<row>(gnomon::norm(side), matrix, sizes),

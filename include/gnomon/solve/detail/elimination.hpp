@@ -34,9 +34,9 @@ struct Elimination {
     constexpr bool follows_error = Below == 1 && Above == 1;
     S& doubt = state[history];
     // Of the pivot.
-    const S error = follows_error ? Real{rounding_unit<Real>} * math::abs(row[Below]) +
-                                        math::abs(row[0] * doubt)
-                                  : tolerance * math::abs(row[Below]) + doubt;
+    const S error = follows_error
+                        ? math::epsilon<Real>() * math::abs(row[Below]) + math::abs(row[0] * doubt)
+                        : tolerance * math::abs(row[Below]) + doubt;
     static_for<Below>([&](auto j) GNOMON_DETAIL_INLINED {
       static_for<factors>([&](auto m) GNOMON_DETAIL_INLINED {
         const int place = m.value < Above ? j.value + 1 + m.value : Below + 1 + m.value;

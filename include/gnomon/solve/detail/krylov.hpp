@@ -24,7 +24,7 @@ class Krylov {
 
   int vector_count() const { return first_direction + m_options.restart + 1; }
   /// Starts from 0.
-  GmresResult solve(const NumberedSystem& system);
+  IterativeResult solve(const NumberedSystem& system);
 
  private:
   double start(const NumberedSystem& system);

@@ -27,7 +27,7 @@ double inner_product(const State& x, const State& y, double scale = 1) {
   for_each_field(
       [&](const auto& a, const auto& b) {
         const auto integrals = integrate<ProductOfComponents>(
-            "gmres", detail::apply("gmres", MakeTuple{}, a, b), scale);
+            "inner_product", detail::apply("inner_product", MakeTuple{}, a, b), scale);
         const bool is_scaled = std::is_same_v<typename Plain<decltype(a)>::Real, double>;
         total += is_scaled ? get<0>(integrals) : get<0>(integrals) * scale * scale;
         volume += get<1>(integrals);
@@ -51,7 +51,7 @@ double precision_of(const State& state) {
   for_each_field(
       [&](const auto& field) {
         using Real = typename Plain<decltype(field)>::Real;
-        precision = std::max(precision, double{std::numeric_limits<Real>::epsilon()});
+        precision = std::max(precision, double{math::epsilon<Real>()});
       },
       state);
   return precision;
@@ -68,7 +68,7 @@ void update_state(double a, const State& x, double b, const State& y) {
   for_each_field(
       [&](const auto& from, const auto& to) {
         axpby(a, runs_of(from), b, runs_of(to));
-        after_write({"gmres"}, FieldInternals::part(to));
+        after_write({"axpby"}, FieldInternals::part(to));
       },
       x, y);
 }

@@ -26,7 +26,7 @@ struct PivotedColumn {
                                  Real& note) const {
     if (note >= 0) {
       adopt(first);
-      note = -note - static_cast<Real>(levels) * Real{rounding_unit<Real>};
+      note = -note - static_cast<Real>(levels) * math::epsilon<Real>();
     }
     GNOMON_DETAIL_ROLLED
     for (int level = first; level < last; ++level) add_row(staged + (level - first), step, level);

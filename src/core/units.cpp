@@ -6,6 +6,7 @@
 #include <array>
 #include <cmath>
 #include <gnomon/core/error.hpp>
+#include <gnomon/core/standard_gravity.hpp>
 #include <memory>
 #include <mutex>
 
@@ -140,7 +141,6 @@ std::optional<UnitChange> unit_change(const std::string& from, const std::string
 }
 
 std::optional<UnitChange> height_change(const std::string& from) {
-  constexpr double standard_gravity = 9.80665;
   if (const auto change = unit_change(from, "m")) return change;
   const auto change = unit_change(from, "m2 s-2");
   if (!change) return std::nullopt;

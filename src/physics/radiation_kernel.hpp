@@ -4,6 +4,7 @@
 #pragma once
 
 #include <gnomon/core/launch.hpp>
+#include <gnomon/core/standard_gravity.hpp>
 
 #include "radiation_optics.hpp"
 
@@ -141,8 +142,8 @@ class Column {
       return source.field.levels > 0 ? math::max(read(source.field, cell), 0) : source.ratio;
     };
     // The gravity and the molar masses that the tables were made with.
-    const T vapour = ratio(1),
-            dry = math::abs(below - above) / (T(9.80665) * (T(0.028964) + T(0.018016) * vapour));
+    const T vapour = ratio(1), dry = math::abs(below - above) /
+                                     (T(standard_gravity) * (T(0.028964) + T(0.018016) * vapour));
     for (int gas = 0; gas < tables.gases; ++gas)
       m_amounts[k * tables.gases + gas] = dry * ratio(gas);
     layer.air = dry * (1 + vapour);

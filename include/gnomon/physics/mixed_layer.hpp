@@ -1,6 +1,7 @@
 // The top and the bottom of each column of an ocean, on the grid with z reduced.
 #pragma once
 
+#include <gnomon/core/standard_gravity.hpp>
 #include <gnomon/operators/rectilinear/immersed_boundary.hpp>
 #include <gnomon/physics/closure.hpp>
 
@@ -54,7 +55,7 @@ struct LowestFluid {
 /// cell, between centres by a straight line. If it never is, that is the depth of the fluid. The
 /// default is the buoyancy of a change of 1e-4 in the density's logarithm.
 template <class Buoyancy, class Solid = NoSolid>
-auto mixed_layer_depth(const Buoyancy& buoyancy, double threshold = 9.80665e-4,
+auto mixed_layer_depth(const Buoyancy& buoyancy, double threshold = 1e-4 * standard_gravity,
                        const Solid& solid = {}) {
   if (!(threshold > 0))
     fail("mixed_layer_depth: the threshold is ", threshold, ". Give a positive one.");

@@ -1,6 +1,7 @@
 // Correlated-k radiation as a column scheme, which solves at an interval of its own.
 #pragma once
 
+#include <gnomon/core/standard_gravity.hpp>
 #include <gnomon/evaluation/reduce.hpp>
 #include <gnomon/io/carried.hpp>
 #include <gnomon/physics/cloud_cover.hpp>
@@ -116,7 +117,7 @@ class RrtmgpRadiation {
     const Thermodynamics<>& c = air.constants;
     const auto mass = air.density * thickness(air.space());
     // With the gravity by which the solver turns pressure into mass again.
-    const auto weight = 9.80665 * mass;
+    const auto weight = standard_gravity * mass;
     assign(m_sample,
            on_horizontal(top_level(air.pressure() * exp(weight / (-2 * air.pressure())))));
     column_scan(to.face_pressure, physics_detail::AddUp{}, m_sample, weight, ScanDirection::down);

@@ -1,6 +1,7 @@
 // The buoyancy of seawater, from its temperature and salinity at the centres of a rectilinear grid.
 #pragma once
 
+#include <gnomon/core/standard_gravity.hpp>
 #include <gnomon/expression/grid_geometry.hpp>
 #include <gnomon/operators/rectilinear/derivatives.hpp>
 
@@ -8,7 +9,7 @@ namespace gnomon {
 
 /// The linear equation of state, b = g (alpha T - beta S).
 struct LinearSeawater {
-  double gravity = 9.80665;            ///< The acceleration of gravity, g, in m/s^2.
+  double gravity = standard_gravity;   ///< The acceleration of gravity, g, in m/s^2.
   double thermal_expansion = 1.67e-4;  ///< The coefficient of thermal expansion, alpha, per kelvin.
   double haline_contraction = 7.8e-4;  ///< The coefficient of haline contraction, beta, per g/kg.
 
@@ -99,8 +100,8 @@ struct Teos10Slope {
 /// of SeawaterPolynomials.jl. It takes conservative temperature in degrees Celsius, absolute
 /// salinity in g/kg, and the height in metres, which is 0 at the surface and negative below.
 struct Teos10 {
-  double gravity = 9.80665;         ///< The acceleration of gravity, g, in m/s^2.
-  double reference_density = 1020;  ///< The Boussinesq reference density, rho_0, in kg/m^3.
+  double gravity = standard_gravity;  ///< The acceleration of gravity, g, in m/s^2.
+  double reference_density = 1020;    ///< The Boussinesq reference density, rho_0, in kg/m^3.
 
   // These three are for one parcel, on the host or in a kernel.
 

@@ -24,6 +24,15 @@ Error::Error(const std::string& message) : std::runtime_error(message) {
   last().message = message;
 }
 
+std::string detail::join_parts(std::initializer_list<TextPart> parts) {
+  std::ostringstream text;
+  text.precision(10);
+  for (const TextPart& part : parts) part.print(text, part.value);
+  return text.str();
+}
+
+void detail::fail_with(std::initializer_list<TextPart> parts) { throw Error(join_parts(parts)); }
+
 std::string detail::last_error() {
   const std::lock_guard<std::mutex> lock(last().mutex);
   return last().message;

@@ -18,7 +18,23 @@ void ask_for_huge_pages([[maybe_unused]] void* data, [[maybe_unused]] std::size_
 #endif
 }
 
+// Kokkos's blocking copy would wait for all other instances too.
+template <class To, class From>
+void copy_and_wait(const char* reason, void* to, const void* from, std::size_t bytes) {
+  Kokkos::deep_copy(execution_space(), Kokkos::View<char*, To>(static_cast<char*>(to), bytes),
+                    Kokkos::View<const char*, From>(static_cast<const char*>(from), bytes));
+  wait_for_device(reason);
+}
+
 }  // namespace
+
+void copy_to_host(void* host, const void* device, std::size_t bytes) {
+  copy_and_wait<Kokkos::HostSpace, MemorySpace>("a copy to the host", host, device, bytes);
+}
+
+void copy_to_device(void* device, const void* host, std::size_t bytes) {
+  copy_and_wait<MemorySpace, Kokkos::HostSpace>("a copy to the device", device, host, bytes);
+}
 
 template <class T>
 struct ZeroFill {
@@ -66,7 +82,7 @@ void download(const Runs<T>& device, T* host) {
     count_wait("a copy to the host");
     std::copy_n(packed.data(), count, host);
   } else {
-    copy_and_wait("a copy to the host", HostSpan<T>(host, count), packed);
+    copy_to_host(host, packed.data(), count * sizeof(T));
   }
 }
 
@@ -77,7 +93,7 @@ void upload(const T* host, const Runs<T>& device) {
   const bool has_gaps = device.has_gaps();
   const Buffer<T> packed =
       has_gaps ? allocate<Buffer<T>>("gnomon::upload", size) : Buffer<T>(device.data, count);
-  copy_and_wait("a copy to the device", packed, HostSpan<const T>(host, count));
+  copy_to_device(packed.data(), host, count * sizeof(T));
   if (has_gaps) {
     copy_runs("unpack", device, device.without_gaps(packed.data()));
     wait_for_device("a copy to the device");

@@ -4,6 +4,7 @@
 #include <sstream>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
 
 namespace gnomon {
 
@@ -43,19 +44,40 @@ class SpaceMismatch : public Error {
   std::size_t m_cause_length;
 };
 
+namespace detail {
+
+/// A value that can be streamed, without its type. Each list of types would otherwise compile a
+/// stream of its own, and nearly every message has another list.
+struct TextPart {
+  const void* value;
+  void (*print)(std::ostream& text, const void* value);
+};
+
+template <class T>
+void print_part(std::ostream& text, const void* value) {
+  text << *static_cast<const T*>(value);
+}
+
+template <class T>
+TextPart text_part(const T& value) {
+  return {&value, print_part<T>};
+}
+
+std::string join_parts(std::initializer_list<TextPart> parts);
+[[noreturn]] void fail_with(std::initializer_list<TextPart> parts);
+
+}  // namespace detail
+
 /// Streams the parts one after another into a string, with numbers to 10 significant digits.
 template <class... Parts>
 std::string concatenate(const Parts&... parts) {
-  std::ostringstream text;
-  text.precision(10);
-  (text << ... << parts);
-  return text.str();
+  return detail::join_parts({detail::text_part<std::decay_t<const Parts>>(parts)...});
 }
 
 /// Throws an Error whose message is the parts, joined as by `concatenate`.
 template <class... Parts>
 [[noreturn, gnu::cold, gnu::noinline]] void fail(const Parts&... parts) {
-  throw Error(concatenate(parts...));
+  detail::fail_with({detail::text_part<std::decay_t<const Parts>>(parts)...});
 }
 
 }  // namespace gnomon

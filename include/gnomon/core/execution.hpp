@@ -44,12 +44,5 @@ namespace detail {
 /// Waits for all that is on the instance. The GPU report shows the `reason`.
 void wait_for_device(const char* reason);
 
-/// Copies on Gnomon's instance, and waits. Kokkos's blocking copy would wait for all others too.
-template <class To, class From>
-void copy_and_wait(const char* reason, const To& to, const From& from) {
-  Kokkos::deep_copy(execution_space(), to, from);
-  wait_for_device(reason);
-}
-
 }  // namespace detail
 }  // namespace gnomon

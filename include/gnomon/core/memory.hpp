@@ -27,8 +27,10 @@ void require_host_memory(double bytes, const std::string& purpose);
 template <class T>
 using Buffer = Kokkos::View<T*, MemorySpace>;
 
-template <class T>
-using HostSpan = Kokkos::View<T*, Kokkos::HostSpace, Kokkos::MemoryTraits<Kokkos::Unmanaged>>;
+/// These copy on Gnomon's instance, and wait. They take bytes, since Kokkos would compile several
+/// kernels for each type.
+void copy_to_host(void* host, const void* device, std::size_t bytes);
+void copy_to_device(void* device, const void* host, std::size_t bytes);
 
 /// Where a field's values lie in device memory. An element is `columns` runs of `levels` adjacent
 /// values: one run for each node, then the same for each further component.
@@ -92,7 +94,7 @@ void upload(const T* host, const Runs<T>& device);
 template <class T>
 std::vector<T> to_host(const Buffer<T>& buffer) {
   std::vector<T> values(buffer.size());
-  copy_and_wait("a copy to the host", HostSpan<T>(values.data(), values.size()), buffer);
+  copy_to_host(values.data(), buffer.data(), values.size() * sizeof(T));
   return values;
 }
 
@@ -102,8 +104,7 @@ std::vector<T> to_host(const Buffer<T>& buffer) {
 template <class T>
 Kokkos::View<T*, MemorySpace> to_device(const std::string& label, const std::vector<T>& values) {
   detail::Buffer<T> buffer(Kokkos::view_alloc(Kokkos::WithoutInitializing, label), values.size());
-  detail::copy_and_wait("a copy to the device", buffer,
-                        detail::HostSpan<const T>(values.data(), values.size()));
+  detail::copy_to_device(buffer.data(), values.data(), values.size() * sizeof(T));
   return buffer;
 }
 

@@ -96,6 +96,9 @@ struct RunOptions {
   /// "cg" for continuous elements or "dg" for discontinuous ones, for a model that offers that
   /// choice; else empty.
   std::string method = {};
+
+  /// Whether the `method` is that of discontinuous elements.
+  bool is_discontinuous() const { return method == "dg"; }
 };
 
 /// The place of the case with that name. Throws, listing the names, if there is none.

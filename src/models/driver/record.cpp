@@ -190,7 +190,7 @@ std::map<std::string, std::string> notes_of(const Run& run) {
     if (setting.record == Setting::Record::inherited && is_worth_noting(setting, options))
       all[setting.key] = setting.print(options);
   }
-  if (options.method == "dg") all["method"] = options.method;
+  if (options.is_discontinuous()) all["method"] = options.method;
   if (run.step_choice != StepChoice::typed)
     all["time_step_choice"] = run.step_choice == StepChoice::automatic ? "auto" : "default";
   if (run.model.has_cells()) {

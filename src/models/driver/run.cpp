@@ -155,6 +155,7 @@ void Run::adopt_notes() {
                      options.test_case, ". Name the case if it was another."));
   }
   keep(*this, "testcase", options.test_case, noted("test_case", options.test_case));
+  // A state of continuous elements has no note of its method.
   if (is_noted("test_case") && !options.method.empty())
     keep(*this, "--method", options.method, noted("method", "cg"));
   keep(*this, "--compat", options.compat,

@@ -23,7 +23,7 @@ double safe_step(double limit) {
 
 const char* other_cures(const RunOptions& options) {
   if (options.cells[0] > 0) return "more --cells, another --advection, or more viscosity.";
-  if (options.method == "dg") return "or a larger --panel-size.";
+  if (options.is_discontinuous()) return "or a larger --panel-size.";
   return options.levels > 0
              ? "a larger --panel-size, more --levels, a lower --z-top, or more hyperdiffusion."
              : "or more hyperdiffusion.";

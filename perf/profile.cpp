@@ -1,6 +1,5 @@
 #include "profile.hpp"
 
-#include <chrono>
 #include <cstdio>
 #include <map>
 #include <utility>
@@ -11,10 +10,6 @@
 namespace gnomon::perf {
 namespace {
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 struct Cost {
   double seconds = 0, best = HUGE_VAL;
   int launches = 0;
@@ -22,17 +17,18 @@ struct Cost {
 
 std::map<std::string, Cost> costs;
 Cost* running = nullptr;
+Kokkos::Timer since_launch;
 
 void start_timing_kernels() {
   namespace tools = Kokkos::Tools::Experimental;
   const auto begin = [](const char* name, std::uint32_t, std::uint64_t*) {
     running = &costs[name];
     ++running->launches;
-    running->seconds -= now();
+    since_launch.reset();
   };
   const auto end = [](std::uint64_t) {
     Kokkos::fence();
-    running->seconds += now();
+    running->seconds += since_launch.seconds();
   };
   tools::set_begin_parallel_for_callback(begin);
   tools::set_end_parallel_for_callback(end);
@@ -50,10 +46,10 @@ void profile(Model& model, double dt, int rounds) {
   double step = HUGE_VAL, triad = HUGE_VAL;
   for (int round = 0; round < rounds; ++round) {
     triad = std::min(triad, 3 * sizeof(double) * 1e9 * triad_seconds_per_byte());
-    const double start = now();
+    const Kokkos::Timer timer;
     model.step(0, dt);
     Kokkos::fence();
-    step = std::min(step, now() - start);
+    step = std::min(step, timer.seconds());
   }
   release_triad();
   std::printf("ns per point per step: %.3g\ntriad ns per element: %.3g\nstep over triad: %.1f\n",
@@ -70,7 +66,7 @@ void profile(Model& model, double dt, int rounds) {
     std::printf("%8.3g  %8d  %s\n", 1e9 * cost.best / points, cost.launches / rounds, name.c_str());
   }
   model.watch(0);
-  if (model.fault()) fail("The state is not finite. Shorten --time-step.");
+  if (model.fault()) fail("The state is not finite, so these are not the times of a sound run.");
 }
 
 }  // namespace gnomon::perf

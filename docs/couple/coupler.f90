@@ -3,9 +3,11 @@ program coupler
    use gnomon
    use mpi
    implicit none
-   integer :: rank, part, status
+   integer :: rank, ranks, part, status
 
    call MPI_Init(status)
+   call MPI_Comm_size(MPI_COMM_WORLD, ranks, status)
+   if (ranks < 2) error stop "The coupler leaves no rank for the atmosphere. Use mpirun -n 2 or more."
    call MPI_Comm_rank(MPI_COMM_WORLD, rank, status)
    call MPI_Comm_split(MPI_COMM_WORLD, min(rank, 1), rank, part, status)
    if (rank > 0) call run_atmosphere(part)

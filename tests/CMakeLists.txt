@@ -66,13 +66,14 @@ add_library(gnomon_kernel_test_objects OBJECT
   field/stray_reads_test.cpp
   operators/advection_test.cpp
   operators/boundary_test.cpp
-  operators/cases_test.cpp
   operators/cell_columns_test.cpp
   operators/derivatives_test.cpp
   operators/dss_test.cpp
   operators/extruded_test.cpp
   operators/galerkin_test.cpp
+  operators/gpu_pitfalls_test.cpp
   operators/identities_test.cpp
+  operators/limiters_test.cpp
   operators/node_counts_test.cpp
   operators/rectilinear_test.cpp
   operators/reference_test.cpp
@@ -85,12 +86,12 @@ add_library(gnomon_kernel_test_objects OBJECT
   solve/band_test.cpp
   solve/failure_test.cpp
   solve/flow_stepping_test.cpp
+  solve/iterative_test.cpp
   solve/jacobian_test.cpp
   solve/newton_test.cpp
-  solve/preconditioners_test.cpp
   solve/projection_test.cpp
-  solve/stepper_test.cpp
-  solve/solvers_test.cpp)
+  solve/roots_test.cpp
+  solve/stepper_test.cpp)
 target_link_libraries(gnomon_kernel_test_objects PUBLIC gnomon_test_support)
 
 add_executable(gnomon_tests
@@ -98,7 +99,6 @@ add_executable(gnomon_tests
   core/execution_test.cpp
   core/host_utilities_test.cpp
   geometry/quadrature_test.cpp
-  geometry/range_test.cpp
   geometry/values_test.cpp
   mesh/levels_test.cpp
   mesh/mesh_test.cpp
@@ -108,15 +108,12 @@ add_executable(gnomon_tests
   space/space_cast_test.cpp
   space/spectral_space_test.cpp
   space/stretched_elements_test.cpp
-  physics/case_2_test.cpp
   physics/closures_test.cpp
   physics/column_schemes_test.cpp
-  physics/diagnostics_test.cpp
+  physics/flow_diagnostics_test.cpp
   physics/moist_values_test.cpp
-  physics/ocean_diagnostics_test.cpp
   physics/ocean_parts_test.cpp
   physics/read_constants_test.cpp
-  io/any_field_test.cpp
   io/atomic_file_test.cpp
   io/climacore_test.cpp
   io/damage_test.cpp
@@ -137,9 +134,9 @@ add_executable(gnomon_tests
   models/extension_test.cpp
   models/galerkin_flows_test.cpp
   models/record_test.cpp
+  models/shallow_water_cases_test.cpp
   models/shallow_water_test.cpp
   models/standard_diagnostics_test.cpp
-  models/test_cases_test.cpp
   cli/atmosphere_test.cpp
   cli/convert_test.cpp
   cli/defaults_test.cpp

@@ -10,12 +10,8 @@ class Atmosphere : public InFolder<testing::Test> {
  protected:
   Atmosphere() { m_model = "atmosphere"; }
 
-  std::string with(const std::string& parameters) const {
-    return " --toml " + m_folder.write("parameters.toml", parameters);
-  }
-
   Outcome simulate(const std::string& flags, const std::string& parameters = "") const {
-    return succeed(flags + " --output-nsteps 0" + with(parameters));
+    return succeed(flags + " --output-nsteps 0" + toml_flag(parameters));
   }
 
   /// In both precisions. Rounding errors add up as a random walk.
@@ -139,7 +135,7 @@ TEST_F(Atmosphere, ViscosityMixesATracerAlongAndAcrossLevels) {
 }
 
 TEST_F(Atmosphere, ARestartHasTheBitsOfAnUnbrokenRun) {
-  const std::string parameters = with("tracer_count = 2");
+  const std::string parameters = toml_flag("tracer_count = 2");
   for (const char* flags :
        {"MountainWave --panel-size 9 --levels 9 --z-top 15000 --time-step 2 --time-end 16",
         "TracerTransport --panel-size 2 --levels 9 --time-end 2400",
@@ -150,7 +146,7 @@ TEST_F(Atmosphere, ARestartHasTheBitsOfAnUnbrokenRun) {
     EXPECT_EQ(difference("rest/state_000002.hdf5", "output/state_000002.hdf5"), "") << flags;
   }
   expect_refusal("--restart output --levels 30", {"--levels 60, not 30"});
-  expect_refusal("--restart output" + with("lowest_cell = 50"), {"shape the grid"});
+  expect_refusal("--restart output" + toml_flag("lowest_cell = 50"), {"shape the grid"});
   expect_refusal("HeldSuarez --restart output", {"SingleColumn, not HeldSuarez"});
   m_model = "shallow-water";
   expect_refusal("--restart output", {"of the model atmosphere"});
@@ -183,15 +179,15 @@ TEST_F(Atmosphere, RefusesWhatItCannotRun) {
   expect_refusal("--z-top -1", {"--z-top", "positive"});
   expect_refusal("--panel-size 100000", {"--panel-size 100000", "--levels", "memory"});
   expect_refusal("RisingBubble --z-top 40000 --panel-size 4", {"not finite", "--z-top"});
-  expect_refusal("MountainWave --panel-size 4" + with("mountain_height = 30000"),
+  expect_refusal("MountainWave --panel-size 4" + toml_flag("mountain_height = 30000"),
                  {"terrain", "raise the top"});
   expect_refusal("MoistAquaplanet --panel-size 2 --z-top 2e5", {"scale heights", "--levels"});
-  expect_refusal(with("tracer_count = 1.5"), {"parameters.toml", "tracer_count", "whole number"});
-  expect_refusal(with("sponge_base = 30000"), {"sponge_base", "below the lid"});
+  expect_refusal(toml_flag("tracer_count = 1.5"), {"p.toml", "tracer_count", "whole number"});
+  expect_refusal(toml_flag("sponge_base = 30000"), {"sponge_base", "below the lid"});
   expect_refusal("--panel-size 2 --time-step 1e5 --time-end 1e7",
                  {"stability limit", "non-finite", "level"});
-  EXPECT_TRUE(
-      mentions(run("--time-end 0" + with("wind_speed = 3")).err, {"does not use \"wind_speed\""}));
+  EXPECT_TRUE(mentions(run("--time-end 0" + toml_flag("wind_speed = 3")).err,
+                       {"does not use \"wind_speed\""}));
 }
 
 }  // namespace

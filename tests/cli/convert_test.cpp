@@ -1,3 +1,4 @@
+// `gnomon convert`, between states and to CSV.
 #include "support/mountains.hpp"
 #include "support/process.hpp"
 

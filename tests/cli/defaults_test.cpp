@@ -7,12 +7,7 @@
 namespace gnomon::test {
 namespace {
 
-class Defaults : public InFolder<testing::Test> {
- protected:
-  std::string with(const std::string& parameters) const {
-    return " --toml " + m_folder.write("p.toml", parameters);
-  }
-};
+using Defaults = InFolder<testing::Test>;
 
 TEST(StableStep, IsRoundAndNotFarBelowTheLimit) {
   EXPECT_EQ(driver::round_stable_step(320), 240);
@@ -35,7 +30,7 @@ TEST_F(Defaults, TheStepIs360WhereThatIsStableAndElseAStableOne) {
   EXPECT_LE(outcome.number("time step"), 300);
   EXPECT_EQ(outcome.number("time step") * outcome.number("steps"), 172800);
   EXPECT_LT(outcome.number("l2 error"), 1e-4);
-  for (const std::string& typed : {std::string(" --time-step 360"), with("time_step = 360")}) {
+  for (const std::string& typed : {std::string(" --time-step 360"), toml_flag("time_step = 360")}) {
     const Outcome warned = run(concatenate(fine, " --time-end 360", typed));
     EXPECT_EQ(warned.number("time step"), 360);
     EXPECT_TRUE(mentions(warned.err, {"past the stability limit"}));
@@ -44,7 +39,7 @@ TEST_F(Defaults, TheStepIs360WhereThatIsStableAndElseAStableOne) {
 
 TEST_F(Defaults, TheStepFollowsWhateverBoundsIt) {
   const auto expect_stable = [&](const std::string& flags, const std::string& parameters) {
-    const Outcome outcome = succeed(flags + " --output-nsteps 0" + with(parameters));
+    const Outcome outcome = succeed(flags + " --output-nsteps 0" + toml_flag(parameters));
     EXPECT_TRUE(mentions(outcome.out, {"default step: "})) << parameters;
     EXPECT_GE(outcome.number("steps"), 50) << parameters;
   };
@@ -62,7 +57,7 @@ TEST_F(Defaults, TheStepFollowsWhateverBoundsIt) {
 
 TEST_F(Defaults, ARestartWorksThemOutAgainOnlyWhenAValueChanges) {
   const std::string flags = "--panel-size 2 --time-end 3600 ",
-                    stiff = with("hyperdiff_coefficient = 0.1");
+                    stiff = toml_flag("hyperdiff_coefficient = 0.1");
   const double stable = succeed(flags + "--output-dir whole" + stiff).number("time step");
   succeed("--restart whole/state_000001.hdf5 --output-dir rest");
   EXPECT_TRUE(same_bytes(latest_state("rest"), latest_state("whole")));
@@ -78,7 +73,7 @@ TEST_F(Defaults, ARestartWorksThemOutAgainOnlyWhenAValueChanges) {
   // D4 goes as the root of this parameter, by way of the default depth.
   const double before = succeed(flags).number("D4");
   const Outcome deeper =
-      run("--restart output" + with("peak_analytic_height_field_parameter = 117600"));
+      run("--restart output" + toml_flag("peak_analytic_height_field_parameter = 117600"));
   EXPECT_NEAR(deeper.number("D4") / before, 2, 1e-14);
   EXPECT_TRUE(mentions(deeper.err, {"the default of \"peak_analytic_height_field\" is now"}));
 }
@@ -89,10 +84,10 @@ TEST_F(Defaults, AStepThatIsChosenAgainSuitsTheStateAndThenStays) {
   // These shape only the initial state: one is calmer than the run, and the other has no depth.
   for (const char* line :
        {"peak_analytic_height_field = 10", "vorticity_amplitude_omega = -1e-4"}) {
-    const Outcome changed = run("--restart first/state_000001.hdf5" + with(line));
+    const Outcome changed = run("--restart first/state_000001.hdf5" + toml_flag(line));
     ASSERT_EQ(changed.status, 0) << changed.err;
     EXPECT_NEAR(changed.number("time step") / first, 1, 0.1) << line;
-    succeed(flags + "--restart output/state_000003.hdf5 --output-dir rest" + with(line));
+    succeed(flags + "--restart output/state_000003.hdf5 --output-dir rest" + toml_flag(line));
     EXPECT_TRUE(same_bytes(latest_state("rest"), latest_state("output"))) << line;
   }
 }
@@ -105,8 +100,8 @@ TEST_F(Defaults, TheAtmosphereStartsOnThickLevels) {
         std::pair("MoistAquaplanet --z-top 60000", ""), std::pair("MoistAquaplanet", "grav = 24.8"),
         std::pair("HeldSuarez --z-top 80000", ""), std::pair("BalancedFlow --z-top 60000", ""),
         std::pair("BalancedFlow --levels 8", "lowest_cell = 50")}) {
-    const Outcome outcome = succeed(
-        concatenate(flags, " --panel-size 1 --time-end 12000 --output-nsteps 0", with(parameters)));
+    const Outcome outcome = succeed(concatenate(
+        flags, " --panel-size 1 --time-end 12000 --output-nsteps 0", toml_flag(parameters)));
     EXPECT_LT(outcome.number("greatest speed"), 40) << flags;
     EXPECT_LT(outcome.number("greatest w"), 0.1) << flags;
   }
@@ -119,7 +114,7 @@ TEST_F(Defaults, TheAutomaticStepAllowsForCellsThatTerrainSqueezes) {
   m_model = "atmosphere";
   const auto step = [&](const std::string& height) {
     return succeed("MountainWave --panel-size 2 --z-top 4000 --time-end 0 --output-nsteps 0" +
-                   with("wind_speed = 0\nviscosity = 1e4\nmountain_height = " + height))
+                   toml_flag("wind_speed = 0\nviscosity = 1e4\nmountain_height = " + height))
         .number("time step");
   };
   EXPECT_NEAR(step("0") / step("2000"), 4, 0.4);

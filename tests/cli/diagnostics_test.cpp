@@ -1,12 +1,13 @@
+// The diagnostics and the means in time that a run writes to NetCDF.
 #include <gnomon/gnomon.hpp>
 #include <gnomon/physics/thermodynamics.hpp>
 
-#include "support/maps.hpp"
+#include "support/netcdf_output.hpp"
 
 namespace gnomon::test {
 namespace {
 
-class RunDiagnostics : public WithMaps {
+class RunDiagnostics : public WithNetcdfOutput {
  protected:
   // By the trapezoidal rule, from the instants at these steps' times.
   void expect_mean(const std::string& name, int first, const std::vector<double>& times) const {
@@ -20,7 +21,8 @@ class RunDiagnostics : public WithMaps {
         expected[i] += share * (before.values[i] + after.values[i]) / 2;
     }
     const double size = *std::max_element(expected.begin(), expected.end());
-    EXPECT_LT(gap_between(mean.values, expected), 1e-12 * size) << name << " from step " << first;
+    EXPECT_LT(largest_difference(mean.values, expected), 1e-12 * size)
+        << name << " from step " << first;
   }
 };
 
@@ -34,18 +36,18 @@ TEST_F(RunDiagnostics, ThoseOfASolidRotationAreItsFormulas) {
     return (2.94e4 - radius * radius * turn * (spin + turn / 2) * math::square(std::sin(lat))) /
            9.80616;
   };
-  EXPECT_LT(error_of("h", depth), 3);
-  EXPECT_LT(
-      error_of("u_east", [&](double, double lat, double) { return turn * radius * std::cos(lat); }),
-      0.04);
-  EXPECT_LT(
-      error_of("vorticity", [&](double, double lat, double) { return 2 * turn * std::sin(lat); }),
-      2e-3 * turn);
-  EXPECT_LT(error_of("divergence", [](double, double, double) { return 0; }), 2e-3 * turn);
-  EXPECT_LT(error_of("potential_vorticity",
-                     [&](double, double lat, double) {
-                       return 2 * (spin + turn) * std::sin(lat) / depth(0, lat, 0);
-                     }),
+  EXPECT_LT(initial_error("h", depth), 3);
+  EXPECT_LT(initial_error("u_east", [&](double, double lat,
+                                        double) { return turn * radius * std::cos(lat); }),
+            0.04);
+  EXPECT_LT(initial_error("vorticity",
+                          [&](double, double lat, double) { return 2 * turn * std::sin(lat); }),
+            2e-3 * turn);
+  EXPECT_LT(initial_error("divergence", [](double, double, double) { return 0; }), 2e-3 * turn);
+  EXPECT_LT(initial_error("potential_vorticity",
+                          [&](double, double lat, double) {
+                            return 2 * (spin + turn) * std::sin(lat) / depth(0, lat, 0);
+                          }),
             1.4e-10);
   EXPECT_EQ(read("u_north").units, "m s-1");
   EXPECT_EQ(m_folder.list("output"), (Names{"diagnostics_000000000.nc", "parameters_used.toml"}));
@@ -85,19 +87,19 @@ TEST_F(RunDiagnostics, TheAtmospheresComeAtHeightsAndAtPressures) {
   const Thermodynamics<> air;
   succeed(flags + "--diagnostics-pressures 85000,50000,30000");
   EXPECT_EQ(read("height").levels.kind, MapLevels::Kind::pressure);
-  EXPECT_LT(error_of("temperature", [](double, double, double) { return 300; }), 1e-4);
-  EXPECT_LT(error_of("height",
-                     [&](double, double, double p) {
-                       return air.dry_gas * 300 / air.gravity * std::log(1e5 / p);
-                     }),
+  EXPECT_LT(initial_error("temperature", [](double, double, double) { return 300; }), 1e-4);
+  EXPECT_LT(initial_error("height",
+                          [&](double, double, double p) {
+                            return air.dry_gas * 300 / air.gravity * std::log(1e5 / p);
+                          }),
             0.01);
   succeed(flags + "--diagnostics-heights 3500 --toml output/parameters_used.toml");
-  EXPECT_LT(error_of("theta",
-                     [&](double, double, double z) {
-                       return 300 * std::exp(air.gravity * z / (air.dry_cp() * 300));
-                     }),
+  EXPECT_LT(initial_error("theta",
+                          [&](double, double, double z) {
+                            return 300 * std::exp(air.gravity * z / (air.dry_cp() * 300));
+                          }),
             1e-4);
-  EXPECT_LT(error_of("tracer_0", [](double, double, double) { return 1; }), 1e-12);
+  EXPECT_LT(initial_error("tracer_0", [](double, double, double) { return 1; }), 1e-12);
 }
 
 TEST_F(RunDiagnostics, TheyLeaveTheAtmosphereAsItIsOnEveryKindOfSpace) {
@@ -112,7 +114,7 @@ TEST_F(RunDiagnostics, TheyLeaveTheAtmosphereAsItIsOnEveryKindOfSpace) {
             " --diagnostics rho,u,w --means theta,u --diagnostics-nsteps 2 --diagnostics-pressures "
             "7e4");
     EXPECT_EQ(difference(latest_state("output"), latest_state("plain")), "") << flags;
-    EXPECT_TRUE(std::filesystem::exists(m_folder / "output/means_000000002.nc")) << flags;
+    EXPECT_TRUE(exists("output/means_000000002.nc")) << flags;
   }
 }
 
@@ -123,11 +125,7 @@ TEST_F(RunDiagnostics, MeanEvaporationLessPrecipitationIsTheGainOfWaterThroughAR
       "MoistAquaplanet --panel-size 2 --levels 19 --time-step 900 --time-end ", end,
       " --output-nsteps 150 --diagnostics-nsteps 1000 --diagnostics-method conservative",
       " --means precipitation,evaporation,theta --diagnostics column_water,precipitation"));
-  const auto global_mean = [](const MapValues& map) {
-    double total = 0;
-    for (std::size_t k = 0; k < map.values.size(); ++k) total += map.grid.area(k) * map.values[k];
-    return total / (4 * math::pi);
-  };
+  const auto global_mean = [](const MapValues& map) { return integral_of(map) / (4 * math::pi); };
   const auto amount = [&](const char* name) {
     return end * global_mean(read(name, 201, "output/means"));
   };
@@ -161,11 +159,12 @@ TEST_F(RunDiagnostics, TheyAreTheSameOnSeveralRanks) {
   succeed(flags);
   succeed(flags + " --output-dir spread", on_ranks(3));
   EXPECT_EQ(m_folder.list("spread"), m_folder.list("output"));
-  EXPECT_LT(gap_between(read("surface", 5, "spread/means").values,
-                        read("surface", 5, "output/means").values),
+  EXPECT_LT(largest_difference(read("surface", 5, "spread/means").values,
+                               read("surface", 5, "output/means").values),
             1e-10);
-  EXPECT_LT(gap_between(read("u_east", 5, "spread/diagnostics").values, read("u_east", 5).values),
-            1e-12);
+  EXPECT_LT(
+      largest_difference(read("u_east", 5, "spread/diagnostics").values, read("u_east", 5).values),
+      1e-12);
 }
 #endif
 
@@ -177,8 +176,7 @@ TEST_F(RunDiagnostics, BadOnesAreRefusedBeforeAnythingIsWritten) {
   expect_refusal("--means w --diagnostics-heights 1,2 --diagnostics-pressures 5", {"one kind"});
   expect_refusal("--means w --diagnostics-heights 1,3,2", {"only rise or only fall"});
   expect_refusal("--means w --diagnostics-pressures 500hPa", {"pascals", "500hPa"});
-  expect_refusal("--toml " + m_folder.write("p.toml", "\nmeans = ['tetha']"),
-                 {"p.toml:2: \"means\"", "theta?"});
+  expect_refusal(toml_flag("\nmeans = ['tetha']"), {"p.toml:2: \"means\"", "theta?"});
   EXPECT_EQ(m_folder.list(), Names{"p.toml"});
 }
 

@@ -1,3 +1,4 @@
+// The members of an ensemble, which start from perturbed states.
 #include "support/program.hpp"
 
 namespace gnomon::test {

@@ -1,13 +1,14 @@
+// Runs that take their terrain or their initial state from a NetCDF file.
 #include <gnomon/physics/thermodynamics.hpp>
 #include <regex>
 
 #include "support/editor.hpp"
-#include "support/maps.hpp"
+#include "support/netcdf_output.hpp"
 
 namespace gnomon::test {
 namespace {
 
-class InputMaps : public WithMaps {
+class InputMaps : public WithNetcdfOutput {
  protected:
   // On one degree, from the meridian of Greenwich.
   static MapValues fine(const std::string& name, const std::string& units,
@@ -70,10 +71,11 @@ TEST_F(InputMaps, TerrainGoesUnderTheCasesFreeSurface) {
   succeed("--time-end 720 --diagnostics ground,surface --output-nsteps 1" +
           flag_for("terrain_file = 'data.nc'\nadvection_velocity = 0",
                    {fine("z", "m**2 s**-2", geopotential)}));
-  EXPECT_LT(error_of("ground", [](double lon, double lat,
-                                  double) { return damping(1, 8) * swell(lon, lat, 0); }),
+  EXPECT_LT(initial_error("ground", [](double lon, double lat,
+                                       double) { return damping(1, 8) * swell(lon, lat, 0); }),
             0.1);
-  EXPECT_LT(error_of("surface", [](double, double, double) { return 2.94e4 / 9.80616; }), 1e-9);
+  EXPECT_LT(initial_error("surface", [](double, double, double) { return 2.94e4 / 9.80616; }),
+            1e-9);
   succeed("--restart output/state_000001.hdf5 --output-dir rest");
   succeed("--toml output/parameters_used.toml --output-dir again");
   for (const std::string folder : {"rest", "again"})
@@ -93,8 +95,8 @@ TEST_F(InputMaps, TerrainIsSmoothedByNodeSpacingsAndTheRunSaysHowMuch) {
                          {fine("z", "m", ridges)}));
     const double share = damping(4, panel_size, spacings);
     // A part in 200 is the filter's own error.
-    EXPECT_LT(error_of("ground",
-                       [&](double lon, double lat, double) { return share * ridges(lon, lat, 0); }),
+    EXPECT_LT(initial_error("ground", [&](double lon, double lat,
+                                          double) { return share * ridges(lon, lat, 0); }),
               2.5);
     std::smatch said;
     ASSERT_TRUE(
@@ -111,15 +113,16 @@ TEST_F(InputMaps, TerrainIsSmoothedByNodeSpacingsAndTheRunSaysHowMuch) {
 TEST_F(InputMaps, TheSeaIsRaisedToTheFloorBeforeTheMeanIsTaken) {
   const std::string file = flag_for("terrain_file = 'data.nc'", {fine("z", "m", stripes)});
   succeed("--panel-size 2 --time-end 0 --diagnostics ground" + file);
-  EXPECT_LT(error_of("ground", [](double, double, double) { return -1000; }), 2);
+  EXPECT_LT(initial_error("ground", [](double, double, double) { return -1000; }), 2);
   std::filesystem::remove_all(m_folder / "output");
   m_model = "atmosphere";
   succeed(
       "--float-type Float32 --panel-size 2 --levels 10 --z-top 20e3 --time-end 0 --diagnostics "
       "height" +
       file);
-  EXPECT_LT(error_of("height", [](double, double, double z) { return z + 500 * (1 - z / 20e3); }),
-            0.5);
+  EXPECT_LT(
+      initial_error("height", [](double, double, double z) { return z + 500 * (1 - z / 20e3); }),
+      0.5);
 }
 
 // The states of 0.1.0 note no smoothing.
@@ -129,7 +132,7 @@ TEST_F(InputMaps, SampledTerrainStaysSampledInARestart) {
               flag_for("terrain_file = 'data.nc'\nterrain_smoothing = 0", {fine("z", "m", swell)}));
   EXPECT_TRUE(
       mentions(outcome.out, {"terrain smoothing: none", "highest ground: 500 m in the file\n"}));
-  EXPECT_LT(error_of("ground", swell), 0.1);
+  EXPECT_LT(initial_error("ground", swell), 0.1);
   Editor(m_folder / "output/state_000001.hdf5").erase("notes", "parameter terrain_smoothing");
   succeed("--restart output/state_000001.hdf5 --output-dir rest");
   EXPECT_TRUE(same_bytes(latest_state("rest"), latest_state("output")));
@@ -150,8 +153,8 @@ TEST_F(InputMaps, AFlowOverThePolesLoadsAsTheCaseMakesIt) {
           flag_for("initial_file = 'data.nc'\ninitial_u_east = 'U'\ninitial_u_north = 'V'",
                    {fine("h", "km", depth), fine("U", "m/s", east), fine("V", "", north)}));
   const StateFile made(m_folder / latest_state("made")), loaded(m_folder / latest_state("output"));
-  EXPECT_LT(gap_between(loaded.values("u"), made.values("u")), 0.01);
-  EXPECT_LT(gap_between(loaded.values("h"), made.values("h")), 0.02);
+  EXPECT_LT(largest_difference(loaded.values("u"), made.values("u")), 0.01);
+  EXPECT_LT(largest_difference(loaded.values("h"), made.values("h")), 0.02);
 }
 
 // Isothermal air is exact between the file's levels, past them, and where they are missing.
@@ -178,14 +181,16 @@ TEST_F(InputMaps, TheAtmosphereStartsFromAFileOverItsTerrain) {
                         "initial_file = 'data.nc'\ninitial_u_east = ''\ninitial_u_north = "
                         "''\nterrain_file = 'data.nc'\nterrain_smoothing = 0\nterrain_variable = ";
   succeed(flags + flag_for(names + "'sea'", maps));
-  EXPECT_LT(error_of("height", [](double, double, double z) { return z; }), 1e-6);
-  EXPECT_LT(error_of("temperature", [](double, double, double) { return 263.15; }), 1e-9);
-  EXPECT_LT(error_of("pressure", [&](double, double, double z) { return 100 * pressure(0, 0, z); }),
-            1e-6);
+  EXPECT_LT(initial_error("height", [](double, double, double z) { return z; }), 1e-6);
+  EXPECT_LT(initial_error("temperature", [](double, double, double) { return 263.15; }), 1e-9);
+  EXPECT_LT(
+      initial_error("pressure", [&](double, double, double z) { return 100 * pressure(0, 0, z); }),
+      1e-6);
   succeed(flags + flag_for(names + "'hills'", maps));
-  EXPECT_LT(error_of("height", [&](double lon, double lat,
-                                   double z) { return z + hills(lon, lat, 0) * (1 - z / 20e3); }),
-            0.2);
+  EXPECT_LT(
+      initial_error("height", [&](double lon, double lat,
+                                  double z) { return z + hills(lon, lat, 0) * (1 - z / 20e3); }),
+      0.2);
 }
 
 TEST_F(InputMaps, WhatAFileDoesNotReachOrCannotMeanIsRefused) {
@@ -242,9 +247,10 @@ TEST_F(InputMaps, HeightsOverTheSeaAndOverTheGroundAreToldApart) {
         flag_for(only("temperature", false) + "terrain_file = 'data.nc'\nterrain_variable = 'g'",
                  {layers("v", "K", {kind, {0, 19000, 19100}}, lapse), uniform("g", "m", 1000)}));
     const double under = zero;
-    EXPECT_LT(error_of("temperature",
-                       [&](double, double, double z) { return lapse(1000 + 0.95 * z - under); }),
-              1e-9);
+    EXPECT_LT(
+        initial_error("temperature",
+                      [&](double, double, double z) { return lapse(1000 + 0.95 * z - under); }),
+        1e-9);
   }
 }
 

@@ -1,3 +1,4 @@
+// Files of parameters given to a run, and the record that repeats it.
 #include <sys/stat.h>
 
 #include <fstream>
@@ -130,9 +131,7 @@ TEST_F(ParameterFiles, OneMayComeThroughAPipe) {
 
 TEST_F(ParameterFiles, NothingThatWasTypedIsDroppedInSilence) {
   const std::string brief = " --time-end 0 --output-nsteps 0 ";
-  const auto with = [&](const char* text) {
-    return brief + "--toml " + m_folder.write("p.toml", text);
-  };
+  const auto with = [&](const char* text) { return brief + toml_flag(text); };
   expect_refusal(with("[grav]\nvalue = 9.8\ntestcase = 'Mountain'"), {"p.toml:3", "testcase"});
   expect_refusal("--output-dir --compress" + brief, {"--output-dir", "missing"});
   expect_refusal("--output-dir= Mountain" + brief, {"--output-dir is empty"});

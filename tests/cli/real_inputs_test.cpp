@@ -2,7 +2,7 @@
 #include <filesystem>
 #include <gnomon/physics/thermodynamics.hpp>
 
-#include "support/series.hpp"
+#include "support/netcdf_output.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -17,7 +17,7 @@ double height_of(double p) {
   return 290 / 0.0065 * (1 - std::pow(p / 1.01e5, 0.0065 * dry.dry_gas / dry.gravity));
 }
 
-class RealInputs : public WithSeries {
+class RealInputs : public WithNetcdfOutput {
  protected:
   RealInputs() { m_model = "atmosphere"; }
 
@@ -69,8 +69,8 @@ TEST_F(RealInputs, AnAnalysisOnPressuresIsBalancedOverOurGround) {
   expect_the_standard_air(m_on_pressures);
 }
 
-TEST_F(RealInputs, SoIsOneOnHybridLevelsOverOtherGround) {
-  if (run_in(m_folder, {"which", "ncgen"}).status != 0) GTEST_SKIP() << "ncgen is not installed";
+TEST_F(RealInputs, AnAnalysisOnHybridLevelsIsBalancedOverOtherGround) {
+  if (!is_installed("ncgen")) GTEST_SKIP() << "ncgen is not installed";
   const std::vector<double> a = {5e3, 1.5e4, 2e4, 1e4, 0}, b = {0, 0, 0.2, 0.6, 0.99};
   std::ostringstream text;
   text
@@ -105,9 +105,10 @@ TEST_F(RealInputs, MoistJetsComeBackFromPressureLevels) {
   // Each is 2% of how much it varies over the sphere, which is what lines over 5 degrees miss.
   for (const auto& [name, bound] : std::vector<std::pair<const char*, double>>{
            {"temperature", 1.4}, {"u_east", 0.6}, {"water", 5e-4}})
-    EXPECT_LT(gap_between(read(name).values, read(name, 0, "case/diagnostics").values), bound)
+    EXPECT_LT(largest_difference(read(name).values, read(name, 0, "case/diagnostics").values),
+              bound)
         << name;
-  EXPECT_LT(error_of("surface_pressure", [](double, double, double) { return 1e5; }), 30);
+  EXPECT_LT(initial_error("surface_pressure", [](double, double, double) { return 1e5; }), 30);
 }
 
 TEST_F(RealInputs, AnAnalysisThatCannotBeRightIsRefused) {

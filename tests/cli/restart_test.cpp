@@ -9,15 +9,11 @@
 namespace gnomon::test {
 namespace {
 
-namespace fs = std::filesystem;
-
 class Restart : public InFolder<testing::Test> {
  protected:
   static std::string state(const std::string& folder, std::size_t number) {
-    const std::string digits = std::to_string(number);
-    return folder + "/state_" + std::string(6 - digits.size(), '0') + digits + ".hdf5";
+    return numbered_name(folder + "/state_", 6, static_cast<Index>(number), ".hdf5");
   }
-  bool exists(const std::string& file) const { return fs::exists(m_folder / file); }
 };
 
 TEST_F(Restart, NeedsNoFlagsAndGivesTheBytesOfAnUnbrokenRun) {
@@ -77,8 +73,7 @@ TEST_F(Restart, WhatCannotGoOnIsRefusedBeforeAnythingMoves) {
   expect_refusal(from + " SteadyState", {"Mountain, not SteadyState"});
   expect_refusal(from + " --compat", {"--compat false"});
   expect_refusal(from + " --time-end 100", {"1800 s", "later --time-end"});
-  expect_refusal(from + " --toml " + m_folder.write("p.toml", "planet_radius = 6e6"),
-                 {"radius 6000000"});
+  expect_refusal(from + toml_flag("planet_radius = 6e6"), {"radius 6000000"});
   expect_refusal("--restart nowhere", {"No such file"});
   expect_refusal("--restart .", {"no whole file"});
   expect_refusal("--restart p.toml", {"not an HDF5 file"});
@@ -89,8 +84,8 @@ TEST_F(Restart, WhatCannotGoOnIsRefusedBeforeAnythingMoves) {
   EXPECT_EQ(m_folder.list("output"), before);
   EXPECT_TRUE(mentions(run("--time-end 0 --output-nsteps 0 --output-dir p.toml/a").err,
                        {"could not leave a checkpoint"}));
-  EXPECT_TRUE(mentions(run(from + " --toml " + m_folder.write("p.toml", "grav = 9")).err,
-                       {"warning", "grav", "before the restart"}));
+  EXPECT_TRUE(
+      mentions(run(from + toml_flag("grav = 9")).err, {"warning", "grav", "before the restart"}));
 }
 
 TEST_F(Restart, ClimaCoresLayoutGoesOnToRoundOff) {

@@ -1,16 +1,16 @@
 // What `convert` and a run's diagnostics put into NetCDF and VTK, as ncdump and the file show it.
 #include <gnomon/io/vtk.hpp>
 
-#include "support/maps.hpp"
 #include "support/mountains.hpp"
+#include "support/netcdf_output.hpp"
 
 namespace gnomon::test {
 namespace {
 
-class Results : public WithMaps {
+class Results : public WithNetcdfOutput {
  protected:
   void SetUp() override {
-    if (run_in(m_folder, {"which", "ncdump"}).status != 0) GTEST_SKIP() << "ncdump is missing";
+    if (!is_installed("ncdump")) GTEST_SKIP() << "ncdump is missing";
   }
 
   void convert(const std::string& arguments) const {
@@ -169,9 +169,11 @@ TEST_F(Results, EveryFormatTakesTheSlopesPartOutOfAWindAlongLevels) {
   for (const double value : values("s.nc", "u_u")) EXPECT_NEAR(value, 7, 1e-14);
   convert("s.hdf5 s.csv --field u");
   std::istringstream table(read_file(m_folder / "s.csv"));
+  Values last_column;
   std::string row;
   for (std::getline(table, row); std::getline(table, row);)
-    EXPECT_NEAR(std::stod(row.substr(row.rfind(',') + 1)), 7, 1e-14);
+    last_column.push_back(std::stod(row.substr(row.rfind(',') + 1)));
+  EXPECT_LE(largest_difference(last_column, 7), 1e-14);
   convert("s.hdf5 u.hdf5 --field u");
   EXPECT_TRUE(mentions(run_gnomon(m_folder, "convert u.hdf5 u.pvd").err, {"also needs \"w\""}));
 }
@@ -196,9 +198,9 @@ TEST_F(Results, StretchedElementsKeepTheirCellsAndMayBeBilinear) {
   write_state(m_folder / "s.hdf5", make_field(
                                        line, [](auto p) { return p.x * p.x; }, "f"));
   convert("s.hdf5 s.nc --method bilinear");
-  EXPECT_LT(gap_between(values("s.nc", "x"), {1, 3, 6, 10}), 1e-14);
+  EXPECT_LT(largest_difference(values("s.nc", "x"), {1, 3, 6, 10}), 1e-14);
   // The means of the squares of 0, 2, 4, 8 and 12.
-  EXPECT_LT(gap_between(values("s.nc", "f"), {2, 10, 40, 104}), 1e-12);
+  EXPECT_LT(largest_difference(values("s.nc", "f"), {2, 10, 40, 104}), 1e-12);
 }
 
 TEST_F(Results, TheTimeAxisHasTheRunsDate) {

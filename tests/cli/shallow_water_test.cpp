@@ -110,9 +110,8 @@ TEST_F(Program, BadInputIsRefusedBeforeAnythingIsWritten) {
   expect_refusal("--time-step 1e-30", {"steps"});
   expect_refusal("--time-end nan", {"--time-end"});
   expect_refusal("--panel-size 18000 --poly-nodes 32", {"--panel-size 18000", "of memory"});
-  expect_refusal("--toml " + m_folder.write("p.toml", "planet_raduis = 1"),
-                 {"Did you mean planet_radius?"});
-  expect_refusal("Mountain --toml " + m_folder.write("p.toml", "mountain_peak_height = 9e3"),
+  expect_refusal(toml_flag("planet_raduis = 1"), {"Did you mean planet_radius?"});
+  expect_refusal("Mountain" + toml_flag("mountain_peak_height = 9e3"),
                  {"initial depth", "latitude"});
   expect_refusal("--output-dir p.toml", {"Cannot use \"p.toml\"", "--output-dir"});
   EXPECT_TRUE(mentions(run_gnomon(m_folder, "shallowwater").err, {"Did you mean shallow-water?"}));
@@ -120,8 +119,7 @@ TEST_F(Program, BadInputIsRefusedBeforeAnythingIsWritten) {
 }
 
 TEST_F(Program, AParameterOfAnotherCaseGetsAWarning) {
-  const Outcome outcome =
-      run("--time-end 0 --toml " + m_folder.write("p.toml", "max_zonal_velocity = 1"));
+  const Outcome outcome = run("--time-end 0" + toml_flag("max_zonal_velocity = 1"));
   EXPECT_EQ(outcome.status, 0);
   EXPECT_TRUE(
       mentions(outcome.err, {"warning", "SteadyState does not use \"max_zonal_velocity\""}));
@@ -149,6 +147,7 @@ TEST_F(Program, TheWarningFallsBetweenStableAndUnstableSteps) {
   EXPECT_TRUE(warns("Mountain --compat --panel-size 32 --time-step 270"));
 }
 
+// A sphere of 98,304 elements, with the CTest label case5.
 using Case5 = Program;
 const std::string large_sphere = "--output-nsteps=10000 --float-type=Float32 --panel-size=128";
 

@@ -1,13 +1,12 @@
 // What `convert` and `plot` make of states alone, and of Gnomon's NetCDF files.
-#include <filesystem>
 #include <gnomon/gnomon.hpp>
 
-#include "support/series.hpp"
+#include "support/netcdf_output.hpp"
 
 namespace gnomon::test {
 namespace {
 
-class ShownStates : public WithSeries {
+class ShownStates : public WithNetcdfOutput {
  protected:
   ShownStates() { m_model = "atmosphere"; }
 
@@ -43,7 +42,7 @@ TEST_F(ShownStates, ConvertGivesTheDiagnosticsThatTheRunWouldHave) {
   expect_tool_to_refuse("convert output bad.nc --field temperatur", {"temperature"});
   expect_tool_to_refuse("convert output bad.nc --field surface_pressure --pressures 50000",
                         {"Leave out --pressures"});
-  EXPECT_FALSE(std::filesystem::exists(m_folder / "bad.nc"));
+  EXPECT_FALSE(exists("bad.nc"));
 }
 
 TEST_F(ShownStates, EachStateIsShownWithItsOwnParameters) {
@@ -67,9 +66,9 @@ TEST_F(ShownStates, AReducedFieldIsWrittenWithoutThatAxis) {
   tool("convert s.hdf5 s.nc");
   EXPECT_EQ(axes_of(array("s.nc", "f")), (Names{"z", "y", "x"}));
   EXPECT_EQ(axes_of(array("s.nc", "zonal")), (Names{"z", "y"}));
-  EXPECT_LT(gap_between(array("s.nc", "zonal").values, {57, 67, 157, 167, 257, 267}), 1e-12);
+  EXPECT_LT(largest_difference(array("s.nc", "zonal").values, {57, 67, 157, 167, 257, 267}), 1e-12);
   EXPECT_EQ(axes_of(array("s.nc", "profile")), Names{"z"});
-  EXPECT_LT(gap_between(array("s.nc", "profile").values, {62, 162, 262}), 1e-12);
+  EXPECT_LT(largest_difference(array("s.nc", "profile").values, {62, 162, 262}), 1e-12);
   expect_tool_to_refuse("convert s.hdf5 t.nc --field f --pressures 50000", {"no pressure"});
 }
 

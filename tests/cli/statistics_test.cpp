@@ -1,15 +1,13 @@
 // A run's extremes, covariances, spectra and zonal means, and the intervals that they span.
-#include <filesystem>
 
-#include "support/series.hpp"
+#include "support/netcdf_output.hpp"
 
 namespace gnomon::test {
 namespace {
 
-using Values = std::vector<double>;
 using Spans = std::vector<std::pair<double, double>>;
 
-class RunStatistics : public WithSeries {
+class RunStatistics : public WithNetcdfOutput {
  protected:
   // In days.
   Spans spans_of_means() const {
@@ -44,9 +42,10 @@ class RunStatistics : public WithSeries {
   }
 
   void expect_close(const std::string& name, int step, const Values& expected, double share) const {
-    const double size = gap_between(expected, Values(expected.size()));
+    const double size = largest_difference(expected, 0);
     EXPECT_GT(size, 0) << name;
-    EXPECT_LE(gap_between(array(file_at(step), name).values, expected), share * size) << name;
+    EXPECT_LE(largest_difference(array(file_at(step), name).values, expected), share * size)
+        << name;
   }
 };
 
@@ -98,10 +97,10 @@ TEST_F(RunStatistics, TheSpectrumOfARossbyHaurwitzWaveHasTwoLines) {
   exact[5] = speed_sqr * 15 * 64 / 3465;
   const NetcdfArray first = array(file_at(0, "output/diagnostics"), "u_spectrum");
   EXPECT_EQ(axes_of(first), Names{"wavenumber"});
-  EXPECT_LT(gap_between(first.values, exact), 1e-4 * exact[1]);
-  EXPECT_LT(gap_between(array(file_at(0, "output/diagnostics"), "u_spectrum_divergent").values,
-                        Values(48)),
-            1e-6 * exact[1]);
+  EXPECT_LT(largest_difference(first.values, exact), 1e-4 * exact[1]);
+  EXPECT_LT(
+      largest_difference(array(file_at(0, "output/diagnostics"), "u_spectrum_divergent").values, 0),
+      1e-6 * exact[1]);
   expect_close("u_spectrum_rotational", 40, exact, 0.01);
 }
 
@@ -170,8 +169,8 @@ TEST_F(RunStatistics, NothingCountsBeforeTheStart) {
       "RossbyHaurwitz --panel-size 2 --time-step 675 --time-end 43200 --diagnostics-nsteps 64 ";
   succeed(flags + "--output-nsteps 8 --means h --diagnostics h --diagnostics-start 21600");
   EXPECT_EQ(spans_of_means(), (Spans{{0.25, 0.5}}));
-  EXPECT_FALSE(std::filesystem::exists(m_folder / file_at(0, "output/diagnostics")));
-  EXPECT_TRUE(std::filesystem::exists(m_folder / file_at(32, "output/diagnostics")));
+  EXPECT_FALSE(exists(file_at(0, "output/diagnostics")));
+  EXPECT_TRUE(exists(file_at(32, "output/diagnostics")));
   succeed(flags + "--output-nsteps 0 --means h --diagnostics-nsteps 32 --output-dir halves");
   EXPECT_TRUE(same_bytes(file_at(64), file_at(64, "halves/means")));
   for (const int state : {3, 4, 5}) {

@@ -1,7 +1,6 @@
 // However a run is broken off, its restart leaves the files of an unbroken one.
 #include <csignal>
 #include <fstream>
-#include <iomanip>
 #include <random>
 #include <thread>
 
@@ -29,12 +28,8 @@ class WholeRun : public InFolder<testing::Test> {
       "RossbyHaurwitz --panel-size 2 --time-step 100.1 --output-nsteps 7 --means h,u,vorticity "
       "--diagnostics h --diagnostics-nsteps 10 ";
 
-  static std::string name(const char* prefix, int digits, Index number, const char* extension) {
-    return concatenate(prefix, std::setfill('0'), std::setw(digits), number, extension);
-  }
-  static std::string state(Index number) { return name("state_", 6, number, ".hdf5"); }
-  static std::string means(Index step) { return name("means_", 9, step, ".nc"); }
-  bool exists(const std::string& file) const { return fs::exists(m_folder / file); }
+  static std::string state(Index number) { return numbered_name("state_", 6, number, ".hdf5"); }
+  static std::string means(Index step) { return numbered_name("means_", 9, step, ".nc"); }
   StateInfo info_of(const std::string& file) const { return StateFile(m_folder / file).info(); }
 
   Setting signalled_after(const std::string& file, int signal, unsigned microseconds = 0) const {
@@ -161,12 +156,8 @@ TEST_F(WholeRun, ThePictureComesOnlyAtTheEnd) {
 
 TEST_F(WholeRun, FromAnEarlierStateIntoAnotherFolderAndOnOtherRanks) {
   const Outcome whole = succeed(m_wave + "--time-end 3000 --output-dir whole");
-#ifdef GNOMON_HAS_MPI
-  const Setting setting = on_ranks(3);
-#else
-  const Setting setting;
-#endif
-  EXPECT_EQ(results_of(succeed("--restart whole/" + state(2), setting)), results_of(whole));
+  EXPECT_EQ(results_of(succeed("--restart whole/" + state(2), on_ranks_or_alone(3))),
+            results_of(whole));
   const Names expected = {"diagnostics_000000020.nc",
                           "diagnostics_000000030.nc",
                           means(20),
@@ -207,15 +198,15 @@ TEST_F(WholeRun, ACheckpointAtWhichTheStepsChangeIsKeptForItsRecord) {
   succeed(concatenate("--restart output --time-step 50 --time-end ", stop.time + 500));
   EXPECT_EQ(states_in("output"), (Names{state(0), state(1)}));
   succeed("--output-dir again --toml output/" +
-          name("parameters_used_from_step_", 9, stop.step, ".toml"));
+          numbered_name("parameters_used_from_step_", 9, stop.step, ".toml"));
   EXPECT_TRUE(same_bytes("again/" + state(1), "output/" + state(1)));
 }
 
 TEST_F(WholeRun, ARestartThatIsKilledBeforeItsFirstStateKeepsItsChanges) {
   const std::string changes =
       " --time-step auto --time-end 3e6 --output-nsteps 1e9 --diagnostics-nsteps 200 --means h "
-      "--float-type Float32 --toml " +
-      m_folder.write("p.toml", "grav = 9");
+      "--float-type Float32" +
+      toml_flag("grav = 9");
   succeed(m_wave + "--time-end 700.7 --output-dir first");
   const auto copy_first_to = [&](const char* folder) {
     fs::remove_all(m_folder / folder);
@@ -238,7 +229,7 @@ TEST_F(WholeRun, ARestartThatIsKilledBeforeItsFirstStateKeepsItsChanges) {
 }
 
 TEST_F(WholeRun, ARecordInClimaCoresFormatKeepsTheExactStateThatItStartsFrom) {
-  const std::string twin = name("exact_", 6, 1, ".hdf5");
+  const std::string twin = numbered_name("exact_", 6, 1, ".hdf5");
   succeed(m_wave + "--time-end 1000 --output-dir exact");
   for (const std::string& from : {std::string("output"), "output/" + twin}) {
     fs::remove_all(m_folder / "output");
@@ -298,7 +289,7 @@ TEST_F(WholeRun, FilesAreDatedByTheSunsCalendar) {
   };
   succeed(flags);
   expect_date("2000-03-20 00:00:00");
-  succeed(flags + " --toml " + m_folder.write("p.toml", "start_date = '1987-06-05T04:03:02.5'"));
+  succeed(flags + toml_flag("start_date = '1987-06-05T04:03:02.5'"));
   succeed("--restart output/" + state(1));
   expect_date("1987-06-05 04:03:02.5");
 }
@@ -306,7 +297,7 @@ TEST_F(WholeRun, FilesAreDatedByTheSunsCalendar) {
 TEST_F(WholeRun, AChangedParameterIsNoDriftAndLeavesNoFalseError) {
   const std::string flags = " --panel-size 3 --time-end 3600 --output-dir first";
   const auto changed = [&](const std::string& line) {
-    return run("--restart first/" + state(1) + " --toml " + m_folder.write("p.toml", line));
+    return run("--restart first/" + state(1) + toml_flag(line));
   };
   const double drift = succeed("Mountain" + flags).number("energy drift");
   // This one shapes only the initial state and the hyperdiffusion.
@@ -329,8 +320,8 @@ TEST_F(WholeRun, AChangedParameterIsNoDriftAndLeavesNoFalseError) {
 }
 
 TEST_F(WholeRun, AParameterOfAnotherCaseChangesNothing) {
-  const std::string flags = "--panel-size 2 --time-end 3600 --toml " +
-                            m_folder.write("p.toml", "mountain_peak_height = 1000");
+  const std::string flags =
+      "--panel-size 2 --time-end 3600" + toml_flag("mountain_peak_height = 1000");
   const Outcome whole = run(flags + " --output-dir whole");
   const Outcome rest = run(flags + " --restart whole/" + state(1));
   EXPECT_EQ(rest.err, whole.err);
@@ -339,8 +330,7 @@ TEST_F(WholeRun, AParameterOfAnotherCaseChangesNothing) {
 }
 
 TEST_F(WholeRun, TheFirstDepthThatIsNotPositiveEndsTheRunAndIsNotWritten) {
-  const std::string flags = "Mountain --output-nsteps 1 --toml " +
-                            m_folder.write("p.toml", "mountain_peak_height = 5800");
+  const std::string flags = "Mountain --output-nsteps 1" + toml_flag("mountain_peak_height = 5800");
   const Outcome outcome = run(flags);
   ASSERT_EQ(outcome.status, 1);
   const auto bad = static_cast<Index>(states_in("output").size());

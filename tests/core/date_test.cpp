@@ -1,3 +1,4 @@
+// Reading and writing dates.
 #include <gtest/gtest.h>
 
 #include <gnomon/core/date.hpp>

@@ -1,3 +1,4 @@
+// The small tools of the host: exact sums, division, suggested names, memory and launches.
 #include <algorithm>
 #include <gnomon/core/detail/exact_sum.hpp>
 #include <gnomon/core/launch.hpp>

@@ -28,11 +28,6 @@ class Extend : public InFolder<testing::Test> {
   const std::string m_sea = "sunlit_sea --cells 4,4,8 ";
 };
 
-TEST_F(Extend, TheWarmPoolIsShort) {
-  const std::string text = read_file(GNOMON_SOURCE_DIR "/docs/extend/warm_pool.cpp");
-  EXPECT_LT(std::count(text.begin(), text.end(), '\n'), 60);
-}
-
 TEST_F(Extend, TheWarmPoolRestartsToTheSameBitsWithItsParameter) {
   m_folder.write("p.toml", "pool_heating = 20");
   for (const std::string precision : {"Float32", "Float64"}) {
@@ -74,11 +69,6 @@ TEST_F(Extend, TheWarmPoolWritesItsDiagnostic) {
     ASSERT_NEAR(energy[k] / (air.dry_cp() * temperature[k] + air.gravity * z[k]), 1, 1e-12);
 }
 
-TEST_F(Extend, TwoDimensionalTurbulenceIsShort) {
-  const std::string text = read_file(GNOMON_SOURCE_DIR "/docs/examples/turbulence.cpp");
-  EXPECT_LT(std::count(text.begin(), text.end(), '\n'), 25);
-}
-
 // The sea is 32 m deep, and its mean temperature is 19.84 degrees.
 TEST_F(Extend, TheSunlitSeaGainsTheLightThatItAbsorbs) {
   const auto inflow_with = [&](int sunlight) {
@@ -106,6 +96,7 @@ TEST_F(Extend, TheSunlitSeaWritesItsDiagnostic) {
       mentions(read_file(m_folder / "output/means_000000002.nc"), {"heat_flux_up", "W m-2"}));
 }
 
+// The example checks that itself, and gives the verdict as its status.
 TEST_F(Extend, TheDyeFadesAtItsRate) { passes("dyed_wave"); }
 
 // Rayleigh's equation gives 0.159 for the sinuous mode of wavenumber 1.
@@ -122,12 +113,7 @@ TEST_F(Extend, BickleysJetGrowsAtRayleighsRateThroughRestarts) {
 TEST_F(Extend, BickleysJetRepeatsFromItsRecordOnOtherRanks) {
   m_folder.write("p.toml", "hyperdiffusion = 1e-4\npanel_size = 5");
   passes("bickley --toml p.toml --time-end 1");
-#ifdef GNOMON_HAS_MPI
-  const Setting setting = on_ranks(3);
-#else
-  const Setting setting;
-#endif
-  passes("bickley --toml output/parameters_used.toml --output-dir again", setting);
+  passes("bickley --toml output/parameters_used.toml --output-dir again", on_ranks_or_alone(3));
   EXPECT_EQ(difference(latest_state("output"), latest_state("again")), "");
   passes("bickley --panel-size 5 --time-end 1 --output-dir usual");
   EXPECT_NE(difference(latest_state("output"), latest_state("usual")), "");

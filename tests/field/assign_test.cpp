@@ -1,3 +1,4 @@
+// `assign`: its outputs, its operands and its limits.
 #include "support/fields.hpp"
 #include "support/tools.hpp"
 

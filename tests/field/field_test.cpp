@@ -1,4 +1,5 @@
-#include "support/fields.hpp"
+// A field's storage, and the handles, views and mirrors that reach it.
+#include "support/columns.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -105,6 +106,27 @@ TEST(HostMirror, IsASeparateCopyOnEveryBackend) {
   EXPECT_EQ(max(field), 9);
   EXPECT_ERROR(mirror(4, 0, 0), "no node (4, 0)");
   EXPECT_ERROR(mirror.copy_to(make_field(Sphere(CubedSphere(1, 2)), 0)), "different spaces");
+}
+
+TEST(AnyField, SharesAFieldsMemoryAndGivesItsTypeBack) {
+  const Box box(periodic_plane(1, 1, 2, 1), Levels(0, 1, 3));
+  const auto flow = noise<Flow<double>>(box.faces(), 1, "flow");
+  const AnyField wind = flow.member<1>();
+  EXPECT_EQ(wind.name(), "flow.u");
+  EXPECT_EQ(wind.total_node_count(), 2 * 16 * 4);
+  EXPECT_EQ(wind.values(), scalars(flow.member<1>()));
+  const Values h = scalars(flow.member<0>()), sevens(wind.values().size(), 7);
+  wind.set_values(sevens);
+  EXPECT_EQ(scalars(flow.member<1>()), sevens);
+  EXPECT_EQ(scalars(flow.member<0>()), h);
+  EXPECT_EQ((scalars(wind.as<Field<UVVector<double>, HillyBox>>())), sevens);
+
+  using Single = ExtrudedSpace<SpectralSpace<float, dynamic, Rectangle>>;
+  EXPECT_ERROR(wind.set_values({1, 2}), "flow.u", "256 values", "not 2");
+  EXPECT_ERROR((wind.as<Field<double, Box>>()), "components");
+  EXPECT_ERROR((wind.as<Field<UVVector<double>, Plane>>()), "kind of space");
+  EXPECT_ERROR((wind.as<Field<UVVector<double>, Air>>()), "Ask for Rectangle");
+  EXPECT_ERROR((wind.as<Field<UVVector<float>, Single>>()), "Float64");
 }
 
 TEST(Print, ShowsSpacesFieldsAndExpressionsAsTrees) {

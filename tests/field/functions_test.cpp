@@ -1,3 +1,4 @@
+// Pointwise functions of fields, ours and users' own, in both precisions.
 #include "support/fields.hpp"
 
 namespace gnomon::test {

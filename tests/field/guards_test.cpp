@@ -1,4 +1,4 @@
-// That the guards have teeth, and that correct code passes them. The gallery holds the faults.
+// The guards catch faults, and pass correct code. tests/gallery has whole programs with faults.
 #include <gtest/gtest-spi.h>
 
 #include "support/fields.hpp"

@@ -73,7 +73,7 @@ struct SetSeven {
   GNOMON_INLINE void operator()(int i, int j, Index element) const { out.set(i, j, element, 7); }
 };
 
-TEST_P(Coast, EveryRoadToTheSurfaceKeepsTheMask) {
+TEST_P(Coast, EveryWayToTheSurfaceKeepsTheMask) {
   const auto expect_five = [](const Surface& surface) {
     EXPECT_DOUBLE_EQ(mean(surface), 5) << surface.name();
     EXPECT_DOUBLE_EQ(min(surface), 5) << surface.name();

@@ -1,3 +1,4 @@
+// Sums, norms, extrema and watches, on both schedules.
 #include "support/columns.hpp"
 
 namespace gnomon::test {

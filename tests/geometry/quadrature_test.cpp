@@ -1,3 +1,4 @@
+// The nodes, weights and matrices of each quadrature.
 #include <KokkosBatched_LU_Decl.hpp>
 #include <KokkosBatched_LU_Serial_Impl.hpp>
 #include <KokkosBatched_Trsv_Decl.hpp>
@@ -79,7 +80,6 @@ TEST(Quadrature, WeightsSolveTheVandermondeSystem) {
 }
 
 TEST(Quadrature, UniformRulesAreTheMidpointAndTheTrapezoidalOne) {
-  using Values = std::vector<double>;
   EXPECT_EQ(Quadrature::uniform(4).nodes(), (Values{-0.75, -0.25, 0.25, 0.75}));
   EXPECT_EQ(Quadrature::uniform(4).weights(), Values(4, 0.5));
   EXPECT_EQ(Quadrature::uniform(1).weights(), Values{2});

@@ -187,6 +187,7 @@ TEST_P(GpuShapes, RadiationWithRrtmgpsBands) {
   const RadiationTables tables = read_radiation_tables(folder);
   const GpuReport report = (GetParam() ? report_of_radiation<float>
                                        : report_of_radiation<double>)(tables, Longwave::one_angle);
+  EXPECT_FALSE(report.kernels.empty());
   for (const GpuReport::Kernel& kernel : report.kernels) {
     EXPECT_GE(kernel.share_with_work(), 0.7) << kernel.name;
     EXPECT_GE(kernel.share_of_bytes_used(), 0.65) << kernel.name;

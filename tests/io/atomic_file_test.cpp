@@ -18,7 +18,6 @@ namespace gnomon::test {
 namespace {
 
 namespace fs = std::filesystem;
-using Files = std::vector<std::string>;
 
 void put(
     const std::string& path, const std::string& text,
@@ -92,7 +91,7 @@ TEST_F(AtomicFile, RefusesWhatIsReadOnlyOrNoRegularFile) {
   EXPECT_ERROR(put(m_folder / "loop", ""), "symbolic links");
   EXPECT_ERROR(put(m_folder / "none/", ""), "not the name of a file");
   EXPECT_ERROR(put("", ""), "not the name of a file");
-  EXPECT_EQ(m_folder.list(), (Files{"file", "link", "loop", "pipe"}));
+  EXPECT_EQ(m_folder.list(), (Names{"file", "link", "loop", "pipe"}));
 }
 
 TEST_F(AtomicFile, WritesThroughSymbolicLinksAndSparesHardOnes) {
@@ -167,7 +166,7 @@ TEST_F(AtomicFile, OfTwoWritersTheLastWinsWhole) {
   stage = 2;
   slow.join();
   EXPECT_EQ(read_file(m_path), "slow");
-  EXPECT_EQ(m_folder.list(), Files{"file"});
+  EXPECT_EQ(m_folder.list(), Names{"file"});
 }
 
 TEST_F(AtomicFile, ASignalLeavesNothingAndStillEndsTheProgram) {
@@ -177,7 +176,7 @@ TEST_F(AtomicFile, ASignalLeavesNothingAndStillEndsTheProgram) {
       put(m_path, "new", [&] { put(m_folder / "inner", "new", [&] { std::raise(signal); }); });
     });
     EXPECT_TRUE(WIFSIGNALED(status) && WTERMSIG(status) == signal) << signal;
-    EXPECT_EQ(m_folder.list(), Files{"file"});
+    EXPECT_EQ(m_folder.list(), Names{"file"});
     EXPECT_EQ(read_file(m_path), "old");
   }
 }

@@ -6,7 +6,6 @@
 namespace gnomon::test {
 namespace {
 
-using Names = std::vector<std::string>;
 using Shape = std::vector<hsize_t>;
 const WriteOptions climacore{FileFormat::climacore};
 

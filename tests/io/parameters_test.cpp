@@ -1,3 +1,4 @@
+// Reading and writing files of parameters.
 #include <cmath>
 #include <gnomon/io/parameters.hpp>
 #include <random>

@@ -1,14 +1,12 @@
+// Means, extremes and covariances in time, and the units of a product.
 #include <gnomon/core/unit_text.hpp>
 #include <gnomon/io/running_statistics.hpp>
 
 #include "support/columns.hpp"
-#include "support/errors.hpp"
 
 namespace gnomon::test {
 namespace {
 
-using Values = std::vector<double>;
-using Names = std::vector<std::string>;
 using Kind = RunningExtreme::Kind;
 
 template <class F>
@@ -16,6 +14,51 @@ Values numbered(const AnyField& field, const F& value_at) {
   Values values(field.values().size());
   for (std::size_t k = 0; k < values.size(); ++k) values[k] = value_at(static_cast<double>(k));
   return values;
+}
+
+template <class F>
+void expect_weighted_mean(const F& field) {
+  const AnyField any = field;
+  RunningMean mean(any);
+  EXPECT_ERROR(mean.value(), "no mean");
+  for (const double offset : {0, 100}) {
+    Values values(any.values().size()), expected = values;
+    for (const double weight : {1, 3}) {
+      for (std::size_t k = 0; k < values.size(); ++k) {
+        values[k] = offset + weight * static_cast<double>(k);
+        expected[k] = offset + 2.5 * static_cast<double>(k);
+      }
+      any.set_values(values);
+      mean.add(weight, any);
+    }
+    EXPECT_EQ(mean.value().values(), expected);
+    mean.clear();
+  }
+  EXPECT_ERROR(mean.add(0, any), "positive");
+  EXPECT_ERROR(mean.add(1, make_field(point_space<double>(), 1)), "another space");
+}
+
+TEST(RunningMean, WeighsEachValueOnEveryLayout) {
+  const Box box(periodic_plane(1, 1, 2, 1), Levels(0, 1, 3));
+  const auto flow = noise<Flow<double>>(box, 1);
+  expect_weighted_mean(flow);
+  expect_weighted_mean(flow.member<1>());
+  expect_weighted_mean(level(flow, 1));
+  expect_weighted_mean(noise<UVVector<double>>(box.horizontal(), 2));
+  const RectilinearGrid<float> grid(GridAxis::periodic(0, 1, 3), GridAxis::periodic(0, 1, 4),
+                                    GridAxis::periodic(0, 1, 5));
+  expect_weighted_mean(make_field(grid, 0));
+}
+
+// Each later share of the step of 2 is less than half of the spacing of floats at 10,000.
+TEST(RunningMean, ALongOneDoesNotStallInSinglePrecision) {
+  const auto x = make_field(point_space<float>(3), 0);
+  RunningMean mean(x);
+  for (const int value : {10000, 10002}) {
+    assign(x, value);
+    for (int k = 0; k < 5000; ++k) mean.add(1, x);
+  }
+  for (const double value : mean.value().values()) EXPECT_NEAR(value, 10001, 2e-3);
 }
 
 class RunningStatistics : public testing::Test {

@@ -1,11 +1,10 @@
+// States in Gnomon's own format: what comes back, and what is refused.
 #include "support/editor.hpp"
 #include "support/files.hpp"
 #include "support/mountains.hpp"
 
 namespace gnomon::test {
 namespace {
-
-using Names = std::vector<std::string>;
 
 template <class Space>
 void check_round_trip(const Space& space) {

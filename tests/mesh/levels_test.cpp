@@ -1,3 +1,4 @@
+// Levels and their stretchings.
 #include <cmath>
 #include <gnomon/mesh/levels.hpp>
 

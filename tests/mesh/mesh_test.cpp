@@ -1,7 +1,8 @@
+// The elements of each mesh: their places, their neighbours and their order.
 #include <gnomon/mesh/mesh.hpp>
 #include <set>
 
-#include "../../src/mesh/elements.hpp"
+#include "mesh/elements.hpp"
 #include "support/errors.hpp"
 #include "support/spheres.hpp"
 

@@ -12,17 +12,15 @@
 namespace gnomon::test {
 namespace {
 
-using Numbers = std::vector<double>;
 using Settings = std::map<std::string, std::string>;
 
-struct Weather {
-  explicit Weather(const char* name, const Settings& settings = {}, bool is_float = false) {
+/// A case as it runs, in its own steps.
+struct Simulation {
+  explicit Simulation(const char* name, const Settings& settings = {}, bool is_float = false) {
     const driver::ModelDefinition definition = atmosphere::definition();
     options = definition.defaults(name);
     options.single_precision = is_float;
-    Parameters parameters = definition.parameters;
-    for (const auto& [key, value] : settings) parameters.set(key, value, "the test");
-    model = make_model(definition, options, parameters);
+    model = model_with(definition, options, settings);
     model->start_budgets();
     dt = options.time_step.value_or(600);
   }
@@ -32,19 +30,22 @@ struct Weather {
     for (; time < end && !testing::Test::HasFatalFailure(); after_step())
       model->step(std::exchange(time, time + dt), dt);
   }
-  Numbers column(const char* name) const { return model->diagnostic(name).values(); }
+  Values column(const char* name) const { return model->diagnostic(name).values(); }
   double flux(const char* name) const { return column(name).at(0); }
 
   void expect_closed_budgets(double tolerance) const {
+    int budgets = 0;
     for (const auto& [name, value] : model->results()) {
       if (name.find(" drift") == std::string::npos) continue;
       EXPECT_NEAR(std::stod(value), 0, tolerance) << name;
+      ++budgets;
     }
+    EXPECT_GT(budgets, 0);
   }
 
   /// The heights of the lowest and the highest centre with more cover than that.
   std::pair<double, double> cloud_layer(double least_cover) const {
-    const Numbers cover = column("cloud_fraction"), z = column("height");
+    const Values cover = column("cloud_fraction"), z = column("height");
     std::pair<double, double> layer = {HUGE_VAL, 0};
     for (std::size_t k = 0; k < z.size(); ++k) {
       if (cover[k] > least_cover) layer = {std::min(layer.first, z[k]), z[k]};
@@ -58,7 +59,7 @@ struct Weather {
 };
 
 // Of the lowest cell's air, which rises dry until it saturates.
-double condensation_level(const Weather& weather) {
+double condensation_level(const Simulation& weather) {
   const Thermodynamics<> air;
   const double t = weather.column("temperature")[0], p = weather.column("pressure")[0],
                q = weather.column("water")[0];
@@ -72,7 +73,7 @@ double condensation_level(const Weather& weather) {
 
 TEST(Columns, BomexKeepsItsCloudBetweenTheCondensationLevelAndTheInversionsTop) {
   for (const bool is_float : {false, true}) {
-    Weather bomex("Bomex", {}, is_float);
+    Simulation bomex("Bomex", {}, is_float);
     bomex.run_to(6 * 3600, [&] {
       const auto [base, top] = bomex.cloud_layer(0);
       // The plume is a little moister than the lowest cell, and a cell is 40 m thick.
@@ -86,7 +87,7 @@ TEST(Columns, BomexKeepsItsCloudBetweenTheCondensationLevelAndTheInversionsTop) 
 }
 
 TEST(Columns, DycomsStaysOvercastUnderItsInversion) {
-  Weather dycoms("Dycoms");
+  Simulation dycoms("Dycoms");
   dycoms.run_to(4 * 3600, [&] {
     const auto [base, top] = dycoms.cloud_layer(0.99);
     ASSERT_NEAR(top, 840, 100) << dycoms.time;
@@ -98,9 +99,9 @@ TEST(Columns, DycomsStaysOvercastUnderItsInversion) {
 // The depth is that at which the stress is 5% of the ground's, over 0.95. In a steady layer, the
 // stress at a height balances the Coriolis force on all the air above.
 TEST(Columns, GablsEndsWithAStableLayerOfThePublishedDepth) {
-  Weather gabls("Gabls");
+  Simulation gabls("Gabls");
   gabls.run_to(9 * 3600);
-  const Numbers wind = gabls.column("u"), theta = gabls.column("theta");
+  const Values wind = gabls.column("u"), theta = gabls.column("theta");
   const std::size_t cells = theta.size();
   const double dz = 400.0 / static_cast<double>(cells), density = gabls.column("rho")[0];
   const double ground = std::hypot(gabls.flux("stress_east"), gabls.flux("stress_north")) / density;
@@ -123,7 +124,7 @@ TEST(Columns, GablsEndsWithAStableLayerOfThePublishedDepth) {
 
 void expect_equilibrium(const Settings& settings) {
   constexpr double day = 86400;
-  Weather column("RadiativeConvective", settings);
+  Simulation column("RadiativeConvective", settings);
   column.run_to(150 * day);
   double cooling = 0, heat = 0, rain = 0, evaporation = 0, steps = 0;
   column.run_to(200 * day, [&] {
@@ -151,19 +152,19 @@ TEST(Columns, RadiationAndConvectionReachEquilibriumUnderAGreySky) { expect_equi
 
 TEST(Columns, AirOverACoolSeaStartsUnsaturatedNearIt) {
   EXPECT_LT(
-      Weather("RadiativeConvective", {{"surface_temperature", "270"}}).flux("relative_humidity"),
+      Simulation("RadiativeConvective", {{"surface_temperature", "270"}}).flux("relative_humidity"),
       0.9);
 }
 
 TEST(Columns, WrongChoicesOfSchemesAreRefusedWithTheCure) {
-  EXPECT_ERROR(Weather("RadiativeConvective", {{"radiation", "rrtmgp"}}),
+  EXPECT_ERROR(Simulation("RadiativeConvective", {{"radiation", "rrtmgp"}}),
                "cmake/bootstrap radiation", "radiation_tables");
-  Weather without_tables("RadiativeConvective",
-                         {{"radiation", "rrtmgp"}, {"radiation_tables", "none"}});
+  Simulation without_tables("RadiativeConvective",
+                            {{"radiation", "rrtmgp"}, {"radiation_tables", "none"}});
   EXPECT_GT(without_tables.flux("temperature"), 290);
   EXPECT_ERROR(without_tables.run_to(1), "rrtmgp-gas-lw-g128.nc", "cmake/bootstrap radiation");
-  EXPECT_ERROR(Weather("SingleColumn", {{"microphysics", "one moment"}}), "one_moment");
-  EXPECT_ERROR(Weather("Gabls", {{"surface_wetness", "1"}}), "is_moist");
+  EXPECT_ERROR(Simulation("SingleColumn", {{"microphysics", "one moment"}}), "one_moment");
+  EXPECT_ERROR(Simulation("Gabls", {{"surface_wetness", "1"}}), "is_moist");
 }
 
 std::unique_ptr<Model> model_of(const char* name, const atmosphere::Case::Define& more,
@@ -171,9 +172,7 @@ std::unique_ptr<Model> model_of(const char* name, const atmosphere::Case::Define
   atmosphere::Case own = atmosphere::case_named(name).extended("Own", more);
   own.defaults.single_precision = true;
   const driver::ModelDefinition definition = atmosphere::definition({own});
-  Parameters parameters = definition.parameters;
-  for (const auto& [key, value] : settings) parameters.set(key, value, "the test");
-  return make_model(definition, own.defaults, parameters);
+  return model_with(definition, own.defaults, settings);
 }
 
 TEST(Columns, ASchemesLimitOnTheStepLeavesAShorterOneInForce) {
@@ -209,7 +208,7 @@ TEST_F(RadiationInModels, TheColumnReachesEquilibrium) { expect_equilibrium(m_se
 TEST_F(RadiationInModels, DoubledCarbonDioxideTrapsHeat) {
   const auto outgoing = [&](const char* ratio) {
     m_settings["CO2_fixed_value"] = ratio;
-    Weather column("RadiativeConvective", m_settings);
+    Simulation column("RadiativeConvective", m_settings);
     column.run_to(1);
     return column.flux("top_longwave_up") + column.flux("top_shortwave_up") -
            column.flux("top_shortwave_down");
@@ -227,7 +226,7 @@ TEST_F(SlowRadiation, ASlabAquaplanetRunsSixtyDaysInFloatWithClosedBudgets) {
                      {"surface_fluxes", "businger"},
                      {"roughness", "coare"},
                      {"slab_ocean_depth", "20"}});
-  Weather planet("MoistAquaplanet", m_settings, true);
+  Simulation planet("MoistAquaplanet", m_settings, true);
   planet.run_to(60 * 86400);
   planet.expect_closed_budgets(2e-5);
 }

@@ -13,15 +13,13 @@ namespace {
 using Reader = driver::ParameterReader;
 
 template <class Case>
-std::unique_ptr<Model> tiny(const Case& chosen, const char* parameter = nullptr, double value = 0) {
+std::unique_ptr<Model> small_model(const Case& chosen, const ParameterValues& values = {}) {
   const driver::ModelDefinition own = definition(std::vector{chosen});
   driver::RunOptions options = chosen.defaults;
   // Shallow water's own size has a node near the mountain's peak.
   if (options.levels > 0) options.panel_size = 1;
   options.levels = std::min(options.levels, 12);
-  Parameters parameters = own.parameters;
-  if (parameter != nullptr) parameters.set(parameter, value, "the test");
-  return make_model(own, options, parameters);
+  return model_with(own, options, values);
 }
 
 void expect_to_go_on_from_a_file(Model& whole, Model& rest) {
@@ -53,7 +51,7 @@ TEST(Carried, AForcingsFieldNumberAndRandomEngineGoThroughAFile) {
       shallow_water::case_named("Mountain").extended("Rained", [&](auto& setup, Reader&) {
         setup.forcings.emplace_back(make);
       });
-  expect_to_go_on_from_a_file(*tiny(rained), *tiny(rained));
+  expect_to_go_on_from_a_file(*small_model(rained), *small_model(rained));
 }
 
 TEST(Carried, ASchemesFieldAndTheInflowGoThroughAFile) {
@@ -75,7 +73,7 @@ TEST(Carried, ASchemesFieldAndTheInflowGoThroughAFile) {
           EXPECT_EQ(sources.rates.name(), "rates");
         });
       });
-  const auto whole = tiny(heated), rest = tiny(heated);
+  const auto whole = small_model(heated), rest = small_model(heated);
   const auto energy = rest->field("rho_e").as<atmosphere::Scalars<double>>();
   const double start = sum(energy), volume = sum(make_field(energy.space(), 1));
   expect_to_go_on_from_a_file(*whole, *rest);
@@ -156,7 +154,7 @@ TEST(Carried, AMeanKeepsItsFieldsConditionsThroughAFile) {
 
 TEST(Faults, AModelThatIsSteppedByHandStopsAtTheFirstDepthThatIsNotPositive) {
   const auto dry = [] {
-    return tiny(shallow_water::case_named("Mountain"), "mountain_peak_height", 5800);
+    return small_model(shallow_water::case_named("Mountain"), {{"mountain_peak_height", 5800}});
   };
   const auto watched = dry(), unwatched = dry();
   const auto h = watched->field("h").as<shallow_water::Scalars<double>>();
@@ -184,7 +182,7 @@ TEST(Faults, AModelThatIsSteppedByHandStopsAtTheFirstDepthThatIsNotPositive) {
 TEST(Faults, TheAtmosphereMustHaveAPositiveDensityAndPressure) {
   const Thermodynamics<> air;
   for (const char* name : {"BalancedFlow", "MoistAquaplanet"}) {
-    const auto model = tiny(atmosphere::case_named(name), "mountain_height", 2000);
+    const auto model = small_model(atmosphere::case_named(name), {{"mountain_height", 2000}});
     constexpr std::size_t point = 12 * 5 + 1;
     const bool is_moist = name[0] == 'M';
     const double water = is_moist ? model->diagnostic("water").values()[point] : 0,

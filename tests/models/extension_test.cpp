@@ -38,12 +38,6 @@ std::unique_ptr<Model> build(const atmosphere::Case& chosen, bool single = false
   return driver::make_model(atmosphere::definition({chosen}), options);
 }
 
-double largest_gap(const std::vector<double>& values, double expected) {
-  double gap = 0;
-  for (const double value : values) gap = std::max(gap, std::abs(value - expected));
-  return values.empty() ? HUGE_VAL : gap;
-}
-
 class OnEachDomain : public testing::TestWithParam<Domain> {};
 INSTANTIATE_TEST_SUITE_P(Extension, OnEachDomain,
                          testing::Values(Domain::sphere, Domain::box, Domain::slice,
@@ -76,7 +70,7 @@ TEST_P(OnEachDomain, AForcedTracerGainsTheIntegralOfItsSource) {
                                    double time) { rate.tracer("age") += time * now.rho; });
   }));
   for (int step = 0; step < 4; ++step) model->step(step, 1);
-  EXPECT_LT(largest_gap(model->diagnostic("age").values(), 2 + 4 * 4 / 2.0), 1e-9);
+  EXPECT_LT(largest_difference(model->diagnostic("age").values(), 2 + 4 * 4 / 2.0), 1e-9);
   EXPECT_LT(std::abs(number_in(model->results(), "tracer drift")), 1e-13);
 }
 
@@ -93,7 +87,7 @@ TEST_P(OnEachDomain, TheStateGoesThroughAFileAndThroughItsValues) {
   for (Model* one : {model.get(), other.get()}) one->step(1, 1);
   for (const AnyField& field : model->state())
     EXPECT_EQ(field.values(), other->field(field.name()).values()) << field.name();
-  EXPECT_GT(largest_gap(other->field("u").values(), 0), 0.1);
+  EXPECT_GT(largest_difference(other->field("u").values(), 0), 0.1);
   EXPECT_EQ(model->field("u").components().size(), GetParam() == Domain::slice ? 1 : 2);
 }
 
@@ -122,7 +116,7 @@ TEST(Extension, NoForcingPushesAirThroughTheGroundOrTheLidOrAcrossASlice) {
   EXPECT_EQ(w[0], 0);
   EXPECT_NEAR(w[4], 0.5, 0.01);
   EXPECT_EQ(w[8], 0);
-  EXPECT_EQ(largest_gap(model->diagnostic("north").values(), 0), 0);
+  EXPECT_EQ(largest_difference(model->diagnostic("north").values(), 0), 0);
 }
 
 // dc/dt = -c, in exact steps.
@@ -151,15 +145,15 @@ TEST(Extension, AModelOnARectilinearGridHasItsFilesDiagnosticsAndFaults) {
   const Folder folder;
   model->write(folder / "state.hdf5");
   other->read(StateFile(folder / "state.hdf5"));
-  EXPECT_LT(largest_gap(other->diagnostic("twice").values(), 2 / std::exp(1)), 1e-15);
+  EXPECT_LT(largest_difference(other->diagnostic("twice").values(), 2 / std::exp(1)), 1e-15);
   if (has_netcdf()) {
     driver::Diagnostics diagnostics(*model, {{}, {"c"}}, {});
     diagnostics.add(1);
     model->step(1, 1);
     diagnostics.add(1);
-    EXPECT_LT(
-        largest_gap(diagnostics.statistics().maps[0].values, (std::exp(-1) + std::exp(-2)) / 2),
-        1e-15);
+    EXPECT_LT(largest_difference(diagnostics.statistics().maps[0].values,
+                                 (std::exp(-1) + std::exp(-2)) / 2),
+              1e-15);
   }
   std::vector<double> values(24, 1);
   values.back() = HUGE_VAL;
@@ -174,12 +168,12 @@ TEST(Extension, ADiagnosticSeesThePresentAirInEitherPrecision) {
     setup.diagnostics.emplace_back("celsius", "degC",
                                    [](const auto& now) { return now.temperature - 273; });
   });
-  EXPECT_LT(largest_gap(build(probed, true)->diagnostic("celsius").values(), 7), 1e-3);
+  EXPECT_LT(largest_difference(build(probed, true)->diagnostic("celsius").values(), 7), 1e-3);
   const auto model = build(probed);
-  EXPECT_LT(largest_gap(model->diagnostic("celsius").values(), 7), 1e-10);
+  EXPECT_LT(largest_difference(model->diagnostic("celsius").values(), 7), 1e-10);
   model->field("rho_e").as<Densities>() +=
       Thermodynamics<>{}.dry_cv * model->field("rho").as<Densities>();
-  EXPECT_LT(largest_gap(model->diagnostic("celsius").values(), 8), 1e-10);
+  EXPECT_LT(largest_difference(model->diagnostic("celsius").values(), 8), 1e-10);
 }
 
 // A wind over no rotation is slowed by friction alone, at the rate that the parameter gives.
@@ -193,10 +187,8 @@ TEST(Extension, OurSchemesTakeTheirConstantsFromTheParameters) {
     setup.add_scheme(read, "held_suarez");
   });
   const auto slowing = [&](double friction_time) {
-    const driver::ModelDefinition definition = atmosphere::definition({forced});
-    Parameters parameters = definition.parameters;
-    parameters.set("held_suarez_friction_timescale", friction_time, "the test");
-    const auto model = driver::make_model(definition, forced.defaults, parameters);
+    const ParameterValues values = {{"held_suarez_friction_timescale", friction_time}};
+    const auto model = model_with(atmosphere::definition({forced}), forced.defaults, values);
     model->step(0, 10);
     return 10 - model->field("u").values()[0];
   };
@@ -255,7 +247,7 @@ TEST(Extension, AShallowWaterTracerThatIsEvenStaysSoAndAnotherKeepsItsTotal) {
     const std::vector<double> start = model->field("h_cap").values();
     const double total = sum(cap);
     for (int step = 0; step < 10; ++step) model->step(600 * step, 600);
-    EXPECT_LT(largest_gap(model->diagnostic("twice").values(), 6), 1e-12);
+    EXPECT_LT(largest_difference(model->diagnostic("twice").values(), 6), 1e-12);
     EXPECT_NEAR(sum(cap) / total, 1, 1e-14);
     EXPECT_NE(model->field("h_cap").values(), start);
   }

@@ -7,15 +7,11 @@
 namespace gnomon::test {
 namespace {
 
-using Values = std::map<std::string, double>;
-
 // After at least `time`, in steps of that share of the stability limit.
 std::unique_ptr<Model> after(double time, double share, const driver::ModelDefinition& definition,
-                             driver::RunOptions options, const Values& values = {}) {
+                             driver::RunOptions options, const ParameterValues& values = {}) {
   options.method = "dg";
-  Parameters parameters = definition.parameters;
-  for (const auto& [name, value] : values) parameters.set(name, value, "the test");
-  std::unique_ptr<Model> model = make_model(definition, options, parameters);
+  std::unique_ptr<Model> model = model_with(definition, options, values);
   const double steps = std::ceil(time / (share * model->stability_limit()));
   for (int step = 0; step < steps; ++step) model->step(step * time / steps, time / steps);
   return model;

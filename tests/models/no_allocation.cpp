@@ -21,13 +21,11 @@ bool steps_without_the_heap(const char* name, const std::function<void()>& step)
 }
 
 std::unique_ptr<gnomon::Model> model_of(const gnomon::driver::ModelDefinition& definition,
-                                        const char* name, int levels = 0,
-                                        const char* parameter = nullptr) {
+                                        const char* name, const char* parameter = nullptr) {
   gnomon::driver::RunOptions options = definition.defaults(name);
   options.single_precision = true;
   options.panel_size = 3;
   if (definition.has_cells()) options.cells = {12, 10, 9};
-  if (levels > 0) options.levels = levels;
   gnomon::Parameters parameters = definition.parameters;
   if (parameter != nullptr) parameters.set(parameter, 1000, "the test");
   return make_model(definition, options, parameters);
@@ -35,7 +33,7 @@ std::unique_ptr<gnomon::Model> model_of(const gnomon::driver::ModelDefinition& d
 
 bool check(const gnomon::driver::ModelDefinition& definition, const char* name, double dt,
            const char* parameter = nullptr) {
-  const auto model = model_of(definition, name, 0, parameter);
+  const auto model = model_of(definition, name, parameter);
   return steps_without_the_heap(name, [&] { model->step(0, dt); });
 }
 

@@ -11,18 +11,15 @@ namespace gnomon::test {
 namespace {
 
 using math::pi;
-using Numbers = std::vector<double>;
 
 /// A case as it runs, in its own steps.
-struct Flow {
-  Flow(const ocean::Case& chosen, const std::array<int, 3>& counts,
-       const std::map<std::string, double>& numbers = {})
+struct Simulation {
+  Simulation(const ocean::Case& chosen, const std::array<int, 3>& counts,
+             const ParameterValues& numbers = {})
       : options(chosen.defaults) {
     const auto definition = ocean::definition({chosen});
     options.cells = counts;
-    Parameters parameters = definition.parameters;
-    for (const auto& [name, value] : numbers) parameters.set(name, value, "the test");
-    model = make_model(definition, options, parameters);
+    model = model_with(definition, options, numbers);
     model->start_budgets();
   }
 
@@ -30,7 +27,7 @@ struct Flow {
   double result(const std::string& name) const { return number_in(model->results(), name); }
 
   /// Of a field in the x-z plane with so many points along z, between its points if need be.
-  static double between(const Numbers& values, int points, double i, double k) {
+  static double between(const Values& values, int points, double i, double k) {
     const auto at = [&](double column, double level) {
       return values.at(static_cast<std::size_t>(column * points + level));
     };
@@ -54,17 +51,16 @@ double vortex_error(const char* advection, int cells) {
     setup.w.initial = [](const Position& p) { return -std::sin(p.x) * std::cos(p.z); };
   });
   vortex.defaults.advection = advection;
-  Flow flow(vortex, {cells, 1, cells});
+  Simulation flow(vortex, {cells, 1, cells});
   flow.run_to(1);
-  const Numbers u = flow.model->field("u").values();
-  double worst = 0;
+  const Values u = flow.model->field("u").values();
+  Values exact(u.size());
   for (std::size_t n = 0; n < u.size(); ++n) {
     const auto [i, k] = std::div(static_cast<int>(n), cells);
     const double x = 2 * pi * i / cells, z = 2 * pi * (k + 0.5) / cells;
-    worst = std::max(worst,
-                     std::abs(u[n] - 1 - std::exp(-2 * viscosity) * std::cos(x - 1) * std::sin(z)));
+    exact[n] = 1 + std::exp(-2 * viscosity) * std::cos(x - 1) * std::sin(z);
   }
-  return worst;
+  return largest_difference(u, exact);
 }
 
 TEST(OceanFlows, ADriftingVortexConvergesAtSecondOrderOrBetter) {
@@ -82,7 +78,7 @@ TEST(OceanFlows, ConvectionGrowsAtTheRateOfLinearTheory) {
       return -p.z + 1e-9 * std::cos(pi * p.x) * std::sin(pi * p.z);
     };
   });
-  Flow flow(seeded, {64, 1, 32}, {{"rayleigh_number", 1e4}, {"courant_number", 0.2}});
+  Simulation flow(seeded, {64, 1, 32}, {{"rayleigh_number", 1e4}, {"courant_number", 0.2}});
   flow.run_to(8);
   const double before = flow.result("mean kinetic energy");
   flow.run_to(10);
@@ -92,21 +88,22 @@ TEST(OceanFlows, ConvectionGrowsAtTheRateOfLinearTheory) {
 }
 
 /// The greatest difference from the tables of Ghia, Ghia and Shin (1982), over the lid's speed.
-double cavity_error(int cells, double reynolds_number, double end, const Numbers& u,
-                    const Numbers& w) {
-  const Numbers z = {0.0547, 0.1016, 0.1719, 0.2813, 0.4531, 0.5, 0.6172, 0.7344, 0.8516, 0.9531},
-                x = {0.0625, 0.0938, 0.1563, 0.2344, 0.5, 0.8047, 0.8594, 0.9063, 0.9531};
-  Flow flow(ocean::case_named("LidDrivenCavity"), {cells, 1, cells},
-            {{"reynolds_number", reynolds_number}});
+double cavity_error(int cells, double reynolds_number, double end, const Values& u,
+                    const Values& w) {
+  const Values z = {0.0547, 0.1016, 0.1719, 0.2813, 0.4531, 0.5, 0.6172, 0.7344, 0.8516, 0.9531},
+               x = {0.0625, 0.0938, 0.1563, 0.2344, 0.5, 0.8047, 0.8594, 0.9063, 0.9531};
+  Simulation flow(ocean::case_named("LidDrivenCavity"), {cells, 1, cells},
+                  {{"reynolds_number", reynolds_number}});
   flow.run_to(end);
-  const Numbers our_u = flow.model->field("u").values(), our_w = flow.model->field("w").values();
-  double worst = 0;
-  for (std::size_t n = 0; n < z.size(); ++n)
-    worst = std::max(worst,
-                     std::abs(Flow::between(our_u, cells, cells / 2.0, z[n] * cells - 0.5) - u[n]));
-  for (std::size_t n = 0; n < x.size(); ++n)
-    worst = std::max(
-        worst, std::abs(Flow::between(our_w, cells + 1, x[n] * cells - 0.5, cells / 2.0) - w[n]));
+  const Values our_u = flow.model->field("u").values(), our_w = flow.model->field("w").values();
+  Values found, published = u;
+  published.insert(published.end(), w.begin(), w.end());
+  found.reserve(published.size());
+  for (const double at : z)
+    found.push_back(Simulation::between(our_u, cells, cells / 2.0, at * cells - 0.5));
+  for (const double at : x)
+    found.push_back(Simulation::between(our_w, cells + 1, at * cells - 0.5, cells / 2.0));
+  const double worst = largest_difference(found, published);
   std::cout << "Off by " << worst << " of the lid's speed\n";
   return worst;
 }
@@ -131,7 +128,7 @@ TEST(SlowOcean, TheCavityAtReynoldsNumber1000IsGhias) {
 
 // The values are from Dairay, Lamballais, Laizet and Vassilicos (2017).
 TEST(OceanFlows, TheTaylorGreenVortexStartsAsPublished) {
-  Flow flow(ocean::case_named("TaylorGreen"), {48, 48, 48});
+  Simulation flow(ocean::case_named("TaylorGreen"), {48, 48, 48});
   flow.run_to(2);
   EXPECT_NEAR(0.125 - flow.result("mean kinetic energy"), 0.125 - 0.1239168, 0.05 * 0.0010832);
   EXPECT_NEAR(flow.result("mean dissipation"), 0.70756e-3, 0.05 * 0.70756e-3);
@@ -139,7 +136,7 @@ TEST(OceanFlows, TheTaylorGreenVortexStartsAsPublished) {
 }
 
 TEST(SlowOcean, TheTaylorGreenVortexHasThePublishedPeak) {
-  Flow flow(ocean::case_named("TaylorGreen"), {256, 256, 256}, {{"courant_number", 1.5}});
+  Simulation flow(ocean::case_named("TaylorGreen"), {256, 256, 256}, {{"courant_number", 1.5}});
   std::pair<double, double> peak;
   for (int k = 0; k <= 16; ++k) {
     flow.run_to(8 + k / 10.0);
@@ -153,10 +150,10 @@ TEST(SlowOcean, TheTaylorGreenVortexHasThePublishedPeak) {
 /// The fronts' speeds are against those of Härtel, Meiburg and Necker (2000). That on the floor is
 /// the mean from 2 to 3 depths from the gate, and that on the lid from 2.5 to 3.
 void expect_lock_fronts(int levels) {
-  Flow flow(ocean::case_named("LockExchange"), {8 * levels, 1, levels});
+  Simulation flow(ocean::case_named("LockExchange"), {8 * levels, 1, levels});
   // In depths from the gate, where the buoyancy crosses its middle.
   const auto front = [&](int side) {
-    const Numbers b = flow.model->field("b").values();
+    const Values b = flow.model->field("b").values();
     const auto excess = [&](int steps) {
       const auto column =
           b.begin() + Index{side > 0 ? 4 * levels + steps : 4 * levels - 1 - steps} * levels;
@@ -191,10 +188,10 @@ TEST(SlowOcean, TheLockExchangeHasThePublishedFronts) { expect_lock_fronts(96); 
 // In turbulence under a wind, w is of the order of the friction velocity. The noise is 17 times
 // less.
 void expect_turbulence(const std::array<int, 3>& cells, double end) {
-  Flow flow(ocean::case_named("WindMixing"), cells);
+  Simulation flow(ocean::case_named("WindMixing"), cells);
   flow.run_to(end);
   const double friction_velocity = std::sqrt(0.306 / 1026);
-  const Numbers w = flow.model->field("w").values();
+  const Values w = flow.model->field("w").values();
   EXPECT_GE(-*std::min_element(w.begin(), w.end()), friction_velocity / 2);
   EXPECT_LE(std::abs(flow.result("T drift")), 1e-12);
   EXPECT_LE(std::abs(flow.result("S drift")), 1e-12);
@@ -212,23 +209,26 @@ TEST(SlowOcean, WindMixingTurnsTurbulentWithClosedBudgets) {
 }
 
 TEST(OceanFlows, NoDivergenceOrLossRoundAHeadland) {
-  Flow flow(ocean::case_named("Headland"), {24, 12, 8});
+  Simulation flow(ocean::case_named("Headland"), {24, 12, 8});
   flow.run_to(1800);
   // The speed over a cell's width is 2e-3 per second.
   EXPECT_LE(flow.result("greatest divergence"), 1e-10 * 2e-3);
   EXPECT_LE(std::abs(flow.result("b drift")), 1e-12);
-  const Numbers fluid = flow.model->diagnostic("fluid").values(),
-                b = flow.model->field("b").values();
+  const Values fluid = flow.model->diagnostic("fluid").values(),
+               b = flow.model->field("b").values();
   EXPECT_GT(std::count(fluid.begin(), fluid.end(), 0), 0);
-  const Numbers shown = flow.model->diagnostic("b").values();
+  const Values shown = flow.model->diagnostic("b").values();
   for (std::size_t n = 0; n < b.size(); ++n)
     ASSERT_TRUE(fluid[n] == 1 ? shown[n] == b[n] : b[n] == 0 && std::isnan(shown[n]));
 }
 
 TEST(OceanFlows, ACurrentSlipsPastASolidWithNoVorticity) {
-  const Flow flow(ocean::case_named("Headland"), {24, 12, 8});
-  for (const double value : flow.model->diagnostic("vorticity").values())
-    ASSERT_FALSE(std::abs(value) > 1e-15) << value;
+  const Simulation flow(ocean::case_named("Headland"), {24, 12, 8});
+  // The solid's own values are missing.
+  Values vorticity = flow.model->diagnostic("vorticity").values();
+  const auto is_missing = [](double value) { return std::isnan(value); };
+  vorticity.erase(std::remove_if(vorticity.begin(), vorticity.end(), is_missing), vorticity.end());
+  EXPECT_LE(largest_difference(vorticity, 0), 1e-15);
 }
 
 TEST(OceanFlows, ASpongeBoundsTheStepAndIsNeverNegative) {
@@ -240,9 +240,9 @@ TEST(OceanFlows, ASpongeBoundsTheStepAndIsNeverNegative) {
     });
   };
   // Three stages of the third order are stable for a decay of up to 2.51 in a step.
-  EXPECT_NEAR(Flow(with_peak(10), {4, 4, 4}).model->stability_limit(), 0.251, 0.002);
+  EXPECT_NEAR(Simulation(with_peak(10), {4, 4, 4}).model->stability_limit(), 0.251, 0.002);
   for (const double rate : {-1.0, std::nan("")})
-    EXPECT_ERROR((Flow(with_peak(rate), {4, 4, 4})), "sponge");
+    EXPECT_ERROR((Simulation(with_peak(rate), {4, 4, 4})), "sponge");
 }
 
 TEST(OceanFlows, TheCheckOfMemoryCountsTheVectorsOfConjugateGradients) {
@@ -252,7 +252,8 @@ TEST(OceanFlows, TheCheckOfMemoryCountsTheVectorsOfConjugateGradients) {
       setup.x.stretching = along_x;
       fields = ocean::count_fields(setup);
     };
-    const Flow flow(ocean::case_named("WindMixing").extended("Stretched", stretch), {4, 4, 4});
+    const Simulation flow(ocean::case_named("WindMixing").extended("Stretched", stretch),
+                          {4, 4, 4});
     const Report lines = flow.model->description();
     return std::pair(fields, std::map(lines.begin(), lines.end()).at("pressure"));
   };
@@ -264,13 +265,13 @@ TEST(OceanFlows, TheCheckOfMemoryCountsTheVectorsOfConjugateGradients) {
 }
 
 TEST(OceanFlows, RefusesMixingThatNoStepCouldFollow) {
-  Flow stiff(ocean::case_named("TaylorGreen"), {8, 8, 8}, {{"viscosity", 1e12}});
+  Simulation stiff(ocean::case_named("TaylorGreen"), {8, 8, 8}, {{"viscosity", 1e12}});
   EXPECT_ERROR(stiff.run_to(1), "millionth", "mixing");
   const auto backward =
       ocean::case_named("WindMixing").extended("Backward", [](auto& setup, auto&) {
         setup.tracer("T").diffusivity = -1;
       });
-  EXPECT_ERROR((Flow(backward, {4, 4, 4})), "\"T\"", "negative");
+  EXPECT_ERROR((Simulation(backward, {4, 4, 4})), "\"T\"", "negative");
 }
 
 }  // namespace

@@ -1,3 +1,4 @@
+// Shallow water's steps, on both schedules and against ClimaCore.
 #include "models/shallow_water/model.hpp"
 #include "models/shallow_water/test_cases.hpp"
 #include "support/models.hpp"

@@ -11,7 +11,7 @@ namespace gnomon::test {
 class Netcdf : public testing::Test {
  protected:
   void SetUp() override {
-    if (run_in(m_folder, {"which", "ncgen"}).status != 0) GTEST_SKIP() << "ncgen is not installed";
+    if (!is_installed("ncgen")) GTEST_SKIP() << "ncgen is not installed";
   }
 
   std::string file(const std::string& text, const char* kind = "classic") const {

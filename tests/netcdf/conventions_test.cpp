@@ -6,12 +6,11 @@
 namespace gnomon::test {
 namespace {
 
-using Numbers = std::vector<double>;
 using Kind = MapLevels::Kind;
 
 const double gap = std::nan("");
 
-testing::AssertionResult are_near(const Numbers& found, const Numbers& exact) {
+testing::AssertionResult are_near(const Values& found, const Values& exact) {
   const auto is_near = [](double a, double b) {
     return std::isnan(b) ? std::isnan(a) : std::abs(a - b) <= 1e-6 * (1 + std::abs(b));
   };
@@ -52,7 +51,7 @@ class Conventions : public Netcdf {
 TEST_F(Conventions, ValuesAreUnpackedOrMissing) {
   const struct {
     const char *type, *attributes, *stored;
-    Numbers meant;
+    Values meant;
   } cases[] = {
       {"short", "h:valid_range = -500s, 9000s;", "32767, 9000, -500, -501", {gap, 9000, -500, gap}},
       {"int", "h:valid_min = 0;", "-1, 0, 1, _", {gap, 0, 1, gap}},
@@ -117,7 +116,7 @@ TEST_F(Conventions, EachVerticalAxisHasItsKind) {
   const struct {
     std::string attributes;
     Kind kind;
-    Numbers levels, values;
+    Values levels, values;
   } cases[] = {
       {R"(k:units = "km"; k:standard_name = "altitude";)",
        Kind::height,
@@ -174,7 +173,7 @@ TEST_F(Conventions, HybridAndSigmaLevelsGiveTheirPressures) {
       return map.levels.height(level, map.levels.ground.at(0));
     };
     EXPECT_TRUE(are_near({at(0), at(1), at(2)}, {1e4, 4.5e4, 8e4})) << variables;
-    EXPECT_EQ(map.values, (Numbers{3, 2, 1}));
+    EXPECT_EQ(map.values, (Values{3, 2, 1}));
     EXPECT_ERROR(map.interpolate(0, 0, 1), "not on rising heights");
     EXPECT_ERROR(write_netcdf(m_folder / "out.nc", {0, {map}}), "only read");
   }
@@ -204,7 +203,7 @@ TEST_F(Conventions, OtherDimensionsAreNotTakenForHeightsPressuresOrTimes) {
   for (const std::string attributes :
        {R"(k:units = "hour since 0000-01-01 00:00:00";)", R"(k:units = "days after 1979-1-1";)",
         R"(k:units = "days since 2001-02-30"; k:calendar = "360_day";)"})
-    EXPECT_EQ(column("int k(k); " + attributes, data).values, Numbers{1}) << attributes;
+    EXPECT_EQ(column("int k(k); " + attributes, data).values, Values{1}) << attributes;
 }
 
 // The variable is its own true height, which linear interpolation gives exactly.
@@ -250,9 +249,9 @@ TEST_F(Conventions, ARegionCoversOnlyItsCells) {
 
   const char* const bounded = R"(double b(y, two); y:bounds = "b";)";
   const std::string axes = "x = 0, 90, 180, 270; y = 60, -60;";
-  EXPECT_EQ(surface(bounded, axes + "b = 70, 50, 50, -80;").grid.y().edges, (Numbers{-80, 50, 70}));
+  EXPECT_EQ(surface(bounded, axes + "b = 70, 50, 50, -80;").grid.y().edges, (Values{-80, 50, 70}));
   // These are left from a file with more rows.
-  EXPECT_EQ(surface(bounded, axes + "b = 61, 59, -59, -61;").grid.y().edges, (Numbers{-90, 0, 90}));
+  EXPECT_EQ(surface(bounded, axes + "b = 61, 59, -59, -61;").grid.y().edges, (Values{-90, 0, 90}));
 }
 
 TEST_F(Conventions, OtherGridsAreNotTakenForLongitudeAndLatitude) {

@@ -1,3 +1,4 @@
+// Values and fluxes on the sides of spectral elements.
 #include "support/fields.hpp"
 
 namespace gnomon::test {

@@ -1,3 +1,4 @@
+// Direct stiffness summation, which averages the copies of each shared point.
 #include "support/fields.hpp"
 
 namespace gnomon::test {
@@ -43,10 +44,9 @@ TEST(Dss, AnElementMayBeItsOwnNeighbour) {
     return scalars(assemble(make_field(Plane(mesh, Quadrature::gauss_lobatto(3)),
                                        [](auto p) { return (p.x + 3 * p.y) * (p.x + 3 * p.y); })));
   };
-  using List = std::vector<double>;
-  EXPECT_EQ(averaged({periodic, periodic}), (List{26, 25, 26, 17, 16, 17, 26, 25, 26}));
-  EXPECT_EQ(averaged({periodic, bounded}), (List{2, 1, 2, 17, 16, 17, 50, 49, 50}));
-  EXPECT_EQ(averaged({bounded, bounded}), (List{0, 1, 4, 9, 16, 25, 36, 49, 64}));
+  EXPECT_EQ(averaged({periodic, periodic}), (Values{26, 25, 26, 17, 16, 17, 26, 25, 26}));
+  EXPECT_EQ(averaged({periodic, bounded}), (Values{2, 1, 2, 17, 16, 17, 50, 49, 50}));
+  EXPECT_EQ(averaged({bounded, bounded}), (Values{0, 1, 4, 9, 16, 25, 36, 49, 64}));
 }
 
 TEST(Dss, JoinsTheEndsOfALineAndLeavesGaussNodesAlone) {

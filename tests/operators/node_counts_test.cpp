@@ -37,7 +37,7 @@ TEST(NodeCounts, ThoseChosenAtRunTimeAreExactForPolynomialsAndSumByParts) {
   }
 }
 
-TEST(NodeCounts, SoAreThoseThatAreFixed) {
+TEST(NodeCounts, FixedOnesAreExactForPolynomialsAndSumByParts) {
   check_operators(SpectralSpace<double, 3, Rectangle>(rectangle));
   check_operators(SpectralSpace<float, 7, Rectangle>(rectangle));
 }

@@ -1,3 +1,4 @@
+// The horizontal operators against ClimaCore's values on a sphere.
 #include "support/reference.hpp"
 
 namespace gnomon::test {

@@ -1,3 +1,4 @@
+// Interpolation and restriction between two quadratures on one mesh.
 #include "support/fields.hpp"
 
 namespace gnomon::test {

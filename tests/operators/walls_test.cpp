@@ -24,8 +24,6 @@ std::vector<double> values(const X& x) {
 
 auto diffusion(const Tracer& c) { return ddz(ddz(c)) + boundary_flux(c); }
 
-using Numbers = std::vector<double>;
-
 // The top gives 8 each second, and the gradient at the bottom takes 2 c there plus 2.
 TEST(DerivedWalls, EveryStageHasTheConditionsOfItsState) {
   const Tracer y = heated(), plain = make_field(y.space(), 0, "rate");
@@ -62,15 +60,15 @@ TEST(DerivedWalls, AStageIsHeldOnAWallsFacesAndARateIsNot) {
   const auto w = make_field(line_along(dir::z).at(loc::ccf), 1, "w", top(SetValue(5)));
   const auto rate = similar(w), stage = similar(w);
   assign(rate, ddz(make_field(line_along(dir::z), 0)) + 2);
-  EXPECT_EQ(scalars(rate), (Numbers{2, 2, 2, 2}));
+  EXPECT_EQ(scalars(rate), (Values{2, 2, 2, 2}));
   assign(stage, w + 0.5 * rate);
-  EXPECT_EQ(scalars(stage), (Numbers{2, 2, 2, 5}));
+  EXPECT_EQ(scalars(stage), (Values{2, 2, 2, 5}));
   assign(rate, 0);
-  EXPECT_EQ(scalars(rate), (Numbers{0, 0, 0, 0}));
+  EXPECT_EQ(scalars(rate), (Values{0, 0, 0, 0}));
   detail::copy_homogeneous_walls(detail::FieldInternals::part(rate),
                                  detail::FieldInternals::part(w));
   assign(rate, 3);
-  EXPECT_EQ(scalars(rate), (Numbers{3, 3, 3, 0}));
+  EXPECT_EQ(scalars(rate), (Values{3, 3, 3, 0}));
 }
 
 TEST(DerivedWalls, AStoredFaceDoesNotFollowALiveCondition) {
@@ -78,8 +76,8 @@ TEST(DerivedWalls, AStoredFaceDoesNotFollowALiveCondition) {
   const auto inflow = make_field(grid.reduced<dir::z>(), 5, "inflow");
   const auto w = make_field(grid.at(loc::ccf), 1, "w", top(SetValue(inflow))), old = materialize(w);
   assign(inflow, 7);
-  EXPECT_EQ(scalars(w), (Numbers{1, 1, 1, 7}));
-  EXPECT_EQ(values(w - old), (Numbers{0, 0, 0, 2}));
+  EXPECT_EQ(scalars(w), (Values{1, 1, 1, 7}));
+  EXPECT_EQ(values(w - old), (Values{0, 0, 0, 2}));
 }
 
 TEST(DerivedWalls, AMultipleOfAFieldHasThatMultipleOfItsConditions) {
@@ -88,14 +86,14 @@ TEST(DerivedWalls, AMultipleOfAFieldHasThatMultipleOfItsConditions) {
   EXPECT_EQ(sum(boundary_flux(-t / 4)), -2);
   EXPECT_EQ(sum(boundary_flux(t + ramp())), 8);
   const Tracer scaled = materialize(3 * (t - 273));
-  EXPECT_EQ(values(ddz(scaled)), (Numbers{6, 6, 6, 0}));
+  EXPECT_EQ(values(ddz(scaled)), (Values{6, 6, 6, 0}));
   EXPECT_EQ(sum(boundary_flux(scaled)), 24);
-  EXPECT_EQ(values(ddz(materialize(1 - ramp(top(SetGradient(2)))))), (Numbers{0, -2, -2, -2}));
+  EXPECT_EQ(values(ddz(materialize(1 - ramp(top(SetGradient(2)))))), (Values{0, -2, -2, -2}));
   // Twice the gradient at the bottom leaves, and twice the flux at the top enters.
   EXPECT_NEAR(sum(tracer_tendency(scalar_diffusivity(1.0), 2 * t - 273)), 12, 1e-12);
 
   const Tracer change = materialize(copy(t) - t);
-  EXPECT_EQ(values(ddz(change)), (Numbers{0, 0, 0, 0}));
+  EXPECT_EQ(values(ddz(change)), (Values{0, 0, 0, 0}));
   EXPECT_EQ(sum(boundary_flux(change)), 0);
 }
 
@@ -128,7 +126,7 @@ TEST(DerivedWalls, WhatIsInDoubtCannotBeReadAtThatWall) {
 
 TEST(DerivedWalls, WhatNeedsNoLostConditionIsRead) {
   const Tracer t = ramp(top(SetFlux(1))), fixed = ramp(top(SetValue(13)));
-  EXPECT_EQ(values(ddz(materialize(t * t))), (Numbers{0, 6, 24, 0}));
+  EXPECT_EQ(values(ddz(materialize(t * t))), (Values{0, 6, 24, 0}));
   EXPECT_EQ(sum(boundary_flux(fixed * fixed)), 0);
   EXPECT_EQ(sum(boundary_flux(t * 0 + ramp(top(SetFlux(0))) * fixed)), 0);
   // At the top the diffusivity is that of the last cell, 81, and the gradient is 2.
@@ -149,9 +147,9 @@ TEST(DerivedWalls, EachMemberHasItsOwn) {
   const auto swapped = similar(y);
   assign(swapped.component(0), y.component(1));
   assign(swapped.component(1), 2 * y.component(0));
-  EXPECT_EQ(values(ddz(swapped.component(0))), (Numbers{0, 0, 0, 4}));
-  EXPECT_EQ(values(ddz(swapped.component(1))), (Numbers{0, 0, 0, 6}));
-  EXPECT_EQ(values(ddz(average<dir::x>(swapped).component(1))), (Numbers{0, 0, 0, 6}));
+  EXPECT_EQ(values(ddz(swapped.component(0))), (Values{0, 0, 0, 4}));
+  EXPECT_EQ(values(ddz(swapped.component(1))), (Values{0, 0, 0, 6}));
+  EXPECT_EQ(values(ddz(average<dir::x>(swapped).component(1))), (Values{0, 0, 0, 6}));
 }
 
 // On a grid of 1 x 2 x 3, T = x + y + 2 z, and the mean of x + y is 1.5.
@@ -173,13 +171,13 @@ TEST(DerivedWalls, ConstantOnesSurviveAChangeOfPrecisionAndAMeanInTime) {
   const auto live = make_field(grid.reduced<dir::z>(), 1, "live");
   const Tracer t = ramp(bottom(SetValue(-1)), top(SetFlux(live)));
   const auto narrow = change_precision(t, line_along<float>(dir::z));
-  EXPECT_EQ(values(ddz(narrow)), (Numbers{2, 2, 2, 0}));
+  EXPECT_EQ(values(ddz(narrow)), (Values{2, 2, 2, 0}));
   EXPECT_ERROR(sum(boundary_flux(narrow)), "\"T\" at the top");
 
   RunningMean mean(t);
   mean.add(1, t);
   mean.add(3, t);
-  EXPECT_EQ(values(ddz(mean.value().as<Tracer>())), (Numbers{2, 2, 2, 0}));
+  EXPECT_EQ(values(ddz(mean.value().as<Tracer>())), (Values{2, 2, 2, 0}));
   EXPECT_ERROR(sum(boundary_flux(mean.value().as<Tracer>())), "\"T\" at the top");
 }
 
@@ -269,7 +267,7 @@ TEST(WallCorners, KeepWhatIsLinearAlongEachAxis) {
 TEST(WallCorners, MirrorAConditionBesideAnInsulatedWall) {
   const Cells grid(GridAxis::flat(), GridAxis::bounded(0, 2, 2), GridAxis::bounded(0, 1, 1));
   const auto c = make_field(grid, 0, "c", top(SetValue([](auto p) { return p.y; })));
-  EXPECT_EQ(values(at(loc::cff, c)), (Numbers{0, 0.5, 0, 1, 0, 1.5}));
+  EXPECT_EQ(values(at(loc::cff, c)), (Values{0, 0.5, 0, 1, 0, 1.5}));
 }
 
 }  // namespace

@@ -112,6 +112,7 @@ TEST(Thermodynamics, SaturationAdjustmentFindsTheStateThatGaveTheEnergy) {
   check_adjustment<double>();
 }
 
+// The diffusion that operators/gpu_pitfalls_test.cpp writes by hand, with the same rates.
 TEST(Case3, TheSchemeGivesTheCaseItsRates) {
   const auto air = air_with(Levels(0, 300, 3), even(280), even(0));
   assign(air.pressure(), profile(air.space(), {95000, 85000, 65000}));

@@ -7,7 +7,6 @@
 namespace gnomon::test {
 namespace {
 
-using Values = std::vector<double>;
 constexpr Reconstruction centred = Reconstruction::centred, upwind = Reconstruction::upwind,
                          weno = Reconstruction::weno;
 
@@ -246,7 +245,7 @@ TEST(Seawater, Teos10HasThePublishedValues) {
   }
 }
 
-TEST(Seawater, Linear) {
+TEST(Seawater, TheLinearEquationFollowsItsFormula) {
   const Cells grid = line_along(dir::z);
   const Scalars t = make_field(grid, [](auto p) { return 4 * p.z; }),
                 s = make_field(grid, [](auto p) { return 1 + 2 * p.z; });

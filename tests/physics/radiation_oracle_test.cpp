@@ -52,12 +52,6 @@ struct GivenColumns {
 
 constexpr int longwave_up = 0, longwave_down = 1, shortwave_up = 2, shortwave_down = 3;
 
-double largest_difference(const Values& found, const Values& expected) {
-  double size = 0;
-  for (const double value : expected) size = std::max(size, std::abs(value));
-  return relative_error(found, expected) * size;
-}
-
 class RadiationOracle : public ReferenceTest {
  protected:
   static RadiationTables reduced() { return read_radiation_tables(reference_file("radiation")); }

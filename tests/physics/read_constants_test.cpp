@@ -11,7 +11,6 @@ namespace gnomon::test {
 namespace {
 
 using atmosphere::Constants;
-using Names = std::vector<std::string>;
 
 const Names all_groups = {
     "air",          "held_suarez",       "monin_obukhov",  "mass_flux",  "boundary_layer",

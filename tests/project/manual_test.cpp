@@ -112,6 +112,15 @@ TEST(Manual, CodeInTheDocsIsQuotedFromTheExamples) {
   EXPECT_GT(blocks, 0);
 }
 
+TEST(Manual, TheExamplesOfBrevityStayShort) {
+  const auto lines_in = [](const char* example) {
+    const std::string text = read_file(root / example);
+    return std::count(text.begin(), text.end(), '\n');
+  };
+  EXPECT_LT(lines_in("docs/extend/warm_pool.cpp"), 60);
+  EXPECT_LT(lines_in("docs/examples/turbulence.cpp"), 25);
+}
+
 TEST(Manual, EveryLinkInTheDocsResolves) {
   std::vector<fs::path> pages = manual();
   pages.insert(pages.end(), {root / "README.md", root / "CHANGELOG.md"});

@@ -1,3 +1,4 @@
+// What holds of every remap to a map, on every kind of space.
 #include <gnomon/remap/state_mapper.hpp>
 
 #include "spaces.hpp"

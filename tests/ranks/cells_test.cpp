@@ -7,20 +7,6 @@
 namespace gnomon::test {
 namespace {
 
-template <class V, class Space>
-int differing_points(const Field<V, Space>& spread, const Field<V, Space>& whole) {
-  const auto found = host_mirror(spread), expected = host_mirror(whole);
-  const Space& grid = spread.space();
-  int count = 0;
-  for (int j = grid.first(dir::y); j < grid.end(dir::y); ++j) {
-    for (int i = grid.first(dir::x); i < grid.end(dir::x); ++i) {
-      for (int k = 0; k < grid.count(dir::z); ++k)
-        count += int{!(found(i, j, k) == expected(i, j, k))};
-    }
-  }
-  return count;
-}
-
 // In the last two, ranks have fewer cells than the halo is wide, or none.
 Cells grid_number(int number, const Communicator& comm) {
   if (number < 2) return uneven(number == 0, comm);

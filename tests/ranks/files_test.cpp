@@ -45,7 +45,7 @@ TEST_F(RankFiles, HaveTheBytesThatOneProcessWrites) {
 }
 
 // The cloud has fewer points than there may be ranks.
-TEST_F(RankFiles, OfACloudAndOfAConformalSphereHaveThoseBytesToo) {
+TEST_F(RankFiles, OfACloudAndOfAConformalSphereHaveTheBytesOfOneProcess) {
   const auto write = [](const std::string& path, const Communicator& comm) {
     const auto u =
         make_field(Sphere(CubedSphere(1, 3, PanelMap::conformal), comm), smooth_vector, "u");

@@ -1,3 +1,4 @@
+// Noise for ensembles is white, and does not depend on the ranks.
 #include <gnomon/io/noise.hpp>
 
 #include "spread.hpp"

@@ -22,19 +22,6 @@ std::vector<Cells> grids_on(const Communicator& comm) {
           {GridAxis::bounded(0, 1, 2), GridAxis::periodic(0, 1, 1), walled, comm}};
 }
 
-int differing_points(const Scalars& spread, const Scalars& whole) {
-  const auto found = host_mirror(spread), expected = host_mirror(whole);
-  const Cells& grid = spread.space();
-  int count = 0;
-  for (int j = grid.first(dir::y); j < grid.end(dir::y); ++j) {
-    for (int i = grid.first(dir::x); i < grid.end(dir::x); ++i) {
-      for (int k = 0; k < grid.count(dir::z); ++k)
-        count += int{found(i, j, k) != expected(i, j, k)};
-    }
-  }
-  return count;
-}
-
 void expect_same_bits(const Work& work, std::size_t grid_count = 4) {
   const std::vector<Cells> whole = grids_on({}), spread = grids_on(world());
   for (const Schedule schedule : {Schedule::cpu, Schedule::gpu}) {

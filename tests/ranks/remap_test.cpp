@@ -1,3 +1,4 @@
+// Remaps on many ranks give the bits of one.
 #include <gnomon/remap/remapper.hpp>
 #include <gnomon/remap/space_remapper.hpp>
 

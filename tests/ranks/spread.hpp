@@ -13,6 +13,7 @@ inline Communicator world() { return Communicator::world(); }
 /// The rank that each message of an action goes to.
 std::multiset<int> destinations_of(const std::function<void()>& action);
 
+/// The ranks just before and after this one, which are its neighbours along a line.
 inline std::multiset<int> ranks_on_each_side() {
   std::multiset<int> ranks;
   for (const int other : {world().rank() - 1, world().rank() + 1}) {
@@ -38,6 +39,22 @@ bool same_bits(const Field<V, Space>& spread, const Field<V, Space>& whole) {
           std::memcmp(found.data(), expected.data(), found.size() * sizeof(double)) == 0);
 }
 
+/// How many of this rank's points of a rectilinear grid differ from those of the whole field.
+template <class V, class Space>
+int differing_points(const Field<V, Space>& spread, const Field<V, Space>& whole) {
+  const auto found = host_mirror(spread), expected = host_mirror(whole);
+  const Space& grid = spread.space();
+  int count = 0;
+  for (int j = grid.first(dir::y); j < grid.end(dir::y); ++j) {
+    for (int i = grid.first(dir::x); i < grid.end(dir::x); ++i) {
+      for (int k = 0; k < grid.count(dir::z); ++k)
+        count += int{!(found(i, j, k) == expected(i, j, k))};
+    }
+  }
+  return count;
+}
+
+/// This rank's part of a whole field, on `space`.
 template <class V, class Space>
 Field<V, Space> spread_over(const Space& space, const Field<V, Space>& whole) {
   const HostMirror<V, Space> mirror(space);

@@ -1,3 +1,4 @@
+// Means over the cells of another grid, and smoothing, of maps.
 #include <gnomon/remap/map_filters.hpp>
 #include <random>
 
@@ -10,12 +11,6 @@ using math::radians;
 using math::square;
 
 const double gap = std::nan("");
-
-double integral_of(const MapValues& map) {
-  double total = 0;
-  for (std::size_t k = 0; k < map.grid.size(); ++k) total += map.values[k] * map.grid.area(k);
-  return total;
-}
 
 // From 1 to 2.
 MapValues noise_on(const MapGrid& grid) {
@@ -81,7 +76,7 @@ TEST(AreaMean, LeavesOutGapsAndWhatARegionalMapDoesNotCover) {
   std::vector<double> values = means.values;
   std::replace_if(
       values.begin(), values.end(), [](double x) { return std::isnan(x); }, -1);
-  EXPECT_LT(gap_between(values, {7, -1, -1, 2, 3, -1, -1, -1}), 1e-14);
+  EXPECT_LT(largest_difference(values, {7, -1, -1, 2, 3, -1, -1, -1}), 1e-14);
   EXPECT_EQ(means.levels, map.levels);
 }
 
@@ -151,7 +146,7 @@ TEST(Smoothed, ARegionalMapDoesNotWrap) {
     MapValues exact = map_of("h", "m", grid, {}, wave);
     const MapValues result = smoothed(exact, 4);
     for (double& value : exact.values) value *= std::exp(-square(wavenumber * radians(4.0)) / 2);
-    EXPECT_LT(gap_between(result.values, exact.values), 3e-4) << wavenumber;
+    EXPECT_LT(largest_difference(result.values, exact.values), 3e-4) << wavenumber;
   }
 }
 

@@ -1,6 +1,8 @@
+// Remaps from a space to a grid or to points, by each method.
 #include <gnomon/remap/remapper.hpp>
 
 #include "support/fields.hpp"
+#include "support/maps.hpp"
 
 namespace gnomon::test {
 namespace {
@@ -19,12 +21,6 @@ double worst(const MapValues& map, const F& exact, std::size_t level = 0) {
     expected.push_back(exact(map.grid.point(k).x, map.grid.point(k).y));
   const double* const first = map.values.data() + level * expected.size();
   return relative_error(std::vector<double>(first, first + expected.size()), expected);
-}
-
-double integral_of(const MapValues& map) {
-  long double total = 0;
-  for (std::size_t k = 0; k < map.grid.size(); ++k) total += map.values[k] * map.grid.area(k);
-  return static_cast<double>(total);
 }
 
 // With both poles, and the date line.

@@ -1,3 +1,4 @@
+// Conservative remaps from one spectral space to another.
 #include <gnomon/remap/space_remapper.hpp>
 
 #include "support/fields.hpp"
@@ -224,7 +225,6 @@ TEST(SpaceRemapper, LinesMayOverlapInPartOrRoundAPeriod) {
     return scalars(remapped(Line(to, Quadrature::gauss(1)), source, how));
   };
   const Interval bounded(0, 3, 3), periodic = Interval::periodic(0, 3, 3);
-  using Values = std::vector<double>;
   for (SpaceRemapOptions how : {high_order, monotone}) {
     EXPECT_LT(relative_error(means({0.5, 4.5, 4}, bounded, how), Values{1.5, 3, 2, 0}), round_off);
     EXPECT_LT(relative_error(means({-0.5, 1.5, 2}, periodic, how), Values{2.5, 1.5}), round_off);

@@ -1,3 +1,4 @@
+// Spherical spectra and zonal means of maps.
 #include <gnomon/remap/map_filters.hpp>
 #include <gnomon/remap/spectrum.hpp>
 #include <numeric>

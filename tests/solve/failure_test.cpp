@@ -1,4 +1,4 @@
-// The four policies for an iteration that fails, and case 4.
+// The four policies for an iteration that fails. The suite Case4 has the CTest label case4.
 #include "support/cells.hpp"
 
 namespace gnomon::test {
@@ -13,7 +13,7 @@ struct LambertOfRatio {
 };
 
 template <class T>
-void check_case_4() {
+void check_policies() {
   const auto grid = cube<T>();
   std::vector<failure::Report> reports;
   const failure::Warn warn(grid, "W",
@@ -58,8 +58,8 @@ void check_case_4() {
 }
 
 TEST(Case4, LambertWInAKernelUnderEachPolicy) {
-  check_case_4<float>();
-  check_case_4<double>();
+  check_policies<float>();
+  check_policies<double>();
 }
 
 TEST(Case4, AWarningIsOneLineOnTheErrorStream) {

@@ -174,7 +174,7 @@ TEST(Projection, CarriesAnInflowThroughToTheOutflow) {
   EXPECT_ERROR(project(pipe(1)), "a net volume of 2 flows in");
 }
 
-TEST(Projection, InFloat) {
+TEST(Projection, LeavesNoDivergenceInFloat) {
   expect_direct(cube<float>(7));
   const auto grid = channel<float>();
   const auto solid = solid_where(grid, [](auto p) { return p.z < -0.5 && p.x < 1; });

@@ -1,3 +1,4 @@
+// The metric of spaces with levels and terrain.
 #include "support/columns.hpp"
 
 namespace gnomon::test {

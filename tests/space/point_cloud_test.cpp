@@ -10,7 +10,6 @@
 namespace gnomon::test {
 namespace {
 
-using Values = std::vector<double>;
 using Points = PointCloudSpace<double>;
 using Columns = MultiColumnSpace<double>;
 

@@ -40,14 +40,14 @@ TEST(RectilinearGrid, GivesItsGeometryAsExpressions) {
 
 TEST(RectilinearGrid, RefusesBadInput) {
   const GridAxis side = GridAxis::periodic(0, 1, 4);
-  EXPECT_ERROR(GridAxis::bounded(0, 1, 0), "0");
-  EXPECT_ERROR(GridAxis::bounded({0, 2, 1}), "face");
-  EXPECT_ERROR(GridAxis::periodic(1, 1, 3), "1");
+  EXPECT_ERROR(GridAxis::bounded(0, 1, 0), "cells, not 0");
+  EXPECT_ERROR(GridAxis::bounded({0, 2, 1}), "face 1 is at 2 and face 2 at 1");
+  EXPECT_ERROR(GridAxis::periodic(1, 1, 3), "finite and rising");
   EXPECT_ERROR(Cells(side, side, side, {}, 0), "halo");
   EXPECT_ERROR(cube().count(3), "no direction 3");
   const auto a = make_field(cube(), 1, "a"), b = make_field(cube(5), 1, "b");
   EXPECT_ERROR(a + b, "\"a\"", "\"b\"");
-  EXPECT_ERROR(host_mirror(a)(0, 4, 0), "4");
+  EXPECT_ERROR(host_mirror(a)(0, 4, 0), "no point (0, 4, 0)");
 }
 
 TEST(RectilinearGrid, PrintsAndLocates) {

@@ -1,3 +1,4 @@
+// The areas, nodes and coordinates of spectral spaces, on every kind of sphere.
 #include <gnomon/remap/remapper.hpp>
 
 #include "support/fields.hpp"

@@ -9,8 +9,6 @@
 namespace gnomon::test {
 namespace {
 
-using Numbers = std::vector<double>;
-
 Rectangle uneven_mesh() {
   return {Interval::periodic({0, 1, 3, 7}), Interval::from_edges({-2, 1, 1.5, 2}, "low", "high")};
 }
@@ -39,7 +37,7 @@ TEST(StretchedElements, HaveTheirEdgesAndAreOtherMeshes) {
   }
   EXPECT_ERROR(Interval::from_edges({0, 2, 2}), "rising", "edge 2 at 2");
   EXPECT_ERROR(Interval::from_edges({0, std::nan(""), 2}), "finite");
-  EXPECT_ERROR(Interval::periodic(Numbers{}), "elements, not 0");
+  EXPECT_ERROR(Interval::periodic(Values{}), "elements, not 0");
   EXPECT_ERROR(Interval(0, 1, Index{1} << 30, rule), "1 to 1000000");
   EXPECT_ERROR(Interval(1, 0, 3, rule), "Interval: the ends");
   EXPECT_ERROR(line.edge(6), "no edge 6");
@@ -93,14 +91,14 @@ TEST(StretchedElements, AreRemappedToMapsByEveryMethod) {
   const MapGrid inner = MapGrid::plane(MapAxis::even(0.3, 6, 41), MapAxis::even(-1.3, 1.85, 29));
   for (const Quadrature& nodes : {Quadrature::gauss_lobatto(3), Quadrature::gauss(2)}) {
     const auto f = filled({uneven_mesh(), nodes}, ramp);
-    Numbers expected(inner.size());
+    Values expected(inner.size());
     for (std::size_t k = 0; k < inner.size(); ++k) expected[k] = ramp(inner.point(k));
     for (const RemapMethod method :
          {RemapMethod::spectral, RemapMethod::bilinear, RemapMethod::conservative})
       EXPECT_LT(relative_error(Remapper(f, inner, method)(f)[0].values, expected), 1e-14);
   }
   EXPECT_EQ(grid_over(uneven_mesh(), Quadrature::gauss(2)).x().edges,
-            (Numbers{0, 0.5, 1, 2, 3, 5, 7}));
+            (Values{0, 0.5, 1, 2, 3, 5, 7}));
 }
 
 TEST(StretchedElements, AreRemappedToOtherSpaces) {

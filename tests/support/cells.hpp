@@ -48,6 +48,7 @@ inline auto scramble(int seed) {
   };
 }
 
+/// A velocity of such noise, which has divergence.
 template <class T>
 auto stirred(const RectilinearGrid<T>& grid) {
   auto velocity = make_velocity(grid);
@@ -76,10 +77,12 @@ double inner_error(const X& x, const F& exact, int margin = 2) {
   return relative_error(found, expected);
 }
 
+/// A constant, as a function of position.
 inline auto everywhere(double value) {
   return [value](const XYZPoint<double>&) { return value; };
 }
 
+/// Whether an expression has these values, to rounding, on both schedules.
 template <class X>
 testing::AssertionResult holds(const X& x, const std::vector<double>& expected) {
   const std::vector<double> found = scalars(evaluate(x));

@@ -9,7 +9,6 @@ using Column = ColumnSpace<double>;
 using Air = ExtrudedSpace<Sphere>;
 using Box = ExtrudedSpace<Plane>;
 using HillyBox = ExtrudedSpace<Plane, Sloped>;
-using Values = std::vector<double>;
 
 inline const auto extrapolated_bottom = bottom(Extrapolate{});
 inline const auto extrapolated_top = top(Extrapolate{});
@@ -39,6 +38,7 @@ Values values_of(const X& x) {
   return scalars(evaluate(x));
 }
 
+/// A scalar as a vertical vector.
 template <class X>
 auto upward(const X& w) {
   return as_vector<basis::W>(w);
@@ -57,5 +57,6 @@ double order_from(int n, const F& error_with) {
 
 }  // namespace gnomon::test
 
+/// Expects a list of numbers to equal the braced list that follows, to rounding.
 #define EXPECT_VALUES(found, ...) \
   EXPECT_LE(::gnomon::test::relative_error(found, ::gnomon::test::Values __VA_ARGS__), 1e-14)

@@ -4,12 +4,13 @@
 #include <gtest/gtest.h>
 
 #include <gnomon/core/error.hpp>
-#include <vector>
+
+#include "lists.hpp"
 
 namespace gnomon::test {
 
-inline testing::AssertionResult mentions(const std::string& text,
-                                         const std::vector<std::string>& phrases) {
+/// Whether a text contains every phrase.
+inline testing::AssertionResult mentions(const std::string& text, const Names& phrases) {
   for (const std::string& phrase : phrases) {
     if (text.find(phrase) == std::string::npos) {
       return testing::AssertionFailure() << "\"" << phrase << "\" is not in:\n" << text;
@@ -18,6 +19,7 @@ inline testing::AssertionResult mentions(const std::string& text,
   return testing::AssertionSuccess();
 }
 
+/// The message of the Error that an action throws.
 template <class F>
 std::string error_of(const F& action) {
   try {
@@ -30,6 +32,7 @@ std::string error_of(const F& action) {
 
 }  // namespace gnomon::test
 
+/// Expects a statement to throw an Error whose message contains each phrase that follows.
 #define EXPECT_ERROR(statement, ...)    \
   EXPECT_TRUE(::gnomon::test::mentions( \
       ::gnomon::test::error_of([&] { static_cast<void>(statement); }), {__VA_ARGS__}))

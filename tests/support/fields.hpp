@@ -13,6 +13,7 @@ using AnySphere = SpectralSpace<double>;
 using Plane = SpectralSpace<double, dynamic, Rectangle>;
 using Line = SpectralSpace<double, dynamic, Interval>;
 
+/// A struct as the value of a field: a depth and a velocity.
 template <class T>
 struct Flow {
   T h;
@@ -56,6 +57,7 @@ auto on_both_schedules(const F& make, double terms = 1000) {
   return on_cpu;
 }
 
+/// `materialize(x)`, after checking that both schedules give the same.
 template <class X>
 auto evaluate(const X& x, double terms = 1000) {
   return on_both_schedules([&] { return materialize(x); }, terms);
@@ -85,8 +87,10 @@ Field<V, Space> noise(const Space& space, unsigned seed, const std::string& name
   return field;
 }
 
+/// The Cartesian position of a point on the unit sphere.
 inline XYZVector<double> unit_vector(const LonLat<double>& point) { return local_axes(point)[2]; }
 
+/// The eastward and northward components of a Cartesian vector.
 inline UVVector<double> tangential(const LonLat<double>& point, const XYZVector<double>& vector) {
   const auto axes = local_axes(point);
   return {{dot(axes[0], vector), dot(axes[1], vector)}};

@@ -1,11 +1,11 @@
-// The base of tests of the NetCDF files that a model writes and reads.
+// Maps from formulas, and their integrals.
 #pragma once
 
-#include <cmath>
-#include <gnomon/netcdf/netcdf.hpp>
-#include <iomanip>
+#include <functional>
+#include <gnomon/core/math.hpp>
+#include <gnomon/remap/map_values.hpp>
 
-#include "program.hpp"
+#include "errors.hpp"
 
 namespace gnomon::test {
 
@@ -25,30 +25,11 @@ inline MapValues map_of(const std::string& name, const std::string& units, const
   return map;
 }
 
-/// The largest, or NaN if any is.
-inline double gap_between(const std::vector<double>& a, const std::vector<double>& b) {
-  double gap = a.size() == b.size() && !a.empty() ? 0 : std::nan("");
-  for (std::size_t k = 0; k < a.size() && !std::isnan(gap); ++k)
-    gap = std::max(std::abs(a[k] - b[k]), gap);
-  return gap;
+/// The integral of a map's first level, over the unit sphere or the plane.
+inline double integral_of(const MapValues& map) {
+  long double total = 0;
+  for (std::size_t k = 0; k < map.grid.size(); ++k) total += map.values[k] * map.grid.area(k);
+  return static_cast<double>(total);
 }
-
-class WithMaps : public InFolder<testing::Test> {
- protected:
-  static std::string file_at(int step, const std::string& series = "output/means") {
-    return concatenate(series, '_', std::setfill('0'), std::setw(9), step, ".nc");
-  }
-
-  MapValues read(const std::string& name, int step = 0,
-                 const char* series = "output/diagnostics") const {
-    return read_netcdf(m_folder / file_at(step, series), name);
-  }
-
-  /// Of a diagnostic at the start.
-  double error_of(const std::string& name, const MapFormula& exact) const {
-    const MapValues map = read(name);
-    return gap_between(map.values, map_of(name, "", map.grid, map.levels, exact).values);
-  }
-};
 
 }  // namespace gnomon::test

@@ -1,9 +1,23 @@
-// The Setups of our models' cases, for tests that build parts of a model.
+// Models, and their cases' Setups, for tests that step a model or build its parts.
 #pragma once
 
 #include <gnomon/models/driver.hpp>
+#include <map>
 
 namespace gnomon::test {
+
+/// Numbers for some of a model's parameters, by name.
+using ParameterValues = std::map<std::string, double>;
+
+/// A model whose parameters are its definition's, but for `values`, which are numbers or texts.
+template <class Value>
+std::unique_ptr<Model> model_with(const driver::ModelDefinition& definition,
+                                  const driver::RunOptions& options,
+                                  const std::map<std::string, Value>& values) {
+  Parameters parameters = definition.parameters;
+  for (const auto& [name, value] : values) parameters.set(name, value, "the test");
+  return make_model(definition, options, parameters);
+}
 
 /// `complete_setup` is that of the case's own model.
 template <class Case>

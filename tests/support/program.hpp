@@ -2,14 +2,21 @@
 #pragma once
 
 #include <gnomon/io/state_tools.hpp>
+#include <iomanip>
 
 #include "errors.hpp"
 #include "process.hpp"
 
 namespace gnomon::test {
 
-using Names = std::vector<std::string>;
+/// A name such as state_000012.hdf5.
+inline std::string numbered_name(const std::string& prefix, int digits, Index number,
+                                 const char* extension) {
+  return concatenate(prefix, std::setfill('0'), std::setw(digits), number, extension);
+}
 
+/// Runs `gnomon m_model` in a scratch folder, to which all paths are relative. `Base` is
+/// testing::Test, or ReferenceTest for a test that needs the reference data.
 template <class Base>
 class InFolder : public Base {
  protected:
@@ -31,9 +38,16 @@ class InFolder : public Base {
     EXPECT_TRUE(mentions(outcome.err, phrases));
   }
 
+  /// Writes p.toml, and returns the flag that reads it, after a space.
+  std::string toml_flag(const std::string& parameters) const {
+    return " --toml " + m_folder.write("p.toml", parameters);
+  }
+
+  bool exists(const std::string& file) const { return std::filesystem::exists(m_folder / file); }
+
   double time_of(const std::string& file) const { return StateFile(m_folder / file).info().time; }
 
-  /// Half-written ones too.
+  /// The names of the states in a folder, with half-written ones.
   Names states_in(const std::string& folder) const {
     Names names;
     for (const std::string& name : m_folder.list(folder)) {

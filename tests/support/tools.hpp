@@ -7,6 +7,7 @@
 
 namespace gnomon::test {
 
+/// The names of the kernels and of the allocations, and the count of deep copies.
 struct Activity {
   std::vector<std::string> kernels, allocations;
   int copies = 0;

@@ -1,4 +1,4 @@
-// Stationary iterations and preconditioners, against the eigenvalues of small systems.
+// GMRES, stationary iterations and preconditioners, against exact solutions and eigenvalues.
 #include <gnomon/solve/preconditioners.hpp>
 #include <gnomon/solve/stationary.hpp>
 
@@ -115,6 +115,64 @@ TEST_F(Sines, AFunctionMayAddAConstantTerm) {
       x, [&](const Scalars& result, const Scalars& v) { assign(result, 2 * v + offset); }, rhs,
       2 * identity, 1);
   EXPECT_LE(relative_error(x, sine(-1)), 1e-15);
+}
+
+TEST(Gmres, SolvesAcrossElementsAndRestarts) {
+  using Values2D = Field<double, Sphere>;
+  const Sphere sphere(CubedSphere(1, 2));
+  const auto helmholtz = [](const Values2D& result, const Values2D& v) {
+    assign_dss(result, v - 0.1 * laplacian(v));
+  };
+  const auto wanted = noise<double>(sphere, 1), rhs = similar(wanted), x = similar(wanted);
+  dss(wanted);
+  helmholtz(rhs, wanted);
+  const IterativeResult result = Gmres(x, {1e-12, 8, 500}).solve(x, helmholtz, rhs);
+  EXPECT_TRUE(result.converged);
+  EXPECT_GT(result.iterations, 8);
+  EXPECT_LE(relative_error(x, wanted), 1e-10);
+
+  const IterativeResult cut = Gmres(x, {1e-12, 8, 3}).solve(x, helmholtz, rhs);
+  EXPECT_FALSE(cut.converged);
+  const auto product = similar(x);
+  helmholtz(product, x);
+  EXPECT_NEAR(cut.residual, norm_l2(product - rhs) / norm_l2(rhs), 1e-14);
+}
+
+TEST(Gmres, NeedsAnIterationForEachEigenvalueThatThePreconditionerLeaves) {
+  const Column column = column_space<double>(Levels(0, 1, 6));
+  const auto d = profile(column, {1, 2, 5, 1, 2, 5}), rhs = noise<double>(column, 1),
+             x = similar(rhs);
+  const auto scale = [&](const auto& result, const auto& v) { assign(result, d * v); };
+  Gmres gmres(x, {1e-13});
+  EXPECT_EQ(gmres.solve(x, scale, rhs).iterations, 3);
+  EXPECT_EQ(
+      gmres.solve(x, scale, rhs, [&](const auto& result, const auto& v) { assign(result, v / d); })
+          .iterations,
+      1);
+  EXPECT_LE(relative_error(x, materialize(rhs / d)), 1e-15);
+  EXPECT_TRUE(gmres.solve(x, scale, make_field(column, 0)).converged);
+  EXPECT_TRUE(gmres.solve(x, scale, make_field(column, 1e200)).converged);
+  EXPECT_LE(relative_error(x, materialize(1e200 / d)), 1e-14);
+  assign(d, 0);
+  EXPECT_FALSE(gmres.solve(x, scale, rhs).converged);
+  EXPECT_ERROR(Gmres(x, {0}), "positive");
+}
+
+// Both have the solution 1 + 2 z, which their differences keep exactly.
+TEST(Gmres, SolvesWithTheValuesThatConditionsGive) {
+  const auto line = [](auto p) { return 1 + 2 * p.z; };
+  const auto check = [&](const auto& x, const auto& laplacian) {
+    EXPECT_TRUE(Gmres(x, {1e-13}).solve(x, laplacian, make_field(x.space(), 0)).converged);
+    EXPECT_LE(error_against(x, line), 1e-12);
+  };
+  const Column column = column_space<double>(Levels(0, 1, 6));
+  check(make_field(column, 0), [](const auto& result, const auto& v) {
+    assign(result, div_f2c(grad_c2f(v, bottom(SetValue(1)), top(SetValue(3)))));
+  });
+  const RectilinearGrid<double> grid(GridAxis::periodic(0, 1, 4), GridAxis::flat(),
+                                     GridAxis::bounded(0, 1, 6));
+  check(make_field(grid, 0, "x", bottom(SetValue(1)), top(SetValue(3))),
+        [](const auto& result, const auto& v) { assign(result, ddz(ddz(v))); });
 }
 
 }  // namespace

@@ -1,4 +1,5 @@
-// Faults that ClimaCore's users met on GPUs, in both precisions and on both schedules.
+// Expressions that have failed on GPUs in ClimaCore, in both precisions and on both schedules. The
+// suites Case1 and Case3 have the CTest labels case1 and case3.
 #include "support/columns.hpp"
 #include "support/tools.hpp"
 

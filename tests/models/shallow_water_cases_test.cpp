@@ -1,6 +1,5 @@
-// The initial states against figures that follow from the papers' definitions.
+// Shallow water's initial states, against figures that follow from the papers' definitions.
 #include "models/shallow_water/test_cases.hpp"
-
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/models.hpp"

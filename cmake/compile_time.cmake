@@ -25,3 +25,14 @@ function(gnomon_compile_by_folder target)
     set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
   endforeach()
 endfunction()
+
+# Takes the sources that match out of their folders' files, into one that is optimised less. Code
+# that handles names and text then compiles in half the time.
+function(gnomon_compile_as_text target group pattern)
+  get_target_property(sources ${target} SOURCES)
+  list(FILTER sources INCLUDE REGEX "^(${pattern})[.]cpp$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
+  # A source with options of its own would be compiled alone.
+  set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_${group}_cxx.cxx
+    PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O1>)
+endfunction()

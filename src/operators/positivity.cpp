@@ -70,7 +70,7 @@ void limit_positivity(const Grid<T>& grid, const ColumnGeometry<T>& geometry,
     const auto name_of = [](const Operand& self) {
       return static_cast<const FieldPart<T>*>(self.object)->name();
     };
-    check_unmasked(name, {field.site, &field, name_of});
+    check_has_neighbours(name, {field.site, &field, name_of});
     for (int earlier = 0; earlier < k; ++earlier) {
       if (overlap(fields[earlier].footprint(), field.footprint()) == Overlap::none) continue;
       fail(name, ": \"", fields[earlier].name(), "\" and \"", field.name(),

@@ -130,7 +130,7 @@ void check_same_mask(const char* operation, const Operand& first, const Operand&
        "horizontal() has it, or with with_mask.");
 }
 
-void check_unmasked(const char* operation, const Operand& operand) {
+void check_has_neighbours(const char* operation, const Operand& operand) {
   if (std::holds_alternative<PointCloud>(operand.site.horizontal->mesh)) {
     fail(operation, ": \"", operand.name(), "\" is on a cloud of independent points, which have ",
          "no neighbours for a horizontal operator to read. Apply it on a CubedSphere, and remap ",

@@ -1,6 +1,7 @@
 // A check, such as that for NaN, whose findings build up on the device.
 #pragma once
 
+#include <gnomon/evaluation/detail/sink_body.hpp>
 #include <gnomon/evaluation/reduce.hpp>
 #include <optional>
 
@@ -24,27 +25,18 @@ struct SightingRecorder {
 };
 
 /// A sighting is rare, so threads need not join their findings as in a reduction.
-template <class Source>
-struct WatchBody {
-  static constexpr Needs needs = Source::needs;
-  Source source;
+struct SightingSink {
+  static constexpr Needs needs(Needs source) { return source; }
   SightingRecorder record;
   const std::uint8_t* active;
 
-  template <class Element>
-  GNOMON_INLINE void operator()(const Element& element, int slot) const {
-    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
-      source.stage(chunk, slot);
-      chunk.store_active([&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); },
-                         [&](auto at, const auto& holds) GNOMON_DETAIL_INLINED {
-                           if (__builtin_expect(!math::any_lane(holds > 0), 1)) return;
-                           for_each_point_of(chunk, active, at, holds,
-                                             [&](auto here, int node, int level)
-                                                 GNOMON_DETAIL_INLINED {
-                                                   if (here > 0) record(chunk.index, node, level);
-                                                 });
-                         });
-    });
+  template <class Element, class At, class Holds>
+  GNOMON_INLINE void operator()(const Element& element, At at, const Holds& holds) const {
+    if (__builtin_expect(!math::any_lane(holds > 0), 1)) return;
+    for_each_point_of(element, active, at, holds,
+                      [&](auto here, int node, int level) GNOMON_DETAIL_INLINED {
+                        if (here > 0) record(element.index, node, level);
+                      });
   }
 };
 
@@ -107,8 +99,8 @@ class Watch {
         detail::evaluated_on("Watch", condition.space(), detail::as_number(condition));
     if constexpr (detail::is_surface<Space>) values.outline().check_one_mask("Watch");
     const auto source = detail::kernel_evaluator(values);
-    const detail::WatchBody<detail::Plain<decltype(source)>> body{
-        source, m_sightings.recorder(step), detail::mask_of(values.space())};
+    const detail::SinkBody<detail::Plain<decltype(source)>, detail::SightingSink> body{
+        source, {m_sightings.recorder(step), detail::mask_of(values.space())}};
     detail::sweep({"Watch"}, values, body, detail::levels_of(site));
     epilogue.run({"Watch"});
   }

@@ -97,7 +97,7 @@ struct Setup {
   Report description = {};
 
   /// Whether the run has `--method dg`, and so needs neither DSS nor hyperdiffusion.
-  bool is_discontinuous() const { return options.method == "dg"; }
+  bool is_discontinuous() const { return options.is_discontinuous(); }
 };
 
 /// A named experiment: its default sizes and times, and what it makes of the Setup.

@@ -33,8 +33,11 @@ void store_and_sum(const char* operation, const Bundle<Outputs...>& outputs, con
   const auto& horizontal = get<0>(outputs).space().horizontal();
   const Connectivity& shared = horizontal.grid().connectivity;
   if (horizontal.grid().recipe.shares_nodes()) {
-    unpack([&](const Outputs&... fields) { (check_unmasked(operation, operand_of(fields)), ...); },
-           outputs.members);
+    unpack(
+        [&](const Outputs&... fields) {
+          (check_has_neighbours(operation, operand_of(fields)), ...);
+        },
+        outputs.members);
   }
   const int items = FieldInternals::part(get<0>(outputs)).items;
   if (unpack([](const Outputs&... all) { return ((FieldInternals::part(all).count == 0) && ...); },

@@ -83,7 +83,7 @@ class QuasiMonotoneLimiter {
   template <class Given>
   QuasiMonotoneLimiter(const Given& like, int components)
       : m_space(like.space()), m_limiter(m_space.grid(), m_space.site().level_count(), components) {
-    detail::check_unmasked("QuasiMonotoneLimiter", detail::operand_of(like));
+    detail::check_has_neighbours("QuasiMonotoneLimiter", detail::operand_of(like));
   }
 
   template <class Given>
@@ -97,8 +97,8 @@ class QuasiMonotoneLimiter {
     }
     detail::check_same_space(operation, *this, tracers);
     detail::check_same_space(operation, tracers, density);
-    detail::check_unmasked(operation, detail::operand_of(tracers));
-    detail::check_unmasked(operation, detail::operand_of(density));
+    detail::check_has_neighbours(operation, detail::operand_of(tracers));
+    detail::check_has_neighbours(operation, detail::operand_of(density));
     if (overlap(detail::footprint(tracers), detail::footprint(density)) != detail::Overlap::none) {
       fail(operation, ": the density \"", density.name(), "\" is among the tracers \"",
            tracers.name(), "\". Give only their member that holds tracers.");

@@ -1,7 +1,7 @@
 // Short names for the lazy expressions that column schemes have in common.
 #pragma once
 
-#include <gnomon/expression/geometry.hpp>
+#include <gnomon/expression/frames.hpp>
 #include <gnomon/expression/slices.hpp>
 #include <gnomon/operators/vertical/derivatives.hpp>
 #include <gnomon/operators/vertical/interpolation.hpp>

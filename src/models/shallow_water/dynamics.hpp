@@ -79,6 +79,7 @@ class Dynamics {
         m_is_discontinuous(is_discontinuous) {}
 
   auto tendency(const State& y) const { return m_terms.tendency(y); }
+  auto speed(const State& y) const { return m_terms.speed(y); }
 
   /// One step of the three-stage, third-order scheme of Shu and Osher.
   void step(const State& y, double dt) const {

@@ -9,10 +9,11 @@ std::unique_ptr<Model> make_shallow_water(const Setup& setup, const driver::Inpu
   using Space = SpectralSpace<T, Nq>;
   const driver::RunOptions& options = setup.options;
   const StateFile* const restart = inputs.restart;
-  const CubedSphere maps =
-      restart != nullptr ? std::get<CubedSphere>(restart->mesh()) : CubedSphere(1, 1);
-  const CubedSphere mesh(setup.planet.radius, options.panel_size, maps.panel_map(),
-                         maps.element_map());
+  CubedSphere mesh(setup.planet.radius, options.panel_size);
+  if (restart != nullptr) {
+    const auto stored = std::get<CubedSphere>(restart->mesh());
+    mesh = CubedSphere(mesh.radius(), mesh.panel_size(), stored.panel_map(), stored.element_map());
+  }
   const Quadrature quadrature = Quadrature::gauss_lobatto(options.poly_nodes);
   // With the coordinates, and the host's copy of a field while it is set or written.
   const auto state = static_cast<double>(3 + setup.tracers.size());

@@ -90,7 +90,7 @@ class ShallowWater final : public Model {
 
   double stability_limit() const override {
     const auto inverse_spacing = pointwise(driver::InverseSpacing{}, metric(space()));
-    const auto speed = norm(u()) + sqrt(m_setup.planet.gravity * h());
+    const auto speed = m_dynamics.speed(m_y);
     if (m_setup.is_discontinuous()) {
       return driver::discontinuous_stability_limit(space().ni(), greatest(speed * inverse_spacing),
                                                    2 * m_setup.planet.rotation_rate);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <gnomon/evaluation/detail/masked_values.hpp>
-#include <gnomon/evaluation/detail/sweep.hpp>
+#include <gnomon/evaluation/detail/sink_body.hpp>
 #include <gnomon/expression/detail/derived_walls.hpp>
 #include <gnomon/expression/shared.hpp>
 #include <gnomon/expression/slices.hpp>
@@ -156,28 +156,19 @@ template <class Item>
 inline constexpr bool writes_items<StoredItems<Item>> = true;
 
 /// Stores each member of a Tuple of values in its own field.
-template <class Source, class... Targets>
-struct StoreBody {
-  static constexpr Needs needs =
-      Source::needs.with(&Needs::has_items, (writes_items<Targets> || ...));
-  Source source;
+template <class... Targets>
+struct FieldSink {
+  static constexpr Needs needs(Needs source) {
+    return source.with(&Needs::has_items, (writes_items<Targets> || ...));
+  }
   Tuple<Targets...> outputs;
   int level_counts[sizeof...(Targets)];
 
-  template <class Element>
-  GNOMON_INLINE void operator()(const Element& element, int slot) const {
-    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
-      source.stage(chunk, slot);
-      // Other nodes are read only while staging, and all values are known before any is stored.
-      // So an output may also be an input.
-      chunk.store_active([&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); },
-                         [&](auto at, const auto& values) GNOMON_DETAIL_INLINED {
-                           static_for<sizeof...(Targets)>([&](auto k) GNOMON_DETAIL_INLINED {
-                             constexpr auto index = static_cast<std::size_t>(decltype(k)::value);
-                             store_below(level_counts[index], get<index>(outputs), chunk, at,
-                                         get<index>(values));
-                           });
-                         });
+  template <class Element, class At, class Values>
+  GNOMON_INLINE void operator()(const Element& element, At at, const Values& values) const {
+    static_for<sizeof...(Targets)>([&](auto k) GNOMON_DETAIL_INLINED {
+      constexpr auto index = static_cast<std::size_t>(decltype(k)::value);
+      store_below(level_counts[index], get<index>(outputs), element, at, get<index>(values));
     });
   }
 
@@ -195,13 +186,14 @@ struct StoreBody {
 };
 
 template <class Source, class... Targets>
-bool flatten(StoreBody<Source, Targets...>& body, FlatLayout layout, int size) {
+bool flatten(SinkBody<Source, FieldSink<Targets...>>& body, FlatLayout layout, int size) {
+  FieldSink<Targets...>& sink = body.sink;
   const auto are_flat = [&](const Targets&... all) { return (is_plain_array(all, layout) && ...); };
   const auto is_whole = [&](int count) { return count == std::max(layout.levels, 1); };
-  if (!is_plain_array(body.source, layout) || !unpack(are_flat, body.outputs) ||
-      !std::all_of(body.level_counts, body.level_counts + sizeof...(Targets), is_whole))
+  if (!is_plain_array(body.source, layout) || !unpack(are_flat, sink.outputs) ||
+      !std::all_of(sink.level_counts, sink.level_counts + sizeof...(Targets), is_whole))
     return false;
-  std::fill_n(body.level_counts, sizeof...(Targets), size);
+  std::fill_n(sink.level_counts, sizeof...(Targets), size);
   return true;
 }
 
@@ -218,11 +210,10 @@ Schedule store(const char* operation, std::index_sequence<I...>, const Bundle<Ou
   const FieldPart<typename Space::Real> parts[] = {FieldInternals::part(get<I>(outputs))...};
   check_outputs(operation, inputs_of(together), parts, sizeof...(I));
   const KernelEpilogue epilogue;
-  const StoreBody<KernelEvaluatorOf<Plain<decltype(together)>>,
-                  decltype(stored(get<I>(outputs)))...>
+  const SinkBody<KernelEvaluatorOf<Plain<decltype(together)>>,
+                 FieldSink<decltype(stored(get<I>(outputs)))...>>
       body{kernel_evaluator(together),
-           tuple_of(stored(get<I>(outputs))...),
-           {parts[I].site.level_count()...}};
+           {tuple_of(stored(get<I>(outputs))...), {parts[I].site.level_count()...}}};
   const Label label{operation, parts[0].storage.name().c_str()};
   if constexpr (is_horizontal<Space>) save_masked(parts, sizeof...(I));
   const Schedule ran =

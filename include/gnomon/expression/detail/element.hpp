@@ -161,8 +161,8 @@ struct Element {
         shape, [&](int node) GNOMON_DETAIL_INLINED { return is_active(node); }, f);
   }
 
-  /// Calls `store(cursor, value_at(cursor))` for the same. A thread with a few points reads for all
-  /// of them before it stores any, so that it waits for memory once.
+  /// Calls `store(*this, cursor, value_at(cursor))` for the same. A thread with a few points reads
+  /// for all of them before it stores any, so that it waits for memory once.
   template <class F, class Store>
   GNOMON_INLINE void store_active(const F& value_at, const Store& store) const {
     if constexpr (takes_points<Worker>) {
@@ -171,9 +171,9 @@ struct Element {
       GNOMON_DETAIL_GPU_UNROLL(4)
       for (int k = 0; k < Worker::count; ++k) values[k] = value_at(worker.cursor(shape, k));
       GNOMON_DETAIL_GPU_UNROLL(4)
-      for (int k = 0; k < Worker::count; ++k) store(worker.cursor(shape, k), values[k]);
+      for (int k = 0; k < Worker::count; ++k) store(*this, worker.cursor(shape, k), values[k]);
     } else {
-      for_each_active([&](auto at) GNOMON_DETAIL_INLINED { store(at, value_at(at)); });
+      for_each_active([&](auto at) GNOMON_DETAIL_INLINED { store(*this, at, value_at(at)); });
     }
   }
 

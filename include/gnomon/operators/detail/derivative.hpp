@@ -6,7 +6,7 @@
 //   finish(metric, staged)    J times the result, from `staged.d1<K>()`, `d2<K>()` and `value<K>()`
 #pragma once
 
-#include <gnomon/expression/geometry.hpp>
+#include <gnomon/expression/frames.hpp>
 
 namespace gnomon::detail {
 
@@ -214,7 +214,7 @@ auto differentiate(const char* name, const Argument& argument) {
     static_assert(is_refused<Argument>, "This derivative is always zero on this space.");
     return detail::refused(argument);
   } else {
-    check_unmasked(name, operand_of(argument));
+    check_has_neighbours(name, operand_of(argument));
     if constexpr (F == Form::weak) check_weak_form(name, operand_of(argument));
     return Expr<Op, Argument>({{name}}, argument);
   }

@@ -2,7 +2,7 @@
 // vectors needs them turned.
 #pragma once
 
-#include <gnomon/expression/geometry.hpp>
+#include <gnomon/expression/frames.hpp>
 
 namespace gnomon::detail {
 

@@ -2,7 +2,7 @@
 // operators that must act on components in one frame and then change them back.
 #pragma once
 
-#include <gnomon/expression/geometry.hpp>
+#include <gnomon/expression/frames.hpp>
 
 namespace gnomon::detail {
 

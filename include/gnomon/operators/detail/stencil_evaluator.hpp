@@ -2,7 +2,7 @@
 // stencil needs it; any other is staged first, so nesting adds costs and does not multiply them.
 #pragma once
 
-#include <gnomon/expression/geometry.hpp>
+#include <gnomon/expression/frames.hpp>
 #include <gnomon/operators/detail/operand_kinds.hpp>
 #include <gnomon/operators/detail/stencil_plan.hpp>
 

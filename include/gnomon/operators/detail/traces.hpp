@@ -69,25 +69,19 @@ GNOMON_INLINE auto outward_sign(const Nodes& nodes) {
   return nodes.template touches<Axis>(0) ? nodes.template on_side<Axis>(0, S(-1), S(1)) : S(1);
 }
 
-template <class Space, class Source, class Tracer, class Layout, bool HasItems>
-struct TraceBody {
-  static constexpr Needs needs =
-      Source::needs.with(&Needs::keeps_rows, true).with(&Needs::has_items, HasItems);
-  Source source;
+template <class Space, class Tracer, class Layout, bool HasItems>
+struct TraceSink {
+  static constexpr Needs needs(Needs source) {
+    return source.with(&Needs::keeps_rows, true).with(&Needs::has_items, HasItems);
+  }
   Tracer tracer;
   Layout layout;
 
-  template <class Element>
-  GNOMON_INLINE void operator()(const Element& element, int slot) const {
-    element.for_each_chunk([&](const Element& chunk) GNOMON_DETAIL_INLINED {
-      source.stage(chunk, slot);
-      chunk.store_active([&](auto at) GNOMON_DETAIL_INLINED { return source.at(chunk, at, slot); },
-                         [&](auto at, const auto& values) GNOMON_DETAIL_INLINED {
-                           prefetch_records(layout, chunk, at, nullptr);
-                           store<0>(chunk, at, values);
-                           if constexpr (Space::dimension == 2) store<1>(chunk, at, values);
-                         });
-    });
+  template <class Element, class At, class Values>
+  GNOMON_INLINE void operator()(const Element& element, At at, const Values& values) const {
+    prefetch_records(layout, element, at, nullptr);
+    store<0>(element, at, values);
+    if constexpr (Space::dimension == 2) store<1>(element, at, values);
   }
 
  private:
@@ -220,8 +214,9 @@ struct Traces {
     const Adapting apart;
     KernelLevels levels = levels_of(source.space().site());
     levels.items = layout.items;
-    const TraceBody<Space, KernelEvaluatorOf<Source>, DeviceView<Tracer>, Layout, has_items> body{
-        kernel_evaluator(source), gnomon::device_view(tracer), layout};
+    using Sink = TraceSink<Space, DeviceView<Tracer>, Layout, has_items>;
+    const SinkBody<KernelEvaluatorOf<Source>, Sink> body{kernel_evaluator(source),
+                                                         {gnomon::device_view(tracer), layout}};
     sweep(Label{"traces", label}, source, body, levels);
   }
 };
@@ -236,7 +231,7 @@ auto traces_of(const char* name, const Tracer& tracer, const First& first, const
   static_assert(!depends_on_metric<typename Values::value_type>,
                 "Neighbouring elements do not share their axes, so covariant and contravariant "
                 "components cannot cross a face. Convert them with to_local.");
-  check_unmasked(name, operand_of(values));
+  check_has_neighbours(name, operand_of(values));
   const auto source = evaluated_on(name, values.space(), values);
   return Traces<Plain<decltype(source)>, Tracer>(name, source, tracer);
 }

@@ -78,12 +78,16 @@ auto traces_for(const char* name, const NumericalFlux<Rule, Xs...>& flux, const 
       flux.arguments);
 }
 
+template <class State>
+auto traces_of_state(const char* name, const State& state) {
+  return traces_of(name, TraceState{}, state,
+                   place_for<frame_of<typename State::value_type>>(state.space()));
+}
+
 template <class F, class State, class Edge, class Operand>
 auto traces_for(const char* name, const NumericalFlux<UsersFlux<F>, State>& flux, const Edge&,
                 const Operand&) {
-  const State& state = flux.arguments.template item<0>();
-  return traces_of(name, TraceState{}, state,
-                   place_for<frame_of<typename State::value_type>>(state.space()));
+  return traces_of_state(name, flux.arguments.template item<0>());
 }
 
 template <class X, int... I>
@@ -145,7 +149,8 @@ auto strong_with_faces(const char* name, const Within& within, const X& x,
 /// faces between elements. If the flux gives a Tuple, the result is a bundle.
 template <class F, class State>
 auto lift(const detail::NumericalFlux<detail::UsersFlux<F>, State>& flux) {
-  return detail::parted(detail::lifted(detail::traces_for("lift", flux, 0, 0), flux.rule));
+  const auto traces = detail::traces_of_state("lift", flux.arguments.template item<0>());
+  return detail::parted(detail::lifted(traces, flux.rule));
 }
 
 /// The discontinuous Galerkin divergence: weak_div(u) plus the lift of the numerical flux. Nothing

@@ -44,23 +44,19 @@ auto penalty_on(const Kappa& kappa, const Space& space) {
   return kappa * (Space::dimension / (2 * end_weight) / jacobian(space));
 }
 
-/// The gradient, with the jump to a side's value.
-template <class Slope, class X, class Value>
-auto slope_with(const Slope& slope, const X& q, const Side<SetValue<Value>>& side) {
-  return slope + side_value<GradientEdge>(q, side);
-}
-template <class Slope, class X, class Value>
-Slope slope_with(const Slope& slope, const X&, const Side<SetFlux<Value>>&) {
-  return slope;
-}
+/// The gradient, with the jump to the value of each side that has one.
 template <class Slope, class X>
 Slope slope_with(const Slope& slope, const X&) {
   return slope;
 }
-template <class Slope, class X, class First, class Second, class... Rest>
-auto slope_with(const Slope& slope, const X& q, const First& first, const Second& second,
+template <class Slope, class X, template <class> class Condition, class Value, class... Rest>
+auto slope_with(const Slope& slope, const X& q, [[maybe_unused]] const Side<Condition<Value>>& side,
                 const Rest&... rest) {
-  return slope_with(slope_with(slope, q, first), q, second, rest...);
+  if constexpr (std::is_same_v<Condition<Value>, SetValue<Value>>) {
+    return slope_with(slope + side_value<GradientEdge>(q, side), q, rest...);
+  } else {
+    return slope_with(slope, q, rest...);
+  }
 }
 
 template <class X, class Kappa, class Value>

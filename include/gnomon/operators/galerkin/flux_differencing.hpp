@@ -131,7 +131,7 @@ auto flux_differencing(const F& flux, const State& state) {
   constexpr const char* name = "flux_differencing";
   const auto values = detail::state_and_place(name, state);
   using Values = detail::Plain<decltype(values)>;
-  detail::check_unmasked(name, detail::operand_of(values));
+  detail::check_has_neighbours(name, detail::operand_of(values));
   detail::check_has_face_nodes(name, values.space().grid().recipe);
   using Op = detail::FluxDifference<F, Values>;
   return detail::parted(Expr<Op, Values>({{name}, {flux}}, values));

@@ -114,7 +114,7 @@ auto resample(const char* name, const Argument& argument, const Space& target,
   if (from.horizontal->comm != to.horizontal->comm) {
     fail_on_spaces(name, argument.name(), from, "the target", to);
   }
-  check_unmasked(name, operand_of(argument));
+  check_has_neighbours(name, operand_of(argument));
   if constexpr (is_extruded<Space>) {
     if (!(from.vertical->levels == to.vertical->levels) || from.staggering != to.staggering) {
       fail(name, ": \"", argument.name(), "\" is on ", from.description(), ", but the target is ",

@@ -86,7 +86,7 @@ void check_share_grid(const char* operation, const Operand& first, const Operand
 /// unless they have the same mask.
 void check_same_mask(const char* operation, const Operand& first, const Operand& second);
 /// For an operator that joins columns. Throws if some are masked, or if they are a cloud's.
-void check_unmasked(const char* operation, const Operand& operand);
+void check_has_neighbours(const char* operation, const Operand& operand);
 /// For an operator that integrates by parts. Throws on uniform nodes, whose weights cannot.
 void check_weak_form(const char* operation, const Operand& operand);
 /// Throws for points and columns, which have no horizontal tangents for components to refer to.

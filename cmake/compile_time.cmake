@@ -26,10 +26,11 @@ function(gnomon_compile_by_folder target)
   endforeach()
 endfunction()
 
-# Takes the sources that match out of their folders' files, into one that is optimised less. Code
-# that handles names and text then compiles in half the time.
-function(gnomon_compile_as_text target group pattern)
+# Takes the sources that match the patterns out of their folders' files, into one that is optimised
+# less. Code that handles names and text then compiles in half the time.
+function(gnomon_compile_as_text target group)
   get_target_property(sources ${target} SOURCES)
+  list(JOIN ARGN "|" pattern)
   list(FILTER sources INCLUDE REGEX "^(${pattern})[.]cpp$")
   set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
   # A source with options of its own would be compiled alone.

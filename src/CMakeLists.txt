@@ -238,9 +238,9 @@ if(GNOMON_NATIVE)
 endif()
 gnomon_warn(gnomon)
 gnomon_compile_by_folder(gnomon)
-gnomon_compile_as_text(gnomon formats
-  "io/(atomic_file|catalog|climacore_.*|formats|gnomon_.*|hdf5.*|julia_type|parameter_text|parameters|path_text|print_state|recipe_attributes|same_space|scratch_file|state_file|value_type|convert_state|write_(state|table))")
-gnomon_compile_as_text(gnomon conventions "netcdf/.*|core/(date|names|unit_text|units)")
+gnomon_compile_as_text(gnomon formats "io/(climacore|gnomon|hdf5).*" "io/.*_(state|text|type)"
+  "io/(atomic|scratch|state)_file" "io/(catalog|formats|parameters|recipe_attributes|same_space|write_table)")
+gnomon_compile_as_text(gnomon conventions "netcdf/.*" "core/(date|names|unit_text|units)")
 
 # A project that takes only the library need not have what the driver depends on.
 if(GNOMON_BUILD_PROGRAM)

@@ -21,6 +21,10 @@ foreach(group Runs Fields Schemes Errors Examples)
   add_script(Python.${group} python python_test.py ${group})
 endforeach()
 
+# A compiler may have been installed since the last look, whose failure CMake would remember.
+if(NOT CMAKE_Fortran_COMPILER)
+  unset(CMAKE_Fortran_COMPILER CACHE)
+endif()
 include(CheckLanguage)
 check_language(Fortran)
 if(NOT (CMAKE_Fortran_COMPILER AND GNOMON_MPI AND GNOMON_INSTALL))

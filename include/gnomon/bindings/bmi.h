@@ -28,7 +28,8 @@ int gnomon_shutdown(void);
 /// A run of a model.
 typedef struct gnomon_model gnomon_model;
 
-/// Begins to describe a run of "shallow-water", "atmosphere" or a model that has been offered.
+/// Begins to describe a run of "shallow-water", "atmosphere", "ocean" or a model that has been
+/// offered.
 int gnomon_create(const char* name, gnomon_model** model);
 /// Gives any key of a parameter file, such as "test_case", "panel_size" or "restart", its value.
 int gnomon_set_parameter(gnomon_model* model, const char* name, const char* value);

@@ -57,6 +57,15 @@ program every_call
    call refuses(sea%write_maps("vortycity", "maps.nc"), "vorticity?")
    call succeeds(sea%finalize())
    call refuses(sea%finalize(), "has ended")
+
+   ! The example's model, which is one of this program's sources.
+   call succeeds(sea%create("dyed"))
+   call succeeds(sea%set_parameter("panel_size", "2"))
+   call succeeds(sea%initialize())
+   call succeeds(sea%get_grid_y("dye", y))
+   call succeeds(sea%get_value("dye", x))
+   if (maxval(abs(x - (90 + y)/180)) > 1d-12) error stop "the dye"
+
    call succeeds(gnomon_shutdown())
    call refuses(sea%create("atmosphere"), "shut down")
 

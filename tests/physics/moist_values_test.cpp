@@ -156,7 +156,8 @@ TEST(SurfaceFluxes, AreThoseOfBusingersFunctions) {
 
 TEST(SurfaceFluxes, TheSeasNeutralDragRisesWithTheWindAsInCoare) {
   const double neutral = 300 - air.gravity * 10 / air.dry_cp();
-  for (const auto& [wind, drag] : {std::pair(5.0, 1.03), {10, 1.30}, {15, 1.77}, {20, 2.07}}) {
+  const std::pair<double, double> drags[] = {{5, 1.03}, {10, 1.30}, {15, 1.77}, {20, 2.07}};
+  for (const auto& [wind, drag] : drags) {
     const auto found = turbulent_fluxes(
         air, SurfaceLayer<double>{10, 1.2, neutral, 0, 0, wind, 300, 0}, Roughness::coare);
     EXPECT_NEAR(1000 * math::square(found.value.friction_velocity / wind), drag, 0.01);

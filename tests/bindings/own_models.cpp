@@ -7,6 +7,15 @@ namespace {
 
 const auto place_code = [](const XYZPoint<double>& p) { return p.x + 100 * p.y + 10000 * p.z; };
 
+struct FromUpstream {
+  static constexpr int reach = 1;
+
+  template <class Grid, class C>
+  GNOMON_INLINE double operator()(int i, int j, int k, const Grid&, const C& c) const {
+    return c(i - 1, j, k);
+  }
+};
+
 // A step moves the tracer one cell along x, which reads its halo.
 class Channel final : public Model {
  public:
@@ -23,15 +32,6 @@ class Channel final : public Model {
   }
 
  private:
-  struct FromUpstream {
-    static constexpr int reach = 1;
-
-    template <class Grid, class C>
-    GNOMON_INLINE double operator()(int i, int j, int k, const Grid&, const C& c) const {
-      return c(i - 1, j, k);
-    }
-  };
-
   RectilinearGrid<double> m_grid;
   Field<double, RectilinearGrid<double>> m_tracer = make_field(m_grid, place_code, "c"),
                                          m_spare = similar(m_tracer);

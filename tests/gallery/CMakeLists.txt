@@ -41,8 +41,9 @@ foreach(source IN LISTS sources)
 endforeach()
 
 # Refused by a GPU's compiler.
-file(GLOB sources CONFIGURE_DEPENDS device/*.cpp)
 foreach(backend CUDA HIP)
+  string(TOLOWER ${backend} own)
+  file(GLOB sources CONFIGURE_DEPENDS device/*.cpp device/${own}/*.cpp)
   gnomon_device_compiler(${backend} compiler)
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM stem)
